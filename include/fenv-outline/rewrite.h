@@ -1,0 +1,54 @@
+/* Rewrites one translation unit. Calls on different threads share nothing. */
+#ifndef FENV_OUTLINE_REWRITE_H
+#define FENV_OUTLINE_REWRITE_H
+
+#include "fenv-outline/command.h"
+#include "fenv-outline/diagnostic.h"
+
+typedef struct {
+  const char *path;           /* As the compiler would be given it; #line repeats this spelling. */
+  GBytes *contents;           /* Stands for the file if not NULL, as standard input does. */
+  const char *directory;      /* Relative paths start here. NULL: the current directory. */
+  const char *const *flags;   /* NULL-terminated, without the compiler and the source file. */
+  const FoCompiler *compiler; /* NULL: the output must be right under both Clang and GCC. */
+  bool force;                 /* Outline even where it does not pay. */
+  bool no_calls;              /* Fence regions in line, where that is exact, to save the call. */
+  bool in_place;              /* Each file is edited on its own, and gets no #line. */
+} FoRequest;
+
+typedef struct {
+  char *path; /* As the compiler found it; relative to the request's directory. */
+  GBytes *before, *after;
+} FoFile;
+
+/* A region that no longer makes its host strict. */
+typedef struct {
+  char *host;                     /* The host's unqualified name. */
+  char *function;                 /* The new function; NULL for a lambda, or if fenced in line. */
+  bool in_line;                   /* It was fenced where it stands. */
+  bool host_freed;                /* Nothing else keeps the host strict. */
+  char *path;                     /* Where it stood, as debug information names the place. */
+  unsigned first_line, last_line; /* Likewise. */
+} FoOutlined;
+
+typedef struct {
+  bool failed;            /* The diagnostics hold an error, and there are no files. */
+  GPtrArray *diagnostics; /* FoDiagnostic, in source order. */
+  /* FoFile. The main file comes first, changed or not. In place, each changed header follows.
+   * Otherwise the main file is alone, and holds the changed headers' text in place of their
+   * #include lines. */
+  GPtrArray *files;
+  GPtrArray *outlined;     /* FoOutlined. */
+  GPtrArray *dependencies; /* The path of every file that the parse read, the main file first. */
+} FoResult;
+
+/* Never returns NULL. */
+FoResult *fo_rewrite(const FoRequest *request);
+
+/* Reports the lint rules' findings as warnings. The files hold the fixes that the rules offer. */
+FoResult *fo_lint(const FoRequest *request);
+
+void fo_result_free(FoResult *result);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(FoResult, fo_result_free)
+
+#endif
