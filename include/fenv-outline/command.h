@@ -6,6 +6,50 @@
 #include <glib.h>
 #include <stdbool.h>
 
+/* What an argument of a GCC or Clang command line is for. */
+typedef enum {
+  FO_ARGUMENT_INPUT,      /* A file to compile or link. */
+  FO_ARGUMENT_OUTPUT,     /* -o */
+  FO_ARGUMENT_STAGE,      /* Where to stop: -c or -S. */
+  FO_ARGUMENT_NO_CODE,    /* The compiler will generate no code: -E, -fsyntax-only, --version. */
+  FO_ARGUMENT_DEPENDENCY, /* Asks for a depfile, or shapes it. */
+  FO_ARGUMENT_SIDE_FILE,  /* Writes or reads a file that a parse has no use for. */
+  FO_ARGUMENT_FATAL,      /* Turns warnings into errors. */
+  FO_ARGUMENT_LINK,       /* Only for the linker or the assembler. */
+  FO_ARGUMENT_TOOLCHAIN,  /* Chooses system headers, in a way that a probe reveals. */
+  FO_ARGUMENT_TARGET,     /* Chooses the target, alike in both compilers. */
+  FO_ARGUMENT_LANGUAGE,   /* Changes what the source means, alike in both compilers. */
+  FO_ARGUMENT_OTHER,
+} FoArgumentKind;
+
+typedef struct {
+  FoArgumentKind kind;
+  const char *name;         /* The flag without its value. "" for an input or an unlisted flag. */
+  const char *value;        /* Joined to the name or in the next word. "" if there is none. */
+  const char *const *words; /* Where it stands in the command line... */
+  unsigned count;           /* ...and how many words it takes. */
+} FoArgument;
+
+/* Reads the argument at `*words`, a NULL-terminated list, and steps past it. False at the end. */
+bool fo_argument_next(const char *const **words, FoArgument *argument);
+void fo_argument_copy(const FoArgument *argument, GStrvBuilder *to);
+
+/* `words` with each @FILE replaced by the words in it. Relative names start at `directory` (NULL:
+ * the current one). Returns NULL, with the cause, if one cannot be read. */
+GStrv fo_command_expand(const char *const *words, const char *directory, GError **error);
+
+typedef enum { FO_LANGUAGE_OTHER, FO_LANGUAGE_C, FO_LANGUAGE_CXX } FoLanguage;
+
+/* The language in which a driver compiles `source`. `x` is the value of the -x in force, or NULL.
+ * A header is FO_LANGUAGE_OTHER unless `headers` is set. */
+FoLanguage fo_command_language(const char *source, const char *x, bool is_cxx_driver, bool headers);
+
+/* True if `program` is named like g++. */
+bool fo_command_is_cxx_driver(const char *program);
+
+/* `path` as seen from `directory` (NULL: the current one). */
+char *fo_command_path(const char *directory, const char *path);
+
 typedef enum { FO_COMPILER_CLANG, FO_COMPILER_GCC } FoCompilerKind;
 
 /* The compiler that will build the output. */
@@ -23,6 +67,17 @@ FoCompiler *fo_compiler_probe(const char *program, const char *const *flags, con
                               const char *source, GError **error);
 void fo_compiler_free(FoCompiler *compiler);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FoCompiler, fo_compiler_free)
+
+/* Remembers probes, so that files that share a toolchain share one. Safe across threads. */
+typedef struct FoCompilers FoCompilers;
+FoCompilers *fo_compilers_new(void);
+void fo_compilers_free(FoCompilers *compilers);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(FoCompilers, fo_compilers_free)
+
+/* As fo_compiler_probe, but `compilers` owns the result. */
+const FoCompiler *fo_compilers_get(FoCompilers *compilers, const char *program,
+                                   const char *const *flags, const char *directory,
+                                   const char *source, GError **error);
 
 /* The arguments with which libclang parses a file that `compiler` (NULL: any) builds with `flags`.
  * Response files are expanded, the resource directory is added, and flags that would write a file,

@@ -1,0 +1,75 @@
+cmake_minimum_required(VERSION 3.20...3.31)
+
+project(FenvOutline
+  VERSION 0.1.0
+  DESCRIPTION "Makes code under floating-point environment pragmas fast and right"
+  LANGUAGES C)
+
+option(FENV_OUTLINE_WERROR "Treat warnings as errors" OFF)
+option(FENV_OUTLINE_COVERAGE "Count executed lines for gcov" OFF)
+set(FENV_OUTLINE_SANITIZE "" CACHE STRING "Sanitizers: address,undefined or thread")
+
+get_property(multi_config GLOBAL PROPERTY GENERATOR_IS_MULTI_CONFIG)
+if(NOT multi_config AND NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Debug, Release, RelWithDebInfo or MinSizeRel" FORCE)
+endif()
+
+list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
+find_package(LibClang 19 REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(GLib REQUIRED IMPORTED_TARGET glib-2.0>=2.72)
+pkg_check_modules(Jansson REQUIRED IMPORTED_TARGET jansson)
+
+set(CMAKE_C_STANDARD 17)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+add_compile_definitions(_GNU_SOURCE "FO_VERSION=\"${PROJECT_VERSION}\"")
+add_compile_options(-Wall -Wextra $<$<BOOL:${FENV_OUTLINE_WERROR}>:-Werror>)
+if(FENV_OUTLINE_SANITIZE)
+  add_compile_options(-fsanitize=${FENV_OUTLINE_SANITIZE} -fno-sanitize-recover=all
+                      -fno-omit-frame-pointer -g)
+  add_link_options(-fsanitize=${FENV_OUTLINE_SANITIZE})
+endif()
+if(FENV_OUTLINE_COVERAGE)
+  add_compile_options(--coverage -fprofile-update=atomic -O0)
+  add_link_options(--coverage)
+endif()
+
+# An archive, so that each binary below takes only what it calls.
+file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS lib/*.c)
+add_library(fenv-outline-library STATIC ${library_sources})
+target_include_directories(fenv-outline-library PUBLIC include PRIVATE lib)
+target_include_directories(fenv-outline-library SYSTEM PUBLIC ${LibClang_INCLUDE_DIR})
+target_compile_definitions(fenv-outline-library PUBLIC
+  "FO_CLANG_RESOURCE_DIR=\"${LibClang_RESOURCE_DIR}\""
+  "FO_CLANG_BIN_DIR=\"${LibClang_PREFIX}/bin\""
+  "FO_CLANG_VERSION=\"${LibClang_VERSION}\"")
+target_link_libraries(fenv-outline-library PUBLIC PkgConfig::GLib PkgConfig::Jansson m)
+
+# Loading libclang takes longer than the launcher may spend on a file without regions. So only the
+# module links it, and the program loads the module when there is something to parse.
+add_library(fenv-outline-module MODULE tool/module.c)
+target_link_libraries(fenv-outline-module PRIVATE fenv-outline-library ${LibClang_LIBRARIES})
+
+file(GLOB_RECURSE tool_sources CONFIGURE_DEPENDS tool/*.c)
+list(FILTER tool_sources EXCLUDE REGEX "/tool/module\\.c$")
+add_executable(fenv-outline ${tool_sources})
+target_include_directories(fenv-outline PRIVATE tool)
+target_link_libraries(fenv-outline PRIVATE fenv-outline-library ${CMAKE_DL_LIBS})
+target_link_options(fenv-outline PRIVATE LINKER:--as-needed)
+add_dependencies(fenv-outline fenv-outline-module)
+
+# The build tree is laid out like the installed one, where the program looks for the module.
+set(stage "${PROJECT_BINARY_DIR}$<$<BOOL:${multi_config}>:/$<CONFIG>>")
+set_target_properties(fenv-outline PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${stage}/bin")
+set_target_properties(fenv-outline-module PROPERTIES
+  LIBRARY_OUTPUT_DIRECTORY "${stage}/lib/fenv-outline"
+  OUTPUT_NAME rewriter
+  PREFIX ""
+  INSTALL_RPATH_USE_LINK_PATH ON)
+
+if(EXISTS "${PROJECT_SOURCE_DIR}/test/CMakeLists.txt" AND CMAKE_SOURCE_DIR STREQUAL PROJECT_SOURCE_DIR)
+  enable_testing()
+  add_subdirectory(test)
+endif()
