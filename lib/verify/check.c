@@ -1,0 +1,188 @@
+/* The four checks, on functions and operations that are already paired. */
+#include "comparison.h"
+
+#include <string.h>
+
+typedef struct {
+  const FoComparison *comparison;
+  GPtrArray *diagnostics;
+  GHashTable *said; /* A template's instances, and a macro's operations, share one report. */
+} Checker;
+
+static const struct {
+  const char *name, *words;
+} OPERATIONS[] = {
+    {"fadd", "addition"},     {"fsub", "subtraction"},     {"fmul", "multiplication"},
+    {"fdiv", "division"},     {"fmuladd", "multiply-add"}, {"frem", "remainder"},
+    {"fcmp", "comparison"},   {"fpext", "conversion"},     {"fptrunc", "conversion"},
+    {"sitofp", "conversion"}, {"uitofp", "conversion"},    {"fptosi", "conversion"},
+    {"fptoui", "conversion"},
+};
+
+static char *describe(const FoIrOperation *operation) {
+  const char *words = operation->name;
+  for (size_t i = 0; i < G_N_ELEMENTS(OPERATIONS); i++)
+    if (g_str_equal(operation->name, OPERATIONS[i].name))
+      words = OPERATIONS[i].words;
+  return g_strdup_printf("%s (%s)", words, operation->types);
+}
+
+/* A place in output without #line has no name that the user knows, so the file stands for it. */
+G_GNUC_PRINTF(5, 6)
+static void say(Checker *checker, FoSeverity severity, const char *rule, const FoIrPlace *place,
+                const char *format, ...) {
+  const FoClang *clang = checker->comparison->clang;
+  FoIrPlace shown = {.path = clang->request->path};
+  if (place && place->file && !g_str_equal(place->file, clang->output))
+    shown = *place;
+  va_list arguments;
+  va_start(arguments, format);
+  g_autofree char *message = g_strdup_vprintf(format, arguments);
+  va_end(arguments);
+  char *key = g_strdup_printf("%s:%u:%u:%s", shown.path, shown.line, shown.column, message);
+  if (!g_hash_table_add(checker->said, key))
+    return;
+  FoDiagnostic *added =
+      fo_diagnostics_add(checker->diagnostics, severity, rule, shown.path, "%s", message);
+  added->line = shown.line;
+  added->column = shown.column;
+}
+
+static void check_attributes(Checker *checker, const FoIrFunction *function) {
+  const FoComparison *comparison = checker->comparison;
+  g_autofree char *label = fo_function_label(function);
+  if (!function->strictfp && !comparison->for_gcc && comparison->clang->honours_pragma)
+    say(checker, FO_ERROR, "verify-attributes", &function->place,
+        "outlined function '%s' is not strictfp; it must open with its region's pragmas", label);
+  if (!function->noinline)
+    say(checker, FO_ERROR, "verify-attributes", &function->place,
+        "outlined function '%s' is not noinline, so it can be merged into its caller", label);
+}
+
+static void check_host(Checker *checker, const FoIrFunction *function) {
+  const FoIrFunction *original = fo_pair_source_of(checker->comparison, function);
+  if (!original || !original->is_freed || function->constrained == 0 ||
+      checker->comparison->clang->always_strict)
+    return;
+  g_autofree char *label = fo_function_label(original);
+  say(checker, FO_ERROR, "verify-host-strict", &original->place,
+      "host '%s' should be free, but still has %u constrained operation%s", label,
+      function->constrained, function->constrained == 1 ? "" : "s");
+}
+
+static void check_strict_operation(Checker *checker, const FoIrOperation *original) {
+  const FoIrOperation *partner = original->partner;
+  if (partner && (partner->guarded || g_strcmp0(partner->mode, original->mode) == 0))
+    return;
+  g_autofree char *what = describe(original);
+  if (!partner)
+    say(checker, FO_ERROR, "verify-operation-lost", &original->place,
+        "this strict %s is missing from the output", what);
+  else if (checker->comparison->for_gcc)
+    say(checker, FO_WARNING, "verify-skipped", &original->place,
+        "no fences show around this %s, so nothing confirms that GCC keeps it in place", what);
+  else if (partner->mode)
+    say(checker, FO_ERROR, "verify-operation-lost", &original->place,
+        "this %s was '%s', but is '%s' in the output", what, original->mode, partner->mode);
+  else
+    say(checker, FO_ERROR, "verify-operation-lost", &original->place,
+        "this strict %s is ordinary in the output, and is not between fences", what);
+}
+
+/* A copy of strict code, such as a vector loop, must be strict too. Its original is still there, so
+ * nothing looks lost. */
+static void check_added_operation(Checker *checker, const FoIrOperation *operation) {
+  if (operation->partner || operation->mode || operation->guarded || checker->comparison->for_gcc ||
+      !checker->comparison->clang->honours_pragma)
+    return;
+  g_autofree char *what = describe(operation);
+  g_autofree char *label = fo_function_label(operation->function);
+  say(checker, FO_ERROR, "verify-operation-lost", &operation->place,
+      "'%s' has an ordinary %s that the original lacks; a copy of strict code must be strict",
+      label, what);
+}
+
+static char *place_key(const FoIrPlace *place) {
+  return g_strdup_printf("%s:%u:%u", place->file ? place->file : "", place->line, place->column);
+}
+
+/* The hosts' own operations that the output has in new functions, by their new places. A helper
+ * that a region calls is not new, and neither is a host that its region calls. */
+static GHashTable *find_displaced(const FoIr *after) {
+  GHashTable *displaced = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+  for (unsigned i = 0; i < after->operations->len; i++) {
+    const FoIrOperation *operation = after->operations->pdata[i];
+    if (operation->function->is_new && operation->partner && operation->partner->belongs_to_host)
+      g_hash_table_insert(displaced, place_key(&operation->place), operation->partner);
+  }
+  return displaced;
+}
+
+/* An operation keeps its place through inlining, which is how it is known again. */
+static void check_optimised(Checker *checker) {
+  const FoComparison *comparison = checker->comparison;
+  g_autoptr(GHashTable) displaced = find_displaced(comparison->after);
+  for (unsigned i = 0; i < comparison->after_optimised->operations->len; i++) {
+    const FoIrOperation *operation = comparison->after_optimised->operations->pdata[i];
+    const FoIrFunction *function =
+        g_hash_table_lookup(comparison->after->by_symbol, operation->function->symbol);
+    g_autofree char *key = place_key(&operation->place);
+    const FoIrOperation *original = g_hash_table_lookup(displaced, key);
+    if (!function || !function->is_outlined || !original)
+      continue;
+    g_autofree char *what = describe(original);
+    g_autofree char *label = fo_function_label(function);
+    say(checker, FO_ERROR, "verify-ordinary-moved", &original->place,
+        "this ordinary %s lies outside every region, but ends up in outlined function '%s'", what,
+        label);
+  }
+}
+
+static void say_what_is_skipped(Checker *checker) {
+  const FoComparison *comparison = checker->comparison;
+  const FoClang *clang = comparison->clang;
+  if (clang->stands_in)
+    say(checker, FO_REMARK, "verify-skipped", NULL,
+        "'%s' gives no IR that LLVM " FO_CLANG_VERSION " can read, so '%s' stands in for it",
+        clang->request->compiler->program, clang->program);
+  if (comparison->for_gcc)
+    say(checker, FO_REMARK, "verify-skipped", NULL,
+        "GCC has no LLVM IR, so this is Clang's view of the output: it cannot check that GCC keeps "
+        "operations in order, rounds in the dynamic mode or raises the flags, nor code that only "
+        "GCC "
+        "compiles, and the table does not show GCC's vector loops");
+  if (!clang->honours_pragma)
+    say(checker, FO_REMARK, "verify-skipped", NULL,
+        "Clang ignores the pragma on this target, so the original has no strict operation to look "
+        "for; strictness and fences are not checked");
+  if (clang->always_strict)
+    say(checker, FO_REMARK, "verify-skipped", NULL,
+        "the flags make every function strict, so no host can be freed and none is checked");
+  for (unsigned i = 0; i < comparison->unseen_regions->len; i++) {
+    const FoOutlined *region = comparison->unseen_regions->pdata[i];
+    FoIrPlace place = {region->path, region->path, region->first_line, 0};
+    say(checker, FO_REMARK, "verify-skipped", &place,
+        "this file emits no code for '%s', so its region is not checked", region->host);
+  }
+}
+
+void fo_check_comparison(const FoComparison *comparison, GPtrArray *diagnostics) {
+  g_autoptr(GHashTable) said = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+  Checker checker = {comparison, diagnostics, said};
+  say_what_is_skipped(&checker);
+  for (unsigned i = 0; i < comparison->after->functions->len; i++) {
+    const FoIrFunction *function = comparison->after->functions->pdata[i];
+    if (function->is_outlined)
+      check_attributes(&checker, function);
+    else
+      check_host(&checker, function);
+  }
+  for (unsigned i = 0; i < comparison->before->operations->len; i++) {
+    const FoIrOperation *original = comparison->before->operations->pdata[i];
+    if (original->mode)
+      check_strict_operation(&checker, original);
+  }
+  for (unsigned i = 0; i < comparison->after->operations->len; i++)
+    check_added_operation(&checker, comparison->after->operations->pdata[i]);
+  check_optimised(&checker);
+}
