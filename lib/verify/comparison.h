@@ -28,8 +28,9 @@ void fo_pair_operations(const FoComparison *comparison);
 /* Appends an error for each violation, and says which checks do not apply. */
 void fo_check_comparison(const FoComparison *comparison, GPtrArray *diagnostics);
 
-/* Keeps the table's functions through optimisation. Needs the functions paired. */
-void fo_table_keep_functions(const FoComparison *comparison);
+/* The functions of `ir` that will get a row and that both versions have. Needs them paired. */
+GPtrArray *fo_table_shared_functions(const FoIr *ir);
+
 FoTable *fo_table_new(const FoComparison *comparison);
 void fo_table_free(FoTable *table);
 

@@ -104,15 +104,14 @@ static void set_compile_error(const FoClang *clang, const char *log, GError **er
   g_set_error_literal(error, G_SPAWN_EXIT_ERROR, 1, *line ? line : "Clang failed without a word");
 }
 
-static FoIr *run(const FoClang *clang, const char *language, const char *input, GError **error) {
-  g_autofree char *bitcode = g_build_filename(clang->scratch, "result.bc", NULL);
-  g_autoptr(GStrvBuilder) words = g_strv_builder_new();
-  g_strv_builder_add(words, clang->program);
-  g_strv_builder_addv(words, (const char **)clang->flags);
-  if (!g_str_equal(language, "ir"))
-    g_strv_builder_add_many(words, "-Xclang", "-disable-llvm-passes", NULL);
-  g_strv_builder_add_many(words, "-o", bitcode, "-x", language, input, NULL);
-  g_auto(GStrv) command = g_strv_builder_end(words);
+/* `words` name the input. */
+static FoIr *run(FoClang *clang, const char **words, GError **error) {
+  g_autofree char *bitcode = g_strdup_printf("%s/%u.bc", clang->scratch, ++clang->runs);
+  g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+  g_strv_builder_add_many(builder, clang->program, "-o", bitcode, NULL);
+  g_strv_builder_addv(builder, (const char **)clang->flags);
+  g_strv_builder_addv(builder, words);
+  g_auto(GStrv) command = g_strv_builder_end(builder);
   g_autofree char *log = NULL;
   int status = 0;
   if (!g_spawn_sync(clang->directory, command, NULL,
@@ -126,11 +125,16 @@ static FoIr *run(const FoClang *clang, const char *language, const char *input, 
   return fo_ir_read(bitcode, clang->directory, error);
 }
 
-static FoIr *compile_text(const FoClang *clang, const char *path, const char *text, size_t size,
+static FoIr *compile_file(FoClang *clang, const char *path, GError **error) {
+  const char *words[] = {"-Xclang", "-disable-llvm-passes", "-x", clang->language, path, NULL};
+  return run(clang, words, error);
+}
+
+static FoIr *compile_text(FoClang *clang, const char *path, const char *text, size_t size,
                           GError **error) {
   if (!g_file_set_contents_full(path, text, (gssize)size, G_FILE_SET_CONTENTS_NONE, 0600, error))
     return NULL;
-  return run(clang, clang->language, path, error);
+  return compile_file(clang, path, error);
 }
 
 static bool is_constrained(const FoIr *ir, const char *symbol) {
@@ -192,7 +196,7 @@ void fo_clang_free(FoClang *clang) {
 }
 
 /* Text that has no file gets its name from a #line. */
-static FoIr *compile_contents(const FoClang *clang, GError **error) {
+static FoIr *compile_contents(FoClang *clang, GError **error) {
   g_autoptr(GString) text = g_string_new(clang->request->path);
   g_string_replace(text, "\\", "\\\\", 0);
   g_string_replace(text, "\"", "\\\"", 0);
@@ -208,21 +212,30 @@ static FoIr *compile_contents(const FoClang *clang, GError **error) {
   return compile_text(clang, path, text->str, text->len, error);
 }
 
-FoIr *fo_clang_compile_original(const FoClang *clang, GError **error) {
+FoIr *fo_clang_compile_original(FoClang *clang, GError **error) {
   const char *path = clang->request->path;
   if (clang->request->contents)
     return compile_contents(clang, error);
   g_autofree char *input = g_strconcat(*path == '-' || *path == '@' ? "./" : "", path, NULL);
-  return run(clang, clang->language, input, error);
+  return compile_file(clang, input, error);
 }
 
-FoIr *fo_clang_compile_output(const FoClang *clang, GBytes *text, GError **error) {
+FoIr *fo_clang_compile_output(FoClang *clang, GBytes *text, GError **error) {
   size_t size = 0;
   const char *bytes = g_bytes_get_data(text, &size);
   return compile_text(clang, clang->output, bytes ? bytes : "", size, error);
 }
 
-FoIr *fo_clang_optimise(const FoClang *clang, const FoIr *ir, GError **error) {
-  g_autofree char *path = g_build_filename(clang->scratch, "unoptimised.bc", NULL);
-  return fo_ir_write(ir, path, error) ? run(clang, "ir", path, error) : NULL;
+/* The bitcode goes back untouched, since an older Clang could not read what our LLVM writes. */
+FoIr *fo_clang_optimise(FoClang *clang, const FoIr *ir, const GPtrArray *apart, GError **error) {
+  g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+  for (unsigned i = 0; i < apart->len; i++) {
+    const FoIrFunction *function = apart->pdata[i];
+    g_autofree char *option = g_strdup_printf("-force-attribute=%s:noinline", function->symbol);
+    if (!function->always_inline && !function->noinline)
+      g_strv_builder_add_many(builder, "-mllvm", option, NULL);
+  }
+  g_strv_builder_add_many(builder, "-x", "ir", ir->bitcode, NULL);
+  g_auto(GStrv) words = g_strv_builder_end(builder);
+  return run(clang, (const char **)words, error);
 }

@@ -5,12 +5,13 @@
 #include "fenv-outline/rewrite.h"
 #include "ir.h"
 
-/* A Clang, the request's flags, and a scratch folder. It outlives the IR that it makes. */
+/* A Clang, the request's flags, and a scratch folder. */
 typedef struct {
   const FoRequest *request;
   char *directory; /* The request's, absolute. */
   char *scratch;
-  char *output; /* Where fo_clang_compile_output puts its text. */
+  unsigned runs; /* Numbers the files in it. */
+  char *output;  /* Where fo_clang_compile_output puts its text. */
   const char *program;
   GStrv flags;
   const char *language; /* For -x. */
@@ -27,9 +28,10 @@ void fo_clang_free(FoClang *clang);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FoClang, fo_clang_free)
 
 /* The IR as the front end hands it to the optimiser. */
-FoIr *fo_clang_compile_original(const FoClang *clang, GError **error);
-FoIr *fo_clang_compile_output(const FoClang *clang, GBytes *text, GError **error);
+FoIr *fo_clang_compile_original(FoClang *clang, GError **error);
+FoIr *fo_clang_compile_output(FoClang *clang, GBytes *text, GError **error);
 
-FoIr *fo_clang_optimise(const FoClang *clang, const FoIr *ir, GError **error);
+/* Does not inline the FoIrFunctions in `apart`, so that each can be looked at afterwards. */
+FoIr *fo_clang_optimise(FoClang *clang, const FoIr *ir, const GPtrArray *apart, GError **error);
 
 #endif

@@ -37,7 +37,7 @@ struct FoIrFunction {
   const char *name; /* Unqualified, as in the source, with any template arguments. */
   FoIrPlace place;
   unsigned last_line;
-  bool strictfp, noinline;
+  bool strictfp, noinline, always_inline;
   unsigned constrained, vector_loops;
 
   /* Pairing sets the rest. */
@@ -52,21 +52,19 @@ typedef struct {
   GPtrArray *operations; /* FoIrOperation, in order. */
   GHashTable *by_symbol; /* FoIrFunction. */
   GStringChunk *strings;
+  char *bitcode; /* The file that it was read from. */
+
+  /* Only while it is being read. */
   const char *directory;
   GHashTable *places; /* A file's metadata to its FoIrPlace. */
   LLVMContextRef context;
   LLVMModuleRef module;
 } FoIr;
 
-/* Reads a bitcode file, whose relative source paths start at `directory`, which is absolute and
- * outlives the result. */
+/* Reads a bitcode file, whose relative source paths start at `directory`, which is absolute. */
 FoIr *fo_ir_read(const char *path, const char *directory, GError **error);
 void fo_ir_free(FoIr *ir);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FoIr, fo_ir_free)
-
-/* Makes the optimiser keep a copy of `function` even if it inlines every call. */
-void fo_ir_keep(FoIr *ir, const FoIrFunction *function);
-bool fo_ir_write(const FoIr *ir, const char *path, GError **error);
 
 /* The parts of fo_ir_read. */
 

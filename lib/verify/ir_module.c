@@ -2,7 +2,6 @@
 #include "ir.h"
 
 #include <llvm-c/BitReader.h>
-#include <llvm-c/BitWriter.h>
 #include <llvm-c/Core.h>
 #include <llvm-c/DebugInfo.h>
 #include <llvm-c/Transforms/PassBuilder.h>
@@ -92,6 +91,7 @@ static void read_function(FoIr *ir, LLVMValueRef definition) {
   function->name = function->symbol = keep_text(ir, symbol, length);
   function->strictfp = has_attribute(definition, "strictfp");
   function->noinline = has_attribute(definition, "noinline");
+  function->always_inline = has_attribute(definition, "alwaysinline");
   function->vector_loops = fo_ir_count_vector_loops(definition);
   read_extent(ir, function, definition);
   fo_ir_read_operations(ir, function, definition);
@@ -135,22 +135,29 @@ static void promote_locals(FoIr *ir) {
   LLVMDisposePassBuilderOptions(options);
 }
 
+static void read_functions(FoIr *ir) {
+  promote_locals(ir);
+  for (LLVMValueRef at = LLVMGetFirstFunction(ir->module); at; at = LLVMGetNextFunction(at))
+    if (!LLVMIsDeclaration(at))
+      read_function(ir, at);
+}
+
 FoIr *fo_ir_read(const char *path, const char *directory, GError **error) {
   g_autoptr(FoIr) ir = g_new(FoIr, 1);
   *ir = (FoIr){.functions = g_ptr_array_new_with_free_func(free_function),
                .operations = g_ptr_array_new_with_free_func(g_free),
                .by_symbol = g_hash_table_new(g_str_hash, g_str_equal),
                .strings = g_string_chunk_new(4096),
+               .bitcode = g_strdup(path),
                .directory = directory,
                .places = g_hash_table_new_full(NULL, NULL, NULL, g_free),
                .context = LLVMContextCreate()};
-  if (!parse_bitcode(ir, path, error))
-    return NULL;
-  promote_locals(ir);
-  for (LLVMValueRef at = LLVMGetFirstFunction(ir->module); at; at = LLVMGetNextFunction(at))
-    if (!LLVMIsDeclaration(at))
-      read_function(ir, at);
-  return g_steal_pointer(&ir);
+  bool parsed = parse_bitcode(ir, path, error);
+  if (parsed)
+    read_functions(ir);
+  g_clear_pointer(&ir->places, g_hash_table_unref);
+  g_clear_pointer(&ir->context, LLVMContextDispose); /* It owns the module. */
+  return parsed ? g_steal_pointer(&ir) : NULL;
 }
 
 void fo_ir_free(FoIr *ir) {
@@ -159,24 +166,7 @@ void fo_ir_free(FoIr *ir) {
   g_ptr_array_unref(ir->functions);
   g_ptr_array_unref(ir->operations);
   g_hash_table_unref(ir->by_symbol);
-  g_hash_table_unref(ir->places);
   g_string_chunk_free(ir->strings);
-  LLVMContextDispose(ir->context); /* It owns the module. */
+  g_free(ir->bitcode);
   g_free(ir);
-}
-
-void fo_ir_keep(FoIr *ir, const FoIrFunction *function) {
-  LLVMValueRef definition = LLVMGetNamedFunction(ir->module, function->symbol);
-  if (definition && LLVMGetLinkage(definition) != LLVMWeakAnyLinkage)
-    LLVMSetLinkage(definition, LLVMExternalLinkage);
-}
-
-bool fo_ir_write(const FoIr *ir, const char *path, GError **error) {
-  LLVMMemoryBufferRef buffer = LLVMWriteBitcodeToMemoryBuffer(ir->module);
-  /* LLVM's own file writer aborts on a full disk. */
-  bool written =
-      g_file_set_contents_full(path, LLVMGetBufferStart(buffer), (gssize)LLVMGetBufferSize(buffer),
-                               G_FILE_SET_CONTENTS_NONE, 0600, error);
-  LLVMDisposeMemoryBuffer(buffer);
-  return written;
 }

@@ -16,25 +16,29 @@ typedef enum {
   UNPLACED, /* No #line covers it. */
 } Filter;
 
+typedef enum { ANYWHERE, SAME_LINE, SAME_COLUMN } Nearness;
+
 typedef struct {
-  bool same_line, same_mode;
+  Nearness nearness;
+  bool same_mode;
   Filter before, after;
 } Round;
 
 static const Round ROUNDS[] = {
-    {true, true, ANY, ANY},
-    {true, false, STRICT, GUARDED},  /* Fenced, or lowered from FENV_ROUND. */
-    {true, false, ORDINARY, STRICT}, /* A region grew over it. */
-    {false, true, STRICT, ANY},
-    {false, false, STRICT, GUARDED},
-    {false, true, FROM_HOST, IN_OLD_FUNCTION},
-    {false, true, FROM_ELSEWHERE, IN_OLD_FUNCTION},
-    {false, true, ORDINARY, IN_NEW_FUNCTION},
+    {SAME_COLUMN, true, ANY, ANY},
+    {SAME_LINE, true, ANY, ANY},
+    {SAME_LINE, false, STRICT, GUARDED},  /* Fenced, or lowered from FENV_ROUND. */
+    {SAME_LINE, false, ORDINARY, STRICT}, /* A region grew over it. */
+    {ANYWHERE, true, STRICT, ANY},
+    {ANYWHERE, false, STRICT, GUARDED},
+    {ANYWHERE, true, FROM_HOST, IN_OLD_FUNCTION},
+    {ANYWHERE, true, FROM_ELSEWHERE, IN_OLD_FUNCTION},
+    {ANYWHERE, true, ORDINARY, IN_NEW_FUNCTION},
     /* What is left has been weakened. A partner only makes the report precise. */
-    {true, false, STRICT, ANY},
-    {false, false, STRICT, ANY},
-    {false, false, FROM_ELSEWHERE, UNPLACED},
-    {false, false, FROM_HOST, UNPLACED},
+    {SAME_LINE, false, STRICT, ANY},
+    {ANYWHERE, false, STRICT, ANY},
+    {ANYWHERE, false, FROM_ELSEWHERE, UNPLACED},
+    {ANYWHERE, false, FROM_HOST, UNPLACED},
 };
 
 static bool passes(const FoComparison *comparison, const FoIrOperation *operation, Filter filter) {
@@ -62,11 +66,11 @@ static bool passes(const FoComparison *comparison, const FoIrOperation *operatio
 }
 
 static char *key_of(const Round *round, const FoIrOperation *operation, const char *name) {
-  const FoIrPlace *place = &operation->place;
-  return g_strdup_printf("%s/%s/%s/%u/%s", name, operation->types,
-                         round->same_mode && operation->mode ? operation->mode : "",
-                         round->same_line ? place->line : 0,
-                         round->same_line && place->file ? place->file : "");
+  FoIrPlace place = round->nearness == ANYWHERE ? (FoIrPlace){0} : operation->place;
+  return g_strdup_printf("%s/%s/%s/%u/%u/%s", name, operation->types,
+                         round->same_mode && operation->mode ? operation->mode : "", place.line,
+                         round->nearness == SAME_COLUMN ? place.column : 0,
+                         place.file ? place.file : "");
 }
 
 /* A GQueue of the output's free operations for each key. */

@@ -38,15 +38,14 @@ static GArray *list_entries(const FoComparison *comparison) {
   return entries;
 }
 
-void fo_table_keep_functions(const FoComparison *comparison) {
-  g_autoptr(GArray) entries = list_entries(comparison);
-  for (unsigned i = 0; i < entries->len; i++) {
-    const Entry *entry = &g_array_index(entries, Entry, i);
-    if (entry->before)
-      fo_ir_keep(comparison->before, entry->before);
-    if (entry->after)
-      fo_ir_keep(comparison->after, entry->after);
+GPtrArray *fo_table_shared_functions(const FoIr *ir) {
+  GPtrArray *shared = g_ptr_array_new();
+  for (unsigned i = 0; i < ir->functions->len; i++) {
+    FoIrFunction *function = ir->functions->pdata[i];
+    if (function->partner && (is_listed(function) || is_listed(function->partner)))
+      g_ptr_array_add(shared, function);
   }
+  return shared;
 }
 
 static FoCounts count(const FoIrFunction *function, const FoIr *optimised) {

@@ -68,6 +68,11 @@ static FoVerifyStatus judge(const FoComparison *comparison, FoVerdict *verdict) 
   return FO_VERIFY_PASSED;
 }
 
+static FoIr *optimise(FoClang *clang, const FoIr *ir, GError **error) {
+  g_autoptr(GPtrArray) listed = fo_table_shared_functions(ir);
+  return fo_clang_optimise(clang, ir, listed, error);
+}
+
 /* Sets `error` if the checks could not be made. */
 static FoVerifyStatus verify(const FoRequest *request, const FoResult *result, GBytes *output,
                              FoVerdict *verdict, GError **error) {
@@ -87,9 +92,8 @@ static FoVerifyStatus verify(const FoRequest *request, const FoResult *result, G
   }
   fo_pair_functions(&comparison);
   fo_pair_operations(&comparison);
-  fo_table_keep_functions(&comparison);
-  if (!(comparison.before_optimised = fo_clang_optimise(clang, comparison.before, error)) ||
-      !(comparison.after_optimised = fo_clang_optimise(clang, comparison.after, error))) {
+  if (!(comparison.before_optimised = optimise(clang, comparison.before, error)) ||
+      !(comparison.after_optimised = optimise(clang, comparison.after, error))) {
     g_prefix_error(error, "Clang cannot optimise the IR: ");
     return FO_VERIFY_FAILED;
   }
