@@ -1,12 +1,30 @@
-/* The program's entry. */
-#include "module.h"
+/* The program's entry: reads the options, and starts a batch of files or the launcher. */
+#include "batch.h"
+#include "console.h"
+#include "launch/launch.h"
 
-#include <stdio.h>
+#include <string.h>
 
-int main(void) {
+static int print(const char *text) {
+  console_out(text, strlen(text));
+  return STATUS_OK;
+}
+
+static int run(const Options *options) {
+  switch (options->action) {
+  case ACTION_HELP:
+    return print(options_help);
+  case ACTION_VERSION:
+    return print("fenv-outline " FO_VERSION " (libclang " FO_CLANG_VERSION ")\n");
+  case ACTION_LAUNCH:
+    return launch_run(options);
+  default:
+    return batch_run(options);
+  }
+}
+
+int main(int argc, char **argv) {
   g_autoptr(GError) error = NULL;
-  if (module_load(&error))
-    return 0;
-  fprintf(stderr, "fenv-outline: error: %s\n", error->message);
-  return 2;
+  g_autoptr(Options) options = options_parse(argc, argv, &error);
+  return options ? console_finish(run(options)) : (int)console_error("usage", error);
 }

@@ -22,7 +22,7 @@ static const FlagGroup flag_groups[] = {
               "--print-*", "--preprocess", "--analyze", "-emit-ast", "-cc1*")},
     {FO_ARGUMENT_DEPENDENCY,
      PATTERNS("-MD", "-MMD", "-MF+", "-MT+", "-MQ+", "-MP", "-MG", "-MV", "-Wp,-MD,*", "-Wp,-MMD,*",
-              "-Wp,-MT,*", "-Wp,-MP", "--write-dependencies", "--write-user-dependencies")},
+              "-Wp,-MT,*", "-Wp,-MP")},
     {FO_ARGUMENT_SIDE_FILE,
      PATTERNS("-MJ+", "-save-temps*", "--save-temps*", "-save-stats*", "-ftime-trace*",
               "-ftime-report*", "-fsave-optimization-record*", "-foptimization-record-*",

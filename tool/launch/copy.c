@@ -1,0 +1,135 @@
+/* Puts a rewritten source where the compiler can read it. The copy has the original's name, in a
+ * folder named after the output: a path that is the same in each build gives reproducible objects
+ * and hits in a compiler cache. */
+#include "launch/copy.h"
+
+#include "files.h"
+
+#include <fcntl.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+char *copy_scratch_path(const Line *line, const Source *source) {
+  g_autofree char *output = line_output(line, source);
+  g_autofree char *folder = g_path_get_dirname(output);
+  /* A prefix map cannot name a path with '=' in it. */
+  if (strcmp(output, "-") == 0 || g_str_has_prefix(output, "/dev/") || strchr(output, '=') ||
+      access(folder, W_OK) != 0) {
+    g_autofree char *unique = g_uuid_string_random();
+    return g_strdup_printf("%s/fenv-outline-%s", g_get_tmp_dir(), unique);
+  }
+  unsigned index = (unsigned)(source - LINE_SOURCE(line, 0));
+  g_autofree char *number = index && !line->suffix ? g_strdup_printf("-%u", index) : NULL;
+  return g_strconcat(output[0] == '-' ? "./" : "", output, ".fenv-outline", number, NULL);
+}
+
+static char *copy_path(const Line *line, const Source *source) {
+  g_autofree char *scratch = copy_scratch_path(line, source);
+  g_autofree char *name = g_path_get_basename(source->path);
+  return g_build_filename(scratch, name, NULL);
+}
+
+static bool some_header_quotes(const GPtrArray *read, const char *name) {
+  g_autofree char *quoted = g_strdup_printf("\"%s\"", name);
+  for (unsigned i = 1; i < read->len; i++) {
+    g_autoptr(GBytes) text = file_read(read->pdata[i], NULL);
+    if (text && strstr(g_bytes_get_data(text, NULL), quoted))
+      return true;
+  }
+  return false;
+}
+
+/* -iquote serves the headers' #include lines too. True if it could then give one of them a file
+ * beside the source in place of the one that it finds now. */
+static bool would_shadow(const char *folder, const GPtrArray *read) {
+  for (unsigned i = 1; i < read->len; i++) {
+    const char *header = read->pdata[i];
+    for (const char *name = header; name; name = strchr(name, '/')) {
+      name += strspn(name, "/");
+      g_autofree char *rival = g_build_filename(folder, name, NULL);
+      if (g_file_test(rival, G_FILE_TEST_IS_REGULAR) && !file_same(rival, header) &&
+          some_header_quotes(read, name))
+        return true;
+    }
+  }
+  return false;
+}
+
+static gboolean pin_include(const GMatchInfo *match, GString *text, void *folder) {
+  g_autofree char *start = g_match_info_fetch(match, 1);
+  g_autofree char *name = g_match_info_fetch(match, 2);
+  g_autofree char *path = fo_command_path(folder, name);
+  g_string_append(g_string_append(text, start),
+                  g_file_test(path, G_FILE_TEST_IS_REGULAR) ? path : name);
+  return FALSE;
+}
+
+/* `text`, with the full path of each quoted header that is found from `folder`. */
+static GBytes *pin_includes(GBytes *text, const char *folder) {
+  g_autoptr(GRegex) include =
+      g_regex_new("(#[ \t]*include[ \t]*\"|__has_include[ \t]*\\([ \t]*\")([^\"\n]+)(?=\")",
+                  G_REGEX_RAW, 0, NULL);
+  g_autofree char *absolute = path_resolve(NULL, folder);
+  char *pinned =
+      g_regex_replace_eval(include, g_bytes_get_data(text, NULL), (gssize)g_bytes_get_size(text), 0,
+                           0, pin_include, absolute, NULL);
+  return g_bytes_new_take(pinned, strlen(pinned));
+}
+
+/* `path` as the user's own prefix maps of one kind would record it. The last match counts. */
+static char *mapped_path(const Line *line, const char *kind, const char *path) {
+  char *mapped = g_strdup(path);
+  for (char **word = line->arguments; *word; word++) {
+    if (!g_str_has_prefix(*word, kind) && !g_str_has_prefix(*word, "-ffile-prefix-map="))
+      continue;
+    g_auto(GStrv) parts = g_strsplit(*word, "=", 3);
+    if (parts[2] && g_str_has_prefix(path, parts[1])) {
+      g_free(mapped);
+      mapped = g_strconcat(parts[2], path + strlen(parts[1]), NULL);
+    }
+  }
+  return mapped;
+}
+
+/* #line does not reach the name of the compilation unit, nor __BASE_FILE__. */
+static void map_to_original(const Line *line, const Source *source, GStrvBuilder *flags) {
+  static const char *const kinds[] = {"-fdebug-prefix-map=", "-fmacro-prefix-map="};
+  const char *path = strcmp(source->path, "-") == 0 ? "<stdin>" : source->path;
+  for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++) {
+    g_autofree char *original = mapped_path(line, kinds[i], path);
+    g_autofree char *flag = g_strconcat(kinds[i], source->copy, "=", original, NULL);
+    g_strv_builder_add(flags, flag);
+  }
+}
+
+/* For __TIMESTAMP__. */
+static void copy_times(const Source *source) {
+  struct stat original;
+  if (stat(source->path, &original) == 0)
+    utimensat(AT_FDCWD, source->copy, (struct timespec[]){original.st_atim, original.st_mtim}, 0);
+}
+
+bool copy_write(const Line *line, Source *source, const Task *task, GStrvBuilder *before,
+                GStrvBuilder *after, GError **error) {
+  g_autofree char *folder = g_path_get_dirname(source->path);
+  source->copy = copy_path(line, source);
+  map_to_original(line, source, after);
+
+  const FoFile *file = task->result->files->pdata[0];
+  bool pin = line->sources->len > 1 || would_shadow(folder, task->result->dependencies);
+  g_autoptr(GBytes) text = pin ? pin_includes(file->after, folder) : g_bytes_ref(file->after);
+  /* The last resort is for an #include of a macro, which cannot be pinned. */
+  g_strv_builder_add_many(pin ? after : before, pin ? "-idirafter" : "-iquote", folder, NULL);
+  if (!file_make_parents(source->copy, error) || !file_replace(source->copy, text, false, error))
+    return false;
+  copy_times(source);
+  return true;
+}
+
+void copy_remove(const Line *line, const Source *source) {
+  g_autofree char *path = source->copy ? g_strdup(source->copy) : copy_path(line, source);
+  g_autofree char *folder = g_path_get_dirname(path);
+  unlink(path);
+  rmdir(folder);
+}

@@ -1,0 +1,141 @@
+/* Reads, corrects and writes depfiles, in the syntax that GCC, Clang, Make and Ninja share. */
+#include "launch/depfile.h"
+
+#include "files.h"
+
+#include <string.h>
+
+static const char *skip_blanks(const char *at) {
+  for (;; at += 2) {
+    at += strspn(at, " \t");
+    if (at[0] != '\\' || at[1] != '\n')
+      return at;
+  }
+}
+
+static char *read_path(const char **text) {
+  GString *path = g_string_new(NULL);
+  const char *at = *text;
+  for (; *at && !strchr(" \t\n", *at) && !(at[0] == '\\' && at[1] == '\n'); at++) {
+    if ((at[0] == '\\' && at[1] && strchr(" \t#:", at[1])) || (at[0] == '$' && at[1] == '$'))
+      at++;
+    g_string_append_c(path, *at);
+  }
+  *text = at;
+  return g_string_free(path, FALSE);
+}
+
+Depfile *depfile_parse(const char *text) {
+  const char *colon = strchr(text, ':');
+  while (colon && colon[1] && !g_ascii_isspace(colon[1]))
+    colon = strchr(colon + 1, ':');
+  if (!colon)
+    return NULL;
+  Depfile *depfile = g_new(Depfile, 1);
+  depfile->targets = g_strndup(text, (size_t)(colon - text));
+  depfile->paths = g_ptr_array_new_with_free_func(g_free);
+  const char *at = skip_blanks(colon + 1);
+  for (; *at && *at != '\n'; at = skip_blanks(at))
+    g_ptr_array_add(depfile->paths, read_path(&at));
+  depfile->rest = g_strdup(at + (*at == '\n'));
+  return depfile;
+}
+
+Depfile *depfile_read(const char *path) {
+  g_autoptr(GBytes) text = g_file_test(path, G_FILE_TEST_IS_REGULAR) ? file_read(path, NULL) : NULL;
+  return text ? depfile_parse(g_bytes_get_data(text, NULL)) : NULL;
+}
+
+void depfile_free(Depfile *depfile) {
+  g_free(depfile->targets);
+  g_ptr_array_unref(depfile->paths);
+  g_free(depfile->rest);
+  g_free(depfile);
+}
+
+/* Where toolchains keep their headers. Asking the compiler would cost a run of it. */
+static const char *const system_patterns[] = {
+    "/usr/include/*",           "/usr/local/include/*",      "/usr/*-*-*/include/*",
+    "/*/sysroot/usr/include/*", "/*/lib*/gcc*/*/include*/*", "/*/lib*/clang/*/include/*",
+    "/*/include/c++/*",
+};
+
+/* The deepest folder on the command line that holds the header decides. */
+static bool is_system_header(const char *path, const Line *line, const Source *source) {
+  g_autofree char *home = g_path_get_dirname(source->path);
+  size_t deepest = path_below(home, path) ? strlen(home) : 0;
+  bool is_system = false;
+  const char *const *rest = (const char *const *)line->arguments;
+  for (FoArgument argument; fo_argument_next(&rest, &argument);) {
+    bool system = !strcmp(argument.name, "-isystem") || !strcmp(argument.name, "-idirafter");
+    bool user = !strcmp(argument.name, "-I") || !strcmp(argument.name, "-iquote");
+    if ((system || user) && strlen(argument.value) > deepest && path_below(argument.value, path)) {
+      deepest = strlen(argument.value);
+      is_system = system;
+    }
+  }
+  for (size_t i = 0; !deepest && i < G_N_ELEMENTS(system_patterns); i++)
+    if (g_pattern_match_simple(system_patterns[i], path))
+      return true;
+  return is_system;
+}
+
+void depfile_drop_system_headers(Depfile *depfile, const Line *line, const Source *source) {
+  for (unsigned i = depfile->paths->len; i-- > 0;) {
+    const char *path = depfile->paths->pdata[i];
+    if (strcmp(path, source->path) != 0 && is_system_header(path, line, source))
+      g_ptr_array_remove_index(depfile->paths, i);
+  }
+}
+
+bool depfile_restore(Depfile *depfile, const Line *line, const Source *source,
+                     const GPtrArray *read) {
+  g_autoptr(GHashTable) listed = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+  g_autofree char *copy = path_resolve(NULL, source->copy);
+  bool found = false;
+  for (unsigned i = depfile->paths->len; i-- > 0;) {
+    char *resolved = path_resolve(NULL, depfile->paths->pdata[i]);
+    if (strcmp(resolved, copy) == 0) {
+      found = true;
+      g_ptr_array_remove_index(depfile->paths, i);
+    }
+    g_hash_table_add(listed, resolved);
+  }
+  if (strcmp(source->path, "-") != 0)
+    g_ptr_array_insert(depfile->paths, 0, g_strdup(source->path));
+  for (unsigned i = 1; i < read->len; i++) {
+    const char *path = read->pdata[i];
+    if (!is_system_header(path, line, source) && g_file_test(path, G_FILE_TEST_EXISTS) &&
+        g_hash_table_add(listed, path_resolve(NULL, path)))
+      g_ptr_array_add(depfile->paths, g_strdup(path + (g_str_has_prefix(path, "./") ? 2 : 0)));
+  }
+  return found;
+}
+
+static void append_path(GString *text, const char *path) {
+  for (; *path; path++) {
+    if (strchr(" \t#$", *path))
+      g_string_append_c(text, *path == '$' ? '$' : '\\');
+    g_string_append_c(text, *path);
+  }
+}
+
+bool depfile_write(const Depfile *depfile, const Line *line, const GPtrArray *extra,
+                   const char *path, GError **error) {
+  GString *text = g_string_new(depfile->targets);
+  g_autoptr(GString) phony = g_string_new(NULL);
+  g_string_append_c(text, ':');
+  unsigned own = depfile->paths->len;
+  for (unsigned i = 0; i < own + extra->len; i++) {
+    const char *name = i < own ? depfile->paths->pdata[i] : extra->pdata[i - own];
+    append_path(g_string_append(text, i == 0 ? " " : " \\\n "), name);
+    if (i > 0) {
+      append_path(phony, name);
+      g_string_append(phony, ":\n");
+    }
+  }
+  g_string_append_c(text, '\n');
+  g_string_append(text, line->phony_targets ? phony->str : depfile->rest);
+  g_autoptr(GBytes) bytes = g_string_free_to_bytes(text);
+  return file_replace(path, bytes, false, error);
+}

@@ -1,0 +1,230 @@
+/* --launch. A source that mentions a pragma is rewritten and then compiled. Any other is compiled
+ * as it is, and only if one of its headers then turns out to mention a pragma is it parsed. So
+ * libclang is never loaded for most files. */
+#include "launch/launch.h"
+
+#include "console.h"
+#include "files.h"
+#include "launch/copy.h"
+#include "launch/plain.h"
+#include "launch/scan.h"
+
+#include <unistd.h>
+
+typedef struct {
+  const Options *options;
+  Line *line;
+  Plain *plain;       /* NULL until the sources have been compiled as they are. */
+  Workshop *workshop; /* NULL until something is parsed; so is `report`. */
+  FoReport *report;
+  GPtrArray *jobs;
+  Task **tasks; /* By source. NULL for one that is compiled as it is. */
+} Launch;
+
+static int show(const Run *run) {
+  console_out(g_bytes_get_data(run->out, NULL), g_bytes_get_size(run->out));
+  console_err(g_bytes_get_data(run->err, NULL), g_bytes_get_size(run->err));
+  return run->status;
+}
+
+static Task *run_task(Launch *launch, const Source *source, bool lint, GError **error) {
+  if (!launch->workshop) {
+    if (!(launch->workshop = workshop_new(launch->options, error)))
+      return NULL;
+    launch->report = fo_report_new(launch->options->format, console_wants_colour(), FO_VERSION);
+  }
+  Job *job = g_new0(Job, 1);
+  job->path = g_strdup(source->path);
+  job->compiler = g_strdup(launch->line->compiler);
+  job->flags = line_flags(launch->line, source);
+  job_apply_options(job, launch->options, NULL);
+  g_ptr_array_add(launch->jobs, job);
+  if (launch->line->input)
+    lseek(STDIN_FILENO, 0, SEEK_SET);
+  return task_run(launch->workshop, job, lint);
+}
+
+/* Findings do not fail the build. A file that does not parse is left to the compiler. */
+static bool lint(Launch *launch, GError **error) {
+  for (unsigned i = 0; i < launch->line->sources->len; i++) {
+    g_autoptr(Task) task = run_task(launch, LINE_SOURCE(launch->line, i), true, error);
+    if (!task)
+      return false;
+    if (!task->usable) {
+      g_ptr_array_set_size(task->diagnostics, 0);
+      fo_diagnostics_add(task->diagnostics, FO_WARNING, "compile-error", task->job->path,
+                         "not linted, because libclang cannot parse it");
+    }
+    task_report(task, launch->report);
+  }
+  return true;
+}
+
+/* Compiles the sources as they are. If they may have regions, the output does not stay. */
+static bool try_plain(Launch *launch, bool suspect, GError **error) {
+  if (launch->plain)
+    return true;
+  interrupts_hold();
+  Plain *plain = launch->plain = plain_compile(launch->line, error);
+  if (plain && (suspect || interrupts_pending()))
+    plain_withdraw(plain, launch->line);
+  interrupts_release();
+  return plain != NULL;
+}
+
+/* For a command with one source, this compiles it. */
+static bool check_headers(Launch *launch, const Source *source, bool *suspect, GError **error) {
+  const Line *line = launch->line;
+  interrupts_hold();
+  bool ok = line->sources->len > 1 || try_plain(launch, false, error);
+  const Depfile *listed = launch->plain ? launch->plain->dependencies : NULL;
+  g_autoptr(Depfile) asked = ok && !listed ? scan_list_dependencies(line, source) : NULL;
+  if (listed || asked)
+    *suspect = scan_dependencies(listed ? listed : asked);
+  else
+    *suspect = !launch->plain || launch->plain->run->status == 0;
+  if (launch->plain && *suspect)
+    plain_withdraw(launch->plain, line);
+  interrupts_release();
+  return ok;
+}
+
+static bool rewrite_source(Launch *launch, unsigned index, GError **error) {
+  const Source *source = LINE_SOURCE(launch->line, index);
+  bool suspect = scan_source(launch->line, source);
+  if (!suspect && !check_headers(launch, source, &suspect, error))
+    return false;
+  if (!suspect)
+    return true;
+  g_autoptr(Task) task = run_task(launch, source, false, error);
+  if (!task)
+    return false;
+  /* libclang cannot parse all that GCC can, which is no matter if the file has no region. */
+  if (!task->usable && !task->verdict && !scan_preprocessed(launch->line, source))
+    return true;
+  const FoFile *file = task->usable ? task->result->files->pdata[0] : NULL;
+  if (file)
+    task_report(task, launch->report);
+  if (!file || !g_bytes_equal(file->before, file->after))
+    launch->tasks[index] = g_steal_pointer(&task);
+  return true;
+}
+
+/* If the source is simply wrong, the compiler says so best. Otherwise the build must stop, because
+ * an object made from the source as it is could be silently wrong. */
+static int refuse(Launch *launch, const Task *task, GError **error) {
+  if (!try_plain(launch, true, error))
+    return STATUS_ERROR;
+  if (launch->plain->run->status != 0 && !task->verdict)
+    return show(launch->plain->run);
+  fo_diagnostics_add(task->diagnostics, FO_ERROR, "compile-error", task->job->path,
+                     "it has floating-point pragmas but could not be rewritten, so it is not "
+                     "compiled; mend the above, or build this file without fenv-outline");
+  task_report(task, launch->report);
+  return task->status;
+}
+
+static bool restore_depfiles(const Launch *launch, GError **error) {
+  const Line *line = launch->line;
+  const GPtrArray *extra = launch->options->extra_deps;
+  for (unsigned i = 0; i < line->sources->len; i++) {
+    const Source *source = LINE_SOURCE(line, i);
+    if (!source->copy) {
+      if (!plain_extend_depfile(line, source, extra, error))
+        return false;
+      continue;
+    }
+    g_autofree char *path = line_depfile(line, source);
+    g_autoptr(Depfile) depfile = path ? depfile_read(path) : NULL;
+    if (depfile && depfile_restore(depfile, line, source, launch->tasks[i]->result->dependencies) &&
+        !depfile_write(depfile, line, extra, path, error))
+      return false;
+  }
+  return true;
+}
+
+static Run *compile_copies(Launch *launch, GError **error) {
+  Line *line = launch->line;
+  g_autoptr(GStrvBuilder) first = g_strv_builder_new();
+  g_autoptr(GStrvBuilder) last = g_strv_builder_new();
+  for (unsigned i = 0; i < line->sources->len; i++)
+    if (launch->tasks[i] &&
+        !copy_write(line, LINE_SOURCE(line, i), launch->tasks[i], first, last, error))
+      return NULL;
+  g_auto(GStrv) before = g_strv_builder_end(first);
+  for (unsigned i = 0; i < line->sources->len && launch->options->no_implicit_float; i++)
+    if (launch->tasks[i] &&
+        !copy_forbid_implicit_float(line, LINE_SOURCE(line, i), launch->tasks[i],
+                                    (const char *const *)before, last, error))
+      return NULL;
+  g_auto(GStrv) after = g_strv_builder_end(last);
+  g_autoptr(Run) run =
+      line_compile(line, (const char *const *)before, (const char *const *)after, false, error);
+  /* Also after a failure: a depfile that names a removed copy would stop Make. */
+  return run && restore_depfiles(launch, error) ? g_steal_pointer(&run) : NULL;
+}
+
+static int compile_rewritten(Launch *launch, GError **error) {
+  interrupts_hold();
+  g_autoptr(Run) run = compile_copies(launch, error);
+  for (unsigned i = 0; i < launch->line->sources->len && !launch->options->keep_rewritten; i++)
+    copy_remove(launch->line, LINE_SOURCE(launch->line, i));
+  interrupts_release();
+  return run ? show(run) : STATUS_ERROR;
+}
+
+static int compile_as_written(Launch *launch, GError **error) {
+  const Line *line = launch->line;
+  /* A copy from an earlier build would mislead. */
+  for (unsigned i = 0; i < line->sources->len && launch->options->keep_rewritten; i++)
+    copy_remove(line, LINE_SOURCE(line, i));
+  if (!try_plain(launch, false, error) ||
+      !plain_accept(launch->plain, line, launch->options->extra_deps, error))
+    return STATUS_ERROR;
+  return show(launch->plain->run);
+}
+
+static int compile(Launch *launch, GError **error) {
+  if (launch->options->lint && !lint(launch, error))
+    return STATUS_ERROR;
+  bool changed = false;
+  for (unsigned i = 0; i < launch->line->sources->len; i++) {
+    if (!rewrite_source(launch, i, error))
+      return STATUS_ERROR;
+    if (launch->tasks[i] && !launch->tasks[i]->usable)
+      return refuse(launch, launch->tasks[i], error);
+    changed |= launch->tasks[i] != NULL;
+  }
+  return changed ? compile_rewritten(launch, error) : compile_as_written(launch, error);
+}
+
+static void launch_clear(Launch *launch) {
+  if (launch->report)
+    console_report(launch->options->format, fo_report_finish(launch->report));
+  for (unsigned i = 0; i < launch->line->sources->len; i++)
+    g_clear_pointer(&launch->tasks[i], task_free);
+  g_free(launch->tasks);
+  g_ptr_array_unref(launch->jobs);
+  g_clear_pointer(&launch->report, fo_report_free);
+  g_clear_pointer(&launch->workshop, workshop_free);
+  g_clear_pointer(&launch->plain, plain_free);
+}
+
+int launch_run(const Options *options) {
+  g_autoptr(GError) error = NULL;
+  g_autoptr(Line) line = line_read(options);
+  if (!line) {
+    execvp(options->command[0], (char *const *)options->command);
+    file_error(&error, "run", options->command[0]);
+    return console_error("input", error);
+  }
+  Launch launch = {
+      .options = options,
+      .line = line,
+      .jobs = g_ptr_array_new_with_free_func((GDestroyNotify)job_free),
+      .tasks = g_new0(Task *, line->sources->len),
+  };
+  int status = compile(&launch, &error);
+  launch_clear(&launch);
+  return error ? (int)console_error("input", error) : status;
+}

@@ -1,0 +1,81 @@
+/* Compiles first and asks questions later: the compiler lists the headers that it read at almost no
+ * cost, whereas preprocessing beforehand would add a third to the time. */
+#include "launch/plain.h"
+
+#include "files.h"
+#include "launch/copy.h"
+
+#include <sys/stat.h>
+#include <unistd.h>
+
+static Run *compile_and_list(const Line *line, Depfile **dependencies, GError **error) {
+  const Source *source = LINE_SOURCE(line, 0);
+  bool own = line->depfile_kind == DEPFILE_NONE && !line->depfile;
+  g_autofree char *scratch = own ? copy_scratch_path(line, source) : NULL;
+  g_autofree char *temporary = own ? g_strconcat(scratch, ".d", NULL) : NULL;
+  /* Clang writes none for a preprocessed source, and would call the flags unused. */
+  const char *const flags[] = {"-MD", "-MF", temporary, NULL};
+  Run *run = line_compile(line, NULL, own ? flags : NULL, true, error);
+  g_autofree char *users = line_depfile(line, source);
+  if (run && run->status == 0 && (own || users))
+    *dependencies = depfile_read(own ? temporary : users);
+  if (own)
+    unlink(temporary);
+  return run;
+}
+
+Plain *plain_compile(const Line *line, GError **error) {
+  g_autoptr(Plain) plain = g_new0(Plain, 1);
+  plain->run = line->sources->len == 1 ? compile_and_list(line, &plain->dependencies, error)
+                                       : line_compile(line, NULL, NULL, false, error);
+  return plain->run ? g_steal_pointer(&plain) : NULL;
+}
+
+void plain_free(Plain *plain) {
+  g_clear_pointer(&plain->run, run_free);
+  g_clear_pointer(&plain->dependencies, depfile_free);
+  g_bytes_unref(plain->withdrawn);
+  g_free(plain);
+}
+
+void plain_withdraw(Plain *plain, const Line *line) {
+  for (unsigned i = 0; i < line->sources->len; i++) {
+    g_autofree char *output = line_output(line, LINE_SOURCE(line, i));
+    struct stat file;
+    if (g_str_has_prefix(output, "/dev/") || stat(output, &file) != 0 || !S_ISREG(file.st_mode))
+      continue;
+    if (line->sources->len == 1) {
+      plain->withdrawn = file_read(output, NULL);
+      plain->mode = file.st_mode & 0777;
+    }
+    unlink(output);
+  }
+}
+
+bool plain_extend_depfile(const Line *line, const Source *source, const GPtrArray *extra_deps,
+                          GError **error) {
+  g_autofree char *path = extra_deps->len ? line_depfile(line, source) : NULL;
+  g_autoptr(Depfile) depfile = path ? depfile_read(path) : NULL;
+  return !depfile || depfile_write(depfile, line, extra_deps, path, error);
+}
+
+bool plain_accept(Plain *plain, const Line *line, const GPtrArray *extra_deps, GError **error) {
+  const Source *first = LINE_SOURCE(line, 0);
+  if (plain->run->status != 0)
+    return true;
+  if (plain->withdrawn) {
+    g_autofree char *output = line_output(line, first);
+    if (!file_replace(output, plain->withdrawn, false, error))
+      return false;
+    chmod(output, plain->mode);
+  }
+  if (plain->dependencies && line->depfile_kind == DEPFILE_USER_HEADERS) {
+    g_autofree char *path = line_depfile(line, first);
+    depfile_drop_system_headers(plain->dependencies, line, first);
+    return depfile_write(plain->dependencies, line, extra_deps, path, error);
+  }
+  for (unsigned i = 0; i < line->sources->len; i++)
+    if (!plain_extend_depfile(line, LINE_SOURCE(line, i), extra_deps, error))
+      return false;
+  return true;
+}

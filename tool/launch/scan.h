@@ -1,0 +1,20 @@
+/* Tells, without a parse, whether a source can have a region. In doubt, the answer is yes. */
+#ifndef FO_TOOL_LAUNCH_SCAN_H
+#define FO_TOOL_LAUNCH_SCAN_H
+
+#include "launch/depfile.h"
+
+/* Looks at the source's own text and at the command line. */
+bool scan_source(const Line *line, const Source *source);
+
+/* Looks at the files in a list of dependencies. */
+bool scan_dependencies(const Depfile *depfile);
+
+/* Has the compiler list the source's headers. NULL if it cannot. */
+Depfile *scan_list_dependencies(const Line *line, const Source *source);
+
+/* Looks at the pragmas that are left after preprocessing. This is slower, but sees through
+ * conditionals and unused macros. */
+bool scan_preprocessed(const Line *line, const Source *source);
+
+#endif

@@ -1,0 +1,146 @@
+/* Turns a job into a request, and the library's answers into diagnostics and a status. */
+#include "task.h"
+
+#include "console.h"
+#include "files.h"
+
+#include <string.h>
+#include <unistd.h>
+
+Workshop *workshop_new(const Options *options, GError **error) {
+  const Module *module = module_load(error);
+  if (!module)
+    return NULL;
+  Workshop *workshop = g_new(Workshop, 1);
+  *workshop = (Workshop){options, module, fo_compilers_new()};
+  return workshop;
+}
+
+void workshop_free(Workshop *workshop) {
+  fo_compilers_free(workshop->compilers);
+  g_free(workshop);
+}
+
+void task_fail(Task *task, const char *rule, const char *path, const GError *error) {
+  fo_diagnostics_add(task->diagnostics, FO_ERROR, rule, path, "%s", error->message);
+  task->status = STATUS_ERROR;
+  task->usable = false;
+}
+
+/* Moves `from` to the task's list. A note goes the way of the diagnostic that it adds to. */
+static void take_diagnostics(Task *task, GPtrArray *from, bool remarks) {
+  size_t count = 0;
+  g_autofree FoDiagnostic **all = (FoDiagnostic **)g_ptr_array_steal(from, &count);
+  bool shown = true;
+  for (size_t i = 0; i < count; i++) {
+    if (all[i]->severity != FO_NOTE)
+      shown = remarks || all[i]->severity != FO_REMARK;
+    g_ptr_array_add(shown ? task->diagnostics : from, all[i]);
+  }
+}
+
+static bool has_warning(const GPtrArray *diagnostics) {
+  for (unsigned i = 0; i < diagnostics->len; i++)
+    if (((const FoDiagnostic *)diagnostics->pdata[i])->severity == FO_WARNING)
+      return true;
+  return false;
+}
+
+/* An output that is not there yet differs; a copy to verify must be there. */
+static bool read_stored(Task *task, GError **error) {
+  const Options *options = task->workshop->options;
+  const char *path = options->verify_file;
+  bool compares = options->action == ACTION_DIFF || options->action == ACTION_CHECK;
+  if (compares && task->job->output && g_file_test(task->job->output, G_FILE_TEST_EXISTS))
+    path = task->job->output;
+  return !path || (task->stored = file_read(path, error));
+}
+
+static bool prepare(Task *task, FoRequest *request, GError **error) {
+  const Job *job = task->job;
+  if (strcmp(job->path, "-") == 0) {
+    request->path = "<stdin>";
+    if (!(request->contents = file_read_fd(STDIN_FILENO, "standard input", error)))
+      return false;
+  }
+  if (job->compiler) {
+    request->compiler = task->compiler = fo_compilers_get(
+        task->workshop->compilers, job->compiler, request->flags, job->directory, job->path, error);
+    if (!task->compiler)
+      return false;
+  }
+  return read_stored(task, error);
+}
+
+/* Only a whole translation unit can be compiled, so an edit in place is verified by its twin. */
+static void verify(Task *task, FoRequest request) {
+  const Module *module = task->workshop->module;
+  bool in_place = request.in_place;
+  request.in_place = false;
+  FoResult *whole = in_place ? module->rewrite(&request) : task->result;
+  if (whole->failed) {
+    take_diagnostics(task, whole->diagnostics, false);
+    task->status = STATUS_ERROR;
+  } else {
+    const FoFile *file = whole->files->pdata[0];
+    task->verdict =
+        module->verify_output(&request, whole, task->stored ? task->stored : file->after);
+    take_diagnostics(task, task->verdict->diagnostics, true);
+    if (task->verdict->status != FO_VERIFY_PASSED)
+      task->status = task->verdict->status == FO_VERIFY_VIOLATED ? STATUS_FINDING : STATUS_ERROR;
+  }
+  task->usable = task->status == STATUS_OK;
+  if (in_place)
+    module->result_free(whole);
+}
+
+static void call_library(Task *task, const FoRequest *request, bool lint) {
+  const Options *options = task->workshop->options;
+  const Module *module = task->workshop->module;
+  task->result = lint ? module->lint(request) : module->rewrite(request);
+  take_diagnostics(task, task->result->diagnostics, options->explain);
+  task->usable = !task->result->failed;
+  if (task->result->failed)
+    task->status = STATUS_ERROR;
+  else if (lint)
+    task->status = has_warning(task->diagnostics) ? STATUS_FINDING : STATUS_OK;
+  else if (options->verify)
+    verify(task, *request);
+}
+
+Task *task_run(const Workshop *workshop, const Job *job, bool lint) {
+  Task *task = g_new(Task, 1);
+  *task = (Task){.workshop = workshop, .job = job, .diagnostics = fo_diagnostics_new()};
+  FoRequest request = {
+      .path = job->path,
+      .directory = job->directory,
+      .flags = (const char *const *)job->flags,
+      .force = workshop->options->force,
+      .no_calls = workshop->options->no_calls,
+      .in_place = lint || options_edit_sources(workshop->options),
+  };
+  g_autoptr(GError) error = NULL;
+  if (!job->problem && prepare(task, &request, &error))
+    call_library(task, &request, lint);
+  else
+    task_fail(task, "input", request.path, error ? error : job->problem);
+  g_bytes_unref(request.contents);
+  return task;
+}
+
+void task_free(Task *task) {
+  const Module *module = task->workshop->module;
+  if (task->result)
+    module->result_free(task->result);
+  if (task->verdict)
+    module->verdict_free(task->verdict);
+  g_ptr_array_unref(task->diagnostics);
+  g_bytes_unref(task->stored);
+  g_free(task);
+}
+
+void task_report(const Task *task, FoReport *report) {
+  const FoTable *table = task->verdict ? task->verdict->table : NULL;
+  console_report(task->workshop->options->format,
+                 fo_report_add(report, task->job->directory, task->diagnostics, table));
+}
