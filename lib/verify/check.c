@@ -102,23 +102,35 @@ static void check_added_operation(Checker *checker, const FoIrOperation *operati
       label, what);
 }
 
-static char *place_key(const FoIrPlace *place) {
+/* How an operation is known again after optimisation. In an outlined function it keeps its place.
+ * One that is inlined into strict code is made anew, and keeps only its kind. */
+static char *trace_of(const FoIrOperation *operation, bool inlined) {
+  const FoIrPlace *place = &operation->place;
+  if (inlined)
+    return g_strjoin("/", operation->name, operation->types, operation->mode, NULL);
   return g_strdup_printf("%s:%u:%u", place->file ? place->file : "", place->line, place->column);
 }
 
-/* The hosts' own operations that the output has in new functions, by their new places. A helper
+/* The hosts' own operations that the output has in new functions, by their traces. A helper
  * that a region calls is not new, and neither is a host that its region calls. */
 static GHashTable *find_displaced(const FoIr *after) {
   GHashTable *displaced = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
   for (unsigned i = 0; i < after->operations->len; i++) {
     const FoIrOperation *operation = after->operations->pdata[i];
     if (operation->function->is_new && operation->partner && operation->partner->belongs_to_host)
-      g_hash_table_insert(displaced, place_key(&operation->place), operation->partner);
+      g_hash_table_insert(displaced, trace_of(operation, !operation->function->is_outlined),
+                          operation->partner);
   }
   return displaced;
 }
 
-/* An operation keeps its place through inlining, which is how it is known again. */
+static const FoIrOperation *find_trace(GHashTable *displaced, const FoIrOperation *operation) {
+  g_autofree char *in_place = trace_of(operation, false);
+  g_autofree char *inlined = trace_of(operation, true);
+  const FoIrOperation *original = g_hash_table_lookup(displaced, in_place);
+  return original ? original : g_hash_table_lookup(displaced, inlined);
+}
+
 static void check_optimised(Checker *checker) {
   const FoComparison *comparison = checker->comparison;
   g_autoptr(GHashTable) displaced = find_displaced(comparison->after);
@@ -126,8 +138,7 @@ static void check_optimised(Checker *checker) {
     const FoIrOperation *operation = comparison->after_optimised->operations->pdata[i];
     const FoIrFunction *function =
         g_hash_table_lookup(comparison->after->by_symbol, operation->function->symbol);
-    g_autofree char *key = place_key(&operation->place);
-    const FoIrOperation *original = g_hash_table_lookup(displaced, key);
+    const FoIrOperation *original = find_trace(displaced, operation);
     if (!function || !function->is_outlined || !original)
       continue;
     g_autofree char *what = describe(original);
