@@ -1,10 +1,17 @@
 cmake_minimum_required(VERSION 3.20...3.31)
 
+# In another project's build, the tool is built on the side and only fenv_outline() is defined.
+if(NOT CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR)
+  include(cmake/Subproject.cmake)
+  return()
+endif()
+
 project(FenvOutline
   VERSION 0.1.0
   DESCRIPTION "Makes code under floating-point environment pragmas fast and right"
   LANGUAGES C)
 
+option(BUILD_TESTING "Set up the test suite" ON)
 option(FENV_OUTLINE_WERROR "Treat warnings as errors" OFF)
 option(FENV_OUTLINE_COVERAGE "Count executed lines for gcov" OFF)
 set(FENV_OUTLINE_SANITIZE "" CACHE STRING "Sanitizers: address,undefined or thread")
@@ -72,7 +79,9 @@ set_target_properties(fenv-outline-module PROPERTIES
   PREFIX ""
   INSTALL_RPATH_USE_LINK_PATH ON)
 
-if(EXISTS "${PROJECT_SOURCE_DIR}/test/CMakeLists.txt" AND CMAKE_SOURCE_DIR STREQUAL PROJECT_SOURCE_DIR)
+include(Install)
+
+if(BUILD_TESTING)
   enable_testing()
   add_subdirectory(test)
 endif()

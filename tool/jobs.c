@@ -148,9 +148,9 @@ GPtrArray *jobs_list(const Options *options, GError **error) {
     g_set_error(error, G_FILE_ERROR, G_FILE_ERROR_INVAL, "'%s' lists no C or C++ file", database);
     return NULL;
   }
-  if (jobs->len > 1 && (options->output || options->verify_file)) {
+  if (jobs->len > 1 && options->output) {
     g_set_error(error, G_OPTION_ERROR, G_OPTION_ERROR_FAILED,
-                "-o and --verify=COPY take one input, not %u; use --out-dir", jobs->len);
+                "-o takes one input, not %u; use --out-dir", jobs->len);
     return NULL;
   }
   if (options->output)

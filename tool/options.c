@@ -34,7 +34,8 @@ const char options_help[] =
     "\n"
     "Reports:\n"
     "  --explain            say what was done with each region and loop, and why\n"
-    "  --verify[=COPY]      check the result, or an edited COPY of it, against LLVM IR\n"
+    "  --verify             check the result against the LLVM IR that Clang makes of it\n"
+    "  --verify-stored      likewise, but check the output stored at -o or --out-dir\n"
     "  --lint               find misuse of the pragmas; -i or --diff gives the fixes\n"
     "  --format FORMAT      text (standard error); json, sarif, github (standard output)\n"
     "\n"
@@ -73,6 +74,7 @@ enum {
   OPTION_NO_IMPLICIT_FLOAT,
   OPTION_OUT_DIR,
   OPTION_VERIFY,
+  OPTION_VERIFY_STORED,
   OPTION_VERSION,
 };
 
@@ -95,7 +97,8 @@ static const struct option long_options[] = {
     {"no-implicit-float", no_argument, NULL, OPTION_NO_IMPLICIT_FLOAT},
     {"out-dir", required_argument, NULL, OPTION_OUT_DIR},
     {"output", required_argument, NULL, 'o'},
-    {"verify", optional_argument, NULL, OPTION_VERIFY},
+    {"verify", no_argument, NULL, OPTION_VERIFY},
+    {"verify-stored", no_argument, NULL, OPTION_VERIFY_STORED},
     {"version", no_argument, NULL, OPTION_VERSION},
     {0},
 };
@@ -157,7 +160,8 @@ static bool take_option(Options *options, int option, char *value, GError **erro
   case OPTION_LINT: options->lint = true; break;
   case OPTION_NO_CALLS: options->no_calls = true; break;
   case OPTION_NO_IMPLICIT_FLOAT: options->no_implicit_float = true; break;
-  case OPTION_VERIFY: options->verify = true; options->verify_file = value; break;
+  case OPTION_VERIFY: options->verify = true; break;
+  case OPTION_VERIFY_STORED: options->verify = options->verify_stored = true; break;
   case OPTION_FORMAT:
     return fo_format_parse(value, &options->format) ||
            refuse(error, "--format is text, json, sarif or github, not '%s'", value);
@@ -199,8 +203,8 @@ static bool check_launch(const Options *options, GError **error) {
     return refuse(error, "--launch must be followed by a compiler; options go before it");
   if (options->files->len)
     return refuse(error, "unexpected '%s' before --launch", (char *)options->files->pdata[0]);
-  if (options->output || options->out_dir || options->database || options->verify_file)
-    return refuse(error, "-o, --out-dir, -p and --verify=COPY do not go with --launch");
+  if (options->output || options->out_dir || options->database || options->verify_stored)
+    return refuse(error, "-o, --out-dir, -p and --verify-stored do not go with --launch");
   return true;
 }
 
@@ -226,8 +230,8 @@ static bool check_files(const Options *options, GError **error) {
                   "--lint does not go with -o or --out-dir; get its fixes with -i or --diff");
   if (options->lint && options->verify)
     return refuse(error, "choose one of --lint and --verify");
-  if (options->verify_file && (stored || options->action != ACTION_PRINT))
-    return refuse(error, "--verify=COPY only reports; it goes with no output option");
+  if (options->verify_stored && !stored)
+    return refuse(error, "--verify-stored needs -o or --out-dir to say where the output is");
   if (reads_stdin(options) &&
       (options->action == ACTION_IN_PLACE || options->out_dir || options->database))
     return refuse(error, "standard input does not go with -i, --out-dir or -p");
@@ -238,7 +242,7 @@ static bool settle_action(Options *options, GError **error) {
   bool text = options->format == FO_FORMAT_TEXT;
   bool several = options->files->len != 1;
   if (options->action == ACTION_PRINT) {
-    if (options->output || options->out_dir)
+    if ((options->output || options->out_dir) && !options->verify_stored)
       options->action = ACTION_WRITE;
     else if (options->lint || options->verify || (options->explain && (!text || several)))
       options->action = ACTION_REPORT;

@@ -24,9 +24,8 @@ typedef enum {
 typedef struct {
   Action action;
   const char *output, *out_dir, *database, *compiler;
-  const char *verify_file; /* Verified in place of the rewrite's own text. */
   bool force, no_calls, no_implicit_float, keep_rewritten;
-  bool explain, verify, lint;
+  bool explain, verify, verify_stored, lint;
   FoFormat format;
   unsigned jobs;
   GPtrArray *files, *extra_args, *extra_deps;

@@ -46,14 +46,14 @@ static bool has_warning(const GPtrArray *diagnostics) {
   return false;
 }
 
-/* An output that is not there yet differs; a copy to verify must be there. */
+/* An output that is not there yet differs, but it cannot be verified. */
 static bool read_stored(Task *task, GError **error) {
   const Options *options = task->workshop->options;
-  const char *path = options->verify_file;
+  const char *path = task->job->output;
   bool compares = options->action == ACTION_DIFF || options->action == ACTION_CHECK;
-  if (compares && task->job->output && g_file_test(task->job->output, G_FILE_TEST_EXISTS))
-    path = task->job->output;
-  return !path || (task->stored = file_read(path, error));
+  bool wanted =
+      path && (options->verify_stored || (compares && g_file_test(path, G_FILE_TEST_EXISTS)));
+  return !wanted || (task->stored = file_read(path, error));
 }
 
 static bool prepare(Task *task, FoRequest *request, GError **error) {

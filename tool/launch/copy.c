@@ -92,15 +92,42 @@ static char *mapped_path(const Line *line, const char *kind, const char *path) {
   return mapped;
 }
 
-/* #line does not reach the name of the compilation unit, nor __BASE_FILE__. */
-static void map_to_original(const Line *line, const Source *source, GStrvBuilder *flags) {
-  static const char *const kinds[] = {"-fdebug-prefix-map=", "-fmacro-prefix-map="};
-  const char *path = strcmp(source->path, "-") == 0 ? "<stdin>" : source->path;
-  for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++) {
-    g_autofree char *original = mapped_path(line, kinds[i], path);
-    g_autofree char *flag = g_strconcat(kinds[i], source->copy, "=", original, NULL);
-    g_strv_builder_add(flags, flag);
+static void add_map(const Line *line, const char *kind, const char *from, const char *to,
+                    GStrvBuilder *flags) {
+  g_autofree char *mapped = mapped_path(line, kind, to);
+  g_autofree char *flag = g_strconcat(kind, from, "=", mapped, NULL);
+  g_strv_builder_add(flags, flag);
+}
+
+/* Beside a source named "a.c", GCC calls a quoted header "x.h"; through -iquote, "./x.h". */
+static void map_neighbours(const Line *line, const GPtrArray *read, GStrvBuilder *flags) {
+  g_autoptr(GString) texts = g_string_new(NULL);
+  for (unsigned i = 0; i < read->len; i++) {
+    const char *path = read->pdata[i];
+    g_autoptr(GBytes) text = g_path_is_absolute(path) ? NULL : file_read(path, NULL);
+    if (text)
+      g_string_append(texts, g_bytes_get_data(text, NULL));
   }
+  for (unsigned i = 1; i < read->len; i++) {
+    const char *path = read->pdata[i];
+    if (!g_str_has_prefix(path, "./"))
+      continue;
+    g_autofree char *quoted = g_strconcat(strrchr(path, '/') + 1, "\"", NULL);
+    if (strstr(texts->str, quoted))
+      add_map(line, "-fmacro-prefix-map=", path, path + 2, flags);
+  }
+}
+
+/* #line does not reach the name of the compilation unit, nor GCC's __BASE_FILE__. */
+static void map_to_original(const Line *line, const Source *source, const Task *task,
+                            GStrvBuilder *flags) {
+  const char *path = strcmp(source->path, "-") == 0 ? "<stdin>" : source->path;
+  add_map(line, "-fdebug-prefix-map=", source->copy, path, flags);
+  if (task->compiler->kind != FO_COMPILER_GCC)
+    return;
+  if (!strchr(path, '/'))
+    map_neighbours(line, task->result->dependencies, flags);
+  add_map(line, "-fmacro-prefix-map=", source->copy, path, flags);
 }
 
 /* For __TIMESTAMP__. */
@@ -114,7 +141,7 @@ bool copy_write(const Line *line, Source *source, const Task *task, GStrvBuilder
                 GStrvBuilder *after, GError **error) {
   g_autofree char *folder = g_path_get_dirname(source->path);
   source->copy = copy_path(line, source);
-  map_to_original(line, source, after);
+  map_to_original(line, source, task, after);
 
   const FoFile *file = task->result->files->pdata[0];
   bool pin = line->sources->len > 1 || would_shadow(folder, task->result->dependencies);

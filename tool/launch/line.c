@@ -11,6 +11,12 @@
 /* A longer command goes into a response file. Linux allows 2 MiB by default. */
 enum { MAX_COMMAND_BYTES = 1 << 19 };
 
+bool source_is_preprocessed(const Source *source) {
+  if (source->x)
+    return g_str_has_suffix(source->x, "cpp-output");
+  return g_str_has_suffix(source->path, ".i") || g_str_has_suffix(source->path, ".ii");
+}
+
 static void read_dependency_flag(Line *line, const FoArgument *argument) {
   const char *name = argument->name;
   if (strstr(name, "-MMD"))

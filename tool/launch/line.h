@@ -13,6 +13,9 @@ typedef struct {
   char *copy;       /* The rewritten file that is compiled in its place, or NULL. */
 } Source;
 
+/* True for the output of -E, which reads no header. */
+bool source_is_preprocessed(const Source *source);
+
 typedef enum { DEPFILE_NONE, DEPFILE_USER_HEADERS, DEPFILE_ALL_HEADERS } DepfileKind;
 
 typedef struct {

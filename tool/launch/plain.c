@@ -10,10 +10,10 @@
 
 static Run *compile_and_list(const Line *line, Depfile **dependencies, GError **error) {
   const Source *source = LINE_SOURCE(line, 0);
-  bool own = line->depfile_kind == DEPFILE_NONE && !line->depfile;
+  bool own =
+      line->depfile_kind == DEPFILE_NONE && !line->depfile && !source_is_preprocessed(source);
   g_autofree char *scratch = own ? copy_scratch_path(line, source) : NULL;
   g_autofree char *temporary = own ? g_strconcat(scratch, ".d", NULL) : NULL;
-  /* Clang writes none for a preprocessed source, and would call the flags unused. */
   const char *const flags[] = {"-MD", "-MF", temporary, NULL};
   Run *run = line_compile(line, NULL, own ? flags : NULL, true, error);
   g_autofree char *users = line_depfile(line, source);

@@ -72,11 +72,10 @@ bool scan_dependencies(const Depfile *depfile) {
 }
 
 Depfile *scan_list_dependencies(const Line *line, const Source *source) {
+  if (source_is_preprocessed(source))
+    return depfile_parse("none:");
   g_autoptr(Run) run = line_query(line, source, (const char *const[]){"-M", NULL});
-  if (!run || run->status != 0)
-    return NULL;
-  /* A preprocessed source has no headers, and gets no rule. */
-  return depfile_parse(g_bytes_get_size(run->out) ? g_bytes_get_data(run->out, NULL) : "none:");
+  return run && run->status == 0 ? depfile_parse(g_bytes_get_data(run->out, NULL)) : NULL;
 }
 
 static bool has_pragma_line(const Run *run) {
@@ -88,6 +87,8 @@ static bool has_pragma_line(const Run *run) {
 }
 
 bool scan_preprocessed(const Line *line, const Source *source) {
+  if (source_is_preprocessed(source))
+    return scan_source(line, source);
   g_autoptr(Run) plain = line_query(line, source, (const char *const[]){"-E", NULL});
   if (!plain || plain->status != 0 || has_pragma_line(plain))
     return true;

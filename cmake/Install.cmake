@@ -1,0 +1,34 @@
+# Installation and the .deb. The folders are fixed, because the program and the CMake package find
+# the other parts by relative paths.
+
+include(CMakePackageConfigHelpers)
+
+# The build tree serves as a prefix too.
+set(package "${PROJECT_BINARY_DIR}/lib/cmake/FenvOutline")
+configure_file(cmake/FenvOutline.cmake "${package}/" COPYONLY)
+configure_file(cmake/FenvOutlineConfig.cmake "${package}/" COPYONLY)
+write_basic_package_version_file("${package}/FenvOutlineConfigVersion.cmake"
+  COMPATIBILITY SameMajorVersion ARCH_INDEPENDENT)
+configure_file(docs/fenv-outline.1.in share/man/man1/fenv-outline.1 @ONLY)
+
+install(TARGETS fenv-outline RUNTIME DESTINATION bin)
+install(TARGETS fenv-outline-module LIBRARY DESTINATION lib/fenv-outline)
+install(DIRECTORY "${package}" DESTINATION lib/cmake)
+install(FILES "${PROJECT_BINARY_DIR}/share/man/man1/fenv-outline.1" DESTINATION share/man/man1)
+install(FILES tool/completion.bash DESTINATION share/bash-completion/completions RENAME fenv-outline)
+install(DIRECTORY docs/ DESTINATION share/doc/fenv-outline PATTERN "*.in" EXCLUDE)
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_PACKAGE_NAME fenv-outline)
+set(CPACK_PACKAGE_CONTACT "The fenv-outline authors")
+set(CPACK_PACKAGE_DESCRIPTION
+    "Rewrites C and C++ that uses FENV_ACCESS or FENV_ROUND, so that Clang
+optimises the code around each region and GCC computes the right results.")
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION devel)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+# What no binary shows: libclang's built-in headers, diff for --diff, and Clang for --verify.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "libclang-common-${LibClang_VERSION_MAJOR}-dev, diffutils")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "clang-${LibClang_VERSION_MAJOR}")
+include(CPack)
