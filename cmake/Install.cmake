@@ -5,8 +5,8 @@ include(CMakePackageConfigHelpers)
 
 # The build tree serves as a prefix too.
 set(package "${PROJECT_BINARY_DIR}/lib/cmake/FenvOutline")
-configure_file(cmake/FenvOutline.cmake "${package}/" COPYONLY)
-configure_file(cmake/FenvOutlineConfig.cmake "${package}/" COPYONLY)
+configure_file(cmake/FenvOutline.cmake "${package}/FenvOutline.cmake" COPYONLY)
+configure_file(cmake/FenvOutlineConfig.cmake "${package}/FenvOutlineConfig.cmake" COPYONLY)
 write_basic_package_version_file("${package}/FenvOutlineConfigVersion.cmake"
   COMPATIBILITY SameMajorVersion ARCH_INDEPENDENT)
 configure_file(docs/fenv-outline.1.in share/man/man1/fenv-outline.1 @ONLY)
