@@ -44,6 +44,9 @@ def command(*words):
 config.substitutions += [
     ("%fenv-outline", command(config.tool)),
     ("%check", command(sys.executable, TESTS / "support/check.py") + " --scratch %t.d"),
+    ("%exits", command(TESTS / "support/exits")),
+    ("%enter-project", f"rm -rf %t && cp -R {command(TESTS / 'cli/Inputs/project')} %t && cd %t"),
+    ("%database", command(sys.executable, TESTS / "support/database.py")),
     ("%clangxx", command(LLVM / "clang++")),
     ("%clang", command(LLVM / "clang")),
     ("%gcc", "gcc"),

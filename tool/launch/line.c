@@ -5,6 +5,7 @@
 #include "driver.h"
 #include "files.h"
 
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -59,16 +60,29 @@ static bool read_arguments(Line *line) {
   return line->sources->len > 0;
 }
 
-/* Standard input is read more than once, so a file that can be rewound takes its place. */
+/* The descriptor that a path such as /dev/fd/63 stands for, or -1. */
+static int descriptor_of(const char *path) {
+  if (strcmp(path, "-") == 0 || strcmp(path, "/dev/stdin") == 0)
+    return STDIN_FILENO;
+  bool numbered = g_str_has_prefix(path, "/dev/fd/") || g_str_has_prefix(path, "/proc/self/fd/");
+  return numbered ? (int)strtol(strrchr(path, '/') + 1, NULL, 10) : -1;
+}
+
+/* A source is read more than once, so a file takes the place of a pipe. */
 static bool keep_input(Line *line) {
-  for (unsigned i = 0; i < line->sources->len && !line->input; i++) {
-    if (strcmp(LINE_SOURCE(line, i)->path, "-") != 0)
+  for (unsigned i = 0; i < line->sources->len; i++) {
+    const char *path = LINE_SOURCE(line, i)->path;
+    int given = descriptor_of(path);
+    if (given < 0)
       continue;
-    if (!(line->input = file_read_fd(STDIN_FILENO, "standard input", NULL)))
+    g_autoptr(GBytes) text = file_read_fd(given, path, NULL);
+    if (!text)
       return false;
-    int fd = file_in_memory(line->input);
-    dup2(fd, STDIN_FILENO);
+    int fd = file_in_memory(text);
+    dup2(fd, given);
     close(fd);
+    if (strcmp(path, "-") == 0 && !line->input)
+      line->input = g_steal_pointer(&text);
   }
   return true;
 }

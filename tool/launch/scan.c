@@ -1,9 +1,10 @@
 /* Searches text for the words of floating-point pragmas. */
 #include "launch/scan.h"
 
-#include "files.h"
-
+#include <fcntl.h>
 #include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 /* The end of the comment or literal that starts at `at`, or else the next character. */
 static const char *token_end(const char *at) {
@@ -44,13 +45,19 @@ static bool code_may_hold_pragma(const char *text, size_t size) {
   return fo_text_may_hold_pragma(code->str, code->len);
 }
 
-static bool file_may_hold_pragma(const char *path) {
-  g_autofree char *text = NULL;
-  size_t size = 0;
-  /* A pipe can be read only once. */
-  if (!g_file_test(path, G_FILE_TEST_IS_REGULAR))
-    return strcmp(path, "/dev/null") != 0;
-  return !g_file_get_contents(path, &text, &size, NULL) || code_may_hold_pragma(text, size);
+/* This runs for every header of every compile, so it makes the fewest calls and reuses `buffer`. */
+static bool file_may_hold_pragma(const char *path, GString *buffer) {
+  int fd = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+  if (fd < 0)
+    return true;
+  struct stat file;
+  bool whole = fstat(fd, &file) == 0 && !S_ISFIFO(file.st_mode) && file.st_size < INT_MAX;
+  if (whole) {
+    g_string_set_size(buffer, (size_t)file.st_size);
+    whole = read(fd, buffer->str, buffer->len) == file.st_size;
+  }
+  close(fd);
+  return !whole || code_may_hold_pragma(buffer->str, buffer->len);
 }
 
 bool scan_source(const Line *line, const Source *source) {
@@ -59,13 +66,15 @@ bool scan_source(const Line *line, const Source *source) {
     return true;
   if (strcmp(source->path, "-") == 0)
     return code_may_hold_pragma(g_bytes_get_data(line->input, NULL), g_bytes_get_size(line->input));
-  return file_may_hold_pragma(source->path);
+  g_autoptr(GString) buffer = g_string_new(NULL);
+  return file_may_hold_pragma(source->path, buffer);
 }
 
 bool scan_dependencies(const Depfile *depfile) {
+  g_autoptr(GString) buffer = g_string_new(NULL);
   for (unsigned i = 0; i < depfile->paths->len; i++) {
     const char *path = depfile->paths->pdata[i];
-    if (strcmp(path, "-") != 0 && file_may_hold_pragma(path))
+    if (strcmp(path, "-") != 0 && file_may_hold_pragma(path, buffer))
       return true;
   }
   return false;
