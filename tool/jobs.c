@@ -8,6 +8,7 @@
 
 void job_free(Job *job) {
   g_free(job->path);
+  g_bytes_unref(job->contents);
   g_free(job->directory);
   g_free(job->compiler);
   g_strfreev(job->flags);

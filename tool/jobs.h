@@ -6,9 +6,10 @@
 #include "options.h"
 
 typedef struct {
-  char *path;      /* As the compiler is given it. "-" is standard input. */
-  char *directory; /* NULL: the current one. */
-  char *compiler;  /* NULL: none is named. */
+  char *path;       /* As the compiler is given it. "-" is standard input. */
+  GBytes *contents; /* Stands for the file, or NULL. */
+  char *directory;  /* NULL: the current one. */
+  char *compiler;   /* NULL: none is named. */
   GStrv flags;
   char *output;    /* Where its output is stored, or NULL. */
   GError *problem; /* Why it cannot be done, or NULL. */

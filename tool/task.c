@@ -113,6 +113,7 @@ Task *task_run(const Workshop *workshop, const Job *job, bool lint) {
   *task = (Task){.workshop = workshop, .job = job, .diagnostics = fo_diagnostics_new()};
   FoRequest request = {
       .path = job->path,
+      .contents = job->contents ? g_bytes_ref(job->contents) : NULL,
       .directory = job->directory,
       .flags = (const char *const *)job->flags,
       .force = workshop->options->force,

@@ -6,6 +6,7 @@
 #include "console.h"
 #include "files.h"
 #include "launch/copy.h"
+#include "launch/forced.h"
 #include "launch/plain.h"
 #include "launch/scan.h"
 
@@ -13,7 +14,8 @@
 
 typedef struct {
   const Options *options;
-  Line *line;
+  const Line *line;
+  Line for_copies;    /* The same, but without forced headers that were moved into the source. */
   Plain *plain;       /* NULL until the sources have been compiled as they are. */
   Workshop *workshop; /* NULL until something is parsed; so is `report`. */
   FoReport *report;
@@ -36,7 +38,9 @@ static Task *run_task(Launch *launch, const Source *source, bool lint, GError **
   Job *job = g_new0(Job, 1);
   job->path = g_strdup(source->path);
   job->compiler = g_strdup(launch->line->compiler);
-  job->flags = line_flags(launch->line, source);
+  if (!lint)
+    job->contents = forced_move_into_source(launch->line, source, &launch->for_copies.arguments);
+  job->flags = line_flags(&launch->for_copies, source);
   job_apply_options(job, launch->options, NULL);
   g_ptr_array_add(launch->jobs, job);
   if (launch->line->input)
@@ -77,7 +81,8 @@ static bool check_headers(Launch *launch, const Source *source, bool *suspect, G
   const Line *line = launch->line;
   interrupts_hold();
   bool ok = line->sources->len > 1 || try_plain(launch, false, error);
-  const Depfile *listed = launch->plain ? launch->plain->dependencies : NULL;
+  const Depfile *listed =
+      launch->plain && launch->plain->complete ? launch->plain->dependencies : NULL;
   g_autoptr(Depfile) asked = ok && !listed ? scan_list_dependencies(line, source) : NULL;
   if (listed || asked)
     *suspect = scan_dependencies(listed ? listed : asked);
@@ -144,7 +149,7 @@ static bool restore_depfiles(const Launch *launch, GError **error) {
 }
 
 static Run *compile_copies(Launch *launch, GError **error) {
-  Line *line = launch->line;
+  const Line *line = &launch->for_copies;
   g_autoptr(GStrvBuilder) first = g_strv_builder_new();
   g_autoptr(GStrvBuilder) last = g_strv_builder_new();
   for (unsigned i = 0; i < line->sources->len; i++)
@@ -204,6 +209,8 @@ static void launch_clear(Launch *launch) {
   for (unsigned i = 0; i < launch->line->sources->len; i++)
     g_clear_pointer(&launch->tasks[i], task_free);
   g_free(launch->tasks);
+  if (launch->for_copies.arguments != launch->line->arguments)
+    g_free(launch->for_copies.arguments);
   g_ptr_array_unref(launch->jobs);
   g_clear_pointer(&launch->report, fo_report_free);
   g_clear_pointer(&launch->workshop, workshop_free);
@@ -221,6 +228,7 @@ int launch_run(const Options *options) {
   Launch launch = {
       .options = options,
       .line = line,
+      .for_copies = *line,
       .jobs = g_ptr_array_new_with_free_func((GDestroyNotify)job_free),
       .tasks = g_new0(Task *, line->sources->len),
   };

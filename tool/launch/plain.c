@@ -4,30 +4,44 @@
 
 #include "files.h"
 #include "launch/copy.h"
+#include "launch/forced.h"
 
 #include <sys/stat.h>
 #include <unistd.h>
 
-static Run *compile_and_list(const Line *line, Depfile **dependencies, GError **error) {
+static bool lists(const Depfile *depfile, const char *header) {
+  g_autofree char *name = g_path_get_basename(header);
+  for (unsigned i = 0; i < depfile->paths->len; i++)
+    if (g_str_has_suffix(depfile->paths->pdata[i], name))
+      return true;
+  return false;
+}
+
+static void compile_and_list(Plain *plain, const Line *line, GError **error) {
   const Source *source = LINE_SOURCE(line, 0);
   bool own =
       line->depfile_kind == DEPFILE_NONE && !line->depfile && !source_is_preprocessed(source);
   g_autofree char *scratch = own ? copy_scratch_path(line, source) : NULL;
   g_autofree char *temporary = own ? g_strconcat(scratch, ".d", NULL) : NULL;
-  const char *const flags[] = {"-MD", "-MF", temporary, NULL};
-  Run *run = line_compile(line, NULL, own ? flags : NULL, true, error);
+  /* GCC lists what went into a precompiled header only if asked, and only if it recorded that. */
+  g_autofree char *precompiled = forced_find_gch(line, source);
+  const char *const flags[] = {"-fpch-deps", own ? "-MD" : NULL, "-MF", temporary, NULL};
+  plain->run = line_compile(line, NULL, precompiled ? flags : flags + 1, true, error);
   g_autofree char *users = line_depfile(line, source);
-  if (run && run->status == 0 && (own || users))
-    *dependencies = depfile_read(own ? temporary : users);
+  if (plain->run && plain->run->status == 0 && (own || users))
+    plain->dependencies = depfile_read(own ? temporary : users);
+  plain->complete =
+      plain->dependencies && (!precompiled || lists(plain->dependencies, precompiled));
   if (own)
     unlink(temporary);
-  return run;
 }
 
 Plain *plain_compile(const Line *line, GError **error) {
   g_autoptr(Plain) plain = g_new0(Plain, 1);
-  plain->run = line->sources->len == 1 ? compile_and_list(line, &plain->dependencies, error)
-                                       : line_compile(line, NULL, NULL, false, error);
+  if (line->sources->len == 1)
+    compile_and_list(plain, line, error);
+  else
+    plain->run = line_compile(line, NULL, NULL, false, error);
   return plain->run ? g_steal_pointer(&plain) : NULL;
 }
 

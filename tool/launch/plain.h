@@ -7,6 +7,7 @@
 typedef struct {
   Run *run;
   Depfile *dependencies; /* With system headers. NULL unless one source compiled without error. */
+  bool complete;         /* They include every header. */
   GBytes *withdrawn;     /* The output, while it is off the disk. */
   unsigned mode;         /* Its permissions. */
 } Plain;

@@ -1,0 +1,16 @@
+/* Headers that reach the compiler by another way than the source's text: -include, and precompiled
+ * headers. */
+#ifndef FO_TOOL_LAUNCH_FORCED_H
+#define FO_TOOL_LAUNCH_FORCED_H
+
+#include "launch/line.h"
+
+/* The name of a header that GCC may load in precompiled form for `source`, or NULL. */
+char *forced_find_gch(const Line *line, const Source *source);
+
+/* A rewrite can replace a header only at an #include line. So if the forced headers hold pragmas,
+ * this returns the source's text with such lines before it, and sets `arguments` to the line's own
+ * words without the flags for those headers; free only the array. Otherwise it returns NULL. */
+GBytes *forced_move_into_source(const Line *line, const Source *source, char ***arguments);
+
+#endif
