@@ -1,0 +1,65 @@
+/* What every stage uses: byte ranges, iteration, and memory that is freed all at once. */
+#ifndef FO_BASE_H
+#define FO_BASE_H
+
+#include <glib.h>
+#include <stdbool.h>
+#include <string.h>
+
+/* The bytes from `begin` up to, but not including, `end`. */
+typedef struct {
+  unsigned begin, end;
+} FoSpan;
+
+static inline bool fo_span_holds(FoSpan span, unsigned offset) {
+  return span.begin <= offset && offset < span.end;
+}
+
+/* Runs over a GPtrArray, which may grow meanwhile. It holds no NULL. */
+#define FO_FOR_EACH(Type, item, array)                                                             \
+  for (Type * item, **item##_index = NULL;                                                         \
+       (item = fo_list_next((array), (void *)&item##_index)) != NULL;)
+
+/* The item at the position that `cursor` counts, which then advances; NULL at the end. */
+static inline void *fo_list_next(const GPtrArray *list, void *cursor) {
+  gsize index;
+  memcpy(&index, cursor, sizeof index);
+  gsize next = index + 1;
+  memcpy(cursor, &next, sizeof next);
+  return index < list->len ? list->pdata[index] : NULL;
+}
+
+/* Whether `word` is one of the space-separated `words`. */
+bool fo_words_hold(const char *words, const char *word, size_t length);
+
+static inline bool fo_is_one_of(const char *word, const char *words) {
+  return fo_words_hold(words, word, strlen(word));
+}
+
+/* Bytes that continue an identifier. */
+static inline bool fo_is_word_byte(char c) {
+  return g_ascii_isalnum(c) || c == '_' || c == '$' || (c & 0x80);
+}
+
+/* The index of the first of `count` sorted items whose `unsigned` key is at least `value`. */
+unsigned fo_lower_bound(const void *first_key, size_t stride, unsigned count, unsigned value);
+
+/* Owns memory and objects, and frees them in reverse order. */
+typedef struct FoArena FoArena;
+
+FoArena *fo_arena_new(void);
+void fo_arena_free(FoArena *arena);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(FoArena, fo_arena_free)
+
+void *fo_arena_alloc(FoArena *arena, size_t size); /* Zeroed. */
+void *fo_arena_own(FoArena *arena, void *object, GDestroyNotify destroy);
+char *fo_arena_copy(FoArena *arena, const char *text, size_t length);
+char *fo_arena_printf(FoArena *arena, const char *format, ...) G_GNUC_PRINTF(2, 3);
+GPtrArray *fo_arena_list(FoArena *arena);
+GArray *fo_arena_array(FoArena *arena, size_t item_size);
+GString *fo_arena_string(FoArena *arena);
+GHashTable *fo_arena_table(FoArena *arena, GHashFunc hash, GEqualFunc equal);
+
+#define FO_NEW(arena, Type) ((Type *)fo_arena_alloc((arena), sizeof(Type)))
+
+#endif
