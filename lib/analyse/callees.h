@@ -1,0 +1,54 @@
+/* What the functions that a unit calls may do, as far as the unit shows it. A function whose body
+ * is not visible is taken to leave the environment alone (C17 7.6p3). */
+#ifndef FO_CALLEES_H
+#define FO_CALLEES_H
+
+#include "analyse/library.h"
+#include "find/pragmas.h"
+#include "parse/tree.h"
+
+/* Each holds for a function if it does so itself or through its callees. */
+typedef enum {
+  FO_TOUCHES = 1,  /* Reads or changes the environment. */
+  FO_LOOSE = 2,    /* Changes the environment or uses the flags, with no pragma. */
+  FO_COMPUTES = 4, /* Has ordinary floating-point operations. */
+  FO_CONVERTS = 8, /* Converts integers to floating point in ordinary code. */
+  FO_LOOPS = 16,
+} FoEffects;
+
+typedef struct {
+  CXCursor cursor; /* Canonical. */
+  CXCursor definition;
+  const char *name;
+  FoLibraryRole role;
+  FoEffects effects;
+  bool has_body, is_system, never_returns;
+  bool is_strict;  /* As a whole. */
+  bool has_pragma; /* It is strict, or has regions. */
+  bool asm_sets_mode;
+  GPtrArray *callers;
+} FoCallee;
+
+typedef struct FoCallees FoCallees;
+
+FoCallees *fo_callees_new(FoUnit *unit, const FoPragmas *pragmas);
+
+FoCallee *fo_callees_get(FoCallees *callees, CXCursor function);
+
+/* The function that a CallExpr calls; NULL if that is not known. */
+FoCallee *fo_callees_of_call(FoCallees *callees, const FoNode *call);
+
+/* The function that runs when a variable's scope ends, or NULL. */
+FoCallee *fo_callees_of_cleanup(FoCallees *callees, CXCursor variable);
+
+/* The role of the call's function. A call through a pointer that is passed one FE_ rounding macro
+ * counts as setting the mode. */
+FoLibraryRole fo_callees_role(FoCallees *callees, const FoNode *call);
+
+/* Whether the node is a floating-point operation, or a call that makes ordinary ones. */
+bool fo_callees_computes(FoCallees *callees, const FoNode *node);
+
+/* The argument of a call, or NULL. A member function's object is not one. */
+FoNode *fo_call_argument(const FoNode *call, unsigned index);
+
+#endif

@@ -1,0 +1,33 @@
+/* Whether a host can be freed without its ordinary arithmetic moving across a use of the
+ * floating-point environment. */
+#ifndef FO_ENVIRONMENT_H
+#define FO_ENVIRONMENT_H
+
+#include "analyse/flow.h"
+#include "find/regions.h"
+
+typedef enum {
+  FO_USED_OUTSIDE,    /* The mode is changed or the flags are used outside the regions. */
+  FO_MODE_LEAKS,      /* A region can be left with the mode changed. */
+  FO_FLAGS_UNCLEARED, /* A region tests flags that it did not clear. */
+} FoHazardKind;
+
+typedef struct {
+  FoHazardKind kind;
+  FoNode *node;     /* The call; for FO_MODE_LEAKS the jump, or the block if it is its end. */
+  FoRegion *region; /* NULL for FO_USED_OUTSIDE. */
+  const char *what; /* The name of the function that is called, if it has one. */
+} FoHazard;
+
+/* Keeps what is learnt about the unit's functions. */
+typedef struct FoEnvironment FoEnvironment;
+
+FoEnvironment *fo_environment_new(FoUnit *unit, FoCallees *callees);
+
+/* FoHazard, in source order, for a function that is not strict as a whole. */
+GArray *fo_environment_hazards(FoEnvironment *environment, const FoFunction *function);
+
+/* Whether the code may change the environment or use the flags, itself or through its callees. */
+bool fo_environment_is_used(FoEnvironment *environment, const FoNode *code);
+
+#endif

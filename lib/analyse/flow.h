@@ -1,0 +1,63 @@
+/* The control-flow graph of one function. It may show paths that cannot be taken, and misses only
+ * those of longjmp. */
+#ifndef FO_FLOW_H
+#define FO_FLOW_H
+
+#include "analyse/callees.h"
+
+typedef enum {
+  FO_STEP_DONE, /* The node has been evaluated: a name, call, assignment, variable, return or asm.
+                 */
+  FO_STEP_CLEANUP,  /* The variable's cleanup function runs. */
+  FO_STEP_FAILED,   /* This path is taken only if the call returned nonzero. */
+  FO_STEP_ENTER,    /* The marked statement starts. It is first in its block. */
+  FO_STEP_JUMP_OUT, /* A jump leaves it. */
+  FO_STEP_END,      /* Its end is reached. */
+} FoStepKind;
+
+typedef struct {
+  FoStepKind kind;
+  FoNode *node;
+  FoNode *jump; /* For FO_STEP_JUMP_OUT. */
+} FoStep;
+
+typedef struct FoBlock FoBlock;
+
+typedef struct FoEdge {
+  FoBlock *to;
+  struct FoEdge *next;
+} FoEdge;
+
+struct FoBlock {
+  unsigned index;
+  unsigned first_step, end_step;
+  FoEdge *edges;
+  unsigned visit; /* Free for searches; see FoFlow.visits. */
+};
+
+typedef struct {
+  GArray *steps;       /* FoStep */
+  GPtrArray *blocks;   /* The first is the entry, the second the exit. */
+  GHashTable *entries; /* Each marked statement to the block that it starts. */
+  unsigned visits;     /* The highest FoBlock.visit so far. */
+} FoFlow;
+
+/* `marked` lists the statements whose bounds get steps; it may be NULL. */
+FoFlow *fo_flow_new(FoCallees *callees, FoNode *function, const GPtrArray *marked);
+
+#define FO_FOR_STEPS(step, flow, block)                                                            \
+  for (const FoStep *step = (FoStep *)(flow)->steps->data + (block)->first_step;                   \
+       step < (FoStep *)(flow)->steps->data + (block)->end_step; step++)
+
+/* Calls `visit` for the steps on each path from the start of a marked statement, until the path
+ * leaves the statement or `visit` returns false. */
+void fo_flow_search(FoFlow *flow, const FoNode *statement, bool (*visit)(const FoStep *, void *),
+                    void *data);
+
+/* The statement that a break or continue belongs to, or the label of a goto; else NULL. */
+FoNode *fo_flow_jump_target(const FoNode *jump);
+
+/* The switch of a case or default label. */
+FoNode *fo_flow_switch(const FoNode *label);
+
+#endif
