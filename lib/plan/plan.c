@@ -1,0 +1,147 @@
+/* Decides what happens to each region of a function: first whether freeing the host is safe, then
+ * what would pay, then what is possible. */
+#include "plan/plan.h"
+
+static bool computes_outside_regions(const FoPlanner *planner, const FoFunction *function) {
+  FO_FOR_SUBTREE (node, function->node)
+    if (fo_regions_at(function, node))
+      node = fo_node_skip(node);
+    else if (fo_callees_computes(planner->callees, node))
+      return true;
+  return false;
+}
+
+static FoReason describe(const FoHazard *hazard, const char *host) {
+  const char *what = hazard->what ? hazard->what : "this call";
+  const char *quote = hazard->what ? "'" : "";
+  if (hazard->kind == FO_USED_OUTSIDE)
+    return fo_reason("host-uses-environment", hazard->node,
+                     "%s%s%s uses the floating-point environment outside the block, so '%s' must "
+                     "stay strict; move that into the block",
+                     quote, what, quote, host);
+  if (hazard->kind == FO_FLAGS_UNCLEARED)
+    return fo_reason(
+        "flags-not-cleared", hazard->node,
+        "%s%s%s may see flags that '%s' raised before the block; clear them in the block first",
+        quote, what, quote, host);
+  FoReason reason = fo_reason("mode-outlives-region", hazard->node,
+                              "the block can be left here with the mode changed, so '%s' must stay "
+                              "strict; restore the mode first",
+                              host);
+  if (hazard->node == hazard->region->node)
+    reason.offset = fo_node_span(hazard->node).end - 1;
+  return reason;
+}
+
+static FoReason find_hazard(const FoPlanner *planner, const FoFunction *function) {
+  const GArray *hazards = fo_environment_hazards(planner->environment, function);
+  bool computes = hazards->len > 0 && computes_outside_regions(planner, function);
+  for (unsigned i = 0; i < hazards->len; i++) {
+    const FoHazard *hazard = &g_array_index(hazards, FoHazard, i);
+    if (hazard->kind != FO_FLAGS_UNCLEARED || computes)
+      return describe(hazard, function->name);
+  }
+  return (FoReason){0};
+}
+
+static void refuse(FoRegionPlan *region, FoReason reason) {
+  region->action = FO_LEAVE;
+  region->reason = reason;
+  region->is_refusal = true;
+  region->outline = NULL;
+}
+
+static void analyse_outlines(const FoPlanner *planner, FoPlan *plan) {
+  GPtrArray *regions = fo_arena_list(plan->function->code->tree->arena);
+  FO_FOR_EACH (FoRegionPlan, region, plan->regions)
+    if (region->action == FO_OUTLINE &&
+        (regions->len == 0 || regions->pdata[regions->len - 1] != region->region))
+      g_ptr_array_add(regions, region->region);
+  if (regions->len == 0)
+    return;
+  plan->host = fo_host_new(plan->function, planner->callees, regions, planner->target.gcc);
+  FoOutline *outline = NULL;
+  FO_FOR_EACH (FoRegionPlan, region, plan->regions) {
+    if (region->action != FO_OUTLINE)
+      continue;
+    if (!outline || outline->region != region->region)
+      outline = fo_outline_analyse(plan->host, region->region);
+    region->outline = outline;
+  }
+}
+
+bool fo_plan_frees_host(const FoPlan *plan) {
+  FO_FOR_EACH (FoRegionPlan, region, plan->regions)
+    if (region->action == FO_LEAVE)
+      return false;
+  return !plan->function->is_strict;
+}
+
+/* One region that stays keeps the host strict, and then moving the others gains nothing. */
+static void drop_pointless(const FoPlanner *planner, FoPlan *plan) {
+  if (fo_plan_frees_host(plan) || planner->unit->parser->request->force)
+    return;
+  FO_FOR_EACH (FoRegionPlan, region, plan->regions) {
+    if (region->action == FO_LEAVE || g_str_equal(region->reason.rule, "openmp-outlined"))
+      continue;
+    region->action = FO_LEAVE;
+    region->outline = NULL;
+    region->reason = fo_reason("no-gain", region->region->node, "another block keeps '%s' strict",
+                               plan->function->name);
+  }
+}
+
+static void collect_outlines(const FoPlanner *planner, FoPlan *plan) {
+  do {
+    FO_FOR_EACH (FoRegionPlan, region, plan->regions)
+      if (region->outline && region->outline->barrier.rule)
+        refuse(region, region->outline->barrier);
+    drop_pointless(planner, plan);
+    GPtrArray *outlines = plan->outlines;
+    g_ptr_array_set_size(outlines, 0);
+    FO_FOR_EACH (FoRegionPlan, region, plan->regions)
+      if (region->outline &&
+          (outlines->len == 0 || outlines->pdata[outlines->len - 1] != region->outline))
+        g_ptr_array_add(outlines, region->outline);
+    if (outlines->len == 0)
+      return;
+    plan->hoists = fo_hoists_find(outlines);
+  } while (!plan->hoists);
+  fo_captures_settle(plan->host, plan->outlines);
+}
+
+static void plan_regions(const FoPlanner *planner, FoPlan *plan, const FoVetoes *vetoes) {
+  FoReason obstacle = find_hazard(planner, plan->function);
+  plan->has_hazard = obstacle.rule != NULL;
+  if (!obstacle.rule)
+    obstacle = vetoes->of[FO_FEATURE_OUTLINES];
+  if (!obstacle.rule && planner->unit->is_cxx)
+    obstacle = fo_reason("unsupported", plan->function->node, "C++ is not supported yet");
+  if (obstacle.rule) {
+    FO_FOR_EACH (FoRegionPlan, region, plan->regions)
+      refuse(region, obstacle);
+    return;
+  }
+  fo_cost_choose(planner, plan, vetoes);
+  analyse_outlines(planner, plan);
+  collect_outlines(planner, plan);
+}
+
+FoPlan *fo_plan_function(const FoPlanner *planner, FoFunction *function, const FoVetoes *vetoes) {
+  FoArena *arena = function->code->tree->arena;
+  FoPlan *plan = FO_NEW(arena, FoPlan);
+  *plan = (FoPlan){.function = function,
+                   .regions = fo_arena_list(arena),
+                   .outlines = fo_arena_list(arena),
+                   .fences = fo_arena_array(arena, sizeof(FoFence))};
+  FO_FOR_EACH (FoRegion, region, function->regions) {
+    FoRegionPlan *region_plan = FO_NEW(arena, FoRegionPlan);
+    *region_plan = (FoRegionPlan){.region = region, .pragma = region->pragma};
+    g_ptr_array_add(plan->regions, region_plan);
+  }
+  if (plan->regions->len > 0)
+    plan_regions(planner, plan, vetoes);
+  if ((function->is_strict || plan->regions->len > 0) && !planner->unit->is_cxx)
+    fo_fences_plan(planner, plan, vetoes);
+  return plan;
+}
