@@ -1,0 +1,42 @@
+/* What the steps of one request share. */
+#ifndef FO_PIPELINE_H
+#define FO_PIPELINE_H
+
+#include "emit/emit.h"
+
+typedef struct {
+  const FoRequest *request;
+  FoResult *result;
+  FoArena *arena;
+  FoParser *parser;
+  FoDraft *draft;
+  GHashTable *attempts; /* What has been tried on each item; it lasts from parse to parse. */
+} FoRun;
+
+/* run.c */
+
+/* Reads the request's file, then calls `process` with each parse of the draft, on a stack that is
+ * large enough for Clang. `process` returns false if it has patched the draft, or asked for
+ * expansions, and needs another parse. It is not called if `is_relevant` says no. */
+FoResult *fo_run(const FoRequest *request, bool (*is_relevant)(const FoUnit *),
+                 bool (*process)(FoRun *, FoUnit *));
+
+/* Puts the edited files in the result. */
+void fo_run_finish(FoRun *run, FoEmitter *emitter);
+
+/* Reports an item that nests too deeply. */
+void fo_run_too_deep(FoRun *run, const FoItem *item);
+
+/* attempts.c */
+
+/* The rewrites that have failed on the item. */
+const FoVetoes *fo_attempts_vetoes(FoRun *run, const FoItem *item);
+
+/* Finishes the item's editor. If that fails, vetoes what was stuck. */
+bool fo_attempts_finish(FoRun *run, const FoItem *item, FoEditor *editor);
+
+/* Compiles the output if any of it is unusual. If that fails, vetoes a rewrite of each item at
+ * fault, or fails the result if there is none left to veto. */
+bool fo_attempts_check(FoRun *run, FoEmitter *emitter);
+
+#endif

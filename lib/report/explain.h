@@ -1,0 +1,16 @@
+/* Tells the user what a plan does. */
+#ifndef FO_EXPLAIN_H
+#define FO_EXPLAIN_H
+
+#include "emit/emit.h"
+
+/* Appends a diagnostic for a place in a source. */
+void fo_explain_at(GPtrArray *diagnostics, FoSeverity severity, const char *rule, FoSource *source,
+                   unsigned offset, const char *format, ...) G_GNUC_PRINTF(6, 7);
+
+/* Adds one remark or warning for each region, and what --verify needs to know. */
+void fo_explain_plan(const FoOutput *output, FoResult *result);
+
+void fo_outlined_free(void *outlined);
+
+#endif
