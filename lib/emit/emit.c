@@ -64,6 +64,7 @@ FoOutput *fo_emit_plan(FoEmitter *emitter, FoEditor *editor, const FoPlan *plan)
     if (!fo_text_is_empty(before))
       fo_edit_span(editor, (FoSpan){offset, offset}, FO_LAYER_JUMP, before);
   }
+  fo_emit_loops(output);
   fo_emit_fences(output);
   return output;
 }

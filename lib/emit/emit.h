@@ -10,6 +10,7 @@ typedef enum {
   FO_NEEDS_PIN = 2,
   FO_NEEDS_PIN_OBJECT = 4,
   FO_NEEDS_NOINLINE = 8,
+  FO_NEEDS_VECTORS = 16,
 } FoNeeds;
 
 /* For a whole unit. */
@@ -147,6 +148,12 @@ void fo_emit_pragma_guards(FoEmitter *emitter, FoSource *source);
 
 /* fences.c */
 void fo_emit_fences(FoOutput *output);
+
+/* loops.c */
+void fo_emit_loops(FoOutput *output);
+
+/* The definitions for FO_NEEDS_VECTORS. One of them is the macro FENV_VECTOR_SIZE. */
+void fo_loops_prelude(const FoEmitter *emitter, FoText *text);
 
 /* prelude.c */
 void fo_prelude_note(FoEmitter *emitter, const FoItem *item, FoNeeds needs);

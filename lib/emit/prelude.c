@@ -35,11 +35,12 @@ static const char QUIET[] =
     "  _Pragma(\"clang diagnostic pop\")\n";
 static const char COPY[] = "#define FENV_COPY(v, x) __auto_type v = (x);\n";
 
-static const char *const NAMES[] = {"FENV_FENCE", "FENV_PIN", "FENV_PIN_OBJECT", "FENV_NOINLINE"};
+static const char *const NAMES[] = {"FENV_FENCE", "FENV_PIN", "FENV_PIN_OBJECT", "FENV_NOINLINE",
+                                    "FENV_VECTOR_SIZE"};
 
 const char *fo_prelude_conflict(FoUnit *unit) {
   /* The parser defines each of them once. */
-  for (size_t i = 0; i < G_N_ELEMENTS(NAMES); i++)
+  for (size_t i = 0; (1U << i) < FO_NEEDS_VECTORS; i++)
     if (fo_macro_named(unit, NAMES[i]) && fo_macro_named(unit, NAMES[i])->earlier)
       return NAMES[i];
   return NULL;
@@ -151,6 +152,8 @@ void fo_prelude_emit(FoEmitter *emitter, FoSource *source) {
     add_unless_strict(emitter, text, "FENV_NOINLINE",
                       "Keeps a caller's arithmetic out of the function.", "",
                       " __attribute__((__noinline__))");
+  if (needs & FO_NEEDS_VECTORS)
+    fo_loops_prelude(emitter, text);
   fo_text_add(text, "\n");
   fo_edit_span(&editor, (FoSpan){offset, offset}, FO_LAYER_MOVE, text);
   fo_editor_finish(&editor);

@@ -1,6 +1,6 @@
 /* Decides what happens to each region of a function: first whether freeing the host is safe, then
  * what would pay, then what is possible. */
-#include "plan/plan.h"
+#include "plan/loops.h"
 
 static bool computes_outside_regions(const FoPlanner *planner, const FoFunction *function) {
   FO_FOR_SUBTREE (node, function->node)
@@ -133,6 +133,7 @@ FoPlan *fo_plan_function(const FoPlanner *planner, FoFunction *function, const F
   *plan = (FoPlan){.function = function,
                    .regions = fo_arena_list(arena),
                    .outlines = fo_arena_list(arena),
+                   .loops = fo_arena_list(arena),
                    .fences = fo_arena_array(arena, sizeof(FoFence))};
   FO_FOR_EACH (FoRegion, region, function->regions) {
     FoRegionPlan *region_plan = FO_NEW(arena, FoRegionPlan);
@@ -141,6 +142,7 @@ FoPlan *fo_plan_function(const FoPlanner *planner, FoFunction *function, const F
   }
   if (plan->regions->len > 0)
     plan_regions(planner, plan, vetoes);
+  fo_loops_plan(planner, plan, vetoes);
   if ((function->is_strict || plan->regions->len > 0) && !planner->unit->is_cxx)
     fo_fences_plan(planner, plan, vetoes);
   return plan;

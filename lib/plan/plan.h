@@ -78,6 +78,7 @@ typedef struct {
   GPtrArray *regions;   /* FoRegionPlan */
   GPtrArray *outlines;  /* FoOutline, of the regions that move. */
   GPtrArray *hoists;    /* See fo_hoists_find. */
+  GPtrArray *loops;     /* See loops.h. */
   bool has_hazard;      /* Code outside the regions depends on the environment. */
   GArray *fences;       /* FoFence, each before those inside it. */
   bool needs_own_frame; /* GCC must not mix its caller's arithmetic into it. */

@@ -18,6 +18,8 @@ static const struct {
     {"openmp-outlined", "A region was moved out of an OpenMP construct, where Clang ignores it."},
     {"fenced-in-line", "A region's operations were pinned where they stand."},
     {"whole-function", "A whole function is strict, so it has no host to free."},
+    {"loop-widened", "A loop in strict code runs as SIMD."},
+    {"loop-not-widened", "A loop in strict code stays scalar."},
     {"no-gain", "Moving the region would not make the program faster."},
 
     /* Why a region stays. */
