@@ -63,6 +63,9 @@ static FoUse use_of_object(const FoNode *node, bool is_part) {
   if ((parent->kind == CXCursor_CompoundAssignOperator && node == parent + 1) ||
       fo_node_is_increment(parent))
     return written(parent, FO_UPDATES);
+  /* The length of an array comes without its conversion. */
+  if (clang_isDeclaration(parent->kind) && !node->tree->unit->is_cxx)
+    return FO_READS;
   if (parent->kind == CXCursor_GCCAsmStmt)
     return fo_type_is_assignable(fo_node_type(node)) ? FO_UPDATES : FO_READS;
   return fo_operation_is_discarded(node) ? FO_READS : FO_ESCAPES;

@@ -176,7 +176,19 @@ static void choose_result(FoInterface *interface) {
         fo_name_global(output, fo_arena_printf(output->arena, "%s_result", interface->name)));
 }
 
-FoInterface fo_interface_new(FoOutput *output, const FoOutline *outline) {
+/* Other units may be rewritten under other flags, and the linker keeps one definition. */
+static const char *shared_name(const FoInterface *interface) {
+  guint hash = (2 * interface->outline->exits->len) + interface->outline->falls_through;
+  FO_FOR_EACH (const char, parameter, interface->parameters)
+    hash = (hash * 31) + g_str_hash(parameter);
+  FO_FOR_EACH (FoCapture, capture, interface->returned)
+    hash = (hash * 37) + g_str_hash(capture->variable->name);
+  FO_FOR_EACH (FoExit, exit, interface->outline->exits)
+    hash = (hash * 41) + exit->kind + (exit->target ? g_str_hash(fo_node_name(exit->target)) : 0);
+  return fo_arena_printf(interface->output->arena, "%s_%08x", interface->name, hash);
+}
+
+FoInterface fo_interface_new(FoOutput *output, const FoOutline *outline, bool is_shared) {
   FoArena *arena = output->arena;
   FoInterface interface = {output,
                            outline,
@@ -199,6 +211,8 @@ FoInterface fo_interface_new(FoOutput *output, const FoOutline *outline) {
     fo_edit_node(output->editor, query, FO_LAYER_NAME,
                  fo_text_of(output->editor, "sizeof(char[%lld])", alignment));
   }
+  if (is_shared)
+    interface.name = shared_name(&interface);
   choose_result(&interface);
   return interface;
 }

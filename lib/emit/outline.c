@@ -64,6 +64,7 @@ static const char *specifiers(FoOutput *output) {
 /* A region that calls its host needs a declaration of it. */
 static void declare_host(FoOutput *output, FoText *text) {
   const FoFunction *host = output->plan->function;
+  output->editor->needs_check = true;
   if (!clang_equalCursors(clang_getCanonicalCursor(host->node->cursor), host->node->cursor))
     return;
   const FoToken *tokens = output->source->tokens;
@@ -74,7 +75,6 @@ static void declare_host(FoOutput *output, FoText *text) {
   fo_text_copy(text, fo_source_span(output->source, fo_node_first_token(host->node), last),
                FO_ALL_LAYERS, 0);
   fo_text_add(text, "%s;\n\n", is_old_style ? "()" : "");
-  output->editor->needs_check = true;
 }
 
 static void define_structure(const FoInterface *interface, FoText *text) {
@@ -109,6 +109,10 @@ static bool needs_block(const FoInterface *interface) {
     g_hash_table_add(names, (char *)capture->variable->name);
   FO_FOR_EACH (FoNode, declaration, outline->declarations)
     g_hash_table_add(names, (char *)fo_node_name(declaration));
+  FoSource *source = interface->output->source;
+  unsigned first = fo_source_live_token(source, fo_node_first_token(outline->region->node) + 1, 1);
+  if (fo_token_is(&source->tokens[first], "__label__"))
+    return true;
   FO_FOR_CHILDREN (statement, outline->region->node) {
     if (statement->kind == CXCursor_DeclStmt &&
         outline->region->node->kind == CXCursor_CompoundStmt)
@@ -153,6 +157,10 @@ static void add_body(const FoInterface *interface, FoText *text, FoSpan span) {
     span.begin++;
   bool starts_line = source[span.begin] == '\n';
   span.begin += starts_line;
+  const FoRegion *region = interface->outline->region;
+  const FoDirective *pragma = region->own->len > 0 ? region->own->pdata[0] : NULL;
+  if (!starts_line && pragma && pragma->span.begin == span.begin)
+    indent++; /* A blank follows the pragma that is taken out. */
   while (span.end > span.begin && (source[span.end - 1] == ' ' || source[span.end - 1] == '\t'))
     span.end--;
   if (has_block)
@@ -240,7 +248,7 @@ static void outline_region(FoOutput *output, const FoOutline *outline, FoText *b
   if (!reach_region(output, outline->region->node))
     return;
   FoSpan span = fo_outline_span(outline->region);
-  FoInterface interface = fo_interface_new(output, outline);
+  FoInterface interface = fo_interface_new(output, outline, is_inline_only(output));
   g_hash_table_insert(output->functions, (FoOutline *)outline, (char *)interface.name);
   fo_editor_fix_counters(editor, output->tree->root, span, FO_LAYER_MOVE);
   if (outline->fallthrough)

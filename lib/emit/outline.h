@@ -20,8 +20,9 @@ typedef struct {
   const char *result, *code, *value, *yield; /* Names of the variable and its members. */
 } FoInterface;
 
-/* interface.c: also makes the edits that let the region's text use the parameters. */
-FoInterface fo_interface_new(FoOutput *output, const FoOutline *outline);
+/* interface.c: also makes the edits that let the region's text use the parameters. A
+ * function that `is_shared` between units gets a name that depends on its interface. */
+FoInterface fo_interface_new(FoOutput *output, const FoOutline *outline, bool is_shared);
 
 /* A declaration of `declarator` with the type that the function returns. */
 const char *fo_interface_result(const FoInterface *interface, const char *declarator);

@@ -1,13 +1,22 @@
 /* Moves, removes and guards floating-point pragmas. GCC knows none of them, and warns. */
 #include "emit/emit.h"
 
+static void add_pragma(FoOutput *output, FoText *text, const FoDirective *pragma) {
+  const char *line = fo_layout_text(output, pragma->span);
+  const char *quote = strchr(line, '"');
+  if (pragma->is_operator)
+    fo_text_add(text, "#pragma %.*s\n", (int)(strrchr(line, '"') - quote - 1), quote + 1);
+  else
+    fo_text_add(text, "%s\n", line);
+}
+
 void fo_emit_opening_pragmas(FoOutput *output, FoText *text, const FoRegion *region) {
   bool is_guarded = output->emitter->target.gcc;
   fo_text_add(text, "%s", is_guarded ? "#ifdef __clang__\n" : "");
   FO_FOR_EACH (FoDirective, pragma, region->inherited)
-    fo_text_add(text, "%s\n", fo_layout_text(output, pragma->span));
+    add_pragma(output, text, pragma);
   FO_FOR_EACH (FoDirective, pragma, region->own) {
-    fo_text_add(text, "%s\n", fo_layout_text(output, pragma->span));
+    add_pragma(output, text, pragma);
     fo_emit_remove_pragma(output, pragma, "");
   }
   if (region->own->len == 0)

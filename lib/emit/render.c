@@ -11,7 +11,8 @@ typedef struct {
   const FoEdits *edits;
   FoRendering out;
   bool numbers_lines;
-  FoPlace place; /* Of the current line. */
+  FoPlace place;      /* Of the current line. */
+  GHashTable *unsure; /* FoDirective: after these, a compiler may have skipped some #line. */
 } Writer;
 
 /* The text that is being copied. */
@@ -71,6 +72,10 @@ static void number_line(Writer *writer, FoSource *source, unsigned offset) {
     fo_append_literal(writer->out.text, place.path);
   g_string_append_printf(writer->out.text, "%s%s", fo_source_line_end(source), indent);
   writer->place = place;
+  for (const FoDirective *arm = fo_source_arm_at(source, offset); arm; arm = arm->arm)
+    if (arm->dead || fo_directive_depends_on_compiler(source, arm))
+      for (FoDirective *end = arm->next_arm; end; end = end->next_arm)
+        g_hash_table_add(writer->unsure, end);
 }
 
 static void write_dedented(Writer *writer, Copy copy, FoSpan span) {
@@ -111,7 +116,7 @@ static void note_origin(Writer *writer, unsigned offset, bool is_copy) {
   g_array_append_val(writer->out.origins, origin);
 }
 
-static void write_source(Writer *writer, Copy copy, FoSpan span) {
+static void write_numbered(Writer *writer, Copy copy, FoSpan span) {
   const char *text = copy.source->text;
   unsigned start = span.begin;
   while (start < span.end && g_ascii_isspace(text[start]))
@@ -129,6 +134,18 @@ static void write_source(Writer *writer, Copy copy, FoSpan span) {
   write_unpatched(writer, copy, (FoSpan){start, span.end});
   if (writer->numbers_lines)
     writer->place = fo_source_place(copy.source, span.end);
+}
+
+static void write_source(Writer *writer, Copy copy, FoSpan span) {
+  if (g_hash_table_size(writer->unsure) > 0)
+    FO_FOR_DIRECTIVES (directive, copy.source, span) {
+      if (directive->span.end > span.end || !g_hash_table_remove(writer->unsure, directive))
+        continue;
+      write_numbered(writer, copy, (FoSpan){span.begin, directive->span.end});
+      writer->place.path = NULL;
+      span.begin = directive->span.end;
+    }
+  write_numbered(writer, copy, span);
 }
 
 static unsigned first_edit_in(const GArray *edits, FoSpan span) {
@@ -211,7 +228,8 @@ FoRendering fo_edits_render(const FoEdits *edits, FoSource *source) {
   Writer writer = {edits,
                    {fo_arena_string(unit->arena), fo_arena_array(unit->arena, sizeof(Origin))},
                    !unit->parser->request->in_place && fo_edits_change(edits, source),
-                   {NULL, 0}};
+                   {NULL, 0},
+                   fo_arena_table(unit->arena, NULL, NULL)};
   note_origin(&writer, 0, true);
   write_bytes(&writer, source->text, fo_source_start(source));
   write_file(&writer, source);
