@@ -65,9 +65,6 @@ add_executable(fenv-outline ${tool_sources})
 target_include_directories(fenv-outline PRIVATE tool)
 target_link_libraries(fenv-outline PRIVATE fenv-outline-library ${CMAKE_DL_LIBS})
 target_link_options(fenv-outline PRIVATE LINKER:--as-needed)
-if(NOT EXISTS "${PROJECT_SOURCE_DIR}/lib/find/words.c")
-  target_link_options(fenv-outline PRIVATE LINKER:--unresolved-symbols=ignore-all)
-endif()
 add_dependencies(fenv-outline fenv-outline-module)
 
 # The build tree is laid out like the installed one, where the program looks for the module.
