@@ -74,6 +74,7 @@ set_target_properties(fenv-outline-module PROPERTIES
   LIBRARY_OUTPUT_DIRECTORY "${stage}/lib/fenv-outline"
   OUTPUT_NAME rewriter
   PREFIX ""
+  BUILD_WITH_INSTALL_RPATH ON
   INSTALL_RPATH_USE_LINK_PATH ON)
 
 include(Install)

@@ -28,7 +28,9 @@ set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-# What no binary shows: libclang's built-in headers, diff for --diff, and Clang for --verify.
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "libclang-common-${LibClang_VERSION_MAJOR}-dev, diffutils")
+# What dpkg-shlibdeps misses: LLVM, which it finds through a link in another package, libclang's
+# built-in headers, diff for --diff, and Clang for --verify.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS
+    "libllvm${LibClang_VERSION_MAJOR}, libclang-common-${LibClang_VERSION_MAJOR}-dev, diffutils")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "clang-${LibClang_VERSION_MAJOR}")
 include(CPack)

@@ -35,6 +35,10 @@ void job_apply_options(Job *job, const Options *options, const char *const *more
   g_autoptr(GStrvBuilder) flags = g_strv_builder_new();
   if (options->compiler)
     name_compiler(job, options->compiler, flags);
+  /* A later -x of the user's overrides this. */
+  if (strcmp(job->path, "-") == 0)
+    g_strv_builder_add_many(
+        flags, "-x", job->compiler && fo_command_is_cxx_driver(job->compiler) ? "c++" : "c", NULL);
   if (job->flags)
     g_strv_builder_addv(flags, (const char **)job->flags);
   for (unsigned i = 0; i < options->extra_args->len; i++)

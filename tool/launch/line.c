@@ -169,7 +169,8 @@ static GBytes *response_file(GStrv arguments) {
   return g_string_free_to_bytes(text);
 }
 
-static Run *run_compiler(const Line *line, GStrvBuilder *builder, GError **error) {
+static Run *run_compiler(const Line *line, const char *const *prefix, GStrvBuilder *builder,
+                         GError **error) {
   g_auto(GStrv) arguments = g_strv_builder_end(builder);
   size_t size = 0;
   for (char **word = arguments; *word; word++)
@@ -180,7 +181,7 @@ static Run *run_compiler(const Line *line, GStrvBuilder *builder, GError **error
   const char *const short_form[] = {reference, NULL};
 
   g_autoptr(GStrvBuilder) command = g_strv_builder_new();
-  add_words(command, (const char *const *)line->prefix);
+  add_words(command, prefix);
   add_words(command, response ? short_form : (const char *const *)arguments);
   g_auto(GStrv) argv = g_strv_builder_end(command);
   if (line->input)
@@ -218,7 +219,7 @@ Run *line_compile(const Line *line, const char *const *before, const char *const
     }
   }
   add_words(arguments, after);
-  return run_compiler(line, arguments, error);
+  return run_compiler(line, (const char *const *)line->prefix, arguments, error);
 }
 
 Run *line_query(const Line *line, const Source *source, const char *const *flags) {
@@ -227,5 +228,5 @@ Run *line_query(const Line *line, const Source *source, const char *const *flags
   add_words(arguments, (const char *const *)own);
   add_words(arguments, flags);
   g_strv_builder_add_many(arguments, "-w", input_for(line, source->path), NULL);
-  return run_compiler(line, arguments, NULL);
+  return run_compiler(line, (const char *const[]){line->compiler, NULL}, arguments, NULL);
 }

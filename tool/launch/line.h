@@ -50,8 +50,8 @@ GStrv line_flags(const Line *line, const Source *source);
 Run *line_compile(const Line *line, const char *const *before, const char *const *after,
                   bool all_headers, GError **error);
 
-/* Runs the compiler on `source` or its copy, only to read what `flags` make it print. NULL if that
- * cannot be started. */
+/* Runs the compiler, without wrappers, on `source` or its copy, only to read what `flags` make it
+ * print. NULL if that cannot be started. */
 Run *line_query(const Line *line, const Source *source, const char *const *flags);
 
 #endif

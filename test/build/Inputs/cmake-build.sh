@@ -7,7 +7,7 @@ cp "$(dirname "$0")/cmake/CMakeLists.txt" .
 "$cmake" --install "$2" --prefix prefix >/dev/null
 
 configure() {
-  "$cmake" -S . -B 'the build' "$@" >/dev/null
+  "$cmake" --no-warn-unused-cli -S . -B 'the build' "$@" >/dev/null
 }
 
 build() {
