@@ -20,6 +20,7 @@ typedef struct FoIrOperation FoIrOperation;
  * it respects the environment. It can be constrained and yet ordinary, as all of a host's are. */
 struct FoIrOperation {
   FoIrFunction *function;
+  LLVMValueRef instruction; /* Only while the module is being read. */
   FoIrPlace place;
   const char *name;  /* As LLVM has it, constrained or not: "fdiv", "sqrt". */
   const char *types; /* Such as "double" or "i32 to float". */
@@ -72,8 +73,8 @@ FoIrPlace fo_ir_place_of(FoIr *ir, LLVMValueRef instruction);
 void fo_ir_read_operations(FoIr *ir, FoIrFunction *function, LLVMValueRef definition);
 unsigned fo_ir_count_vector_loops(LLVMValueRef definition);
 
-/* The set of instructions that both depend on a fence and feed one. */
-GHashTable *fo_ir_find_fenced(LLVMValueRef definition);
+/* Adds to the set the instructions that both depend on a fence and feed one. */
+void fo_ir_find_fenced(LLVMValueRef definition, GHashTable *fenced);
 
 /* NULL after the last. */
 LLVMValueRef fo_ir_first_instruction(LLVMValueRef definition);

@@ -72,7 +72,7 @@ static void visit(GHashTable *seen, GPtrArray *queue, LLVMValueRef value) {
     g_ptr_array_add(queue, value);
 }
 
-GHashTable *fo_ir_find_fenced(LLVMValueRef definition) {
+void fo_ir_find_fenced(LLVMValueRef definition, GHashTable *fenced) {
   g_autoptr(GPtrArray) sources = g_ptr_array_new();
   g_autoptr(GPtrArray) sinks = g_ptr_array_new();
   find_ends(definition, sources, sinks);
@@ -82,7 +82,6 @@ GHashTable *fo_ir_find_fenced(LLVMValueRef definition) {
     for (LLVMUseRef use = LLVMGetFirstUse(sources->pdata[i]); use; use = LLVMGetNextUse(use))
       visit(dependent, sources, LLVMGetUser(use));
 
-  GHashTable *fenced = g_hash_table_new(NULL, NULL);
   for (unsigned i = 0; i < sinks->len; i++) {
     for (int j = 0; j < LLVMGetNumOperands(sinks->pdata[i]); j++) {
       LLVMValueRef operand = LLVMGetOperand(sinks->pdata[i], (unsigned)j);
@@ -90,5 +89,4 @@ GHashTable *fo_ir_find_fenced(LLVMValueRef definition) {
         visit(fenced, sinks, operand);
     }
   }
-  return fenced;
 }

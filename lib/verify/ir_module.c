@@ -135,11 +135,23 @@ static void promote_locals(FoIr *ir) {
   LLVMDisposePassBuilderOptions(options);
 }
 
-static void read_functions(FoIr *ir) {
+/* This comes last, for it also makes constants of variables that the other version may not see. */
+static void mark_fenced(FoIr *ir) {
   promote_locals(ir);
+  g_autoptr(GHashTable) fenced = g_hash_table_new(NULL, NULL);
+  for (LLVMValueRef at = LLVMGetFirstFunction(ir->module); at; at = LLVMGetNextFunction(at))
+    fo_ir_find_fenced(at, fenced);
+  for (unsigned i = 0; i < ir->operations->len; i++) {
+    FoIrOperation *operation = ir->operations->pdata[i];
+    operation->guarded |= g_hash_table_contains(fenced, operation->instruction);
+  }
+}
+
+static void read_functions(FoIr *ir) {
   for (LLVMValueRef at = LLVMGetFirstFunction(ir->module); at; at = LLVMGetNextFunction(at))
     if (!LLVMIsDeclaration(at))
       read_function(ir, at);
+  mark_fenced(ir);
 }
 
 FoIr *fo_ir_read(const char *path, const char *directory, GError **error) {

@@ -22,7 +22,6 @@ static const struct {
 typedef struct {
   FoIr *ir;
   FoIrFunction *function;
-  GHashTable *fenced;
   GHashTable *exact;    /* The double that an exact operation on a constant gives. */
   GHashTable *foldable; /* The set of operations on constants alone. */
 } Reader;
@@ -123,8 +122,17 @@ static bool note_if_foldable(Reader *reader, LLVMValueRef instruction) {
   return true;
 }
 
+/* Clang converts a narrow integer by way of int in an operand, but not in a cast. */
+static bool converts_narrow_integer(LLVMValueRef instruction, const char *name) {
+  LLVMTypeRef from = LLVMTypeOf(LLVMGetOperand(instruction, 0));
+  return g_str_has_suffix(name, "itofp") && LLVMGetTypeKind(from) == LLVMIntegerTypeKind &&
+         LLVMGetIntTypeWidth(from) < 32;
+}
+
 static const char *describe_types(FoIr *ir, LLVMValueRef instruction, const char *name) {
-  char *from = LLVMPrintTypeToString(LLVMTypeOf(LLVMGetOperand(instruction, 0)));
+  char *from = LLVMPrintTypeToString(converts_narrow_integer(instruction, name)
+                                         ? LLVMInt32TypeInContext(ir->context)
+                                         : LLVMTypeOf(LLVMGetOperand(instruction, 0)));
   char *to = LLVMPrintTypeToString(LLVMTypeOf(instruction));
   bool converts = !g_str_equal(from, to) && !g_str_equal(name, "fcmp");
   g_autofree char *types = converts ? g_strconcat(from, " to ", to, NULL) : g_strdup(from);
@@ -163,14 +171,16 @@ static void read_operation(Reader *reader, LLVMValueRef instruction, const char 
     note_exact(reader, instruction, number);
     return;
   }
-  FoIrOperation operation = {.function = reader->function, .name = name};
+  FoIrOperation operation = {
+      .function = reader->function, .instruction = instruction, .name = name};
   read_mode(ir, instruction, &operation);
   /* Clang folds these as soon as their function is no longer strict. */
   if (note_if_foldable(reader, instruction) && !operation.mode)
     return;
+  if (converts_narrow_integer(instruction, name))
+    operation.name = "sitofp";
   operation.place = fo_ir_place_of(ir, instruction);
   operation.types = describe_types(ir, instruction, name);
-  operation.guarded |= g_hash_table_contains(reader->fenced, instruction);
   operation.may_multiply =
       g_str_equal(name, "fdiv") && divides_by_power_of_two(reader, instruction);
   g_ptr_array_add(ir->operations, g_memdup2(&operation, sizeof operation));
@@ -189,10 +199,9 @@ static void read_instruction(Reader *reader, LLVMValueRef instruction) {
 }
 
 void fo_ir_read_operations(FoIr *ir, FoIrFunction *function, LLVMValueRef definition) {
-  g_autoptr(GHashTable) fenced = fo_ir_find_fenced(definition);
   g_autoptr(GHashTable) exact = g_hash_table_new_full(NULL, NULL, NULL, g_free);
   g_autoptr(GHashTable) foldable = g_hash_table_new(NULL, NULL);
-  Reader reader = {ir, function, fenced, exact, foldable};
+  Reader reader = {ir, function, exact, foldable};
   for (LLVMValueRef at = fo_ir_first_instruction(definition); at; at = fo_ir_next_instruction(at))
     read_instruction(&reader, at);
 }

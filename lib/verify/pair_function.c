@@ -111,13 +111,14 @@ static bool is_named(const FoIrFunction *function, const char *name) {
   return g_str_has_prefix(function->name, name) && strchr("<", function->name[strlen(name)]);
 }
 
-/* 0 unless `function` spans the region. The innermost ranks highest; on one line, the name decides.
- */
+/* Of the functions that span the region, the innermost ranks highest; on one line, the name
+ * decides. A #line of the user's can take a region out of its host's span, and then only the symbol
+ * is left. */
 static guint64 rank_as_host(const FoIrFunction *function, const FoOutlined *region,
                             const char *file) {
   if (function->place.line > region->first_line || function->last_line < region->first_line ||
       g_strcmp0(function->place.file, file) != 0)
-    return 0;
+    return g_str_equal(function->symbol, region->host);
   return (4 * (guint64)function->place.line) + (2 * is_named(function, region->host)) +
          function->strictfp;
 }
