@@ -97,6 +97,8 @@ static bool sets_standard(const FoArgument *argument) {
 
 /* These follow the user's flags, as the compiler searches its own folders after the user's. */
 static void add_compiler_flags(GStrvBuilder *to, const FoCompiler *compiler, bool has_standard) {
+  if (compiler->is_cxx_driver)
+    g_strv_builder_add(to, "--driver-mode=g++");
   for (char **flag = compiler->parse_flags; *flag; flag++)
     if (!has_standard || !g_str_has_prefix(*flag, "-std="))
       g_strv_builder_add(to, *flag);

@@ -142,6 +142,9 @@ bool copy_write(const Line *line, Source *source, const Task *task, GStrvBuilder
   g_autofree char *folder = g_path_get_dirname(source->path);
   source->copy = copy_path(line, source);
   map_to_original(line, source, task, after);
+  /* The copy has directives and macros again. Clang takes them in any file. */
+  if (source_is_preprocessed(source) && task->compiler->kind == FO_COMPILER_GCC)
+    g_strv_builder_add(after, "-fno-preprocessed");
 
   const FoFile *file = task->result->files->pdata[0];
   bool pin = line->sources->len > 1 || would_shadow(folder, task->result->dependencies);

@@ -7,6 +7,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#define SOURCE_START "\n#line 1 "
+
 /* Steps past an argument, and past the next if they belong together. `header` is the file that
  * they force, or "" if they load a precompiled one, or else NULL. */
 static bool next_argument(const char *const **rest, FoArgument *argument, const char **header) {
@@ -109,9 +111,21 @@ GBytes *forced_move_into_source(const Line *line, const Source *source, char ***
   const char *bytes = g_bytes_get_data(own, NULL);
   size_t mark = g_str_has_prefix(bytes, "\xEF\xBB\xBF") ? 3 : 0;
   g_autofree char *name = g_strescape(source->path, NULL);
-  g_string_append_printf(text, "#line 1 \"%s\"\n", name);
+  g_string_append_printf(text, SOURCE_START "\"%s\"\n", name);
   g_string_append_len(text, bytes + mark, (gssize)(g_bytes_get_size(own) - mark));
   g_ptr_array_add(others, NULL);
   *arguments = (char **)g_ptr_array_free(g_steal_pointer(&others), FALSE);
   return g_string_free_to_bytes(g_steal_pointer(&text));
+}
+
+void forced_correct_lines(GBytes *text, const Source *source, GPtrArray *diagnostics) {
+  const char *at = g_bytes_get_data(text, NULL);
+  unsigned added = 2;
+  for (const char *end = strstr(at, SOURCE_START); at < end; at++)
+    added += *at == '\n';
+  for (unsigned i = 0; i < diagnostics->len; i++) {
+    FoDiagnostic *diagnostic = diagnostics->pdata[i];
+    if (diagnostic->line > added && g_strcmp0(diagnostic->path, source->path) == 0)
+      diagnostic->line -= added;
+  }
 }

@@ -13,4 +13,7 @@ char *forced_find_gch(const Line *line, const Source *source);
  * words without the flags for those headers; free only the array. Otherwise it returns NULL. */
 GBytes *forced_move_into_source(const Line *line, const Source *source, char ***arguments);
 
+/* Gives diagnostics about such a text the lines of the source itself. */
+void forced_correct_lines(GBytes *text, const Source *source, GPtrArray *diagnostics);
+
 #endif

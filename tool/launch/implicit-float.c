@@ -45,6 +45,15 @@ static void force_attribute(const GPtrArray *outlined, const char *ir, GStrvBuil
   }
 }
 
+static bool optimises(const Line *line) {
+  bool on = false;
+  const char *const *rest = (const char *const *)line->arguments;
+  for (FoArgument argument; fo_argument_next(&rest, &argument);)
+    if (strcmp(argument.name, "-O") == 0)
+      on = strcmp(argument.value, "0") != 0;
+  return on;
+}
+
 bool copy_forbid_implicit_float(const Line *line, const Source *source, const Task *task,
                                 const char *const *before, GStrvBuilder *after, GError **error) {
   if (task->compiler->kind != FO_COMPILER_CLANG) {
@@ -52,11 +61,15 @@ bool copy_forbid_implicit_float(const Line *line, const Source *source, const Ta
                 "--no-implicit-float needs Clang, but '%s' is GCC", line->compiler);
     return false;
   }
+  /* Only the optimiser forces attributes. Without it, the whole file gets this one. */
+  if (!optimises(line)) {
+    g_strv_builder_add_many(after, "-Xclang", "-no-implicit-float", NULL);
+    return true;
+  }
   g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
   g_strv_builder_addv(builder, (const char **)before);
-  /* At -O0, every function would be noinline. */
-  g_strv_builder_add_many(builder, "-S", "-emit-llvm", "-O1", "-g0", "-Xclang",
-                          "-disable-llvm-passes", "-o", "-", NULL);
+  g_strv_builder_add_many(builder, "-S", "-emit-llvm", "-g0", "-Xclang", "-disable-llvm-passes",
+                          "-o", "-", NULL);
   g_auto(GStrv) flags = g_strv_builder_end(builder);
   g_autoptr(Run) run = line_query(line, source, (const char *const *)flags);
   if (!run || run->status != 0) {

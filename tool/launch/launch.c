@@ -45,7 +45,10 @@ static Task *run_task(Launch *launch, const Source *source, bool lint, GError **
   g_ptr_array_add(launch->jobs, job);
   if (launch->line->input)
     lseek(STDIN_FILENO, 0, SEEK_SET);
-  return task_run(launch->workshop, job, lint);
+  Task *task = task_run(launch->workshop, job, lint);
+  if (job->contents)
+    forced_correct_lines(job->contents, source, task->diagnostics);
+  return task;
 }
 
 /* Findings do not fail the build. A file that does not parse is left to the compiler. */
