@@ -49,10 +49,12 @@ static void read_flags(FoClang *clang, const char *const *flags, GStrvBuilder *k
   const char *level = "-O0";
   for (FoArgument argument; fo_argument_next(&flags, &argument);) {
     const char *flag = argument.words[0];
+    if (g_str_equal(argument.name, "-O"))
+      level = flag;
     if (g_str_equal(argument.name, "-x"))
       language = argument.value;
-    else if (g_str_equal(argument.name, "-O"))
-      level = flag;
+    else if (g_str_equal(flag, "-O0"))
+      g_strv_builder_add(kept, ASSUMED_LEVEL);
     else if (!renames_files(flag) && !g_str_equal(flag, OWN_RESOURCES))
       fo_argument_copy(&argument, kept);
   }
@@ -75,9 +77,9 @@ static bool configure(FoClang *clang, const char *program, const FoCompiler *imi
     return false;
   g_autoptr(GStrvBuilder) kept = g_strv_builder_new();
   g_autofree char *folder = g_path_get_dirname(request->path);
-  g_strv_builder_add_many(kept, "-iquote", folder, NULL);
+  /* The level comes first, for it can undo an earlier flag such as -fno-vectorize. */
+  g_strv_builder_add_many(kept, ASSUMED_LEVEL, "-iquote", folder, NULL);
   read_flags(clang, (const char *const *)flags, kept);
-  g_strv_builder_add(kept, clang->level);
   /* The preprocessor must take the arms that it took for the rewrite. */
   if (clang->level_assumed)
     g_strv_builder_add_many(kept, "-U__OPTIMIZE__", "-D__NO_INLINE__", NULL);
