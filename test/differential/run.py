@@ -62,15 +62,18 @@ def output_of(command, source):
     return run(program).stdout.splitlines()
 
 
+def rewrite(args, options, source, output, flags):
+    return run(args.tool, *options, source, "-o", output, "--", f"-I{INPUTS}", *flags).stderr
+
+
 def check(source, args):
     """Returns how often the tool gave each rule id."""
     expected, rules = {}, Counter()
     for name, options, flags, builds in variants(args):
         if (key := tuple(flags)) not in expected:
             expected[key] = output_of([args.clang, "-O0", *flags], source)
-        output, again = source.with_stem(name), source.with_stem(f"{name}-again")
-        tool_flags = ["--", f"-I{INPUTS}", *flags]
-        said = run(args.tool, "--explain", *options, source, "-o", output, *tool_flags).stderr
+        output = source.with_stem(name)
+        said = rewrite(args, ["--explain", *options], source, output, flags)
         rules.update(re.findall(r": (?:warning|remark): .*\[([a-z-]+)\]$", said, re.M))
         for build in builds:
             lines = output_of(build + flags, output)
@@ -78,7 +81,9 @@ def check(source, args):
                 if wanted != got:
                     raise Failure(f"{shlex.join(build + flags)} {output}\n"
                                   f"  expected: {wanted}\n  printed:  {got}")
-        run(args.tool, *options, output, "-o", again, *tool_flags)
+    for name, options, flags, _ in variants(args):
+        output, again = source.with_stem(name), source.with_stem(f"{name}-again")
+        rewrite(args, options, output, again, flags)
         if again.read_bytes() != output.read_bytes():
             raise Failure(f"a second rewrite changes {output} into {again}")
     return rules
