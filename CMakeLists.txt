@@ -24,6 +24,7 @@ endif()
 list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
 find_package(LibClang 19 REQUIRED)
 find_package(PkgConfig REQUIRED)
+find_package(Threads REQUIRED)
 pkg_check_modules(GLib REQUIRED IMPORTED_TARGET glib-2.0>=2.72)
 pkg_check_modules(Jansson REQUIRED IMPORTED_TARGET jansson)
 
@@ -52,7 +53,7 @@ target_compile_definitions(fenv-outline-library PUBLIC
   "FO_CLANG_RESOURCE_DIR=\"${LibClang_RESOURCE_DIR}\""
   "FO_CLANG_BIN_DIR=\"${LibClang_PREFIX}/bin\""
   "FO_CLANG_VERSION=\"${LibClang_VERSION}\"")
-target_link_libraries(fenv-outline-library PUBLIC PkgConfig::GLib PkgConfig::Jansson m)
+target_link_libraries(fenv-outline-library PUBLIC PkgConfig::GLib PkgConfig::Jansson Threads::Threads m)
 
 # Loading libclang takes longer than the launcher may spend on a file without regions. So only the
 # module links it, and the program loads the module when there is something to parse.

@@ -5,61 +5,75 @@
 #include "console.h"
 #include "output.h"
 
+#include <pthread.h>
+
 enum { JOBS_AHEAD_PER_THREAD = 16 };
 
-typedef struct {
-  const Job *job;
-  Task *task; /* NULL until it is done. */
-} Slot;
-
+/* These are POSIX's threads and locks because ThreadSanitizer cannot see GLib's. */
 typedef struct {
   const Workshop *workshop;
-  GMutex lock; /* Guards the slots. */
-  GCond done;
+  const GPtrArray *jobs;
+  pthread_mutex_t lock; /* Guards what follows. */
+  pthread_cond_t task_done, room_made;
+  Task **tasks; /* By job. NULL until it is done. */
+  unsigned started, limit;
 } Pool;
 
-static void work(void *data, void *shared) {
-  Slot *slot = data;
+static void *work(void *shared) {
   Pool *pool = shared;
-  g_mutex_lock(&pool->lock);
-  const Job *job = slot->job;
-  g_mutex_unlock(&pool->lock);
-  Task *task = task_run(pool->workshop, job, pool->workshop->options->lint);
-  g_mutex_lock(&pool->lock);
-  slot->task = task;
-  g_cond_signal(&pool->done);
-  g_mutex_unlock(&pool->lock);
+  pthread_mutex_lock(&pool->lock);
+  while (pool->started < pool->jobs->len) {
+    if (pool->started >= pool->limit) {
+      pthread_cond_wait(&pool->room_made, &pool->lock);
+      continue;
+    }
+    unsigned index = pool->started++;
+    pthread_mutex_unlock(&pool->lock);
+    Task *task = task_run(pool->workshop, pool->jobs->pdata[index], pool->workshop->options->lint);
+    pthread_mutex_lock(&pool->lock);
+    pool->tasks[index] = task;
+    pthread_cond_signal(&pool->task_done);
+  }
+  pthread_mutex_unlock(&pool->lock);
+  return NULL;
 }
 
-static Task *wait_for(Pool *pool, const Slot *slot) {
-  g_mutex_lock(&pool->lock);
-  while (!slot->task)
-    g_cond_wait(&pool->done, &pool->lock);
-  Task *task = slot->task;
-  g_mutex_unlock(&pool->lock);
+static Task *take(Pool *pool, unsigned index) {
+  pthread_mutex_lock(&pool->lock);
+  while (!pool->tasks[index])
+    pthread_cond_wait(&pool->task_done, &pool->lock);
+  Task *task = pool->tasks[index];
+  pool->limit++;
+  pthread_cond_broadcast(&pool->room_made);
+  pthread_mutex_unlock(&pool->lock);
   return task;
 }
 
 static void run_jobs(const Workshop *workshop, const GPtrArray *jobs, Output *output) {
-  unsigned threads = MIN(workshop->options->jobs, jobs->len);
-  g_autofree Slot *slots = g_new0(Slot, jobs->len);
-  Pool pool = {.workshop = workshop};
-  g_mutex_init(&pool.lock);
-  g_cond_init(&pool.done);
-  GThreadPool *workers = g_thread_pool_new(work, &pool, (int)threads, TRUE, NULL);
-  for (unsigned next = 0, started = 0; next < jobs->len; next++) {
-    for (; started < MIN(jobs->len, next + threads * JOBS_AHEAD_PER_THREAD); started++) {
-      slots[started].job = jobs->pdata[started];
-      g_thread_pool_push(workers, &slots[started], NULL);
-    }
+  unsigned wanted = MIN(workshop->options->jobs, jobs->len);
+  g_autofree pthread_t *threads = g_new(pthread_t, wanted);
+  g_autofree Task **tasks = g_new0(Task *, jobs->len);
+  Pool pool = {.workshop = workshop,
+               .jobs = jobs,
+               .lock = PTHREAD_MUTEX_INITIALIZER,
+               .task_done = PTHREAD_COND_INITIALIZER,
+               .room_made = PTHREAD_COND_INITIALIZER,
+               .tasks = tasks,
+               .limit = wanted * JOBS_AHEAD_PER_THREAD};
+  unsigned running = 0;
+  while (wanted > 1 && running < wanted &&
+         pthread_create(&threads[running], NULL, work, &pool) == 0)
+    running++;
+  for (unsigned i = 0; i < jobs->len; i++) {
+    const Job *job = jobs->pdata[i];
     if (jobs->len > 1)
-      console_progress(next + 1, jobs->len, slots[next].job->path);
-    g_autoptr(Task) task = wait_for(&pool, &slots[next]);
+      console_progress(i + 1, jobs->len, job->path);
+    g_autoptr(Task) task =
+        running ? take(&pool, i) : task_run(workshop, job, workshop->options->lint);
     output_add(output, task);
   }
-  g_thread_pool_free(workers, FALSE, TRUE);
-  g_cond_clear(&pool.done);
-  g_mutex_clear(&pool.lock);
+  while (running)
+    pthread_join(threads[--running], NULL);
 }
 
 Status batch_run(const Options *options) {

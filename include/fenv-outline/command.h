@@ -24,7 +24,7 @@ typedef enum {
 
 typedef struct {
   FoArgumentKind kind;
-  const char *name;         /* The flag without its value. "" for an input or an unlisted flag. */
+  char name[32];            /* The flag without its value. "" for an input or an unlisted flag. */
   const char *value;        /* Joined to the name or in the next word. "" if there is none. */
   const char *const *words; /* Where it stands in the command line... */
   unsigned count;           /* ...and how many words it takes. */

@@ -114,8 +114,8 @@ static void classify_flag(FoArgument *argument) {
   }
   if (longest == 0)
     return;
-  g_autofree char *name = g_strndup(word, longest);
-  argument->name = g_intern_string(name);
+  g_assert(longest < sizeof argument->name);
+  memcpy(argument->name, word, longest);
   argument->value = word + longest;
   if ((form == ' ' || form == '+') && word[longest] == '\0' && argument->words[1]) {
     argument->value = argument->words[1];

@@ -2,6 +2,7 @@
  * macros, its target and its include path. */
 #include "fenv-outline/command.h"
 
+#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -181,13 +182,13 @@ void fo_compiler_free(FoCompiler *compiler) {
 }
 
 struct FoCompilers {
-  GMutex lock;
+  pthread_mutex_t lock; /* ThreadSanitizer cannot see a GMutex. */
   GHashTable *by_command;
 };
 
 FoCompilers *fo_compilers_new(void) {
   FoCompilers *compilers = g_new0(FoCompilers, 1);
-  g_mutex_init(&compilers->lock);
+  pthread_mutex_init(&compilers->lock, NULL);
   compilers->by_command =
       g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)fo_compiler_free);
   return compilers;
@@ -195,7 +196,7 @@ FoCompilers *fo_compilers_new(void) {
 
 void fo_compilers_free(FoCompilers *compilers) {
   g_hash_table_unref(compilers->by_command);
-  g_mutex_clear(&compilers->lock);
+  pthread_mutex_destroy(&compilers->lock);
   g_free(compilers);
 }
 
@@ -219,10 +220,10 @@ const FoCompiler *fo_compilers_get(FoCompilers *compilers, const char *program,
   g_autofree char *words = g_strjoinv("\n", command);
   g_autofree char *key =
       g_strconcat(words, "\n", depends_on_directory(command) ? directory : NULL, NULL);
-  g_mutex_lock(&compilers->lock);
+  pthread_mutex_lock(&compilers->lock);
   FoCompiler *compiler = g_hash_table_lookup(compilers->by_command, key);
   if (!compiler && (compiler = run_probe(command, directory, error)))
     g_hash_table_insert(compilers->by_command, g_steal_pointer(&key), compiler);
-  g_mutex_unlock(&compilers->lock);
+  pthread_mutex_unlock(&compilers->lock);
   return compiler;
 }
