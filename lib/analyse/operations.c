@@ -82,7 +82,7 @@ static FoOperation conversion(const FoNode *node) {
   return is_exact ? FO_EXACT_CONVERSION : FO_CONVERSION;
 }
 
-FoOperation fo_operation_of(const FoNode *node) {
+static FoOperation classify(const FoNode *node) {
   if (node->is_unevaluated || node->is_constant)
     return FO_NO_OPERATION;
   if (is_cast(node))
@@ -106,6 +106,13 @@ FoOperation fo_operation_of(const FoNode *node) {
                ? FO_COMPARISON
                : FO_NO_OPERATION;
   }
+}
+
+/* Every stage asks, and types are slow to get, so the node keeps the answer. */
+FoOperation fo_operation_of(const FoNode *node) {
+  if (!node->operation)
+    ((FoNode *)node)->operation = 1 + classify(node);
+  return node->operation - 1;
 }
 
 bool fo_operation_is_pure(const FoNode *node) {

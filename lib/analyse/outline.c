@@ -18,10 +18,9 @@ static const struct {
 FoReason fo_reason(const char *rule, FoNode *cause, const char *format, ...) {
   va_list arguments;
   va_start(arguments, format);
-  char *message = g_strdup_vprintf(format, arguments);
+  const char *message = fo_arena_vprintf(cause->tree->arena, format, arguments);
   va_end(arguments);
-  return (FoReason){rule, fo_node_span(cause).begin,
-                    fo_arena_own(cause->tree->arena, message, g_free)};
+  return (FoReason){rule, fo_node_span(cause).begin, message};
 }
 
 static void add_jump(FoHost *host, FoNode *jump, FoNode *label) {

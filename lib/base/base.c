@@ -1,5 +1,6 @@
 /* The arena and the small searches of base.h. */
 #include "base/base.h"
+#include <stdio.h>
 
 enum { CHUNK_SIZE = 16384, ALIGNMENT = 16 };
 
@@ -78,12 +79,25 @@ char *fo_arena_copy(FoArena *arena, const char *text, size_t length) {
   return memcpy(fo_arena_alloc(arena, length + 1), text, length);
 }
 
+char *fo_arena_vprintf(FoArena *arena, const char *format, va_list arguments) {
+  /* Most texts are short, and vasprintf would allocate twice for each. */
+  char buffer[256];
+  va_list again;
+  va_copy(again, arguments);
+  size_t length = vsnprintf(buffer, sizeof buffer, format, arguments);
+  char *text = length < sizeof buffer
+                   ? fo_arena_copy(arena, buffer, length)
+                   : fo_arena_own(arena, g_strdup_vprintf(format, again), g_free);
+  va_end(again);
+  return text;
+}
+
 char *fo_arena_printf(FoArena *arena, const char *format, ...) {
   va_list arguments;
   va_start(arguments, format);
-  char *text = g_strdup_vprintf(format, arguments);
+  char *text = fo_arena_vprintf(arena, format, arguments);
   va_end(arguments);
-  return fo_arena_own(arena, text, g_free);
+  return text;
 }
 
 GPtrArray *fo_arena_list(FoArena *arena) {

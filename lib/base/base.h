@@ -55,6 +55,7 @@ void *fo_arena_alloc(FoArena *arena, size_t size); /* Zeroed. */
 void *fo_arena_own(FoArena *arena, void *object, GDestroyNotify destroy);
 char *fo_arena_copy(FoArena *arena, const char *text, size_t length);
 char *fo_arena_printf(FoArena *arena, const char *format, ...) G_GNUC_PRINTF(2, 3);
+char *fo_arena_vprintf(FoArena *arena, const char *format, va_list arguments) G_GNUC_PRINTF(2, 0);
 GPtrArray *fo_arena_list(FoArena *arena);
 GArray *fo_arena_array(FoArena *arena, size_t item_size);
 GString *fo_arena_string(FoArena *arena);

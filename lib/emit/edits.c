@@ -20,8 +20,7 @@ bool fo_text_is_empty(const FoText *text) {
 }
 
 G_GNUC_PRINTF(2, 0) static void add_formatted(FoText *text, const char *format, va_list arguments) {
-  g_autofree char *literal = g_strdup_vprintf(format, arguments);
-  add_piece(text, FO_LITERAL)->literal = fo_arena_copy(text->arena, literal, strlen(literal));
+  add_piece(text, FO_LITERAL)->literal = fo_arena_vprintf(text->arena, format, arguments);
 }
 
 void fo_text_add(FoText *text, const char *format, ...) {

@@ -165,7 +165,7 @@ G_GNUC_PRINTF(3, 4)
 static void add_statement(FoArena *arena, GPtrArray *statements, const char *format, ...) {
   va_list arguments;
   va_start(arguments, format);
-  g_ptr_array_add(statements, fo_arena_own(arena, g_strdup_vprintf(format, arguments), g_free));
+  g_ptr_array_add(statements, fo_arena_vprintf(arena, format, arguments));
   va_end(arguments);
 }
 

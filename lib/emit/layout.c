@@ -37,7 +37,7 @@ const char *fo_layout_list(const FoOutput *output, const char *indent, const cha
       g_string_append_c(text, ' ');
       column++;
     }
-    g_string_append_printf(text, "%s%s", item, i + 1 < items->len ? "," : "");
+    g_string_append(g_string_append(text, item), i + 1 < items->len ? "," : "");
     column += width;
   }
   return g_string_append(text, tail)->str;

@@ -58,12 +58,17 @@ static GHashTable *function_words(FoOutput *output) {
   return output->words;
 }
 
+static bool is_taken_locally(FoOutput *output, const char *name) {
+  FoUnit *unit = output->emitter->unit;
+  if (g_str_has_prefix(name, "fenv_") && !is_taken(output, name))
+    return false;
+  return g_hash_table_contains(function_words(output), name) || fo_macro_named(unit, name) ||
+         g_hash_table_contains(output->emitter->names, name);
+}
+
 const char *fo_name_local(FoOutput *output, const char *wish) {
   const char *name = wish;
-  for (unsigned i = 2; g_hash_table_contains(function_words(output), name) ||
-                       fo_macro_named(output->emitter->unit, name) ||
-                       g_hash_table_contains(output->emitter->names, name);
-       i++)
+  for (unsigned i = 2; is_taken_locally(output, name); i++)
     name = fo_arena_printf(output->arena, "%s_%u", wish, i);
   return name;
 }

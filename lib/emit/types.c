@@ -14,6 +14,8 @@ static Qualifiers qualifiers_of(CXType type) {
 }
 
 static const char *spell(FoOutput *output, Qualifiers qualifiers) {
+  if (!qualifiers)
+    return "";
   return fo_arena_printf(output->arena, "%s%s%s", qualifiers & CONST ? "const " : "",
                          qualifiers & VOLATILE ? "volatile " : "",
                          qualifiers & RESTRICT ? "__restrict " : "");

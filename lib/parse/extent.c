@@ -182,7 +182,10 @@ static bool shares_call(FoNode *node, bool at_start) {
   unsigned edge = at_start ? node->first : node->last;
   for (; node->parent; node = node->parent) {
     FoNode *parent = node->parent;
-    unsigned gap = clang_isExpression(parent->kind) && parent->kind != CXCursor_CallExpr;
+    /* An overloaded operator is a child of its call. */
+    unsigned gap =
+        clang_isExpression(parent->kind) &&
+        !(parent->kind == CXCursor_CallExpr && g_str_has_prefix(fo_node_name(parent), "operator"));
     FoNode *beside = fo_node_next(node);
     if (at_start) {
       beside = node == parent + 1 ? NULL : node - 1;

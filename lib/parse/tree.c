@@ -165,6 +165,9 @@ FoTree *fo_tree_new(FoUnit *unit, CXCursor declaration, FoSource *source) {
   if (!tree->is_too_deep)
     FO_FOR_SUBTREE (node, tree->root)
       finish_node(tree, node);
+  FO_FOR_SUBTREE (node, tree->root)
+    if (node->kind == CXCursor_DeclRefExpr || clang_isReference(node->kind))
+      node->target = fo_tree_find(tree, clang_getCursorReferenced(node->cursor));
   if (source)
     fo_source_scan(source);
   return tree;
@@ -223,12 +226,6 @@ FoNode *fo_node_initializer(const FoNode *variable) {
     return NULL;
   FoNode *last = fo_node_last_child(variable);
   return last && clang_isExpression(last->kind) ? last : NULL;
-}
-
-FoNode *fo_node_target(const FoNode *node) {
-  if (node->kind != CXCursor_DeclRefExpr && !clang_isReference(node->kind))
-    return NULL;
-  return fo_tree_find(node->tree, clang_getCursorReferenced(node->cursor));
 }
 
 bool fo_node_integer(const FoNode *node, long long *value) {

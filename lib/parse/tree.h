@@ -12,10 +12,12 @@ struct FoNode {
   CXCursor cursor;
   FoTree *tree;
   FoNode *parent;
+  FoNode *target; /* See fo_node_target. */
   unsigned size;
   unsigned first, last; /* Private to extent.c. */
   enum CXCursorKind kind : 16;
   unsigned op : 8;         /* CXBinaryOperatorKind or CXUnaryOperatorKind. */
+  unsigned operation : 4;  /* Private to operations.c. */
   bool is_implicit : 1;    /* An implicit conversion, or another wrapper with no text. */
   bool is_unevaluated : 1; /* In the operand of sizeof, typeof or the like. */
   bool is_constant : 1;    /* Evaluated during translation: a static initializer, a case label. */
@@ -96,7 +98,9 @@ FoNode *fo_node_body(const FoNode *function); /* NULL if it has none. */
 FoNode *fo_node_initializer(const FoNode *variable);
 
 /* The declaration that the node refers to, if it lies in the same tree. */
-FoNode *fo_node_target(const FoNode *node);
+static inline FoNode *fo_node_target(const FoNode *node) {
+  return node->target;
+}
 
 /* Whether the expression folds to an integer. */
 bool fo_node_integer(const FoNode *node, long long *value);
