@@ -297,7 +297,7 @@ static void build_kind(Builder *builder, FoNode *node) {
   case CXCursor_GCCAsmStmt:
     build_children(builder, node);
     add_step(builder, (FoStep){FO_STEP_DONE, node, NULL});
-    if (fo_node_last_child(node) && fo_node_last_child(node)->kind == CXCursor_AddrLabelExpr)
+    if (node->tree->has_asm_goto)
       add_edge(builder, builder->current, any_label(builder));
     start(builder, builder->current, new_block(builder));
     break;

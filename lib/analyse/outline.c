@@ -80,6 +80,11 @@ static FoReason label_barrier(const FoHost *host, const FoNode *region, FoNode *
 }
 
 static FoReason node_barrier(const FoHost *host, const FoNode *region, FoNode *node) {
+  if (node->tree->has_asm_goto &&
+      (node->kind == CXCursor_GCCAsmStmt || node->kind == CXCursor_LabelStmt))
+    return fo_reason(
+        "label-address", node,
+        "'asm goto' cannot jump between functions; keep it and its labels out of the block");
   switch (node->kind) {
   case CXCursor_LabelStmt:
     return label_barrier(host, region, node);

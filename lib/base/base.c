@@ -27,6 +27,26 @@ bool fo_words_hold(const char *words, const char *word, size_t length) {
   return false;
 }
 
+const char *fo_next_word(const char *text, const char *end, char *quote, size_t *length) {
+  while (text < end && !fo_is_word_byte(*text)) {
+    char c = *text++;
+    if (!*quote && c == '/' && text < end && (*text == '*' || *text == '/')) {
+      const char *closer = *text == '*' ? "*/" : "\n";
+      const char *found = memmem(text + 1, end - text - 1, closer, strlen(closer));
+      text = found ? found + strlen(closer) : end;
+    } else if (*quote && c == '\\') {
+      text += text < end && !fo_is_word_byte(*text);
+    } else if (c == *quote || c == '\n') {
+      *quote = 0;
+    } else if (!*quote && (c == '"' || c == '\'')) {
+      *quote = c;
+    }
+  }
+  for (*length = 0; text + *length < end && fo_is_word_byte(text[*length]);)
+    ++*length;
+  return text < end ? text : NULL;
+}
+
 unsigned fo_lower_bound(const void *first_key, size_t stride, unsigned count, unsigned value) {
   unsigned low = 0;
   while (low < count) {

@@ -41,6 +41,10 @@ static inline bool fo_is_word_byte(char c) {
   return g_ascii_isalnum(c) || c == '_' || c == '$' || (c & 0x80);
 }
 
+/* The next identifier or number at or after `text` that is not in a comment; NULL at `end`.
+ * `quote` starts as 0, and keeps the state of string literals from call to call. */
+const char *fo_next_word(const char *text, const char *end, char *quote, size_t *length);
+
 /* The index of the first of `count` sorted items whose `unsigned` key is at least `value`. */
 unsigned fo_lower_bound(const void *first_key, size_t stride, unsigned count, unsigned value);
 

@@ -140,6 +140,10 @@ static void assign(FoOutput *output, const FoFence *fence) {
   const FoToken *sign =
       &output->source
            ->tokens[fo_source_live_token(output->source, fo_node_last_token(place) + 1, 1)];
+  if (sign->call && sign->argument < 0) {
+    fo_editor_expand(editor, sign->call, FO_LAYER_FENCE);
+    return;
+  }
   bool needs_parentheses = !binds_tightly(operand) && !has_fence(output, fence, operand);
   fo_text_add(text, ") %c", sign->text[0]);
   fo_edit_any_use(editor, sign->span, FO_LAYER_FENCE, text);

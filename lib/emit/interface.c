@@ -28,7 +28,11 @@ static void dereference(FoOutput *output, FoNode *name, const char *pointer) {
   const FoToken *at = &output->source->tokens[token];
   const FoNode *user = name->parent;
   bool is_plain = token < output->source->token_count && !at->call;
-  if (is_plain && user->kind == CXCursor_MemberRefExpr && fo_token_is(at + 1, "."))
+  if (is_plain && fo_node_is_unary(user, CXUnaryOperator_AddrOf) && fo_token_is(at - 1, "&") &&
+      !at[-1].call && !fo_is_word_byte(output->source->text[at[-1].span.begin - 1]))
+    fo_edit_span(editor, (FoSpan){at[-1].span.begin, at->span.end}, FO_LAYER_NAME,
+                 fo_text_of(editor, "%s", pointer));
+  else if (is_plain && user->kind == CXCursor_MemberRefExpr && fo_token_is(at + 1, "."))
     fo_edit_span(editor, (FoSpan){at->span.begin, at[1].span.end}, FO_LAYER_NAME,
                  fo_text_of(editor, "%s->", pointer));
   else if (is_plain && !at[1].call &&

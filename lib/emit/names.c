@@ -34,19 +34,15 @@ static GHashTable *function_words(FoOutput *output) {
   if (output->words)
     return output->words;
   output->words = fo_arena_table(output->arena, g_str_hash, g_str_equal);
-  g_autoptr(GString) word = g_string_new(NULL);
   FoSpan span = fo_node_span(output->tree->root);
-  for (unsigned i = span.begin; i <= span.end; i++) {
-    if (i < span.end && fo_is_word_byte(output->source->text[i])) {
-      g_string_append_c(word, output->source->text[i]);
-    } else if (word->len > 0) {
-      void *key = NULL;
-      void *count = NULL;
-      if (!g_hash_table_lookup_extended(output->words, word->str, &key, &count))
-        key = fo_arena_copy(output->arena, word->str, word->len);
-      g_hash_table_insert(output->words, key, GUINT_TO_POINTER(GPOINTER_TO_UINT(count) + 1));
-      g_string_truncate(word, 0);
-    }
+  const char *text = output->source->text;
+  char quote = 0;
+  size_t length = 0;
+  for (const char *word = text + span.begin;
+       (word = fo_next_word(word + length, text + span.end, &quote, &length));) {
+    char *key = fo_arena_copy(output->arena, word, length);
+    unsigned count = GPOINTER_TO_UINT(g_hash_table_lookup(output->words, key));
+    g_hash_table_insert(output->words, key, GUINT_TO_POINTER(count + 1));
   }
   FO_FOR_SUBTREE (node, output->tree->root) {
     bool is_named = node->kind == CXCursor_DeclRefExpr || node->kind == CXCursor_LabelStmt ||

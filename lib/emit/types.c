@@ -154,6 +154,8 @@ const char *fo_type_declare(FoOutput *output, CXType type, FoAdjustment adjustme
 }
 
 const char *fo_type_cast(FoOutput *output, CXType type) {
+  if (fo_type_is_vector(type))
+    type = clang_getElementType(fo_type_bare(type));
   type = fo_hoists_writable(clang_getUnqualifiedType(type));
   if (type.kind == CXType_Typedef && !fo_hoists_declaration(output->tree, type) &&
       !output->emitter->unit->is_cxx)

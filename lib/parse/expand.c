@@ -212,28 +212,16 @@ static void probe(FoUnit *unit, bool counting) {
   clang_disposeTranslationUnit(tu);
 }
 
-/* The next identifier of `text` outside its string and character literals, or NULL. */
-static const char *next_word(const char *text, size_t *length) {
-  for (char quote = 0; *text; text++) {
-    if (quote && *text == '\\' && text[1])
-      text++;
-    else if (*text == quote || (!quote && (*text == '"' || *text == '\'')))
-      quote = quote ? 0 : *text;
-    else if (!quote && fo_is_word_byte(*text))
-      break;
-  }
-  for (*length = 0; fo_is_word_byte(text[*length]);)
-    ++*length;
-  return *text ? text : NULL;
-}
-
 /* A macro that names itself is left in its expansion (C17 6.10.3.4), but would expand again. */
 static bool would_expand_again(const Obstacle *obstacle) {
   FoUnit *unit = obstacle->source->unit;
   size_t length = 0;
-  for (const char *word = obstacle->text; (word = next_word(word + length, &length));) {
+  char quote = 0;
+  const char *end = obstacle->text + strlen(obstacle->text);
+  for (const char *word = obstacle->text;
+       (word = fo_next_word(word + length, end, &quote, &length));) {
     FoMacro *macro = fo_macro_named(unit, fo_arena_copy(unit->arena, word, length));
-    if (!macro || g_ptr_array_find(obstacle->kept, macro, NULL))
+    if (quote || !macro || g_ptr_array_find(obstacle->kept, macro, NULL))
       continue;
     if (macro->is_function_like && word[length + strspn(word + length, " ")] != '(')
       continue;

@@ -168,15 +168,21 @@ static gboolean equal_words(const void *left, const void *right) {
   return !fo_is_word_byte(*a) && !fo_is_word_byte(*b);
 }
 
+static void count_words(FoUnit *unit, const FoSource *source) {
+  char quote = 0;
+  size_t length = 0;
+  for (const char *word = source->text;
+       (word = fo_next_word(word + length, source->text + source->size, &quote, &length));) {
+    unsigned count = GPOINTER_TO_UINT(g_hash_table_lookup(unit->words, word));
+    g_hash_table_insert(unit->words, (char *)word, GUINT_TO_POINTER(count + 1));
+  }
+}
+
 unsigned fo_unit_count_word(FoUnit *unit, const char *word) {
   if (!unit->words) {
     unit->words = fo_arena_table(unit->arena, hash_word, equal_words);
     FO_FOR_EACH (FoSource, source, unit->sources)
-      for (const char *c = source->text; c < source->text + source->size; c++)
-        if (fo_is_word_byte(*c) && (c == source->text || !fo_is_word_byte(c[-1]))) {
-          unsigned count = GPOINTER_TO_UINT(g_hash_table_lookup(unit->words, c));
-          g_hash_table_insert(unit->words, (char *)c, GUINT_TO_POINTER(count + 1));
-        }
+      count_words(unit, source);
   }
   return GPOINTER_TO_UINT(g_hash_table_lookup(unit->words, word)) +
          g_hash_table_contains(unit->macros, word);

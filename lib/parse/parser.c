@@ -38,6 +38,8 @@ FoParser *fo_parser_new(const FoRequest *request, GPtrArray *diagnostics) {
   parser->arguments = g_ptr_array_new_with_free_func(g_free);
   for (char **argument = arguments; *argument; argument++)
     g_ptr_array_add(parser->arguments, *argument);
+  if (request->contents && !strchr(request->path, '.') && !fo_parser_flag(parser, "-x"))
+    g_ptr_array_add(parser->arguments, g_strdup("-xc"));
   parser->openmp = fo_parser_flag(parser, "-fopenmp") != NULL;
   parser->fast_math = is_enabled(parser,
                                  "-ffast-math -Ofast -funsafe-math-optimizations -ffp-model=fast "

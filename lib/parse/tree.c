@@ -146,6 +146,13 @@ static void finish_node(FoTree *tree, FoNode *node) {
     mark_context(node);
 }
 
+static bool has_asm_goto(const FoTree *tree) {
+  FO_FOR_SUBTREE (node, tree->root)
+    if (node->kind == CXCursor_GCCAsmStmt)
+      return strstr(fo_cursor_print(tree->arena, tree->root->cursor, true), " goto (") != NULL;
+  return false;
+}
+
 FoTree *fo_tree_new(FoUnit *unit, CXCursor declaration, FoSource *source) {
   FoArena *arena = fo_arena_new();
   FoTree *tree = FO_NEW(arena, FoTree);
@@ -168,6 +175,7 @@ FoTree *fo_tree_new(FoUnit *unit, CXCursor declaration, FoSource *source) {
   FO_FOR_SUBTREE (node, tree->root)
     if (node->kind == CXCursor_DeclRefExpr || clang_isReference(node->kind))
       node->target = fo_tree_find(tree, clang_getCursorReferenced(node->cursor));
+  tree->has_asm_goto = has_asm_goto(tree);
   if (source)
     fo_source_scan(source);
   return tree;

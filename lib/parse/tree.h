@@ -29,6 +29,7 @@ struct FoTree {
   FoArena *arena;   /* For all that is learnt about the declaration. */
   FoSource *source; /* NULL if its text is of no interest. */
   FoNode *root;
+  bool has_asm_goto;  /* Its labels are not in the tree, so any asm may jump to any label. */
   bool is_too_deep;   /* It nests deeper than FO_MAX_DEPTH, and is cut off there. */
   GHashTable *labels; /* The statement in a LabelStmt cursor's data[1], to its node. */
   GHashTable *declarations, *anchors;

@@ -89,7 +89,7 @@ FoDraftFile *fo_unit_draft_file(FoSource *source);
 /* Lists the items, includes and macros. A unit with no region does not need it. */
 void fo_unit_index(FoUnit *unit);
 
-/* How often an identifier stands in the unit's files and macro names, comments included. */
+/* How often an identifier stands in the unit's files and macro names, outside comments. */
 unsigned fo_unit_count_word(FoUnit *unit, const char *word);
 
 /* Helpers for libclang's types. */

@@ -77,11 +77,23 @@ static FoNode *source_of(FoNode *value) {
   return value;
 }
 
+/* The operation whose fenced result the expression is, if any. */
+static FoOperation producer(const FoNode *value) {
+  value = fo_node_strip(value);
+  if (fo_node_is_binary(value, CXBinaryOperator_Assign) && !fo_node_last_child(value)->is_implicit)
+    return producer(fo_node_last_child(value));
+  FoOperation operation = fo_operation_of(value);
+  return operation == FO_COMPARISON || !fo_operation_is_real(operation) ? FO_NO_OPERATION
+                                                                        : operation;
+}
+
 static void mark_operand(Marker *marker, FoNode *operand, FoStrength strength) {
   FoNode *source = source_of(operand);
-  FoOperation operation = fo_operation_of(source);
+  /* <tgmath.h> puts a cast around each argument. */
+  while (source->kind == CXCursor_CStyleCastExpr && !producer(source) && fo_node_obstacle(source))
+    source = source_of(operand = fo_node_last_child(source));
   CXType type = clang_getCanonicalType(fo_node_type(source));
-  bool has_own_fence = operation == FO_ARITHMETIC || operation == FO_CONVERSION;
+  bool has_own_fence = producer(source);
   bool is_volatile = clang_isVolatileQualifiedType(type) || type.kind == CXType_Atomic;
   if (is_volatile ||
       (has_own_fence && (marker->strength >= strength || is_contracted(marker, source))))
@@ -92,6 +104,9 @@ static void mark_operand(Marker *marker, FoNode *operand, FoStrength strength) {
                     fo_operation_of(operand) == FO_EXACT_CONVERSION &&
                     (fo_type_precision(type) < 32 || fo_operation_is_bit_field(source) ||
                      fo_operation_literal(source, &value));
+  /* A scalar beside a vector must have the type of its elements once it is no constant. */
+  needs_cast |= fo_type_is_vector(fo_node_type(operand)) && !fo_type_is_vector(type) &&
+                fo_operation_literal(source, &value);
   if (needs_cast && !is_fenced(marker, source, strength))
     mark(marker, operand, strength, FO_FORM_CAST);
   else
@@ -190,9 +205,7 @@ static void mark_argument(Marker *marker, FoNode *argument, const FoCallee *call
   long long constant;
   if (fo_type_is_floating(type)) {
     /* A strict operation's result is ordered already. */
-    FoOperation operation =
-        fo_operation_of(argument) == FO_CONVERSION ? FO_CONVERSION : fo_operation_of(source);
-    if (operation != FO_ARITHMETIC && operation != FO_CONVERSION)
+    if (fo_operation_of(argument) != FO_CONVERSION && !producer(source))
       mark_operand(marker, argument, strength_for(type, strength));
   } else if (fo_type_is_integer(type) || fo_type_is_vector(type)) {
     /* An intrinsic may need its constant to stay one. */
@@ -221,7 +234,9 @@ static void mark_call(Marker *marker, FoNode *call) {
   const FoCallee *callee = fo_callees_of_call(marker->planner->callees, call);
   if (!callee || !(callee->effects & FO_COMPUTES))
     return;
-  FoStrength strength = callee->role && callee->role != FO_TARGET_MATH ? marker->strength : FO_PIN;
+  FoStrength strength = callee->role && callee->role != FO_TARGET_MATH && !callee->has_body
+                            ? marker->strength
+                            : FO_PIN;
   FoNode *argument = fo_call_argument(call, 0);
   FoNode *name = source_of(call + 1);
   bool has_address = name->kind == CXCursor_DeclRefExpr && !g_str_has_prefix(callee->name, "__");
