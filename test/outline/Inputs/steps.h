@@ -1,0 +1,4 @@
+STEP(3)
+if (x < 0)
+  return x;
+STEP(7)

@@ -1,0 +1,3 @@
+static const struct {
+  double gain;
+} presets[] = {{2}};

@@ -1,0 +1,21 @@
+// The host changes the mode outside its region, so its first division must stay before that.
+// RUN: %check --warns %s
+// SAYS: host-sets-mode.c:{{.*}} warning: {{.*}} [host-uses-environment]
+#include "test.h"
+
+__attribute__((noinline)) static void gap(double a, double b) {
+  double nearest = a / b, upper;
+  fesetround(FE_UPWARD);
+  {
+#pragma STDC FENV_ACCESS ON
+    upper = a / b;
+  }
+  if (upper > 0)
+    printf("%a %a\n", nearest, upper);
+  fesetround(FE_TONEAREST);
+}
+
+int main(void) {
+  gap(opaque(1), opaque(3));
+}
+// OUT: 0x1.5555555555555p-2 0x1.5555555555556p-2
