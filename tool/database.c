@@ -111,10 +111,11 @@ static bool accept(Reader *reader, char mark) {
 static bool read_entries(Reader *reader, GError **error) {
   if (!accept(reader, '['))
     return fail(reader, error, "'[' expected");
-  if (accept(reader, ']'))
-    return true;
   do {
     reader->at += strspn(reader->at, " \t\r\n");
+    /* The fragments that Clang's -MJ writes all end in a comma, the last too. */
+    if (*reader->at == ']')
+      break;
     json_error_t cause;
     g_autoptr(json_t) entry =
         json_loadb(reader->at, (size_t)(reader->end - reader->at), JSON_DISABLE_EOF_CHECK, &cause);
