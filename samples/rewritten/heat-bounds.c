@@ -6,7 +6,7 @@
 #include <fenv.h>
 #include <stdio.h>
 
-enum { CELLS = 1024, STEPS = 200000 };
+enum { CELLS = 1024, STEPS = 600000 };
 
 typedef struct {
   double lower, upper;
