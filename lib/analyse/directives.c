@@ -31,13 +31,6 @@ const char *fo_directive_stack(FoSource *source, const FoDirective *directive, i
   return NULL;
 }
 
-bool fo_directive_depends_on_compiler(const FoSource *source, const FoDirective *arm) {
-  return fo_source_arm_tests(source, arm,
-                             "__clang__ __clang_major__ __llvm__ __has_feature __has_builtin") ||
-         (fo_source_arm_tests(source, arm, "__GNUC__") &&
-          fo_source_arm_tests(source, arm, "< <= > >="));
-}
-
 bool fo_directive_straddles(const FoDirective *directive, FoSpan span) {
   return directive->kind <= FO_ENDIF && (!fo_span_holds(span, directive->opener->span.begin) ||
                                          !fo_span_holds(span, directive->closer->span.begin));

@@ -50,6 +50,8 @@ FoHost *fo_host_new(FoFunction *function, FoCallees *callees, const GPtrArray *r
   FO_FOR_SUBTREE (node, function->body) {
     if (node->kind == CXCursor_CallExpr)
       host->calls_setjmp |= fo_callees_role(callees, node) == FO_RETURNS_TWICE;
+    else if (node->kind == CXCursor_BlockExpr)
+      host->closure = node;
     else if (node->kind == CXCursor_LabelRef)
       add_jump(host, node->parent,
                g_hash_table_lookup(tree->labels, clang_getCursorReferenced(node->cursor).data[1]));
@@ -147,6 +149,10 @@ void fo_barriers_find(FoHost *host, FoOutline *outline) {
       outline->barrier = node_barrier(host, region, node);
   }
   check_constructs(host, outline);
+  if (host->closure)
+    outline->barrier = fo_reason(
+        "frame-address", host->closure,
+        "this block literal may share the function's variables; make it in another function");
 }
 
 FoOutline *fo_outline_analyse(FoHost *host, FoRegion *region) {

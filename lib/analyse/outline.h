@@ -76,6 +76,7 @@ typedef struct {
   FoVariables *variables;
   bool may_be_gcc; /* The output may be compiled by another compiler than Clang. */
   bool calls_setjmp;
+  FoNode *closure;       /* One of Clang's blocks, `^{ ... }`; or NULL. */
   GPtrArray *constructs; /* FoConstruct */
   GPtrArray *settings;   /* FoDirective: those that change how the text after them is read. */
   GHashTable *entered;   /* Each label that is jumped to, to a list of the jumps. */
@@ -121,9 +122,6 @@ CXType fo_hoists_writable(CXType type);
 /* A stack of the preprocessor's that a directive changes: a macro's name, "#pack" or "#diagnostic".
  * `depth` gets 1 for a push, -1 for a pop, else 0. NULL if it changes none. */
 const char *fo_directive_stack(FoSource *source, const FoDirective *directive, int *depth);
-
-/* Whether the arm's being on or off may differ between Clang and GCC. */
-bool fo_directive_depends_on_compiler(const FoSource *source, const FoDirective *arm);
 
 /* Whether the conditional directive belongs to a group that does not lie wholly in `span`. */
 bool fo_directive_straddles(const FoDirective *directive, FoSpan span);

@@ -94,7 +94,11 @@ static void mark_stuck(FoEditor *editor, FoLayer layer, unsigned offset) {
 }
 
 void fo_editor_expand(FoEditor *editor, FoMacroCall *call, FoLayer layer) {
-  if (!fo_expand_call(editor->source, call))
+  FoUnit *unit = editor->source->unit;
+  const FoMacro *macro = fo_macro_called(unit, fo_macro_call_outermost(call));
+  bool is_fence = macro && g_str_has_prefix(macro->name, "FENV_") && macro->is_system;
+  if ((macro && !is_fence && fo_macro_may_differ(unit, macro)) ||
+      !fo_expand_call(editor->source, call))
     mark_stuck(editor, layer, editor->source->tokens[call->first].span.begin);
 }
 

@@ -95,7 +95,8 @@ static bool defines_pragma_macro(FoSource *source) {
   return false;
 }
 
-static void scan_sources(FoUnit *unit) {
+/* Returns whether a macro may produce a pragma. */
+static bool scan_sources(FoUnit *unit) {
   bool has_pragma_macro = flags_may_hold_pragma(unit);
   FO_FOR_EACH (FoSource, source, unit->sources)
     if (mentions_pragma(source->text, source->size)) {
@@ -105,6 +106,7 @@ static void scan_sources(FoUnit *unit) {
   FO_FOR_EACH (FoSource, source, unit->sources)
     if (has_pragma_macro && source->expansions->len > 0)
       fo_source_scan(source);
+  return has_pragma_macro;
 }
 
 FoItem *fo_source_item_at(const FoSource *source, unsigned offset) {
@@ -201,12 +203,15 @@ bool fo_pragmas_concern(const FoPragmas *pragmas, const FoItem *item) {
          fo_pragmas_strict_within(item->source, item->span);
 }
 
-static void expand_pragma_macros(FoSource *source) {
+static void expand_pragma_macros(FoSource *source, bool has_pragma_macro) {
   FoMacroTraits wanted = FO_MACRO_FP_WORD | (source->unit->parser->openmp ? FO_MACRO_OPENMP : 0);
   for (unsigned i = 0; i < source->calls->len; i++) {
     FoMacroCall *call = &g_array_index(source->calls, FoMacroCall, i);
     FoMacroTraits traits = call->parent ? 0 : fo_macro_call_traits(source, call);
-    if ((traits & FO_MACRO_PRAGMA) && (traits & wanted))
+    /* Pasting may form the name of any macro. */
+    bool may_name_one = has_pragma_macro && (traits & FO_MACRO_PASTES) && call->first > 0 &&
+                        ((traits & wanted) || fo_token_is(&source->tokens[call->first - 1], "{"));
+    if (((traits & FO_MACRO_PRAGMA) && (traits & wanted)) || may_name_one)
       fo_expand_call(source, call);
   }
   /* The brace before a pragma may come from a macro too. */
@@ -247,14 +252,14 @@ FoPragmas *fo_pragmas_find(FoUnit *unit) {
                          .changes = fo_arena_table(unit->arena, NULL, NULL),
                          .state = {.contracts = unit->parser->contracts},
                          .pushed = fo_arena_array(unit->arena, sizeof(FoState))};
-  scan_sources(unit);
+  bool has_pragma_macro = scan_sources(unit);
   FO_FOR_EACH (FoInclude, include, unit->includes)
     if (!include->from) /* From the flag -include. */
       walk(pragmas, include->to);
   walk(pragmas, unit->main);
   FO_FOR_EACH (FoSource, source, unit->sources)
     if (source->tokens && !source->is_system)
-      expand_pragma_macros(source);
+      expand_pragma_macros(source, has_pragma_macro);
   expand_includes(pragmas);
   return pragmas;
 }

@@ -126,7 +126,7 @@ static void choose_kept(Obstacle *obstacle) {
     bool is_own = g_ptr_array_find(own, macro, NULL);
     if (!called || g_str_equal(macro->name, called->name) || (is_own && called->is_system))
       continue;
-    if (macro->is_system || is_constant(unit, macro)) {
+    if (macro->is_system || is_constant(unit, macro) || fo_macro_may_differ(unit, macro)) {
       g_ptr_array_add(obstacle->kept, macro);
     } else if (quotes(macro) && (is_own || macro->is_function_like)) {
       g_ptr_array_set_size(obstacle->kept, 0);

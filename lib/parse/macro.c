@@ -60,6 +60,23 @@ FoMacro *fo_macro_called(FoUnit *unit, const FoMacroCall *call) {
   return load(unit, macro);
 }
 
+bool fo_macro_may_differ(FoUnit *unit, const FoMacro *macro) {
+  const FoRequest *request = unit->parser->request;
+  unsigned offset;
+  FoSource *source = fo_unit_locate(unit, clang_getCursorLocation(macro->cursor), &offset);
+  if (!source || macro->is_system)
+    return request->in_place;
+  fo_source_scan(source);
+  const FoDirective *arm = fo_source_arm_at(source, offset);
+  if (!request->compiler || request->compiler->kind != FO_COMPILER_CLANG)
+    if (fo_directive_depends_on_compiler(source, arm))
+      return true;
+  for (; arm && request->in_place; arm = arm->arm)
+    if (arm->opener->next_arm->kind == FO_ELSE)
+      return true;
+  return false;
+}
+
 bool fo_macro_ends_with_macro(FoUnit *unit, const FoMacro *macro) {
   const GPtrArray *body = macro->body;
   return body->len > 0 && !g_str_equal(body->pdata[body->len - 1], macro->name) &&
@@ -142,6 +159,9 @@ bool fo_macro_argument_is_plain(FoSource *source, const FoMacroCall *call, int a
   const FoMacro *macro = fo_macro_called(source->unit, call);
   if (!macro || call->takes_more || macro->parameters->len == 0)
     return false;
+  /* Written out in place, assert would no longer obey NDEBUG. Its message changes there anyway. */
+  if (source->unit->parser->request->in_place && g_str_equal(macro->name, "assert"))
+    return true;
   /* The last parameters are "args" and "__VA_ARGS__" for GNU's `args...`. */
   unsigned last = macro->parameters->len - 1;
   for (unsigned i = (unsigned)argument >= last && last > 0 ? last - 1 : 0; i <= last; i++)

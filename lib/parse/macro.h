@@ -35,6 +35,9 @@ FoMacro *fo_macro_named(FoUnit *unit, const char *name);
 /* NULL for a built-in macro such as __LINE__. */
 FoMacro *fo_macro_called(FoUnit *unit, const FoMacroCall *call);
 
+/* Whether a build of the output may have another definition, which this one must not replace. */
+bool fo_macro_may_differ(FoUnit *unit, const FoMacro *macro);
+
 bool fo_macro_ends_with_macro(FoUnit *unit, const FoMacro *macro);
 
 /* Adds to `reached` every definition that the expansion of `name` may use. */

@@ -40,7 +40,7 @@ FoParser *fo_parser_new(const FoRequest *request, GPtrArray *diagnostics) {
     g_ptr_array_add(parser->arguments, *argument);
   if (request->contents && !strchr(request->path, '.') && !fo_parser_flag(parser, "-x"))
     g_ptr_array_add(parser->arguments, g_strdup("-xc"));
-  parser->openmp = fo_parser_flag(parser, "-fopenmp") != NULL;
+  parser->openmp = request->in_place || fo_parser_flag(parser, "-fopenmp");
   parser->fast_math = is_enabled(parser,
                                  "-ffast-math -Ofast -funsafe-math-optimizations -ffp-model=fast "
                                  "-ffp-model=aggressive -fassociative-math -freciprocal-math "

@@ -108,8 +108,8 @@ FoDirective *fo_source_directive_at(const FoSource *source, unsigned offset);
 /* The FO_IF or FO_ELSE whose arm holds `offset`, or NULL. */
 FoDirective *fo_source_arm_at(const FoSource *source, unsigned offset);
 
-/* Whether the arm, or one before or around it, is chosen by one of the macros `names`. */
-bool fo_source_arm_tests(const FoSource *source, const FoDirective *arm, const char *names);
+/* Whether the arm's being on or off may differ between Clang and GCC. It may be NULL. */
+bool fo_directive_depends_on_compiler(const FoSource *source, const FoDirective *arm);
 
 #define FO_FOR_DIRECTIVES(directive, source, range)                                                \
   for (FoDirective *directive = fo_source_directive_at((source), (range).begin);                   \

@@ -75,6 +75,30 @@ static const char *check_contents(const char *text, size_t size) {
   return NULL;
 }
 
+/* Clang's time grows with the square of such a chain, so it is refused before the parse. */
+static bool has_long_chain(const char *text, size_t size) {
+  unsigned length = 0;
+  int depth = 0; /* Of braces, from the chain's start. */
+  bool after_else = false;
+  char quote = 0;
+  size_t word_size = 0;
+  for (const char *word = text, *gap = text;
+       length <= FO_MAX_DEPTH && (word = fo_next_word(gap, text + size, &quote, &word_size));
+       gap = word + word_size) {
+    for (; gap < word; gap++)
+      depth += (*gap == '{') - (*gap == '}');
+    bool is_if = fo_words_hold("if", word, word_size);
+    if (depth < 0 || (is_if && !after_else && depth == 0))
+      length = depth = 0;
+    if (is_if && after_else && (length == 0 || depth == 0)) {
+      length++;
+      depth = 0;
+    }
+    after_else = fo_words_hold("else", word, word_size);
+  }
+  return length > FO_MAX_DEPTH;
+}
+
 FoDraft *fo_unit_read(const FoRequest *request, GPtrArray *diagnostics) {
   g_autoptr(GBytes) contents = request->contents ? g_bytes_ref(request->contents) : NULL;
   const char *problem = contents ? NULL : read_file(request, &contents);
@@ -85,6 +109,12 @@ FoDraft *fo_unit_read(const FoRequest *request, GPtrArray *diagnostics) {
   if (problem) {
     fo_diagnostics_add(diagnostics, FO_ERROR, "input", request->path, "cannot read the file: %s",
                        problem);
+    return NULL;
+  }
+  if (fo_text_may_hold_pragma(text, size) && has_long_chain(text, size)) {
+    fo_diagnostics_add(diagnostics, FO_ERROR, "limit", request->path,
+                       "the file chains more than %d else-ifs; use a switch or a table",
+                       FO_MAX_DEPTH);
     return NULL;
   }
   /* Clang would take a leading dash for an option. */

@@ -13,7 +13,7 @@ typedef struct {
   const FoRequest *request;
   CXIndex index;
   GPtrArray *arguments;
-  bool openmp;        /* OpenMP constructs take effect. */
+  bool openmp;        /* OpenMP constructs may take effect. */
   bool fast_math;     /* The flags give up IEEE semantics. */
   bool always_strict; /* The flags make every function strict. */
   bool contracts;     /* Clang fuses a product with a sum in the same expression. */

@@ -47,9 +47,9 @@ bool fo_attempts_finish(FoRun *run, const FoItem *item, FoEditor *editor) {
                                               (draft && draft->patches->len > 0));
     return true;
   }
-  FoReason reason = {
-      "macro", editor->stuck_at,
-      "an edit must go inside this macro call, which cannot be written out; expand it by hand"};
+  FoReason reason = {"macro", editor->stuck_at,
+                     "an edit must go inside this macro call, but the macro names itself or "
+                     "differs between builds; expand it by hand"};
   if (!veto(attempt, editor->stuck, reason) && !veto(attempt, FO_ALL_LAYERS, reason))
     g_assert_not_reached();
   return false;
