@@ -94,14 +94,28 @@ static void add_effects(FoCallees *callees, FoCallee *callee, FoEffects effects)
   }
 }
 
+/* A table of functions is explored like a function whose body is its initializer. */
+static bool points_to_functions(CXCursor variable) {
+  if (variable.kind != CXCursor_VarDecl || clang_Cursor_hasVarDeclGlobalStorage(variable) != 1)
+    return false;
+  CXType type = clang_getCanonicalType(clang_getCursorType(variable));
+  while (fo_type_is_array(type))
+    type = clang_getArrayElementType(type);
+  return type.kind == CXType_Pointer && fo_type_is_function(clang_getPointeeType(type));
+}
+
 static void add_call(Scan *scan, CXCursor function) {
-  if (!fo_kind_is_function(function.kind))
+  if (!fo_kind_is_function(function.kind) && !points_to_functions(function))
     return;
   FoCallee *callee = discover(scan->callees, function);
   GPtrArray *callers = callee->callers;
   if (callers->len == 0 || callers->pdata[callers->len - 1] != scan->caller)
     g_ptr_array_add(callers, scan->caller);
   add_effects(scan->callees, scan->caller, callee->effects);
+}
+
+static bool is_library_function(FoCallees *callees, CXCursor declaration) {
+  return declaration.kind == CXCursor_FunctionDecl && discover(callees, declaration)->role;
 }
 
 static CXCursor cleanup_function(FoUnit *unit, CXCursor variable) {
@@ -124,6 +138,10 @@ static enum CXChildVisitResult scan_cursor(CXCursor cursor, CXCursor parent, voi
   switch (cursor.kind) {
   case CXCursor_CallExpr:
     add_call(scan, clang_getCursorReferenced(cursor));
+    break;
+  case CXCursor_DeclRefExpr:
+    if (!is_library_function(scan->callees, clang_getCursorReferenced(cursor)))
+      add_call(scan, clang_getCursorReferenced(cursor));
     break;
   case CXCursor_VarDecl:
     add_call(scan, cleanup_function(scan->callees->unit, cursor));
@@ -224,6 +242,14 @@ FoCallee *fo_callees_of_call(FoCallees *callees, const FoNode *call) {
       function = clang_getCursorReferenced(named->cursor);
   }
   return fo_kind_is_function(function.kind) ? fo_callees_get(callees, function) : NULL;
+}
+
+FoCallee *fo_callees_named(FoCallees *callees, CXCursor name) {
+  CXCursor named = clang_getCursorReferenced(name);
+  FoCallee *callee = fo_kind_is_function(named.kind) || points_to_functions(named)
+                         ? fo_callees_get(callees, named)
+                         : NULL;
+  return callee && !callee->role ? callee : NULL;
 }
 
 FoCallee *fo_callees_of_cleanup(FoCallees *callees, CXCursor variable) {

@@ -38,6 +38,11 @@ FoCallee *fo_callees_get(FoCallees *callees, CXCursor function);
 /* The function that a CallExpr calls; NULL if that is not known. */
 FoCallee *fo_callees_of_call(FoCallees *callees, const FoNode *call);
 
+/* What a DeclRefExpr may lead to a call of: the function that it names, unless that is the
+ * library's; or a variable at file scope that points to functions, with their effects. Else NULL.
+ */
+FoCallee *fo_callees_named(FoCallees *callees, CXCursor name);
+
 /* The function that runs when a variable's scope ends, or NULL. */
 FoCallee *fo_callees_of_cleanup(FoCallees *callees, CXCursor variable);
 

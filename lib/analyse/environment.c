@@ -5,16 +5,27 @@
  * followed through variables and members, which only ever gain possibilities. Setting
  * FE_TONEAREST counts as a restore, as code outside the pragma runs in that mode (C17 7.6.1). */
 #include "analyse/environment.h"
+#include "analyse/variables.h"
 
 enum {
   MAX_FOLLOWED_DEPTH = 6,
   MAX_FOLLOWED_SIZE = 600,
   ALL_FLAGS = 0x7fffffff,
-  STATUS_BITS = 0x3f
+  STATUS_BITS = 0x3f, /* These three are fields of MXCSR. */
+  MASK_BITS = 0x1f80,
+  ROUNDING_BITS = 0x6000,
 };
 
 /* The modes that may be in force. */
-typedef enum { AT_ENTRY = 1, NEAREST = 2, CHANGED = 4, TRAPPING = 8 } Modes;
+typedef enum {
+  AT_ENTRY = 1,
+  NEAREST = 2,
+  CHANGED = 4,
+  TRAPPING = 8,
+  CONTROLLED = 16, /* Some other control is changed, such as flushing to zero. */
+  BESIDE_ROUNDING = TRAPPING | CONTROLLED,
+  NOT_RESTORED = CHANGED | BESIDE_ROUNDING,
+} Modes;
 
 /* Of the environment, or of a value that can be stored in it. No modes: not reached, or not set. */
 typedef struct {
@@ -157,7 +168,7 @@ static State value_of(const Frame *frame, const FoNode *node) {
     const FoNode *rest = strip_casts(node + 1);
     bool replaces_mode = fo_node_is_binary(rest, CXBinaryOperator_And) &&
                          integer_of(frame, fo_node_last_child(rest), &integer) &&
-                         (integer & 0x6000) == 0;
+                         (integer & ROUNDING_BITS) == 0;
     return replaces_mode ? field : join(field, value_of(frame, rest));
   }
   Place place = place_of(frame, node);
@@ -189,7 +200,12 @@ static State set_control(const Frame *frame, const FoNode *argument, State state
     masked = strip_casts(masked + 1);
   if (masked && fo_node_is_binary(masked, CXBinaryOperator_And))
     integer_of(frame, fo_node_last_child(masked), &mask);
-  return (State){value_of(frame, argument).modes, state.cleared | (~mask & STATUS_BITS)};
+  Modes modes = value_of(frame, argument).modes;
+  if (!(mask & ROUNDING_BITS))
+    modes |= state.modes & BESIDE_ROUNDING;
+  if (((mask & ROUNDING_BITS) && (modes & CHANGED)) || (~mask & MASK_BITS))
+    modes |= CONTROLLED;
+  return (State){modes, state.cleared | (~mask & STATUS_BITS)};
 }
 
 static State call_library(Frame *frame, const FoNode *call, FoLibraryRole role, State state) {
@@ -206,7 +222,9 @@ static State call_library(Frame *frame, const FoNode *call, FoLibraryRole role, 
     store(frame, argument ? place_of(frame, argument) : (Place){0}, state);
     return role == FO_HOLDS ? (State){state.modes, ALL_FLAGS} : state;
   case FO_SETS_MODE:
-    return (State){value_of(frame, argument).modes | (state.modes & TRAPPING), state.cleared};
+    return (State){(value_of(frame, argument).modes & ~BESIDE_ROUNDING) |
+                       (state.modes & BESIDE_ROUNDING),
+                   state.cleared};
   case FO_SETS_CONTROL:
     return set_control(frame, argument, state);
   case FO_RESTORES: /* FE_DFL_ENV is an integer cast to a pointer. */
@@ -263,7 +281,7 @@ static void summarise(FoEnvironment *environment, Body *body) {
 static State call_function(Frame *frame, const FoNode *call, FoCallee *callee, State state) {
   Body *body = body_of(frame->environment, callee);
   bool is_self_contained = callee->has_pragma && body->has_summary &&
-                           !(body->exit.modes & CHANGED) && body->exit.modes != AT_ENTRY;
+                           !(body->exit.modes & NOT_RESTORED) && body->exit.modes != AT_ENTRY;
   if (body->flow && frame->depth < MAX_FOLLOWED_DEPTH && body->function->size < MAX_FOLLOWED_SIZE &&
       !is_self_contained) {
     Frame inner = {frame->environment,       frame->store, body->function, body->flow, frame, call,
@@ -308,10 +326,41 @@ static State step_call(Frame *frame, const FoStep *step, State state) {
   const char *name = callee ? callee->name : NULL;
   if (region && frame->tested)
     report(frame, (FoHazard){FO_FLAGS_UNCLEARED, node, region, name});
-  bool changes = (state.modes & ~frame->before_call.modes & (CHANGED | TRAPPING)) != 0;
+  bool changes = (state.modes & ~frame->before_call.modes & NOT_RESTORED) != 0;
   if (!region && (!callee || (callee->effects & FO_LOOSE) || frame->tested || changes))
     report(frame, (FoHazard){FO_USED_OUTSIDE, node, NULL, name});
   frame->tested |= tested;
+  return state;
+}
+
+static const FoNode *user_of(const FoNode *node) {
+  do
+    node = node->parent;
+  while (node->is_implicit || node->kind == CXCursor_ParenExpr ||
+         fo_node_is_unary(node, CXUnaryOperator_AddrOf));
+  return node;
+}
+
+/* A function that is named may be called later, and a saved mode whose address is taken may be
+ * overwritten, in ways that are not followed. */
+static State step_name(Frame *frame, FoNode *name, State state) {
+  FoCallees *callees = frame->environment->callees;
+  const FoNode *user = user_of(name);
+  bool is_in_call = user->kind == CXCursor_CallExpr;
+  if (!fo_type_is_integer(fo_node_type(name))) {
+    const FoCallee *callee = is_in_call ? fo_callees_of_call(callees, user) : NULL;
+    const FoCallee *named = fo_callees_named(callees, name->cursor);
+    if (!named || named == callee || !(named->effects & FO_LOOSE))
+      return state;
+    if (frame->host && !fo_regions_at(frame->host, name))
+      report(frame, (FoHazard){FO_USED_OUTSIDE, name, NULL, named->name});
+    return (State){state.modes | CHANGED, 0};
+  }
+  FoUse use = fo_use_of(name);
+  const FoCallee *callee =
+      is_in_call && (use & FO_ESCAPES) ? fo_callees_of_call(callees, user) : NULL;
+  if ((use & (FO_UPDATES | FO_ESCAPES)) && !(callee && (callee->effects & FO_TOUCHES)))
+    store(frame, place_of(frame, name), (State){CHANGED, 0});
   return state;
 }
 
@@ -323,12 +372,14 @@ static State step_done(Frame *frame, const FoStep *step, State state) {
       fo_callees_get(frame->environment->callees, frame->function->cursor)->asm_sets_mode) {
     if (frame->host && !fo_regions_at(frame->host, node))
       report(frame, (FoHazard){FO_USED_OUTSIDE, node, NULL, "asm"});
-    return (State){CHANGED, 0};
+    return (State){CHANGED | CONTROLLED, 0};
   }
+  if (node->kind == CXCursor_DeclRefExpr)
+    return step_name(frame, node, state);
   FoNode *source =
       node->kind == CXCursor_VarDecl ? fo_node_initializer(node) : fo_node_last_child(node);
-  if (!source || node->kind == CXCursor_DeclRefExpr || node->kind == CXCursor_GCCAsmStmt ||
-      fo_type_is_floating(fo_node_type(source)) || source->kind == CXCursor_InitListExpr)
+  if (!source || node->kind == CXCursor_GCCAsmStmt || fo_type_is_floating(fo_node_type(source)) ||
+      source->kind == CXCursor_InitListExpr)
     return state;
   State value =
       node->kind == CXCursor_CompoundAssignOperator ? (State){CHANGED, 0} : value_of(frame, source);
@@ -351,7 +402,7 @@ static State take_step(Frame *frame, const FoStep *step, State state) {
   case FO_STEP_ENTER:
     return (State){AT_ENTRY, 0};
   default:
-    if (state.modes & (CHANGED | TRAPPING))
+    if (state.modes & NOT_RESTORED)
       report(frame, (FoHazard){FO_MODE_LEAKS, step->kind == FO_STEP_END ? step->node : step->jump,
                                fo_regions_at(frame->host, step->node), NULL});
     return (State){AT_ENTRY, 0};

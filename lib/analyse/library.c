@@ -29,7 +29,7 @@ static const struct {
      "expm1 frexp ilogb ldexp log log10 log1p log2 logb modf scalb scalbn scalbln cbrt hypot pow "
      "powi erf erfc lgamma tgamma fmod remainder remquo drem nextafter nexttoward fdim j0 j1 jn y0 "
      "y1 yn cabs carg cacos casin catan ccos csin ctan cacosh casinh catanh ccosh csinh ctanh cexp "
-     "clog cpow csqrt convertvector"},
+     "clog cpow csqrt"},
     {FO_ALLOCATES_STACK, "alloca _alloca alloca_with_align alloca_uninitialized"},
     {FO_RETURNS_TWICE, "setjmp _setjmp sigsetjmp __sigsetjmp getcontext savectx vfork"},
     {FO_READS_FRAME, "frame_address return_address dwarf_cfa apply_args"},

@@ -87,6 +87,10 @@ static FoOperation classify(const FoNode *node) {
     return FO_NO_OPERATION;
   if (is_cast(node))
     return conversion(node);
+  if (node->kind == CXCursor_UnexposedExpr && fo_type_is_vector(fo_node_type(node)) &&
+      fo_node_starts_with(node, "__builtin_convertvector"))
+    return is_floating(node) || is_floating(fo_node_last_child(node)) ? FO_CONVERSION
+                                                                      : FO_NO_OPERATION;
   if (node->kind == CXCursor_CompoundAssignOperator)
     return is_floating(node) || is_floating(fo_node_last_child(node)) ? FO_COMPOUND
                                                                       : FO_NO_OPERATION;

@@ -230,6 +230,16 @@ static bool is_expanded_wrongly(const Marker *marker, const FoCallee *callee) {
          (unit->parser->fast_math || (lacks_instruction && strstr(callee->name, "rint")));
 }
 
+/* LLVM turns a library sqrt into an ordinary one if it can see that errno will not be set. */
+static bool is_relaxed_by_clang(const Marker *marker, const FoCallee *callee,
+                                const FoNode *argument) {
+  FoUnit *unit = marker->planner->unit;
+  bool sets_errno = !fo_macro_named(unit, "__NO_MATH_ERRNO__") || unit->parser->request->in_place;
+  return callee->role == FO_HARDWARE_MATH && strstr(callee->name, "sqrt") && sets_errno &&
+         argument && marker->planner->target.clang && fo_operation_of(argument) != FO_CONVERSION &&
+         !fo_type_is_integer(fo_node_type(fo_node_strip(argument)));
+}
+
 static void mark_call(Marker *marker, FoNode *call) {
   const FoCallee *callee = fo_callees_of_call(marker->planner->callees, call);
   if (!callee || !(callee->effects & FO_COMPUTES))
@@ -242,14 +252,26 @@ static void mark_call(Marker *marker, FoNode *call) {
   bool has_address = name->kind == CXCursor_DeclRefExpr && !g_str_has_prefix(callee->name, "__");
   if (has_address && (is_expanded_wrongly(marker, callee) || (!argument && !callee->is_system)))
     mark(marker, name, strength, FO_FORM_VALUE);
+  if (is_relaxed_by_clang(marker, callee, argument)) {
+    mark(marker, source_of(argument), FO_PIN, FO_FORM_VALUE);
+    argument = NULL;
+  }
   for (; argument; argument = fo_node_next(argument))
     mark_argument(marker, argument, callee, strength);
   if (fo_type_bare(fo_node_type(call)).kind != CXType_Void)
     mark(marker, call, strength_for(fo_node_type(call), strength), FO_FORM_VALUE);
 }
 
-/* Clang folds 0.0 / 0.0 in an automatic aggregate, and the flag is lost (C17 F.8.5). */
+/* Clang folds 0.0 / 0.0 in an automatic aggregate, and the flag is lost (C17 F.8.5). It also folds
+ * 1.0 - 1.0 to +0, which is wrong when rounding downward. */
 static bool is_folded_by_clang(const FoNode *node) {
+  double left;
+  double right;
+  bool subtracts = node->op == CXBinaryOperator_Sub;
+  if ((subtracts || node->op == CXBinaryOperator_Add) && fo_operation_literal(node + 1, &left) &&
+      fo_operation_literal(fo_node_last_child(node), &right) &&
+      left == (subtracts ? right : -right))
+    return true;
   const FoNode *user = node->parent;
   while (clang_isExpression(user->kind) && user->kind != CXCursor_InitListExpr)
     user = user->parent;
@@ -335,11 +357,30 @@ static FoReason find_unseen_arithmetic(const FoPlanner *planner, FoNode *code) {
   return (FoReason){0};
 }
 
+/* Under fast-math GCC uses approximate reciprocals for vectors of float, and short formulas for
+ * complex numbers. Fences around the operation do not stop that. */
+static FoReason find_approximation(const FoPlanner *planner, FoNode *code) {
+  if (planner->unit->parser->fast_math && planner->target.gcc)
+    FO_FOR_SUBTREE (node, code) {
+      FoOperation operation = fo_operation_of(node);
+      if (operation != FO_ARITHMETIC && operation != FO_COMPOUND)
+        continue;
+      CXType type = fo_type_bare(fo_node_type(node));
+      bool divides = node->op == CXBinaryOperator_Div || node->op == CXBinaryOperator_DivAssign;
+      if (divides && (type.kind == CXType_Complex ||
+                      (fo_type_is_vector(type) && fo_type_precision(type) < 53)))
+        return fo_reason("unoptimised", node, "fast-math lets GCC approximate this division");
+    }
+  return (FoReason){0};
+}
+
 static void fence_code(Marker *marker, FoNode *code, FoStrength strength,
                        const GPtrArray *constructs) {
   mark_code(marker, code, strength, constructs);
   if (!marker->plan->fallback.rule)
     marker->plan->fallback = find_unseen_arithmetic(marker->planner, code);
+  if (!marker->plan->fallback.rule)
+    marker->plan->fallback = find_approximation(marker->planner, code);
 }
 
 /* The host's own arithmetic is held in place only for a compiler that would not hold it. */
