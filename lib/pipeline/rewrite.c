@@ -22,6 +22,8 @@ static bool try_item(FoRun *run, const FoPlanner *planner, FoEmitter *emitter, F
 
 static void rewrite_source(FoRun *run, const FoPragmas *pragmas, const FoPlanner *planner,
                            FoEmitter *emitter, FoSource *source) {
+  if (source->is_system)
+    fo_explain_system_header(source, planner->target, run->result->diagnostics);
   const char *problem = source->items->len > 0 ? fo_headers_problem(source) : NULL;
   FO_FOR_EACH (FoItem, item, source->items) {
     bool may_hold_function = fo_kind_is_function(item->cursor.kind) || source->unit->is_cxx;

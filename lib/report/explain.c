@@ -21,6 +21,17 @@ void fo_explain_at(GPtrArray *diagnostics, FoSeverity severity, const char *rule
                    fo_diagnostics_add(diagnostics, severity, rule, source->path, "%s", message));
 }
 
+void fo_explain_system_header(FoSource *source, FoTarget target, GPtrArray *diagnostics) {
+  if (source->tokens && (target.gcc || !target.clang_is_strict))
+    FO_FOR_DIRECTIVES (pragma, source, ((FoSpan){0, source->size}))
+      if (fo_pragmas_strict_within(source, pragma->span)) {
+        fo_explain_at(diagnostics, FO_WARNING, "header", source, pragma->span.begin,
+                      "left as it is: this is a system header, and GCC ignores its pragma; include "
+                      "its folder with -I, not -isystem");
+        return;
+      }
+}
+
 static const char *describe_captures(FoArena *arena, const FoOutline *outline) {
   GString *text = fo_arena_string(arena);
   for (FoPassing passing = 0; passing < G_N_ELEMENTS(PASSINGS); passing++) {

@@ -11,6 +11,9 @@ void fo_explain_at(GPtrArray *diagnostics, FoSeverity severity, const char *rule
 /* Adds one remark or warning for each region, and what --verify needs to know. */
 void fo_explain_plan(const FoOutput *output, FoResult *result);
 
+/* Warns if a system header, which is never changed, has a pragma that the compiler may ignore. */
+void fo_explain_system_header(FoSource *source, FoTarget target, GPtrArray *diagnostics);
+
 void fo_outlined_free(void *outlined);
 
 #endif

@@ -1,5 +1,5 @@
 // A macro that names itself cannot be written out, and the capture's name is inside it.
-// SAYS: warning: {{.*}} cannot be written out{{.*}} [macro]
+// SAYS: warning: {{.*}} the macro names itself{{.*}} [macro]
 // RUN: %check --warns %s
 #include "test.h"
 
