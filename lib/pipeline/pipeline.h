@@ -4,6 +4,9 @@
 
 #include "emit/emit.h"
 
+/* How far FENV_ROUND has been lowered in the draft. */
+typedef enum { FO_LOWERED_NOTHING, FO_LOWERED_CONSTANTS, FO_LOWERED_ALL } FoLowered;
+
 typedef struct {
   const FoRequest *request;
   FoResult *result;
@@ -11,6 +14,9 @@ typedef struct {
   FoParser *parser;
   FoDraft *draft;
   GHashTable *attempts; /* What has been tried on each item; it lasts from parse to parse. */
+  FoLowered lowered;
+  bool is_lowering;   /* The draft's last commit was a step of that. */
+  GPtrArray *remarks; /* FoDiagnostic, on what earlier parses did to the draft. */
 } FoRun;
 
 /* run.c */
@@ -26,6 +32,11 @@ void fo_run_finish(FoRun *run, FoEmitter *emitter);
 
 /* Reports an item that nests too deeply. */
 void fo_run_too_deep(FoRun *run, const FoItem *item);
+
+/* lower.c */
+
+/* Lowers FENV_ROUND in the draft. Returns true if that needs another parse, or has failed. */
+bool fo_lower(FoRun *run, FoUnit *unit, const FoPragmas *pragmas);
 
 /* attempts.c */
 

@@ -65,10 +65,10 @@ static bool check_unit(FoRun *run, FoUnit *unit, FoTarget target) {
 /* Returns false if some text must first be written out, and the unit parsed again. */
 static bool rewrite_unit(FoRun *run, FoUnit *unit) {
   FoPragmas *pragmas = fo_pragmas_find(unit);
-  if (fo_expand_is_pending(unit))
+  if (fo_expand_is_pending(unit) || fo_lower(run, unit, pragmas))
     return false;
   FoTarget target = fo_target_of(unit);
-  if (!fo_pragmas_any_strict(pragmas) || !check_unit(run, unit, target))
+  if ((!fo_pragmas_any_strict(pragmas) && !run->lowered) || !check_unit(run, unit, target))
     return true;
   FoCallees *callees = fo_callees_new(unit, pragmas);
   FoPlanner planner = {unit, target, callees, fo_environment_new(unit, callees)};

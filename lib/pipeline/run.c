@@ -42,8 +42,25 @@ static void add_file(FoRun *run, FoSource *source, const GString *after) {
   g_ptr_array_add(run->result->files, g_memdup2(&file, sizeof file));
 }
 
+/* Puts each remark before the first diagnostic that comes later in its file. */
+static void add_remarks(FoRun *run) {
+  GPtrArray *all = run->result->diagnostics;
+  while (run->remarks->len > 0) {
+    FoDiagnostic *remark = g_ptr_array_steal_index(run->remarks, 0);
+    unsigned i = 0;
+    for (; i < all->len; i++) {
+      const FoDiagnostic *other = all->pdata[i];
+      if (other->severity != FO_NOTE && g_strcmp0(other->path, remark->path) == 0 &&
+          other->line >= remark->line)
+        break;
+    }
+    g_ptr_array_insert(all, (int)i, remark);
+  }
+}
+
 void fo_run_finish(FoRun *run, FoEmitter *emitter) {
   FoUnit *unit = emitter->unit;
+  add_remarks(run);
   if (!run->request->in_place)
     fo_headers_merge(emitter);
   add_file(run, unit->main,
@@ -63,12 +80,28 @@ void fo_run_too_deep(FoRun *run, const FoItem *item) {
   run->result->failed = true;
 }
 
+static void blame_lowering(FoRun *run) {
+  FO_FOR_EACH (FoDiagnostic, error, run->result->diagnostics)
+    if (error->severity == FO_ERROR) {
+      g_autofree char *cause = error->message;
+      error->rule = "round-unsupported";
+      error->message = g_strdup_printf(
+          "cannot apply FENV_ROUND: code that switches the mode would not compile here (%s)", cause);
+    }
+  run->result->failed = true;
+}
+
 /* Returns whether the result is final. */
 static bool parse_and_process(Job *job, bool is_first) {
   FoRun *run = &job->run;
   FoResult *result = run->result;
   g_ptr_array_set_size(result->diagnostics, 0);
   g_autoptr(FoUnit) unit = fo_unit_parse(run->parser, run->draft, result->diagnostics);
+  if (!unit && run->is_lowering) {
+    blame_lowering(run);
+    return true;
+  }
+  run->is_lowering = false;
   if (!unit)
     return result->failed = !fo_draft_undo(run->draft);
   if (is_first) {
@@ -77,7 +110,7 @@ static bool parse_and_process(Job *job, bool is_first) {
       if (source != unit->main)
         g_ptr_array_add(result->dependencies, g_strdup(source->path));
   }
-  if (job->is_relevant(unit)) {
+  if (run->lowered || job->is_relevant(unit)) {
     fo_unit_index(unit);
     if (!job->process(run, unit) && !result->failed) {
       fo_expand_all(unit);
@@ -97,6 +130,7 @@ static void *work(void *data) {
   g_autoptr(FoDraft) draft = run->draft = fo_unit_read(run->request, diagnostics);
   g_autoptr(FoParser) parser = run->parser =
       draft ? fo_parser_new(run->request, diagnostics) : NULL;
+  g_autoptr(GPtrArray) remarks = run->remarks = fo_diagnostics_new();
   run->attempts = fo_arena_table(arena, g_str_hash, g_str_equal);
   for (int parses = 0; parser && parses < MAX_PARSES; parses++)
     if (parse_and_process(job, parses == 0))

@@ -11,6 +11,7 @@ static const struct {
     {"compile-error", "The source does not compile."},
     {"limit", "The source is past a limit of size or nesting."},
     {"reserved-name", "The source defines a macro that the output needs."},
+    {"round-unsupported", "FENV_ROUND cannot be given its meaning here."},
     {"out-of-date", "A file differs from what the rewrite gives."},
 
     /* What was done. */
@@ -20,6 +21,7 @@ static const struct {
     {"whole-function", "A whole function is strict, so it has no host to free."},
     {"loop-widened", "A loop in strict code runs as SIMD."},
     {"loop-not-widened", "A loop in strict code stays scalar."},
+    {"round-lowered", "FENV_ROUND became rounded constants and switches of the mode."},
     {"no-gain", "Moving the region would not make the program faster."},
 
     /* Why a region stays. */
@@ -44,6 +46,12 @@ static const struct {
     /* Other warnings. */
     {"unoptimised", "A function cannot be fenced, so GCC must not optimise it."},
     {"no-environment", "The target has no rounding modes or exception flags."},
+
+    /* --lint */
+    {"env-outside-pragma", "The mode or the flags are used outside the scope of any pragma."},
+    {"mode-not-restored", "A way out of a nested region leaves the mode changed."},
+    {"misplaced-pragma", "A pragma is neither at file scope nor at the start of a block."},
+    {"pragma-disabled", "A pragma stands only in an #if arm that is off."},
 
     /* --verify */
     {"verify-attributes", "An outlined function is not both strictfp and noinline."},
