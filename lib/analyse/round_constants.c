@@ -299,12 +299,16 @@ FoReason fo_round_constants(FoRounding *rounding, const FoCode *code, const FoNe
       continue;
     }
     if (evaluation.is_too_wide)
-      return fo_reason("round-unsupported", node,
-                       "the target's long double is wider than this machine's, so this constant "
-                       "cannot be rounded here; write it outside the pragma's scope, in hexadecimal");
+      return fo_reason(
+          "round-unsupported", node,
+          "the target's long double is wider than this machine's, so this constant "
+          "cannot be rounded here; write it outside the pragma's scope, in hexadecimal");
     if (is_literal)
       constant.suffix = evaluation.suffix;
-    if (evaluation.has_rounded && !isnan(constant.value))
+    /* Outside functions there is no place for the switch that even an exact operation would get. */
+    bool must_fold = !node->is_constant && !fo_node_function(node) &&
+                     needs[node - code->tree->root].all > FO_DYNAMIC;
+    if ((evaluation.has_rounded || must_fold) && !isnan(constant.value))
       g_array_append_val(constants, constant);
     node = fo_node_skip(node);
   }

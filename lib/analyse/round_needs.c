@@ -38,9 +38,8 @@ bool fo_round_is_dependent(const FoNode *node) {
 /* A comparison is exact, and a conversion to an integer truncates. */
 static bool rounds(const FoNode *node) {
   FoOperation operation = fo_operation_of(node);
-  return operation == FO_CONVERSION
-             ? fo_type_is_floating(fo_node_type(node))
-             : fo_operation_is_real(operation) && operation != FO_COMPARISON;
+  return operation == FO_CONVERSION ? fo_type_is_floating(fo_node_type(node))
+                                    : fo_operation_is_real(operation) && operation != FO_COMPARISON;
 }
 
 /* The words of the OpenMP pragma before the statement, if it hands work to other threads. */

@@ -119,8 +119,8 @@ static unsigned before_comments(const Writer *writer, unsigned offset) {
   for (unsigned i = fo_lower_bound(comments->data, sizeof(FoSpan), comments->len, offset);
        i-- > 0;) {
     FoSpan comment = g_array_index(comments, FoSpan, i);
-    const char *text = fo_arena_copy(writer->arena, source->text + comment.begin,
-                                     comment.end - comment.begin);
+    const char *text =
+        fo_arena_copy(writer->arena, source->text + comment.begin, comment.end - comment.begin);
     bool falls_through = !previous->in_directive && strcasestr(text, "fall");
     if (comment.begin < previous->span.end || !(opens_line(writer, comment.begin) || falls_through))
       break;
@@ -309,8 +309,8 @@ static unsigned add_block(Writer *writer, const FoRoundScope *scope) {
   const FoSwitch *first = &g_array_index(scope->switches, FoSwitch, 0);
   bool switches = first->node == scope->node && first->kind == FO_SWITCH_AROUND;
   wrap(writer, span,
-       fo_arena_printf(arena, "{\n%s%sint %s%s%s%s", access_pragmas(writer), gap, writer->saved, end,
-                       switches ? switch_text(writer, first->from, first->to, end) : "",
+       fo_arena_printf(arena, "{\n%s%sint %s%s%s%s", access_pragmas(writer), gap, writer->saved,
+                       end, switches ? switch_text(writer, first->from, first->to, end) : "",
                        switches ? end : ""),
        fo_arena_printf(arena, "%s%s%s}", gap,
                        switches ? switch_text(writer, first->to, first->from, end) : "",

@@ -86,7 +86,8 @@ static void blame_lowering(FoRun *run) {
       g_autofree char *cause = error->message;
       error->rule = "round-unsupported";
       error->message = g_strdup_printf(
-          "cannot apply FENV_ROUND: code that switches the mode would not compile here (%s)", cause);
+          "cannot apply FENV_ROUND: code that switches the mode would not compile here (%s)",
+          cause);
     }
   run->result->failed = true;
 }

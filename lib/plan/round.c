@@ -149,7 +149,8 @@ static FoMode required_mode(const Placer *placer, const FoNode *label) {
 
 /* Nothing may come between `[[fallthrough]];` and its label, so it switches for the label. */
 static const FoNode *label_fallen_into(const FoNode *statement) {
-  if (statement->kind != CXCursor_UnexposedStmt || fo_node_skip(statement)->kind != CXCursor_NullStmt)
+  if (statement->kind != CXCursor_UnexposedStmt ||
+      fo_node_skip(statement)->kind != CXCursor_NullStmt)
     return NULL;
   const FoNode *next = fo_node_end(statement);
   bool is_case = next < fo_node_end(statement->tree->root) &&
@@ -169,7 +170,8 @@ static void place_block(Placer *placer, FoNode *block, FoMode outside) {
   FO_FOR_CHILDREN (child, block) {
     bool yields = block->parent->kind == CXCursor_StmtExpr && !fo_node_next(child);
     for (FoNode *statement = child;; statement = fo_node_last_child(statement)) {
-      FoMode wanted = yields && !is_label(statement) ? outside : wanted_mode(placer, statement, mode);
+      FoMode wanted =
+          yields && !is_label(statement) ? outside : wanted_mode(placer, statement, mode);
       if (is_reached)
         add_switch(placer, FO_SWITCH_BEFORE, statement, mode, wanted);
       placer->modes[statement - placer->root] = mode = wanted;
@@ -214,7 +216,8 @@ static bool is_substatement(const FoNode *node) {
 static bool may_point_to_temporary(const FoNode *value) {
   FO_FOR_SUBTREE (part, (FoNode *)value)
     if (part->kind == CXCursor_CompoundLiteralExpr ||
-        (part->kind == CXCursor_CallExpr && fo_type_bare(fo_node_type(part)).kind == CXType_Record &&
+        (part->kind == CXCursor_CallExpr &&
+         fo_type_bare(fo_node_type(part)).kind == CXType_Record &&
          !fo_is_one_of(fo_node_name(part), "operator[] operator* at front back")))
       return true;
   return false;
