@@ -66,6 +66,18 @@ def rewrite(args, options, source, output, flags):
     return run(args.tool, *options, source, "-o", output, "--", f"-I{INPUTS}", *flags).stderr
 
 
+def compare(expected, command, source, output, is_clang):
+    """LLVM folds an exact difference of constants to +0 even when rounding down. So under Clang a
+    line may have a wrong sign, if the same build of the original has it too."""
+    pairs = itertools.zip_longest(expected, output_of(command, output), fillvalue="")
+    wrong = [(wanted, got) for wanted, got in pairs if wanted != got]
+    original = output_of(command, source) if wrong and is_clang else []
+    for wanted, got in wrong:
+        if got not in original or got.replace("-", "") != wanted.replace("-", ""):
+            raise Failure(f"{shlex.join(command)} {output}\n"
+                          f"  expected: {wanted}\n  printed:  {got}")
+
+
 def check(source, args):
     """Returns how often the tool gave each rule id."""
     expected, rules = {}, Counter()
@@ -76,11 +88,7 @@ def check(source, args):
         said = rewrite(args, ["--explain", *options], source, output, flags)
         rules.update(re.findall(r": (?:warning|remark): .*\[([a-z-]+)\]$", said, re.M))
         for build in builds:
-            lines = output_of(build + flags, output)
-            for wanted, got in itertools.zip_longest(expected[key], lines):
-                if wanted != got:
-                    raise Failure(f"{shlex.join(build + flags)} {output}\n"
-                                  f"  expected: {wanted}\n  printed:  {got}")
+            compare(expected[key], build + flags, source, output, is_clang=build[0] == args.clang)
     for name, options, flags, _ in variants(args):
         output, again = source.with_stem(name), source.with_stem(f"{name}-again")
         rewrite(args, options, output, again, flags)
