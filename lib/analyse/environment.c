@@ -252,13 +252,17 @@ static State call_library(Frame *frame, const FoNode *call, FoLibraryRole role, 
   }
 }
 
+static void free_tree(void *tree) {
+  fo_tree_free(tree);
+}
+
 static Body *body_of(FoEnvironment *environment, FoCallee *callee) {
   Body *body = g_hash_table_lookup(environment->bodies, callee);
   if (body)
     return body;
   FoArena *arena = environment->unit->arena;
-  FoTree *tree = fo_arena_own(arena, fo_tree_new(environment->unit, callee->definition, NULL),
-                              (GDestroyNotify)fo_tree_free);
+  FoTree *tree =
+      fo_arena_own(arena, fo_tree_new(environment->unit, callee->definition, NULL), free_tree);
   body = FO_NEW(arena, Body);
   *body = (Body){tree->root, NULL, tree->is_too_deep, {CHANGED, 0}, ALL_FLAGS};
   if (!tree->is_too_deep)

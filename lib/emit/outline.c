@@ -172,6 +172,15 @@ static void add_body(const FoInterface *interface, FoText *text, FoSpan span) {
     fo_text_add(text, "%s}\n", step);
 }
 
+/* Some processors take several times as long over fesetround when it is reached by a jump. */
+static bool ends_with_environment_call(const FoInterface *interface) {
+  const FoOutline *outline = interface->outline;
+  const FoNode *last = fo_node_last_child(outline->region->node);
+  return last && last->kind == CXCursor_CallExpr && outline->exits->len == 0 && !outline->yield &&
+         interface->returned->len == 0 &&
+         fo_role_uses_environment(fo_callees_role(interface->output->plan->host->callees, last));
+}
+
 static void define_function(const FoInterface *interface, FoText *text, FoSpan span) {
   FoOutput *output = interface->output;
   const FoOutline *outline = interface->outline;
@@ -204,6 +213,8 @@ static void define_function(const FoInterface *interface, FoText *text, FoSpan s
     fo_text_add(text, "%s%s\n", step, local);
   add_body(interface, text, span);
   fo_emit_function_end(interface, text);
+  if (ends_with_environment_call(interface))
+    fo_text_add(text, "%s__asm__ __volatile__(\"\"); /* A tail call would be slow. */\n", step);
   for (unsigned i = 0; i < interface->macros->len; i += 2)
     fo_text_add(text, "#undef %.*s\n", (int)strcspn(interface->macros->pdata[i], "("),
                 (char *)interface->macros->pdata[i]);

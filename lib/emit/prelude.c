@@ -94,11 +94,17 @@ static void add_pin(const FoEmitter *emitter, FoText *text) {
       "#endif\n");
 }
 
+/* A pin in memory would stall each load that is wider than the store before it. */
 static void add_pin_object(FoText *text) {
-  fo_text_add(text, "#ifndef FENV_PIN_OBJECT /* Likewise, in memory. */\n"
-                    "#define FENV_PIN_OBJECT(x) __extension__({ FENV_COPY(fenv_v, x) \\\n"
-                    "  __asm__ __volatile__(\"\" : : \"r\"(&fenv_v) : \"memory\"); fenv_v; })\n"
-                    "#endif\n");
+  fo_text_add(text,
+              "#ifndef FENV_PIN_OBJECT /* Likewise for a structure, word by word. */\n"
+              "#define FENV_PIN_OBJECT(x) __extension__({ FENV_COPY(fenv_v, x) \\\n"
+              "  double fenv_w[sizeof fenv_v / sizeof(double) + 1] = {0}; unsigned fenv_i; \\\n"
+              "  __builtin_memcpy(fenv_w, &fenv_v, sizeof fenv_v); _Pragma(\"GCC unroll 8\") \\\n"
+              "  for (fenv_i = 0; fenv_i * sizeof(double) < sizeof fenv_v; fenv_i++) \\\n"
+              "    { FENV_HIDE(fenv_w[fenv_i]); } \\\n"
+              "  __builtin_memcpy((void *)&fenv_v, fenv_w, sizeof fenv_v); fenv_v; })\n"
+              "#endif\n");
 }
 
 /* Defines `name` as `strict` where the compiler implements the pragmas, and else as `other`. */
@@ -133,7 +139,7 @@ void fo_prelude_emit(FoEmitter *emitter, FoSource *source) {
     offset = fo_source_line_start(source, arm->opener->span.begin);
   FoNeeds needs =
       use->needs | (use->needs & (FO_NEEDS_FENCE | FO_NEEDS_PIN_OBJECT) ? FO_NEEDS_PIN : 0);
-  needs &= ~already_defined(source, offset);
+  needs &= ~already_defined(source, offset) | FO_NEEDS_VECTORS;
   if (!needs)
     return;
   FoEditor editor = fo_editor_new(emitter->edits, source);
@@ -147,7 +153,7 @@ void fo_prelude_emit(FoEmitter *emitter, FoSource *source) {
     add_pin_object(text);
   if (needs & FO_NEEDS_FENCE)
     add_unless_strict(emitter, text, "FENV_FENCE", "A pin, where the compiler ignores FENV_ACCESS.",
-                      "(x) (x)", "(x) FENV_PIN(x)");
+                      "(x) __extension__(x)", "(x) FENV_PIN(x)");
   if (needs & FO_NEEDS_NOINLINE)
     add_unless_strict(emitter, text, "FENV_NOINLINE",
                       "Keeps a caller's arithmetic out of the function.", "",

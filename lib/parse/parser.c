@@ -7,6 +7,7 @@ static const char *const TRANSPARENT_FENCES[] = {
     "-DFENV_PIN(...)=(__VA_ARGS__)",
     "-DFENV_PIN_OBJECT(...)=(__VA_ARGS__)",
     "-DFENV_NOINLINE=",
+    "-DFENV_VECTOR_SIZE=0",
 };
 
 /* The last of the flags `on` and `off` wins. */

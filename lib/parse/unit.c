@@ -189,11 +189,18 @@ static void report(FoUnit *unit, CXDiagnostic from, FoSeverity severity, GPtrArr
     fo_source_locate(source, offset, diagnostic);
 }
 
+static bool is_error(const FoUnit *unit, CXDiagnostic diagnostic) {
+  return clang_getDiagnosticSeverity(diagnostic) >= CXDiagnostic_Error &&
+         !(unit->parser->allows_misplaced &&
+           strstr(fo_string(unit->arena, clang_getDiagnosticSpelling(diagnostic)),
+                  "can only appear at file scope"));
+}
+
 static bool report_errors(FoUnit *unit, GPtrArray *diagnostics) {
   bool any = false;
   for (unsigned i = 0, count = clang_getNumDiagnostics(unit->tu); i < count; i++) {
     CXDiagnostic diagnostic = clang_getDiagnostic(unit->tu, i);
-    if (clang_getDiagnosticSeverity(diagnostic) >= CXDiagnostic_Error) {
+    if (is_error(unit, diagnostic)) {
       report(unit, diagnostic, FO_ERROR, diagnostics);
       CXDiagnosticSet notes = clang_getChildDiagnostics(diagnostic);
       for (unsigned k = 0; k < MIN(clang_getNumDiagnosticsInSet(notes), 4U); k++)

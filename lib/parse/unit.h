@@ -13,10 +13,11 @@ typedef struct {
   const FoRequest *request;
   CXIndex index;
   GPtrArray *arguments;
-  bool openmp;        /* OpenMP constructs may take effect. */
-  bool fast_math;     /* The flags give up IEEE semantics. */
-  bool always_strict; /* The flags make every function strict. */
-  bool contracts;     /* Clang fuses a product with a sum in the same expression. */
+  bool openmp;           /* OpenMP constructs may take effect. */
+  bool fast_math;        /* The flags give up IEEE semantics. */
+  bool always_strict;    /* The flags make every function strict. */
+  bool contracts;        /* Clang fuses a product with a sum in the same expression. */
+  bool allows_misplaced; /* A pragma in the middle of a block is passed over, not an error. */
 } FoParser;
 
 /* A declaration outside functions, in one of the user's files, that may hold code: a function
