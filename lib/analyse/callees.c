@@ -1,5 +1,6 @@
 /* Explores the call graph on demand, and passes effects from callees to their callers. */
 #include "analyse/callees.h"
+#include "analyse/guards.h"
 #include "analyse/operations.h"
 
 struct FoCallees {
@@ -8,6 +9,7 @@ struct FoCallees {
   GHashTable *known;
   GQueue unexplored;
   GPtrArray *changed;
+  GHashTable *by_name; /* See fo_guards_candidates. */
 };
 
 typedef struct {
@@ -23,9 +25,12 @@ static const char *const CONTROL_WRITES[] = {"ldmxcsr",    "fldcw", "fldenv", "m
 
 FoCallees *fo_callees_new(FoUnit *unit, const FoPragmas *pragmas) {
   FoCallees *callees = FO_NEW(unit->arena, FoCallees);
-  *callees =
-      (FoCallees){unit, pragmas, fo_arena_table(unit->arena, fo_cursor_hash, fo_cursor_equal),
-                  G_QUEUE_INIT, fo_arena_list(unit->arena)};
+  *callees = (FoCallees){unit,
+                         pragmas,
+                         fo_arena_table(unit->arena, fo_cursor_hash, fo_cursor_equal),
+                         G_QUEUE_INIT,
+                         fo_arena_list(unit->arena),
+                         fo_arena_table(unit->arena, g_str_hash, g_str_equal)};
   return callees;
 }
 
@@ -132,12 +137,32 @@ static CXCursor cleanup_function(FoUnit *unit, CXCursor variable) {
   return cursors ? g_array_index(cursors, CXCursor, 0) : variable;
 }
 
+static void add_dependent_call(Scan *scan, CXCursor call) {
+  FoCallees *callees = scan->callees;
+  const GArray *candidates = fo_guards_candidates(callees->unit, callees->by_name, call);
+  FoCallee library = {.role = fo_guards_role(callees->unit, call)};
+  scan->caller->has_dependent_calls = true;
+  if (library.role)
+    add_effects(callees, scan->caller, declared_effects(&library));
+  for (unsigned i = 0; candidates && !scan->caller->is_system && i < candidates->len; i++)
+    add_call(scan, g_array_index(candidates, CXCursor, i));
+}
+
+static void add_destructors(Scan *scan, CXCursor variable) {
+  g_autoptr(GArray) destructors = g_array_new(FALSE, FALSE, sizeof(CXCursor));
+  fo_object_destructors(variable, destructors);
+  for (unsigned i = 0; i < destructors->len; i++)
+    add_call(scan, g_array_index(destructors, CXCursor, i));
+}
+
 static enum CXChildVisitResult scan_cursor(CXCursor cursor, CXCursor parent, void *data) {
   (void)parent;
   Scan *scan = data;
   switch (cursor.kind) {
   case CXCursor_CallExpr:
     add_call(scan, clang_getCursorReferenced(cursor));
+    if (clang_getCursorType(cursor).kind == CXType_Dependent)
+      add_dependent_call(scan, cursor);
     break;
   case CXCursor_DeclRefExpr:
     if (!is_library_function(scan->callees, clang_getCursorReferenced(cursor)))
@@ -145,6 +170,8 @@ static enum CXChildVisitResult scan_cursor(CXCursor cursor, CXCursor parent, voi
     break;
   case CXCursor_VarDecl:
     add_call(scan, cleanup_function(scan->callees->unit, cursor));
+    if (scan->callees->unit->is_cxx)
+      add_destructors(scan, cursor);
     break;
   case CXCursor_ForStmt:
   case CXCursor_WhileStmt:
@@ -254,6 +281,8 @@ FoCallee *fo_callees_named(FoCallees *callees, CXCursor name) {
 
 FoCallee *fo_callees_of_cleanup(FoCallees *callees, CXCursor variable) {
   CXCursor function = cleanup_function(callees->unit, variable);
+  if (clang_Cursor_isNull(function) && callees->unit->is_cxx)
+    return fo_guards_destructor(callees, variable);
   return clang_Cursor_isNull(function) ? NULL : fo_callees_get(callees, function);
 }
 
@@ -271,6 +300,8 @@ FoLibraryRole fo_callees_role(FoCallees *callees, const FoNode *call) {
   const FoCallee *callee = fo_callees_of_call(callees, call);
   if (callee)
     return callee->role;
+  if (fo_call_is_dependent(call) && fo_guards_role(callees->unit, call->cursor))
+    return fo_guards_role(callees->unit, call->cursor);
   FoSource *source = call->tree->source;
   FoNode *argument = fo_call_argument(call, 0);
   bool takes_mode = source && argument && !fo_call_argument(call, 1) &&
@@ -279,7 +310,44 @@ FoLibraryRole fo_callees_role(FoCallees *callees, const FoNode *call) {
   return takes_mode ? FO_SETS_MODE : FO_UNKNOWN_FUNCTION;
 }
 
+GPtrArray *fo_callees_of_dependent(FoCallees *callees, const FoNode *call) {
+  GPtrArray *found = fo_arena_list(call->tree->arena);
+  const GArray *candidates = fo_guards_candidates(callees->unit, callees->by_name, call->cursor);
+  for (unsigned i = 0; candidates && i < candidates->len; i++) {
+    FoCallee *callee = fo_callees_get(callees, g_array_index(candidates, CXCursor, i));
+    if (callee->effects & FO_TOUCHES)
+      g_ptr_array_add(found, callee);
+  }
+  return found;
+}
+
+bool fo_callees_is_unique(const FoCallees *callees, const FoCallee *callee) {
+  const GArray *declarations = g_hash_table_lookup(callees->unit->prototypes, callee->name);
+  for (unsigned i = 0; declarations && i < declarations->len; i++)
+    if (!clang_equalCursors(clang_getCanonicalCursor(g_array_index(declarations, CXCursor, i)),
+                            callee->cursor))
+      return false;
+  return declarations != NULL;
+}
+
+bool fo_callees_has_strict_default(const FoCallees *callees, const FoNode *call) {
+  for (int i = 0; callees->unit->is_cxx && i < clang_Cursor_getNumArguments(call->cursor); i++) {
+    CXCursor parameter = fo_call_defaulted(call, i);
+    unsigned offset;
+    const FoSource *source =
+        clang_Cursor_isNull(parameter)
+            ? NULL
+            : fo_unit_locate(callees->unit, clang_getCursorLocation(parameter), &offset);
+    if (source && fo_state_is_strict(fo_pragmas_file_state(callees->pragmas, source, offset)) &&
+        (operation_effects(callees->unit, parameter) & FO_COMPUTES))
+      return true;
+  }
+  return false;
+}
+
 bool fo_callees_computes(FoCallees *callees, const FoNode *node) {
+  if (callees->unit->is_cxx && fo_dependent_may_compute(node))
+    return true;
   if (node->kind != CXCursor_CallExpr || node->is_unevaluated || node->is_constant)
     return fo_operation_is_real(fo_operation_of(node));
   const FoCallee *callee = fo_callees_of_call(callees, node);

@@ -26,6 +26,7 @@ typedef struct {
   bool is_strict;  /* As a whole. */
   bool has_pragma; /* It is strict, or has regions. */
   bool asm_sets_mode;
+  bool has_dependent_calls; /* It is a template, and what it does is not all known. */
   GPtrArray *callers;
 } FoCallee;
 
@@ -42,6 +43,15 @@ FoCallee *fo_callees_of_call(FoCallees *callees, const FoNode *call);
  * library's; or a variable at file scope that points to functions, with their effects. Else NULL.
  */
 FoCallee *fo_callees_named(FoCallees *callees, CXCursor name);
+
+/* FoCallee: those that touch the environment, of the functions that a dependent call may reach. */
+GPtrArray *fo_callees_of_dependent(FoCallees *callees, const FoNode *call);
+
+/* Whether the function is the user's, and no other has its name. */
+bool fo_callees_is_unique(const FoCallees *callees, const FoCallee *callee);
+
+/* Whether the call uses a default argument that computes, and is written under a pragma. */
+bool fo_callees_has_strict_default(const FoCallees *callees, const FoNode *call);
 
 /* The function that runs when a variable's scope ends, or NULL. */
 FoCallee *fo_callees_of_cleanup(FoCallees *callees, CXCursor variable);

@@ -5,6 +5,7 @@
  * followed through variables and members, which only ever gain possibilities. Setting
  * FE_TONEAREST counts as a restore, as code outside the pragma runs in that mode (C17 7.6.1). */
 #include "analyse/environment.h"
+#include "analyse/guards.h"
 #include "analyse/variables.h"
 
 enum {
@@ -104,7 +105,10 @@ static void store(const Frame *frame, Place place, State value) {
                         g_memdup2(&value, sizeof value));
 }
 
+/* A template's field is told by its place, which its instances share. */
 static const void *identity(CXCursor declaration) {
+  if (declaration.kind == CXCursor_FieldDecl)
+    return GUINT_TO_POINTER(clang_getCursorLocation(declaration).int_data);
   return clang_getCanonicalCursor(declaration).data[0];
 }
 
@@ -115,7 +119,10 @@ static const FoNode *argument_for(const Frame *frame, const FoNode *name) {
     return NULL;
   if (frame->call->kind == CXCursor_VarDecl)
     return frame->call;
-  unsigned index = 0;
+  /* The object of an operator is an argument but no parameter. */
+  unsigned index = frame->function->kind == CXCursor_CXXMethod &&
+                   clang_Cursor_getNumArguments(frame->call->cursor) >
+                       clang_Cursor_getNumArguments(frame->function->cursor);
   FO_FOR_CHILDREN (other, frame->function)
     index += other < parameter && other->kind == CXCursor_ParmDecl;
   return fo_call_argument(frame->call, index);
@@ -128,8 +135,33 @@ static const FoNode *strip_casts(const FoNode *node) {
   return node;
 }
 
+static Place place_of(const Frame *frame, const FoNode *node);
+
+/* The object that `this` points to. Bases and members count as the object that they are in. */
+static const void *this_object(const Frame *frame) {
+  const FoNode *call = frame->call;
+  if (!frame->caller)
+    return frame->function;
+  if (call->kind == CXCursor_VarDecl)
+    return identity(call->cursor);
+  if (!fo_call_constructs(call))
+    return fo_call_object(call) ? place_of(frame->caller, fo_call_object(call)).object
+                                : this_object(frame->caller);
+  const FoNode *user = call->parent;
+  while (user->is_implicit || user->kind == CXCursor_CXXFunctionalCastExpr ||
+         user->kind == CXCursor_InitListExpr || fo_call_is_implicit((FoNode *)user))
+    user = user->parent;
+  if (user == frame->caller->function)
+    return this_object(frame->caller);
+  return user->kind == CXCursor_VarDecl ? identity(user->cursor) : call;
+}
+
 static Place place_of(const Frame *frame, const FoNode *node) {
   node = strip_casts(node);
+  if (node->kind == CXCursor_CXXThisExpr)
+    return (Place){this_object(frame), NULL};
+  if (node->kind == CXCursor_MemberRef || (node->kind == CXCursor_MemberRefExpr && node->size == 1))
+    return (Place){this_object(frame), identity(clang_getCursorReferenced(node->cursor))};
   if (node->kind == CXCursor_VarDecl)
     return (Place){identity(node->cursor), NULL};
   if (node->kind == CXCursor_DeclRefExpr)
@@ -215,6 +247,7 @@ static State call_library(Frame *frame, const FoNode *call, FoLibraryRole role, 
   case FO_GETS_CONTROL:
   case FO_GETS_MODE:
     frame->tested |= role == FO_GETS_CONTROL ? bits_tested(frame, call) & ~state.cleared : 0;
+    g_hash_table_remove(frame->store, &(Place){call, NULL}); /* It was used by its last caller. */
     store(frame, (Place){call, NULL}, state);
     return state;
   case FO_SAVES:
@@ -282,6 +315,17 @@ static void summarise(FoEnvironment *environment, Body *body) {
   body->tested = frame.tested;
 }
 
+/* Keeps the state in which an object is built, and gives it to the fields that start with it. */
+static void start_object(const Frame *frame, const FoCallee *constructor, State state) {
+  const void *object = this_object(frame);
+  const GArray *fields =
+      fo_guards_saving_fields(frame->environment->unit->arena, constructor->cursor);
+  if (frame->caller->function->kind != CXCursor_Constructor)
+    store(frame, (Place){object, frame->environment}, state);
+  for (unsigned i = 0; i < fields->len; i++)
+    store(frame, (Place){object, identity(g_array_index(fields, CXCursor, i))}, state);
+}
+
 static State call_function(Frame *frame, const FoNode *call, FoCallee *callee, State state) {
   Body *body = body_of(frame->environment, callee);
   bool is_self_contained = callee->has_pragma && body->has_summary &&
@@ -290,6 +334,8 @@ static State call_function(Frame *frame, const FoNode *call, FoCallee *callee, S
       !is_self_contained) {
     Frame inner = {frame->environment,       frame->store, body->function, body->flow, frame, call,
                    .depth = frame->depth + 1};
+    if (fo_call_constructs(call))
+      start_object(&inner, callee, state);
     state = interpret(&inner, state);
     frame->tested |= inner.tested;
     if (inner.result.modes)
@@ -309,12 +355,21 @@ static void report(Frame *frame, FoHazard hazard) {
     g_array_append_val(frame->hazards, hazard);
 }
 
-static State step_call(Frame *frame, const FoStep *step, State state) {
+/* A template's guard cannot be followed from its constructor to its destructor, so it is taken to
+ * put back what it found. True if the variable is one. */
+static bool end_template_guard(const Frame *frame, const FoNode *variable,
+                               const FoCallee *destructor, State *state) {
+  Place start = {identity(variable->cursor), frame->environment};
+  const State *found = g_hash_table_lookup(frame->store, &start);
+  if (found && destructor->has_dependent_calls)
+    *state = (State){found->modes, state->cleared};
+  return (found && destructor->has_dependent_calls) || fo_type_is_dependent(fo_node_type(variable));
+}
+
+static State call_known(Frame *frame, const FoStep *step, FoCallee *callee, State state) {
   FoCallees *callees = frame->environment->callees;
   FoNode *node = step->node;
   bool is_cleanup = step->kind == FO_STEP_CLEANUP;
-  FoCallee *callee =
-      is_cleanup ? fo_callees_of_cleanup(callees, node->cursor) : fo_callees_of_call(callees, node);
   FoLibraryRole role = callee ? callee->role : fo_callees_role(callees, node);
   if (callee ? !(callee->effects & FO_TOUCHES) : !role)
     return state;
@@ -368,6 +423,34 @@ static State step_name(Frame *frame, FoNode *name, State state) {
   return state;
 }
 
+static State step_call(Frame *frame, const FoStep *step, State state) {
+  FoCallees *callees = frame->environment->callees;
+  FoNode *node = step->node;
+  bool is_outside = frame->host && !fo_regions_at(frame->host, node);
+  if (step->kind == FO_STEP_CLEANUP) {
+    FoCallee *cleanup = fo_callees_of_cleanup(callees, node->cursor);
+    bool is_destructor = cleanup->cursor.kind == CXCursor_Destructor;
+    if (is_outside && is_destructor && (cleanup->effects & FO_TOUCHES))
+      report(frame, (FoHazard){FO_USED_OUTSIDE, node, NULL, fo_node_name(node)});
+    return is_destructor && end_template_guard(frame, node, cleanup, &state)
+               ? state
+               : call_known(frame, step, cleanup, state);
+  }
+  FoCallee *callee = fo_callees_of_call(callees, node);
+  if (is_outside && callee && fo_callees_has_strict_default(callees, node))
+    report(frame, (FoHazard){FO_STRICT_DEFAULT, node, NULL, callee->name});
+  State after = {0};
+  if (!callee && fo_call_is_dependent(node))
+    FO_FOR_EACH (FoCallee, candidate, fo_callees_of_dependent(callees, node))
+      after = join(after, call_known(frame, step, candidate, state));
+  return after.modes ? after : call_known(frame, step, callee, state);
+}
+
+static bool is_braced(const FoNode *value) {
+  return value->size > 1 &&
+         (value->kind == CXCursor_InitListExpr || fo_node_type(value).kind == CXType_Invalid);
+}
+
 static State step_done(Frame *frame, const FoStep *step, State state) {
   FoNode *node = step->node;
   if (node->kind == CXCursor_CallExpr)
@@ -380,6 +463,13 @@ static State step_done(Frame *frame, const FoStep *step, State state) {
   }
   if (node->kind == CXCursor_DeclRefExpr)
     return step_name(frame, node, state);
+  if (node->kind == CXCursor_MemberRef) {
+    store(frame, place_of(frame, node), value_of(frame, node + 1 + is_braced(node + 1)));
+    return state;
+  }
+  if (node->kind == CXCursor_VarDecl && frame->host && !fo_regions_at(frame->host, node) &&
+      fo_guards_may_be_one(frame->environment->callees, node))
+    report(frame, (FoHazard){FO_USED_OUTSIDE, node, NULL, fo_node_name(node)});
   FoNode *source =
       node->kind == CXCursor_VarDecl ? fo_node_initializer(node) : fo_node_last_child(node);
   if (!source || node->kind == CXCursor_GCCAsmStmt || fo_type_is_floating(fo_node_type(source)) ||
@@ -401,6 +491,9 @@ static State take_step(Frame *frame, const FoStep *step, State state) {
   case FO_STEP_CLEANUP:
     return step_call(frame, step, state);
   case FO_STEP_FAILED: /* A mode that the implementation defines can always be set. */
+    if (step->node->kind == CXCursor_IfStmt ||
+        strstr(fo_node_name(step->node), "is_constant_evaluated"))
+      return (State){0}; /* The path is taken only during translation. */
     return fo_callees_role(frame->environment->callees, step->node) == FO_SETS_MODE ? (State){0}
                                                                                     : state;
   case FO_STEP_ENTER:

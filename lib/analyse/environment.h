@@ -10,6 +10,7 @@ typedef enum {
   FO_USED_OUTSIDE,    /* The mode is changed or the flags are used outside the regions. */
   FO_MODE_LEAKS,      /* A region can be left with the mode changed. */
   FO_FLAGS_UNCLEARED, /* A region tests flags that it did not clear. */
+  FO_STRICT_DEFAULT,  /* A call outside the regions has a default argument that is strict. */
 } FoHazardKind;
 
 typedef struct {

@@ -1,9 +1,11 @@
 /* Finds the ways out of a region. */
+#include "analyse/objects.h"
 #include "analyse/outline.h"
 
 static bool is_jump(const FoNode *node) {
   return node->kind == CXCursor_BreakStmt || node->kind == CXCursor_ContinueStmt ||
-         node->kind == CXCursor_GotoStmt || node->kind == CXCursor_ReturnStmt;
+         node->kind == CXCursor_GotoStmt || node->kind == CXCursor_ReturnStmt ||
+         fo_node_is_co_return(node);
 }
 
 static void add_exit(FoOutline *outline, FoNode *jump, FoNode *target) {

@@ -1,5 +1,6 @@
 /* Builds the control-flow graph from the syntax tree, in one walk. */
 #include "analyse/flow.h"
+#include "analyse/objects.h"
 
 /* What a jump must do when it leaves `scope`: run a cleanup, or leave a marked statement. */
 typedef struct {
@@ -123,6 +124,8 @@ static void build_branches(Builder *builder, FoNode *condition, FoNode *yes, FoN
   FoBlock *after = new_block(builder);
   for (int taken = 1; taken >= 0; taken--) {
     start(builder, before, new_block(builder));
+    if (!condition && taken != fo_node_negates_consteval(yes->parent))
+      add_step(builder, (FoStep){FO_STEP_FAILED, yes->parent, NULL});
     if (call && taken == when_nonzero)
       add_step(builder, (FoStep){FO_STEP_FAILED, call, NULL});
     if (taken ? yes : no)
@@ -132,22 +135,45 @@ static void build_branches(Builder *builder, FoNode *condition, FoNode *yes, FoN
   start(builder, NULL, after);
 }
 
-/* In C++ a statement and a variable may come before the condition, and the tree does not say
- * which child is which. With more than three children, the last two might be branches. */
+/* In C++ a statement and a variable may come before the condition. */
 static void build_if(Builder *builder, FoNode *node) {
-  FoNode *first = node + 1;
-  if (first->kind != CXCursor_VarDecl && first->kind != CXCursor_DeclStmt &&
-      !fo_node_child(node, 3) && clang_isExpression(first->kind)) {
-    build(builder, first);
-    FoNode *yes = fo_node_next(first);
-    build_branches(builder, first, yes, fo_node_next(yes));
-    return;
-  }
+  FoBranches parts = node->kind == CXCursor_IfStmt
+                         ? fo_node_branches(node)
+                         : (FoBranches){node + 1, fo_node_child(node, 1), fo_node_child(node, 2)};
   FO_FOR_CHILDREN (child, node)
-    if (child == first && child->kind != CXCursor_CompoundStmt)
+    if (child < parts.yes)
       build(builder, child);
-    else
-      build_optional(builder, child);
+  build_branches(builder, parts.condition, parts.yes, parts.no);
+}
+
+/* The handlers are reached from each throw. A call may throw too: the two ends of the block stand
+ * for those. */
+static void build_try(Builder *builder, FoNode *node) {
+  FoBlock *handlers = block_for(builder, builder->ends, node);
+  FoBlock *after = new_block(builder);
+  add_edge(builder, builder->current, handlers);
+  start(builder, builder->current, new_block(builder));
+  FO_FOR_CHILDREN (child, node) {
+    if (child != node + 1)
+      start(builder, handlers, new_block(builder));
+    build(builder, child);
+    add_edge(builder, builder->current, after);
+    if (child == node + 1)
+      start(builder, builder->current, handlers);
+  }
+  start(builder, NULL, after);
+}
+
+static void build_throw(Builder *builder, FoNode *node) {
+  const FoNode *block = node;
+  while (block != builder->function &&
+         (block->parent->kind != CXCursor_CXXTryStmt || block != block->parent + 1))
+    block = block->parent;
+  build_children(builder, node);
+  if (block == builder->function)
+    jump_to(builder, node, NULL, builder->flow->blocks->pdata[1]);
+  else
+    jump_to(builder, node, block->parent, block_for(builder, builder->ends, block->parent));
 }
 
 static void build_loop(Builder *builder, FoNode *node) {
@@ -284,6 +310,15 @@ static void build_kind(Builder *builder, FoNode *node) {
   case CXCursor_ReturnStmt:
     build_jump(builder, node);
     break;
+  case CXCursor_CXXTryStmt:
+    build_try(builder, node);
+    break;
+  case CXCursor_CXXThrowExpr:
+    build_throw(builder, node);
+    break;
+  case CXCursor_UnexposedStmt:
+    (fo_node_is_co_return(node) ? build_jump : build_children)(builder, node);
+    break;
   case CXCursor_VarDecl:
     build_variable(builder, node);
     break;
@@ -311,8 +346,7 @@ static void build_kind(Builder *builder, FoNode *node) {
 
 /* Of these, only some children are evaluated, and the tree does not say which. */
 static bool selects(const FoNode *node) {
-  return node->kind == CXCursor_GenericSelectionExpr || node->kind == CXCursor_CXXTryStmt ||
-         node->kind == CXCursor_LambdaExpr ||
+  return node->kind == CXCursor_GenericSelectionExpr || node->kind == CXCursor_LambdaExpr ||
          (node->kind == CXCursor_UnexposedExpr && fo_node_child(node, 1));
 }
 
@@ -366,10 +400,13 @@ FoFlow *fo_flow_new(FoCallees *callees, FoNode *function, const GPtrArray *marke
   start(&builder, NULL, new_block(&builder));
   FoBlock *exit = new_block(&builder);
   /* A constructor's initializers come before its body. */
-  FO_FOR_CHILDREN (child, function)
-    if (clang_isStatement(child->kind) ||
-        (clang_isExpression(child->kind) && function->kind == CXCursor_Constructor))
+  FO_FOR_CHILDREN (child, function) {
+    bool initialises = clang_isExpression(child->kind) && function->kind != CXCursor_LambdaExpr;
+    if (clang_isStatement(child->kind) || initialises)
       build(&builder, child);
+    if (initialises && child[-1].kind == CXCursor_MemberRef)
+      add_step(&builder, (FoStep){FO_STEP_DONE, child - 1, NULL});
+  }
   add_edge(&builder, builder.current, exit);
   return flow;
 }

@@ -1,5 +1,6 @@
 /* Classifies expressions by what they do to the floating-point environment (C17 F.8). */
 #include "analyse/operations.h"
+#include "analyse/objects.h"
 #include <math.h>
 
 static bool is_floating(const FoNode *node) {
@@ -85,6 +86,8 @@ static FoOperation conversion(const FoNode *node) {
 static FoOperation classify(const FoNode *node) {
   if (node->is_unevaluated || node->is_constant)
     return FO_NO_OPERATION;
+  if (fo_dependent_operator(node).sign)
+    return FO_NO_OPERATION;
   if (is_cast(node))
     return conversion(node);
   if (node->kind == CXCursor_UnexposedExpr && fo_type_is_vector(fo_node_type(node)) &&
@@ -139,7 +142,9 @@ bool fo_operation_is_pure(const FoNode *node) {
 bool fo_operation_is_discarded(const FoNode *node) {
   const FoNode *parent = node->parent;
   bool is_last = !fo_node_next(node);
-  if (parent->kind == CXCursor_ParenExpr)
+  /* In C++ a full expression may have a node around it that ends its temporaries. */
+  if (parent->kind == CXCursor_ParenExpr || (parent->tree->unit->is_cxx && parent->is_implicit &&
+                                             !clang_isExpression(parent->parent->kind)))
     return fo_operation_is_discarded(parent);
   if (fo_node_is_binary(parent, CXBinaryOperator_Comma))
     return !is_last || fo_operation_is_discarded(parent);
@@ -151,7 +156,7 @@ bool fo_operation_is_discarded(const FoNode *node) {
   case CXCursor_CompoundStmt:
     return !is_last || parent->parent->kind != CXCursor_StmtExpr;
   case CXCursor_IfStmt:
-    return node != parent + 1 && !parent->tree->unit->is_cxx;
+    return node >= fo_node_branches(parent).yes;
   case CXCursor_CaseStmt:
   case CXCursor_DefaultStmt:
   case CXCursor_LabelStmt:

@@ -13,6 +13,9 @@ typedef struct {
 
 FoReason fo_reason(const char *rule, FoNode *cause, const char *format, ...) G_GNUC_PRINTF(3, 4);
 
+typedef struct FoClosure FoClosure; /* See closure.h. */
+typedef struct FoLocals FoLocals;
+
 /* One place that the region jumps to. */
 typedef struct {
   enum CXCursorKind kind; /* Of the jumps: break, continue, goto or return. */
@@ -27,7 +30,8 @@ typedef enum {
   FO_PRIVATE,  /* The new function has one of its own, as no value goes in or out. */
   FO_AS_ARRAY, /* As the pointer that every use turns it into. */
   FO_BY_POINTER,
-  FO_HOISTED, /* Its declaration moves to file scope. */
+  FO_BY_REFERENCE, /* Captured by a lambda. */
+  FO_HOISTED,      /* Its declaration moves to file scope. */
 } FoPassing;
 
 /* A use that the tree does not show: in an OpenMP clause or an attribute. */
@@ -66,6 +70,7 @@ typedef struct {
   GPtrArray *alignments;     /* Each __alignof__ of a capture that has its own alignment. */
   bool calls_host;
   GPtrArray *stale_arms; /* FoDirective: #if arms that are off, and would be wrong if turned on. */
+  FoClosure *closure;    /* For C++. */
 } FoOutline;
 
 /* What the regions of one host have in common. */
@@ -80,6 +85,7 @@ typedef struct {
   GPtrArray *constructs; /* FoConstruct */
   GPtrArray *settings;   /* FoDirective: those that change how the text after them is read. */
   GHashTable *entered;   /* Each label that is jumped to, to a list of the jumps. */
+  FoLocals *locals;      /* Private to closure_captures.c. */
 } FoHost;
 
 /* `regions` are those that may be moved; no two overlap. */

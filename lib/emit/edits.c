@@ -47,6 +47,12 @@ FoText *fo_text_wrap(FoEditor *editor, const char *before, const char *after) {
   return text;
 }
 
+void fo_text_append(FoText *text, FoText *more) {
+  *(text->last ? &text->last->next : &text->first) = more->first;
+  text->last = more->last ? more->last : text->last;
+  more->first = more->last = NULL;
+}
+
 void fo_text_inner(FoText *text) {
   add_piece(text, FO_INNER);
 }

@@ -72,6 +72,9 @@ FoText *fo_text_of(FoEditor *editor, const char *format, ...) G_GNUC_PRINTF(2, 3
 FoText *fo_text_wrap(FoEditor *editor, const char *before, const char *after);
 void fo_text_add(FoText *text, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
+/* Moves the pieces of `more` to the end of `text`. */
+void fo_text_append(FoText *text, FoText *more);
+
 /* What the edit replaces, with the edits inside it. */
 void fo_text_inner(FoText *text);
 

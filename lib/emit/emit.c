@@ -56,7 +56,9 @@ FoOutput *fo_emit_plan(FoEmitter *emitter, FoEditor *editor, const FoPlan *plan)
     FoText *before = fo_text_new(editor);
     if (is_unoptimised)
       turn_optimiser_off(output, before);
-    if (plan->outlines->len > 0) {
+    if (emitter->unit->is_cxx) {
+      fo_emit_lambdas(output);
+    } else if (plan->outlines->len > 0) {
       fo_emit_hoists(output, before);
       fo_emit_outlines(output, before);
     }

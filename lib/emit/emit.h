@@ -11,6 +11,8 @@ typedef enum {
   FO_NEEDS_PIN_OBJECT = 4,
   FO_NEEDS_NOINLINE = 8,
   FO_NEEDS_VECTORS = 16,
+  FO_NEEDS_OPERAND = 32, /* FENV_OPERAND and FENV_PLACE, for C++ templates. */
+  FO_NEEDS_HOLDERS = 64,
 } FoNeeds;
 
 /* For a whole unit. */
@@ -114,6 +116,12 @@ const char *fo_type_cast(FoOutput *output, CXType type);
 /* outline.c: moves the plan's regions into new functions, which it appends to `before`. */
 void fo_emit_outlines(FoOutput *output, FoText *before);
 
+/* Appends ", attribute" for each of the host's that its new function needs too. */
+void fo_emit_inherit_attributes(FoOutput *output, CXCursor declaration, GString *attributes);
+
+/* lambda.c: wraps the plan's regions of C++ in lambdas. */
+void fo_emit_lambdas(FoOutput *output);
+
 /* hoists.c */
 
 /* Moves the plan's hoists to `before`. */
@@ -161,6 +169,17 @@ void fo_prelude_emit(FoEmitter *emitter, FoSource *source);
 
 /* A macro of the prelude that the unit defines for itself, or NULL. */
 const char *fo_prelude_conflict(FoUnit *unit);
+
+/* prelude_cxx.c */
+void fo_prelude_cxx_pins(const FoEmitter *emitter, FoText *text); /* They need FENV_HIDE. */
+void fo_prelude_cxx_holders(FoText *text);
+
+/* fences_cxx.c */
+void fo_emit_fence_after(FoOutput *output, FoNode *variable, const char *macro);
+void fo_emit_fence_function(FoOutput *output, FoNode *name, const char *macro);
+
+/* Where FENV_NOINLINE can go in the function's heading; NULL if nowhere. */
+const FoToken *fo_emit_attribute_place(FoOutput *output);
 
 /* headers.c */
 

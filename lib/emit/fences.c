@@ -1,4 +1,5 @@
 /* Writes the fences that the plan asks for. */
+#include "analyse/objects.h"
 #include "analyse/operations.h"
 #include "emit/emit.h"
 #include "parse/macro.h"
@@ -12,6 +13,15 @@ static const char *macro_for(FoOutput *output, FoStrength strength) {
   bool is_pin = strength == FO_PIN && output->emitter->target.clang;
   output->needs |= is_pin ? FO_NEEDS_PIN : FO_NEEDS_FENCE;
   return is_pin ? "FENV_PIN" : "FENV_FENCE";
+}
+
+static const char *macro_for_form(FoOutput *output, const FoFence *fence) {
+  bool is_operand = fence->form == FO_FORM_OPERAND || fence->form == FO_FORM_AFTER;
+  if (fence->form != FO_FORM_PLACE &&
+      (!is_operand || fence->strength != FO_PIN || !output->emitter->target.clang))
+    return macro_for(output, fence->strength);
+  output->needs |= FO_NEEDS_OPERAND;
+  return is_operand ? "FENV_OPERAND" : "FENV_PLACE";
 }
 
 /* Only parentheses hide a comma from the preprocessor. */
@@ -82,7 +92,7 @@ static bool has_fence(const FoOutput *output, const FoFence *outer, const FoNode
 
 static void wrap(FoOutput *output, const FoFence *fence) {
   FoNode *node = fence->node;
-  const char *macro = macro_for(output, fence->strength);
+  const char *macro = macro_for_form(output, fence);
   const char *prefix = "";
   if (fence->form == FO_FORM_CAST)
     prefix = fo_arena_printf(output->arena, "(%s)", fo_type_cast(output, fo_node_type(node)));
@@ -159,7 +169,9 @@ static void pin_parameters(FoOutput *output) {
   FoNode *first = function->body + 1;
   while (first < fo_node_end(function->body) && first->kind == CXCursor_DeclStmt)
     first = fo_node_end(first);
-  if (first == fo_node_end(function->body) ||
+  if (output->emitter->unit->is_cxx)
+    first = function->body + 1;
+  if (first == fo_node_end(function->body) || function->body->kind != CXCursor_CompoundStmt ||
       !fo_editor_reach(output->editor, first, FO_LAYER_FENCE))
     return;
   const FoToken *token = &output->source->tokens[fo_node_first_token(first)];
@@ -176,8 +188,31 @@ static void pin_parameters(FoOutput *output) {
                  text);
 }
 
+/* A guard leaves the mode changed, so nothing of its caller's could be kept out of that. */
+static void keep_own_frame_cxx(FoOutput *output) {
+  FoNode *function = output->plan->function->node;
+  if (function->kind == CXCursor_Constructor || function->kind == CXCursor_Destructor) {
+    if (output->plan->fences->len == 0)
+      return;
+  }
+  if (fo_function_says(function, "FENV_NOINLINE noinline __noinline__"))
+    return;
+  const FoToken *place = fo_emit_attribute_place(output);
+  if (!place) {
+    pin_parameters(output);
+    return;
+  }
+  output->needs |= FO_NEEDS_NOINLINE;
+  fo_edit_span(output->editor, (FoSpan){place->span.begin, place->span.begin}, FO_LAYER_FENCE,
+               fo_text_of(output->editor, "FENV_NOINLINE "));
+}
+
 static void keep_own_frame(FoOutput *output) {
   FoNode *function = output->plan->function->node;
+  if (output->emitter->unit->is_cxx) {
+    keep_own_frame_cxx(output);
+    return;
+  }
   if (clang_Cursor_isFunctionInlined(function->cursor)) {
     pin_parameters(output);
     return;
@@ -210,9 +245,14 @@ void fo_emit_fences(FoOutput *output) {
   const FoPlan *plan = output->plan;
   for (unsigned i = 0; i < plan->fences->len; i++) {
     const FoFence *fence = &g_array_index(plan->fences, FoFence, i);
-    if (!reach(output, fence->node, fence->is_minor))
+    if (!reach(output, fence->form == FO_FORM_AFTER ? fence->node->parent : fence->node,
+               fence->is_minor))
       continue;
-    if (fence->form == FO_FORM_ASSIGN)
+    if (fence->form == FO_FORM_AFTER)
+      fo_emit_fence_after(output, fence->node, macro_for_form(output, fence));
+    else if (fence->form == FO_FORM_FUNCTION)
+      fo_emit_fence_function(output, fence->node, macro_for(output, fence->strength));
+    else if (fence->form == FO_FORM_ASSIGN)
       assign(output, fence);
     else
       wrap(output, fence);

@@ -21,7 +21,7 @@ static size_t attribute_length(const char *text) {
 }
 
 /* Clang prints each attribute by itself, with macros expanded, where it was written. */
-static void inherit_from(FoOutput *output, CXCursor declaration, GString *attributes) {
+void fo_emit_inherit_attributes(FoOutput *output, CXCursor declaration, GString *attributes) {
   static const char *const OPENERS[] = {"__attribute__((", "[[gnu::", "[[clang::"};
   const char *text =
       clang_Cursor_hasAttrs(declaration) ? fo_cursor_print(output->arena, declaration, false) : "";
@@ -53,7 +53,7 @@ static const char *specifiers(FoOutput *output) {
       g_string_append(fo_arena_string(output->arena), fo_name_attribute(output, "noinline"));
   const GArray *declarations = declarations_of(output);
   for (unsigned i = 0; declarations && i < declarations->len; i++)
-    inherit_from(output, g_array_index(declarations, CXCursor, i), attributes);
+    fo_emit_inherit_attributes(output, g_array_index(declarations, CXCursor, i), attributes);
   if (is_inline_only(output))
     return fo_arena_printf(output->arena,
                            "__attribute__((__weak__, __visibility__(\"hidden\"), %s))",

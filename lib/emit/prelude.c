@@ -35,8 +35,9 @@ static const char QUIET[] =
     "  _Pragma(\"clang diagnostic pop\")\n";
 static const char COPY[] = "#define FENV_COPY(v, x) __auto_type v = (x);\n";
 
-static const char *const NAMES[] = {"FENV_FENCE", "FENV_PIN", "FENV_PIN_OBJECT", "FENV_NOINLINE",
-                                    "FENV_VECTOR_SIZE"};
+static const char *const NAMES[] = {"FENV_FENCE",    "FENV_PIN",         "FENV_PIN_OBJECT",
+                                    "FENV_NOINLINE", "FENV_VECTOR_SIZE", "FENV_OPERAND",
+                                    "FENV_HOLDERS"};
 
 const char *fo_prelude_conflict(FoUnit *unit) {
   /* The parser defines each of them once. */
@@ -81,17 +82,22 @@ static void add_register(const FoEmitter *emitter, FoText *text) {
   fo_text_add(text, "#else\n#define FENV_REGISTER \"m\"\n#endif\n");
 }
 
-static void add_pin(const FoEmitter *emitter, FoText *text) {
+static void add_pin(const FoEmitter *emitter, FoText *text, bool for_c, bool for_cxx) {
   fo_text_add(
       text, "#ifndef FENV_PIN /* Is x, computed at this point and hidden from the optimiser. */\n");
   add_register(emitter, text);
   g_autofree char *for_clang = g_strconcat(QUIET, CLANG_HIDE, NULL);
   g_autofree char *for_gcc = g_strconcat(COPY, GCC_HIDE, NULL);
-  add_by_compiler(emitter, text, for_clang, for_gcc);
-  fo_text_add(
-      text,
-      "#define FENV_PIN(x) __extension__({ FENV_COPY(fenv_v, x) FENV_HIDE(fenv_v); fenv_v; })\n"
-      "#endif\n");
+  add_by_compiler(emitter, text, for_c ? for_clang : CLANG_HIDE, for_c ? for_gcc : GCC_HIDE);
+  fo_text_add(text, "%s", for_c && for_cxx ? "#ifdef __cplusplus\n" : "");
+  if (for_cxx)
+    fo_prelude_cxx_pins(emitter, text);
+  fo_text_add(text, "%s", for_c && for_cxx ? "#else\n" : "");
+  if (for_c)
+    fo_text_add(
+        text,
+        "#define FENV_PIN(x) __extension__({ FENV_COPY(fenv_v, x) FENV_HIDE(fenv_v); fenv_v; })\n");
+  fo_text_add(text, "%s#endif\n", for_c && for_cxx ? "#endif\n" : "");
 }
 
 /* A pin in memory would stall each load that is wider than the store before it. */
@@ -138,8 +144,9 @@ void fo_prelude_emit(FoEmitter *emitter, FoSource *source) {
        arm && arm->next_arm->span.begin < use->last->span.end; arm = arm->arm)
     offset = fo_source_line_start(source, arm->opener->span.begin);
   FoNeeds needs =
-      use->needs | (use->needs & (FO_NEEDS_FENCE | FO_NEEDS_PIN_OBJECT) ? FO_NEEDS_PIN : 0);
-  needs &= ~already_defined(source, offset) | FO_NEEDS_VECTORS;
+      use->needs |
+      (use->needs & (FO_NEEDS_FENCE | FO_NEEDS_PIN_OBJECT | FO_NEEDS_OPERAND) ? FO_NEEDS_PIN : 0);
+  needs &= ~(already_defined(source, offset) | FO_NEEDS_OPERAND) | FO_NEEDS_VECTORS;
   if (!needs)
     return;
   FoEditor editor = fo_editor_new(emitter->edits, source);
@@ -147,9 +154,14 @@ void fo_prelude_emit(FoEmitter *emitter, FoSource *source) {
   fo_text_fresh_line(text);
   fo_text_add(text, "/* Added by fenv-outline, to keep operations in order with the floating-point "
                     "environment. */\n");
+  /* A header that is edited in place may be included from either language. */
+  bool is_shared = emitter->unit->parser->request->in_place && g_str_has_suffix(source->path, ".h");
+  bool for_c = is_shared || !emitter->unit->is_cxx;
   if (needs & FO_NEEDS_PIN)
-    add_pin(emitter, text);
-  if (needs & FO_NEEDS_PIN_OBJECT)
+    add_pin(emitter, text, for_c, is_shared || emitter->unit->is_cxx);
+  if (needs & FO_NEEDS_HOLDERS)
+    fo_prelude_cxx_holders(text);
+  if ((needs & FO_NEEDS_PIN_OBJECT) && for_c)
     add_pin_object(text);
   if (needs & FO_NEEDS_FENCE)
     add_unless_strict(emitter, text, "FENV_FENCE", "A pin, where the compiler ignores FENV_ACCESS.",

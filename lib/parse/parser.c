@@ -6,6 +6,9 @@ static const char *const TRANSPARENT_FENCES[] = {
     "-DFENV_FENCE(...)=(__VA_ARGS__)",
     "-DFENV_PIN(...)=(__VA_ARGS__)",
     "-DFENV_PIN_OBJECT(...)=(__VA_ARGS__)",
+    "-DFENV_OPERAND(...)=(__VA_ARGS__)",
+    "-DFENV_PLACE(...)=(__VA_ARGS__)",
+    "-DFENV_RINT=rint",
     "-DFENV_NOINLINE=",
     "-DFENV_VECTOR_SIZE=0",
 };

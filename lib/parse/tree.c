@@ -17,6 +17,32 @@ static CXSourceLocation start_of(CXCursor cursor) {
   return clang_getRangeStart(clang_getCursorExtent(cursor));
 }
 
+static bool starts_with(CXCursor cursor, const char *words) {
+  CXTranslationUnit tu = clang_Cursor_getTranslationUnit(cursor);
+  CXSourceLocation start = start_of(cursor);
+  CXToken *tokens = NULL;
+  unsigned count = 0;
+  clang_tokenize(tu, clang_getRange(start, start), &tokens, &count);
+  bool found = false;
+  if (count > 0) {
+    CXString spelling = clang_getTokenSpelling(tu, tokens[0]);
+    found = fo_is_one_of(clang_getCString(spelling), words);
+    clang_disposeString(spelling);
+  }
+  clang_disposeTokens(tu, tokens, count);
+  return found;
+}
+
+/* The parts of a coroutine come with the calls that they are compiled into. */
+static bool is_lowered(const Builder *builder, CXCursor cursor, CXCursor parent) {
+  if (parent.kind != CXCursor_UnexposedStmt)
+    return parent.kind == CXCursor_UnexposedExpr && builder->previous &&
+           starts_with(parent, "co_await co_yield");
+  if (builder->previous)
+    return starts_with(parent, "co_return { try");
+  return clang_isExpression(cursor.kind) && starts_with(cursor, "co_return");
+}
+
 /* A tag's definition comes again under each declarator, and `a` thrice in `a ?: b`. */
 static bool is_repeat(const Builder *builder, CXCursor cursor, CXCursor parent) {
   if (is_tag(cursor.kind))
@@ -31,7 +57,7 @@ static bool is_repeat(const Builder *builder, CXCursor cursor, CXCursor parent) 
 
 static enum CXChildVisitResult add_node(CXCursor cursor, CXCursor parent, void *data) {
   Builder *builder = data;
-  if (is_repeat(builder, cursor, parent))
+  if (is_repeat(builder, cursor, parent) || is_lowered(builder, cursor, parent))
     return CXChildVisit_Continue;
   if (builder->depth > FO_MAX_DEPTH) {
     builder->is_too_deep = true;
@@ -81,6 +107,33 @@ static void mark_type_operand(FoNode *node, CXType type) {
       node->kind == CXCursor_ParenExpr && !fo_node_integer(node, &(long long){0});
 }
 
+/* Expressions of C++ that are not what their place would mean in C. False for the others. */
+static bool mark_cxx_context(FoNode *node, bool is_last) {
+  const FoNode *parent = node->parent;
+  switch (parent->kind) {
+  case CXCursor_ParmDecl: /* A default argument or initializer. */
+  case CXCursor_FieldDecl:
+    return is_last && !fo_type_is_array(fo_node_type(parent)) &&
+           strchr(fo_cursor_print(node->tree->arena, parent->cursor, true), '=');
+  case CXCursor_VarDecl: /* The variable of a range-based for is set by code that has no text. */
+    node->is_unevaluated |= parent->parent && parent->parent->kind == CXCursor_CXXForRangeStmt;
+    return false;
+  case CXCursor_CXXStaticCastExpr:
+  case CXCursor_CXXFunctionalCastExpr:
+    node->is_unevaluated |= !is_last;
+    return true;
+  case CXCursor_MemberRefExpr: /* A template argument. */
+    node->is_constant |= node != parent + 1;
+    return true;
+  default: /* In a heading, all but a constructor's initializers are in types or conditions. */
+    node->is_unevaluated |= fo_kind_is_function(parent->kind) &&
+                            parent->kind != CXCursor_LambdaExpr &&
+                            parent->kind != CXCursor_Constructor &&
+                            clang_getTemplateCursorKind(parent->cursor) != CXCursor_Constructor;
+    return false;
+  }
+}
+
 static void mark_context(FoNode *node) {
   const FoNode *parent = node->parent;
   bool is_last = fo_node_end(node) == fo_node_end(parent);
@@ -88,7 +141,8 @@ static void mark_context(FoNode *node) {
     node->is_unevaluated = parent->is_unevaluated;
     node->is_constant = parent->is_constant;
   }
-  if (!clang_isExpression(node->kind))
+  if (!clang_isExpression(node->kind) ||
+      (node->tree->unit->is_cxx && mark_cxx_context(node, is_last)))
     return;
   switch (parent->kind) {
   case CXCursor_UnaryExpr:
@@ -248,16 +302,7 @@ bool fo_node_integer(const FoNode *node, long long *value) {
 }
 
 bool fo_node_starts_with(const FoNode *node, const char *words) {
-  CXTranslationUnit tu = node->tree->unit->tu;
-  CXSourceLocation start = start_of(node->cursor);
-  CXToken *tokens = NULL;
-  unsigned count = 0;
-  clang_tokenize(tu, clang_getRange(start, start), &tokens, &count);
-  bool found =
-      count > 0 &&
-      fo_is_one_of(fo_string(node->tree->arena, clang_getTokenSpelling(tu, tokens[0])), words);
-  clang_disposeTokens(tu, tokens, count);
-  return found;
+  return starts_with(node->cursor, words);
 }
 
 /* libclang leaves out the clauses that are empty, so the semicolons tell which are there. */

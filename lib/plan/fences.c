@@ -4,15 +4,16 @@
  * folded, merged, moved, fused or dropped once its operands come out of fences and its result goes
  * into one. The fence on a result serves the next operation too, and most literals need none.
  * A call to ordinary code is pinned the same way, under every compiler. */
+#include "analyse/objects.h"
 #include "analyse/operations.h"
 #include "parse/macro.h"
-#include "plan/plan.h"
+#include "plan/fences_cxx.h"
 #include <math.h>
 
 /* Clang refuses more than 256 nested brackets, and a pin has three. */
 enum { MAX_NESTING = 64 };
 
-typedef struct {
+typedef struct FoMarker {
   const FoPlanner *planner;
   FoPlan *plan;
   FoNode *root;
@@ -29,7 +30,8 @@ static FoStrength written_fence(FoNode *node) {
   const FoToken *name = &node->tree->source->tokens[fo_node_name_token(node)];
   if (fo_token_is(name, "FENV_FENCE"))
     return FO_FENCE;
-  return fo_token_is_one_of(name, "FENV_PIN FENV_PIN_OBJECT") ? FO_PIN : FO_NO_FENCE;
+  return fo_token_is_one_of(name, "FENV_PIN FENV_PIN_OBJECT FENV_OPERAND FENV_PLACE") ? FO_PIN
+                                                                                      : FO_NO_FENCE;
 }
 
 static bool is_fenced(const Marker *marker, FoNode *node, FoStrength strength) {
@@ -50,6 +52,8 @@ static bool is_fenced(const Marker *marker, FoNode *node, FoStrength strength) {
 static void mark(Marker *marker, FoNode *node, FoStrength strength, FoForm form) {
   FoFence *fence = &marker->fences[node - marker->root];
   if (strength == FO_PIN_OBJECT && marker->limit < strength)
+    return;
+  if (node->tree->unit->is_cxx && form < FO_FORM_AFTER && !fo_fences_can_wrap(node))
     return;
   strength = MIN(strength, marker->limit);
   if (form != FO_FORM_ASSIGN && form != FO_FORM_POINTER && is_fenced(marker, node, strength))
@@ -262,6 +266,27 @@ static void mark_call(Marker *marker, FoNode *call) {
     mark(marker, call, strength_for(fo_node_type(call), strength), FO_FORM_VALUE);
 }
 
+void fo_fences_mark(Marker *marker, FoNode *node, FoStrength strength, FoForm form) {
+  if (form == FO_FORM_AFTER)
+    marker->fences[node - marker->root] =
+        (FoFence){node, MIN(strength, marker->limit), form, false};
+  else
+    mark(marker, node, strength, form);
+}
+
+void fo_fences_mark_argument(Marker *marker, FoNode *argument, const FoCallee *callee,
+                             FoStrength strength) {
+  mark_argument(marker, argument, callee, strength);
+}
+
+bool fo_fences_is_expanded_wrongly(const Marker *marker, const FoCallee *callee) {
+  return is_expanded_wrongly(marker, callee);
+}
+
+bool fo_fences_is_written(FoNode *node) {
+  return written_fence(node);
+}
+
 /* Clang folds 0.0 / 0.0 in an automatic aggregate, and the flag is lost (C17 F.8.5). It also folds
  * 1.0 - 1.0 to +0, which is wrong when rounding downward. */
 static bool is_folded_by_clang(const FoNode *node) {
@@ -285,9 +310,26 @@ static bool is_folded_by_clang(const FoNode *node) {
   return is_exceptional;
 }
 
+/* True if nothing more is to be done with the node, which may have moved past a subtree. */
+static bool mark_cxx(Marker *marker, FoNode **node, FoStrength strength) {
+  FoNode *at = *node;
+  /* An ordinary lambda has its own plan, and a capture has no text besides its name. */
+  if (at != marker->root &&
+      ((fo_kind_is_function(at->kind) && marker->limit == FO_FENCE) ||
+       (at->parent->kind == CXCursor_LambdaExpr && clang_isExpression(at->kind)))) {
+    *node = fo_node_skip(at);
+    return true;
+  }
+  marker->strength = strength;
+  marker->is_minor = false;
+  return fo_fences_mark_cxx(marker, marker->planner->callees, at, strength);
+}
+
 static void mark_code(Marker *marker, FoNode *code, FoStrength strength,
                       const GPtrArray *constructs) {
   FO_FOR_SUBTREE (node, code) {
+    if (node->tree->unit->is_cxx && mark_cxx(marker, &node, strength))
+      continue;
     FoOperation operation = fo_operation_of(node);
     bool is_call = node->kind == CXCursor_CallExpr && !node->is_unevaluated && !node->is_constant;
     if (!is_call && !fo_operation_is_real(operation))
@@ -425,15 +467,16 @@ void fo_fences_plan(const FoPlanner *planner, FoPlan *plan, const FoVetoes *veto
         region->action == FO_FENCE_IN_LINE ||
         (region->action == FO_LEAVE && fo_openmp_around(constructs, region->region->node));
     fence_code(&marker, region->region->node, is_dropped ? FO_PIN : FO_FENCE, constructs);
-    is_whole |= region->action == FO_LEAVE &&
+    is_whole |= region->action == FO_LEAVE && !plan->is_settled &&
                 fo_environment_is_used(planner->environment, region->region->node);
   }
   if (function->is_strict)
     fence_code(&marker, root, FO_FENCE, constructs);
   else if (is_whole && needs_fences)
     mark_ordinary(&marker);
-  plan->needs_own_frame = is_whole && needs_fences && !g_str_equal(function->name, "main") &&
-                          (fo_callees_get(planner->callees, root->cursor)->effects & FO_TOUCHES);
+  plan->needs_own_frame =
+      is_whole && needs_fences && !g_str_equal(function->name, "main") &&
+      (fo_callees_get(planner->callees, fo_function_declaration(root))->effects & FO_TOUCHES);
   if (vetoes->of[FO_FEATURE_FENCES].rule) {
     plan->fallback = vetoes->of[FO_FEATURE_FENCES];
     plan->needs_own_frame = false;

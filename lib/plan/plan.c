@@ -1,5 +1,6 @@
 /* Decides what happens to each region of a function: first whether freeing the host is safe, then
  * what would pay, then what is possible. */
+#include "analyse/closure.h"
 #include "plan/loops.h"
 
 static bool computes_outside_regions(const FoPlanner *planner, const FoFunction *function) {
@@ -14,6 +15,11 @@ static bool computes_outside_regions(const FoPlanner *planner, const FoFunction 
 static FoReason describe(const FoHazard *hazard, const char *host) {
   const char *what = hazard->what ? hazard->what : "this call";
   const char *quote = hazard->what ? "'" : "";
+  if (hazard->kind == FO_STRICT_DEFAULT)
+    return fo_reason("host-uses-environment", hazard->node,
+                     "a default argument of '%s' is written under the pragma, and is strict only "
+                     "while '%s' is; pass that argument explicitly",
+                     what, host);
   if (hazard->kind == FO_USED_OUTSIDE)
     return fo_reason("host-uses-environment", hazard->node,
                      "%s%s%s uses the floating-point environment outside the block, so '%s' must "
@@ -51,6 +57,19 @@ static void refuse(FoRegionPlan *region, FoReason reason) {
   region->outline = NULL;
 }
 
+/* A lambda that goes on to the end of its host takes in the other regions there. */
+static void share_tail(FoPlan *plan) {
+  const FoRegionPlan *tail = NULL;
+  FO_FOR_EACH (FoRegionPlan, region, plan->regions)
+    if (!tail && region->outline && !region->outline->barrier.rule &&
+        region->outline->closure->takes_tail)
+      tail = region;
+  FO_FOR_EACH (FoRegionPlan, region, plan->regions)
+    if (tail && region->region->node >= tail->outline->closure->first)
+      *region = (FoRegionPlan){region->region, region->pragma, FO_OUTLINE,
+                               tail->reason,   false,          tail->outline};
+}
+
 static void analyse_outlines(const FoPlanner *planner, FoPlan *plan) {
   GPtrArray *regions = fo_arena_list(plan->function->code->tree->arena);
   FO_FOR_EACH (FoRegionPlan, region, plan->regions)
@@ -65,9 +84,12 @@ static void analyse_outlines(const FoPlanner *planner, FoPlan *plan) {
     if (region->action != FO_OUTLINE)
       continue;
     if (!outline || outline->region != region->region)
-      outline = fo_outline_analyse(plan->host, region->region);
+      outline = (planner->unit->is_cxx ? fo_closure_analyse : fo_outline_analyse)(plan->host,
+                                                                                  region->region);
     region->outline = outline;
   }
+  if (planner->unit->is_cxx)
+    share_tail(plan);
 }
 
 bool fo_plan_frees_host(const FoPlan *plan) {
@@ -103,7 +125,7 @@ static void collect_outlines(const FoPlanner *planner, FoPlan *plan) {
       if (region->outline &&
           (outlines->len == 0 || outlines->pdata[outlines->len - 1] != region->outline))
         g_ptr_array_add(outlines, region->outline);
-    if (outlines->len == 0)
+    if (outlines->len == 0 || planner->unit->is_cxx)
       return;
     plan->hoists = fo_hoists_find(outlines);
   } while (!plan->hoists);
@@ -111,12 +133,16 @@ static void collect_outlines(const FoPlanner *planner, FoPlan *plan) {
 }
 
 static void plan_regions(const FoPlanner *planner, FoPlan *plan, const FoVetoes *vetoes) {
+  if (fo_closure_is_tail(planner->callees, plan->function)) {
+    FO_FOR_EACH (FoRegionPlan, region, plan->regions)
+      region->reason = fo_reason("no-gain", region->region->node, "it has a lambda of its own");
+    plan->is_settled = true;
+    return;
+  }
   FoReason obstacle = find_hazard(planner, plan->function);
   plan->has_hazard = obstacle.rule != NULL;
   if (!obstacle.rule)
     obstacle = vetoes->of[FO_FEATURE_OUTLINES];
-  if (!obstacle.rule && planner->unit->is_cxx)
-    obstacle = fo_reason("unsupported", plan->function->node, "C++ is not supported yet");
   if (obstacle.rule) {
     FO_FOR_EACH (FoRegionPlan, region, plan->regions)
       refuse(region, obstacle);
@@ -143,7 +169,7 @@ FoPlan *fo_plan_function(const FoPlanner *planner, FoFunction *function, const F
   if (plan->regions->len > 0)
     plan_regions(planner, plan, vetoes);
   fo_loops_plan(planner, plan, vetoes);
-  if ((function->is_strict || plan->regions->len > 0) && !planner->unit->is_cxx)
+  if (function->is_strict || plan->regions->len > 0)
     fo_fences_plan(planner, plan, vetoes);
   return plan;
 }

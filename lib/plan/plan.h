@@ -63,6 +63,12 @@ typedef enum {
   FO_FORM_CAST,    /* F((T)x), for an implicit conversion. */
   FO_FORM_ASSIGN,  /* x = F(F(x) + y), for x += y and x++. */
   FO_FORM_POINTER, /* *F(&x), for the x of x += y when it cannot be written twice. */
+
+  /* These are for C++. */
+  FO_FORM_OPERAND,  /* Of a dependent operator: fenced if it is a scalar, pinned if an object. */
+  FO_FORM_PLACE,    /* Likewise, and it stays an lvalue. */
+  FO_FORM_AFTER,    /* A statement after the declaration of a variable. */
+  FO_FORM_FUNCTION, /* The C library's function, in the place of an overloaded name. */
 } FoForm;
 
 typedef struct {
@@ -80,6 +86,7 @@ typedef struct {
   GPtrArray *hoists;    /* See fo_hoists_find. */
   GPtrArray *loops;     /* See loops.h. */
   bool has_hazard;      /* Code outside the regions depends on the environment. */
+  bool is_settled;      /* It is a lambda that was made for its regions. */
   GArray *fences;       /* FoFence, each before those inside it. */
   bool needs_own_frame; /* GCC must not mix its caller's arithmetic into it. */
   FoReason fallback;    /* Why it cannot be fenced, so that GCC must not optimise it. */

@@ -8,6 +8,7 @@ static const char *const PASSINGS[] = {
     [FO_PRIVATE] = "not passed",
     [FO_AS_ARRAY] = "as an array",
     [FO_BY_POINTER] = "by pointer",
+    [FO_BY_REFERENCE] = "by reference",
     [FO_HOISTED] = "moved to file scope",
 };
 
@@ -42,7 +43,7 @@ static const char *describe_captures(FoArena *arena, const FoOutline *outline) {
       if (!separator)
         g_string_append_printf(text, "; %s: ", PASSINGS[passing]);
       g_string_append_printf(text, "%s%s", separator ? separator : "", capture->variable->name);
-      if (passing == FO_BY_POINTER)
+      if (passing == FO_BY_POINTER || passing == FO_BY_REFERENCE)
         g_string_append_printf(text, " (%s)", capture->why);
       separator = ", ";
     }

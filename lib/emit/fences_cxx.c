@@ -1,0 +1,72 @@
+/* Writes the fences that have a shape of their own in C++. */
+#include "analyse/objects.h"
+#include "emit/emit.h"
+
+void fo_emit_fence_after(FoOutput *output, FoNode *variable, const char *macro) {
+  FoNode *statement = variable->parent;
+  fo_edit_any_use(output->editor, fo_node_span(statement), FO_LAYER_FENCE,
+                  fo_text_wrap(output->editor, "",
+                               fo_arena_printf(output->arena, " static_cast<void>(%s(%s));", macro,
+                                               fo_node_name(variable))));
+}
+
+/* The overloads for other types than double call the same built-ins, so they are passed over. */
+void fo_emit_fence_function(FoOutput *output, FoNode *name, const char *macro) {
+  const FoNode *call = name->parent;
+  while (call->kind != CXCursor_CallExpr)
+    call = call->parent;
+  CXType result = fo_type_bare(fo_node_type(call));
+  const char *type = fo_string(output->arena, clang_getTypeSpelling(result));
+  const char *function = fo_node_name(call);
+  const char *suffix = "";
+  if (result.kind == CXType_Float && !g_str_has_suffix(function, "f"))
+    suffix = "f";
+  else if (result.kind == CXType_LongDouble &&
+           (!g_str_has_suffix(function, "l") || g_str_equal(function, "ceil")))
+    suffix = "l";
+  fo_edit_node(output->editor, name, FO_LAYER_FENCE,
+               fo_text_of(output->editor, "%s(static_cast<%s (*)(%s)>(::%s%s))", macro, type, type,
+                          function, suffix));
+}
+
+/* The token after `template <...>` or `[[...]]`. */
+static const FoToken *skip_brackets(const FoToken *token) {
+  int depth = 0;
+  int parentheses = 0;
+  do {
+    parentheses += fo_token_is(token, "(") - fo_token_is(token, ")");
+    if (parentheses == 0)
+      depth += fo_token_is_one_of(token, "< [") - fo_token_is_one_of(token, "> ]") -
+               (2 * fo_token_is(token, ">>"));
+    token++;
+  } while (depth > 0 && token->length > 0);
+  return token;
+}
+
+const FoToken *fo_emit_attribute_place(FoOutput *output) {
+  const FoFunction *function = output->plan->function;
+  FoNode *node = function->node;
+  const FoToken *tokens = output->source->tokens;
+  /* Clang and GCC agree on the place in a lambda only if nothing else follows its parameters. */
+  if (node->kind == CXCursor_LambdaExpr) {
+    const FoToken *brace = &tokens[fo_node_first_token(function->body)];
+    return !brace->call && fo_token_is(brace - 1, ")") &&
+                   !fo_function_says(node,
+                                     "mutable constexpr consteval static noexcept -> requires")
+               ? brace
+               : NULL;
+  }
+  /* GCC warns if the attribute follows a declaration as inline. */
+  const char *heading = fo_cursor_print(output->arena, node->cursor, false);
+  if (strstr(heading, "always_inline") || strstr(heading, "noinline") ||
+      (strstr(heading, "inline ") &&
+       !clang_equalCursors(clang_getCanonicalCursor(node->cursor), node->cursor)))
+    return NULL;
+  const FoToken *token = &tokens[fo_node_first_token(node)];
+  while (!token->call && fo_token_is_one_of(token, "template ["))
+    token = skip_brackets(token + fo_token_is(token, "template"));
+  return token->call || token->in_directive || fo_token_is(token, "requires") ||
+                 token > &tokens[fo_node_name_token(node)]
+             ? NULL
+             : token;
+}
