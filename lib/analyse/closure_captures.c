@@ -56,6 +56,9 @@ static bool is_only_read(const FoNode *node, bool is_operand) {
   case CXCursor_ParenExpr:
   case CXCursor_ConditionalOperator:
     return !(fo_use_of(user) & ~FO_READS) || is_only_read(user, is_operand);
+  case CXCursor_InitListExpr: /* Its conversions are not shown. A POD holds no reference. */
+    return fo_type_is_scalar(fo_node_type(node)) && !fo_type_is_dependent(type) &&
+           clang_isPODType(type);
   case CXCursor_ReturnStmt:
     return !fo_type_is_reference(
         clang_getCursorResultType(fo_function_declaration(fo_node_function(user))));

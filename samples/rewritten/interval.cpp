@@ -32,6 +32,96 @@ private:
   int saved;
 };
 
+/* Added by fenv-outline, to keep operations in order with the floating-point environment. */
+#ifndef FENV_PIN /* Is x, computed at this point and hidden from the optimiser. */
+#if defined __SSE2_MATH__
+#define FENV_REGISTER "x"
+#elif defined __aarch64__ || (defined __ARM_FP && (__ARM_FP & 8))
+#define FENV_REGISTER "w"
+#elif defined __riscv_flen && __riscv_flen >= 64
+#define FENV_REGISTER "f"
+#else
+#define FENV_REGISTER "m"
+#endif
+#ifdef __clang__
+#define FENV_HIDE(v) \
+  if (__builtin_classify_type(v) == 8 ? sizeof(v) == 4 || sizeof(v) == 8 \
+      : __builtin_classify_type(v) == 19 && FENV_REGISTER[0] > 'm' && sizeof(v) >= 16) \
+    __asm__ __volatile__("" : "+" FENV_REGISTER(v)); \
+  else \
+    __asm__ __volatile__("" : "+m"(v))
+#else
+#define FENV_HIDE(v) __asm__ __volatile__("" : "+rm" FENV_REGISTER(v))
+#endif
+extern "C++" { namespace fenv_outline {
+enum { HIDES = 1, KEEPS_LVALUES = 2 }; /* What a pin does with a scalar. */
+template <int> struct tag {};
+template <int N> constexpr tag<N> pin() noexcept { return tag<N>(); }
+template <bool, class> struct when {};
+template <class T> struct when<true, T> { typedef T type; };
+template <class T, class = T *> struct is_wide { static const bool value = false; };
+template <class T> struct is_wide<T, typename when<(sizeof(T) > 16), T *>::type> {
+  static const bool value = !__is_class(T) && !__is_union(T) && __alignof__(T) >= 16;
+};
+template <class T> struct kind {
+  static const bool object = __is_class(T) || __is_union(T), in_memory = is_wide<T>::value,
+                    scalar = !object && !in_memory, lvalue = false;
+};
+template <class T> struct kind<T &> {
+  static const bool object = false, in_memory = !kind<T>::scalar, scalar = false, lvalue = true;
+};
+template <class T, bool = kind<T>::object> struct is_copied { static const bool value = false; };
+template <class T> struct is_copied<T, true> {
+  static const bool value = __is_trivially_constructible(T, T &&);
+};
+template <class T> inline T hide(T v) noexcept { FENV_HIDE(v); return v; }
+template <class T> inline T &escape(T &v) noexcept {
+  T *p = __builtin_addressof(v);
+  __asm__ __volatile__("" : "+r"(p) : : "memory");
+  return *p;
+}
+template <class T> constexpr T &place(T &v) noexcept {
+  return __builtin_is_constant_evaluated() ? v : ::fenv_outline::escape(v);
+}
+template <class T> constexpr T value(T v) noexcept {
+  return __builtin_is_constant_evaluated() ? v : ::fenv_outline::hide(v);
+}
+template <class T> constexpr typename when<kind<T>::scalar, T>::type
+operator,(tag<HIDES>, T v) noexcept { return ::fenv_outline::value(v); }
+template <class T> constexpr typename when<kind<T>::scalar, T>::type
+operator,(tag<HIDES | KEEPS_LVALUES>, T &&v) noexcept { return ::fenv_outline::value(v); }
+template <int N, class T>
+constexpr typename when<is_copied<T>::value, T>::type
+operator,(tag<N>, T &&v) noexcept { return T(static_cast<T &&>(::fenv_outline::place(v))); }
+template <int N, class T>
+constexpr typename when<kind<T>::in_memory || (kind<T>::lvalue && N >= KEEPS_LVALUES), T &&>::type
+operator,(tag<N>, T &&v) noexcept {
+  return static_cast<T &&>(kind<T>::in_memory || (N & HIDES) ? ::fenv_outline::place(v) : v);
+}
+} }
+#define FENV_WITH(n, ...) (::fenv_outline::pin<n>(), (__VA_ARGS__))
+#define FENV_PIN(...) FENV_WITH(1, __VA_ARGS__)
+#define FENV_PIN_OBJECT(...) FENV_WITH(3, __VA_ARGS__) /* Keeps an lvalue one. */
+#if defined __clang__ && (defined __x86_64__ || defined __i386__ || defined __aarch64__ || \
+    defined __riscv || defined __powerpc__ || defined __s390__)
+#define FENV_SCALARS 0
+#else
+#define FENV_SCALARS 1
+#endif
+/* For templates: a fence if x is a scalar, and a pin if it is an object. */
+#define FENV_OPERAND(...) FENV_WITH(FENV_SCALARS, __VA_ARGS__)
+#define FENV_PLACE(...) FENV_WITH(FENV_SCALARS + 2, __VA_ARGS__)
+#endif
+#ifndef FENV_FENCE /* A pin, where the compiler ignores FENV_ACCESS. */
+#if defined __clang__ && (defined __x86_64__ || defined __i386__ || defined __aarch64__ || \
+    defined __riscv || defined __powerpc__ || defined __s390__)
+#define FENV_FENCE(x) (x)
+#else
+#define FENV_FENCE(x) FENV_PIN(x)
+#endif
+#endif
+
+#line 28
 // The operators need a RoundingGuard for FE_UPWARD.
 struct Interval {
   double lower, upper;
@@ -41,7 +131,7 @@ struct Interval {
 #pragma STDC FENV_ACCESS ON
 #endif
 #line 34
-    return {-(other.upper - lower), upper - other.lower};
+    return {-(FENV_FENCE(FENV_FENCE(other.upper) - FENV_FENCE(lower))), FENV_FENCE(FENV_FENCE(upper) - FENV_FENCE(other.lower))};
   }
 
   // The divisor is positive.
@@ -50,7 +140,7 @@ struct Interval {
 #pragma STDC FENV_ACCESS ON
 #endif
 #line 40
-    return {-(-lower / divisor), upper / divisor};
+    return {-(FENV_FENCE(FENV_FENCE(-lower) / FENV_FENCE(divisor))), FENV_FENCE(FENV_FENCE(upper) / FENV_FENCE(divisor))};
   }
 };
 
@@ -64,14 +154,14 @@ template <typename T> Interval smoothed_slope(std::vector<T> signal, int passes)
   }
 
   const double first = signal[1], last = signal[size - 2], distance = size - 3;
-  {
+  return [&, last, first, distance]() __attribute__((noinline)) -> Interval {
 #ifdef __clang__
 #pragma STDC FENV_ACCESS ON
 #endif
 #line 56
     RoundingGuard upward(FE_UPWARD);
     return (Interval{last, last} - Interval{first, first}) / distance;
-  }
+  }();
 }
 
 int main() {
