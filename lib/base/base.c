@@ -100,6 +100,8 @@ char *fo_arena_copy(FoArena *arena, const char *text, size_t length) {
 }
 
 char *fo_arena_vprintf(FoArena *arena, const char *format, va_list arguments) {
+  if (!strchr(format, '%'))
+    return fo_arena_copy(arena, format, strlen(format));
   /* Most texts are short, and vasprintf would allocate twice for each. */
   char buffer[256];
   va_list again;

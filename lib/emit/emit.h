@@ -40,6 +40,7 @@ typedef struct {
   GPtrArray *removed;    /* FoDirective: the pragmas that it takes out. */
   GHashTable *words;     /* Private to names.c. */
   unsigned count;        /* Likewise. */
+  const char *step;      /* Private to layout.c. */
 } FoOutput;
 
 /* emit.c */

@@ -1,6 +1,7 @@
 /* Makes one output file of a main file and its changed headers. Each such header, and each header
  * on the way to it, is written out in place of the #include that first reads it. */
 #include "emit/emit.h"
+#include <libgen.h>
 
 static FoDirective *once_pragma(FoSource *source) {
   if (!memmem(source->text, source->size, "once", 4))
@@ -81,6 +82,18 @@ static FoText *written_out(FoEditor *editor, const FoInclude *include) {
   return text;
 }
 
+/* Whether an #include "NAME" finds another file once it stands in the main file. */
+static bool depends_on_folder(const FoSource *header, const FoToken *name) {
+  g_autofree char *file = g_strndup(name->text + 1, name->length - 2);
+  g_autofree char *header_path = absolute(header);
+  g_autofree char *main_path = absolute(header->unit->main);
+  g_autofree char *beside_header = g_build_filename(dirname(header_path), file, NULL);
+  g_autofree char *beside_main = g_build_filename(dirname(main_path), file, NULL);
+  return !g_str_equal(beside_header, beside_main) &&
+         (g_file_test(beside_header, G_FILE_TEST_EXISTS) ||
+          g_file_test(beside_main, G_FILE_TEST_EXISTS));
+}
+
 static void edit_include(FoEditor *editor, const FoInclude *include, GHashTable *merged) {
   FoSource *source = editor->source;
   const FoDirective *directive = fo_source_directive_at(source, include->offset);
@@ -88,7 +101,8 @@ static void edit_include(FoEditor *editor, const FoInclude *include, GHashTable 
   if (g_hash_table_contains(merged, include->to) && must_change(include)) {
     fo_edit_span(editor, directive->span, FO_LAYER_MOVE,
                  include->enters ? written_out(editor, include) : fo_text_of(editor, "%s", ""));
-  } else if (source != source->unit->main && name->text[0] == '"' && !include->to->is_system) {
+  } else if (source != source->unit->main && name->text[0] == '"' &&
+             depends_on_folder(source, name)) {
     g_autofree char *path = path_from_main(include->to);
     fo_edit_span(editor, name->span, FO_LAYER_NAME, fo_text_of(editor, "\"%s\"", path));
   }

@@ -11,7 +11,7 @@ const char *fo_layout_indent(const FoOutput *output, unsigned offset) {
   return fo_layout_text(output, fo_source_indent(output->source, offset));
 }
 
-const char *fo_layout_step(const FoOutput *output) {
+static const char *find_step(const FoOutput *output) {
   FoNode *body = output->plan->function->body;
   const char *outer = fo_layout_indent(output, fo_node_span(body).end - 1);
   FO_FOR_CHILDREN (statement, body) {
@@ -20,6 +20,12 @@ const char *fo_layout_step(const FoOutput *output) {
       return inner + strlen(outer);
   }
   return "  ";
+}
+
+const char *fo_layout_step(const FoOutput *output) {
+  if (!output->step)
+    ((FoOutput *)output)->step = find_step(output);
+  return output->step;
 }
 
 const char *fo_layout_list(const FoOutput *output, const char *indent, const char *head,

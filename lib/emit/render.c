@@ -67,10 +67,12 @@ static void number_line(Writer *writer, FoSource *source, unsigned offset) {
   if (is_same_file && writer->place.line == place.line)
     return;
   g_autofree char *indent = start_line(writer, source);
-  g_string_append_printf(writer->out.text, "#line %u%s", place.line, is_same_file ? "" : " ");
+  char directive[32];
+  g_snprintf(directive, sizeof directive, is_same_file ? "#line %u" : "#line %u ", place.line);
+  g_string_append(writer->out.text, directive);
   if (!is_same_file)
     fo_append_literal(writer->out.text, place.path);
-  g_string_append_printf(writer->out.text, "%s%s", fo_source_line_end(source), indent);
+  g_string_append(g_string_append(writer->out.text, fo_source_line_end(source)), indent);
   writer->place = place;
   for (const FoDirective *arm = fo_source_arm_at(source, offset); arm; arm = arm->arm)
     if (arm->dead || fo_directive_depends_on_compiler(source, arm))

@@ -168,22 +168,27 @@ static gboolean equal_words(const void *left, const void *right) {
   return !fo_is_word_byte(*a) && !fo_is_word_byte(*b);
 }
 
-static void count_words(FoUnit *unit, const FoSource *source) {
+static void count_words(GHashTable *words, const FoSource *source, const char *part) {
+  if (!memmem(source->text, source->size, part, strlen(part)))
+    return;
   char quote = 0;
   size_t length = 0;
   for (const char *word = source->text;
        (word = fo_next_word(word + length, source->text + source->size, &quote, &length));) {
-    unsigned count = GPOINTER_TO_UINT(g_hash_table_lookup(unit->words, word));
-    g_hash_table_insert(unit->words, (char *)word, GUINT_TO_POINTER(count + 1));
+    unsigned count = GPOINTER_TO_UINT(g_hash_table_lookup(words, word));
+    g_hash_table_insert(words, (char *)word, GUINT_TO_POINTER(count + 1));
   }
 }
 
 unsigned fo_unit_count_word(FoUnit *unit, const char *word) {
-  if (!unit->words) {
-    unit->words = fo_arena_table(unit->arena, hash_word, equal_words);
+  /* Nearly every name that is asked for has this in it, and nearly no file does. */
+  bool is_invented = strstr(word, "_fenv_") || g_str_has_prefix(word, "fenv_");
+  GHashTable **words = &unit->words[is_invented];
+  if (!*words) {
+    *words = fo_arena_table(unit->arena, hash_word, equal_words);
     FO_FOR_EACH (FoSource, source, unit->sources)
-      count_words(unit, source);
+      count_words(*words, source, is_invented ? "fenv_" : "");
   }
-  return GPOINTER_TO_UINT(g_hash_table_lookup(unit->words, word)) +
+  return GPOINTER_TO_UINT(g_hash_table_lookup(*words, word)) +
          g_hash_table_contains(unit->macros, word);
 }

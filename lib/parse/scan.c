@@ -100,8 +100,8 @@ static void add_directive(FoSource *source, FoDirective *directive) {
   if (directive->kind == FO_PRAGMA) {
     GString *words = fo_arena_string(source->unit->arena);
     for (unsigned i = directive->first + 2; i <= directive->last; i++)
-      g_string_append_printf(words, "%s%.*s", words->len ? " " : "", (int)source->tokens[i].length,
-                             source->tokens[i].text);
+      g_string_append_len(g_string_append(words, words->len ? " " : ""), source->tokens[i].text,
+                          source->tokens[i].length);
     directive->words = words->str;
   }
   g_array_append_val(source->directives, *directive);
@@ -140,15 +140,40 @@ static void add_operator(FoSource *source) {
     tokens[i].in_directive = true;
 }
 
+static unsigned token_offset(const FoSource *source, const CXToken *raw, unsigned index,
+                             unsigned count) {
+  unsigned offset = source->size;
+  if (index < count)
+    clang_getFileLocation(clang_getTokenLocation(source->unit->tu, raw[index]), NULL, NULL, NULL,
+                          &offset);
+  return offset;
+}
+
+/* Only white space and splices lie between tokens. Asking libclang for the end costs twice as much.
+ */
+static unsigned trim_end(const FoSource *source, FoSpan span) {
+  const char *text = source->text;
+  for (bool ends_line = false; span.end > span.begin + 1; span.end--) {
+    char c = text[span.end - 1];
+    if (!g_ascii_isspace(c) && c != '\v' && !(c == '\\' && ends_line))
+      break;
+    ends_line = c == '\n' || c == '\r' || (ends_line && c != '\\');
+  }
+  return span.end;
+}
+
 static void read_tokens(FoSource *source, const CXToken *raw, unsigned count) {
   FoDirective directive = {0};
   bool in_directive = false;
   bool line_is_new = true;
   unsigned done = 0;
+  unsigned next = token_offset(source, raw, 0, count);
   for (unsigned i = 0; i <= count; i++) {
-    FoSpan span = {source->size, source->size};
-    if (i < count)
-      span = fo_range_span(clang_getTokenExtent(source->unit->tu, raw[i]));
+    FoSpan span = {next, source->size};
+    if (i < count) {
+      next = token_offset(source, raw, i + 1, count);
+      span.end = trim_end(source, (FoSpan){span.begin, next});
+    }
     unsigned line_end = find_line_end(source, (FoSpan){done, span.begin});
     if (line_end < span.begin || i == count) {
       directive.span.end = line_end;

@@ -45,7 +45,7 @@ struct FoUnit {
   GHashTable *macros;     /* Name to FoMacro, its last definition. */
   GHashTable *prototypes; /* Function name to a GArray of its CXCursor declarations. */
   GPtrArray *obstacles;   /* Private to expand.c. */
-  GHashTable *words;      /* Private to fo_unit_count_word. */
+  GHashTable *words[2];   /* Private to fo_unit_count_word. */
 };
 
 typedef enum {
