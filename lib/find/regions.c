@@ -35,6 +35,20 @@ static void find_scopes(FoCode *code) {
   }
 }
 
+GPtrArray *fo_regions_misplaced(const FoCode *code) {
+  g_autoptr(GHashTable) placed = g_hash_table_new(NULL, NULL);
+  FO_FOR_SUBTREE (node, code->tree->root)
+    if (scope_of(code, node))
+      FO_FOR_EACH (FoDirective, pragma, scope_of(code, node)->pragmas)
+        g_hash_table_add(placed, pragma);
+  GPtrArray *misplaced = fo_arena_list(code->tree->arena);
+  FoSource *source = code->item->source;
+  FO_FOR_DIRECTIVES (pragma, source, code->item->span)
+    if (fo_pragma_is_floating(pragma) && !g_hash_table_contains(placed, pragma))
+      g_ptr_array_add(misplaced, pragma);
+  return misplaced;
+}
+
 static void inherit(const FoCode *code, const FoNode *node, GPtrArray *pragmas) {
   if (!node)
     return;

@@ -40,6 +40,9 @@ FoCode *fo_regions_find(const FoPragmas *pragmas, const FoItem *item);
 /* The state that a node is compiled in. A block's own pragmas count. */
 FoState fo_regions_state(const FoCode *code, const FoNode *node);
 
+/* The FoDirective of each floating-point pragma in the item that opens no block. */
+GPtrArray *fo_regions_misplaced(const FoCode *code);
+
 /* A region that covers `statement`, which lies around the given one. */
 FoRegion *fo_region_widen(const FoRegion *region, FoNode *statement);
 

@@ -90,16 +90,12 @@ static void check_unseen(Lowering *lowering, FoSource *source, FoSpan span, bool
 
 static void check_blocks(Lowering *lowering, const FoCode *code) {
   FoSource *source = code->item->source;
-  g_autoptr(GPtrArray) own = g_ptr_array_new();
-  g_autoptr(GHashTable) attached = g_hash_table_new(NULL, NULL);
   FO_FOR_SUBTREE (block, code->tree->root)
     if (block->kind == CXCursor_CompoundStmt &&
-        fo_pragmas_block_state(source, fo_node_name_token(block), (FoState){0}, own).round)
+        fo_pragmas_block_state(source, fo_node_name_token(block), (FoState){0}, NULL).round)
       check_unseen(lowering, source, fo_node_span(block), false);
-  FO_FOR_EACH (FoDirective, pragma, own)
-    g_hash_table_add(attached, pragma);
-  FO_FOR_DIRECTIVES (pragma, source, code->item->span)
-    if (fo_round_direction(pragma) && !g_hash_table_contains(attached, pragma))
+  FO_FOR_EACH (FoDirective, pragma, fo_regions_misplaced(code))
+    if (fo_round_direction(pragma))
       fail(lowering, source,
            (FoReason){"misplaced-pragma", pragma->span.begin,
                       "the pragma must come before all else in its block; put braces around it "

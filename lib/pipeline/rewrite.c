@@ -92,7 +92,3 @@ static bool rewrite_unit(FoRun *run, FoUnit *unit) {
 FoResult *fo_rewrite(const FoRequest *request) {
   return fo_run(request, fo_pragmas_may_exist, rewrite_unit);
 }
-
-FoResult *fo_lint(const FoRequest *request) {
-  return fo_rewrite(request);
-}

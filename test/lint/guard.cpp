@@ -1,0 +1,24 @@
+// A guard needs the pragma where it is used, not where it is defined.
+// RUN: %exits 1 fenv-outline --lint %s 2>&1 | FileCheck %s --implicit-check-not=warning:
+#include <cfenv>
+
+struct Upward {
+  int saved = std::fegetround();
+  Upward() { std::fesetround(FE_UPWARD); }
+  ~Upward() { std::fesetround(saved); }
+};
+
+double lacking(double a, double b) {
+  // CHECK: :[[@LINE+1]]:10: warning: 'Upward' changes
+  Upward guard;
+  return a / b;
+}
+
+double covered(double a, double b) {
+  a *= 2;
+  {
+#pragma STDC FENV_ACCESS ON
+    Upward guard;
+    return a / b;
+  }
+}
