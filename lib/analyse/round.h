@@ -49,8 +49,17 @@ typedef struct {
 /* One FoNeed for each node of the code's tree. */
 FoNeed *fo_round_needs(FoRounding *rounding, const FoCode *code);
 
+/* round_templates.c */
+
 /* Whether the expression's type depends on a template's parameters. */
 bool fo_round_is_dependent(const FoNode *node);
+
+/* Whether the node is an operation or a conversion for some arguments of its template. */
+bool fo_round_may_compute(const FoNode *node);
+
+/* Adds to `names` the template parameter that must be no class for the node, which has the need
+ * `need`, to be lowered rightly. False if that would not be enough. */
+bool fo_round_find_parameter(const FoNode *node, FoNeed need, GPtrArray *names);
 
 /* round_calls.c */
 

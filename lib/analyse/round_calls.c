@@ -58,6 +58,18 @@ static bool is_by_plain_name(const FoNode *call) {
          fo_kind_is_function(clang_getCursorReferenced(name->cursor).kind);
 }
 
+/* In a template, the name stands for all its overloads. */
+static bool names_directed_math(const FoNode *name) {
+  const FoNode *overloads = fo_node_skip(name);
+  if (name->kind != CXCursor_DeclRefExpr || overloads->kind != CXCursor_OverloadedDeclRef)
+    return false;
+  for (unsigned i = 0; i < clang_getNumOverloadedDecls(overloads->cursor); i++)
+    if (!clang_Location_isInSystemHeader(
+            clang_getCursorLocation(clang_getOverloadedDecl(overloads->cursor, i))))
+      return false;
+  return is_in_family(fo_node_name(overloads), DIRECTED_MATH);
+}
+
 static bool has_destructor(CXType type);
 
 static enum CXVisitorResult check_field(CXCursor field, void *found) {
@@ -161,8 +173,7 @@ static bool is_indifferent(FoRounding *rounding, FoCallee *callee) {
   if (!callee->has_body || callee->never_returns || (callee->effects & FO_TOUCHES))
     return false;
   g_autoptr(FoTree) tree = fo_tree_new(rounding->unit, callee->definition, NULL);
-  if (tree->is_too_deep || (tree->root->kind == CXCursor_Constructor && !fo_node_body(tree->root) &&
-                            !clang_CXXConstructor_isCopyConstructor(callee->definition)))
+  if (tree->is_too_deep || !fo_node_body(tree->root))
     return false;
   FO_FOR_SUBTREE (node, tree->root)
     if (may_notice_mode(rounding, node))
@@ -171,8 +182,24 @@ static bool is_indifferent(FoRounding *rounding, FoCallee *callee) {
   return true;
 }
 
+static enum CXVisitorResult check_plain(CXCursor field, void *is_plain) {
+  *(bool *)is_plain &= clang_isPODType(clang_getCursorType(field)) != 0;
+  return CXVisit_Continue;
+}
+
+/* Whether the call gives plain data, or one of the library's iterators and views. */
+static bool has_plain_members(const FoNode *call, const FoCallee *callee) {
+  CXType type = fo_type_bare(fo_node_type(call));
+  bool is_plain = type.kind == CXType_Record && (callee->is_system || clang_isPODType(type));
+  if (is_plain)
+    clang_Type_visitFields(type, check_plain, &is_plain);
+  return is_plain;
+}
+
 FoMode fo_round_call(FoRounding *rounding, const FoNode *call, FoMode scope) {
   CXCursor function = clang_getCursorReferenced(call->cursor);
+  if (fo_round_is_dependent(call))
+    return call->size > 1 && names_directed_math(call + 1) ? scope : FO_DYNAMIC;
   if (!fo_kind_is_function(function.kind) || clang_CXXMethod_isVirtual(function))
     return FO_DYNAMIC;
   FoCallee *callee = fo_callees_get(rounding->callees, function);
@@ -189,8 +216,11 @@ FoMode fo_round_call(FoRounding *rounding, const FoNode *call, FoMode scope) {
         (is_c && (is_in_family(name, EXACT_MATH) || fo_is_one_of(name, INDIFFERENT))))
       return FO_ANY_MODE;
   }
-  bool copies_bytes = clang_CXXMethod_isDefaulted(function) && clang_isPODType(fo_node_type(call));
-  return copies_bytes || (!has_destructor(fo_node_type(call)) && is_indifferent(rounding, callee))
-             ? FO_ANY_MODE
-             : FO_DYNAMIC;
+  if (has_destructor(fo_node_type(call)))
+    return FO_DYNAMIC;
+  /* What a constructor or a defaulted function does to the members is not in its tree. */
+  bool is_defaulted = clang_CXXMethod_isDefaulted(function);
+  if ((is_defaulted || function.kind == CXCursor_Constructor) && !has_plain_members(call, callee))
+    return FO_DYNAMIC;
+  return is_defaulted || is_indifferent(rounding, callee) ? FO_ANY_MODE : FO_DYNAMIC;
 }

@@ -25,16 +25,6 @@ const char *fo_round_direction(const FoDirective *directive) {
   return fo_is_word_byte(*rest) ? NULL : rest + (*rest == ' ');
 }
 
-bool fo_round_is_dependent(const FoNode *node) {
-  if (!node->tree->unit->is_cxx || !clang_isExpression(node->kind))
-    return false;
-  CXType type = fo_type_bare(fo_node_type(node));
-  /* The name of a member function has a placeholder for a type: "<bound member function type>". */
-  return type.kind == CXType_Dependent || type.kind == CXType_Auto ||
-         (type.kind == CXType_Unexposed &&
-          fo_string(node->tree->arena, clang_getTypeSpelling(type))[0] != '<');
-}
-
 /* A comparison is exact, and a conversion to an integer truncates. */
 static bool rounds(const FoNode *node) {
   FoOperation operation = fo_operation_of(node);
@@ -85,9 +75,10 @@ static void find_own(FoRounding *rounding, FoNode *node, FoNeed *need) {
     return;
   if (node->kind == CXCursor_CallExpr) {
     need->own = fo_round_call(rounding, node, need->scope);
-  } else if (rounds(node)) {
+  } else if (rounds(node) || fo_round_may_compute(node)) {
     need->own = need->scope;
-  } else if (fo_round_hides_call(rounding, node) || fo_round_is_dependent(node)) {
+  } else if (fo_round_hides_call(rounding, node) ||
+             (need->scope == FO_DYNAMIC && fo_round_is_dependent(node))) {
     need->own = FO_DYNAMIC;
     need->stays_dynamic = !clang_isExpression(node->kind) && node->kind != CXCursor_GCCAsmStmt;
   }

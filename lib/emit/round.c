@@ -186,11 +186,20 @@ static void switch_in_return(Writer *writer, const FoSwitch *change) {
   if (!is_written(writer, keyword, false) || !fo_editor_reach(writer->editor, value, LAYER))
     return;
   const char *name = new_name(writer, "fenv_result", 0);
+  /* In a template the conversion to the result's type does not show. */
+  const char *declaration =
+      fo_round_may_compute(change->node)
+          ? fo_arena_printf(
+                writer->arena, "%s %s",
+                fo_string(writer->arena, clang_getTypeSpelling(clang_getCursorResultType(
+                                             fo_node_function(value)->cursor))),
+                name)
+          : declare(writer, value, name);
   wrap(writer, statement_span(writer, change->node, false), "{ ",
        fo_arena_printf(writer->arena, " %s; return %s; }",
                        switch_text(writer, change->from, change->to, "; "), name));
   fo_edit_span(writer->editor, writer->source->tokens[keyword].span, LAYER,
-               fo_text_of(writer->editor, "%s =", declare(writer, value, name)));
+               fo_text_of(writer->editor, "%s =", declaration));
   while (value->is_implicit)
     value++;
   if (fo_node_is_binary(value, CXBinaryOperator_Comma))
@@ -282,20 +291,37 @@ static void turn_access_on(Writer *writer, FoNode *block, GHashTable *replaced) 
   } else if (block->size > 1 && is_written(writer, fo_node_first_token(block), false) &&
              reach(writer, block + 1)) {
     unsigned offset = before_comments(writer, statement_begin(writer, block + 1));
-    insert(writer, offset,
-           fo_arena_printf(writer->arena, "%s%s\n%s", opens_line(writer, offset) ? "" : "\n",
-                           access_pragmas(writer), indent_at(writer, offset)));
+    if (opens_line(writer, offset))
+      insert(writer, fo_source_line_start(source, offset),
+             fo_arena_printf(writer->arena, "%s\n", access_pragmas(writer)));
+    else
+      insert(writer, offset,
+             fo_arena_printf(writer->arena, "\n%s\n%s", access_pragmas(writer),
+                             indent_at(writer, offset)));
   }
 }
 
-static void open_block(Writer *writer, const FoCode *code, FoNode *block, GHashTable *replaced) {
+/* What a scope opens with. A class's operators are functions, which see the dynamic mode. */
+static const char *declarations(const Writer *writer, const FoRoundScope *scope, const char *gap) {
+  GString *text = fo_arena_string(writer->arena);
+  FO_FOR_EACH (const char, name, scope->numbers)
+    g_string_append_printf(text,
+                           "static_assert(!__is_class(%s) && !__is_union(%s), \"FENV_ROUND was "
+                           "applied for built-in types\");%s",
+                           name, name, gap);
+  g_string_append_printf(text, "int %s;%s", writer->saved, gap);
+  return text->str;
+}
+
+static void open_block(Writer *writer, const FoCode *code, const FoRoundScope *scope,
+                       GHashTable *replaced) {
+  FoNode *block = scope->node;
   if (!fo_regions_state(code, block).access)
     turn_access_on(writer, block, replaced);
   if (!reach(writer, block + 1))
     return;
   unsigned offset = before_comments(writer, statement_begin(writer, block + 1));
-  insert(writer, offset,
-         fo_arena_printf(writer->arena, "int %s;%s", writer->saved, gap_at(writer, offset)));
+  insert(writer, offset, declarations(writer, scope, gap_at(writer, offset)));
 }
 
 /* Puts a block around the statement. Returns how many of the scope's switches that block makes. */
@@ -309,9 +335,9 @@ static unsigned add_block(Writer *writer, const FoRoundScope *scope) {
   const FoSwitch *first = &g_array_index(scope->switches, FoSwitch, 0);
   bool switches = first->node == scope->node && first->kind == FO_SWITCH_AROUND;
   wrap(writer, span,
-       fo_arena_printf(arena, "{\n%s%sint %s%s%s%s", access_pragmas(writer), gap, writer->saved,
-                       end, switches ? switch_text(writer, first->from, first->to, end) : "",
-                       switches ? end : ""),
+       fo_arena_printf(
+           arena, "{\n%s%s%s%s%s", access_pragmas(writer), gap, declarations(writer, scope, gap),
+           switches ? switch_text(writer, first->from, first->to, end) : "", switches ? end : ""),
        fo_arena_printf(arena, "%s%s%s}", gap,
                        switches ? switch_text(writer, first->to, first->from, end) : "",
                        switches ? end : ""));
@@ -324,7 +350,7 @@ void fo_emit_round_scope(FoEditor *editor, const FoCode *code, const FoRoundScop
   writer.saved = new_name(&writer, "fenv_mode", scope->depth);
   unsigned written = 0;
   if (scope->node->kind == CXCursor_CompoundStmt)
-    open_block(&writer, code, scope->node, replaced);
+    open_block(&writer, code, scope, replaced);
   else
     written = add_block(&writer, scope);
   FO_FOR_SUBTREE (block, scope->node)

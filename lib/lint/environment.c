@@ -4,9 +4,9 @@
 static const char OUTSIDE[] = "env-outside-pragma";
 
 /* A part of the name of every function, header and instruction that uses the environment. */
-static const char *const STEMS[] = {"fenv",  "feset", "except(", "csr",     "fpcr", "fpscr",
-                                    "round(", "rounds", "_control", "fldcw", "fsrm", "mtfs",
-                                    "sfpc",  "setrnd", "setflm"};
+static const char *const STEMS[] = {"fenv",  "feset",  "except(", "csr",      "fpcr",
+                                    "fpscr", "round(", "rounds",  "_control", "fldcw",
+                                    "fsrm",  "mtfs",   "sfpc",    "setrnd",   "setflm"};
 
 bool fo_lint_may_use_environment(const FoUnit *unit) {
   FO_FOR_EACH (FoSource, source, unit->sources) {

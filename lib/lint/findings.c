@@ -3,8 +3,8 @@
 
 static bool names_rule(const FoSource *source, FoSpan comment, const char *rule) {
   g_autofree char *text = g_strndup(source->text + comment.begin, comment.end - comment.begin);
-  g_autofree char *pattern = g_strdup_printf(
-      "fenv-outline:\\s*ignore\\s+(?:[a-z-]+\\s*,\\s*)*%s(?![a-z-])", rule);
+  g_autofree char *pattern =
+      g_strdup_printf("fenv-outline:\\s*ignore\\s+(?:[a-z-]+\\s*,\\s*)*%s(?![a-z-])", rule);
   return g_regex_match_simple(pattern, text, G_REGEX_RAW, 0);
 }
 
@@ -34,8 +34,8 @@ bool fo_lint_add(FoLinter *linter, FoSource *source, const char *rule, unsigned 
     return false;
   va_list arguments;
   va_start(arguments, format);
-  FoReason finding = {rule, offset,
-                      fo_arena_own(linter->unit->arena, g_strdup_vprintf(format, arguments), g_free)};
+  FoReason finding = {
+      rule, offset, fo_arena_own(linter->unit->arena, g_strdup_vprintf(format, arguments), g_free)};
   va_end(arguments);
   g_array_append_val(linter->findings, finding);
   return true;

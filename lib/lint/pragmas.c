@@ -27,7 +27,8 @@ static bool holds_code(const FoSource *source, const FoDirective *arm) {
   return false;
 }
 
-/* Whether the code after the arm's group is strict anyway, as by the pragma for another compiler. */
+/* Whether the code after the arm's group is strict anyway, as by the pragma for another compiler.
+ */
 static bool is_covered(const FoLinter *linter, FoSource *source, const FoDirective *arm) {
   unsigned next = fo_source_live_token(source, arm->closer->last + 1, 1);
   FoSpan around = {arm->opener->span.begin, source->tokens[next].span.begin};
@@ -57,7 +58,8 @@ static bool is_emptied_macro(FoSource *source, const FoDirective *directive) {
   if (directive->kind != FO_DEFINE || directive->last < directive->first + 3)
     return false;
   const FoToken *name = &source->tokens[directive->first + 2];
-  const FoMacro *macro = fo_macro_named(source->unit, fo_arena_copy(arena, name->text, name->length));
+  const FoMacro *macro =
+      fo_macro_named(source->unit, fo_arena_copy(arena, name->text, name->length));
   const char *body =
       fo_arena_copy(arena, source->text + name->span.end, directive->span.end - name->span.end);
   return macro && macro->body->len == 0 &&

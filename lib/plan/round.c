@@ -248,9 +248,20 @@ static FoMode expression_mode(const Placer *placer, const FoNode *node, FoMode o
                                                                                      : outside;
 }
 
+/* A conversion that only an instance shows is right if all around it has the direction. */
+static void check_template(Placer *placer, FoNode *node, FoMode mode, GPtrArray *numbers) {
+  FoNeed need = need_of(placer, node);
+  bool is_misplaced = fo_round_may_compute(node) && mode != need.scope;
+  if (need.scope != FO_DYNAMIC && (is_misplaced || !fo_round_find_parameter(node, need, numbers)))
+    fail(placer, node,
+         "this depends on a template parameter in a way that hides which operations take the "
+         "direction; give its value to a variable outside the pragma's scope");
+}
+
 static void place(Placer *placer, FoNode *node, FoMode mode) {
   if (need_of(placer, node).is_apart && node != placer->scope->node)
     return;
+  check_template(placer, node, mode, placer->scope->numbers);
   if (clang_isExpression(node->kind)) {
     FoMode outside = mode;
     mode = expression_mode(placer, node, outside);
@@ -304,14 +315,6 @@ static bool starts_scope(const Placer *placer, const FoNode *node) {
          fo_mode_is_directed(placer->preferred[node - placer->root]);
 }
 
-static void check_template(Placer *placer, FoNode *node) {
-  if (need_of(placer, node).scope != FO_DYNAMIC && !node->is_unevaluated &&
-      fo_round_is_dependent(node))
-    fail(placer, node,
-         "the type of this expression depends on a template parameter, so it cannot be told which "
-         "operations take the direction; move the arithmetic to a function that is no template");
-}
-
 static void find_scopes(Placer *placer, FoNode *node, unsigned depth, bool is_covered) {
   is_covered &= !need_of(placer, node).is_apart && !fo_kind_is_function(node->kind);
   is_covered |= node->kind == CXCursor_LambdaExpr && placer->modes[node - placer->root];
@@ -319,7 +322,7 @@ static void find_scopes(Placer *placer, FoNode *node, unsigned depth, bool is_co
     FoArena *arena = node->tree->arena;
     placer->scope = FO_NEW(arena, FoRoundScope);
     *placer->scope = (FoRoundScope){node, need_of(placer, node).forks, depth++,
-                                    fo_arena_array(arena, sizeof(FoSwitch))};
+                                    fo_arena_array(arena, sizeof(FoSwitch)), fo_arena_list(arena)};
     placer->jumps = fo_arena_list(arena);
     g_ptr_array_add(placer->plan.scopes, placer->scope);
     place_alone(placer, node, FO_DYNAMIC);
@@ -327,7 +330,8 @@ static void find_scopes(Placer *placer, FoNode *node, unsigned depth, bool is_co
       place_jump(placer, jump);
     is_covered = true;
   }
-  check_template(placer, node);
+  if (!is_covered && need_of(placer, node).scope != FO_DYNAMIC && node->kind == CXCursor_CallExpr)
+    check_template(placer, node, need_of(placer, node).own, NULL);
   if (!is_covered && fo_mode_is_directed(need_of(placer, node).own))
     fail(placer, node,
          "this operation takes the direction but is not in a function's body, so no switch can "

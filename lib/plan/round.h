@@ -23,10 +23,11 @@ typedef struct {
 
 /* A statement that becomes a region. It starts and ends in the dynamic mode. */
 typedef struct {
-  FoNode *node;     /* A block; or a loop around blocks, or the work of an OpenMP construct. */
-  bool forks;       /* The pragma of such a construct stands right before it. */
-  unsigned depth;   /* How many others lie around it. */
-  GArray *switches; /* FoSwitch, each before those inside it. */
+  FoNode *node;       /* A block; or a loop around blocks, or the work of an OpenMP construct. */
+  bool forks;         /* The pragma of such a construct stands right before it. */
+  unsigned depth;     /* How many others lie around it. */
+  GArray *switches;   /* FoSwitch, each before those inside it. */
+  GPtrArray *numbers; /* The names of the template parameters that must not be classes. */
 } FoRoundScope;
 
 typedef struct {
