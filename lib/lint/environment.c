@@ -98,7 +98,8 @@ bool fo_lint_environment(FoLinter *linter, const FoFunction *function) {
     const FoHazard *hazard = &g_array_index(hazards, FoHazard, i);
     if (hazard->kind == FO_MODE_LEAKS)
       report_leak(linter, function, hazard);
-    else if (computes || (hazard->kind == FO_USED_OUTSIDE && !is_helper(linter, function)))
+    else if ((hazard->kind == FO_FLAGS_UNCLEARED && computes) ||
+             (hazard->kind == FO_USED_OUTSIDE && (computes || !is_helper(linter, function))))
       needs_pragma |= report_use(linter, function, hazard);
   }
   return needs_pragma;

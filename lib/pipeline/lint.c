@@ -119,5 +119,5 @@ static bool is_relevant(const FoUnit *unit) {
 }
 
 FoResult *fo_lint(const FoRequest *request) {
-  return fo_run(request, is_relevant, lint_unit);
+  return fo_run(request, (FoPass){is_relevant, lint_unit, .allows_misplaced = true});
 }

@@ -21,11 +21,16 @@ typedef struct {
 
 /* run.c */
 
-/* Reads the request's file, then calls `process` with each parse of the draft, on a stack that is
- * large enough for Clang. `process` returns false if it has patched the draft, or asked for
- * expansions, and needs another parse. It is not called if `is_relevant` says no. */
-FoResult *fo_run(const FoRequest *request, bool (*is_relevant)(const FoUnit *),
-                 bool (*process)(FoRun *, FoUnit *));
+typedef struct {
+  bool (*is_relevant)(const FoUnit *);
+  /* Returns false if it has patched the draft, or asked for expansions, and needs another parse. */
+  bool (*process)(FoRun *, FoUnit *);
+  bool allows_misplaced; /* A pragma in the middle of a block does not fail the parse. */
+} FoPass;
+
+/* Reads the request's file, then processes each parse of the draft that is relevant, on a stack
+ * that is large enough for Clang. */
+FoResult *fo_run(const FoRequest *request, FoPass pass);
 
 /* Puts the edited files in the result. */
 void fo_run_finish(FoRun *run, FoEmitter *emitter);

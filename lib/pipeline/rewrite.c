@@ -90,5 +90,5 @@ static bool rewrite_unit(FoRun *run, FoUnit *unit) {
 }
 
 FoResult *fo_rewrite(const FoRequest *request) {
-  return fo_run(request, fo_pragmas_may_exist, rewrite_unit);
+  return fo_run(request, (FoPass){fo_pragmas_may_exist, rewrite_unit, false});
 }

@@ -12,8 +12,7 @@ enum { MAX_PARSES = 32 };
 
 typedef struct {
   FoRun run;
-  bool (*is_relevant)(const FoUnit *);
-  bool (*process)(FoRun *, FoUnit *);
+  FoPass pass;
 } Job;
 
 static void free_file(void *data) {
@@ -111,9 +110,9 @@ static bool parse_and_process(Job *job, bool is_first) {
       if (source != unit->main)
         g_ptr_array_add(result->dependencies, g_strdup(source->path));
   }
-  if (run->lowered || job->is_relevant(unit)) {
+  if (run->lowered || job->pass.is_relevant(unit)) {
     fo_unit_index(unit);
-    if (!job->process(run, unit) && !result->failed) {
+    if (!job->pass.process(run, unit) && !result->failed) {
       fo_expand_all(unit);
       return false;
     }
@@ -132,6 +131,8 @@ static void *work(void *data) {
   g_autoptr(FoParser) parser = run->parser =
       draft ? fo_parser_new(run->request, diagnostics) : NULL;
   g_autoptr(GPtrArray) remarks = run->remarks = fo_diagnostics_new();
+  if (parser)
+    parser->allows_misplaced = job->pass.allows_misplaced;
   run->attempts = fo_arena_table(arena, g_str_hash, g_str_equal);
   for (int parses = 0; parser && parses < MAX_PARSES; parses++)
     if (parse_and_process(job, parses == 0))
@@ -144,13 +145,12 @@ static void *work(void *data) {
   return NULL;
 }
 
-FoResult *fo_run(const FoRequest *request, bool (*is_relevant)(const FoUnit *),
-                 bool (*process)(FoRun *, FoUnit *)) {
+FoResult *fo_run(const FoRequest *request, FoPass pass) {
   FoResult *result = g_new(FoResult, 1);
   *result = (FoResult){false, fo_diagnostics_new(), g_ptr_array_new_with_free_func(free_file),
                        g_ptr_array_new_with_free_func(fo_outlined_free),
                        g_ptr_array_new_with_free_func(g_free)};
-  Job job = {{.request = request, .result = result}, is_relevant, process};
+  Job job = {{.request = request, .result = result}, pass};
   pthread_attr_t attributes;
   pthread_t thread;
   pthread_attr_init(&attributes);

@@ -9,7 +9,7 @@ struct Upward {
 };
 
 double lacking(double a, double b) {
-  // CHECK: :[[@LINE+1]]:10: warning: 'Upward' changes
+  // CHECK: :[[@LINE+1]]:10: warning: 'guard' changes
   Upward guard;
   return a / b;
 }

@@ -4,9 +4,12 @@
 #include <cmath>
 #include <vector>
 
-static int switches;
+static volatile int switches;
 extern "C" int __real_fesetround(int mode);
-extern "C" int __wrap_fesetround(int mode) { return switches++, __real_fesetround(mode); }
+extern "C" int __wrap_fesetround(int mode) {
+  switches = switches + 1;
+  return __real_fesetround(mode);
+}
 
 struct Witness {
   ~Witness() { IS_NEAREST(); }
