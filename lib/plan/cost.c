@@ -1,7 +1,7 @@
 /* Chooses what pays. A freed host gains in its loops; a call costs about as much as a few
  * operations, so it must not be made for each turn of a tight loop. */
 #include "analyse/operations.h"
-#include "plan/plan.h"
+#include "plan/loops.h"
 
 /* The host's ordinary arithmetic. */
 typedef struct {
@@ -88,6 +88,11 @@ static void decide(FoRegionPlan *plan, FoAction action, const char *rule, const 
   plan->reason = fo_reason(rule, plan->region->node, "%s", why);
 }
 
+static void move_with_loop(FoRegionPlan *plan, FoNode *loop, const char *why) {
+  plan->region = fo_region_widen(plan->region, loop);
+  decide(plan, FO_OUTLINE, "outlined", why);
+}
+
 static void choose_in_loop(const FoPlanner *planner, FoRegionPlan *plan, FoNode *loop,
                            const Work *work, bool fences_suffice) {
   if (fences_suffice) {
@@ -97,15 +102,23 @@ static void choose_in_loop(const FoPlanner *planner, FoRegionPlan *plan, FoNode 
              is_conditional(plan->region->node, loop)) {
     decide(plan, FO_OUTLINE, "outlined", "the loop calls it only on some turns");
   } else if (work->has_own_loop && can_move_whole(planner, loop)) {
-    plan->region = fo_region_widen(plan->region, loop);
-    decide(plan, FO_OUTLINE, "outlined", "with the loop around it, to save a call in each turn");
+    move_with_loop(plan, loop, "with the loop around it, to save a call in each turn");
   } else {
     decide(plan, FO_LEAVE, "no-gain",
            "a call in each turn of the loop would cost more than it frees");
   }
 }
 
-static void choose(const FoPlanner *planner, FoRegionPlan *plan, const Work *work, bool may_pin) {
+/* Strict code is never fused across statements, as a host's may be under -ffp-contract=fast. */
+static bool runs_as_simd(const FoPlanner *planner, FoLoopHost *host, FoNode *loop) {
+  const char *contraction = fo_parser_flag(planner->unit->parser, "-ffp-contract=");
+  return !(contraction && strstr(contraction, "fast")) && can_move_whole(planner, loop) &&
+         fo_loops_would_widen(planner, host, loop);
+}
+
+static void choose(const FoPlanner *planner, FoRegionPlan *plan, const Work *work,
+                   FoLoopHost *host, const FoVetoes *vetoes) {
+  bool may_pin = !vetoes->of[FO_FEATURE_FENCES].rule;
   const FoParser *parser = planner->unit->parser;
   FoNode *node = plan->region->node;
   FoNode *loop = loop_around(node);
@@ -120,6 +133,8 @@ static void choose(const FoPlanner *planner, FoRegionPlan *plan, const Work *wor
                           : "calls are not wanted, and fences alone would not keep its results");
   else if (parser->request->force)
     decide(plan, FO_OUTLINE, "outlined", "as --force asks");
+  else if (is_hot && !vetoes->of[FO_FEATURE_LOOPS].rule && runs_as_simd(planner, host, loop))
+    move_with_loop(plan, loop, "with the loop around it, which then runs as SIMD");
   else if (parser->always_strict && !planner->target.gcc)
     decide(plan, FO_LEAVE, "no-gain", "the compiler flags make every function strict");
   else if (!work->exists)
@@ -152,12 +167,12 @@ static void merge_widened(GPtrArray *plans) {
 
 void fo_cost_choose(const FoPlanner *planner, FoPlan *plan, const FoVetoes *vetoes) {
   Work work = find_work(planner, plan->function);
-  const GPtrArray *constructs = fo_openmp_constructs(plan->function);
+  FoLoopHost host = fo_loops_host(planner, plan->function);
   FO_FOR_EACH (FoRegionPlan, region, plan->regions)
-    if (fo_openmp_around(constructs, region->region->node))
+    if (fo_openmp_around(host.constructs, region->region->node))
       decide(region, FO_OUTLINE, "openmp-outlined",
              "Clang ignores the pragma inside an OpenMP construct");
     else
-      choose(planner, region, &work, !vetoes->of[FO_FEATURE_FENCES].rule);
+      choose(planner, region, &work, &host, vetoes);
   merge_widened(plan->regions);
 }

@@ -1,5 +1,6 @@
 /* Prints the plan that the rewrite follows. */
 #include "report/explain.h"
+#include "plan/loops.h"
 
 static const char *const PASSINGS[] = {
     [FO_BY_VALUE] = "by value",
@@ -106,6 +107,26 @@ static void explain_whole(const FoOutput *output, GPtrArray *diagnostics) {
                 function->name, count, count == 1 ? "" : "s");
 }
 
+static void explain_loop(const FoOutput *output, const FoLoopPlan *loop, GPtrArray *diagnostics) {
+  FoSource *source = output->source;
+  unsigned offset = fo_node_span(loop->node).begin;
+  unsigned count = loop->vector ? loop->vector->overlaps->len : loop->exacts ? loop->exacts->len : 0;
+  const char *plural = count == 1 ? "" : "s";
+  if (loop->vector) {
+    fo_explain_at(diagnostics, FO_REMARK, "loop-widened", source, offset,
+                  "loop widened to SIMD, with %u overlap check%s%s", count, plural,
+                  loop->vector->branches->len ? ", until its branch is taken" : "");
+    return;
+  }
+  fo_explain_at(diagnostics, FO_REMARK, "loop-not-widened", source, offset, "loop not widened: %s%s",
+                loop->reason.message,
+                count ? fo_arena_printf(output->arena, "; %u constant%s simplified", count, plural)
+                      : "");
+  if (fo_source_line_start(source, loop->reason.offset) != fo_source_line_start(source, offset))
+    fo_explain_at(diagnostics, FO_NOTE, "loop-not-widened", source, loop->reason.offset,
+                  "the cause is here");
+}
+
 void fo_explain_plan(const FoOutput *output, FoResult *result) {
   const FoPlan *plan = output->plan;
   bool frees_host = fo_plan_frees_host(plan);
@@ -118,6 +139,8 @@ void fo_explain_plan(const FoOutput *output, FoResult *result) {
       record(output, region, frees_host, result);
     previous = region->region;
   }
+  FO_FOR_EACH (FoLoopPlan, loop, plan->loops)
+    explain_loop(output, loop, result->diagnostics);
   if (plan->fallback.rule)
     fo_explain_at(result->diagnostics, FO_WARNING, "unoptimised", output->source,
                   plan->fallback.offset, "cannot fence '%s'%s: %s", plan->function->name,
