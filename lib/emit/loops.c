@@ -11,14 +11,16 @@
 /* What a loop's values call for. */
 typedef struct {
   guint64 types; /* A bit for each CXTypeKind that has vectors. */
-  bool has_sqrt, has_fma, has_exit;
+  bool has_asm, has_fma;
+  bool computes_floats; /* It does more than load, store and convert them. */
 } Needs;
 
 typedef struct {
   FoLanesWriter lanes;
   FoOutput *output;
   FoText *text;
-  const char *indent, *step;
+  FoSpan indent; /* Of the loop. As a copy, it shrinks when the loop is moved. */
+  int depth;     /* The steps of indentation that are added to it. */
   const char *left, *width; /* The names of the number of turns left, and of lanes. */
 } Writer;
 
@@ -26,7 +28,11 @@ static void add_needs(Needs *needs, const FoLanes *value) {
   if (!value || value->is_uniform)
     return;
   needs->types |= G_GUINT64_CONSTANT(1) << value->type;
-  needs->has_sqrt |= value->kind == FO_LANES_SQRT;
+  needs->computes_floats |=
+      value->type == CXType_Float &&
+      (value->kind == FO_LANES_BINARY || value->kind >= FO_LANES_SQRT ||
+       (value->kind == FO_LANES_CONVERT && value->operands[0]->type == CXType_Int));
+  needs->has_asm |= value->kind >= FO_LANES_SQRT;
   needs->has_fma |= value->kind == FO_LANES_FMA;
   for (size_t i = 0; i < G_N_ELEMENTS(value->operands); i++)
     add_needs(needs, value->operands[i]);
@@ -36,7 +42,7 @@ static Needs needs_of(const FoVectorLoop *loop) {
   Needs needs = {0};
   FO_FOR_EACH (FoLaneStep, step, loop->steps) {
     add_needs(&needs, step->value);
-    needs.has_exit |= step->kind == FO_LANES_LEAVE;
+    needs.has_asm |= step->kind == FO_LANES_LEAVE;
   }
   return needs;
 }
@@ -46,9 +52,10 @@ static bool has_type(Needs needs, enum CXTypeKind type) {
 }
 
 static void start_line(Writer *writer, int depth) {
-  fo_text_add(writer->text, "\n%s", writer->indent);
-  while (depth-- > 0)
-    fo_text_add(writer->text, "%s", writer->step);
+  fo_text_add(writer->text, "\n");
+  fo_text_quote(writer->text, writer->indent, 0);
+  for (depth += writer->depth; depth > 0; depth--)
+    fo_text_add(writer->text, "%s", fo_layout_step(writer->output));
 }
 
 /* Each @ in `pattern` stands for the next of the nodes, and each # for it as an operand. */
@@ -86,7 +93,7 @@ static void write_declarations(Writer *writer, Needs needs) {
   start_line(writer, 1);
   fo_text_add(writer->text, "enum { %s = %s };", writer->width,
               !has_type(needs, CXType_Double) ? "FENV_VECTOR_SIZE / 4"
-              : has_type(needs, CXType_Float) ? "4"
+              : needs.computes_floats ? "4"
                                               : "FENV_VECTOR_SIZE / 8");
   for (enum CXTypeKind type = CXType_Double; type > CXType_Bool; type--)
     if (has_type(needs, type)) {
@@ -197,15 +204,20 @@ static void write_turns(Writer *writer) {
   }
 }
 
+/* Four doubles must fit one register if an `asm` or a fence is to take them. */
+static const char *least_width(FoTarget target, Needs needs) {
+  if (!needs.computes_floats || !has_type(needs, CXType_Double) || (!target.gcc && !needs.has_asm))
+    return "";
+  return target.clang && !needs.has_asm ? " >= 32 || (FENV_VECTOR_SIZE && defined __clang__)"
+                                        : " >= 32";
+}
+
 static void write_vector_loop(Writer *writer, const char *no_traps) {
   const FoVectorLoop *loop = writer->lanes.loop;
   Needs needs = needs_of(loop);
-  /* Four doubles must fit one register for the sake of `asm`. */
-  bool needs_wide = has_type(needs, CXType_Float) && has_type(needs, CXType_Double) &&
-                    (needs.has_sqrt || needs.has_fma || needs.has_exit);
   name_variables(writer);
   fo_text_fresh_line(writer->text);
-  fo_text_add(writer->text, "#if FENV_VECTOR_SIZE%s%s", needs_wide ? " >= 32" : "",
+  fo_text_add(writer->text, "#if FENV_VECTOR_SIZE%s%s", least_width(writer->output->emitter->target, needs),
               needs.has_fma ? " && defined FENV_FMA" : "");
   start_line(writer, 0);
   write_quoting(writer, loop->includes_bound ? "if (# <= #) {" : "if (# < #) {", loop->counter,
@@ -256,12 +268,6 @@ static bool reach_header(FoOutput *output, const FoVectorLoop *loop) {
          fo_editor_reach(output->editor, loop->parts.condition, FO_LAYER_LOOP);
 }
 
-/* How much further a line is indented because of the blocks that are put around loops. */
-static const char *indent_of(FoOutput *output, const FoLoopPlan *plan, unsigned offset) {
-  return fo_arena_printf(output->arena, "%s%s", fo_layout_indent(output, offset),
-                         plan->nest != plan->node ? fo_layout_step(output) : "");
-}
-
 static void widen(FoOutput *output, const FoLoopPlan *plan) {
   const FoVectorLoop *loop = plan->vector;
   if (!reach_header(output, loop))
@@ -271,15 +277,13 @@ static void widen(FoOutput *output, const FoLoopPlan *plan) {
   unsigned open = fo_node_first_token(loop->node) + 1;
   unsigned semicolon =
       fo_source_live_token(source, fo_node_first_token(loop->parts.condition) - 1, -1);
-  const char *outer = indent_of(output, plan, span.begin);
-  const char *step = fo_layout_step(output);
   FoText *text = fo_text_of(output->editor, "{");
   g_autoptr(GHashTable) names = g_hash_table_new(NULL, NULL);
   Writer writer = {{output, loop, text, names},
                    output,
                    text,
-                   fo_arena_printf(output->arena, "%s%s", outer, step),
-                   step,
+                   fo_source_indent(source, span.begin),
+                   plan->nest != plan->node ? 2 : 1,
                    fo_name_local(output, "left"),
                    fo_name_local(output, "lanes")};
   if (loop->parts.init) {
@@ -289,7 +293,8 @@ static void widen(FoOutput *output, const FoLoopPlan *plan) {
   write_vector_loop(&writer, plan->nest != plan->node ? fo_name_local(output, "no_traps") : NULL);
   fo_text_copy(text, (FoSpan){span.begin, source->tokens[open].span.end}, FO_LAYER_NAME, 0);
   fo_text_copy(text, (FoSpan){source->tokens[semicolon].span.begin, span.end}, FO_ALL_LAYERS, 0);
-  fo_text_add(text, "\n%s}", outer);
+  start_line(&writer, -1);
+  fo_text_add(text, "}");
   fo_edit_span(output->editor, span, FO_LAYER_LOOP, text);
   indent_lines(output, span);
   output->needs |= FO_NEEDS_VECTORS | (output->emitter->target.gcc ? FO_NEEDS_FENCE : 0);
@@ -297,13 +302,17 @@ static void widen(FoOutput *output, const FoLoopPlan *plan) {
 
 static void open_nest(FoOutput *output, FoNode *nest) {
   FoSpan span = statement_span(nest);
-  const char *outer = fo_layout_indent(output, span.begin);
-  const char *indent = fo_arena_printf(output->arena, "%s%s", outer, fo_layout_step(output));
-  g_autofree char *before = g_strdup_printf(
-      "{\n#if FENV_VECTOR_SIZE\n%sconst int %s __attribute__((__unused__)) = FENV_NO_TRAPS();\n"
-      "#endif\n%s", indent, fo_name_local(output, "no_traps"), indent);
-  g_autofree char *after = g_strdup_printf("\n%s}", outer);
-  fo_edit_span(output->editor, span, FO_LAYER_LOOP, fo_text_wrap(output->editor, before, after));
+  FoText *text = fo_text_of(output->editor, "{\n#if FENV_VECTOR_SIZE");
+  Writer writer = {.output = output, .text = text,
+                   .indent = fo_source_indent(output->source, span.begin), .depth = 1};
+  start_line(&writer, 0);
+  fo_text_add(text, "const int %s __attribute__((__unused__)) = FENV_NO_TRAPS();\n#endif",
+              fo_name_local(output, "no_traps"));
+  start_line(&writer, 0);
+  fo_text_inner(text);
+  start_line(&writer, -1);
+  fo_text_add(text, "}");
+  fo_edit_span(output->editor, span, FO_LAYER_LOOP, text);
   indent_lines(output, span);
 }
 

@@ -6,9 +6,9 @@ static const char WIDTH[] =
     "#ifndef FENV_VECTOR_SIZE /* In bytes. With 0, only the scalar loops are left. */\n"
     "#if defined __FAST_MATH__ || (defined __clang__ ? __clang_major__ < 16 : __GNUC__ < 9)\n"
     "#define FENV_VECTOR_SIZE 0\n"
-    "#elif defined __SSE2_MATH__ && defined __AVX__\n"
+    "#elif defined __x86_64__ && defined __SSE2_MATH__ && defined __AVX__\n"
     "#define FENV_VECTOR_SIZE 32\n"
-    "#elif defined __SSE2_MATH__ || (defined __aarch64__ && defined __ARM_NEON)\n"
+    "#elif (defined __x86_64__ && defined __SSE2_MATH__) || (defined __aarch64__ && defined __ARM_NEON)\n"
     "#define FENV_VECTOR_SIZE 16\n"
     "#else\n"
     "#define FENV_VECTOR_SIZE 0\n"
@@ -22,7 +22,8 @@ static const char CHECKS[] =
     "#define FENV_NO_WRAP(index, count) (~(unsigned)(index) >= (count))\n"
     "#define FENV_GAP(a, b) ((FENV_SIZE)&(b) - (FENV_SIZE)&(a))\n"
     "#define FENV_IN_ORDER(a, b, lanes) (FENV_GAP(a, b) - 1 >= (lanes) * sizeof(a) - 1)\n"
-    "#define FENV_UNTOUCHED(a, b, count) (FENV_GAP(a, b) / sizeof(a) >= (count))\n"
+    "#define FENV_UNTOUCHED(a, b, count) \\\n"
+    "  (FENV_GAP(a, b) + sizeof(b) - 1 >= (count) * sizeof(a) + sizeof(b) - 1)\n"
     "#define FENV_APART(a, b, count) (FENV_UNTOUCHED(a, b, count) && FENV_UNTOUCHED(b, a, count))\n";
 
 /* FENV_AT does not compile if the element's type has changed since the rewrite. The cast in

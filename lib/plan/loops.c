@@ -101,8 +101,8 @@ static const char *obstacle_in_text(const FoLoopHost *host, FoNode *loop) {
 }
 
 static const char *obstacle_in_unit(FoUnit *unit) {
-  if (!fo_macro_named(unit, "__SSE2_MATH__") && !fo_macro_named(unit, "__aarch64__"))
-    return "vector loops are written for x86 with SSE2 and for AArch64 only";
+  if (!fo_macro_named(unit, "__x86_64__") && !fo_macro_named(unit, "__aarch64__"))
+    return "vector loops are written for x86-64 and AArch64 only";
   return unit->parser->fast_math ? "fast-math flags let vectors be computed in other ways" : NULL;
 }
 
