@@ -7,6 +7,9 @@
  *   for (; i < n; i++) ...
  */
 #include "emit/loops.h"
+#include "parse/macro.h"
+
+enum { MAX_UNROLLED = 160 }; /* In nodes of the tree. */
 
 /* What a loop's values call for. */
 typedef struct {
@@ -98,7 +101,7 @@ static void write_declarations(Writer *writer, Needs needs) {
   for (enum CXTypeKind type = CXType_Double; type > CXType_Bool; type--)
     if (has_type(needs, type)) {
       start_line(writer, 1);
-      fo_text_add(writer->text, "typedef FENV_VECTOR(%s, %s) %s;", fo_lanes_scalar_type(type),
+      fo_text_add(writer->text, "typedef %s(%s, %s) %s;", fo_loops_macro(writer->output, "FENV_VECTOR"), fo_lanes_scalar_type(type),
                   writer->width, fo_lanes_vector_type(writer->output, type));
     }
   FO_FOR_EACH (FoIndex, index, loop->indices) {
@@ -117,7 +120,7 @@ static void write_declarations(Writer *writer, Needs needs) {
 
 static void write_checks(Writer *writer, const char *no_traps) {
   static const char *const MACROS[] = {
-      [FO_IN_ORDER] = "IN_ORDER", [FO_APART] = "APART", [FO_UNTOUCHED] = "UNTOUCHED"};
+      [FO_IN_ORDER] = "FENV_IN_ORDER", [FO_APART] = "FENV_APART", [FO_UNTOUCHED] = "FENV_UNTOUCHED"};
   FoArena *arena = writer->output->arena;
   start_line(writer, 1);
   /* Below this, the time that it takes to look for traps is not won back. */
@@ -129,7 +132,7 @@ static void write_checks(Writer *writer, const char *no_traps) {
     fo_text_add(writer->text, " &&");
     start_line(writer, 1);
     write_quoting(writer,
-                  fo_arena_printf(arena, "    FENV_%s(@, @, %s)", MACROS[overlap->kind],
+                  fo_arena_printf(arena, "    %s(@, @, %s)", fo_loops_macro(writer->output, MACROS[overlap->kind]),
                                   overlap->kind == FO_IN_ORDER ? writer->width : writer->left),
                   overlap->first, overlap->second);
   }
@@ -137,7 +140,7 @@ static void write_checks(Writer *writer, const char *no_traps) {
     if (stream->wraps) {
       fo_text_add(writer->text, " &&");
       start_line(writer, 1);
-      write_quoting(writer, fo_arena_printf(arena, "    FENV_NO_WRAP(@, %s)", writer->left),
+      write_quoting(writer, fo_arena_printf(arena, "    %s(@, %s)", fo_loops_macro(writer->output, "FENV_NO_WRAP"), writer->left),
                     stream->wraps, NULL);
     }
   fo_text_add(writer->text, ") {");
@@ -168,7 +171,7 @@ static void write_step(Writer *writer, const FoLaneStep *step) {
   else if (step->kind == FO_LANES_SET)
     fo_text_add(writer->text, "%s = ", name_of(writer, step->variable));
   else
-    fo_text_add(writer->text, "if (FENV_ANY%s(%s, ", step->value->type == CXType_Float ? "F" : "",
+    fo_text_add(writer->text, "if (%s%s(%s, ", fo_loops_macro(writer->output, "FENV_ANY"), step->value->type == CXType_Float ? "F" : "",
                 type);
   fo_lanes_write(&writer->lanes, step->value);
   fo_text_add(writer->text, "%s",
@@ -180,6 +183,9 @@ static void write_step(Writer *writer, const FoLaneStep *step) {
 static void write_turns(Writer *writer) {
   const FoVectorLoop *loop = writer->lanes.loop;
   FoArena *arena = writer->output->arena;
+  /* Neither compiler unrolls it unasked, and a short body would then wait for its own jump. */
+  if (loop->node->size <= MAX_UNROLLED)
+    fo_text_add(writer->text, "\n#pragma GCC unroll 4");
   start_line(writer, 2);
   write_quoting(writer,
                 fo_arena_printf(arena, "for (; %s >= %s; %s -= %s, # += %s", writer->left,
@@ -297,6 +303,8 @@ static void widen(FoOutput *output, const FoLoopPlan *plan) {
   fo_text_add(text, "}");
   fo_edit_span(output->editor, span, FO_LAYER_LOOP, text);
   indent_lines(output, span);
+  /* What an earlier rewrite has defined may not be enough. */
+  output->editor->needs_check |= fo_macro_named(source->unit, "FENV_VECTOR") != NULL;
   output->needs |= FO_NEEDS_VECTORS | (output->emitter->target.gcc ? FO_NEEDS_FENCE : 0);
 }
 

@@ -13,6 +13,9 @@ typedef struct {
   GHashTable *names; /* FoLaneVariable to its name. */
 } FoLanesWriter;
 
+/* loops_prelude.c: returns the name of a macro, and sees to it that it will be defined. */
+const char *fo_loops_macro(FoOutput *output, const char *name);
+
 /* loops_values.c */
 
 const char *fo_lanes_scalar_type(enum CXTypeKind type);

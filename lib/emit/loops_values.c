@@ -86,12 +86,12 @@ static void write_operand(FoLanesWriter *writer, const FoLanes *user, unsigned i
 
 static void write_call(FoLanesWriter *writer, const FoLanes *value) {
   static const char *const MACROS[] = {
-      [FO_LANES_LOAD] = "LOAD",       [FO_LANES_RAMP] = "RAMP", [FO_LANES_SPLAT] = "SPLAT",
-      [FO_LANES_CONVERT] = "CONVERT", [FO_LANES_ABS] = "ABS",   [FO_LANES_SQRT] = "SQRT",
-      [FO_LANES_FMA] = "FMA"};
+      [FO_LANES_LOAD] = "FENV_READ", [FO_LANES_RAMP] = "FENV_RAMP", [FO_LANES_SPLAT] = "FENV_SPLAT",
+      [FO_LANES_CONVERT] = "FENV_CONVERT", [FO_LANES_ABS] = "FENV_ABS",   [FO_LANES_SQRT] = "FENV_SQRT",
+      [FO_LANES_FMA] = "FENV_FMA"};
   bool has_suffix = value->kind >= FO_LANES_SQRT && value->type == CXType_Float;
-  bool is_integer_load = value->kind == FO_LANES_LOAD && !fo_lanes_is_real(value->type);
-  fo_text_add(writer->text, "FENV_%s%s(%s", is_integer_load ? "READ" : MACROS[value->kind],
+  bool is_fenced_load = value->kind == FO_LANES_LOAD && fo_lanes_is_real(value->type) && writer->output->emitter->target.gcc;
+  fo_text_add(writer->text, "%s%s(%s", fo_loops_macro(writer->output, is_fenced_load ? "FENV_LOAD" : MACROS[value->kind]),
               has_suffix ? "F" : "", fo_lanes_vector_type(writer->output, value->type));
   if (value->kind == FO_LANES_LOAD) {
     fo_text_add(writer->text, ", ");

@@ -106,6 +106,19 @@ static const char *obstacle_in_unit(FoUnit *unit) {
   return unit->parser->fast_math ? "fast-math flags let vectors be computed in other ways" : NULL;
 }
 
+/* The width is chosen once for the file, but these may narrow the registers of one function. */
+static bool changes_target(const FoFunction *function) {
+  FoSource *source = function->code->item->source;
+  FO_FOR_DIRECTIVES (pragma, source, ((FoSpan){0, function->code->item->span.end}))
+    if (pragma->words && g_str_has_prefix(pragma->words, "GCC target"))
+      return true;
+  const char *text = clang_Cursor_hasAttrs(function->node->cursor)
+                         ? fo_cursor_print(function->node->tree->arena, function->node->cursor, false)
+                         : "";
+  return strstr(text, "target") && (strstr(text, "no-") || strstr(text, "arch=") ||
+                                    strstr(text, "+no") || strstr(text, "general-regs"));
+}
+
 /* Neither `asm` nor a vector type may stand in every kind of constant expression. */
 static bool is_constexpr(const FoNode *loop) {
   for (const FoNode *node = fo_node_function(loop); node; node = fo_node_function(node)) {
@@ -125,6 +138,8 @@ static FoVectorLoop *analyse(const FoPlanner *planner, FoLoopHost *host, FoNode 
   const char *obstacle = obstacle_in_unit(planner->unit);
   if (!obstacle && fo_regions_state(host->function->code, node).round)
     obstacle = "it is under FENV_ROUND";
+  if (!obstacle && changes_target(host->function))
+    obstacle = "its function is compiled for another target than the file";
   if (!obstacle && is_constexpr(node))
     obstacle = "its function is constexpr";
   if (!obstacle)

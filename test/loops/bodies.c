@@ -1,0 +1,35 @@
+// Several statements, temporaries, indices and rows.
+// RUN: %check %s -- -I%S/Inputs
+#include "compare.h"
+#pragma STDC FENV_ACCESS ON
+
+TWINS(statements, int, for (i = 0; i < n; i++) {
+  const double t = a[i] * s->scale;
+  out[i] = -t / 3;
+  out[i] -= t * a[i + 2];
+  out[i]++;
+})
+TWINS(outliving, int, double t = 7; for (i = 0; i < n; i++) {
+  t = a[i] / 3;
+  *(out + i) = t * t;
+} s->scale = t;)
+TWINS(indexed, int, for (i = 0; i < n; i++) {
+  int skip = n / 8, at = skip + i;
+  out[at - 1] = a[at] / 3 + at;
+})
+TWINS(rows, int, double(*m)[16] = (double(*)[16])out; for (int r = 1; r < 3; r++) for (
+    i = 0; i < n / 3; i++) m[r][i] += m[r - 1][i] / a[r];)
+// The divisor is overwritten while the loop runs.
+TWINS(own_scalar, int, for (i = 0; i < n; i++) out[i] = a[i] / out[5];)
+// An empty loop must not divide by zero.
+TWINS(invariant, int, for (i = 0; i < n; i++) out[i] = 1 / (double)(n != 0) / 3;)
+// SAYS-COUNT-6: loop widened to SIMD
+
+int main(void) {
+  COMPARE(statements);
+  COMPARE(outliving);
+  COMPARE(indexed);
+  COMPARE(rows);
+  COMPARE(own_scalar);
+  COMPARE(invariant);
+}

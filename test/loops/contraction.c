@@ -1,0 +1,29 @@
+// Clang fuses in the vector loop what it fuses in the scalar one, and nothing else.
+// RUN: %check --only=clang %s -- -ffp-contract=on
+#pragma STDC FENV_ACCESS ON
+
+void invariant_product(double *out, double s, double t, int n) {
+  for (int i = 0; i < n; i++)
+    out[i] += s * t;
+}
+// IR-LABEL: @invariant_product
+// IR: constrained.fmuladd.v2f64
+// IR: constrained.fmuladd.f64
+
+void halved(double *out, const double *a, int n) {
+  for (int i = 0; i < n; i++)
+    out[i] = a[i] / 2 + out[i];
+}
+// IR-LABEL: @halved
+// IR-NOT: fmuladd
+// IR: constrained.fmul.v2f64
+// IR-NOT: fmuladd
+// IR: constrained.fadd.v2f64
+
+#include "test.h"
+int main(void) {
+  double out[20] = {0}, a[20] = {3};
+  invariant_product(out, 2, 3, 20);
+  halved(out, a, 20);
+  EXPECT(out[0] == 7.5 && out[19] == 6);
+}

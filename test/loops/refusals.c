@@ -1,0 +1,62 @@
+// --explain names what keeps each loop scalar, and a file with nothing to gain keeps its bytes.
+// RUN: %fenv-outline --explain --compiler %clang %s -o %t.c 2>&1 | FileCheck %s
+// RUN: cmp %s %t.c
+#include <fenv.h>
+#include <math.h>
+#pragma STDC FENV_ACCESS ON
+
+double sum;
+void refuse(double *out, double *a, volatile double *port, int *whole, double total, int n) {
+  // CHECK: 'total' is carried from turn to turn
+  for (int i = 0; i < n; i++)
+    total += a[i], out[i] = total;
+  // CHECK: one turn depends on an element of another
+  for (int i = 1; i < n; i++)
+    out[i] = out[i - 1] * a[i];
+  // CHECK: it calls into the environment
+  for (int i = 0; i < n; i++)
+    out[i] *= a[i], feclearexcept(FE_INEXACT);
+  // CHECK: it touches volatile or atomic data
+  for (int i = 0; i < n; i++)
+    out[i] *= *port;
+  // CHECK: it can exit early
+  for (int i = 0; i < n; i++)
+    if ((out[i] *= a[i]) > total)
+      break;
+  // CHECK: it has a branch, and an idle lane could raise a flag
+  for (int i = 0; i < n; i++)
+    if (a[i] != total)
+      out[i] /= a[i];
+  // CHECK: it does not read consecutive elements
+  for (int i = 0; i < n; i++)
+    out[i] *= a[(unsigned char)i];
+  // CHECK: it does not store to consecutive elements
+  for (int i = 0; i < n; i++)
+    sum = a[i] * total;
+  // CHECK: its counter is not a local int or wider integer
+  for (unsigned char i = 0; i < n; i++)
+    out[i] *= a[i];
+  // CHECK: its condition does not compare the counter with a fixed bound
+  for (int i = 0; i < whole[i]; i++)
+    out[i] *= a[i];
+  // CHECK: 'exp' has no exact vector form
+  for (int i = 0; i < n; i++)
+    out[i] = exp(a[i]);
+  // CHECK: it has too few turns to gain
+  for (int i = 0; i < 3; i++)
+    out[i] *= a[i];
+  // CHECK: it uses __LINE__ or __COUNTER__
+  for (int i = 0; i < n; i++)
+    out[i] *= __LINE__;
+  // CHECK: it holds a preprocessor directive
+  for (int i = 0; i < n; i++) {
+#ifdef TWICE
+    out[i] *= a[i];
+#endif
+    out[i] *= a[i];
+  }
+  // CHECK: a pragma or an attribute applies to it
+#pragma clang loop unroll(disable)
+  for (int i = 0; i < n; i++)
+    out[i] *= a[i];
+}
