@@ -52,13 +52,14 @@ static const char *obstacle_in(FoLoopReader *reader, const FoNode *node, bool is
     return "its types depend on a template parameter";
   if (node->kind == CXCursor_GCCAsmStmt)
     return "it holds an asm statement";
-  if (node->kind != CXCursor_CallExpr || node->is_unevaluated)
+  if (node->kind != CXCursor_CallExpr || node->is_unevaluated || fo_loop_container(node))
     return NULL;
   const FoCallee *callee = fo_callees_of_call(reader->host->callees, node);
   FoLibraryRole role = callee ? callee->role : FO_UNKNOWN_FUNCTION;
   if (role >= FO_GETS_MODE && role <= FO_DISABLES_TRAPS)
     return is_branch && role <= FO_SETS_MODE ? NULL : "it calls into the environment";
-  if (role >= FO_EXACT_MATH && role <= FO_OTHER_MATH)
+  if ((role >= FO_EXACT_MATH && role <= FO_OTHER_MATH) ||
+      (callee && callee->is_system && g_str_equal(callee->name, "abs")))
     return NULL;
   return callee ? fo_arena_printf(reader->arena, "it calls '%s'", callee->name)
                 : "it calls a function";
@@ -173,11 +174,37 @@ static void set_variable(FoLoopReader *reader, FoNode *declaration, FoNode *name
   fo_loop_add_step(reader, (FoLaneStep){FO_LANES_SET, .variable = variable, .value = value});
 }
 
+static void add_store(FoLoopReader *reader, FoNode *place, FoLanes *value) {
+  if (fo_loop_add_stream(reader, place, true))
+    fo_loop_add_step(reader, (FoLaneStep){FO_LANES_STORE, .place = place,
+                                          .value = fo_lanes_spread(reader, value)});
+  else
+    fo_loop_refuse(reader, place, "it does not store to consecutive elements");
+}
+
+/* `samples[i] = (short)x`. Under Annex F a value out of range raises a flag (C17 F.4). */
+static void read_truncation(FoLoopReader *reader, FoNode *node, FoNode *place) {
+  enum CXTypeKind type = fo_lanes_type(place);
+  FoNode *value = fo_node_last_child(node);
+  while (fo_lanes_type(value) == type && !fo_operation_of(value) &&
+         (value->kind == CXCursor_ParenExpr || value->kind == CXCursor_CStyleCastExpr ||
+          value->kind == CXCursor_CXXStaticCastExpr || value->kind == CXCursor_CXXFunctionalCastExpr))
+    value = fo_node_last_child(value);
+  if (!fo_node_is_binary(node, CXBinaryOperator_Assign) || !fo_lanes_is_small(type) ||
+      fo_lanes_type(value) != type || fo_operation_of(value) != FO_CONVERSION) {
+    fo_loop_refuse(reader, node, "it sets something that is not a float or a double");
+    return;
+  }
+  FoLanes *lanes = fo_lanes_spread(reader, fo_lanes_of(reader, fo_node_last_child(value)));
+  add_store(reader, place,
+            fo_lanes_convert(reader, fo_lanes_convert(reader, lanes, CXType_Int), type));
+}
+
 static void read_assignment(FoLoopReader *reader, FoNode *node) {
   FoNode *place = fo_node_strip(node + 1);
   enum CXTypeKind type = fo_lanes_type(place);
   if (!fo_lanes_is_real(type)) {
-    fo_loop_refuse(reader, node, "it sets something that is not a float or a double");
+    read_truncation(reader, node, place);
     return;
   }
   FoLanes *old = fo_node_is_binary(node, CXBinaryOperator_Assign) ? NULL : fo_lanes_of(reader, place);
@@ -193,11 +220,8 @@ static void read_assignment(FoLoopReader *reader, FoNode *node) {
   FoNode *variable = fo_loop_private_variable(reader, place);
   if (variable)
     set_variable(reader, variable, place, value);
-  else if (fo_loop_add_stream(reader, place, true))
-    fo_loop_add_step(reader, (FoLaneStep){FO_LANES_STORE, .place = place,
-                                          .value = fo_lanes_spread(reader, value)});
   else
-    fo_loop_refuse(reader, place, "it does not store to consecutive elements");
+    add_store(reader, place, value);
 }
 
 /* An index is declared ahead of the vector loop, where it must not hide another name. */
@@ -237,11 +261,6 @@ static void read_declaration(FoLoopReader *reader, FoNode *node) {
                  fo_lanes_convert(reader, fo_lanes_of(reader, value), fo_lanes_type(node)));
 }
 
-static bool is_comparison(const FoNode *node) {
-  return fo_operation_of(node) == FO_COMPARISON && fo_lanes_sign(node) &&
-         fo_lanes_is_real(fo_lanes_type(node + 1));
-}
-
 /* Nothing may have been done that the scalar loop could not do over. */
 static bool can_start_over(const FoLoopReader *reader) {
   FO_FOR_EACH (FoLaneStep, step, reader->loop->steps)
@@ -259,17 +278,13 @@ static bool holds_region(const FoLoopReader *reader, FoNode *statement) {
 }
 
 static void read_branch(FoLoopReader *reader, FoNode *node) {
-  FoNode *test = fo_node_strip(node + 1);
   FoNode *branch = fo_node_last_child(node);
-  if (!is_branch(reader, branch) || !is_comparison(test) || !can_start_over(reader) ||
+  if (!is_branch(reader, branch) || !can_start_over(reader) ||
       !holds_region(reader, branch)) {
     fo_loop_refuse(reader, node, "it has a branch, and an idle lane could raise a flag");
     return;
   }
-  FoLanes *left = fo_lanes_spread(reader, fo_lanes_of(reader, test + 1));
-  FoLanes *right = fo_lanes_of(reader, fo_node_last_child(test));
-  fo_loop_add_step(reader, (FoLaneStep){FO_LANES_LEAVE, .value = fo_lanes_binary(
-                                                            reader, fo_lanes_sign(test), left, right)});
+  fo_loop_add_step(reader, (FoLaneStep){FO_LANES_LEAVE, .value = fo_lanes_compare(reader, node + 1)});
   g_ptr_array_add(reader->loop->branches, branch);
 }
 

@@ -39,6 +39,7 @@ typedef enum {
   FO_LANES_NEGATE,
   FO_LANES_BINARY, /* Arithmetic or a comparison. */
   FO_LANES_CONVERT,
+  FO_LANES_SELECT, /* The second operand where the first, a comparison, holds; else the third. */
   FO_LANES_ABS,
   FO_LANES_SQRT,
   FO_LANES_FMA,
@@ -137,6 +138,10 @@ void fo_loop_add_step(FoLoopReader *reader, FoLaneStep step);
 /* The declaration of the variable that `name` is, if nothing but its name can reach it. */
 FoNode *fo_loop_private_variable(FoLoopReader *reader, const FoNode *name);
 
+/* The object, if the node calls `size` or `[]` of a standard container whose elements are
+ * contiguous; else NULL. */
+FoNode *fo_loop_container(const FoNode *call);
+
 /* Whether the expression is the same in each turn, and makes no floating-point operation. */
 bool fo_loop_is_invariant(FoLoopReader *reader, FoNode *node);
 
@@ -158,6 +163,9 @@ FoLanes *fo_lanes_binary(FoLoopReader *reader, const char *sign, FoLanes *left, 
 /* The value as a vector, even if it is uniform. */
 FoLanes *fo_lanes_spread(FoLoopReader *reader, FoLanes *value);
 
+/* A comparison of floats or doubles, which is true where all bits are set. */
+FoLanes *fo_lanes_compare(FoLoopReader *reader, FoNode *comparison);
+
 /* The C spelling of a binary operator that vectors have, or of its compound form; else NULL. */
 const char *fo_lanes_sign(const FoNode *operation);
 
@@ -170,6 +178,12 @@ static inline enum CXTypeKind fo_lanes_type(const FoNode *node) {
 
 static inline bool fo_lanes_is_real(enum CXTypeKind type) {
   return type == CXType_Float || type == CXType_Double;
+}
+
+/* Whether vectors of it are converted by way of int, as its scalars are. */
+static inline bool fo_lanes_is_small(enum CXTypeKind type) {
+  return type == CXType_Int || type == CXType_Short || type == CXType_UShort ||
+         type == CXType_SChar || type == CXType_UChar;
 }
 
 #endif

@@ -1,6 +1,7 @@
 /* What stays the same in a loop, which elements it walks over, and what may overlap. */
 #include "analyse/loops.h"
 #include "analyse/operations.h"
+#include "parse/macro.h"
 
 enum { MAX_OVERLAPS = 48, MAX_LANES = 16, MIN_ELEMENTS = 8 };
 
@@ -37,6 +38,32 @@ static bool is_address(const FoNode *node) {
   return fo_lanes_type(node) == CXType_Pointer || fo_type_is_array(fo_node_type(node));
 }
 
+FoNode *fo_loop_container(const FoNode *call) {
+  FoTree *tree = call->tree;
+  CXCursor method = clang_getCursorReferenced(call->cursor);
+  if (call->kind != CXCursor_CallExpr || method.kind != CXCursor_CXXMethod || call->size < 3 ||
+      !clang_Location_isInSystemHeader(clang_getCursorLocation(method)))
+    return NULL;
+  CXCursor owner = clang_getCursorSemanticParent(method);
+  const char *name = fo_cursor_name(tree->arena, method);
+  const char *space = fo_cursor_name(tree->arena, clang_getCursorSemanticParent(owner));
+  if (!fo_is_one_of(fo_cursor_name(tree->arena, owner), "vector array span valarray") ||
+      !fo_is_one_of(space, "std __1 __ndk1"))
+    return NULL;
+  if (g_str_equal(name, "size"))
+    return (call + 1)->kind == CXCursor_MemberRefExpr ? (FoNode *)call + 2 : NULL;
+  /* A vector loop would check the subscript of its first lane only. */
+  FoMacro *hardening = fo_macro_named(tree->unit, "_LIBCPP_HARDENING_MODE");
+  bool is_checked = fo_macro_named(tree->unit, "_GLIBCXX_ASSERTIONS") ||
+                    (hardening && hardening->body->len > 0 &&
+                     !g_str_has_suffix(hardening->body->pdata[0], "_DEFAULT") &&
+                     !g_str_has_suffix(hardening->body->pdata[0], "_NONE"));
+  return g_str_equal(name, "operator[]") && !is_checked && fo_node_child(call, 2) &&
+                 fo_type_is_integer(fo_node_type(fo_node_last_child(call)))
+             ? (FoNode *)call + 1
+             : NULL;
+}
+
 /* Notes a read of the object, which a store could change. */
 static bool note_object(FoLoopReader *reader, FoNode *node) {
   CXType type = clang_getCanonicalType(fo_node_type(node));
@@ -48,6 +75,8 @@ static bool note_object(FoLoopReader *reader, FoNode *node) {
   const FoNode *variable = fo_node_target(root);
   if (variable && clang_Cursor_getStorageClass(variable->cursor) == CX_SC_Register)
     return true;
+  if (root->kind == CXCursor_CallExpr && fo_lanes_type(root) == CXType_Bool)
+    return false; /* An element of vector<bool> has no address. */
   g_ptr_array_add(reader->objects, node);
   return !fo_operation_is_bit_field(node);
 }
@@ -83,6 +112,14 @@ static bool is_invariant_choice(FoLoopReader *reader, FoNode *node) {
          reader->objects->len == count;
 }
 
+static bool is_invariant_call(FoLoopReader *reader, FoNode *call) {
+  FoNode *object = fo_loop_container(call);
+  if (!object || !fo_loop_is_invariant(reader, object))
+    return false;
+  return object != call + 1 ||
+         (fo_loop_is_invariant(reader, fo_node_last_child(call)) && note_object(reader, call));
+}
+
 static bool is_invariant(FoLoopReader *reader, FoNode *node) {
   if (fo_operation_of(node))
     return false;
@@ -110,6 +147,8 @@ static bool is_invariant(FoLoopReader *reader, FoNode *node) {
   case CXCursor_BinaryOperator:
     return node->op >= CXBinaryOperator_Mul && node->op <= CXBinaryOperator_Or &&
            has_invariant_parts(reader, node);
+  case CXCursor_CallExpr:
+    return is_invariant_call(reader, node);
   case CXCursor_ConditionalOperator:
     return is_invariant_choice(reader, node);
   default:
@@ -207,8 +246,9 @@ bool fo_loop_advances(FoLoopReader *reader, FoNode *node) {
 
 bool fo_loop_add_stream(FoLoopReader *reader, FoNode *place, bool is_store) {
   Sum sum = {fo_arena_string(reader->arena), 0, NULL};
-  bool is_element = place->kind == CXCursor_ArraySubscriptExpr &&
-                    (is_address(place + 1) || is_address(fo_node_last_child(place)));
+  bool is_element = place->kind == CXCursor_ArraySubscriptExpr
+                        ? is_address(place + 1) || is_address(fo_node_last_child(place))
+                        : fo_loop_container(place) == place + 1;
   if (is_element ? !read_terms(reader, place, &sum, 1)
                  : !fo_node_is_unary(place, CXUnaryOperator_Deref) ||
                        !read_sum(reader, place + 1, &sum))

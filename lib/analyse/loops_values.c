@@ -171,7 +171,7 @@ static FoLanes *of_call(FoLoopReader *reader, FoNode *call) {
     FoLanesKind kind;
     unsigned count;
   } FUNCTIONS[] = {
-      {"fabs fabsf __builtin_fabs __builtin_fabsf", FO_LANES_ABS, 1},
+      {"abs fabs fabsf __builtin_fabs __builtin_fabsf", FO_LANES_ABS, 1},
       {"sqrt sqrtf __builtin_sqrt __builtin_sqrtf", FO_LANES_SQRT, 1},
       {"fma fmaf __builtin_fma __builtin_fmaf", FO_LANES_FMA, 3},
   };
@@ -211,22 +211,63 @@ static FoLanes *of_place(FoLoopReader *reader, FoNode *node) {
   return make(reader, (FoLanes){FO_LANES_LOAD, fo_lanes_type(node), .node = node});
 }
 
+FoLanes *fo_lanes_compare(FoLoopReader *reader, FoNode *comparison) {
+  FoNode *node = fo_node_strip(comparison);
+  if (fo_operation_of(node) != FO_COMPARISON || !fo_lanes_sign(node))
+    return fo_loop_refuse(reader, node, "this condition is not one comparison of floats or doubles");
+  FoLanes *left = fo_lanes_spread(reader, fo_lanes_of(reader, node + 1));
+  return fo_lanes_binary(reader, fo_lanes_sign(node), left,
+                         fo_lanes_of(reader, fo_node_last_child(node)));
+}
+
+/* Whether the last stream has been used before in the same turn. */
+static bool repeats_stream(const GPtrArray *streams) {
+  const FoStream *last = streams->pdata[streams->len - 1];
+  FO_FOR_EACH (FoStream, stream, streams)
+    if (stream != last && stream->offset == last->offset && g_str_equal(stream->key, last->key))
+      return true;
+  return false;
+}
+
+/* All lanes take both arms, so an arm may make no operation and read nothing new. */
+static FoLanes *of_arm(FoLoopReader *reader, FoNode *arm) {
+  FoVectorLoop *loop = reader->loop;
+  unsigned operations = reader->operations;
+  unsigned objects = reader->objects->len;
+  unsigned streams = loop->streams->len;
+  FoLanes *value = fo_lanes_of(reader, arm);
+  bool divides = false;
+  FO_FOR_SUBTREE (node, arm)
+    divides |= fo_node_is_binary(node, CXBinaryOperator_Div) || fo_node_is_binary(node, CXBinaryOperator_Rem);
+  if (divides || reader->operations != operations || reader->objects->len != objects ||
+      (loop->streams->len != streams && !repeats_stream(loop->streams)))
+    return fo_loop_refuse(reader, arm, "it has a branch, and an idle lane could raise a flag");
+  return fo_lanes_spread(reader, value);
+}
+
+static FoLanes *of_choice(FoLoopReader *reader, FoNode *node) {
+  FoLanes value = {FO_LANES_SELECT, fo_lanes_type(node), .operands = {fo_lanes_compare(reader, node + 1)}};
+  if (value.operands[0] && value.operands[0]->type != value.type)
+    return fo_loop_refuse(reader, node, "it chooses between values of another type than it compares");
+  for (unsigned i = 1; i < 3; i++)
+    value.operands[i] = of_arm(reader, fo_node_child(node, i));
+  return make(reader, value);
+}
+
 /* An integer that is about to be converted. Processors convert vectors of int alone. */
 static FoLanes *of_integer(FoLoopReader *reader, FoNode *node) {
   enum CXTypeKind type = fo_lanes_type(node);
   FoNode *place = fo_node_strip(node);
   enum CXTypeKind element = fo_lanes_type(place);
-  bool is_narrow = element == CXType_Short || element == CXType_UShort ||
-                   element == CXType_SChar || element == CXType_UChar;
   if (type == CXType_Int && fo_loop_advances(reader, node)) {
     FoLanes *ramp = hoist(reader, make(reader, (FoLanes){.kind = FO_LANES_RAMP, .type = type}));
     return make(reader, (FoLanes){FO_LANES_COUNT, type, .node = node, .operands = {ramp}});
   }
-  if ((element != CXType_Int && !is_narrow) || (type != element && type != CXType_Int) ||
+  if (!fo_lanes_is_small(element) || (type != element && type != CXType_Int) ||
       !fo_loop_add_stream(reader, place, false))
     return fo_loop_refuse(reader, node, "this integer has no exact vector conversion");
   FoLanes *load = make(reader, (FoLanes){FO_LANES_LOAD, element, .node = place});
-  return is_narrow ? apply(reader, FO_LANES_CONVERT, CXType_Int, load) : load;
+  return element != CXType_Int ? apply(reader, FO_LANES_CONVERT, CXType_Int, load) : load;
 }
 
 /* A number keeps its name if a macro gives it, as the macro may change. */
@@ -264,13 +305,12 @@ FoLanes *fo_lanes_of(FoLoopReader *reader, FoNode *node) {
     FoLanes *left = fo_lanes_of(reader, node + 1);
     return fo_lanes_binary(reader, fo_lanes_sign(node), left, fo_lanes_of(reader, last));
   }
-  if (node->kind == CXCursor_CallExpr)
+  if (node->kind == CXCursor_ConditionalOperator)
+    return of_choice(reader, node);
+  if (node->kind == CXCursor_CallExpr && !fo_loop_container(node))
     return of_call(reader, node);
-  if (node->kind == CXCursor_DeclRefExpr || node->kind == CXCursor_ArraySubscriptExpr ||
+  if (node->kind == CXCursor_CallExpr || node->kind == CXCursor_DeclRefExpr || node->kind == CXCursor_ArraySubscriptExpr ||
       node->kind == CXCursor_MemberRefExpr || fo_node_is_unary(node, CXUnaryOperator_Deref))
     return of_place(reader, node);
-  return fo_loop_refuse(reader, node,
-                        node->kind == CXCursor_ConditionalOperator
-                            ? "it has a branch, and an idle lane could raise a flag"
-                            : "this expression has no vector form");
+  return fo_loop_refuse(reader, node, "this expression has no vector form");
 }

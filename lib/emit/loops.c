@@ -14,7 +14,7 @@ enum { MAX_UNROLLED = 160 }; /* In nodes of the tree. */
 /* What a loop's values call for. */
 typedef struct {
   guint64 types; /* A bit for each CXTypeKind that has vectors. */
-  bool has_asm, has_fma;
+  bool has_asm, has_fma, truncates;
   bool computes_floats; /* It does more than load, store and convert them. */
 } Needs;
 
@@ -35,6 +35,10 @@ static void add_needs(Needs *needs, const FoLanes *value) {
       value->type == CXType_Float &&
       (value->kind == FO_LANES_BINARY || value->kind >= FO_LANES_SQRT ||
        (value->kind == FO_LANES_CONVERT && value->operands[0]->type == CXType_Int));
+  if (value->kind == FO_LANES_CONVERT && value->type == CXType_Int) {
+    needs->truncates |= fo_lanes_is_real(value->operands[0]->type);
+    needs->computes_floats |= value->operands[0]->type == CXType_Float;
+  }
   needs->has_asm |= value->kind >= FO_LANES_SQRT;
   needs->has_fma |= value->kind == FO_LANES_FMA;
   for (size_t i = 0; i < G_N_ELEMENTS(value->operands); i++)
@@ -214,7 +218,7 @@ static void write_turns(Writer *writer) {
 static const char *least_width(FoTarget target, Needs needs) {
   if (!needs.computes_floats || !has_type(needs, CXType_Double) || (!target.gcc && !needs.has_asm))
     return "";
-  return target.clang && !needs.has_asm ? " >= 32 || (FENV_VECTOR_SIZE && defined __clang__)"
+  return target.clang && !needs.has_asm ? " && (FENV_VECTOR_SIZE >= 32 || defined __clang__)"
                                         : " >= 32";
 }
 
@@ -223,8 +227,10 @@ static void write_vector_loop(Writer *writer, const char *no_traps) {
   Needs needs = needs_of(loop);
   name_variables(writer);
   fo_text_fresh_line(writer->text);
-  fo_text_add(writer->text, "#if FENV_VECTOR_SIZE%s%s", least_width(writer->output->emitter->target, needs),
-              needs.has_fma ? " && defined FENV_FMA" : "");
+  /* On AArch64, vectors and scalars overflow an integer at different values. */
+  fo_text_add(writer->text, "#if FENV_VECTOR_SIZE%s%s%s", least_width(writer->output->emitter->target, needs),
+              needs.has_fma ? " && defined FENV_FMA" : "",
+ needs.truncates ? " && defined __x86_64__" : "");
   start_line(writer, 0);
   write_quoting(writer, loop->includes_bound ? "if (# <= #) {" : "if (# < #) {", loop->counter,
                 loop->bound);

@@ -61,6 +61,9 @@ static const char SIGNS[] =
     "#define FENV_ABS(V, x) __extension__({ V fenv_z = {0}; \\\n"
     "  (V)(FENV_BITS(fenv_z, x) & ~FENV_BITS(fenv_z, -fenv_z)); })\n"
     "#define FENV_BITS(v, x) ((__typeof__((v) < (v)))(x))\n"
+    "#define FENV_SELECT(V, test, x, y) __extension__({ V fenv_t = (V)(test); \\\n"
+    "  (V)((FENV_BITS(fenv_t, x) & FENV_BITS(fenv_t, fenv_t)) | \\\n"
+    "      (FENV_BITS(fenv_t, y) & ~FENV_BITS(fenv_t, fenv_t))); })\n"
     "#ifdef __aarch64__\n"
     "#define FENV_SIGNS(V, x, a, b) __extension__({ V fenv_m = (V)(x); \\\n"
     "  __typeof__(fenv_m < fenv_m) fenv_b = FENV_BITS(fenv_m, fenv_m); \\\n"
@@ -106,7 +109,7 @@ static const struct {
     {"FENV_UNTOUCHED FENV_APART FENV_NO_WRAP", RANGES},
     {"FENV_FILL FENV_RAMP FENV_SPLAT", FILLS},
     {"FENV_CONVERT", CONVERSION},
-    {"FENV_ABS FENV_ANY FENV_ANYF", SIGNS},
+    {"FENV_ABS FENV_SELECT FENV_ANY", SIGNS},
     {"FENV_ROOT FENV_SQRT FENV_SQRTF", ROOTS},
     {"FENV_FUSE FENV_FMA FENV_FMAF", FUSIONS},
 };

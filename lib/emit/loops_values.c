@@ -50,13 +50,12 @@ void fo_lanes_quote(FoLanesWriter *writer, FoNode *node, bool is_operand) {
 static bool has_fence(const FoLanesWriter *writer, const FoLanes *value) {
   if (!writer->output->emitter->target.gcc)
     return false;
-  if (value->kind == FO_LANES_BINARY)
-    return strchr("+-*/", *value->sign) != NULL;
   /* Loads and the instructions in `asm` have fences of their own. */
   return value->kind == FO_LANES_SCALAR || value->kind == FO_LANES_NEGATE ||
+ value->kind == FO_LANES_BINARY || value->kind == FO_LANES_SELECT ||
          value->kind == FO_LANES_ABS || value->kind == FO_LANES_COUNT ||
-         (value->kind == FO_LANES_NUMBER && value->is_uniform) ||
-         (value->kind == FO_LANES_CONVERT && fo_lanes_is_real(value->type));
+         value->kind == FO_LANES_NUMBER ||
+         (value->kind == FO_LANES_CONVERT && (fo_lanes_is_real(value->type) || fo_lanes_is_real(value->operands[0]->type)));
 }
 
 static int precedence(const FoLanes *value) {
@@ -88,7 +87,7 @@ static void write_call(FoLanesWriter *writer, const FoLanes *value) {
   static const char *const MACROS[] = {
       [FO_LANES_LOAD] = "FENV_READ", [FO_LANES_RAMP] = "FENV_RAMP", [FO_LANES_SPLAT] = "FENV_SPLAT",
       [FO_LANES_CONVERT] = "FENV_CONVERT", [FO_LANES_ABS] = "FENV_ABS",   [FO_LANES_SQRT] = "FENV_SQRT",
-      [FO_LANES_FMA] = "FENV_FMA"};
+      [FO_LANES_FMA] = "FENV_FMA", [FO_LANES_SELECT] = "FENV_SELECT"};
   bool has_suffix = value->kind >= FO_LANES_SQRT && value->type == CXType_Float;
   bool is_fenced_load = value->kind == FO_LANES_LOAD && fo_lanes_is_real(value->type) && writer->output->emitter->target.gcc;
   fo_text_add(writer->text, "%s%s(%s", fo_loops_macro(writer->output, is_fenced_load ? "FENV_LOAD" : MACROS[value->kind]),

@@ -159,7 +159,7 @@ static bool is_quiet(const FoPlanner *planner, FoNode *loop, const FoNode *known
     const FoCallee *callee =
         node->kind == CXCursor_CallExpr ? fo_callees_of_call(planner->callees, node) : NULL;
     bool is_math = callee && callee->role >= FO_EXACT_MATH && callee->role <= FO_OTHER_MATH;
-    bool runs_code = (node->kind == CXCursor_CallExpr && !is_math) ||
+    bool runs_code = (node->kind == CXCursor_CallExpr && !is_math && !fo_loop_container(node)) ||
                      node->kind == CXCursor_GCCAsmStmt || node->kind == CXCursor_CXXNewExpr ||
                      node->kind == CXCursor_CXXDeleteExpr || node->kind == CXCursor_CXXForRangeStmt ||
                      (node->kind == CXCursor_VarDecl &&

@@ -26,10 +26,10 @@ TWINS(invariant, int, for (i = 0; i < n; i++) out[i] = 1 / (double)(n != 0) / 3;
 // SAYS-COUNT-6: loop widened to SIMD
 
 int main(void) {
-  COMPARE(statements);
-  COMPARE(outliving);
-  COMPARE(indexed);
-  COMPARE(rows);
-  COMPARE(own_scalar);
-  COMPARE(invariant);
+  EXPECT(AGREE(statements));
+  EXPECT(AGREE(outliving));
+  EXPECT(AGREE(indexed));
+  EXPECT(AGREE(rows));
+  EXPECT(AGREE(own_scalar));
+  EXPECT(AGREE(invariant));
 }

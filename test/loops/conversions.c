@@ -10,14 +10,20 @@ TWINS(integers, int, for (i = 0; i < n; i++) s->f[i] = s->whole[i] + s->samples[
 TWINS(counted, int, for (i = 0; i < n; i++) out[i] = (i + 1) * s->scale + s->samples[i];)
 TWINS(roots, int, for (i = 0; i < n; i++) out[i] = sqrt(fabs(a[i] - 4));)
 TWINS(fused, int, for (i = 0; i < n; i++) s->f[i] = fmaf(sqrtf(s->f[i]), 0.1f, -s->f[i + 1]);)
-// SAYS-COUNT-7: loop widened to SIMD
+TWINS(truncated, int, for (i = 0; i < n; i++) s->samples[i] = (short)(a[i] * -200);)
+TWINS(whole, int, for (i = 0; i < n; i++) s->whole[i] = s->f[i] * 1e8f;)
+TWINS(least, int, for (i = 0; i < n; i++) out[i] = a[i] < a[i + 1] ? a[i] : -a[i + 1];)
+// SAYS-COUNT-10: loop widened to SIMD
 
 int main(void) {
-  COMPARE(narrowed);
-  COMPARE(compound);
-  COMPARE(both);
-  COMPARE(integers);
-  COMPARE(counted);
-  COMPARE(roots);
-  COMPARE(fused);
+  EXPECT(AGREE(narrowed));
+  EXPECT(AGREE(compound));
+  EXPECT(AGREE(both));
+  EXPECT(AGREE(integers));
+  EXPECT(AGREE(counted));
+  EXPECT(AGREE(roots));
+  EXPECT(AGREE(fused));
+  EXPECT(AGREE(truncated));
+  EXPECT(AGREE(whole));
+  EXPECT(AGREE(least));
 }

@@ -11,9 +11,9 @@ TWINS(in_branch, int, if (n & 1) for (i = 0; i < n; i++) out[i] /= 3; else s->n 
 // SAYS-COUNT-5: loop widened to SIMD
 
 int main(void) {
-  COMPARE(below);
-  COMPARE(up_to);
-  COMPARE(until);
-  COMPARE(mirrored);
-  COMPARE(in_branch);
+  EXPECT(AGREE(below));
+  EXPECT(AGREE(up_to));
+  EXPECT(AGREE(until));
+  EXPECT(AGREE(mirrored));
+  EXPECT(AGREE(in_branch));
 }

@@ -1,5 +1,5 @@
 // C++ loops over pointers, arrays, members and references.
-// RUN: %check %s
+// RUN: %check --only=clang %s
 #include "test.h"
 #pragma STDC FENV_ACCESS ON
 

@@ -27,6 +27,9 @@ void refuse(double *out, double *a, volatile double *port, int *whole, double to
   for (int i = 0; i < n; i++)
     if (a[i] != total)
       out[i] /= a[i];
+  // CHECK: it has a branch, and an idle lane could raise a flag
+  for (int i = 0; i < n; i++)
+    out[i] = out[i] < total ? a[i] : total;
   // CHECK: it does not read consecutive elements
   for (int i = 0; i < n; i++)
     out[i] *= a[(unsigned char)i];

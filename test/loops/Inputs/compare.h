@@ -29,7 +29,7 @@ typedef void Loop(Data *s, double *out, const double *a, int n);
     (void)s, (void)out, (void)a, (void)n;                                                          \
     __VA_ARGS__                                                                                    \
   }
-#define COMPARE(name) compare(name, name##_twin)
+#define AGREE(name) agree(name, name##_twin)
 
 /* Exact data raises few flags, so that one from an idle lane would stand out. */
 static void fill(Data *s, int n, int is_exact) {
@@ -58,7 +58,7 @@ static int run(Loop *volatile loop, Data *s, int n, int mode, int shift) {
   return flags;
 }
 
-static void compare(Loop *loop, Loop *twin) {
+static int agree(Loop *loop, Loop *twin) {
   static const int shifts[] = {2 * ROW, 0, 1, -1, 3, 4, -5};
   static Data left, right;
   int n, k;
@@ -66,8 +66,9 @@ static void compare(Loop *loop, Loop *twin) {
     for (k = 0; k < 7 * 8; k++) {
       fill(&left, n, k & 4);
       memcpy(&right, &left, sizeof right);
-      EXPECT(run(loop, &left, n, k & 3, shifts[k / 8]) ==
-             run(twin, &right, n, k & 3, shifts[k / 8]));
-      EXPECT(memcmp(&left, &right, sizeof left) == 0);
+      if (run(loop, &left, n, k & 3, shifts[k / 8]) != run(twin, &right, n, k & 3, shifts[k / 8]) ||
+          memcmp(&left, &right, sizeof left) != 0)
+        return 0;
     }
+  return 1;
 }

@@ -1,0 +1,24 @@
+// The standard containers whose elements are contiguous.
+// RUN: %check --only=clang %s
+// RUN: %fenv-outline --explain %s -o %t.cpp -- -std=c++20 -D_GLIBCXX_ASSERTIONS -I%root/test/support 2>&1 | FileCheck %s
+// CHECK: loop not widened: it calls 'operator[]'
+#include "test.h"
+#include <cmath>
+#include <span>
+#include <vector>
+#pragma STDC FENV_ACCESS ON
+
+static void norms(std::vector<double> &out, std::span<const double> a) {
+  for (std::size_t i = 0; i < a.size(); ++i)
+    out[i + 1] = std::sqrt(std::abs(a[i])) * out[0];
+}
+// SAYS: loop widened to SIMD
+
+int main() {
+  std::vector<double> out(41, opaque(1)), a(40, opaque(-4));
+  norms(out, a);
+  EXPECT(out[1] == 2 && out[40] == 2);
+  out[0] = 4;
+  norms(out, std::span(out).first(40));
+  EXPECT(out[1] == 8 && out[2] > 11);
+}
