@@ -111,8 +111,8 @@ static void write_declarations(Writer *writer, Needs needs) {
   FO_FOR_EACH (FoIndex, index, loop->indices) {
     start_line(writer, 1);
     write_quoting(writer,
-                  fo_arena_printf(arena, "%s %s = @;", fo_lanes_scalar_type(fo_lanes_type(index->node)),
-                                  fo_node_name(index->node)),
+                  fo_arena_printf(arena, "%s %s%s = @;", fo_lanes_scalar_type(fo_lanes_type(index->node)),
+ fo_node_name(index->node), loop->branches->len ? " __attribute__((__unused__))" : ""),
                   fo_node_initializer(index->node), NULL);
   }
   start_line(writer, 1);
@@ -215,10 +215,11 @@ static void write_turns(Writer *writer) {
 }
 
 /* Four doubles must fit one register if an `asm` or a fence is to take them. */
-static const char *least_width(FoTarget target, Needs needs) {
+static const char *least_width(FoOutput *output, Needs needs) {
+  FoTarget target = output->emitter->target;
   if (!needs.computes_floats || !has_type(needs, CXType_Double) || (!target.gcc && !needs.has_asm))
     return "";
-  return target.clang && !needs.has_asm ? " && (FENV_VECTOR_SIZE >= 32 || defined __clang__)"
+  return target.clang && !needs.has_asm ? fo_arena_printf(output->arena, " && defined %s", fo_loops_macro(output, "FENV_MIXES_WIDTHS"))
                                         : " >= 32";
 }
 
@@ -228,7 +229,7 @@ static void write_vector_loop(Writer *writer, const char *no_traps) {
   name_variables(writer);
   fo_text_fresh_line(writer->text);
   /* On AArch64, vectors and scalars overflow an integer at different values. */
-  fo_text_add(writer->text, "#if FENV_VECTOR_SIZE%s%s%s", least_width(writer->output->emitter->target, needs),
+  fo_text_add(writer->text, "#if FENV_VECTOR_SIZE%s%s%s", least_width(writer->output, needs),
               needs.has_fma ? " && defined FENV_FMA" : "",
  needs.truncates ? " && defined __x86_64__" : "");
   start_line(writer, 0);

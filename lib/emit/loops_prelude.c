@@ -57,6 +57,10 @@ static const char FILLS[] =
 /* The cast makes Clang 19 apply the pragma to the built-in. */
 static const char CONVERSION[] = "#define FENV_CONVERT(V, x) ((V)__builtin_convertvector(x, V))\n";
 
+static const char MIXING[] = "#if FENV_VECTOR_SIZE >= 32 || defined __clang__\n"
+    "#define FENV_MIXES_WIDTHS\n"
+    "#endif\n";
+
 static const char SIGNS[] =
     "#define FENV_ABS(V, x) __extension__({ V fenv_z = {0}; \\\n"
     "  (V)(FENV_BITS(fenv_z, x) & ~FENV_BITS(fenv_z, -fenv_z)); })\n"
@@ -108,6 +112,7 @@ static const struct {
     {"FENV_LOAD", "#define FENV_LOAD(V, x) FENV_FENCE(FENV_READ(V, x))\n"},
     {"FENV_UNTOUCHED FENV_APART FENV_NO_WRAP", RANGES},
     {"FENV_FILL FENV_RAMP FENV_SPLAT", FILLS},
+    {"FENV_MIXES_WIDTHS", MIXING},
     {"FENV_CONVERT", CONVERSION},
     {"FENV_ABS FENV_SELECT FENV_ANY", SIGNS},
     {"FENV_ROOT FENV_SQRT FENV_SQRTF", ROOTS},

@@ -79,7 +79,7 @@ static bool can_move_whole(const FoPlanner *planner, FoNode *loop) {
   FoSource *source = loop->tree->source;
   unsigned first = fo_node_first_token(loop);
   return !planner->unit->parser->fast_math && loop->kind != CXCursor_DoStmt &&
-         fo_node_last_child(loop)->kind == CXCursor_CompoundStmt &&
+         fo_loops_last_token(loop) == fo_node_last_token(loop) &&
          loop->parent->kind != CXCursor_UnexposedStmt && !source->tokens[first - 1].in_directive;
 }
 
@@ -116,6 +116,24 @@ static bool runs_as_simd(const FoPlanner *planner, FoLoopHost *host, FoNode *loo
          fo_loops_would_widen(planner, host, loop);
 }
 
+static bool calls_outside(FoNode *outer, const FoNode *inner) {
+  FO_FOR_SUBTREE (node, outer)
+    if (node == inner)
+      node = fo_node_skip(node);
+    else if (node->kind == CXCursor_CallExpr)
+      return true;
+  return false;
+}
+
+/* The loop may be short, so those around it move too if they have nothing to gain in the host. */
+static FoNode *nest_around(const FoPlanner *planner, FoNode *loop, const Work *work) {
+  for (FoNode *outer; (outer = loop_around(loop)); loop = outer)
+    if (g_hash_table_contains(work->around_work, outer) || !can_move_whole(planner, outer) ||
+        calls_outside(outer, loop))
+      break;
+  return loop;
+}
+
 static void choose(const FoPlanner *planner, FoRegionPlan *plan, const Work *work,
                    FoLoopHost *host, const FoVetoes *vetoes) {
   bool may_pin = !vetoes->of[FO_FEATURE_FENCES].rule;
@@ -134,7 +152,7 @@ static void choose(const FoPlanner *planner, FoRegionPlan *plan, const Work *wor
   else if (parser->request->force)
     decide(plan, FO_OUTLINE, "outlined", "as --force asks");
   else if (is_hot && !vetoes->of[FO_FEATURE_LOOPS].rule && runs_as_simd(planner, host, loop))
-    move_with_loop(plan, loop, "with the loop around it, which then runs as SIMD");
+    move_with_loop(plan, nest_around(planner, loop, work), "with the loop around it, which then runs as SIMD");
   else if (parser->always_strict && !planner->target.gcc)
     decide(plan, FO_LEAVE, "no-gain", "the compiler flags make every function strict");
   else if (!work->exists)

@@ -174,11 +174,11 @@ static bool is_quiet(const FoPlanner *planner, FoNode *loop, const FoNode *known
 }
 
 /* Reading the control register takes as long as a short loop, so a nest of loops reads it once. */
-static FoNode *find_nest(const FoPlanner *planner, const FoCode *code, FoNode *loop,
+static FoNode *find_nest(const FoPlanner *planner, const FoNode *root, FoNode *loop,
                          GHashTable *verdicts) {
   FoNode *nest = loop;
   for (FoNode *outer = loop->parent;
-       !fo_kind_is_function(outer->kind) && fo_state_is_strict(fo_regions_state(code, outer));
+       !fo_kind_is_function(outer->kind) && fo_node_holds(root, outer);
        outer = outer->parent) {
     if (outer->kind != CXCursor_ForStmt && outer->kind != CXCursor_WhileStmt)
       continue;
@@ -207,7 +207,7 @@ typedef struct {
   GHashTable *verdicts; /* Each loop that may start a nest, to itself if it can. */
 } Chooser;
 
-static void plan_loop(Chooser *chooser, FoNode *node) {
+static void plan_loop(Chooser *chooser, const FoNode *root, FoNode *node) {
   const FoCode *code = chooser->plan->function->code;
   FoLoopPlan *loop = FO_NEW(node->tree->arena, FoLoopPlan);
   *loop = (FoLoopPlan){.node = node, .reason = chooser->vetoes->of[FO_FEATURE_LOOPS]};
@@ -222,7 +222,7 @@ static void plan_loop(Chooser *chooser, FoNode *node) {
     loop->exacts = fo_exact_find(chooser->planner, code, node);
   } else {
     loop->vector = vector;
-    loop->nest = find_nest(chooser->planner, code, node, chooser->verdicts);
+    loop->nest = find_nest(chooser->planner, root, node, chooser->verdicts);
   }
 }
 
@@ -233,8 +233,8 @@ static void plan_code(Chooser *chooser, FoNode *root) {
     if (node->kind == CXCursor_DoStmt)
       fo_node_integer(fo_node_last_child(node), &condition);
     if (fo_node_is_loop(node) && condition && !node->is_unevaluated && fo_node_is_placed(node) &&
-        (node == root || fo_state_is_strict(fo_regions_state(code, node))))
-      plan_loop(chooser, node);
+        (fo_node_is_loop(root) || fo_state_is_strict(fo_regions_state(code, node))))
+      plan_loop(chooser, root, node);
   }
 }
 

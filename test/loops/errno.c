@@ -6,7 +6,8 @@
 #pragma STDC FENV_ACCESS ON
 
 static void roots(double *x, int n) {
-  for (int i = 0; i < n; i++)
+  int i = 0;
+  for (; i < n; i++)
     x[i] = sqrt(x[i]);
 }
 // SAYS: loop widened to SIMD
