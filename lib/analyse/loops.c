@@ -5,7 +5,6 @@
 enum {
   MAX_NODES = 4000,
   MAX_NESTING = 100, /* Of the syntax tree. Each level may become a macro call. */
-  MIN_TURNS = 8,
 };
 
 void *fo_loop_refuse(FoLoopReader *reader, FoNode *cause, const char *why) {
@@ -159,7 +158,7 @@ static void read_header(FoLoopReader *reader) {
     fo_loop_refuse(reader, loop->parts.condition,
                    "its condition does not compare the counter with a fixed bound");
   else if (fo_node_integer(loop->bound, &bound) && bound >= 0 &&
-           bound < MIN_TURNS - loop->includes_bound)
+           bound < FO_MIN_TURNS - loop->includes_bound)
     fo_loop_refuse(reader, loop->bound, "it has too few turns to gain");
 }
 
@@ -188,7 +187,8 @@ static void read_truncation(FoLoopReader *reader, FoNode *node, FoNode *place) {
   FoNode *value = fo_node_last_child(node);
   while (fo_lanes_type(value) == type && !fo_operation_of(value) &&
          (value->kind == CXCursor_ParenExpr || value->kind == CXCursor_CStyleCastExpr ||
-          value->kind == CXCursor_CXXStaticCastExpr || value->kind == CXCursor_CXXFunctionalCastExpr))
+          value->kind == CXCursor_CXXStaticCastExpr ||
+          value->kind == CXCursor_CXXFunctionalCastExpr))
     value = fo_node_last_child(value);
   if (!fo_node_is_binary(node, CXBinaryOperator_Assign) || !fo_lanes_is_small(type) ||
       fo_lanes_type(value) != type || fo_operation_of(value) != FO_CONVERSION) {
@@ -207,7 +207,8 @@ static void read_assignment(FoLoopReader *reader, FoNode *node) {
     read_truncation(reader, node, place);
     return;
   }
-  FoLanes *old = fo_node_is_binary(node, CXBinaryOperator_Assign) ? NULL : fo_lanes_of(reader, place);
+  FoLanes *old =
+      fo_node_is_binary(node, CXBinaryOperator_Assign) ? NULL : fo_lanes_of(reader, place);
   FoLanes *value = fo_node_is_increment(node) ? fo_lanes_number(reader, 1, type)
                                               : fo_lanes_of(reader, fo_node_last_child(node));
   if (old && value) {
@@ -229,9 +230,9 @@ static bool can_lift(const FoLoopReader *reader, FoNode *declaration) {
   const char *name = fo_node_name(declaration);
   FO_FOR_SUBTREE (node, reader->loop->node) {
     bool is_other = node->kind == CXCursor_DeclRefExpr ? fo_node_target(node) != declaration
-                    : node->kind == CXCursor_VarDecl   ? node != declaration
-                                                       : node->kind == CXCursor_MemberRefExpr &&
-                                                           node->size == 1;
+                    : node->kind == CXCursor_VarDecl
+                        ? node != declaration
+                        : node->kind == CXCursor_MemberRefExpr && node->size == 1;
     if ((is_other && g_str_equal(fo_node_name(node), name)) ||
         (is_write(node) && fo_node_target(fo_node_strip(node + 1)) == declaration))
       return false;
@@ -290,12 +291,12 @@ static bool holds_region(const FoLoopReader *reader, FoNode *statement) {
 
 static void read_branch(FoLoopReader *reader, FoNode *node) {
   FoNode *branch = fo_node_last_child(node);
-  if (!is_branch(reader, branch) || !can_start_over(reader) ||
-      !holds_region(reader, branch)) {
+  if (!is_branch(reader, branch) || !can_start_over(reader) || !holds_region(reader, branch)) {
     fo_loop_refuse(reader, node, "it has a branch, and an idle lane could raise a flag");
     return;
   }
-  fo_loop_add_step(reader, (FoLaneStep){FO_LANES_LEAVE, .value = fo_lanes_compare(reader, node + 1)});
+  fo_loop_add_step(reader,
+                   (FoLaneStep){FO_LANES_LEAVE, .value = fo_lanes_compare(reader, node + 1)});
   g_ptr_array_add(reader->loop->branches, branch);
 }
 
@@ -303,11 +304,13 @@ static void read_statement(FoLoopReader *reader, FoNode *node) {
   const FoCode *code = reader->host->function->code;
   FoNode *expression = fo_node_strip(node);
   reader->statement = node;
-  if (fo_regions_state(code, node).contracts != fo_regions_state(code, reader->loop->node).contracts)
+  if (fo_regions_state(code, node).contracts !=
+      fo_regions_state(code, reader->loop->node).contracts)
     fo_loop_refuse(reader, node, "its parts are contracted in different ways");
   if (reader->loop->obstacle.rule || node->kind == CXCursor_NullStmt)
     return;
-  if (node->kind == CXCursor_CompoundStmt || fo_node_is_binary(expression, CXBinaryOperator_Comma)) {
+  if (node->kind == CXCursor_CompoundStmt ||
+      fo_node_is_binary(expression, CXBinaryOperator_Comma)) {
     FO_FOR_CHILDREN (child, expression)
       read_statement(reader, child);
   } else if (node->kind == CXCursor_DeclStmt) {
@@ -339,8 +342,8 @@ FoVectorLoop *fo_loop_analyse(FoLoopHost *host, FoNode *node) {
   g_autoptr(GHashTable) changed = g_hash_table_new(NULL, NULL);
   g_autoptr(GHashTable) indices = g_hash_table_new(NULL, NULL);
   g_autoptr(GPtrArray) objects = g_ptr_array_new();
-  FoLoopReader reader = {host, loop, arena, .changed = changed, .indices = indices,
-                         .objects = objects};
+  FoLoopReader reader = {
+      host, loop, arena, .changed = changed, .indices = indices, .objects = objects};
   *loop = (FoVectorLoop){.node = node, .parts = fo_node_loop(node)};
   GPtrArray **lists[] = {&loop->indices, &loop->variables, &loop->steps,
                          &loop->streams, &loop->overlaps,  &loop->branches};

@@ -7,6 +7,9 @@
 
 #include "analyse/outline.h"
 
+/* A shorter loop gains nothing. */
+enum { FO_MIN_TURNS = 8 };
+
 typedef struct FoLanes FoLanes;
 
 /* Elements that follow one another in memory, one for each turn. */
@@ -52,7 +55,7 @@ struct FoLanes {
   bool is_uniform; /* It is one scalar for all lanes and turns. */
   FoNode *node;
   const char *sign;
-  double number;
+  double number; /* For a product that stands for a division, the divisor. */
   FoLaneVariable *variable;
   FoLanes *operands[3];
 };
@@ -119,11 +122,11 @@ typedef struct {
   FoLoopHost *host;
   FoVectorLoop *loop;
   FoArena *arena;
-  FoNode *counter;      /* Its declaration. */
-  FoNode *statement;    /* The one at hand. */
-  GHashTable *changed;  /* Each declaration that the loop sets, to its FoLaneVariable or NULL. */
-  GHashTable *indices;  /* Declaration to FoIndex. */
-  GPtrArray *objects;   /* The lvalues in memory that must stay as they are. */
+  FoNode *counter;     /* Its declaration. */
+  FoNode *statement;   /* The one at hand. */
+  GHashTable *changed; /* Each declaration that the loop sets, to its FoLaneVariable or NULL. */
+  GHashTable *indices; /* Declaration to FoIndex. */
+  GPtrArray *objects;  /* The lvalues in memory that must stay as they are. */
   unsigned operations;
 } FoLoopReader;
 

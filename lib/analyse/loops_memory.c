@@ -3,7 +3,7 @@
 #include "analyse/operations.h"
 #include "parse/macro.h"
 
-enum { MAX_OVERLAPS = 48, MAX_LANES = 16, MIN_ELEMENTS = 8 };
+enum { MAX_OVERLAPS = 48, MAX_LANES = 16 };
 
 static bool escapes(FoLoopHost *host, const FoNode *declaration) {
   if (!host->escaping) {
@@ -231,7 +231,8 @@ static bool read_sum(FoLoopReader *reader, FoNode *node, Sum *sum) {
   if (variable)
     return g_hash_table_contains(reader->indices, variable) &&
            read_sum(reader, fo_node_initializer(variable), sum);
-  if (fo_node_is_binary(node, CXBinaryOperator_Add) || fo_node_is_binary(node, CXBinaryOperator_Sub))
+  if (fo_node_is_binary(node, CXBinaryOperator_Add) ||
+      fo_node_is_binary(node, CXBinaryOperator_Sub))
     return !fo_type_is_floating(fo_node_type(node)) &&
            (is_address(node) || !is_address(node + 1)) &&
            read_terms(reader, node, sum, node->op == CXBinaryOperator_Add ? 1 : -1);
@@ -249,12 +250,13 @@ bool fo_loop_add_stream(FoLoopReader *reader, FoNode *place, bool is_store) {
   bool is_element = place->kind == CXCursor_ArraySubscriptExpr
                         ? is_address(place + 1) || is_address(fo_node_last_child(place))
                         : fo_loop_container(place) == place + 1;
-  if (is_element ? !read_terms(reader, place, &sum, 1)
-                 : !fo_node_is_unary(place, CXUnaryOperator_Deref) ||
-                       !read_sum(reader, place + 1, &sum))
+  if (is_element
+          ? !read_terms(reader, place, &sum, 1)
+          : !fo_node_is_unary(place, CXUnaryOperator_Deref) || !read_sum(reader, place + 1, &sum))
     return false;
-  long long length = clang_getArraySize(clang_getCanonicalType(fo_node_type(fo_node_strip(place + 1))));
-  if (length > 1 && length < MIN_ELEMENTS)
+  long long length =
+      clang_getArraySize(clang_getCanonicalType(fo_node_type(fo_node_strip(place + 1))));
+  if (length > 1 && length < FO_MIN_TURNS)
     fo_loop_refuse(reader, place, "this array has too few elements to gain");
   FoStream *stream = FO_NEW(reader->arena, FoStream);
   *stream = (FoStream){place, sum.key->str, sum.offset, sum.wraps, is_store};

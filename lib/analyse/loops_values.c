@@ -121,7 +121,8 @@ bool fo_lanes_has_reciprocal(double divisor) {
 FoLanes *fo_lanes_binary(FoLoopReader *reader, const char *sign, FoLanes *left, FoLanes *right) {
   if (!left || !right)
     return NULL;
-  FoLanes value = {FO_LANES_BINARY, left->type, left->is_uniform && right->is_uniform, .sign = sign};
+  FoLanes value = {FO_LANES_BINARY, left->type, left->is_uniform && right->is_uniform,
+                   .sign = sign};
   if (*sign == '/' && !left->is_uniform && right->kind == FO_LANES_NUMBER &&
       fo_lanes_has_reciprocal(right->number)) {
     value.sign = "*";
@@ -191,8 +192,8 @@ static FoLanes *of_call(FoLoopReader *reader, FoNode *call) {
     reader->operations += value.kind != FO_LANES_ABS;
     return make(reader, value);
   }
-  return fo_loop_refuse(reader, call,
-                        fo_arena_printf(reader->arena, "'%s' has no exact vector form", callee->name));
+  return fo_loop_refuse(
+      reader, call, fo_arena_printf(reader->arena, "'%s' has no exact vector form", callee->name));
 }
 
 static FoLanes *of_place(FoLoopReader *reader, FoNode *node) {
@@ -214,7 +215,8 @@ static FoLanes *of_place(FoLoopReader *reader, FoNode *node) {
 FoLanes *fo_lanes_compare(FoLoopReader *reader, FoNode *comparison) {
   FoNode *node = fo_node_strip(comparison);
   if (fo_operation_of(node) != FO_COMPARISON || !fo_lanes_sign(node))
-    return fo_loop_refuse(reader, node, "this condition is not one comparison of floats or doubles");
+    return fo_loop_refuse(reader, node,
+                          "this condition is not one comparison of floats or doubles");
   FoLanes *left = fo_lanes_spread(reader, fo_lanes_of(reader, node + 1));
   return fo_lanes_binary(reader, fo_lanes_sign(node), left,
                          fo_lanes_of(reader, fo_node_last_child(node)));
@@ -238,7 +240,8 @@ static FoLanes *of_arm(FoLoopReader *reader, FoNode *arm) {
   FoLanes *value = fo_lanes_of(reader, arm);
   bool divides = false;
   FO_FOR_SUBTREE (node, arm)
-    divides |= fo_node_is_binary(node, CXBinaryOperator_Div) || fo_node_is_binary(node, CXBinaryOperator_Rem);
+    divides |= fo_node_is_binary(node, CXBinaryOperator_Div) ||
+               fo_node_is_binary(node, CXBinaryOperator_Rem);
   if (divides || reader->operations != operations || reader->objects->len != objects ||
       (loop->streams->len != streams && !repeats_stream(loop->streams)))
     return fo_loop_refuse(reader, arm, "it has a branch, and an idle lane could raise a flag");
@@ -246,9 +249,11 @@ static FoLanes *of_arm(FoLoopReader *reader, FoNode *arm) {
 }
 
 static FoLanes *of_choice(FoLoopReader *reader, FoNode *node) {
-  FoLanes value = {FO_LANES_SELECT, fo_lanes_type(node), .operands = {fo_lanes_compare(reader, node + 1)}};
+  FoLanes value = {FO_LANES_SELECT, fo_lanes_type(node),
+                   .operands = {fo_lanes_compare(reader, node + 1)}};
   if (value.operands[0] && value.operands[0]->type != value.type)
-    return fo_loop_refuse(reader, node, "it chooses between values of another type than it compares");
+    return fo_loop_refuse(reader, node,
+                          "it chooses between values of another type than it compares");
   for (unsigned i = 1; i < 3; i++)
     value.operands[i] = of_arm(reader, fo_node_child(node, i));
   return make(reader, value);
@@ -309,8 +314,9 @@ FoLanes *fo_lanes_of(FoLoopReader *reader, FoNode *node) {
     return of_choice(reader, node);
   if (node->kind == CXCursor_CallExpr && !fo_loop_container(node))
     return of_call(reader, node);
-  if (node->kind == CXCursor_CallExpr || node->kind == CXCursor_DeclRefExpr || node->kind == CXCursor_ArraySubscriptExpr ||
-      node->kind == CXCursor_MemberRefExpr || fo_node_is_unary(node, CXUnaryOperator_Deref))
+  if (node->kind == CXCursor_CallExpr || node->kind == CXCursor_DeclRefExpr ||
+      node->kind == CXCursor_ArraySubscriptExpr || node->kind == CXCursor_MemberRefExpr ||
+      fo_node_is_unary(node, CXUnaryOperator_Deref))
     return of_place(reader, node);
   return fo_loop_refuse(reader, node, "this expression has no vector form");
 }

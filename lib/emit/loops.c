@@ -9,7 +9,10 @@
 #include "emit/loops.h"
 #include "parse/macro.h"
 
-enum { MAX_UNROLLED = 160 }; /* In nodes of the tree. */
+enum {
+  MAX_UNROLLED = 160,   /* In nodes of the tree. */
+  MIN_TURNS_ALONE = 32, /* For a loop that must read the control register itself. */
+};
 
 /* What a loop's values call for. */
 typedef struct {
@@ -22,8 +25,8 @@ typedef struct {
   FoLanesWriter lanes;
   FoOutput *output;
   FoText *text;
-  FoSpan indent; /* Of the loop. As a copy, it shrinks when the loop is moved. */
-  int depth;     /* The steps of indentation that are added to it. */
+  FoSpan indent;            /* Of the loop. As a copy, it shrinks when the loop is moved. */
+  int depth;                /* The steps of indentation that are added to it. */
   const char *left, *width; /* The names of the number of turns left, and of lanes. */
 } Writer;
 
@@ -100,19 +103,22 @@ static void write_declarations(Writer *writer, Needs needs) {
   start_line(writer, 1);
   fo_text_add(writer->text, "enum { %s = %s };", writer->width,
               !has_type(needs, CXType_Double) ? "FENV_VECTOR_SIZE / 4"
-              : needs.computes_floats ? "4"
+              : needs.computes_floats         ? "4"
                                               : "FENV_VECTOR_SIZE / 8");
   for (enum CXTypeKind type = CXType_Double; type > CXType_Bool; type--)
     if (has_type(needs, type)) {
       start_line(writer, 1);
-      fo_text_add(writer->text, "typedef %s(%s, %s) %s;", fo_loops_macro(writer->output, "FENV_VECTOR"), fo_lanes_scalar_type(type),
+      fo_text_add(writer->text, "typedef %s(%s, %s) %s;",
+                  fo_loops_macro(writer->output, "FENV_VECTOR"), fo_lanes_scalar_type(type),
                   writer->width, fo_lanes_vector_type(writer->output, type));
     }
   FO_FOR_EACH (FoIndex, index, loop->indices) {
     start_line(writer, 1);
     write_quoting(writer,
-                  fo_arena_printf(arena, "%s %s%s = @;", fo_lanes_scalar_type(fo_lanes_type(index->node)),
- fo_node_name(index->node), loop->branches->len ? " __attribute__((__unused__))" : ""),
+                  fo_arena_printf(arena, "%s %s%s = @;",
+                                  fo_lanes_scalar_type(fo_lanes_type(index->node)),
+                                  fo_node_name(index->node),
+                                  loop->branches->len ? " __attribute__((__unused__))" : ""),
                   fo_node_initializer(index->node), NULL);
   }
   start_line(writer, 1);
@@ -123,20 +129,20 @@ static void write_declarations(Writer *writer, Needs needs) {
 }
 
 static void write_checks(Writer *writer, const char *no_traps) {
-  static const char *const MACROS[] = {
-      [FO_IN_ORDER] = "FENV_IN_ORDER", [FO_APART] = "FENV_APART", [FO_UNTOUCHED] = "FENV_UNTOUCHED"};
+  static const char *const MACROS[] = {[FO_IN_ORDER] = "FENV_IN_ORDER",
+                                       [FO_APART] = "FENV_APART",
+                                       [FO_UNTOUCHED] = "FENV_UNTOUCHED"};
   FoArena *arena = writer->output->arena;
   start_line(writer, 1);
-  /* Below this, the time that it takes to look for traps is not won back. */
-  if (no_traps)
-    fo_text_add(writer->text, "if (%s >= %s && %s", writer->left, writer->width, no_traps);
-  else
-    fo_text_add(writer->text, "if (%s >= 16 && FENV_NO_TRAPS()", writer->left);
+  /* Fewer turns would not win back the time of the checks. */
+  fo_text_add(writer->text, "if (%s >= %d && %s", writer->left,
+              no_traps ? FO_MIN_TURNS : MIN_TURNS_ALONE, no_traps ? no_traps : "FENV_NO_TRAPS()");
   FO_FOR_EACH (FoOverlap, overlap, writer->lanes.loop->overlaps) {
     fo_text_add(writer->text, " &&");
     start_line(writer, 1);
     write_quoting(writer,
-                  fo_arena_printf(arena, "    %s(@, @, %s)", fo_loops_macro(writer->output, MACROS[overlap->kind]),
+                  fo_arena_printf(arena, "    %s(@, @, %s)",
+                                  fo_loops_macro(writer->output, MACROS[overlap->kind]),
                                   overlap->kind == FO_IN_ORDER ? writer->width : writer->left),
                   overlap->first, overlap->second);
   }
@@ -144,7 +150,9 @@ static void write_checks(Writer *writer, const char *no_traps) {
     if (stream->wraps) {
       fo_text_add(writer->text, " &&");
       start_line(writer, 1);
-      write_quoting(writer, fo_arena_printf(arena, "    %s(@, %s)", fo_loops_macro(writer->output, "FENV_NO_WRAP"), writer->left),
+      write_quoting(writer,
+                    fo_arena_printf(arena, "    %s(@, %s)",
+                                    fo_loops_macro(writer->output, "FENV_NO_WRAP"), writer->left),
                     stream->wraps, NULL);
     }
   fo_text_add(writer->text, ") {");
@@ -175,8 +183,8 @@ static void write_step(Writer *writer, const FoLaneStep *step) {
   else if (step->kind == FO_LANES_SET)
     fo_text_add(writer->text, "%s = ", name_of(writer, step->variable));
   else
-    fo_text_add(writer->text, "if (%s%s(%s, ", fo_loops_macro(writer->output, "FENV_ANY"), step->value->type == CXType_Float ? "F" : "",
-                type);
+    fo_text_add(writer->text, "if (%s%s(%s, ", fo_loops_macro(writer->output, "FENV_ANY"),
+                step->value->type == CXType_Float ? "F" : "", type);
   fo_lanes_write(&writer->lanes, step->value);
   fo_text_add(writer->text, "%s",
               step->kind == FO_LANES_STORE ? ");"
@@ -206,9 +214,10 @@ static void write_turns(Writer *writer) {
     if (variable->home || !variable->is_read)
       start_line(writer, 3);
     if (variable->home)
-      write_quoting(writer,
-                    fo_arena_printf(arena, "@ = %s[%s - 1];", name_of(writer, variable), writer->width),
-                    variable->home, NULL);
+      write_quoting(
+          writer,
+          fo_arena_printf(arena, "@ = %s[%s - 1];", name_of(writer, variable), writer->width),
+          variable->home, NULL);
     else if (!variable->is_read)
       fo_text_add(writer->text, "(void)%s;", name_of(writer, variable));
   }
@@ -219,8 +228,10 @@ static const char *least_width(FoOutput *output, Needs needs) {
   FoTarget target = output->emitter->target;
   if (!needs.computes_floats || !has_type(needs, CXType_Double) || (!target.gcc && !needs.has_asm))
     return "";
-  return target.clang && !needs.has_asm ? fo_arena_printf(output->arena, " && defined %s", fo_loops_macro(output, "FENV_MIXES_WIDTHS"))
-                                        : " >= 32";
+  return target.clang && !needs.has_asm
+             ? fo_arena_printf(output->arena, " && defined %s",
+                               fo_loops_macro(output, "FENV_MIXES_WIDTHS"))
+             : " >= 32";
 }
 
 static void write_vector_loop(Writer *writer, const char *no_traps) {
@@ -231,7 +242,7 @@ static void write_vector_loop(Writer *writer, const char *no_traps) {
   /* On AArch64, vectors and scalars overflow an integer at different values. */
   fo_text_add(writer->text, "#if FENV_VECTOR_SIZE%s%s%s", least_width(writer->output, needs),
               needs.has_fma ? " && defined FENV_FMA" : "",
- needs.truncates ? " && defined __x86_64__" : "");
+              needs.truncates ? " && defined __x86_64__" : "");
   start_line(writer, 0);
   write_quoting(writer, loop->includes_bound ? "if (# <= #) {" : "if (# < #) {", loop->counter,
                 loop->bound);
@@ -258,7 +269,8 @@ static void indent_lines(FoOutput *output, FoSpan span) {
   FoText *step = fo_text_of(output->editor, "%s", fo_layout_step(output));
   FO_FOR_TOKENS (token, source, ((FoSpan){span.begin + 1, span.end})) {
     unsigned at = token->span.begin;
-    bool is_in_call = token->call && fo_macro_call_outermost(token->call)->first != token - source->tokens;
+    bool is_in_call =
+        token->call && fo_macro_call_outermost(token->call)->first != token - source->tokens;
     if (!token->in_directive && !is_in_call && fo_source_indent(source, at).end == at)
       fo_edit_span(output->editor, (FoSpan){at, at}, FO_LAYER_LOOP, step);
   }
@@ -318,8 +330,10 @@ static void widen(FoOutput *output, const FoLoopPlan *plan) {
 static void open_nest(FoOutput *output, FoNode *nest) {
   FoSpan span = statement_span(nest);
   FoText *text = fo_text_of(output->editor, "{\n#if FENV_VECTOR_SIZE");
-  Writer writer = {.output = output, .text = text,
-                   .indent = fo_source_indent(output->source, span.begin), .depth = 1};
+  Writer writer = {.output = output,
+                   .text = text,
+                   .indent = fo_source_indent(output->source, span.begin),
+                   .depth = 1};
   start_line(&writer, 0);
   fo_text_add(text, "const int %s __attribute__((__unused__)) = FENV_NO_TRAPS();\n#endif",
               fo_name_local(output, "no_traps"));

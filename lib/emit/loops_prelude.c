@@ -9,7 +9,8 @@ static const char WIDTH[] =
     "#define FENV_VECTOR_SIZE 0\n"
     "#elif defined __x86_64__ && defined __SSE2_MATH__ && defined __AVX__\n"
     "#define FENV_VECTOR_SIZE 32\n"
-    "#elif (defined __x86_64__ && defined __SSE2_MATH__) || (defined __aarch64__ && defined __ARM_NEON)\n"
+    "#elif (defined __x86_64__ && defined __SSE2_MATH__) || (defined __aarch64__ && defined "
+    "__ARM_NEON)\n"
     "#define FENV_VECTOR_SIZE 16\n"
     "#else\n"
     "#define FENV_VECTOR_SIZE 0\n"
@@ -39,7 +40,8 @@ static const char CORE[] =
     "  __asm__ __volatile__(\"mrs %x0, fpcr\" : \"=r\"(fenv_c)); (fenv_c & 0x9f00) == 0; })\n"
     "#else\n"
     "#define FENV_NO_TRAPS() __extension__({ unsigned fenv_c; \\\n"
-    "  __asm__ __volatile__(FENV_VEX \"stmxcsr %0\" : \"=m\"(fenv_c)); (~fenv_c & 0x1f80) == 0; })\n"
+    "  __asm__ __volatile__(FENV_VEX \"stmxcsr %0\" : \"=m\"(fenv_c)); (~fenv_c & 0x1f80) == 0; "
+    "})\n"
     "#endif\n";
 
 static const char RANGES[] =
@@ -50,16 +52,18 @@ static const char RANGES[] =
 
 static const char FILLS[] =
     "#define FENV_FILL(V, x) __extension__({ V fenv_f = {0}; int fenv_k = 0; \\\n"
-    "  for (; fenv_k < (int)(sizeof(V) / sizeof fenv_f[0]); fenv_k++) { fenv_f[fenv_k] = x; } fenv_f; })\n"
+    "  for (; fenv_k < (int)(sizeof(V) / sizeof fenv_f[0]); fenv_k++) { fenv_f[fenv_k] = x; } "
+    "fenv_f; })\n"
     "#define FENV_RAMP(V) FENV_FILL(V, fenv_k)\n"
-    "#define FENV_SPLAT(V, x) __extension__({ __typeof__((x) + 0) fenv_x = (x); FENV_FILL(V, fenv_x); })\n";
+    "#define FENV_SPLAT(V, x) __extension__({ __typeof__((x) + 0) fenv_x = (x); FENV_FILL(V, "
+    "fenv_x); })\n";
 
 /* The cast makes Clang 19 apply the pragma to the built-in. */
 static const char CONVERSION[] = "#define FENV_CONVERT(V, x) ((V)__builtin_convertvector(x, V))\n";
 
 static const char MIXING[] = "#if FENV_VECTOR_SIZE >= 32 || defined __clang__\n"
-    "#define FENV_MIXES_WIDTHS\n"
-    "#endif\n";
+                             "#define FENV_MIXES_WIDTHS\n"
+                             "#endif\n";
 
 static const char SIGNS[] =
     "#define FENV_ABS(V, x) __extension__({ V fenv_z = {0}; \\\n"
@@ -100,8 +104,10 @@ static const char FUSIONS[] =
     "#define FENV_FMA(V, x, y, z) FENV_FUSE(V, x, y, z, \"w\", \"fmla %0.2d, %1.2d, %2.2d\")\n"
     "#define FENV_FMAF(V, x, y, z) FENV_FUSE(V, x, y, z, \"w\", \"fmla %0.4s, %1.4s, %2.4s\")\n"
     "#elif defined __FMA__\n"
-    "#define FENV_FMA(V, x, y, z) FENV_FUSE(V, x, y, z, \"x\", \"vfmadd231pd {%2, %1, %0|%0, %1, %2}\")\n"
-    "#define FENV_FMAF(V, x, y, z) FENV_FUSE(V, x, y, z, \"x\", \"vfmadd231ps {%2, %1, %0|%0, %1, %2}\")\n"
+    "#define FENV_FMA(V, x, y, z) FENV_FUSE(V, x, y, z, \"x\", \"vfmadd231pd {%2, %1, %0|%0, %1, "
+    "%2}\")\n"
+    "#define FENV_FMAF(V, x, y, z) FENV_FUSE(V, x, y, z, \"x\", \"vfmadd231ps {%2, %1, %0|%0, %1, "
+    "%2}\")\n"
     "#endif\n";
 
 /* Each is guarded by its first macro. */

@@ -52,10 +52,11 @@ static bool has_fence(const FoLanesWriter *writer, const FoLanes *value) {
     return false;
   /* Loads and the instructions in `asm` have fences of their own. */
   return value->kind == FO_LANES_SCALAR || value->kind == FO_LANES_NEGATE ||
- value->kind == FO_LANES_BINARY || value->kind == FO_LANES_SELECT ||
+         value->kind == FO_LANES_BINARY || value->kind == FO_LANES_SELECT ||
          value->kind == FO_LANES_ABS || value->kind == FO_LANES_COUNT ||
          value->kind == FO_LANES_NUMBER ||
-         (value->kind == FO_LANES_CONVERT && (fo_lanes_is_real(value->type) || fo_lanes_is_real(value->operands[0]->type)));
+         (value->kind == FO_LANES_CONVERT &&
+          (fo_lanes_is_real(value->type) || fo_lanes_is_real(value->operands[0]->type)));
 }
 
 static int precedence(const FoLanes *value) {
@@ -67,8 +68,9 @@ static int precedence(const FoLanes *value) {
 static void write_operand(FoLanesWriter *writer, const FoLanes *user, unsigned index, int least) {
   const FoLanes *value = user->operands[index];
   bool is_bare = !has_fence(writer, value);
-  bool needs_parentheses = is_bare && (precedence(value) < least ||
-                                       (value->kind == FO_LANES_NUMBER && user->kind == FO_LANES_NEGATE));
+  bool needs_parentheses =
+      is_bare && (precedence(value) < least ||
+                  (value->kind == FO_LANES_NUMBER && user->kind == FO_LANES_NEGATE));
   if (value->kind == FO_LANES_NUMBER && !user->is_uniform && user->kind == FO_LANES_BINARY &&
       value->number != 0 && ABS(value->number) != 1) {
     fo_text_add(writer->text, "%s", fo_lanes_literal(writer->output, value->number, value->type));
@@ -85,12 +87,15 @@ static void write_operand(FoLanesWriter *writer, const FoLanes *user, unsigned i
 
 static void write_call(FoLanesWriter *writer, const FoLanes *value) {
   static const char *const MACROS[] = {
-      [FO_LANES_LOAD] = "FENV_READ", [FO_LANES_RAMP] = "FENV_RAMP", [FO_LANES_SPLAT] = "FENV_SPLAT",
-      [FO_LANES_CONVERT] = "FENV_CONVERT", [FO_LANES_ABS] = "FENV_ABS",   [FO_LANES_SQRT] = "FENV_SQRT",
-      [FO_LANES_FMA] = "FENV_FMA", [FO_LANES_SELECT] = "FENV_SELECT"};
+      [FO_LANES_LOAD] = "FENV_READ",   [FO_LANES_RAMP] = "FENV_RAMP",
+      [FO_LANES_SPLAT] = "FENV_SPLAT", [FO_LANES_CONVERT] = "FENV_CONVERT",
+      [FO_LANES_ABS] = "FENV_ABS",     [FO_LANES_SQRT] = "FENV_SQRT",
+      [FO_LANES_FMA] = "FENV_FMA",     [FO_LANES_SELECT] = "FENV_SELECT"};
   bool has_suffix = value->kind >= FO_LANES_SQRT && value->type == CXType_Float;
-  bool is_fenced_load = value->kind == FO_LANES_LOAD && fo_lanes_is_real(value->type) && writer->output->emitter->target.gcc;
-  fo_text_add(writer->text, "%s%s(%s", fo_loops_macro(writer->output, is_fenced_load ? "FENV_LOAD" : MACROS[value->kind]),
+  bool is_fenced_load = value->kind == FO_LANES_LOAD && fo_lanes_is_real(value->type) &&
+                        writer->output->emitter->target.gcc;
+  fo_text_add(writer->text, "%s%s(%s",
+              fo_loops_macro(writer->output, is_fenced_load ? "FENV_LOAD" : MACROS[value->kind]),
               has_suffix ? "F" : "", fo_lanes_vector_type(writer->output, value->type));
   if (value->kind == FO_LANES_LOAD) {
     fo_text_add(writer->text, ", ");

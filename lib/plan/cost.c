@@ -134,8 +134,8 @@ static FoNode *nest_around(const FoPlanner *planner, FoNode *loop, const Work *w
   return loop;
 }
 
-static void choose(const FoPlanner *planner, FoRegionPlan *plan, const Work *work,
-                   FoLoopHost *host, const FoVetoes *vetoes) {
+static void choose(const FoPlanner *planner, FoRegionPlan *plan, const Work *work, FoLoopHost *host,
+                   const FoVetoes *vetoes) {
   bool may_pin = !vetoes->of[FO_FEATURE_FENCES].rule;
   const FoParser *parser = planner->unit->parser;
   FoNode *node = plan->region->node;
@@ -152,7 +152,8 @@ static void choose(const FoPlanner *planner, FoRegionPlan *plan, const Work *wor
   else if (parser->request->force)
     decide(plan, FO_OUTLINE, "outlined", "as --force asks");
   else if (is_hot && !vetoes->of[FO_FEATURE_LOOPS].rule && runs_as_simd(planner, host, loop))
-    move_with_loop(plan, nest_around(planner, loop, work), "with the loop around it, which then runs as SIMD");
+    move_with_loop(plan, nest_around(planner, loop, work),
+                   "with the loop around it, which then runs as SIMD");
   else if (parser->always_strict && !planner->target.gcc)
     decide(plan, FO_LEAVE, "no-gain", "the compiler flags make every function strict");
   else if (!work->exists)

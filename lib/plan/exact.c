@@ -42,9 +42,10 @@ static bool can_multiply(const FoPlanner *planner, FoNode *division, FoNode *div
   FoSource *source = division->tree->source;
   unsigned sign = fo_source_live_token(source, fo_node_first_token(divisor) - 1, -1);
   return is_written_out(division, sign) && fo_token_is_one_of(&source->tokens[sign], "/ /=") &&
-         (operation == FO_ARITHMETIC ? stays_apart(planner, division)
-                                     : !planner->target.gcc && fo_operation_is_discarded(division) &&
-                                           !planner->unit->parser->openmp);
+         (operation == FO_ARITHMETIC
+              ? stays_apart(planner, division)
+              : !planner->target.gcc && fo_operation_is_discarded(division) &&
+                    !planner->unit->parser->openmp);
 }
 
 static FoExact simplify(const FoPlanner *planner, FoNode *literal) {
@@ -63,9 +64,9 @@ static FoExact simplify(const FoPlanner *planner, FoNode *literal) {
   }
   exact.type = fo_lanes_type(value);
   /* Elsewhere in C++, the type of a literal may choose a function or a template. */
-  bool is_operand = fo_operation_is_real(fo_operation_of(user)) && !user->is_implicit &&
-                    (user->kind == CXCursor_BinaryOperator ||
-                     user->kind == CXCursor_CompoundAssignOperator);
+  bool is_operand =
+      fo_operation_is_real(fo_operation_of(user)) && !user->is_implicit &&
+      (user->kind == CXCursor_BinaryOperator || user->kind == CXCursor_CompoundAssignOperator);
   if (!is_operand || !fo_lanes_is_real(exact.type))
     return (FoExact){0};
   if (fo_lanes_has_reciprocal(exact.value) && can_multiply(planner, user, value)) {

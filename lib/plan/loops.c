@@ -56,8 +56,8 @@ static bool has_directives(FoNode *loop) {
                         (directive + 1)->first == directive->last + 1;
     bool ends_arm = directive->kind == FO_ENDIF && directive->opener->span.begin > span.begin &&
                     (directive - 1)->last + 1 == directive->first;
-    FoState state = fo_pragma_is_floating(directive) ? fo_pragma_apply(directive, (FoState){0})
-                                                     : (FoState){0};
+    FoState state =
+        fo_pragma_is_floating(directive) ? fo_pragma_apply(directive, (FoState){0}) : (FoState){0};
     bool is_guarded = !directive->arm || directive->arm->span.begin < span.begin ||
                       (directive + 1)->first == directive->last + 1;
     if (!is_empty_arm && !ends_arm && directive->kind != FO_LINE &&
@@ -112,9 +112,10 @@ static bool changes_target(const FoFunction *function) {
   FO_FOR_DIRECTIVES (pragma, source, ((FoSpan){0, function->code->item->span.end}))
     if (pragma->words && g_str_has_prefix(pragma->words, "GCC target"))
       return true;
-  const char *text = clang_Cursor_hasAttrs(function->node->cursor)
-                         ? fo_cursor_print(function->node->tree->arena, function->node->cursor, false)
-                         : "";
+  const char *text =
+      clang_Cursor_hasAttrs(function->node->cursor)
+          ? fo_cursor_print(function->node->tree->arena, function->node->cursor, false)
+          : "";
   return strstr(text, "target") && (strstr(text, "no-") || strstr(text, "arch=") ||
                                     strstr(text, "+no") || strstr(text, "general-regs"));
 }
@@ -159,11 +160,12 @@ static bool is_quiet(const FoPlanner *planner, FoNode *loop, const FoNode *known
     const FoCallee *callee =
         node->kind == CXCursor_CallExpr ? fo_callees_of_call(planner->callees, node) : NULL;
     bool is_math = callee && callee->role >= FO_EXACT_MATH && callee->role <= FO_OTHER_MATH;
-    bool runs_code = (node->kind == CXCursor_CallExpr && !is_math && !fo_loop_container(node)) ||
-                     node->kind == CXCursor_GCCAsmStmt || node->kind == CXCursor_CXXNewExpr ||
-                     node->kind == CXCursor_CXXDeleteExpr || node->kind == CXCursor_CXXForRangeStmt ||
-                     (node->kind == CXCursor_VarDecl &&
-                      (clang_Cursor_hasAttrs(node->cursor) || !clang_isPODType(fo_node_type(node))));
+    bool runs_code =
+        (node->kind == CXCursor_CallExpr && !is_math && !fo_loop_container(node)) ||
+        node->kind == CXCursor_GCCAsmStmt || node->kind == CXCursor_CXXNewExpr ||
+        node->kind == CXCursor_CXXDeleteExpr || node->kind == CXCursor_CXXForRangeStmt ||
+        (node->kind == CXCursor_VarDecl &&
+         (clang_Cursor_hasAttrs(node->cursor) || !clang_isPODType(fo_node_type(node))));
     if (runs_code || node->kind == CXCursor_LabelStmt || node->kind == CXCursor_CaseStmt ||
         node->kind == CXCursor_DefaultStmt)
       return false;
@@ -178,8 +180,7 @@ static FoNode *find_nest(const FoPlanner *planner, const FoNode *root, FoNode *l
                          GHashTable *verdicts) {
   FoNode *nest = loop;
   for (FoNode *outer = loop->parent;
-       !fo_kind_is_function(outer->kind) && fo_node_holds(root, outer);
-       outer = outer->parent) {
+       !fo_kind_is_function(outer->kind) && fo_node_holds(root, outer); outer = outer->parent) {
     if (outer->kind != CXCursor_ForStmt && outer->kind != CXCursor_WhileStmt)
       continue;
     const FoToken *tokens = outer->tree->source->tokens;

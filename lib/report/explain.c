@@ -110,7 +110,9 @@ static void explain_whole(const FoOutput *output, GPtrArray *diagnostics) {
 static void explain_loop(const FoOutput *output, const FoLoopPlan *loop, GPtrArray *diagnostics) {
   FoSource *source = output->source;
   unsigned offset = fo_node_span(loop->node).begin;
-  unsigned count = loop->vector ? loop->vector->overlaps->len : loop->exacts ? loop->exacts->len : 0;
+  unsigned count = loop->vector   ? loop->vector->overlaps->len
+                   : loop->exacts ? loop->exacts->len
+                                  : 0;
   const char *plural = count == 1 ? "" : "s";
   if (loop->vector) {
     fo_explain_at(diagnostics, FO_REMARK, "loop-widened", source, offset,
@@ -118,8 +120,8 @@ static void explain_loop(const FoOutput *output, const FoLoopPlan *loop, GPtrArr
                   loop->vector->branches->len ? ", until its branch is taken" : "");
     return;
   }
-  fo_explain_at(diagnostics, FO_REMARK, "loop-not-widened", source, offset, "loop not widened: %s%s",
-                loop->reason.message,
+  fo_explain_at(diagnostics, FO_REMARK, "loop-not-widened", source, offset,
+                "loop not widened: %s%s", loop->reason.message,
                 count ? fo_arena_printf(output->arena, "; %u constant%s simplified", count, plural)
                       : "");
   if (fo_source_line_start(source, loop->reason.offset) != fo_source_line_start(source, offset))

@@ -22,8 +22,8 @@ void halved(double *out, const double *a, int n) {
 
 #include "test.h"
 int main(void) {
-  double out[20] = {0}, a[20] = {3};
-  invariant_product(out, 2, 3, 20);
-  halved(out, a, 20);
-  EXPECT(out[0] == 7.5 && out[19] == 6);
+  double out[40] = {0}, a[40] = {3};
+  invariant_product(out, 2, 3, 40);
+  halved(out, a, 40);
+  EXPECT(out[0] == 7.5 && out[39] == 6);
 }

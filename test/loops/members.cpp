@@ -4,7 +4,7 @@
 #pragma STDC FENV_ACCESS ON
 
 struct Row {
-  double *values, offsets[24];
+  double *values, offsets[40];
   int size;
 
   void divide(const double &by) {
@@ -17,12 +17,12 @@ struct Row {
 // SAYS: loop widened to SIMD
 
 int main() {
-  double values[24];
+  double values[40];
   for (double &value : values)
     value = opaque(6);
-  Row row{values, {}, 24};
+  Row row{values, {}, 40};
   row.divide(opaque(2));
-  EXPECT(values[0] == 3 && values[23] == 3);
+  EXPECT(values[0] == 3 && values[39] == 3);
   row.divide(values[1]);
-  EXPECT(values[1] == 1 && values[2] == 3 && values[23] == 3);
+  EXPECT(values[1] == 1 && values[2] == 3 && values[39] == 3);
 }

@@ -4,7 +4,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { LONGEST = 37, ROW = 64, SIZE = 4 * ROW };
+enum { LONGEST = 45, ROW = 64, SIZE = 4 * ROW };
 
 typedef struct {
   double d[SIZE];
