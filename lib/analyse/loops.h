@@ -114,7 +114,7 @@ typedef struct {
 } FoLoopHost;
 
 /* loops.c */
-FoVectorLoop *fo_loop_analyse(FoLoopHost *host, FoNode *loop);
+FoVectorLoop *fo_loop_analyse(FoLoopHost *host, FoNode *node);
 
 /* The rest is shared by the parts of fo_loop_analyse. */
 
@@ -158,7 +158,7 @@ void fo_loop_find_overlaps(FoLoopReader *reader);
 
 /* loops_values.c. Each returns NULL once there is an obstacle. */
 
-FoLanes *fo_lanes_of(FoLoopReader *reader, FoNode *expression);
+FoLanes *fo_lanes_of(FoLoopReader *reader, FoNode *node);
 FoLanes *fo_lanes_number(FoLoopReader *reader, double number, enum CXTypeKind type);
 FoLanes *fo_lanes_convert(FoLoopReader *reader, FoLanes *value, enum CXTypeKind type);
 FoLanes *fo_lanes_binary(FoLoopReader *reader, const char *sign, FoLanes *left, FoLanes *right);

@@ -5,7 +5,8 @@
 /* Older compilers lack __builtin_convertvector, or do not keep vectors strict. */
 static const char WIDTH[] =
     "#ifndef FENV_VECTOR_SIZE /* In bytes. With 0, only the scalar loops are left. */\n"
-    "#if defined __FAST_MATH__ || (defined __clang__ ? __clang_major__ < 16 : __GNUC__ < 9)\n"
+    "#if defined __FAST_MATH__ || defined __RECIPROCAL_MATH__ || \\\n"
+    "    (defined __clang__ ? __clang_major__ < 16 : __GNUC__ < 9)\n"
     "#define FENV_VECTOR_SIZE 0\n"
     "#elif defined __x86_64__ && defined __SSE2_MATH__ && defined __AVX__\n"
     "#define FENV_VECTOR_SIZE 32\n"
