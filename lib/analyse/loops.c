@@ -249,15 +249,6 @@ static void read_index(FoLoopReader *reader, FoNode *declaration, FoNode *value)
   g_hash_table_insert(reader->indices, declaration, index);
 }
 
-/* Clang may compute such a constant during translation, in the default mode. */
-static bool may_be_folded(const FoNode *variable) {
-  bool is_constant = clang_isConstQualifiedType(clang_getCanonicalType(fo_node_type(variable)));
-  CXEvalResult result = is_constant ? clang_Cursor_Evaluate(variable->cursor) : NULL;
-  if (result)
-    clang_EvalResult_dispose(result);
-  return result != NULL;
-}
-
 static void read_declaration(FoLoopReader *reader, FoNode *node) {
   bool is_plain = node->kind == CXCursor_VarDecl && !clang_Cursor_hasAttrs(node->cursor) &&
                   clang_Cursor_hasVarDeclGlobalStorage(node->cursor) != 1;
@@ -266,8 +257,8 @@ static void read_declaration(FoLoopReader *reader, FoNode *node) {
     read_index(reader, node, value);
   else if (!is_plain || !fo_lanes_is_real(fo_lanes_type(node)))
     fo_loop_refuse(reader, node, "it declares something other than a float, a double or an index");
-  else if (value && !fo_operation_literal(value, &(double){0}) && may_be_folded(node))
-    fo_loop_refuse(reader, node, "it declares a constant; move that before the loop");
+  else if (value && value->is_constant)
+    fo_loop_refuse(reader, node, "it declares a constexpr variable; move that before the loop");
   else if (value)
     set_variable(reader, node, NULL,
                  fo_lanes_convert(reader, fo_lanes_of(reader, value), fo_lanes_type(node)));

@@ -44,7 +44,7 @@ static float rod[CELLS], scratch[CELLS];
 #ifndef FENV_FENCE /* A pin, where the compiler ignores FENV_ACCESS. */
 #if defined __clang__ && (defined __x86_64__ || defined __i386__ || defined __aarch64__ || \
     defined __riscv || defined __powerpc__ || defined __s390__)
-#define FENV_FENCE(x) (x)
+#define FENV_FENCE(x) __extension__(x)
 #else
 #define FENV_FENCE(x) FENV_PIN(x)
 #endif

@@ -45,7 +45,7 @@ static double xs[POINTS], lower[POINTS], upper[POINTS];
 #ifndef FENV_FENCE /* A pin, where the compiler ignores FENV_ACCESS. */
 #if defined __clang__ && (defined __x86_64__ || defined __i386__ || defined __aarch64__ || \
     defined __riscv || defined __powerpc__ || defined __s390__)
-#define FENV_FENCE(x) (x)
+#define FENV_FENCE(x) __extension__(x)
 #else
 #define FENV_FENCE(x) FENV_PIN(x)
 #endif
@@ -58,6 +58,55 @@ static double xs[POINTS], lower[POINTS], upper[POINTS];
 #define FENV_NOINLINE __attribute__((__noinline__))
 #endif
 #endif
+#ifndef FENV_VECTOR_SIZE /* In bytes. With 0, only the scalar loops are left. */
+#if defined __FAST_MATH__ || defined __RECIPROCAL_MATH__ || \
+    (defined __clang__ ? __clang_major__ < 16 : __GNUC__ < 9)
+#define FENV_VECTOR_SIZE 0
+#elif defined __x86_64__ && defined __SSE2_MATH__ && defined __AVX__
+#define FENV_VECTOR_SIZE 32
+#elif (defined __x86_64__ && defined __SSE2_MATH__) || (defined __aarch64__ && defined __ARM_NEON)
+#define FENV_VECTOR_SIZE 16
+#else
+#define FENV_VECTOR_SIZE 0
+#endif
+#endif
+#ifndef FENV_VECTOR
+#define FENV_VECTOR(T, lanes) __attribute__((__vector_size__((lanes) * sizeof(T)))) T
+#define FENV_AT(v, x) (&(x) + 0 * sizeof(&(x) - (__typeof__((v)[0]) *)&(x)))
+#define FENV_READ(V, x) __extension__({ V fenv_l; \
+  __builtin_memcpy(&fenv_l, FENV_AT(fenv_l, x), sizeof(V)); fenv_l; })
+#define FENV_STORE(V, x, value) __extension__({ V fenv_s = (value); \
+  (void)__builtin_memcpy(FENV_AT(fenv_s, x), &fenv_s, sizeof(V)); })
+#define FENV_SIZE __UINTPTR_TYPE__
+#define FENV_TURNS(i, n) \
+  (((FENV_SIZE)(n) - (FENV_SIZE)(i)) & (sizeof((n) - (i)) > 4 ? ~(FENV_SIZE)0 : ~0U))
+#define FENV_GAP(a, b) ((FENV_SIZE)&(b) - (FENV_SIZE)&(a))
+#define FENV_IN_ORDER(a, b, lanes) (FENV_GAP(a, b) - 1 >= (lanes) * sizeof(a) - 1)
+#ifdef __AVX__
+#define FENV_VEX "v"
+#else
+#define FENV_VEX
+#endif
+#ifdef __aarch64__
+#define FENV_NO_TRAPS() __extension__({ FENV_SIZE fenv_c; \
+  __asm__ __volatile__("mrs %x0, fpcr" : "=r"(fenv_c)); (fenv_c & 0x9f00) == 0; })
+#else
+#define FENV_NO_TRAPS() __extension__({ unsigned fenv_c; \
+  __asm__ __volatile__(FENV_VEX "stmxcsr %0" : "=m"(fenv_c)); (~fenv_c & 0x1f80) == 0; })
+#endif
+#endif
+#ifndef FENV_LOAD
+#define FENV_LOAD(V, x) FENV_FENCE(FENV_READ(V, x))
+#endif
+#ifndef FENV_FILL
+#define FENV_FILL(V, x) __extension__({ V fenv_f = {0}; int fenv_k = 0; \
+  for (; fenv_k < (int)(sizeof(V) / sizeof fenv_f[0]); fenv_k++) { fenv_f[fenv_k] = x; } fenv_f; })
+#define FENV_RAMP(V) FENV_FILL(V, fenv_k)
+#define FENV_SPLAT(V, x) __extension__({ __typeof__((x) + 0) fenv_x = (x); FENV_FILL(V, fenv_x); })
+#endif
+#ifndef FENV_CONVERT
+#define FENV_CONVERT(V, x) ((V)__builtin_convertvector(x, V))
+#endif
 
 #line 14
 /* Horner's rule. With no negative operand, each step errs in the direction of the mode. */
@@ -66,20 +115,78 @@ FENV_NOINLINE void evaluate(double *out, const double *x, int count, int directi
   fesetround(direction);
   for (int i = 0; i < count; i++)
     out[i] = 1;
-  for (int term = TERMS; term > 0; term--) {
-    double weight = FENV_FENCE(1.0 / FENV_FENCE(term));
-    for (int i = 0; i < count; i++) {
-      double step = FENV_FENCE(FENV_FENCE(x[i]) * FENV_FENCE(weight));
-      double scaled = FENV_FENCE(FENV_FENCE(out[i]) * FENV_FENCE(step));
-      out[i] = FENV_FENCE(FENV_FENCE(scaled) + 1);
+  {
+#if FENV_VECTOR_SIZE
+    const int no_traps __attribute__((__unused__)) = FENV_NO_TRAPS();
+#endif
+#line 20
+    for (int term = TERMS; term > 0; term--) {
+      double weight = FENV_FENCE(1.0 / FENV_FENCE(term));
+      {
+#line 22
+        int i = 0;
+#if FENV_VECTOR_SIZE
+        if (i < count) {
+          enum { lanes = FENV_VECTOR_SIZE / 8 };
+          typedef FENV_VECTOR(double, lanes) doubles;
+          FENV_SIZE left = FENV_TURNS(i, count);
+          if (left >= 8 && no_traps &&
+              FENV_IN_ORDER(x[i], out[i], lanes)) {
+            double weight_once = FENV_FENCE(weight);
+            double fixed_once = FENV_FENCE(1.0);
+#pragma GCC unroll 4
+            for (; left >= lanes; left -= lanes, i += lanes) {
+              doubles step_lanes;
+              doubles scaled_lanes;
+#line 23
+              step_lanes = FENV_FENCE(FENV_LOAD(doubles, x[i]) * weight_once);
+              scaled_lanes = FENV_FENCE(FENV_LOAD(doubles, out[i]) * step_lanes);
+              FENV_STORE(doubles, out[i], FENV_FENCE(scaled_lanes + fixed_once));
+            }
+          }
+        }
+#endif
+#line 22
+        for (; i < count; i++) {
+          double step = FENV_FENCE(FENV_FENCE(x[i]) * FENV_FENCE(weight));
+          double scaled = FENV_FENCE(FENV_FENCE(out[i]) * FENV_FENCE(step));
+          out[i] = FENV_FENCE(FENV_FENCE(scaled) + 1);
+        }
+      }
+#line 27
     }
   }
+#line 28
   fesetround(mode);
 }
 
 int main(void) {
-  for (int i = 0; i < POINTS; i++)
-    xs[i] = FENV_FENCE((FENV_FENCE(FENV_FENCE(i) + 1.0)) / POINTS);
+  {
+#line 32
+    int i = 0;
+#if FENV_VECTOR_SIZE
+    if (i < POINTS) {
+      enum { lanes = FENV_VECTOR_SIZE / 8 };
+      typedef FENV_VECTOR(double, lanes) doubles;
+      typedef FENV_VECTOR(int, lanes) ints;
+      FENV_SIZE left = FENV_TURNS(i, POINTS);
+      if (left >= 32 && FENV_NO_TRAPS()) {
+        ints ramp_lanes = FENV_RAMP(ints);
+        double fixed_once = FENV_FENCE(1.0);
+        double POINTS_once = FENV_FENCE((double)FENV_FENCE(POINTS));
+#pragma GCC unroll 4
+        for (; left >= lanes; left -= lanes, i += lanes) {
+#line 33
+          FENV_STORE(doubles, xs[i], FENV_FENCE(FENV_FENCE(FENV_FENCE(FENV_CONVERT(doubles, FENV_FENCE(ramp_lanes + i))) + fixed_once) / POINTS_once));
+        }
+      }
+    }
+#endif
+#line 32
+    for (; i < POINTS; i++)
+      xs[i] = FENV_FENCE((FENV_FENCE(FENV_FENCE(i) + 1.0)) / POINTS);
+  }
+#line 34
   for (int repeat = 0; repeat < REPEATS; repeat++) {
     evaluate(lower, xs, POINTS, FE_DOWNWARD);
     evaluate(upper, xs, POINTS, FE_UPWARD);

@@ -1,5 +1,5 @@
 // The standard containers whose elements are contiguous.
-// RUN: %check --only=clang %s
+// RUN: %check %s
 // RUN: %fenv-outline --explain %s -o %t.cpp -- -std=c++20 -D_GLIBCXX_ASSERTIONS -I%root/test/support 2>&1 | FileCheck %s
 // CHECK: loop not widened: it calls 'operator[]'
 #include "test.h"

@@ -1,5 +1,5 @@
 // C++ loops over pointers, arrays, members and references.
-// RUN: %check --only=clang %s
+// RUN: %check %s
 #include "test.h"
 #pragma STDC FENV_ACCESS ON
 

@@ -48,11 +48,6 @@ void refuse(double *out, double *a, volatile double *port, int *whole, double to
   // CHECK: it has too few turns to gain
   for (int i = 0; i < 3; i++)
     out[i] *= a[i];
-  // CHECK: it declares a constant
-  for (int i = 0; i < n; i++) {
-    const double third = 1.0 / 3.0;
-    out[i] *= third;
-  }
   // CHECK: it uses __LINE__ or __COUNTER__
   for (int i = 0; i < n; i++)
     out[i] *= __LINE__;
