@@ -340,9 +340,9 @@ FoVectorLoop *fo_loop_analyse(FoLoopHost *host, FoNode *node) {
                          &loop->streams, &loop->overlaps,  &loop->branches};
   for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
     *lists[i] = fo_arena_list(arena);
-  survey(&reader, node, 0, false);
   if (node->size > MAX_NODES)
     fo_loop_refuse(&reader, node, "it is too long");
+  survey(&reader, node, 0, false);
   if (!loop->obstacle.rule)
     read_header(&reader);
   read_statement(&reader, loop->parts.body);

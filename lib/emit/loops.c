@@ -221,6 +221,8 @@ static void write_turns(Writer *writer) {
     else if (!variable->is_read)
       fo_text_add(writer->text, "(void)%s;", name_of(writer, variable));
   }
+  start_line(writer, 2);
+  fo_text_add(writer->text, "}");
 }
 
 /* Four doubles must fit one register if an `asm` or a fence is to take them. */
@@ -249,8 +251,14 @@ static void write_vector_loop(Writer *writer, const char *no_traps) {
   write_declarations(writer, needs);
   write_checks(writer, no_traps);
   write_variables(writer, true);
+  /* Once it has inlined the function, GCC may see a short array but not the count of turns. */
+  bool is_quiet = writer->output->emitter->target.gcc;
+  if (is_quiet)
+    fo_text_add(writer->text,
+                "\n#pragma GCC diagnostic push\n#pragma GCC diagnostic ignored \"-Warray-bounds\"");
   write_turns(writer);
-  for (int depth = 2; depth >= 0; depth--) {
+  fo_text_add(writer->text, "%s", is_quiet ? "\n#pragma GCC diagnostic pop" : "");
+  for (int depth = 1; depth >= 0; depth--) {
     start_line(writer, depth);
     fo_text_add(writer->text, "}");
   }
