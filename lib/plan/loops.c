@@ -109,7 +109,10 @@ static const char *obstacle_in_unit(FoUnit *unit) {
 /* The width is chosen once for the file, but these may narrow the registers of one function. */
 static bool changes_target(const FoFunction *function) {
   FoSource *source = function->code->item->source;
-  FO_FOR_DIRECTIVES (pragma, source, ((FoSpan){0, function->code->item->span.end}))
+  /* Only these take a wider target back. Looking for the words first keeps the time linear. */
+  bool may_narrow = fo_unit_count_word(source->unit, "pop_options") > 0 ||
+                    fo_unit_count_word(source->unit, "reset_options") > 0;
+  FO_FOR_DIRECTIVES (pragma, source, ((FoSpan){0, may_narrow ? function->code->item->span.end : 0}))
     if (pragma->words && g_str_has_prefix(pragma->words, "GCC target"))
       return true;
   const char *text =

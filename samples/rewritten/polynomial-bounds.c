@@ -134,6 +134,8 @@ FENV_NOINLINE void evaluate(double *out, const double *x, int count, int directi
               FENV_IN_ORDER(x[i], out[i], lanes)) {
             double weight_once = FENV_FENCE(weight);
             double fixed_once = FENV_FENCE(1.0);
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Warray-bounds"
 #pragma GCC unroll 4
             for (; left >= lanes; left -= lanes, i += lanes) {
               doubles step_lanes;
@@ -143,6 +145,7 @@ FENV_NOINLINE void evaluate(double *out, const double *x, int count, int directi
               scaled_lanes = FENV_FENCE(FENV_LOAD(doubles, out[i]) * step_lanes);
               FENV_STORE(doubles, out[i], FENV_FENCE(scaled_lanes + fixed_once));
             }
+#pragma GCC diagnostic pop
           }
         }
 #endif
@@ -174,11 +177,14 @@ int main(void) {
         ints ramp_lanes = FENV_RAMP(ints);
         double fixed_once = FENV_FENCE(1.0);
         double POINTS_once = FENV_FENCE((double)FENV_FENCE(POINTS));
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Warray-bounds"
 #pragma GCC unroll 4
         for (; left >= lanes; left -= lanes, i += lanes) {
 #line 33
           FENV_STORE(doubles, xs[i], FENV_FENCE(FENV_FENCE(FENV_FENCE(FENV_CONVERT(doubles, FENV_FENCE(ramp_lanes + i))) + fixed_once) / POINTS_once));
         }
+#pragma GCC diagnostic pop
       }
     }
 #endif
