@@ -56,6 +56,8 @@ static FoEffects declared_effects(const FoCallee *callee) {
     return FO_TOUCHES | FO_LOOSE;
   if (callee->role >= FO_GETS_MODE && callee->role <= FO_SAVES)
     return FO_TOUCHES;
+  if (callee->name && strstr(callee->name, "addressof"))
+    return FO_TAKES_ADDRESSES;
   bool is_pure = false;
   CXType result = clang_getCursorResultType(callee->cursor);
   if (!callee->role && fo_type_is_floating(result))
@@ -156,7 +158,6 @@ static void add_destructors(Scan *scan, CXCursor variable) {
 }
 
 static enum CXChildVisitResult scan_cursor(CXCursor cursor, CXCursor parent, void *data) {
-  (void)parent;
   Scan *scan = data;
   switch (cursor.kind) {
   case CXCursor_CallExpr:
@@ -177,6 +178,14 @@ static enum CXChildVisitResult scan_cursor(CXCursor cursor, CXCursor parent, voi
   case CXCursor_WhileStmt:
   case CXCursor_CXXForRangeStmt:
     add_effects(scan->callees, scan->caller, FO_LOOPS);
+    break;
+  case CXCursor_UnaryOperator:
+    if (clang_getCursorUnaryOperatorKind(cursor) == CXUnaryOperator_AddrOf)
+      add_effects(scan->callees, scan->caller, FO_TAKES_ADDRESSES);
+    break;
+  case CXCursor_CXXThisExpr:
+    if (parent.kind != CXCursor_MemberRefExpr && parent.kind != CXCursor_UnaryOperator)
+      add_effects(scan->callees, scan->caller, FO_TAKES_ADDRESSES);
     break;
   case CXCursor_GCCAsmStmt:
     scan->has_asm = true;

@@ -14,6 +14,7 @@ typedef enum {
   FO_COMPUTES = 4, /* Has ordinary floating-point operations. */
   FO_CONVERTS = 8, /* Converts integers to floating point in ordinary code. */
   FO_LOOPS = 16,
+  FO_TAKES_ADDRESSES = 32, /* In C++: it may tell an object from a copy of it. */
 } FoEffects;
 
 typedef struct {

@@ -1,6 +1,8 @@
 /* The shapes that libclang gives to C++ calls, operators and statements. */
 #include "analyse/objects.h"
 
+enum { MAX_CALLEE_LENGTH = 2000 };
+
 /* Where lookup has found an overloaded operator, a dependent use of it is shown as a call, with the
  * operator's name among the operands in source order. */
 static FoDependent operator_call(const FoNode *call) {
@@ -50,7 +52,20 @@ static enum CXChildVisitResult first_child(CXCursor cursor, CXCursor parent, voi
   return CXChildVisit_Break;
 }
 
-/* An unresolved name has no spelling, but its place is known. */
+/* The last identifier outside template arguments. */
+static const char *last_name(FoUnit *unit, const CXToken *tokens, unsigned count) {
+  for (int depth = 0; count-- > 0;) {
+    CXString string = clang_getTokenSpelling(unit->tu, tokens[count]);
+    const char *text = clang_getCString(string);
+    if (depth <= 0 && fo_is_word_byte(*text))
+      return fo_string(unit->arena, string);
+    depth += (int)strspn(text, ">") - (int)strspn(text, "<");
+    clang_disposeString(string);
+  }
+  return "";
+}
+
+/* An unresolved name has no spelling, so it is read from the text. */
 const char *fo_call_dependent_name(FoUnit *unit, CXCursor call) {
   CXCursor callee = clang_getNullCursor();
   clang_visitChildren(call, first_child, &callee);
@@ -58,11 +73,16 @@ const char *fo_call_dependent_name(FoUnit *unit, CXCursor call) {
     return fo_cursor_name(unit->arena, callee);
   if (callee.kind != CXCursor_DeclRefExpr && callee.kind != CXCursor_MemberRefExpr)
     return "";
-  CXSourceLocation start = clang_getRangeStart(clang_getCursorReferenceNameRange(callee, 0, 0));
+  CXCursor overloads = clang_getCursorReferenced(callee);
+  if (!clang_Cursor_isNull(overloads))
+    return fo_cursor_name(unit->arena, overloads);
+  CXSourceRange range = clang_getCursorExtent(callee);
+  FoSpan span = fo_range_span(range);
   CXToken *tokens = NULL;
   unsigned count = 0;
-  clang_tokenize(unit->tu, clang_getRange(start, start), &tokens, &count);
-  const char *name = count ? fo_string(unit->arena, clang_getTokenSpelling(unit->tu, *tokens)) : "";
+  if (span.end - span.begin <= MAX_CALLEE_LENGTH)
+    clang_tokenize(unit->tu, range, &tokens, &count);
+  const char *name = last_name(unit, tokens, count);
   clang_disposeTokens(unit->tu, tokens, count);
   return name;
 }

@@ -69,13 +69,19 @@ static bool is_crossed(const FoHost *host, const FoNode *boundary) {
   return false;
 }
 
+/* A lambda that is called where it stands has its arithmetic to itself. */
+static bool calls_lambda(const FoNode *node) {
+  return node->kind == CXCursor_CallExpr && node->size > 1 &&
+         fo_node_strip(node + 1)->kind == CXCursor_LambdaExpr;
+}
+
 /* The first operation between `first` and `end` that is in no region. */
 static FoNode *find_ordinary(FoCallees *callees, const FoFunction *function, FoNode *first,
                              const FoNode *end) {
   for (FoNode *node = first; node < end; node++)
     if (fo_regions_at(function, node) || fo_kind_is_function(node->kind))
       node = fo_node_skip(node);
-    else if (fo_callees_computes(callees, node))
+    else if (fo_callees_computes(callees, node) && !calls_lambda(node))
       return node;
   return NULL;
 }

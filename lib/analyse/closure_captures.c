@@ -78,6 +78,11 @@ static FoUse use_of(const FoNode *name) {
     return use;
   if (operation.left == name && fo_is_one_of(operation.sign, "+= -= *= /= ++ --"))
     return fo_operation_is_discarded(name->parent) ? FO_UPDATES : FO_ESCAPES;
+  while (name->parent->kind == CXCursor_MemberRefExpr &&
+         fo_type_bare(fo_node_type(name)).kind == CXType_Record &&
+         clang_getCursorReferenced(name->parent->cursor).kind == CXCursor_FieldDecl &&
+         !fo_type_is_array(fo_node_type(name->parent)))
+    name = name->parent;
   return is_only_read(name, false) ? FO_READS : FO_ESCAPES;
 }
 

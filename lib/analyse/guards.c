@@ -22,7 +22,7 @@ const GArray *fo_guards_candidates(FoUnit *unit, GHashTable *index, CXCursor cal
   if (g_hash_table_size(index) == 0)
     fill_index(unit, index);
   const char *name = fo_call_dependent_name(unit, call);
-  return g_str_equal(name, "operator") ? NULL : g_hash_table_lookup(index, name);
+  return g_hash_table_lookup(index, name);
 }
 
 FoLibraryRole fo_guards_role(FoUnit *unit, CXCursor call) {

@@ -101,6 +101,23 @@ bool fo_type_is_trivial(CXType type) {
   return parts.is_trivial;
 }
 
+static enum CXVisitorResult check_numbers(CXCursor field, void *holds) {
+  *(bool *)holds =
+      fo_type_is_numbers(clang_getCursorType(field)) && !clang_CXXField_isMutable(field);
+  return *(bool *)holds ? CXVisit_Continue : CXVisit_Break;
+}
+
+bool fo_type_is_numbers(CXType type) {
+  type = clang_getCanonicalType(type);
+  if (fo_type_is_array(type))
+    return fo_type_is_numbers(clang_getArrayElementType(type));
+  if (type.kind != CXType_Record)
+    return fo_type_is_scalar(type) && type.kind != CXType_Pointer;
+  bool holds = false; /* With no fields of its own, all that it has is in its bases. */
+  clang_Type_visitFields(type, check_numbers, &holds);
+  return holds && fo_type_is_trivial(type);
+}
+
 /* The expression of a temporary has the kind of a call, and that of a reference result too. */
 static enum CXChildVisitResult find_temporary(CXCursor cursor, CXCursor parent, void *found) {
   (void)parent;

@@ -17,6 +17,9 @@ bool fo_type_is_scalar(CXType type);
 /* Whether a program surely cannot tell that a value of the type has been copied. */
 bool fo_type_is_trivial(CXType type);
 
+/* Whether the type is arithmetic, or a trivial class of such members with none mutable. */
+bool fo_type_is_numbers(CXType type);
+
 /* Appends the CXCursor of each written destructor that runs when the variable's scope ends. */
 void fo_object_destructors(CXCursor variable, GArray *destructors);
 

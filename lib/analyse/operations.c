@@ -57,10 +57,20 @@ bool fo_operation_literal(const FoNode *node, double *value) {
          fits(*value, fo_type_precision(fo_node_type(node)));
 }
 
+static bool is_part_of_cast(const FoNode *node) {
+  return node->is_implicit && is_cast(node->parent) && !node->parent->is_implicit &&
+         fo_type_same(fo_node_type(node), fo_node_type(node->parent));
+}
+
 static FoOperation conversion(const FoNode *node) {
   const FoNode *operand = fo_node_last_child(node);
   if (!operand || !clang_isExpression(operand->kind))
     return FO_NO_OPERATION;
+  /* In C++ a cast leaves its work to an implicit conversion, which is counted with it. */
+  if (node->tree->unit->is_cxx && is_part_of_cast(node))
+    return FO_NO_OPERATION;
+  if (node->tree->unit->is_cxx && is_part_of_cast(operand))
+    operand++;
   CXType to = fo_node_type(node);
   CXType from = fo_node_type(operand);
   if (!fo_type_is_floating(to) && !fo_type_is_floating(from))

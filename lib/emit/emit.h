@@ -11,8 +11,9 @@ typedef enum {
   FO_NEEDS_PIN_OBJECT = 4,
   FO_NEEDS_NOINLINE = 8,
   FO_NEEDS_VECTORS = 16,
-  FO_NEEDS_OPERAND = 32, /* FENV_OPERAND and FENV_PLACE, for C++ templates. */
+  FO_NEEDS_OPERAND = 32, /* FENV_OPERAND, FENV_PLACE and FENV_VALUE, for C++. */
   FO_NEEDS_HOLDERS = 64,
+  FO_NEEDS_RINT = 128,
 } FoNeeds;
 
 /* For a whole unit. */
@@ -174,9 +175,11 @@ const char *fo_prelude_conflict(FoUnit *unit);
 /* prelude_cxx.c */
 void fo_prelude_cxx_pins(const FoEmitter *emitter, FoText *text); /* They need FENV_HIDE. */
 void fo_prelude_cxx_holders(FoText *text);
+void fo_prelude_cxx_rint(FoText *text);
 
 /* fences_cxx.c */
 void fo_emit_fence_after(FoOutput *output, FoNode *variable, const char *macro);
+void fo_emit_fence_update(FoOutput *output, FoNode *update, const char *macro);
 void fo_emit_fence_function(FoOutput *output, FoNode *name, const char *macro);
 
 /* Where FENV_NOINLINE can go in the function's heading; NULL if nowhere. */

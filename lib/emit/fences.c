@@ -16,12 +16,13 @@ static const char *macro_for(FoOutput *output, FoStrength strength) {
 }
 
 static const char *macro_for_form(FoOutput *output, const FoFence *fence) {
-  bool is_operand = fence->form == FO_FORM_OPERAND || fence->form == FO_FORM_AFTER;
-  if (fence->form != FO_FORM_PLACE &&
-      (!is_operand || fence->strength != FO_PIN || !output->emitter->target.clang))
+  if (fence->form < FO_FORM_COPY || fence->strength == FO_PIN_OBJECT ||
+      (fence->strength == FO_FENCE && fence->form != FO_FORM_PLACE))
     return macro_for(output, fence->strength);
   output->needs |= FO_NEEDS_OPERAND;
-  return is_operand ? "FENV_OPERAND" : "FENV_PLACE";
+  if (fence->form == FO_FORM_COPY || fence->form >= FO_FORM_UPDATE)
+    return "FENV_VALUE";
+  return fence->form == FO_FORM_OPERAND ? "FENV_OPERAND" : "FENV_PLACE";
 }
 
 /* Only parentheses hide a comma from the preprocessor. */
@@ -195,7 +196,9 @@ static void keep_own_frame_cxx(FoOutput *output) {
     if (output->plan->fences->len == 0)
       return;
   }
-  if (fo_function_says(function, "FENV_NOINLINE noinline __noinline__"))
+  const FoToken *first = &output->source->tokens[fo_node_first_token(function)];
+  if (fo_function_says(function, "FENV_NOINLINE noinline __noinline__") ||
+      (first > output->source->tokens && fo_token_is(first - 1, "FENV_NOINLINE")))
     return;
   const FoToken *place = fo_emit_attribute_place(output);
   if (!place) {
@@ -250,6 +253,8 @@ void fo_emit_fences(FoOutput *output) {
       continue;
     if (fence->form == FO_FORM_AFTER)
       fo_emit_fence_after(output, fence->node, macro_for_form(output, fence));
+    else if (fence->form == FO_FORM_UPDATE)
+      fo_emit_fence_update(output, fence->node, macro_for_form(output, fence));
     else if (fence->form == FO_FORM_FUNCTION)
       fo_emit_fence_function(output, fence->node, macro_for(output, fence->strength));
     else if (fence->form == FO_FORM_ASSIGN)

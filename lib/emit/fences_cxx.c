@@ -10,11 +10,27 @@ void fo_emit_fence_after(FoOutput *output, FoNode *variable, const char *macro) 
                                                fo_node_name(variable))));
 }
 
+/* The operator itself may give nothing back. */
+void fo_emit_fence_update(FoOutput *output, FoNode *update, const char *macro) {
+  if (!fo_editor_reach(output->editor, update + 1, FO_LAYER_FENCE))
+    return;
+  FoText *text = fo_text_wrap(
+      output->editor, fo_arena_printf(output->arena, "%s((static_cast<void>(", macro), "), ");
+  fo_text_quote(text, fo_node_span(update + 1), FO_LAYER_NAME);
+  fo_text_add(text, "))");
+  fo_edit_any_use(output->editor, fo_node_span(update), FO_LAYER_FENCE, text);
+}
+
 /* The overloads for other types than double call the same built-ins, so they are passed over. */
 void fo_emit_fence_function(FoOutput *output, FoNode *name, const char *macro) {
   const FoNode *call = name->parent;
   while (call->kind != CXCursor_CallExpr)
     call = call->parent;
+  if (fo_call_is_dependent(call)) {
+    output->needs |= FO_NEEDS_RINT;
+    fo_edit_node(output->editor, name, FO_LAYER_FENCE, fo_text_of(output->editor, "FENV_RINT"));
+    return;
+  }
   CXType result = fo_type_bare(fo_node_type(call));
   const char *type = fo_string(output->arena, clang_getTypeSpelling(result));
   const char *function = fo_node_name(call);

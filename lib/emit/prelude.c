@@ -37,7 +37,7 @@ static const char COPY[] = "#define FENV_COPY(v, x) __auto_type v = (x);\n";
 
 static const char *const NAMES[] = {"FENV_FENCE",    "FENV_PIN",         "FENV_PIN_OBJECT",
                                     "FENV_NOINLINE", "FENV_VECTOR_SIZE", "FENV_OPERAND",
-                                    "FENV_HOLDERS"};
+                                    "FENV_HOLDERS",  "FENV_RINT"};
 
 const char *fo_prelude_conflict(FoUnit *unit) {
   /* The parser defines each of them once. */
@@ -159,6 +159,8 @@ void fo_prelude_emit(FoEmitter *emitter, FoSource *source) {
   bool for_c = is_shared || !emitter->unit->is_cxx;
   if (needs & FO_NEEDS_PIN)
     add_pin(emitter, text, for_c, is_shared || emitter->unit->is_cxx);
+  if (needs & FO_NEEDS_RINT)
+    fo_prelude_cxx_rint(text);
   if (needs & FO_NEEDS_HOLDERS)
     fo_prelude_cxx_holders(text);
   if ((needs & FO_NEEDS_PIN_OBJECT) && for_c)

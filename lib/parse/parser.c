@@ -8,6 +8,7 @@ static const char *const TRANSPARENT_FENCES[] = {
     "-DFENV_PIN_OBJECT(...)=(__VA_ARGS__)",
     "-DFENV_OPERAND(...)=(__VA_ARGS__)",
     "-DFENV_PLACE(...)=(__VA_ARGS__)",
+    "-DFENV_VALUE(...)=(__VA_ARGS__)",
     "-DFENV_RINT=rint",
     "-DFENV_NOINLINE=",
     "-DFENV_VECTOR_SIZE=0",

@@ -30,8 +30,9 @@ static FoStrength written_fence(FoNode *node) {
   const FoToken *name = &node->tree->source->tokens[fo_node_name_token(node)];
   if (fo_token_is(name, "FENV_FENCE"))
     return FO_FENCE;
-  return fo_token_is_one_of(name, "FENV_PIN FENV_PIN_OBJECT FENV_OPERAND FENV_PLACE") ? FO_PIN
-                                                                                      : FO_NO_FENCE;
+  return fo_token_is_one_of(name, "FENV_PIN FENV_PIN_OBJECT FENV_OPERAND FENV_PLACE FENV_VALUE")
+             ? FO_PIN
+             : FO_NO_FENCE;
 }
 
 static bool is_fenced(const Marker *marker, FoNode *node, FoStrength strength) {

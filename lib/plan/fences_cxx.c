@@ -11,6 +11,7 @@ typedef struct {
   FoMarker *marker;
   FoCallees *callees;
   FoStrength strength;
+  bool may_copy; /* The callee at hand cannot tell a copy of an object from the object. */
 } Pass;
 
 static const FoToken *token_beside(FoNode *node, int step) {
@@ -85,10 +86,25 @@ static bool is_list(FoNode *node) {
          (fo_call_constructs(node) && fo_node_starts_with(node, "{"));
 }
 
+/* `T(0.25)` is exact in every floating type. */
+static bool is_exact_literal(const FoNode *node) {
+  double value;
+  return fo_operation_literal(node, &value) && (double)(float)value == value;
+}
+
+static bool is_exact_construction(const FoNode *node) {
+  if (node->kind != CXCursor_CallExpr || clang_Cursor_getNumArguments(node->cursor) >= 0)
+    return false;
+  FO_FOR_CHILDREN (argument, (FoNode *)node)
+    if (clang_isExpression(argument->kind) && !is_exact_literal(argument))
+      return false;
+  return true;
+}
+
 /* Whether the expression's own rules give it a pin. */
 static bool pins_itself(const Pass *pass, const FoNode *node) {
   if (fo_dependent_may_compute(node))
-    return true;
+    return !is_exact_construction(node);
   return node->kind == CXCursor_CallExpr && fo_callees_computes(pass->callees, node);
 }
 
@@ -107,10 +123,12 @@ static void mark_passed(const Pass *pass, FoNode *argument) {
               fo_operation_is_real(fo_operation_of(source)))) {
     if (!fo_operation_is_real(fo_operation_of(source)))
       fo_fences_mark(pass->marker, source, FO_PIN, FO_FORM_VALUE);
+  } else if (fo_type_is_floating(type) && pass->may_copy) {
+    fo_fences_mark(pass->marker, source, FO_PIN, FO_FORM_VALUE);
   } else if (type.kind == CXType_Record || type.kind == CXType_Pointer) {
     if (!is_named_constant(source) && !pins_itself(pass, source))
       fo_fences_mark(pass->marker, source, type.kind == CXType_Record ? FO_PIN : FO_PIN_OBJECT,
-                     FO_FORM_VALUE);
+                     pass->may_copy && type.kind == CXType_Record ? FO_FORM_COPY : FO_FORM_VALUE);
   } else if (fo_type_is_dependent(type) || fo_type_is_floating(type) || fo_type_is_array(type)) {
     if (!is_named_constant(source) && !fo_operation_is_bit_field(source) &&
         !(pins_itself(pass, source) && !fo_dependent_operator(source).sign))
@@ -207,6 +225,61 @@ static bool takes_unpinned(const Pass *pass, const FoNode *call) {
   return object && pins_itself(pass, object) && !fo_type_is_trivial(fo_node_type(object));
 }
 
+/* Whether the function only reads its arguments, and gives numbers that cannot refer to them. */
+static bool is_blind_to_copies(const FoCallee *callee) {
+  CXCursor function = callee->cursor;
+  if ((callee->effects & FO_TAKES_ADDRESSES) ||
+      !fo_type_is_numbers(clang_getCursorResultType(function)) ||
+      (function.kind != CXCursor_FunctionDecl && !clang_CXXMethod_isConst(function) &&
+       !clang_CXXMethod_isStatic(function)))
+    return false;
+  for (int i = 0; i < clang_Cursor_getNumArguments(function); i++) {
+    CXType type = clang_getCanonicalType(clang_getArgType(clang_getCursorType(function), i));
+    if (!fo_type_is_numbers(clang_getNonReferenceType(type)) ||
+        (fo_type_is_reference(type) && !clang_isConstQualifiedType(clang_getPointeeType(type))))
+      return false;
+  }
+  /* A copy is an rvalue, and could choose an overload that is meant for those. */
+  return function.kind == CXCursor_FunctionDecl ||
+         (fo_type_is_numbers(clang_getCursorType(clang_getCursorSemanticParent(function))) &&
+          clang_Type_getCXXRefQualifier(clang_getCursorType(function)) == CXRefQualifier_None);
+}
+
+/* In `x += y` the pin on y is enough to start from, and x is pinned afterwards, so that it can stay
+ * in registers. False if the update is not of that kind. */
+static bool mark_update(const Pass *pass, FoNode *update, FoNode *place) {
+  if (place->kind != CXCursor_DeclRefExpr || !fo_node_target(place) ||
+      !fo_operation_is_discarded(update) || update->tree->unit->parser->fast_math ||
+      clang_isVolatileQualifiedType(fo_node_type(place)))
+    return false;
+  FoNode *cast = update->parent;
+  while (cast->is_implicit)
+    cast = cast->parent;
+  if (cast->kind != CXCursor_CXXStaticCastExpr)
+    fo_fences_mark(pass->marker, update, FO_PIN, FO_FORM_UPDATE);
+  return true;
+}
+
+static void mark_arguments(const Pass *pass, FoNode *call, const FoCallee *callee) {
+  if (fo_call_object(call))
+    mark_passed(pass, fo_call_object(call));
+  for (int i = 0; i < clang_Cursor_getNumArguments(call->cursor); i++) {
+    FoNode *argument = fo_call_argument(call, i);
+    if (!argument || (i == 0 && fo_is_one_of(callee->name, "operator+= operator-= operator*=") &&
+                      !fo_call_object(call) && mark_update(pass, call, argument)))
+      continue;
+    FoNode *source = source_of(argument);
+    bool is_value = is_by_value(callee->cursor, call, i);
+    if (fo_type_is_integer(fo_node_type(source)) && callee->has_body && callee->role &&
+        fo_type_is_floating(fo_node_type(call)))
+      fo_fences_mark(pass->marker, source, pass->strength, FO_FORM_VALUE); /* std::sqrt(2) */
+    else if (is_value && fo_type_bare(fo_node_type(source)).kind != CXType_Record)
+      fo_fences_mark_argument(pass->marker, argument, callee, pass->strength);
+    else
+      mark_passed(pass, argument);
+  }
+}
+
 static void mark_call(const Pass *pass, FoNode *call) {
   const FoCallee *callee = fo_callees_of_call(pass->callees, call);
   if (!callee || fo_node_starts_with(call, "co_yield co_await"))
@@ -226,18 +299,8 @@ static void mark_call(const Pass *pass, FoNode *call) {
   else if (count == 0 && callee->cursor.kind == CXCursor_FunctionDecl && !callee->is_system &&
            fo_callees_is_unique(pass->callees, callee))
     fo_fences_mark(pass->marker, source_of(call + 1), strength, FO_FORM_VALUE);
-  if (fo_call_object(call))
-    mark_passed(pass, fo_call_object(call));
-  for (int i = 0; i < count; i++) {
-    FoNode *argument = fo_call_argument(call, i);
-    if (argument && is_by_value(callee->cursor, call, i) &&
-        fo_type_bare(fo_node_type(source_of(argument))).kind != CXType_Record)
-      fo_fences_mark_argument(pass->marker, argument, callee, strength);
-    else if (argument && fo_type_is_integer(fo_node_type(argument)))
-      continue;
-    else if (argument)
-      mark_passed(pass, argument);
-  }
+  mark_arguments(&(Pass){pass->marker, pass->callees, strength, is_blind_to_copies(callee)}, call,
+                 callee);
   if (gives_value(callee))
     mark_result(pass, call, strength);
 }
@@ -251,6 +314,13 @@ static bool is_address(FoNode *node) {
   return type.kind == CXType_Pointer || fo_type_is_array(type);
 }
 
+/* Knowing that an operand is 0 or 1 lets a compiler drop the operation. */
+static bool is_harmless(const FoNode *operand) {
+  double value;
+  return operand->kind == CXCursor_IntegerLiteral && fo_operation_literal(operand, &value) &&
+         value > 1 && !operand->tree->unit->parser->fast_math;
+}
+
 static void mark_operand(const Pass *pass, FoNode *operand, FoStrength strength) {
   FoNode *source = source_of(operand);
   CXType type = fo_node_type(source);
@@ -258,12 +328,12 @@ static void mark_operand(const Pass *pass, FoNode *operand, FoStrength strength)
     mark_passed(pass, source);
   else if (is_named_constant(source) && !fo_type_is_scalar(type))
     fo_fences_mark(pass->marker, source, FO_FENCE, FO_FORM_VALUE);
-  else if (source->kind == CXCursor_IntegerLiteral || fo_dependent_may_compute(source))
+  else if (is_harmless(source) || (fo_dependent_may_compute(source) && pins_itself(pass, source)))
     return;
   else if (fo_type_is_scalar(type) && strength == FO_PIN)
     fo_fences_mark(pass->marker, source, pass->strength, FO_FORM_VALUE);
   else
-    fo_fences_mark(pass->marker, source, strength, FO_FORM_OPERAND);
+    fo_fences_mark(pass->marker, source, strength, pass->may_copy ? FO_FORM_COPY : FO_FORM_OPERAND);
 }
 
 /* The value may be converted on its way into the variable. */
@@ -277,7 +347,25 @@ static void mark_assignment(const Pass *pass, FoNode *node, FoDependent operatio
   if (is_copy || is_address(operation.left) || !fo_operation_is_discarded(node))
     return;
   mark_operand(pass, operation.right, FO_PIN);
-  fo_fences_mark(pass->marker, node, FO_PIN, FO_FORM_OPERAND);
+  fo_fences_mark(pass->marker, node, FO_PIN, FO_FORM_COPY);
+}
+
+/* Whether the operation is over with its statement, so that no expression template can outlive a
+ * copy of an operand. An operator may also look whether its operands are one object. */
+static bool is_consumed(FoNode *node, FoDependent operation) {
+  if (g_str_equal(fo_node_name(fo_node_skip(operation.left)),
+                  fo_node_name(fo_node_skip(operation.right))) ||
+      (g_str_equal(operation.sign, "*") && !fo_type_is_scalar(fo_node_type(operation.left)) &&
+       !fo_type_is_scalar(fo_node_type(operation.right))))
+    return false;
+  FoNode *user = user_of(&node);
+  while (fo_dependent_operator(user).right &&
+         fo_is_one_of(fo_dependent_operator(user).sign, "+ - * /")) {
+    node = user;
+    user = user_of(&node);
+  }
+  return fo_dependent_operator(user).right == node &&
+         fo_is_one_of(fo_dependent_operator(user).sign, "= += -= *= /=");
 }
 
 static void mark_operator(const Pass *pass, FoNode *node, FoDependent operation) {
@@ -285,15 +373,21 @@ static void mark_operator(const Pass *pass, FoNode *node, FoDependent operation)
     return;
   bool steps = fo_is_one_of(operation.sign, "++ --") && node->parent->kind != CXCursor_ForStmt &&
                !fo_dependent_operator(node->parent).sign;
-  if (fo_is_one_of(operation.sign, "+= -= *= /=") || steps) {
+  if (fo_is_one_of(operation.sign, "+= -= *= /=") && mark_update(pass, node, operation.left)) {
+    FoNode *source = source_of(operation.right);
+    if (is_harmless(source))
+      fo_fences_mark(pass->marker, source, FO_PIN, FO_FORM_VALUE);
+    mark_operand(pass, operation.right, FO_PIN);
+  } else if (fo_is_one_of(operation.sign, "+= -= *= /=") || steps) {
     fo_fences_mark(pass->marker, source_of(operation.left), FO_PIN, FO_FORM_PLACE);
     if (operation.right)
       mark_operand(pass, operation.right, FO_PIN);
   } else if (g_str_equal(operation.sign, "=")) {
     mark_assignment(pass, node, operation);
   } else if (fo_dependent_may_compute(node)) {
-    mark_operand(pass, operation.left, FO_PIN);
-    mark_operand(pass, operation.right, FO_PIN);
+    const Pass inner = {pass->marker, pass->callees, pass->strength, is_consumed(node, operation)};
+    mark_operand(&inner, operation.left, FO_PIN);
+    mark_operand(&inner, operation.right, FO_PIN);
     mark_result(pass, node, FO_PIN);
   } else if (fo_is_one_of(operation.sign, "< > <= >=") &&
              (!is_plain_integer(operation.left) || operation.left->size == 1) &&
@@ -304,29 +398,29 @@ static void mark_operator(const Pass *pass, FoNode *node, FoDependent operation)
   }
 }
 
-/* `T(0.25)` is exact in every floating type. */
-static bool is_exact_literal(const FoNode *node) {
-  double value;
-  return fo_operation_literal(node, &value) && (double)(float)value == value;
-}
-
 /* `T(x)` has no callee among its children. */
 static void mark_dependent_call(const Pass *pass, FoNode *call) {
   bool constructs = clang_Cursor_getNumArguments(call->cursor) < 0;
-  bool has_input = !constructs;
+  const FoCallee rint = {.name = "rint", .role = FO_INTEGER_MATH};
+  if (!constructs && call[1].kind == CXCursor_DeclRefExpr &&
+      !fo_token_is(&call->tree->source->tokens[fo_node_first_token(call)], "FENV_RINT") &&
+      fo_node_starts_with(call, "std rint") &&
+      g_str_equal(fo_call_dependent_name(call->tree->unit, call->cursor), rint.name) &&
+      !g_hash_table_contains(call->tree->unit->prototypes, rint.name) &&
+      fo_fences_is_expanded_wrongly(pass->marker, &rint))
+    fo_fences_mark(pass->marker, call + 1, FO_FENCE, FO_FORM_FUNCTION);
   if (!constructs && fo_call_object(call))
     mark_passed(pass, fo_call_object(call));
   FO_FOR_CHILDREN (argument, call) {
     if (!clang_isExpression(argument->kind) || (!constructs && argument == call + 1) ||
         (constructs && is_exact_literal(argument)))
       continue;
-    has_input = true;
     if (constructs && is_plain_integer(argument) && fo_node_target(fo_node_strip(argument)))
       fo_fences_mark(pass->marker, source_of(argument), pass->strength, FO_FORM_VALUE);
     else
       mark_passed(pass, argument);
   }
-  if (has_input && !fo_operation_is_discarded(call))
+  if (!is_exact_construction(call) && !fo_operation_is_discarded(call))
     mark_result(pass, call, FO_PIN);
 }
 
@@ -381,7 +475,7 @@ static void mark_dependent_variable(const Pass *pass, FoNode *variable) {
 }
 
 bool fo_fences_mark_cxx(FoMarker *marker, FoCallees *callees, FoNode *node, FoStrength strength) {
-  const Pass pass = {marker, callees, strength};
+  const Pass pass = {marker, callees, strength, false};
   if (node->is_unevaluated || node->is_constant)
     return true;
   FoDependent operation = fo_dependent_operator(node);

@@ -65,8 +65,10 @@ typedef enum {
   FO_FORM_POINTER, /* *F(&x), for the x of x += y when it cannot be written twice. */
 
   /* These are for C++. */
+  FO_FORM_COPY,     /* Like the next, but a small object may be copied, and so stay in registers. */
   FO_FORM_OPERAND,  /* Of a dependent operator: fenced if it is a scalar, pinned if an object. */
   FO_FORM_PLACE,    /* Likewise, and it stays an lvalue. */
+  FO_FORM_UPDATE,   /* F(((void)(x += y), x)) */
   FO_FORM_AFTER,    /* A statement after the declaration of a variable. */
   FO_FORM_FUNCTION, /* The C library's function, in the place of an overloaded name. */
 } FoForm;
