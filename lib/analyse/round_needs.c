@@ -73,7 +73,7 @@ static void find_own(FoRounding *rounding, FoNode *node, FoNeed *need) {
     need->is_apart |= clang_isStatement(node->kind);
   if (node->is_unevaluated || node->is_constant)
     return;
-  if (node->kind == CXCursor_CallExpr) {
+  if (node->kind == CXCursor_CallExpr && !fo_round_may_compute(node)) {
     need->own = fo_round_call(rounding, node, need->scope);
   } else if (rounds(node) || fo_round_may_compute(node)) {
     need->own = need->scope;

@@ -1,17 +1,11 @@
 /* FENV_ROUND in a template, where the tree shows neither conversions nor which operators are
  * calls. Code is lowered as for built-in types, and the output asserts that it gets no others. */
+#include "analyse/objects.h"
 #include "analyse/round.h"
-
-static bool is_dependent(FoArena *arena, CXType type) {
-  type = fo_type_bare(type);
-  /* The name of a member function has a placeholder for a type: "<bound member function type>". */
-  return type.kind == CXType_Dependent || type.kind == CXType_Auto ||
-         (type.kind == CXType_Unexposed && fo_string(arena, clang_getTypeSpelling(type))[0] != '<');
-}
 
 bool fo_round_is_dependent(const FoNode *node) {
   return node->tree->unit->is_cxx && clang_isExpression(node->kind) &&
-         is_dependent(node->tree->arena, fo_node_type(node));
+         node->kind != CXCursor_CXXThisExpr && fo_type_is_dependent(fo_node_type(node));
 }
 
 static CXType result_type(const FoNode *statement) {
@@ -24,10 +18,12 @@ bool fo_round_may_compute(const FoNode *node) {
   bool takes_dependent = fo_round_is_dependent(fo_node_last_child(node));
   switch (node->kind) {
   case CXCursor_ReturnStmt:
-    return takes_dependent || is_dependent(node->tree->arena, result_type(node));
+    return takes_dependent || fo_type_is_dependent(result_type(node));
   case CXCursor_VarDecl:
     return fo_node_initializer(node) &&
-           (takes_dependent || is_dependent(node->tree->arena, fo_node_type(node)));
+           (takes_dependent || fo_type_is_dependent(fo_node_type(node)));
+  case CXCursor_CallExpr: /* An operator is a call if some overload of it is in sight. */
+    return fo_dependent_operator(node).sign != NULL;
   case CXCursor_UnaryOperator:
     return fo_node_is_increment(node) && takes_dependent;
   case CXCursor_BinaryOperator:
@@ -55,7 +51,7 @@ static CXType innermost(CXType type) {
 
 static bool add_parameter(FoArena *arena, CXType type, GPtrArray *names) {
   type = innermost(type);
-  if (!is_dependent(arena, type))
+  if (!fo_type_is_dependent(type))
     return true;
   const char *canonical = fo_string(arena, clang_getTypeSpelling(fo_type_bare(type)));
   const char *name = fo_string(arena, clang_getTypeSpelling(type));
@@ -80,10 +76,11 @@ bool fo_round_find_parameter(const FoNode *node, FoNeed need, GPtrArray *names) 
     return is_value && add_parameter(arena, result_type(node), names);
   }
   CXCursor named = clang_getCursorReferenced(node->cursor);
-  bool has_own_type =
-      node->kind == CXCursor_VarDecl || node->kind == CXCursor_CStyleCastExpr ||
-      node->kind == CXCursor_CXXStaticCastExpr || node->kind == CXCursor_CXXFunctionalCastExpr ||
-      node->kind == CXCursor_MemberRefExpr ||
-      (node->kind == CXCursor_DeclRefExpr && named.kind != CXCursor_OverloadedDeclRef);
+  if (named.kind == CXCursor_OverloadedDeclRef || fo_kind_is_function(named.kind))
+    return true;
+  bool has_own_type = node->kind == CXCursor_VarDecl || node->kind == CXCursor_CStyleCastExpr ||
+                      node->kind == CXCursor_CXXStaticCastExpr ||
+                      node->kind == CXCursor_CXXFunctionalCastExpr ||
+                      node->kind == CXCursor_MemberRefExpr || node->kind == CXCursor_DeclRefExpr;
   return !has_own_type || add_parameter(arena, fo_node_type(node), names);
 }

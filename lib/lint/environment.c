@@ -87,6 +87,14 @@ static void check_switched_off(FoLinter *linter, const FoFunction *function) {
                   fo_node_name(node));
 }
 
+/* The rewrite is wary of any destructor that touches the environment, even under its own pragma. */
+static bool is_covered_destructor(const FoLinter *linter, const FoHazard *hazard) {
+  const FoCallee *cleanup = hazard->node->kind == CXCursor_VarDecl
+                                ? fo_callees_of_cleanup(linter->callees, hazard->node->cursor)
+                                : NULL;
+  return cleanup && cleanup->cursor.kind == CXCursor_Destructor && !(cleanup->effects & FO_LOOSE);
+}
+
 bool fo_lint_environment(FoLinter *linter, const FoFunction *function) {
   check_switched_off(linter, function);
   if (function->is_strict)
@@ -99,7 +107,8 @@ bool fo_lint_environment(FoLinter *linter, const FoFunction *function) {
     if (hazard->kind == FO_MODE_LEAKS)
       report_leak(linter, function, hazard);
     else if ((hazard->kind == FO_FLAGS_UNCLEARED && computes) ||
-             (hazard->kind == FO_USED_OUTSIDE && (computes || !is_helper(linter, function))))
+             (hazard->kind == FO_USED_OUTSIDE && !is_covered_destructor(linter, hazard) &&
+              (computes || !is_helper(linter, function))))
       needs_pragma |= report_use(linter, function, hazard);
   }
   return needs_pragma;

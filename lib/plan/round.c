@@ -4,6 +4,7 @@
  * Whatever can throw, call longjmp or look at the mode runs in the dynamic one. So a direction is
  * only ever left by falling through or by a jump that is in plain sight, and needs no guard. */
 #include "plan/round.h"
+#include "analyse/objects.h"
 #include "analyse/operations.h"
 
 typedef struct {
@@ -57,6 +58,20 @@ static bool is_scalar(const FoNode *node) {
   return is_number(node) || fo_type_bare(fo_node_type(node)).kind == CXType_Pointer;
 }
 
+static bool is_substatement(const FoNode *node) {
+  const FoNode *parent = node->parent;
+  if (!clang_isStatement(parent->kind) || parent->kind == CXCursor_DeclStmt)
+    return false;
+  if (parent->kind == CXCursor_DoStmt)
+    return node == parent + 1;
+  if (parent->kind == CXCursor_IfStmt) {
+    FoBranches branches = fo_node_branches(parent);
+    return node == branches.yes || node == branches.no;
+  }
+  return !fo_node_next(node) &&
+         (fo_node_is_loop(parent) || is_label(parent) || parent->kind == CXCursor_SwitchStmt);
+}
+
 /* Whether a variable can hold the result while the mode is switched back. */
 static bool can_keep_result(const Placer *placer, const FoNode *value) {
   if (!value->tree->unit->is_cxx)
@@ -101,7 +116,7 @@ static FoMode statement_preference(const Placer *placer, const FoNode *node) {
     return can_keep_result(placer, node + 1) ? preference(placer, node + 1) : FO_DYNAMIC;
   bool branches = node->kind == CXCursor_IfStmt || node->kind == CXCursor_SwitchStmt;
   FO_FOR_CHILDREN (child, (FoNode *)node) {
-    if (branches && child != node + 1)
+    if (branches && is_substatement(child))
       break;
     if (preference(placer, child) && !gives_way(child))
       return preference(placer, child);
@@ -193,23 +208,6 @@ static void place_alone(Placer *placer, FoNode *statement, FoMode outside) {
   add_switch(placer, is_jump(statement) ? FO_SWITCH_JUMP : FO_SWITCH_AROUND, statement, outside,
              mode);
   place(placer, statement, mode);
-}
-
-static bool is_substatement(const FoNode *node) {
-  const FoNode *parent = node->parent;
-  if (!clang_isStatement(parent->kind) || parent->kind == CXCursor_DeclStmt)
-    return false;
-  if (parent->kind == CXCursor_DoStmt)
-    return node == parent + 1;
-  if (parent->kind == CXCursor_IfStmt) {
-    const FoSource *source = node->tree->source;
-    const FoToken *before =
-        &source->tokens[fo_source_live_token(source, fo_node_first_token((FoNode *)node) - 1, -1)];
-    return node != parent + 1 && node->kind != CXCursor_VarDecl &&
-           (!source->unit->is_cxx || fo_token_is_one_of(before, ") else"));
-  }
-  return !fo_node_next(node) &&
-         (fo_node_is_loop(parent) || is_label(parent) || parent->kind == CXCursor_SwitchStmt);
 }
 
 /* A statement expression ends the life of the temporaries in it. */

@@ -22,3 +22,16 @@ double covered(double a, double b) {
     return a / b;
   }
 }
+
+struct Sum {
+  double total;
+  ~Sum() {
+#pragma STDC FENV_ACCESS ON
+    Upward guard;
+    total /= 3;
+  }
+};
+double covers_itself(double a) {
+  Sum sum{a};
+  return a * 3;
+}

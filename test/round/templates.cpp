@@ -4,6 +4,9 @@
 #include "round.h"
 #include <cmath>
 
+struct Unrelated {};
+Unrelated operator/(Unrelated, Unrelated);
+
 template <class T> static T third(T x) {
 #pragma STDC FENV_ROUND FE_UPWARD
   return x / 3.0;
