@@ -167,17 +167,16 @@ static FoSpan statement_span(Writer *writer, FoNode *statement, bool with_pragma
                   statement_end(writer, statement)};
 }
 
-/* A declaration of `name` that can take the node's value. An implicit conversion is made by the
+/* The type for a variable that takes the node's value. An implicit conversion is then made by the
  * initialization. */
-static const char *declare(const Writer *writer, const FoNode *node, const char *name) {
+static const char *type_for(const Writer *writer, const FoNode *node) {
   CXType type = fo_type_bare(fo_node_type(node));
   if (type.kind == CXType_Atomic)
     type = fo_type_bare(clang_Type_getValueType(type));
-  const char *spelling = writer->source->unit->is_cxx ? "auto" : "__extension__ __auto_type";
   if ((type.kind >= CXType_Char_U && type.kind <= CXType_LongDouble) ||
       type.kind == CXType_Complex || type.kind == CXType_Float16 || type.kind == CXType_Float128)
-    spelling = fo_string(writer->arena, clang_getTypeSpelling(type));
-  return fo_arena_printf(writer->arena, "%s %s", spelling, name);
+    return fo_string(writer->arena, clang_getTypeSpelling(type));
+  return writer->source->unit->is_cxx ? "auto" : "__extension__ __auto_type";
 }
 
 static void switch_in_return(Writer *writer, const FoSwitch *change) {
@@ -186,20 +185,16 @@ static void switch_in_return(Writer *writer, const FoSwitch *change) {
   if (!is_written(writer, keyword, false) || !fo_editor_reach(writer->editor, value, LAYER))
     return;
   const char *name = new_name(writer, "fenv_result", 0);
+  const char *type = type_for(writer, value);
   /* In a template the conversion to the result's type does not show. */
-  const char *declaration =
-      fo_round_may_compute(change->node)
-          ? fo_arena_printf(
-                writer->arena, "%s %s",
-                fo_string(writer->arena, clang_getTypeSpelling(clang_getCursorResultType(
-                                             fo_node_function(value)->cursor))),
-                name)
-          : declare(writer, value, name);
+  if (fo_round_may_compute(change->node))
+    type = fo_string(writer->arena, clang_getTypeSpelling(clang_getCursorResultType(
+                                        fo_node_function(value)->cursor)));
   wrap(writer, statement_span(writer, change->node, false), "{ ",
        fo_arena_printf(writer->arena, " %s; return %s; }",
                        switch_text(writer, change->from, change->to, "; "), name));
   fo_edit_span(writer->editor, writer->source->tokens[keyword].span, LAYER,
-               fo_text_of(writer->editor, "%s =", declaration));
+               fo_text_of(writer->editor, "%s %s =", type, name));
   while (value->is_implicit)
     value++;
   if (fo_node_is_binary(value, CXBinaryOperator_Comma))
@@ -215,10 +210,12 @@ static void switch_in_expression(Writer *writer, const FoSwitch *change, unsigne
   const char *before = fo_arena_printf(arena, "(%s, (void)(", there);
   const char *after = fo_arena_printf(arena, "), %s, (void)0)", back);
   if (change->kind == FO_SWITCH_VALUE) {
-    before = fo_arena_printf(arena, " __extension__({ %s = (%s, ",
-                             declare(writer, change->node, name), there);
-    before += !fo_is_word_byte(writer->source->text[fo_node_span(change->node).begin - 1]);
-    after = fo_arena_printf(arena, "); %s; %s; })", back, name);
+    const char *type = type_for(writer, change->node);
+    bool converts = change->node->is_implicit && change->to != FO_DYNAMIC;
+    bool touches = fo_is_word_byte(writer->source->text[fo_node_span(change->node).begin - 1]);
+    before = fo_arena_printf(arena, "%s__extension__({ %s %s = (%s, %s", touches ? " " : "", type,
+                             name, there, converts ? fo_arena_printf(arena, "(%s)(", type) : "");
+    after = fo_arena_printf(arena, "%s); %s; %s; })", converts ? ")" : "", back, name);
   } else if (change->kind == FO_SWITCH_ADDRESS) {
     before = fo_arena_printf(arena, "(*__extension__({ %s %s = (%s, &",
                              writer->source->unit->is_cxx ? "auto" : "__auto_type", name, there);

@@ -91,6 +91,8 @@ static const FoNode *carried_part(const Placer *placer, const FoNode *node) {
       return NULL;
   bool carries = node->is_implicit || node->kind == CXCursor_ParenExpr ||
                  node->kind == CXCursor_VarDecl || node->kind == CXCursor_CStyleCastExpr ||
+                 node->kind == CXCursor_CXXStaticCastExpr ||
+                 node->kind == CXCursor_CXXFunctionalCastExpr ||
                  fo_node_is_binary(node, CXBinaryOperator_Assign) ||
                  fo_node_is_unary(node, CXUnaryOperator_Minus);
   return node->kind == CXCursor_DeclStmt || (carries && is_number(node)) ? last : NULL;

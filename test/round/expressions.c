@@ -6,6 +6,7 @@
 #include <tgmath.h>
 
 static double same(double x) { return IS_NEAREST(), x; }
+static float narrow(float x) { return IS_NEAREST(), x; }
 static double *place(double *p) { return IS_NEAREST(), p; }
 static const char *text(void) { return IS_NEAREST(), "0.3"; }
 struct pair {
@@ -42,16 +43,18 @@ static void mixed(double one, double *r) {
     r[10] = strtod(text(), NULL);
     r[11] = sqrt(3 * one);
     r[12] = __LINE__;
+    r[13] = narrow(same(one) * 0.7);
   }
   ROUNDED_UP(r[9] = one / 3);
 }
 
 int main(void) {
-  double r[13];
+  double r[14];
   mixed(opaque(1), r);
   for (int i = 0; i < 10; i++)
     EXPECT(r[i] == UP);
-  EXPECT(r[10] == 0x1.3333333333334p-2 && r[11] == 0x1.bb67ae8584cabp+0 && r[12] == 44);
+  EXPECT(r[10] == 0x1.3333333333334p-2 && r[11] == 0x1.bb67ae8584cabp+0 && r[12] == 45);
+  EXPECT(r[13] == 0x1.666668p-1f);
   EXPECT(both(opaque(1)).high == UP);
   IS_NEAREST();
 }
