@@ -44,16 +44,20 @@ static void add_file(FoRun *run, FoSource *source, const GString *after) {
 /* Puts each remark before the first diagnostic that comes later in its file. */
 static void add_remarks(FoRun *run) {
   GPtrArray *all = run->result->diagnostics;
-  while (run->remarks->len > 0) {
-    FoDiagnostic *remark = g_ptr_array_steal_index(run->remarks, 0);
-    unsigned i = 0;
+  g_ptr_array_set_free_func(run->remarks, NULL);
+  const FoDiagnostic *previous = NULL;
+  unsigned i = 0;
+  FO_FOR_EACH (FoDiagnostic, remark, run->remarks) {
+    if (previous && (previous->line > remark->line || !g_str_equal(previous->path, remark->path)))
+      i = 0;
+    previous = remark;
     for (; i < all->len; i++) {
       const FoDiagnostic *other = all->pdata[i];
       if (other->severity != FO_NOTE && g_strcmp0(other->path, remark->path) == 0 &&
           other->line >= remark->line)
         break;
     }
-    g_ptr_array_insert(all, (int)i, remark);
+    g_ptr_array_insert(all, (int)i++, remark);
   }
 }
 
