@@ -231,8 +231,11 @@ static void switch_around(Writer *writer, const FoSwitch *change, bool with_prag
   const char *there = switch_text(writer, change->from, change->to, "; ");
   const char *back = switch_text(writer, change->to, change->from, "; ");
   const char *gap = writer->source->text[span.begin] == '#' ? "\n" : " ";
+  /* Compilers warn of a statement that shares its line with the body of an `if` or a loop. */
+  bool has_body = clang_isStatement(change->node->kind) && change->kind != FO_SWITCH_JUMP;
+  const char *end = has_body ? fo_arena_printf(arena, "\n%s", indent_at(writer, span.begin)) : " ";
   wrap(writer, span, fo_arena_printf(arena, "{ %s;%s", there, gap),
-       change->kind == FO_SWITCH_JUMP ? " }" : fo_arena_printf(arena, " %s; }", back));
+       change->kind == FO_SWITCH_JUMP ? " }" : fo_arena_printf(arena, "%s%s; }", end, back));
 }
 
 static void write_switches(Writer *writer, const FoRoundScope *scope, unsigned first) {

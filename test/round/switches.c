@@ -55,6 +55,13 @@ static void run_of_calls(void) {
   outside();
 }
 
+static void in_branch(int wanted) {
+#pragma STDC FENV_ROUND FE_UPWARD
+  if (wanted)
+    for (int i = 0; i < N; i++)
+      y[i] = x[i] / 3;
+}
+
 static void loop_of_gotos(void) {
 #pragma STDC FENV_ROUND FE_UPWARD
   int i = 0;
@@ -74,6 +81,8 @@ int main(void) {
   COSTS(4, rare_call());
   COSTS(4, counted_once());
   COSTS(2, run_of_calls());
+  COSTS(0, in_branch(0));
+  COSTS(2, in_branch(1));
   COSTS(2, loop_of_gotos());
   EXPECT(y[0] == UP && y[N - 1] == UP);
 }
