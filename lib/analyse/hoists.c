@@ -50,6 +50,13 @@ static void need_declaration(Search *search, FoNode *declaration) {
   if (!g_hash_table_add(search->seen, unit))
     return;
   g_ptr_array_add(search->hoists, unit);
+  /* A tag that is declared before it is defined moves in both places. */
+  if (is_tag(declaration)) {
+    need_declaration(search,
+                     fo_tree_find(unit->tree, clang_getCanonicalCursor(declaration->cursor)));
+    need_declaration(search,
+                     fo_tree_find(unit->tree, clang_getCursorDefinition(declaration->cursor)));
+  }
   FO_FOR_SUBTREE (node, unit) {
     FoNode *target = fo_node_target(node);
     if (!target || fo_node_holds(unit, target) || !target->parent)

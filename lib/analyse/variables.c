@@ -72,7 +72,9 @@ static FoUse use_of_object(const FoNode *node, bool is_part) {
 }
 
 FoUse fo_use_of(const FoNode *name) {
-  return name->is_unevaluated ? FO_MEASURES : use_of_object(name, false);
+  if (!name->use)
+    ((FoNode *)name)->use = name->is_unevaluated ? FO_MEASURES : use_of_object(name, false);
+  return name->use;
 }
 
 FoVariable *fo_variables_get(const FoVariables *variables, const FoNode *declaration) {

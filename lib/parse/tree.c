@@ -5,7 +5,7 @@
 typedef struct {
   GArray *nodes;
   unsigned parent, previous, depth; /* `previous` is 0 before the first child. */
-  bool is_too_deep;
+  bool is_cxx, is_too_deep;
 } Builder;
 
 static bool is_tag(enum CXCursorKind kind) {
@@ -67,8 +67,10 @@ static enum CXChildVisitResult add_node(CXCursor cursor, CXCursor parent, void *
   /* Until the array stops moving, `first` holds the parent's index. */
   FoNode node = {.cursor = cursor, .kind = cursor.kind, .first = builder->parent};
   g_array_append_val(builder->nodes, node);
-  Builder inner = {builder->nodes, index, 0, builder->depth + 1, false};
-  bool is_leaf = cursor.kind == CXCursor_IntegerLiteral || cursor.kind == CXCursor_FloatingLiteral;
+  Builder inner = {builder->nodes, index, 0, builder->depth + 1, builder->is_cxx, false};
+  bool is_leaf = cursor.kind == CXCursor_IntegerLiteral ||
+                 cursor.kind == CXCursor_FloatingLiteral ||
+                 (cursor.kind == CXCursor_DeclRefExpr && !builder->is_cxx);
   if (!is_leaf)
     clang_visitChildren(cursor, add_node, &inner);
   g_array_index(builder->nodes, FoNode, index).size = builder->nodes->len - index;
@@ -210,7 +212,7 @@ static bool has_asm_goto(const FoTree *tree) {
 FoTree *fo_tree_new(FoUnit *unit, CXCursor declaration, FoSource *source) {
   FoArena *arena = fo_arena_new();
   FoTree *tree = FO_NEW(arena, FoTree);
-  Builder builder = {.nodes = fo_arena_array(arena, sizeof(FoNode))};
+  Builder builder = {.nodes = fo_arena_array(arena, sizeof(FoNode)), .is_cxx = unit->is_cxx};
   add_node(declaration, clang_getNullCursor(), &builder);
   *tree = (FoTree){.unit = unit,
                    .arena = arena,

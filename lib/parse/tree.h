@@ -18,6 +18,7 @@ struct FoNode {
   enum CXCursorKind kind : 16;
   unsigned op : 8;         /* CXBinaryOperatorKind or CXUnaryOperatorKind. */
   unsigned operation : 4;  /* Private to operations.c. */
+  unsigned use : 7;        /* Private to variables.c. */
   bool is_implicit : 1;    /* An implicit conversion, or another wrapper with no text. */
   bool is_unevaluated : 1; /* In the operand of sizeof, typeof or the like. */
   bool is_constant : 1;    /* Evaluated during translation: a static initializer, a case label. */

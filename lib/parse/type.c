@@ -10,8 +10,17 @@ bool fo_type_same(CXType left, CXType right) {
   return clang_equalTypes(fo_type_bare(left), fo_type_bare(right));
 }
 
+/* Most types are not sugar, and asking libclang takes time. */
+static enum CXTypeKind canonical_kind(CXType type) {
+  bool is_plain = type.kind >= CXType_FirstBuiltin && type.kind <= CXType_Pointer;
+  return is_plain ? type.kind : clang_getCanonicalType(type).kind;
+}
+
 /* The type of one value in an atomic, a complex number or a vector. */
 static CXType element(CXType type) {
+  if (canonical_kind(type) == type.kind && type.kind != CXType_Complex &&
+      type.kind <= CXType_Pointer)
+    return type;
   type = clang_getCanonicalType(type);
   if (type.kind == CXType_Atomic)
     return element(clang_Type_getValueType(type));
@@ -52,23 +61,23 @@ int fo_type_precision(CXType type) {
 }
 
 bool fo_type_is_integer(CXType type) {
-  enum CXTypeKind kind = clang_getCanonicalType(type).kind;
+  enum CXTypeKind kind = canonical_kind(type);
   return (kind >= CXType_Bool && kind <= CXType_Int128) || kind == CXType_Enum;
 }
 
 bool fo_type_is_array(CXType type) {
-  enum CXTypeKind kind = clang_getCanonicalType(type).kind;
+  enum CXTypeKind kind = canonical_kind(type);
   return kind == CXType_ConstantArray || kind == CXType_IncompleteArray ||
          kind == CXType_VariableArray || kind == CXType_DependentSizedArray;
 }
 
 bool fo_type_is_function(CXType type) {
-  enum CXTypeKind kind = clang_getCanonicalType(type).kind;
+  enum CXTypeKind kind = canonical_kind(type);
   return kind == CXType_FunctionProto || kind == CXType_FunctionNoProto;
 }
 
 bool fo_type_is_vector(CXType type) {
-  enum CXTypeKind kind = clang_getCanonicalType(type).kind;
+  enum CXTypeKind kind = canonical_kind(type);
   return kind == CXType_Vector || kind == CXType_ExtVector;
 }
 

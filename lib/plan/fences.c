@@ -92,11 +92,17 @@ static FoOperation producer(const FoNode *value) {
                                                                         : operation;
 }
 
-static void mark_operand(Marker *marker, FoNode *operand, FoStrength strength) {
+/* <tgmath.h> puts a cast around each argument. */
+static FoNode *as_written(FoNode *operand) {
   FoNode *source = source_of(operand);
-  /* <tgmath.h> puts a cast around each argument. */
-  while (source->kind == CXCursor_CStyleCastExpr && !producer(source) && fo_node_obstacle(source))
-    source = source_of(operand = fo_node_last_child(source));
+  return source->kind == CXCursor_CStyleCastExpr && !producer(source) && fo_node_obstacle(source)
+             ? as_written(fo_node_last_child(source))
+             : operand;
+}
+
+static void mark_operand(Marker *marker, FoNode *operand, FoStrength strength) {
+  operand = as_written(operand);
+  FoNode *source = source_of(operand);
   CXType type = clang_getCanonicalType(fo_node_type(source));
   bool has_own_fence = producer(source);
   bool is_volatile = clang_isVolatileQualifiedType(type) || type.kind == CXType_Atomic;
@@ -162,8 +168,11 @@ static void mark_update(Marker *marker, FoNode *node) {
   bool is_atomic = fo_type_bare(fo_node_type(place)).kind == CXType_Atomic;
   bool can_repeat = fo_operation_is_pure(place) &&
                     !memchr(source->text + span.begin, '\n', span.end - span.begin);
+  const FoDirective *before = source->tokens[fo_node_first_token(node) - 1].in_directive
+                                  ? fo_source_directive_at(source, fo_node_span(node).begin) - 1
+                                  : NULL;
   bool is_atomic_construct =
-      source->unit->parser->openmp && source->tokens[fo_node_first_token(node) - 1].in_directive;
+      before && before->words && g_str_has_prefix(before->words, "omp atomic");
   if (node->kind == CXCursor_CompoundAssignOperator && !is_harmless(node, fo_node_last_child(node)))
     mark_operand(marker, fo_node_last_child(node), marker->strength);
   if (is_atomic || is_atomic_construct || is_opaque_place(place))
@@ -235,14 +244,13 @@ static bool is_expanded_wrongly(const Marker *marker, const FoCallee *callee) {
          (unit->parser->fast_math || (lacks_instruction && strstr(callee->name, "rint")));
 }
 
-/* LLVM turns a library sqrt into an ordinary one if it can see that errno will not be set. */
-static bool is_relaxed_by_clang(const Marker *marker, const FoCallee *callee,
-                                const FoNode *argument) {
+/* LLVM turns a library sqrt into an ordinary one if it can see that errno will not be set, and
+ * drops one whose result is unused. */
+static bool is_relaxed_by_clang(const Marker *marker, const FoCallee *callee) {
   FoUnit *unit = marker->planner->unit;
   bool sets_errno = !fo_macro_named(unit, "__NO_MATH_ERRNO__") || unit->parser->request->in_place;
   return callee->role == FO_HARDWARE_MATH && strstr(callee->name, "sqrt") && sets_errno &&
-         argument && marker->planner->target.clang && fo_operation_of(argument) != FO_CONVERSION &&
-         !fo_type_is_integer(fo_node_type(fo_node_strip(argument)));
+         marker->planner->target.clang;
 }
 
 static void mark_call(Marker *marker, FoNode *call) {
@@ -257,8 +265,15 @@ static void mark_call(Marker *marker, FoNode *call) {
   bool has_address = name->kind == CXCursor_DeclRefExpr && !g_str_has_prefix(callee->name, "__");
   if (has_address && (is_expanded_wrongly(marker, callee) || (!argument && !callee->is_system)))
     mark(marker, name, strength, FO_FORM_VALUE);
-  if (is_relaxed_by_clang(marker, callee, argument)) {
-    mark(marker, source_of(argument), FO_PIN, FO_FORM_VALUE);
+  if (argument && is_relaxed_by_clang(marker, callee)) {
+    strength = FO_PIN;
+    argument = as_written(argument);
+    if (fo_operation_of(argument) == FO_CONVERSION && argument->is_implicit)
+      mark(marker, argument, strength, FO_FORM_CAST);
+    else if (producer(argument))
+      mark(marker, source_of(argument), strength, FO_FORM_VALUE);
+    else
+      mark_operand(marker, argument, strength);
     argument = NULL;
   }
   for (; argument; argument = fo_node_next(argument))

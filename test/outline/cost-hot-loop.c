@@ -4,7 +4,7 @@
 
 static void every_turn(double *values, int n) {
   FREED();
-  for (int i = 0; i < n; i++) {
+  for (int i = n - 1; i >= 0; i--) {
     double sum = values[i] + 1;
     {
 #pragma STDC FENV_ACCESS ON
