@@ -2,7 +2,7 @@
  *
  *   int i = 0;
  *   #if FENV_VECTOR_SIZE
- *   if (i < n) { ... if (the checks pass) for (; left >= lanes; ...) ... }
+ *   if (i < n) { ... if (the checks pass) for (left /= lanes; ...) ... }
  *   #endif
  *   for (; i < n; i++) ...
  */
@@ -200,8 +200,8 @@ static void write_turns(Writer *writer) {
     fo_text_add(writer->text, "\n#pragma GCC unroll 4");
   start_line(writer, 2);
   write_quoting(writer,
-                fo_arena_printf(arena, "for (; %s >= %s; %s -= %s, # += %s", writer->left,
-                                writer->width, writer->left, writer->width, writer->width),
+                fo_arena_printf(arena, "for (%s /= %s; %s > 0; %s--, # += %s", writer->left,
+                                writer->width, writer->left, writer->left, writer->width),
                 loop->counter, NULL);
   FO_FOR_EACH (FoIndex, index, loop->indices)
     if (index->advances)
