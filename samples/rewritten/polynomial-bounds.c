@@ -137,7 +137,7 @@ FENV_NOINLINE void evaluate(double *out, const double *x, int count, int directi
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Warray-bounds"
 #pragma GCC unroll 4
-            for (; left >= lanes; left -= lanes, i += lanes) {
+            for (left /= lanes; left > 0; left--, i += lanes) {
               doubles step_lanes;
               doubles scaled_lanes;
 #line 23
@@ -180,7 +180,7 @@ int main(void) {
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Warray-bounds"
 #pragma GCC unroll 4
-        for (; left >= lanes; left -= lanes, i += lanes) {
+        for (left /= lanes; left > 0; left--, i += lanes) {
 #line 33
           FENV_STORE(doubles, xs[i], FENV_FENCE(FENV_FENCE(FENV_FENCE(FENV_CONVERT(doubles, FENV_FENCE(ramp_lanes + i))) + fixed_once) / POINTS_once));
         }
