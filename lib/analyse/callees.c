@@ -202,7 +202,9 @@ static enum CXChildVisitResult find_body(CXCursor cursor, CXCursor parent, void 
   (void)parent;
   if (cursor.kind == CXCursor_CompoundStmt)
     *(CXCursor *)body = cursor;
-  return CXChildVisit_Continue;
+  /* A coroutine's body has a statement around it, and so has that of a function-try-block. */
+  bool is_around = cursor.kind == CXCursor_UnexposedStmt || cursor.kind == CXCursor_CXXTryStmt;
+  return is_around ? CXChildVisit_Recurse : CXChildVisit_Continue;
 }
 
 static void read_pragmas(FoCallees *callees, FoCallee *callee) {

@@ -139,7 +139,7 @@ static void check_dialect(const FoHost *host, FoOutline *outline) {
       g_str_has_prefix(heading, "constexpr ") || strstr(heading, " constexpr ");
 }
 
-FoOutline *fo_closure_analyse(FoHost *host, FoRegion *region) {
+static FoOutline *take_block(FoHost *host, FoRegion *region) {
   FoOutline *outline = new_outline(region);
   fo_barriers_find(host, outline);
   check_suspensions(outline);
@@ -148,8 +148,24 @@ FoOutline *fo_closure_analyse(FoHost *host, FoRegion *region) {
     outline->barrier = fo_reason("unsupported", outline->yield,
                                  "the block gives a statement expression its value; put the pragma "
                                  "in a block inside it");
-  if (!outline->barrier.rule && !fo_closure_find_returns(host, outline))
+  return outline;
+}
+
+/* For the results that only a variable can take out of the block. Whether that is right for each
+ * instantiation is seen when the output is compiled, which is too late for an edit in place. */
+static FoOutline *take_block_on_trust(FoHost *host, FoRegion *region) {
+  FoOutline *outline = take_block(host, region);
+  outline->closure->assumes_trivial = !region->node->tree->unit->parser->request->in_place;
+  fo_closure_find_returns(host, outline);
+  return outline;
+}
+
+FoOutline *fo_closure_analyse(FoHost *host, FoRegion *region) {
+  FoOutline *outline = take_block(host, region);
+  if (!outline->barrier.rule && !fo_closure_find_returns(host, outline)) {
     outline = take_tail(host, region, outline->barrier);
+    outline = outline->barrier.rule ? take_block_on_trust(host, region) : outline;
+  }
   if (outline->barrier.rule)
     return outline;
   check_arms(host, outline);

@@ -36,6 +36,7 @@ struct FoClosure {
   FoReturning returning;
   CXType result;         /* Of the host; or of the value that a co_return is given. */
   bool is_deduced;       /* `result` is a placeholder, or what was deduced for one. */
+  bool assumes_trivial;  /* The output checks that a dependent result can be copied unseen. */
   GPtrArray *deferred;   /* The return statements that the host carries out after the call. */
   GPtrArray *stored;     /* Those that leave their value in a variable of the host. */
   GPtrArray *moved;      /* Names of the host's variables that a return statement moves from. */

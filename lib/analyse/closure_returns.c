@@ -190,7 +190,8 @@ static bool find_stored_type(FoOutline *outline, FoNode *jump) {
     return closure->stored->len > 0 && fo_type_same(type, closure->result);
   if (closure->is_deduced && strstr(spell(jump, closure->result), "auto"))
     return false;
-  return fo_type_is_reference(closure->result) || fo_type_is_trivial(closure->result);
+  return fo_type_is_reference(closure->result) || fo_type_is_trivial(closure->result) ||
+         (closure->assumes_trivial && fo_type_may_be_trivial(closure->result));
 }
 
 static bool return_by_code(const FoHost *host, FoOutline *outline, const GPtrArray *returns) {

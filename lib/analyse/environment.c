@@ -167,19 +167,24 @@ static State step_name(Frame *frame, FoNode *name, State state) {
   return state;
 }
 
+static State step_cleanup(Frame *frame, const FoStep *step, State state) {
+  FoNode *variable = step->node;
+  FoCallee *cleanup = fo_callees_of_cleanup(frame->environment->callees, variable->cursor);
+  bool is_destructor = cleanup->cursor.kind == CXCursor_Destructor;
+  if (is_destructor && (cleanup->effects & FO_TOUCHES) && frame->host &&
+      !fo_regions_at(frame->host, variable))
+    report(frame, (FoHazard){FO_USED_OUTSIDE, variable, NULL, fo_node_name(variable)});
+  if (is_destructor && end_template_guard(frame, variable, cleanup, &state))
+    return state;
+  /* A scope guard that is used again may have been told not to call its lambda. */
+  bool is_optional = cleanup->cursor.kind == CXCursor_CXXMethod && fo_guards_is_used(variable);
+  return join(call_known(frame, step, cleanup, state), is_optional ? state : (State){0});
+}
+
 static State step_call(Frame *frame, const FoStep *step, State state) {
   FoCallees *callees = frame->environment->callees;
   FoNode *node = step->node;
   bool is_outside = frame->host && !fo_regions_at(frame->host, node);
-  if (step->kind == FO_STEP_CLEANUP) {
-    FoCallee *cleanup = fo_callees_of_cleanup(callees, node->cursor);
-    bool is_destructor = cleanup->cursor.kind == CXCursor_Destructor;
-    if (is_outside && is_destructor && (cleanup->effects & FO_TOUCHES))
-      report(frame, (FoHazard){FO_USED_OUTSIDE, node, NULL, fo_node_name(node)});
-    return is_destructor && end_template_guard(frame, node, cleanup, &state)
-               ? state
-               : call_known(frame, step, cleanup, state);
-  }
   FoCallee *callee = fo_callees_of_call(callees, node);
   if (is_outside && callee && fo_callees_has_strict_default(callees, node))
     report(frame, (FoHazard){FO_STRICT_DEFAULT, node, NULL, callee->name});
@@ -239,7 +244,7 @@ static State take_step(Frame *frame, const FoStep *step, State state) {
   case FO_STEP_DONE:
     return step_done(frame, step, state);
   case FO_STEP_CLEANUP:
-    return step_call(frame, step, state);
+    return step_cleanup(frame, step, state);
   case FO_STEP_FAILED: /* A mode that the implementation defines can always be set. */
     if (step->node->kind == CXCursor_IfStmt ||
         strstr(fo_node_name(step->node), "is_constant_evaluated"))

@@ -50,6 +50,13 @@ static bool has_guard_class(FoCallees *callees, const FoUnit *unit) {
   return false;
 }
 
+bool fo_guards_is_used(const FoNode *variable) {
+  FO_FOR_SUBTREE (use, variable->parent->parent)
+    if (fo_node_target(use) == variable && fo_node_type(use->parent).kind != CXType_Void)
+      return true;
+  return false;
+}
+
 bool fo_guards_may_be_one(FoCallees *callees, const FoNode *variable) {
   CXType type = fo_node_type(variable);
   if (!variable->tree->unit->is_cxx || variable->parent->kind != CXCursor_DeclStmt ||

@@ -16,6 +16,9 @@ FoLibraryRole fo_guards_role(FoUnit *unit, CXCursor call);
 /* Of the destructors that end the variable, the one that matters most to the environment. */
 FoCallee *fo_guards_destructor(FoCallees *callees, CXCursor variable);
 
+/* Whether anything but a cast to void names the variable. */
+bool fo_guards_is_used(const FoNode *variable);
+
 /* Whether a template's variable is used as a guard is, and the unit has a class that could be one.
  */
 bool fo_guards_may_be_one(FoCallees *callees, const FoNode *variable);

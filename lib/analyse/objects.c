@@ -9,6 +9,7 @@ enum { MAX_CLASS_DEPTH = 16 };
 typedef struct {
   GArray *destructors; /* May be NULL. */
   bool is_trivial;
+  bool is_known; /* No part has a dependent type. */
   unsigned depth;
 } Parts;
 
@@ -82,7 +83,7 @@ static void visit_class(Parts *parts, CXType type) {
   bool is_dependent = !fo_type_is_reference(type) && fo_type_is_dependent(type);
   if (!is_dependent && (type.kind != CXType_Record || clang_isPODType(type)))
     return;
-  parts->is_trivial &= !is_dependent && parts->depth < MAX_CLASS_DEPTH;
+  parts->is_known &= !is_dependent && parts->depth < MAX_CLASS_DEPTH;
   CXCursor declaration = clang_getTypeDeclaration(type);
   if (parts->depth >= MAX_CLASS_DEPTH || !clang_isDeclaration(declaration.kind))
     return;
@@ -96,7 +97,13 @@ static void visit_class(Parts *parts, CXType type) {
 }
 
 bool fo_type_is_trivial(CXType type) {
-  Parts parts = {NULL, true, 0};
+  Parts parts = {NULL, true, true, 0};
+  visit_class(&parts, type);
+  return parts.is_trivial && parts.is_known;
+}
+
+bool fo_type_may_be_trivial(CXType type) {
+  Parts parts = {NULL, true, true, 0};
   visit_class(&parts, type);
   return parts.is_trivial;
 }
@@ -130,6 +137,14 @@ static enum CXChildVisitResult find_temporary(CXCursor cursor, CXCursor parent, 
   return is_wrapper ? CXChildVisit_Recurse : CXChildVisit_Continue;
 }
 
+static enum CXChildVisitResult find_operator(CXCursor member, CXCursor parent, void *found) {
+  (void)parent;
+  if (member.kind != CXCursor_CXXMethod && member.kind != CXCursor_FunctionTemplate)
+    return CXChildVisit_Continue;
+  *(CXCursor *)found = member;
+  return CXChildVisit_Break;
+}
+
 void fo_object_destructors(CXCursor variable, GArray *destructors) {
   CXType type = clang_getCanonicalType(clang_getCursorType(variable));
   if (clang_Cursor_hasVarDeclGlobalStorage(variable) == 1)
@@ -138,16 +153,18 @@ void fo_object_destructors(CXCursor variable, GArray *destructors) {
   bool is_object = !fo_type_is_reference(type);
   if (!is_object)
     clang_visitChildren(variable, find_temporary, &is_object);
+  unsigned count = destructors->len;
   if (is_object)
-    visit_class(&(Parts){destructors, true, 0}, clang_getNonReferenceType(type));
-}
-
-static enum CXChildVisitResult find_operator(CXCursor member, CXCursor parent, void *found) {
-  (void)parent;
-  if (member.kind != CXCursor_CXXMethod && member.kind != CXCursor_FunctionTemplate)
-    return CXChildVisit_Continue;
-  *(CXCursor *)found = member;
-  return CXChildVisit_Break;
+    visit_class(&(Parts){destructors, true, true, 0}, clang_getNonReferenceType(type));
+  /* A class with a destructor that is made from a lambda is a scope guard, and calls it. */
+  for (int i = 0; destructors->len > count && i < clang_Type_getNumTemplateArguments(type); i++) {
+    CXCursor closure = clang_getTypeDeclaration(clang_Type_getTemplateArgumentAsType(type, i));
+    CXCursor call = clang_getNullCursor();
+    if (closure.kind == CXCursor_ClassDecl && clang_Cursor_isAnonymous(closure))
+      clang_visitChildren(closure, find_operator, &call);
+    if (call.kind == CXCursor_CXXMethod && clang_Cursor_getNumArguments(call) == 0)
+      g_array_append_val(destructors, call);
+  }
 }
 
 CXCursor fo_function_declaration(const FoNode *function) {

@@ -16,6 +16,7 @@ bool fo_type_is_scalar(CXType type);
 
 /* Whether a program surely cannot tell that a value of the type has been copied. */
 bool fo_type_is_trivial(CXType type);
+bool fo_type_may_be_trivial(CXType type); /* As far as templates show. */
 
 /* Whether the type is arithmetic, or a trivial class of such members with none mutable. */
 bool fo_type_is_numbers(CXType type);

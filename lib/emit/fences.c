@@ -261,8 +261,8 @@ void fo_emit_fences(FoOutput *output) {
       assign(output, fence);
     else
       wrap(output, fence);
-    output->editor->needs_check |=
-        fence->strength > FO_FENCE || is_in_argument(output, fence->node);
+    output->editor->needs_check |= fence->strength > FO_FENCE || fence->form >= FO_FORM_COPY ||
+                                   is_in_argument(output, fence->node);
   }
   FO_FOR_EACH (FoRegionPlan, region, plan->regions)
     if (region->action == FO_FENCE_IN_LINE && output->emitter->target.clang)

@@ -32,7 +32,6 @@ void fo_emit_fence_function(FoOutput *output, FoNode *name, const char *macro) {
     return;
   }
   CXType result = fo_type_bare(fo_node_type(call));
-  const char *type = fo_string(output->arena, clang_getTypeSpelling(result));
   const char *function = fo_node_name(call);
   const char *suffix = "";
   if (result.kind == CXType_Float && !g_str_has_suffix(function, "f"))
@@ -40,9 +39,16 @@ void fo_emit_fence_function(FoOutput *output, FoNode *name, const char *macro) {
   else if (result.kind == CXType_LongDouble &&
            (!g_str_has_suffix(function, "l") || g_str_equal(function, "ceil")))
     suffix = "l";
+  /* The name for double may be overloaded. Clang keeps the call strict only if there is no cast,
+   * and takes a built-in only in a fence that does nothing. */
+  const char *pointer = fo_arena_printf(output->arena, "::%s%s", function, suffix);
+  if (result.kind == CXType_Double && output->emitter->target.clang_is_strict &&
+      !output->emitter->unit->parser->request->in_place)
+    pointer = fo_arena_printf(output->arena, "__builtin_%s", function);
+  else if (result.kind == CXType_Double)
+    pointer = fo_arena_printf(output->arena, "static_cast<double (*)(double)>(%s)", pointer);
   fo_edit_node(output->editor, name, FO_LAYER_FENCE,
-               fo_text_of(output->editor, "%s(static_cast<%s (*)(%s)>(::%s%s))", macro, type, type,
-                          function, suffix));
+               fo_text_of(output->editor, "%s(%s)", macro, pointer));
 }
 
 /* The token after `template <...>` or `[[...]]`. */
@@ -72,11 +78,15 @@ const FoToken *fo_emit_attribute_place(FoOutput *output) {
                ? brace
                : NULL;
   }
-  /* GCC warns if the attribute follows a declaration as inline. */
+  /* GCC warns if the attribute follows a declaration as inline; in C, of any inline function. */
+  bool may_be_c = output->emitter->unit->parser->request->in_place &&
+                  g_str_has_suffix(output->source->path, ".h") &&
+                  clang_getCursorSemanticParent(node->cursor).kind != CXCursor_Namespace &&
+                  node->kind == CXCursor_FunctionDecl;
   const char *heading = fo_cursor_print(output->arena, node->cursor, false);
   if (strstr(heading, "always_inline") || strstr(heading, "noinline") ||
       (strstr(heading, "inline ") &&
-       !clang_equalCursors(clang_getCanonicalCursor(node->cursor), node->cursor)))
+       (may_be_c || !clang_equalCursors(clang_getCanonicalCursor(node->cursor), node->cursor))))
     return NULL;
   const FoToken *token = &tokens[fo_node_first_token(node)];
   while (!token->call && fo_token_is_one_of(token, "template ["))

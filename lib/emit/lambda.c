@@ -54,7 +54,7 @@ static const char *heading(const FoLambda *lambda, const FoNode *first) {
 /* The statement's text, with its semicolon. */
 static FoSpan statement_span(const FoOutput *output, FoNode *node) {
   unsigned last = fo_node_last_token(node);
-  bool is_block = fo_token_is_one_of(&output->source->tokens[last], "} %>");
+  bool is_block = fo_token_is_one_of(&output->source->tokens[last], "} %> ;");
   return fo_source_span(output->source, fo_node_first_token(node),
                         is_block ? last : fo_source_live_token(output->source, last + 1, 1));
 }
@@ -156,6 +156,31 @@ static void wrap_rest(const FoLambda *lambda) {
   fo_edit_span(output->editor, tail_span(output, rest), FO_LAYER_LOOP, text);
 }
 
+/* Whether the lambda is of a kind that is sure to compile. */
+static bool is_plain(const FoLambda *lambda) {
+  const FoClosure *closure = lambda->closure;
+  FoOutput *output = lambda->output;
+  const FoHost *host = output->plan->host;
+  FO_FOR_EACH (FoCapture, capture, lambda->outline->captures)
+    if (fo_type_is_variable(capture->variable->type) ||
+        clang_Cursor_hasAttrs(capture->variable->node->cursor) ||
+        (capture->passing == FO_BY_VALUE && !fo_type_is_scalar(capture->variable->type)))
+      return false;
+  bool has_plain_result =
+      !closure->is_deduced &&
+      (fo_type_is_scalar(closure->result) || fo_type_bare(closure->result).kind == CXType_Void);
+  bool returns = closure->returning != FO_RETURNS_CODE || closure->stored->len > 0;
+  return fo_unit_cxx_year(output->emitter->unit) >= 2011 &&
+         host->function->node->kind != CXCursor_LambdaExpr &&
+         !clang_Cursor_hasAttrs(host->function->node->cursor) && host->constructs->len == 0 &&
+         !fo_function_says(host->function->node, "constexpr consteval") &&
+         !closure->needs_plain_twin && (!returns || has_plain_result) && !closure->takes_tail &&
+         !(output->needs & FO_NEEDS_HOLDERS) &&
+         closure->deferred->len + closure->aliases->len + closure->statics->len +
+                 closure->call_sites->len + lambda->outline->function_names->len ==
+             0;
+}
+
 static void wrap(FoOutput *output, const FoOutline *outline) {
   FoEditor *editor = output->editor;
   const FoClosure *closure = outline->closure;
@@ -174,6 +199,7 @@ static void wrap(FoOutput *output, const FoOutline *outline) {
   fo_lambda_pass_names(&lambda);
   fo_lambda_route_exits(&lambda);
   fo_emit_stale_arms(output, outline);
+  editor->needs_check |= !is_plain(&lambda);
   bool has_braces = needs_braces(&lambda) || closure->needs_plain_twin;
   FoText *text = fo_text_of(editor, "%s", closure->needs_plain_twin ? "{ " : "");
   if (closure->needs_plain_twin) {

@@ -48,27 +48,27 @@ static void replace_jump(const FoLambda *lambda, FoNode *jump, const char *code)
                fo_text_of(editor, "return%s%s", *code ? " " : "", code));
 }
 
-/* `return x;` becomes `return void(value = x), CODE;`. */
+/* `return x;` becomes `return value.set(x), CODE;`, or the like. */
 static void store_value(const FoLambda *lambda, FoNode *jump, const char *code) {
   FoOutput *output = lambda->output;
   FoEditor *editor = output->editor;
   const char *name = fo_name_local(output, "fenv_value");
-  const char *open = "";
-  const char *close = "";
-  if (g_ptr_array_find(lambda->closure->stored, jump, NULL)) {
-    bool is_plain = is_plain_variable(output, lambda->closure->result);
-    bool is_sequence = fo_node_is_binary(fo_call_strip(jump + 1), CXBinaryOperator_Comma);
-    open = fo_arena_printf(output->arena, "%s = %s%s%s", name, is_plain ? "" : name,
-                           is_plain ? "" : ".of(", is_sequence ? "(" : "");
-    close = &"))"[is_plain + !is_sequence];
-  }
+  const char *open = "static_cast<void>(";
+  bool is_stored = g_ptr_array_find(lambda->closure->stored, jump, NULL);
+  bool is_sequence =
+      is_stored && fo_node_is_binary(fo_call_strip(jump + 1), CXBinaryOperator_Comma);
+  if (is_stored && is_plain_variable(output, lambda->closure->result))
+    open = fo_arena_printf(output->arena, "%s%s = ", open, name);
+  else if (is_stored)
+    open = fo_arena_printf(output->arena, "%s.set(", name);
   if (jump->kind != CXCursor_ReturnStmt)
     fo_edit_token(editor, output->tree, fo_node_name_token(jump), FO_LAYER_NAME,
                   fo_text_of(editor, "return"));
-  fo_edit_node(
-      editor, jump + 1, FO_LAYER_JUMP,
-      fo_text_wrap(editor, fo_arena_printf(output->arena, "static_cast<void>(%s", open),
-                   fo_arena_printf(output->arena, "%s)%s%s", close, *code ? ", " : "", code)));
+  fo_edit_node(editor, jump + 1, FO_LAYER_JUMP,
+               fo_text_wrap(editor,
+                            fo_arena_printf(output->arena, "%s%s", open, is_sequence ? "(" : ""),
+                            fo_arena_printf(output->arena, "%s)%s%s", is_sequence ? ")" : "",
+                                            *code ? ", " : "", code)));
 }
 
 static void edit_jumps(const FoLambda *lambda, Route route, const char *code) {

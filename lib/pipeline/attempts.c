@@ -43,8 +43,8 @@ bool fo_attempts_finish(FoRun *run, const FoItem *item, FoEditor *editor) {
   if (fo_editor_finish(editor)) {
     const FoDraftFile *draft = item->source->draft;
     attempt->layers = editor->layers;
-    attempt->needs_check = editor->layers && (editor->needs_check || item->source->unit->is_cxx ||
-                                              (draft && draft->patches->len > 0));
+    attempt->needs_check =
+        editor->layers && (editor->needs_check || (draft && draft->patches->len > 0));
     return true;
   }
   FoReason reason = {"macro", editor->stuck_at,

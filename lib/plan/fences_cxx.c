@@ -282,7 +282,8 @@ static void mark_arguments(const Pass *pass, FoNode *call, const FoCallee *calle
 
 static void mark_call(const Pass *pass, FoNode *call) {
   const FoCallee *callee = fo_callees_of_call(pass->callees, call);
-  if (!callee || fo_node_starts_with(call, "co_yield co_await"))
+  if (!callee || fo_node_starts_with(call, "co_yield co_await") ||
+      g_str_has_prefix(callee->name, "operator\"\""))
     return;
   if (!(callee->effects & FO_COMPUTES)) {
     if (gives_value(callee) && !fo_call_is_implicit(call) && takes_unpinned(pass, call))
@@ -474,11 +475,19 @@ static void mark_dependent_variable(const Pass *pass, FoNode *variable) {
   }
 }
 
+/* Whether an earlier rewrite wrote the node, to take a returned value out of its lambda. */
+static bool passes_result(FoNode *node) {
+  const FoToken *first = &node->tree->source->tokens[fo_node_first_token(node)];
+  return first->length >= strlen("fenv_value") && g_str_has_prefix(first->text, "fenv_value");
+}
+
 bool fo_fences_mark_cxx(FoMarker *marker, FoCallees *callees, FoNode *node, FoStrength strength) {
   const Pass pass = {marker, callees, strength, false};
   if (node->is_unevaluated || node->is_constant)
     return true;
   FoDependent operation = fo_dependent_operator(node);
+  if ((operation.sign || node->kind == CXCursor_CallExpr) && passes_result(node))
+    return true;
   if (operation.sign) {
     mark_operator(&pass, node, operation);
     return true;

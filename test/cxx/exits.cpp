@@ -1,6 +1,7 @@
 // Jumps come back from the lambda as a code, and values in a variable of the host.
 // RUN: %check %s
 #include "test.h"
+#include <utility>
 
 #define CHECK(ok) if (!(ok)) return -1
 
@@ -46,6 +47,18 @@ static Pair braces(double x) {
   }
   FREED();
   return {0, 0};
+}
+
+static std::pair<double, double> halves(double x) {
+  for (int i = 0; i < 2; i++) {
+    FREED();
+    {
+#pragma STDC FENV_ACCESS ON
+      if (x > 0)
+        return {x / 2, x};
+    }
+  }
+  return {};
 }
 
 static const double &pick(const double *values) {
@@ -107,6 +120,7 @@ static auto deduced(double x) {
 int main() {
   EXPECT(jumps(0) == -1 && jumps(2) == 10.5 && jumps(4) == 2.5 && jumps(8) == 100.125);
   EXPECT(braces(2).high == 1 && braces(-2).high == 0);
+  EXPECT(halves(3).first == 1.5 && halves(-3).first == 0);
   const double values[] = {1, 4, 1, 1, 1};
   EXPECT(&pick(values) == values + 1 && &pick(values + 2) == values + 4);
   relay(4.0);

@@ -42,6 +42,12 @@ struct Holder {
   Holder() : guard(FE_UPWARD) {}
 };
 
+template <typename F> struct Finally {
+  explicit Finally(F given) : action(given) {}
+  ~Finally() { action(); }
+  F action;
+};
+
 #define THIRD(name, ...)                                                                           \
   static double name(double x) {                                                                   \
     FREED();                                                                                       \
@@ -58,6 +64,8 @@ THIRD(fixed, Fixed<FE_UPWARD> up)
 THIRD(generic, Generic<Standard> up)
 THIRD(held, Holder up)
 THIRD(extended, const Listed &up __attribute__((unused)) = Listed(FE_UPWARD))
+THIRD(scoped, int old = fegetround(); Finally undo([old] { fesetround(old); });
+      fesetround(FE_UPWARD))
 THIRD(converted, auto up = Listed(FE_UPWARD))
 
 template <typename Policy> static double dependent(double x) {
@@ -83,7 +91,8 @@ static double by_lambda(double x) {
 
 int main() {
   double (*const all[])(double) = {listed, defaulted, whole,     fixed,     generic,
-                                   held,   extended,  converted, by_lambda, dependent<Standard>};
+                                   held,   extended,  converted, by_lambda, dependent<Standard>,
+                                   scoped};
   for (auto third : all)
     EXPECT(third(opaque(1)) == 0x1.5555555555556p-2 && fegetround() == FE_TONEAREST);
 }

@@ -57,6 +57,19 @@ template <typename T> static T dependent(T x, T limit) {
   return x * 2;
 }
 
+template <typename T> static T in_a_loop(T x) {
+  for (int i = 0; i < 9; i++) {
+    FREED();
+    {
+#pragma STDC FENV_ACCESS ON
+      if (x > 4)
+        return x / 2;
+    }
+    x = x * 2;
+  }
+  return x;
+}
+
 template <typename T> static auto discarded(T x) {
   FREED();
   {
@@ -98,5 +111,6 @@ int main() {
   // OUT: -2 odDlO
   EXPECT(dependent(8.0, 1.0) == 2 && dependent(1.0F, 2.0F) == 2);
   EXPECT(*std::unique_ptr<double>(discarded(2.0)) == 0.5 && discarded('x') == 'x');
+  EXPECT(in_a_loop(3.0) == 3);
   EXPECT(*owner(3) == 0.75 && !owner(100));
 }
