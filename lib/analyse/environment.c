@@ -178,7 +178,7 @@ static State step_cleanup(Frame *frame, const FoStep *step, State state) {
     return state;
   /* A scope guard that is used again may have been told not to call its lambda. */
   bool is_optional = cleanup->cursor.kind == CXCursor_CXXMethod && fo_guards_is_used(variable);
-  return join(call_known(frame, step, cleanup, state), is_optional ? state : (State){0});
+  return fo_modes_join(call_known(frame, step, cleanup, state), is_optional ? state : (State){0});
 }
 
 static State step_call(Frame *frame, const FoStep *step, State state) {
@@ -313,6 +313,15 @@ GArray *fo_environment_hazards(FoEnvironment *environment, const FoFunction *fun
     interpret(&frame, (State){AT_ENTRY, 0});
   g_array_sort(frame.hazards, compare_hazards);
   return frame.hazards;
+}
+
+bool fo_environment_host_computes(FoCallees *callees, const FoFunction *function) {
+  FO_FOR_SUBTREE (node, function->node)
+    if (fo_regions_at(function, node))
+      node = fo_node_skip(node);
+    else if (fo_callees_computes(callees, node))
+      return true;
+  return false;
 }
 
 bool fo_environment_is_used(FoEnvironment *environment, const FoNode *code) {

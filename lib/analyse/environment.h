@@ -28,6 +28,9 @@ FoEnvironment *fo_environment_new(FoUnit *unit, FoCallees *callees);
 /* FoHazard, in source order, for a function that is not strict as a whole. */
 GArray *fo_environment_hazards(FoEnvironment *environment, const FoFunction *function);
 
+/* Whether the function has arithmetic outside its regions, which could move or raise flags. */
+bool fo_environment_host_computes(FoCallees *callees, const FoFunction *function);
+
 /* Whether the code may change the environment or use the flags, itself or through its callees. */
 bool fo_environment_is_used(FoEnvironment *environment, const FoNode *code);
 

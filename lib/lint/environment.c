@@ -24,15 +24,6 @@ bool fo_lint_may_use_environment(const FoUnit *unit) {
   return false;
 }
 
-static bool computes_outside_regions(const FoLinter *linter, const FoFunction *function) {
-  FO_FOR_SUBTREE (node, function->body)
-    if (fo_regions_at(function, node) || fo_kind_is_function(node->kind))
-      node = fo_node_skip(node);
-    else if (fo_callees_computes(linter->callees, node))
-      return true;
-  return false;
-}
-
 /* A function that only sets or tests the environment for its callers has nothing that could be
  * moved. It is they that need the pragma. */
 static bool is_helper(const FoLinter *linter, const FoFunction *function) {
@@ -100,7 +91,7 @@ bool fo_lint_environment(FoLinter *linter, const FoFunction *function) {
   if (function->is_strict)
     return false;
   const GArray *hazards = fo_environment_hazards(linter->environment, function);
-  bool computes = hazards->len > 0 && computes_outside_regions(linter, function);
+  bool computes = hazards->len > 0 && fo_environment_host_computes(linter->callees, function);
   bool needs_pragma = false;
   for (unsigned i = 0; i < hazards->len; i++) {
     const FoHazard *hazard = &g_array_index(hazards, FoHazard, i);

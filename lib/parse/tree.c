@@ -334,6 +334,13 @@ static FoLoop for_loop(const FoNode *node) {
   return loop;
 }
 
+bool fo_node_repeats(const FoNode *node) {
+  long long condition = 1;
+  if (node->kind == CXCursor_DoStmt)
+    fo_node_integer(fo_node_last_child(node), &condition);
+  return fo_node_is_loop(node) && condition != 0;
+}
+
 FoLoop fo_node_loop(const FoNode *loop) {
   FoNode *first = (FoNode *)loop + 1;
   FoNode *last = fo_node_last_child(loop);

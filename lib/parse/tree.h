@@ -118,6 +118,9 @@ typedef struct {
 
 FoLoop fo_node_loop(const FoNode *loop);
 
+/* Whether it is a loop, and not `do { ... } while (0)`. */
+bool fo_node_repeats(const FoNode *node);
+
 /* extent.c. These need a tree with a source. */
 
 /* Whether the node has a place in the source. A default argument has none. */

@@ -11,17 +11,9 @@ typedef struct {
   bool has_own_loop;          /* There is such a loop. */
 } Work;
 
-/* `do { ... } while (0)` is no loop. */
-static bool repeats(const FoNode *node) {
-  long long condition = 1;
-  if (node->kind == CXCursor_DoStmt)
-    fo_node_integer(fo_node_last_child(node), &condition);
-  return fo_node_is_loop(node) && condition != 0;
-}
-
 static FoNode *loop_around(const FoNode *node) {
   for (node = node->parent; node && !fo_kind_is_function(node->kind); node = node->parent)
-    if (repeats(node))
+    if (fo_node_repeats(node))
       return (FoNode *)node;
   return NULL;
 }
@@ -62,7 +54,7 @@ static Work find_work(const FoPlanner *planner, const FoFunction *function) {
 
 static bool holds_loop(const FoPlanner *planner, const FoNode *code) {
   FO_FOR_SUBTREE (node, (FoNode *)code)
-    if (repeats(node) || calls_loop(planner, node))
+    if (fo_node_repeats(node) || calls_loop(planner, node))
       return true;
   return false;
 }

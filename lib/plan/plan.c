@@ -3,15 +3,6 @@
 #include "analyse/closure.h"
 #include "plan/loops.h"
 
-static bool computes_outside_regions(const FoPlanner *planner, const FoFunction *function) {
-  FO_FOR_SUBTREE (node, function->node)
-    if (fo_regions_at(function, node))
-      node = fo_node_skip(node);
-    else if (fo_callees_computes(planner->callees, node))
-      return true;
-  return false;
-}
-
 static FoReason describe(const FoHazard *hazard, const char *host) {
   const char *what = hazard->what ? hazard->what : "this call";
   const char *quote = hazard->what ? "'" : "";
@@ -41,7 +32,7 @@ static FoReason describe(const FoHazard *hazard, const char *host) {
 
 static FoReason find_hazard(const FoPlanner *planner, const FoFunction *function) {
   const GArray *hazards = fo_environment_hazards(planner->environment, function);
-  bool computes = hazards->len > 0 && computes_outside_regions(planner, function);
+  bool computes = hazards->len > 0 && fo_environment_host_computes(planner->callees, function);
   for (unsigned i = 0; i < hazards->len; i++) {
     const FoHazard *hazard = &g_array_index(hazards, FoHazard, i);
     if (hazard->kind != FO_FLAGS_UNCLEARED || computes)

@@ -293,13 +293,6 @@ static void place_jump(Placer *placer, FoNode *jump) {
 }
 
 /* `do { ... } while (0)` is no loop. */
-static bool repeats(const FoNode *node) {
-  long long condition = 1;
-  if (node->kind == CXCursor_DoStmt)
-    fo_node_integer(fo_node_last_child(node), &condition);
-  return fo_node_is_loop(node) && condition != 0;
-}
-
 /* A loop around directed blocks takes their direction if the rest of it cannot tell. */
 static bool starts_scope(const Placer *placer, const FoNode *node) {
   FoNeed need = need_of(placer, node);
@@ -309,8 +302,8 @@ static bool starts_scope(const Placer *placer, const FoNode *node) {
     return node->kind == CXCursor_CompoundStmt ||
            (need.is_apart && node->kind != CXCursor_CXXTryStmt);
   /* A loop's hints, as from `#pragma unroll`, make an unexposed statement around it. */
-  bool is_loop = repeats(node) || (node->kind == CXCursor_UnexposedStmt && node->size > 1 &&
-                                   repeats(fo_node_last_child(node)));
+  bool is_loop = fo_node_repeats(node) || (node->kind == CXCursor_UnexposedStmt && node->size > 1 &&
+                                           fo_node_repeats(fo_node_last_child(node)));
   return is_loop && !need.has_undirected &&
          fo_mode_is_directed(placer->preferred[node - placer->root]);
 }

@@ -155,7 +155,9 @@ static char *constraint_of(LLVMValueRef instruction, const char *prefix) {
 static void read_mode(FoIr *ir, LLVMValueRef instruction, FoIrOperation *operation) {
   g_autofree char *rounding = constraint_of(instruction, "round.");
   g_autofree char *exceptions = constraint_of(instruction, "fpexcept.");
-  if ((!rounding || g_str_equal(rounding, "round.tonearest")) &&
+  /* FE_DYNAMIC without FENV_ACCESS lets a compiler assume the default mode (C23 7.6.2). */
+  if ((!rounding || g_str_equal(rounding, "round.tonearest") ||
+       g_str_equal(rounding, "round.dynamic")) &&
       (!exceptions || g_str_equal(exceptions, "fpexcept.ignore")))
     return;
   g_autofree char *mode = g_strjoin(" ", exceptions, rounding, NULL);
@@ -177,7 +179,8 @@ static void read_operation(Reader *reader, LLVMValueRef instruction, const char 
   /* Clang folds these as soon as their function is no longer strict. */
   if (note_if_foldable(reader, instruction) && !operation.mode)
     return;
-  if (converts_narrow_integer(instruction, name))
+  /* An unsigned bit-field is converted as an int once it is written out as an operand. */
+  if (g_str_equal(name, "uitofp"))
     operation.name = "sitofp";
   operation.place = fo_ir_place_of(ir, instruction);
   operation.types = describe_types(ir, instruction, name);
