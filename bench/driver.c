@@ -72,7 +72,7 @@ int main(int argc, char **argv) {
     fputs("usage: driver ROUNDS LIBRARY...\n", stderr);
     return 2;
   }
-  int rounds = atoi(argv[1]), count = argc - 2;
+  int rounds = (int)strtol(argv[1], NULL, 10), count = argc - 2;
   Kernel *builds[count];
   for (int i = 0; i < count; i++) {
     builds[i] = load(argv[i + 2]);
