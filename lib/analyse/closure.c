@@ -139,6 +139,21 @@ static void check_dialect(const FoHost *host, FoOutline *outline) {
       g_str_has_prefix(heading, "constexpr ") || strstr(heading, " constexpr ");
 }
 
+static FoEnding find_ending(const FoHost *host, FoNode *block) {
+  FO_FOR_CHILDREN (statement, block) {
+    const FoCallee *cleanup =
+        statement->kind == CXCursor_DeclStmt && statement[1].kind == CXCursor_VarDecl
+            ? fo_callees_of_cleanup(host->callees, statement[1].cursor)
+            : NULL;
+    if (cleanup && (cleanup->effects & FO_TOUCHES))
+      return FO_ENDS_WITH_GUARD;
+  }
+  FoNode *last = block->size > 1 ? fo_node_strip(fo_node_last_child(block)) : block;
+  const FoCallee *callee =
+      last->kind == CXCursor_CallExpr ? fo_callees_of_call(host->callees, last) : NULL;
+  return callee && (callee->effects & FO_TOUCHES) ? FO_ENDS_WITH_CALL : FO_ENDS_PLAINLY;
+}
+
 static FoOutline *take_block(FoHost *host, FoRegion *region) {
   FoOutline *outline = new_outline(region);
   fo_barriers_find(host, outline);
@@ -170,6 +185,7 @@ FoOutline *fo_closure_analyse(FoHost *host, FoRegion *region) {
     return outline;
   check_arms(host, outline);
   check_dialect(host, outline);
+  outline->closure->ending = find_ending(host, region->node);
   fo_closure_find_captures(host, outline);
   fo_closure_find_names(host, outline);
   return outline;

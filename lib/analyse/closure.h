@@ -12,6 +12,9 @@ typedef enum {
   FO_RETURNS_IF_ANY, /* Likewise; or nothing, where `if constexpr` discards every return. */
 } FoReturning;
 
+/* What the block does to the environment last of all. */
+typedef enum { FO_ENDS_PLAINLY, FO_ENDS_WITH_CALL, FO_ENDS_WITH_GUARD } FoEnding;
+
 /* A name that no lambda can capture: a structured binding, or a member of an anonymous union. */
 typedef struct {
   FoNode *declaration; /* Of the binding or the union. */
@@ -33,6 +36,7 @@ struct FoClosure {
   bool takes_tail;
   FoNode *rest; /* From here on, the tail goes in an ordinary lambda inside the first; or NULL. */
 
+  FoEnding ending;
   FoReturning returning;
   CXType result;         /* Of the host; or of the value that a co_return is given. */
   bool is_deduced;       /* `result` is a placeholder, or what was deduced for one. */

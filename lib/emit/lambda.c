@@ -95,7 +95,44 @@ static void add_macros(const FoLambda *lambda, FoText *text, bool defines) {
   }
 }
 
-static void add_body(const FoLambda *lambda, FoText *text, FoSpan span) {
+/* Puts a statement before the block's closing brace. */
+static void end_block(const FoLambda *lambda, const char *statement) {
+  FoOutput *output = lambda->output;
+  FoSpan brace = output->source->tokens[fo_node_last_token(lambda->closure->first)].span;
+  bool starts_line = fo_source_indent(output->source, brace.begin).end == brace.begin;
+  FoText *end = fo_text_of(output->editor, "%s%s%s%s", starts_line ? fo_layout_step(output) : "",
+                           statement, starts_line ? "\n" : " ",
+                           starts_line ? fo_layout_indent(output, brace.begin) : "");
+  fo_text_inner(end);
+  fo_edit_span(output->editor, brace, FO_LAYER_JUMP, end);
+}
+
+/* A tail call that restores the mode was measured to be several times slower than a plain one. A
+ * guard's destructor comes before the last statement only if the guard gets a block of its own. */
+static void prevent_tail_call(const FoLambda *lambda) {
+  FoOutput *output = lambda->output;
+  const FoClosure *closure = lambda->closure;
+  if (closure->ending == FO_ENDS_PLAINLY || closure->statics->len > 0 ||
+      fo_function_says(output->plan->function->node, "constexpr consteval"))
+    return;
+  if (closure->ending == FO_ENDS_WITH_CALL) {
+    end_block(lambda, "__asm__ __volatile__(\"\"); /* A tail call would be slow. */");
+    return;
+  }
+  const FoToken *first = &output->source->tokens[fo_node_first_token(closure->first + 1)];
+  unsigned offset =
+      first->call ? output->source->tokens[fo_macro_call_outermost(first->call)->first].span.begin
+                  : first->span.begin;
+  if (fo_source_arm_at(output->source, offset) !=
+          fo_source_arm_at(output->source, fo_node_span(closure->first).begin) ||
+      output->plan->host->constructs->len > 0)
+    return;
+  fo_edit_span(output->editor, (FoSpan){offset, offset}, FO_LAYER_JUMP,
+               fo_text_of(output->editor, "{ "));
+  end_block(lambda, "} __asm__ __volatile__(\"\"); /* A tail call would be slow. */");
+}
+
+static void add_body(const FoLambda *lambda, FoText *text) {
   FoOutput *output = lambda->output;
   const FoRegion *region = lambda->outline->region;
   bool is_block = region->node->kind == CXCursor_CompoundStmt && !lambda->closure->takes_tail;
@@ -112,13 +149,9 @@ static void add_body(const FoLambda *lambda, FoText *text, FoSpan span) {
     fo_text_fresh_line(text);
     fo_text_add(text, "%s%s}", lambda->indent, lambda->ends_with_code ? "return 0; " : "");
   } else if (lambda->ends_with_code) {
-    unsigned brace = output->source->tokens[fo_node_last_token(region->node)].span.begin;
-    bool starts_line = fo_source_indent(output->source, brace).end == brace;
-    FoText *end =
-        fo_text_of(output->editor, "%sreturn 0;%s%s", starts_line ? fo_layout_step(output) : "",
-                   starts_line ? "\n" : " ", starts_line ? fo_layout_indent(output, brace) : "");
-    fo_text_inner(end);
-    fo_edit_span(output->editor, (FoSpan){brace, span.end}, FO_LAYER_JUMP, end);
+    end_block(lambda, "return 0;");
+  } else if (lambda->closure->returning == FO_RETURNS_CODE && !lambda->type) {
+    prevent_tail_call(lambda);
   }
 }
 
@@ -217,7 +250,7 @@ static void wrap(FoOutput *output, const FoOutline *outline) {
   }
   fo_text_locate(text, span.begin);
   fo_text_add(text, "%s%s", lambda.head, heading(&lambda, closure->first));
-  add_body(&lambda, text, span);
+  add_body(&lambda, text);
   fo_text_add(text, "%s", lambda.tail);
   fo_text_append(text, lambda.after);
   add_macros(&lambda, text, false);
