@@ -157,6 +157,18 @@ static bool is_awkward_to_copy(CXType type) {
          (bare.kind == CXType_Record && clang_Type_getSizeOf(bare) > MAX_COPIED_SIZE);
 }
 
+/* A copy loses `restrict`, which the type of its address would show. */
+static bool has_address_measured(const FoCapture *capture) {
+  FO_FOR_EACH (FoNode, name, capture->names) {
+    const FoNode *user = name->parent;
+    while (user->kind == CXCursor_ParenExpr)
+      user = user->parent;
+    if (fo_node_is_unary(user, CXUnaryOperator_AddrOf))
+      return true;
+  }
+  return false;
+}
+
 /* Why a copy would not do, or NULL. */
 static const char *needs_pointer(const Search *search, const FoCapture *capture) {
   const FoVariable *variable = capture->variable;
@@ -169,6 +181,9 @@ static const char *needs_pointer(const Search *search, const FoCapture *capture)
     return "static";
   if (type.kind == CXType_Atomic || (clang_isVolatileQualifiedType(type) && !is_parameter_array))
     return type.kind == CXType_Atomic ? "atomic" : "volatile";
+  if (clang_isRestrictQualifiedType(type) && (capture->uses & FO_MEASURES) &&
+      has_address_measured(capture))
+    return "its type is inspected";
   bool is_fixed = clang_isConstQualifiedType(type) && !is_parameter_array;
   if ((capture->uses & FO_ESCAPES) || ((variable->uses & FO_ESCAPES) && !is_fixed))
     return "its address is taken";
@@ -248,7 +263,9 @@ static FoPassing choose(const Search *search, FoCapture *capture) {
   if (variable->is_array && always_decays(capture))
     return FO_AS_ARRAY;
   if (!(capture->uses & ~FO_MEASURES) && !variable->is_array &&
-      !fo_type_is_variable(variable->type) && !is_awkward_to_copy(variable->type))
+      !fo_type_is_variable(variable->type) && !is_awkward_to_copy(variable->type) &&
+      !clang_isVolatileQualifiedType(clang_getCanonicalType(variable->type)) &&
+      !has_address_measured(capture))
     return FO_PRIVATE;
   capture->why = needs_pointer(search, capture);
   if (capture->why)

@@ -36,12 +36,12 @@ typedef struct {
   FoSource *source;
   FoArena *arena; /* The tree's. */
   FoNeeds needs;
-  GHashTable *hoisted;   /* Each declaration that moves to file scope, to its name there. */
-  GHashTable *functions; /* FoOutline to the name of its new function. */
-  GPtrArray *removed;    /* FoDirective: the pragmas that it takes out. */
-  GHashTable *words;     /* Private to names.c. */
-  unsigned count;        /* Likewise. */
-  const char *step;      /* Private to layout.c. */
+  GHashTable *hoisted;        /* Each declaration that moves to file scope, to its name there. */
+  GHashTable *functions;      /* FoOutline to the name of its new function. */
+  GPtrArray *removed;         /* FoDirective: the pragmas that it takes out. */
+  GHashTable *words, *locals; /* Private to names.c. */
+  unsigned count;             /* Likewise. */
+  const char *step;           /* Private to layout.c. */
 } FoOutput;
 
 /* emit.c */
@@ -85,6 +85,9 @@ const char *fo_name_global(FoOutput *output, const char *wish);
 
 /* Likewise, such that it means nothing in the function. The same wish gives the same name. */
 const char *fo_name_local(FoOutput *output, const char *wish);
+
+/* Whether a declaration in the function may hide the one at file scope. */
+bool fo_name_is_hidden(FoOutput *output, CXCursor declaration);
 
 /* The name that a local declaration can have at file scope. */
 const char *fo_name_hoisted(FoOutput *output, const FoNode *declaration);

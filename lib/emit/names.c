@@ -69,6 +69,18 @@ const char *fo_name_local(FoOutput *output, const char *wish) {
   return name;
 }
 
+bool fo_name_is_hidden(FoOutput *output, CXCursor declaration) {
+  if (!output->locals) {
+    output->locals = fo_arena_table(output->arena, g_str_hash, g_str_equal);
+    FO_FOR_SUBTREE (node, output->tree->root)
+      if (node->kind == CXCursor_VarDecl || node->kind == CXCursor_ParmDecl ||
+          node->kind == CXCursor_TypedefDecl || node->kind == CXCursor_EnumConstantDecl)
+        g_hash_table_add(output->locals, (char *)fo_node_name(node));
+  }
+  return !fo_tree_find(output->tree, declaration) &&
+         g_hash_table_contains(output->locals, fo_cursor_name(output->arena, declaration));
+}
+
 /* A header's names reach files that this unit does not show. */
 const char *fo_name_hoisted(FoOutput *output, const FoNode *declaration) {
   FoUnit *unit = output->emitter->unit;

@@ -106,6 +106,13 @@ static const char *declare(FoOutput *output, CXType type, Qualifiers qualifiers,
   qualifiers |= qualifiers_of(type);
   type = fo_hoists_writable(type);
   qualifiers |= qualifiers_of(type);
+  if (type.kind == CXType_Typedef && fo_name_is_hidden(output, clang_getTypeDeclaration(type))) {
+    CXType meaning = fo_hoists_writable(fo_type_desugar(type));
+    output->editor->needs_check = true;
+    /* An unnamed structure has no other name. */
+    if (meaning.kind != CXType_Record)
+      return declare(output, meaning, qualifiers, declarator, lengths);
+  }
   if (type.kind == CXType_Pointer)
     return declare_pointer(output, clang_getPointeeType(type), 0, qualifiers, declarator, lengths);
   bool is_array = fo_type_is_array(type);

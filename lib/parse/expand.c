@@ -171,7 +171,7 @@ static void read_answer(FoUnit *unit, const char *message, bool counting) {
   if (!g_str_has_prefix(message, MARK))
     return;
   char *rest = NULL;
-  ProbeKind kind = message[strlen(MARK)];
+  ProbeKind kind = (guchar)message[strlen(MARK)];
   unsigned long index = strtoul(message + strlen(MARK) + 1, &rest, 10);
   if (index >= unit->obstacles->len || *rest++ != ' ')
     return;
