@@ -41,6 +41,10 @@ static const char *heading(const FoLambda *lambda, const FoNode *first) {
       g_ptr_array_add(captures, (char *)capture->variable->name);
   GString *attributes =
       g_string_append(fo_arena_string(output->arena), fo_name_attribute(output, "noinline"));
+  /* At some addresses, a pair of mode changes was measured to take several times as long. */
+  if (lambda->closure->ending != FO_ENDS_PLAINLY && !lambda->type &&
+      first == lambda->closure->first)
+    g_string_append_printf(attributes, ", %s(64)", fo_name_attribute(output, "aligned"));
   CXCursor host = fo_function_declaration(output->plan->function->node);
   fo_emit_inherit_attributes(output, clang_getCanonicalCursor(host), attributes);
   fo_emit_inherit_attributes(output, host, attributes);

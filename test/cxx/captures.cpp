@@ -24,7 +24,7 @@ static double copies(double *data, int count, double scale, Gains gains) {
   return total;
 }
 // SAYS: by value: scale, gains, count; by value and returned: total; returned: bound
-// TEXT: [&, scale, gains, count]() __attribute__((noinline)) {
+// TEXT: [&, scale, gains, count]() __attribute__((noinline, aligned(64))) {
 
 template <typename T> static T halve(T value, int times) {
   for (int i = 0; i < times; i++) {

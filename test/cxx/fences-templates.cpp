@@ -59,7 +59,10 @@ template <typename Narrow, typename Wide> static bool converts(Wide x, long big)
   high = x;
   const Narrow more = x, other = std::sqrt(Narrow(3)), up = static_cast<Narrow>(big);
   fesetround(FE_TONEAREST);
-  return low < high && less < more && root < other && down < up;
+  fesetround(FE_UPWARD);
+  const Narrow rounded = big;
+  fesetround(FE_TONEAREST);
+  return rounded == up && low < high && less < more && root < other && down < up;
 }
 
 template <typename... Terms> static bool folds(Terms... terms) {
