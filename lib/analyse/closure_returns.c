@@ -134,9 +134,8 @@ static bool returns_always_or_never(FoNode *node) {
     if (fo_kind_is_function(part->kind))
       part = fo_node_skip(part);
     else if (part->kind == CXCursor_ReturnStmt &&
-             (part->size == 1 || fo_call_is_dependent(fo_node_strip(part + 1))))
-      return false;
-    else if (part->kind == CXCursor_ReturnStmt && !has_parts && !always_returns(node))
+             (part->size == 1 || fo_call_is_dependent(fo_node_strip(part + 1)) ||
+              (!has_parts && !always_returns(node))))
       return false;
   }
   if (has_parts && !always_returns(node))

@@ -253,8 +253,20 @@ static bool is_relaxed_by_clang(const Marker *marker, const FoCallee *callee) {
          marker->planner->target.clang;
 }
 
+/* The optimiser may find out where a pointer leads, and then inline the function. */
+static bool may_call_arithmetic(const FoNode *call) {
+  CXType pointer = call->size > 1 ? fo_type_bare(fo_node_type(call + 1)) : (CXType){0};
+  CXType function = pointer.kind == CXType_Pointer ? clang_getPointeeType(pointer) : pointer;
+  bool has_data = !fo_type_is_integer(fo_node_type(call));
+  for (int i = 0; fo_type_is_function(function) && i < clang_getNumArgTypes(function); i++)
+    has_data |= !fo_type_is_integer(clang_getArgType(function, i));
+  return fo_type_is_function(function) && has_data && (call + 1)->is_implicit;
+}
+
 static void mark_call(Marker *marker, FoNode *call) {
   const FoCallee *callee = fo_callees_of_call(marker->planner->callees, call);
+  if (!callee && may_call_arithmetic(call))
+    mark(marker, source_of(call + 1), FO_PIN, FO_FORM_VALUE);
   if (!callee || !(callee->effects & FO_COMPUTES))
     return;
   FoStrength strength = callee->role && callee->role != FO_TARGET_MATH && !callee->has_body
