@@ -321,9 +321,13 @@ FoLibraryRole fo_callees_role(FoCallees *callees, const FoNode *call) {
   return takes_mode ? FO_SETS_MODE : FO_UNKNOWN_FUNCTION;
 }
 
+const GArray *fo_callees_candidates(FoCallees *callees, const FoNode *call) {
+  return fo_guards_candidates(callees->unit, callees->by_name, call->cursor);
+}
+
 GPtrArray *fo_callees_of_dependent(FoCallees *callees, const FoNode *call) {
   GPtrArray *found = fo_arena_list(call->tree->arena);
-  const GArray *candidates = fo_guards_candidates(callees->unit, callees->by_name, call->cursor);
+  const GArray *candidates = fo_callees_candidates(callees, call);
   for (unsigned i = 0; candidates && i < candidates->len; i++) {
     FoCallee *callee = fo_callees_get(callees, g_array_index(candidates, CXCursor, i));
     if (callee->effects & FO_TOUCHES)

@@ -45,6 +45,9 @@ FoCallee *fo_callees_of_call(FoCallees *callees, const FoNode *call);
  */
 FoCallee *fo_callees_named(FoCallees *callees, CXCursor name);
 
+/* See fo_guards_candidates. */
+const GArray *fo_callees_candidates(FoCallees *callees, const FoNode *call);
+
 /* FoCallee: those that touch the environment, of the functions that a dependent call may reach. */
 GPtrArray *fo_callees_of_dependent(FoCallees *callees, const FoNode *call);
 

@@ -1,8 +1,6 @@
 /* The shapes that libclang gives to C++ calls, operators and statements. */
 #include "analyse/objects.h"
 
-enum { MAX_CALLEE_LENGTH = 2000 };
-
 /* Where lookup has found an overloaded operator, a dependent use of it is shown as a call, with the
  * operator's name among the operands in source order. */
 static FoDependent operator_call(const FoNode *call) {
@@ -52,17 +50,26 @@ static enum CXChildVisitResult first_child(CXCursor cursor, CXCursor parent, voi
   return CXChildVisit_Break;
 }
 
-/* The last identifier outside template arguments. */
-static const char *last_name(FoUnit *unit, const CXToken *tokens, unsigned count) {
-  for (int depth = 0; count-- > 0;) {
-    CXString string = clang_getTokenSpelling(unit->tu, tokens[count]);
-    const char *text = clang_getCString(string);
-    if (depth <= 0 && fo_is_word_byte(*text))
-      return fo_string(unit->arena, string);
-    depth += (int)strspn(text, ">") - (int)strspn(text, "<");
-    clang_disposeString(string);
-  }
-  return "";
+/* The identifier that ends at `end`, or before template arguments that end there. */
+static const char *name_before(FoUnit *unit, const char *text, unsigned end) {
+  for (int depth = 0;
+       end > 0 && (depth > 0 || text[end - 1] == '>' || g_ascii_isspace(text[end - 1])); end--)
+    depth += (text[end - 1] == '>') - (text[end - 1] == '<');
+  unsigned begin = end;
+  while (begin > 0 && fo_is_word_byte(text[begin - 1]))
+    begin--;
+  return fo_arena_copy(unit->arena, text + begin, end - begin);
+}
+
+/* A callee that a macro gives is spelled in the macro's definition, up to its arguments. */
+static const char *name_in_macro(FoUnit *unit, CXSourceLocation start) {
+  CXFile file = NULL;
+  unsigned offset;
+  size_t size = 0;
+  clang_getSpellingLocation(start, &file, NULL, NULL, &offset);
+  const char *text = file ? clang_getFileContents(unit->tu, file, &size) : NULL;
+  const char *open = text ? memchr(text + offset, '(', size - offset) : NULL;
+  return open ? name_before(unit, text, open - text) : "";
 }
 
 /* An unresolved name has no spelling, so it is read from the text. */
@@ -77,14 +84,12 @@ const char *fo_call_dependent_name(FoUnit *unit, CXCursor call) {
   if (!clang_Cursor_isNull(overloads))
     return fo_cursor_name(unit->arena, overloads);
   CXSourceRange range = clang_getCursorExtent(callee);
-  FoSpan span = fo_range_span(range);
-  CXToken *tokens = NULL;
-  unsigned count = 0;
-  if (span.end - span.begin <= MAX_CALLEE_LENGTH)
-    clang_tokenize(unit->tu, range, &tokens, &count);
-  const char *name = last_name(unit, tokens, count);
-  clang_disposeTokens(unit->tu, tokens, count);
-  return name;
+  unsigned end;
+  const FoSource *source = fo_unit_locate(unit, clang_getRangeEnd(range), &end);
+  const char *name = source ? name_before(unit, source->text, end) : "";
+  return *name && !g_hash_table_contains(unit->macros, name)
+             ? name
+             : name_in_macro(unit, clang_getRangeStart(range));
 }
 
 bool fo_dependent_may_compute(const FoNode *node) {

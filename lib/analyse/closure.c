@@ -38,7 +38,8 @@ static void check_arms(FoHost *host, FoOutline *outline) {
     bool is_never_on = arm->last == arm->first + 2 && fo_token_is(&source->tokens[arm->last], "0");
     if (arm->kind != FO_ENDIF && arm->dead && !is_never_on)
       FO_FOR_TOKENS (token, source, ((FoSpan){arm->span.end, arm->next_arm->span.begin}))
-        is_stale |= fo_token_is_one_of(token, "return co_return co_await co_yield __func__");
+        is_stale |= fo_token_is_one_of(
+            token, "return break continue goto co_return co_await co_yield __func__");
     if (!is_stale)
       continue;
     if (source->unit->parser->request->in_place ||

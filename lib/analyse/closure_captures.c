@@ -3,6 +3,7 @@
  * wherever nothing else can reach the variable. */
 #include "analyse/closure.h"
 #include "analyse/operations.h"
+#include "parse/macro.h"
 
 enum { MAX_COPIED_SIZE = 64 };
 
@@ -29,6 +30,16 @@ static bool is_standard_call(const FoNode *call, const char *names) {
          fo_is_one_of(fo_node_name(call), names);
 }
 
+/* Whether a variable that is set from the expression keeps no reference to what is in it. */
+static bool takes_value(const FoNode *variable, const FoNode *value, bool is_operand) {
+  CXType type = fo_node_type(variable);
+  if (fo_type_is_reference(type) || !fo_type_is_dependent(type))
+    return fo_type_is_scalar(type);
+  if (type.kind == CXType_Auto)
+    return !is_operand && !strchr(fo_string(value->tree->arena, clang_getTypeSpelling(type)), '(');
+  return is_operand || fo_type_same(type, fo_node_type(value));
+}
+
 /* Whether nothing refers to the object once the full expression is over, and nothing changes it.
  * A dependent operator may give an expression template, so its result is followed as well. */
 static bool is_only_read(const FoNode *node, bool is_operand) {
@@ -36,7 +47,8 @@ static bool is_only_read(const FoNode *node, bool is_operand) {
   FoDependent operation = fo_dependent_operator(user);
   CXType type = fo_node_type(user);
   if (operation.sign && fo_is_one_of(operation.sign, "= += -= *= /="))
-    return node == operation.right;
+    return node == operation.right && (is_operand || operation.left->kind != CXCursor_DeclRefExpr ||
+                                       takes_value(operation.left, node, false));
   if (operation.sign && !operation.right && g_str_equal(operation.sign, "*"))
     return fo_type_bare(fo_node_type(node)).kind == CXType_Pointer;
   if (operation.sign)
@@ -47,8 +59,7 @@ static bool is_only_read(const FoNode *node, bool is_operand) {
   case CXCursor_MemberRefExpr:
     return node != user + 1 || fo_type_bare(fo_node_type(node)).kind == CXType_Pointer;
   case CXCursor_VarDecl:
-    return !fo_type_is_reference(type) &&
-           (type.kind != CXType_Auto || !(is_operand && fo_type_is_dependent(type)));
+    return takes_value(user, node, is_operand);
   case CXCursor_CStyleCastExpr:
   case CXCursor_CXXStaticCastExpr:
   case CXCursor_CXXFunctionalCastExpr:
@@ -237,6 +248,19 @@ static bool may_vanish(const FoClosure *closure) {
   return false;
 }
 
+/* Under other flags, a macro in text that is edited in place may use a name that it now does not.
+ */
+static bool may_hide_names(FoNode *block) {
+  FoSource *source = block->tree->source;
+  if (source->unit->parser->request->in_place)
+    FO_FOR_TOKENS (token, source, fo_node_span(block)) {
+      const FoMacro *macro = token->call ? fo_macro_called(source->unit, token->call) : NULL;
+      if (macro && !macro->is_system && (macro->is_function_like || macro->body->len == 0))
+        return true;
+    }
+  return false;
+}
+
 static bool can_rename(const FoCapture *capture) {
   FO_FOR_EACH (FoNode, name, capture->names)
     if (fo_token_obstacle(name->tree->source, fo_node_name_token(name)) ||
@@ -259,7 +283,8 @@ static FoPassing choose(FoHost *host, FoOutline *outline, FoCapture *capture, bo
   if (!g_hash_table_contains(locals_of(host)->in_loops, variable))
     return FO_BY_REFERENCE;
   capture->why = "a copy could not take its place";
-  if (!can_rename(capture) || closure->takes_tail || closure->returning == FO_RETURNS_IF_ANY ||
+  if (!can_rename(capture) || may_hide_names(closure->first) || closure->takes_tail ||
+      closure->returning == FO_RETURNS_IF_ANY ||
       (is_dependent && closure->returning == FO_RETURNS_RESULT &&
        (closure->is_deduced || closure->moved->len > 0)))
     return FO_BY_REFERENCE;

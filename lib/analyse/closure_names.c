@@ -104,6 +104,16 @@ static void check_overloads(FoOutline *outline, FoNode *name) {
     refuse_call(outline, name->parent);
 }
 
+static void check_candidates(FoHost *host, FoOutline *outline, FoNode *call) {
+  const GArray *candidates = fo_callees_candidates(host->callees, call);
+  FoNode *unless_found = call;
+  for (unsigned i = 0; unless_found && candidates && i < candidates->len; i++)
+    clang_visitChildren(clang_getCanonicalCursor(g_array_index(candidates, CXCursor, i)),
+                        find_recorder, &unless_found);
+  if (!unless_found)
+    refuse_call(outline, call);
+}
+
 static void note_call(FoOutline *outline, FoNode *call) {
   FoArena *arena = call->tree->arena;
   CXCursor owner = clang_getCursorSemanticParent(clang_getCursorReferenced(call->cursor));
@@ -177,6 +187,8 @@ void fo_closure_find_names(FoHost *host, FoOutline *outline) {
       closure->has_inner_names |= is_name;
     else if (is_name)
       g_ptr_array_add(outline->function_names, node);
+    else if (fo_call_is_dependent(node))
+      check_candidates(host, outline, node);
     else if (node->kind == CXCursor_CallExpr)
       note_call(outline, node);
     else if (node->kind == CXCursor_OverloadedDeclRef)

@@ -204,7 +204,7 @@ static bool is_plain(const FoLambda *lambda) {
         (capture->passing == FO_BY_VALUE && !fo_type_is_scalar(capture->variable->type)))
       return false;
   bool has_plain_result =
-      !closure->is_deduced &&
+      !closure->is_deduced && !strchr(fo_lambda_spell(output, closure->result), '(') &&
       (fo_type_is_scalar(closure->result) || fo_type_bare(closure->result).kind == CXType_Void);
   bool returns = closure->returning != FO_RETURNS_CODE || closure->stored->len > 0;
   return fo_unit_cxx_year(output->emitter->unit) >= 2011 &&

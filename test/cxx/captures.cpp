@@ -3,6 +3,7 @@
 // RUN: %check %s -- -Wshadow
 #include "test.h"
 #include <algorithm>
+#include <functional>
 #include <type_traits>
 
 struct Gains {
@@ -79,7 +80,21 @@ static void references() {
 // SAYS-SAME: measured (
 // SAYS-SAME: caught (a handler may read it)
 
+template <typename T> static T watched(T x) {
+  std::reference_wrapper<T> alias = x;
+  for (int i = 0; i < 2; i++) {
+    FREED();
+    x = x + x;
+  }
+  {
+#pragma STDC FENV_ACCESS ON
+    x = x / 2;
+    return alias.get();
+  }
+}
+
 int main() {
+  EXPECT(watched(1.0) == 2);
   double data[] = {0, 0, 0};
   printf("%a\n", copies(data, 3, opaque(1), {0.5, 2}));
   // OUT: 0x1.5555555555556p-2

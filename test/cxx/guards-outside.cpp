@@ -42,8 +42,9 @@ template <typename Guard> static double unknown(double x) {
   return x / 3;
 }
 
+#define ROUND_UP() P::upward()
 template <typename P, typename T> static T by_policy(T x) {
-  P::upward();
+  ROUND_UP();
   {
     // SAYS: :[[@LINE+1]]:1: warning: {{.*}}'upward' uses {{.*}} [host-uses-environment]
 #pragma STDC FENV_ACCESS ON

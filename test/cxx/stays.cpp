@@ -46,6 +46,18 @@ static const char *recorded() {
   }
 }
 
+struct Log {
+  const char *where(const char *caller = __builtin_FUNCTION()) { return caller; }
+};
+
+template <typename T> static const char *dependent(T log) {
+  {
+    // SAYS: :[[@LINE+1]]:1: warning: {{.*}} [caller-name]
+#pragma STDC FENV_ACCESS ON
+    return log.where();
+  }
+}
+
 #pragma STDC FENV_ACCESS ON
 static double given(double x = opaque(1) / 3) { return x; }
 #pragma STDC FENV_ACCESS OFF
@@ -62,5 +74,6 @@ static double strict_default() {
 
 int main() {
   EXPECT(in_a_loop(1) == "over one" && bit_field({{1, 0}}) == 1);
+  EXPECT(!strncmp(dependent(Log()), "dependent", 9));
   EXPECT(!strcmp(recorded(), "recorded") && strict_default() == 1);
 }
