@@ -114,6 +114,14 @@ FoCode *fo_regions_find(const FoPragmas *pragmas, const FoItem *item) {
   return code;
 }
 
+void fo_regions_add_member(FoCode *code) {
+  FoNode *member = code->tree->root;
+  FoNode *initializer = member->kind == CXCursor_FieldDecl ? fo_node_last_child(member) : NULL;
+  if (initializer && clang_isExpression(initializer->kind) && !initializer->is_constant &&
+      initializer->size > 1 && code->functions->len == 0 && fo_state_is_strict(code->file_state))
+    add_function(code, member, initializer);
+}
+
 FoRegion *fo_regions_at(const FoFunction *function, const FoNode *node) {
   unsigned low = 0;
   for (unsigned high = function->regions->len; low < high;) {

@@ -37,6 +37,10 @@ struct FoCode {
 /* The item's tree and all that is found in it. fo_tree_free frees both. */
 FoCode *fo_regions_find(const FoPragmas *pragmas, const FoItem *item);
 
+/* If the item is a member with an initializer under a pragma, adds that to its functions. It runs
+ * in constructors, which need not be strict. */
+void fo_regions_add_member(FoCode *code);
+
 /* The state that a node is compiled in. A block's own pragmas count. */
 FoState fo_regions_state(const FoCode *code, const FoNode *node);
 

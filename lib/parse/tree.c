@@ -115,8 +115,9 @@ static bool mark_cxx_context(FoNode *node, bool is_last) {
   switch (parent->kind) {
   case CXCursor_ParmDecl: /* A default argument or initializer. */
   case CXCursor_FieldDecl:
-    return is_last && !fo_type_is_array(fo_node_type(parent)) &&
-           strchr(fo_cursor_print(node->tree->arena, parent->cursor, true), '=');
+    return is_last && (node->kind == CXCursor_InitListExpr ||
+                       (!fo_type_is_array(fo_node_type(parent)) &&
+                        strpbrk(fo_cursor_print(node->tree->arena, parent->cursor, true), "={")));
   case CXCursor_VarDecl: /* The variable of a range-based for is set by code that has no text. */
     node->is_unevaluated |= parent->parent && parent->parent->kind == CXCursor_CXXForRangeStmt;
     return false;

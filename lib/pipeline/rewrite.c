@@ -36,11 +36,13 @@ static void rewrite_source(FoRun *run, const FoPragmas *pragmas, const FoPlanner
     }
     FoCode *code = fo_regions_find(pragmas, item);
     g_autoptr(FoTree) tree = code->tree;
-    if (tree->is_too_deep)
+    if (tree->is_too_deep) {
       fo_run_too_deep(run, item);
-    else
-      while (!try_item(run, planner, emitter, code))
-        continue;
+      continue;
+    }
+    fo_regions_add_member(code);
+    while (!try_item(run, planner, emitter, code))
+      continue;
   }
 }
 

@@ -488,6 +488,7 @@ void fo_fences_plan(const FoPlanner *planner, FoPlan *plan, const FoVetoes *veto
                    FO_FENCE, FO_PIN_OBJECT,
                    false};
   const GPtrArray *constructs = fo_openmp_constructs(function);
+  bool is_member = root->kind == CXCursor_FieldDecl;
   /* Ordinary arithmetic could move into a block that stays, while its mode is in force. */
   bool is_whole = function->is_strict || plan->has_hazard;
   FO_FOR_EACH (FoRegionPlan, region, plan->regions) {
@@ -499,11 +500,11 @@ void fo_fences_plan(const FoPlanner *planner, FoPlan *plan, const FoVetoes *veto
                 fo_environment_is_used(planner->environment, region->region->node);
   }
   if (function->is_strict)
-    fence_code(&marker, root, FO_FENCE, constructs);
+    fence_code(&marker, root, is_member ? FO_PIN : FO_FENCE, constructs);
   else if (is_whole && needs_fences)
     mark_ordinary(&marker);
   plan->needs_own_frame =
-      is_whole && needs_fences && !g_str_equal(function->name, "main") &&
+      is_whole && needs_fences && !is_member && !g_str_equal(function->name, "main") &&
       (fo_callees_get(planner->callees, fo_function_declaration(root))->effects & FO_TOUCHES);
   if (vetoes->of[FO_FEATURE_FENCES].rule) {
     plan->fallback = vetoes->of[FO_FEATURE_FENCES];
