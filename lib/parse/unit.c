@@ -111,7 +111,8 @@ FoDraft *fo_unit_read(const FoRequest *request, GPtrArray *diagnostics) {
                        problem);
     return NULL;
   }
-  if (fo_text_may_hold_pragma(text, size) && has_long_chain(text, size)) {
+  if (memmem(text, size, "else", 4) && fo_text_may_hold_pragma(text, size) &&
+      has_long_chain(text, size)) {
     fo_diagnostics_add(diagnostics, FO_ERROR, "limit", request->path,
                        "the file chains more than %d else-ifs; use a switch or a table",
                        FO_MAX_DEPTH);
