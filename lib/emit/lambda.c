@@ -193,6 +193,14 @@ static void wrap_rest(const FoLambda *lambda) {
   fo_edit_span(output->editor, tail_span(output, rest), FO_LAYER_LOOP, text);
 }
 
+/* clang_Cursor_hasAttrs also counts the implicit attribute that makes a host strict. */
+static bool has_attributes(FoNode *function) {
+  FO_FOR_CHILDREN (child, function)
+    if (clang_isAttribute(child->kind))
+      return true;
+  return false;
+}
+
 /* Whether the lambda is of a kind that is sure to compile. */
 static bool is_plain(const FoLambda *lambda) {
   const FoClosure *closure = lambda->closure;
@@ -207,9 +215,11 @@ static bool is_plain(const FoLambda *lambda) {
       !closure->is_deduced && !strchr(fo_lambda_spell(output, closure->result), '(') &&
       (fo_type_is_scalar(closure->result) || fo_type_bare(closure->result).kind == CXType_Void);
   bool returns = closure->returning != FO_RETURNS_CODE || closure->stored->len > 0;
-  return fo_unit_cxx_year(output->emitter->unit) >= 2011 &&
-         host->function->node->kind != CXCursor_LambdaExpr &&
-         !clang_Cursor_hasAttrs(host->function->node->cursor) && host->constructs->len == 0 &&
+  return fo_unit_cxx_year(output->emitter->unit) >= 2011 && !has_attributes(host->function->node) &&
+         lambda->outline->exits->len == 0 &&
+         (host->function->node->kind == CXCursor_FunctionDecl ||
+          host->function->node->kind == CXCursor_CXXMethod) &&
+         host->constructs->len == 0 &&
          !fo_function_says(host->function->node, "constexpr consteval") &&
          !closure->needs_plain_twin && (!returns || has_plain_result) && !closure->takes_tail &&
          !(output->needs & FO_NEEDS_HOLDERS) &&
