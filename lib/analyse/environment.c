@@ -295,14 +295,11 @@ static int compare_hazards(const void *left, const void *right) {
 
 GArray *fo_environment_hazards(FoEnvironment *environment, const FoFunction *function) {
   FoArena *arena = function->code->tree->arena;
-  GPtrArray *blocks = fo_arena_list(arena);
-  FO_FOR_EACH (FoRegion, region, function->regions)
-    g_ptr_array_add(blocks, region->node);
   g_autoptr(GHashTable) variables = fo_modes_new_store();
   Frame frame = {environment,
                  variables,
                  function->node,
-                 fo_flow_new(environment->callees, function->node, blocks),
+                 fo_flow_of(environment->callees, function, function->regions),
                  .host = function,
                  .hazards = fo_arena_array(arena, sizeof(FoHazard)),
                  .reported = fo_arena_table(arena, NULL, NULL)};

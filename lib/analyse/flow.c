@@ -411,6 +411,18 @@ FoFlow *fo_flow_new(FoCallees *callees, FoNode *function, const GPtrArray *marke
   return flow;
 }
 
+FoFlow *fo_flow_of(FoCallees *callees, const FoFunction *function, const GPtrArray *regions) {
+  g_autoptr(GPtrArray) marked = g_ptr_array_sized_new(regions->len);
+  bool is_built = function->flow != NULL;
+  FO_FOR_EACH (FoRegion, region, regions) {
+    g_ptr_array_add(marked, region->node);
+    is_built = is_built && g_hash_table_contains(function->flow->entries, region->node);
+  }
+  if (!is_built || g_hash_table_size(function->flow->entries) != regions->len)
+    ((FoFunction *)function)->flow = fo_flow_new(callees, function->node, marked);
+  return function->flow;
+}
+
 static bool search_block(const FoFlow *flow, const FoBlock *block, const FoNode *statement,
                          bool (*visit)(const FoStep *, void *), void *data) {
   FO_FOR_STEPS (step, flow, block)

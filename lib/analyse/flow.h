@@ -4,6 +4,7 @@
 #define FO_FLOW_H
 
 #include "analyse/callees.h"
+#include "find/regions.h"
 
 typedef enum {
   FO_STEP_DONE, /* The node has been evaluated: a name, call, assignment, variable, return or asm.
@@ -36,7 +37,7 @@ struct FoBlock {
   unsigned visit; /* Free for searches; see FoFlow.visits. */
 };
 
-typedef struct {
+typedef struct FoFlow {
   GArray *steps;       /* FoStep */
   GPtrArray *blocks;   /* The first is the entry, the second the exit. */
   GHashTable *entries; /* Each marked statement to the block that it starts. */
@@ -45,6 +46,9 @@ typedef struct {
 
 /* `marked` lists the statements whose bounds get steps; it may be NULL. */
 FoFlow *fo_flow_new(FoCallees *callees, FoNode *function, const GPtrArray *marked);
+
+/* The function's graph with the regions marked. It is built again only for other regions. */
+FoFlow *fo_flow_of(FoCallees *callees, const FoFunction *function, const GPtrArray *regions);
 
 #define FO_FOR_STEPS(step, flow, block)                                                            \
   for (const FoStep *step = (FoStep *)(flow)->steps->data + (block)->first_step;                   \

@@ -35,13 +35,10 @@ static void add_jump(FoHost *host, FoNode *jump, FoNode *label) {
 FoHost *fo_host_new(FoFunction *function, FoCallees *callees, const GPtrArray *regions,
                     bool may_be_gcc) {
   FoTree *tree = function->code->tree;
-  GPtrArray *statements = fo_arena_list(tree->arena);
-  FO_FOR_EACH (FoRegion, region, regions)
-    g_ptr_array_add(statements, region->node);
   FoHost *host = FO_NEW(tree->arena, FoHost);
   *host = (FoHost){.function = function,
                    .callees = callees,
-                   .flow = fo_flow_new(callees, function->node, statements),
+                   .flow = fo_flow_of(callees, function, regions),
                    .may_be_gcc = may_be_gcc,
                    .constructs = fo_openmp_constructs(function),
                    .settings = fo_arena_list(tree->arena),

@@ -2,7 +2,7 @@
 #include "base/base.h"
 #include <stdio.h>
 
-enum { CHUNK_SIZE = 16384, ALIGNMENT = 16 };
+enum { CHUNK_SIZE = 16384, ALIGNMENT = 16, FIRST_CAPACITY = 12 };
 
 typedef struct {
   void *object;
@@ -45,18 +45,6 @@ const char *fo_next_word(const char *text, const char *end, char *quote, size_t 
   for (*length = 0; text + *length < end && fo_is_word_byte(text[*length]);)
     ++*length;
   return text < end ? text : NULL;
-}
-
-unsigned fo_lower_bound(const void *first_key, size_t stride, unsigned count, unsigned value) {
-  unsigned low = 0;
-  while (low < count) {
-    unsigned middle = low + ((count - low) / 2);
-    if (*(const unsigned *)((const char *)first_key + (middle * stride)) < value)
-      low = middle + 1;
-    else
-      count = middle;
-  }
-  return low;
 }
 
 FoArena *fo_arena_new(void) {
@@ -127,7 +115,8 @@ GPtrArray *fo_arena_list(FoArena *arena) {
 }
 
 GArray *fo_arena_array(FoArena *arena, size_t item_size) {
-  return fo_arena_own(arena, g_array_new(FALSE, TRUE, item_size), (GDestroyNotify)g_array_unref);
+  return fo_arena_own(arena, g_array_sized_new(FALSE, TRUE, item_size, FIRST_CAPACITY),
+                      (GDestroyNotify)g_array_unref);
 }
 
 static void free_string(void *string) {

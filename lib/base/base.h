@@ -46,7 +46,18 @@ static inline bool fo_is_word_byte(char c) {
 const char *fo_next_word(const char *text, const char *end, char *quote, size_t *length);
 
 /* The index of the first of `count` sorted items whose `unsigned` key is at least `value`. */
-unsigned fo_lower_bound(const void *first_key, size_t stride, unsigned count, unsigned value);
+static inline unsigned fo_lower_bound(const void *first_key, size_t stride, unsigned count,
+                                      unsigned value) {
+  unsigned low = 0;
+  while (low < count) {
+    unsigned middle = low + ((count - low) / 2);
+    if (*(const unsigned *)((const char *)first_key + (middle * stride)) < value)
+      low = middle + 1;
+    else
+      count = middle;
+  }
+  return low;
+}
 
 /* Owns memory and objects, and frees them in reverse order. */
 typedef struct FoArena FoArena;

@@ -15,6 +15,7 @@ typedef struct {
   bool is_strict;      /* The scope of a pragma takes in its whole body. */
   FoDirective *pragma; /* The first that its body opens with, or NULL. */
   GPtrArray *regions;  /* FoRegion, in order. None if it is strict. */
+  struct FoFlow *flow; /* Private to fo_flow_of. */
 } FoFunction;
 
 /* An outermost strict block in a function that is not strict as a whole. */

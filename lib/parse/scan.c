@@ -3,6 +3,8 @@
 #include "parse/macro.h"
 #include "parse/unit.h"
 
+enum { PAGE_BYTES = 64 };
+
 static const struct {
   const char *names;
   FoDirectiveKind kind;
@@ -13,7 +15,10 @@ static const struct {
 };
 
 unsigned fo_source_token_at(const FoSource *source, unsigned offset) {
-  return fo_lower_bound(source->tokens, sizeof(FoToken), source->token_count, offset);
+  /* The first token of each page of text is on record, which keeps the search in the cache. */
+  const unsigned *page = source->pages + (MIN(offset, source->size) / PAGE_BYTES);
+  return page[0] +
+         fo_lower_bound(source->tokens + page[0], sizeof(FoToken), page[1] - page[0], offset);
 }
 
 unsigned fo_source_live_token(const FoSource *source, unsigned token, int step) {
@@ -207,6 +212,16 @@ static void read_tokens(FoSource *source, const CXToken *raw, unsigned count) {
   g_array_append_val(source->directives, directive);
 }
 
+static void index_pages(FoSource *source) {
+  unsigned count = (source->size / PAGE_BYTES) + 2;
+  source->pages = fo_arena_alloc(source->unit->arena, count * sizeof *source->pages);
+  for (unsigned page = 0, token = 0; page < count; page++) {
+    while (token < source->token_count && source->tokens[token].span.begin < page * PAGE_BYTES)
+      token++;
+    source->pages[page] = token;
+  }
+}
+
 static void link_conditionals(FoSource *source) {
   FoDirective *arm = NULL;
   FO_FOR_DIRECTIVES (directive, source, ((FoSpan){0, source->size})) {
@@ -306,6 +321,7 @@ void fo_source_scan(FoSource *source) {
   source->calls = fo_arena_array(unit->arena, sizeof(FoMacroCall));
   read_tokens(source, raw, count);
   clang_disposeTokens(unit->tu, raw, count);
+  index_pages(source);
   link_conditionals(source);
   mark_dead(source);
   read_calls(source);

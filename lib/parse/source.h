@@ -81,6 +81,7 @@ struct FoSource {
   /* Filled by fo_source_scan. */
   FoToken *tokens;
   unsigned token_count;
+  unsigned *pages;    /* Private to scan.c. */
   GArray *comments;   /* FoSpan */
   GArray *directives; /* FoDirective */
   GArray *calls;      /* FoMacroCall */
