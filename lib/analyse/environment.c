@@ -115,7 +115,7 @@ static State call_known(Frame *frame, const FoStep *step, FoCallee *callee, Stat
     return state;
   unsigned tested = frame->tested;
   frame->tested = 0;
-  frame->before_call = state;
+  Modes before = state.modes;
   if (role && is_cleanup)
     state = role == FO_RESTORES ? fo_modes_value(frame, node) : state;
   else
@@ -125,7 +125,7 @@ static State call_known(Frame *frame, const FoStep *step, FoCallee *callee, Stat
   const char *name = callee ? callee->name : NULL;
   if (region && frame->tested)
     report(frame, (FoHazard){FO_FLAGS_UNCLEARED, node, region, name});
-  bool changes = (state.modes & ~frame->before_call.modes & NOT_RESTORED) != 0;
+  bool changes = (state.modes & ~before & NOT_RESTORED) != 0;
   if (!region && (!callee || (callee->effects & FO_LOOSE) || frame->tested || changes))
     report(frame, (FoHazard){FO_USED_OUTSIDE, node, NULL, name});
   frame->tested |= tested;

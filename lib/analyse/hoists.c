@@ -10,11 +10,6 @@ typedef struct {
 
 static void need_type(Search *search, CXType type);
 
-static bool is_tag(const FoNode *node) {
-  return node->kind == CXCursor_StructDecl || node->kind == CXCursor_UnionDecl ||
-         node->kind == CXCursor_EnumDecl;
-}
-
 bool fo_hoists_is_repeated(const FoNode *declaration) {
   return declaration->kind == CXCursor_FunctionDecl ||
          clang_Cursor_hasVarDeclExternalStorage(declaration->cursor) == 1 ||
@@ -39,7 +34,7 @@ static FoNode *unit_of(FoNode *declaration) {
   FoNode *outermost = NULL;
   for (FoNode *node = declaration; clang_isDeclaration(node->kind) && node->parent;
        node = node->parent)
-    outermost = is_tag(node) ? node : outermost;
+    outermost = fo_kind_is_tag(node->kind) ? node : outermost;
   return outermost ? outermost : declaration->parent;
 }
 
@@ -51,7 +46,7 @@ static void need_declaration(Search *search, FoNode *declaration) {
     return;
   g_ptr_array_add(search->hoists, unit);
   /* A tag that is declared before it is defined moves in both places. */
-  if (is_tag(declaration)) {
+  if (fo_kind_is_tag(declaration->kind)) {
     need_declaration(search,
                      fo_tree_find(unit->tree, clang_getCanonicalCursor(declaration->cursor)));
     need_declaration(search,

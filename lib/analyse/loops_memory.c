@@ -28,9 +28,7 @@ FoNode *fo_loop_private_variable(FoLoopReader *reader, const FoNode *name) {
 }
 
 static bool is_cast(const FoNode *node) {
-  return node->is_implicit || node->kind == CXCursor_ParenExpr ||
-         node->kind == CXCursor_CStyleCastExpr || node->kind == CXCursor_CXXStaticCastExpr ||
-         node->kind == CXCursor_CXXFunctionalCastExpr;
+  return fo_node_is_cast(node) || node->kind == CXCursor_ParenExpr;
 }
 
 /* libclang gives an array parameter the type that it was declared with. */

@@ -45,7 +45,7 @@ typedef struct Frame {
   const FoNode *call; /* In the caller; or the variable whose cleanup this is. */
   unsigned depth;
   unsigned tested;
-  State before_call, result;
+  State result;
   const FoFunction *host; /* If hazards are wanted. */
   GArray *hazards;
   GHashTable *reported;

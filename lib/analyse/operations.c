@@ -7,11 +7,6 @@ static bool is_floating(const FoNode *node) {
   return fo_type_is_floating(fo_node_type(node));
 }
 
-static bool is_cast(const FoNode *node) {
-  return node->is_implicit || node->kind == CXCursor_CStyleCastExpr ||
-         node->kind == CXCursor_CXXStaticCastExpr || node->kind == CXCursor_CXXFunctionalCastExpr;
-}
-
 static bool fits(double value, int precision) {
   int exponent;
   double scaled = ldexp(frexp(value, &exponent), precision);
@@ -44,7 +39,7 @@ bool fo_operation_literal(const FoNode *node, double *value) {
     return clang_getCursorReferenced(node->cursor).kind == CXCursor_EnumConstantDecl &&
            evaluate(node, value);
   bool negates = fo_node_is_unary(node, CXUnaryOperator_Minus);
-  if (!negates && !is_cast(node) && node->kind != CXCursor_ParenExpr &&
+  if (!negates && !fo_node_is_cast(node) && node->kind != CXCursor_ParenExpr &&
       !fo_node_is_unary(node, CXUnaryOperator_Plus))
     return false;
   const FoNode *operand = fo_node_last_child(node);
@@ -53,12 +48,12 @@ bool fo_operation_literal(const FoNode *node, double *value) {
   if (!is_floating(node))
     return !is_floating(operand) && evaluate(node, value);
   *value = negates ? -*value : *value;
-  return !is_cast(node) || fo_type_precision(fo_node_type(node)) >= 53 ||
+  return !fo_node_is_cast(node) || fo_type_precision(fo_node_type(node)) >= 53 ||
          fits(*value, fo_type_precision(fo_node_type(node)));
 }
 
 static bool is_part_of_cast(const FoNode *node) {
-  return node->is_implicit && is_cast(node->parent) && !node->parent->is_implicit &&
+  return node->is_implicit && fo_node_is_cast(node->parent) && !node->parent->is_implicit &&
          fo_type_same(fo_node_type(node), fo_node_type(node->parent));
 }
 
@@ -98,7 +93,7 @@ static FoOperation classify(const FoNode *node) {
     return FO_NO_OPERATION;
   if (fo_dependent_operator(node).sign)
     return FO_NO_OPERATION;
-  if (is_cast(node))
+  if (fo_node_is_cast(node))
     return conversion(node);
   if (node->kind == CXCursor_UnexposedExpr && fo_type_is_vector(fo_node_type(node)) &&
       fo_node_starts_with(node, "__builtin_convertvector"))
@@ -172,7 +167,7 @@ bool fo_operation_is_discarded(const FoNode *node) {
   case CXCursor_LabelStmt:
     return is_last && fo_operation_is_discarded(parent);
   default:
-    return is_cast(parent) && fo_node_type(parent).kind == CXType_Void;
+    return fo_node_is_cast(parent) && fo_node_type(parent).kind == CXType_Void;
   }
 }
 

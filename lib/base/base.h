@@ -15,6 +15,16 @@ static inline bool fo_span_holds(FoSpan span, unsigned offset) {
   return span.begin <= offset && offset < span.end;
 }
 
+/* Orders spans by position, with an empty one first and then the longer before the shorter. */
+static inline int fo_span_compare(FoSpan a, FoSpan b) {
+  if (a.begin != b.begin)
+    return a.begin < b.begin ? -1 : 1;
+  /* The length less one wraps around for an empty span. */
+  unsigned a_last = a.end - a.begin - 1;
+  unsigned b_last = b.end - b.begin - 1;
+  return (a_last < b_last) - (a_last > b_last);
+}
+
 /* Runs over a GPtrArray, which may grow meanwhile. It holds no NULL. */
 #define FO_FOR_EACH(Type, item, array)                                                             \
   for (Type * item, **item##_index = NULL;                                                         \

@@ -157,14 +157,8 @@ void fo_edit_token(FoEditor *editor, FoTree *tree, unsigned token, FoLayer layer
 int fo_edit_compare(const void *left, const void *right) {
   const FoEdit *a = left;
   const FoEdit *b = right;
-  if (a->span.begin != b->span.begin)
-    return a->span.begin < b->span.begin ? -1 : 1;
-  /* The length less one wraps around for an insertion, which so comes first. */
-  unsigned a_last = a->span.end - a->span.begin - 1;
-  unsigned b_last = b->span.end - b->span.begin - 1;
-  if (a_last != b_last)
-    return a_last > b_last ? -1 : 1;
-  return (int)a->layer - (int)b->layer;
+  int order = fo_span_compare(a->span, b->span);
+  return order ? order : (int)a->layer - (int)b->layer;
 }
 
 static bool same_text(const FoText *left, const FoText *right) {

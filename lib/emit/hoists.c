@@ -7,11 +7,6 @@ const char *fo_tag_keyword(enum CXCursorKind kind) {
   return kind == CXCursor_UnionDecl ? "union" : "struct";
 }
 
-static bool is_tag(const FoNode *node) {
-  return node->kind == CXCursor_StructDecl || node->kind == CXCursor_UnionDecl ||
-         node->kind == CXCursor_EnumDecl;
-}
-
 /* The tag goes after the keyword's attributes, and before an enumeration's underlying type. */
 void fo_emit_tag_name(FoEditor *editor, FoNode *definition, const char *name) {
   const FoToken *tokens = editor->source->tokens;
@@ -28,7 +23,7 @@ void fo_emit_tag_name(FoEditor *editor, FoNode *definition, const char *name) {
 }
 
 static bool has_name_at_file_scope(const FoNode *node) {
-  if (is_tag(node))
+  if (fo_kind_is_tag(node->kind))
     return !clang_Cursor_isAnonymousRecordDecl(node->cursor) &&
            (node->kind != CXCursor_EnumDecl || !clang_Cursor_isAnonymous(node->cursor) ||
             fo_node_next(node));
@@ -45,18 +40,19 @@ static void name_declarations(FoOutput *output, FoNode *hoist) {
     if (!has_name_at_file_scope(node))
       continue;
     /* A tag that is declared again keeps the name that it has been given. */
-    const FoNode *first =
-        is_tag(node) ? fo_tree_find(output->tree, clang_getCanonicalCursor(node->cursor)) : NULL;
+    const FoNode *first = fo_kind_is_tag(node->kind)
+                              ? fo_tree_find(output->tree, clang_getCanonicalCursor(node->cursor))
+                              : NULL;
     const char *name = g_hash_table_lookup(output->hoisted, first);
     if (!name)
-      name = is_tag(node) && !is_spelled(output, node)
+      name = fo_kind_is_tag(node->kind) && !is_spelled(output, node)
                  ? fo_name_global(output, fo_arena_printf(output->arena, "%s_fenv_type",
                                                           output->plan->function->name))
                  : fo_name_hoisted(output, node);
     g_hash_table_insert(output->hoisted, node, (char *)name);
     if (first)
       g_hash_table_insert(output->hoisted, (FoNode *)first, (char *)name);
-    if (is_tag(node) && !is_spelled(output, node))
+    if (fo_kind_is_tag(node->kind) && !is_spelled(output, node))
       fo_emit_tag_name(output->editor, node, name);
   }
 }
@@ -66,7 +62,7 @@ static void rename_uses(FoOutput *output) {
     const FoNode *declaration = clang_isDeclaration(node->kind) ? node : fo_node_target(node);
     const char *name = g_hash_table_lookup(output->hoisted, declaration);
     if (name && !g_str_equal(name, fo_node_name(declaration)) &&
-        (!is_tag(node) || is_spelled(output, node)))
+        (!fo_kind_is_tag(node->kind) || is_spelled(output, node)))
       fo_edit_token(output->editor, output->tree, fo_node_name_token(node), FO_LAYER_NAME,
                     fo_text_of(output->editor, "%s", name));
   }

@@ -80,15 +80,9 @@ unsigned fo_draft_origin(const FoDraftFile *file, unsigned offset) {
   return stretch.origin + (stretch.is_patch ? 0 : offset - stretch.offset);
 }
 
-/* Orders things that start with a span: by position, empty ones first, then the longer. */
+/* For anything that starts with a span. */
 static int compare_spans(const void *left, const void *right) {
-  const FoSpan *a = left;
-  const FoSpan *b = right;
-  if (a->begin != b->begin)
-    return a->begin < b->begin ? -1 : 1;
-  unsigned a_last = a->end - a->begin - 1;
-  unsigned b_last = b->end - b->begin - 1;
-  return (a_last < b_last) - (a_last > b_last);
+  return fo_span_compare(*(const FoSpan *)left, *(const FoSpan *)right);
 }
 
 /* Where an old offset lands, given the old `changes` and the `patches` that they became. */

@@ -8,11 +8,6 @@ typedef struct {
   bool is_cxx, is_too_deep;
 } Builder;
 
-static bool is_tag(enum CXCursorKind kind) {
-  return kind == CXCursor_StructDecl || kind == CXCursor_UnionDecl || kind == CXCursor_EnumDecl ||
-         kind == CXCursor_ClassDecl;
-}
-
 static CXSourceLocation start_of(CXCursor cursor) {
   return clang_getRangeStart(clang_getCursorExtent(cursor));
 }
@@ -45,7 +40,7 @@ static bool is_lowered(const Builder *builder, CXCursor cursor, CXCursor parent)
 
 /* A tag's definition comes again under each declarator, and `a` thrice in `a ?: b`. */
 static bool is_repeat(const Builder *builder, CXCursor cursor, CXCursor parent) {
-  if (is_tag(cursor.kind))
+  if (fo_kind_is_tag(cursor.kind))
     return builder->depth > 1 &&
            (parent.kind == CXCursor_VarDecl || parent.kind == CXCursor_TypedefDecl ||
             parent.kind == CXCursor_FieldDecl);

@@ -82,6 +82,17 @@ static inline bool fo_node_is_increment(const FoNode *node) {
          node->op <= CXUnaryOperator_PreDec;
 }
 
+static inline bool fo_kind_is_tag(enum CXCursorKind kind) {
+  return kind == CXCursor_StructDecl || kind == CXCursor_UnionDecl || kind == CXCursor_EnumDecl ||
+         kind == CXCursor_ClassDecl;
+}
+
+/* Written or implicit. */
+static inline bool fo_node_is_cast(const FoNode *node) {
+  return node->is_implicit || node->kind == CXCursor_CStyleCastExpr ||
+         node->kind == CXCursor_CXXStaticCastExpr || node->kind == CXCursor_CXXFunctionalCastExpr;
+}
+
 static inline bool fo_node_is_loop(const FoNode *node) {
   return node->kind == CXCursor_ForStmt || node->kind == CXCursor_WhileStmt ||
          node->kind == CXCursor_DoStmt || node->kind == CXCursor_CXXForRangeStmt;
