@@ -1,138 +1,214 @@
 #!/usr/bin/env python3
-"""Generates programs, rewrites them in several ways, and compares what each build prints with what
-the original prints under Clang at -O0, where everything happens as and when it is written."""
+"""Generates C and C++ programs, rewrites them in several ways, and compares the bits, flags, modes
+and side effects of each build with those of the unoptimised original."""
 
 import argparse
 import itertools
 import os
-import platform
-import re
 import shlex
 import shutil
 import subprocess
 import sys
 import tempfile
+import threading
+import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
-from importlib import import_module
 from pathlib import Path
+from random import Random
 
-HERE = Path(__file__).resolve().parent
-INPUTS = HERE / "Inputs"
 sys.dont_write_bytecode = True
-sys.path.insert(0, str(INPUTS))
 
-NATIVE = ["-march=native"] if platform.machine() == "x86_64" else []
-UNFUSED = ["-ffp-contract=off"]
+from generators import DIALECTS, FEATURES, GENERATORS, generate  # noqa: E402
+from isolate import Search  # noqa: E402
+from program import INPUTS, Program  # noqa: E402
+from trial import CHECKS, WAYS, Compiler, Setup  # noqa: E402
 
-
-class Failure(Exception):
-    pass
-
-
-def run(*command):
-    words = [str(word) for word in command]
-    try:
-        done = subprocess.run(words, capture_output=True, text=True, timeout=120)
-    except subprocess.TimeoutExpired:
-        raise Failure(f"no end to: {shlex.join(words)}") from None
-    if done.returncode != 0:
-        errors = [line for line in done.stderr.splitlines() if "error" in line.lower()]
-        raise Failure(f"exit status {done.returncode} from: {shlex.join(words)}\n"
-                      + ("\n".join(errors[:3]) or done.stderr[-1000:]))
-    return done
+LEVELS = {"O2": ("-O2",), "O3": ("-O3",), "v3": ("-O3", "-march=x86-64-v3"),
+          "lto": ("-O2", "-flto")}
+OPTIONS = [(), ("--force",), ("--no-calls",)]
+FAMILIES = ["clang", "gcc"]
 
 
-def variants(args):
-    """Each is a name, the tool's options, flags for both tool and compiler, and the builds."""
-    clang, gcc = [args.clang, "-O2"], [args.gcc, "-O3"]
-    return [
-        ("default", [], UNFUSED, [clang, gcc]),
-        ("forced", ["--force"], UNFUSED, [clang, gcc]),
-        ("no-calls", ["--force", "--no-calls"], UNFUSED, [clang, gcc]),
-        ("gcc", ["--compiler", args.gcc], UNFUSED + NATIVE, [gcc]),
-        # GCC fuses other operations than Clang does, so only Clang is tried with contraction.
-        ("clang", ["--compiler", args.clang], ["-ffp-contract=on", *NATIVE], [clang]),
-    ]
+def list_of(choices):
+    def parse(text):
+        names = [name for name in text.split(",") if name]
+        for name in names:
+            if name not in choices:
+                raise argparse.ArgumentTypeError(f"{name} is not one of {', '.join(choices)}")
+        return names
+    return parse
 
 
-def output_of(command, source):
-    program = source.with_suffix("")
-    run(*command, "-w", f"-I{INPUTS}", source, "-o", program, "-lm")
-    return run(program).stdout.splitlines()
+def parse_arguments():
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter,
+        epilog="features:\n" + "\n".join(f"  {name:19}{text}" for name, text in FEATURES.items()))
+
+    def add_list(name, choices, text, default=None):
+        parser.add_argument(name, type=list_of(choices), metavar="LIST", help=text,
+                            default=list(choices) if default is None else default)
+    parser.add_argument("generators", nargs="?", type=list_of(GENERATORS), default=list(GENERATORS),
+                        help=f"some of {','.join(GENERATORS)} (default: all)")
+    parser.add_argument("--seed", type=int, default=1, help="the first seed")
+    parser.add_argument("--count", type=int, default=1, help="how many seeds for each generator")
+    parser.add_argument("--minutes", type=float, help="instead, start new seeds for this long")
+    parser.add_argument("--size", type=int, help="how many cases a program has")
+    parser.add_argument("--case", type=int, help="generate only the case with this number")
+    add_list("--features", FEATURES, "use only these; '' gives plain arithmetic")
+    add_list("--without", FEATURES, "do not use these features", [])
+    add_list("--dialects", dict.fromkeys(DIALECTS), f"some of {','.join(dict.fromkeys(DIALECTS))}",
+             DIALECTS)
+    add_list("--ways", WAYS + ["oracle"], f"some of {','.join(WAYS)}; or oracle, which tests the "
+             "generators and not the tool", WAYS)
+    add_list("--compilers", FAMILIES, "clang, gcc or both")
+    add_list("--levels", LEVELS, f"each build draws one of {','.join(LEVELS)}", [])
+    add_list("--checks", CHECKS, f"some of {','.join(CHECKS)}")
+    parser.add_argument("--require", action="store_true",
+                        help="fail unless the tool outlines, fences, vectorises and lowers")
+    parser.add_argument("--tool", default=Path(__file__).resolve().parents[2]
+                        / "build/bin/fenv-outline")
+    parser.add_argument("--clang", default="clang-22")
+    parser.add_argument("--gcc", default="gcc", help="its g++ must stand beside it")
+    parser.add_argument("--scratch", type=Path, help="where reproducers are kept")
+    parser.add_argument("-j", type=int, default=1, help="how many programs to try at once")
+    args = parser.parse_args()
+    args.lasting = []  # The options that a command must repeat to get the same case again.
+    for name in ("features", "without", "dialects", "levels", "size", "tool", "clang", "gcc"):
+        if (value := getattr(args, name)) != parser.get_default(name):
+            args.lasting += [f"--{name}", ",".join(value) if type(value) is list else str(value)]
+    return args
 
 
-def rewrite(args, options, source, output, flags):
-    return run(args.tool, *options, source, "-o", output, "--", f"-I{INPUTS}", *flags).stderr
+def executable(name):
+    path = shutil.which(name)
+    if not path:
+        sys.exit(f"run.py: cannot find {name}")
+    return os.path.abspath(path)
 
 
-def compare(expected, command, source, output, is_clang):
-    """LLVM folds an exact difference of constants to +0 even when rounding down. So under Clang a
-    line may have a wrong sign, if the same build of the original has it too."""
-    pairs = itertools.zip_longest(expected, output_of(command, output), fillvalue="")
-    wrong = [(wanted, got) for wanted, got in pairs if wanted != got]
-    original = output_of(command, source) if wrong and is_clang else []
-    for wanted, got in wrong:
-        if got not in original or got.replace("-", "") != wanted.replace("-", ""):
-            raise Failure(f"{shlex.join(command)} {output}\n"
-                          f"  expected: {wanted}\n  printed:  {got}")
+def runs_v3(clang):
+    native = subprocess.run([clang, "-march=native", "-E", "-dM", "-xc", os.devnull],
+                            capture_output=True, text=True).stdout
+    return "__AVX2__" in native and "__FMA__" in native
 
 
-def check(source, args):
-    """Returns how often the tool gave each rule id."""
-    expected, rules = {}, Counter()
-    for name, options, flags, builds in variants(args):
-        if (key := tuple(flags)) not in expected:
-            expected[key] = output_of([args.clang, "-O0", *flags], source)
-        output = source.with_stem(name)
-        said = rewrite(args, ["--explain", *options], source, output, flags)
-        rules.update(re.findall(r": (?:warning|remark): .*\[([a-z-]+)\]$", said, re.M))
-        for build in builds:
-            compare(expected[key], build + flags, source, output, is_clang=build[0] == args.clang)
-    for name, options, flags, _ in variants(args):
-        output, again = source.with_stem(name), source.with_stem(f"{name}-again")
-        rewrite(args, options, output, again, flags)
-        if again.read_bytes() != output.read_bytes():
-            raise Failure(f"a second rewrite changes {output} into {again}")
-    return rules
+class Run:
+    def __init__(self, args):
+        self.args = args
+        if args.scratch:
+            args.scratch.mkdir(parents=True, exist_ok=True)
+        self.folder = Path(tempfile.mkdtemp(prefix="differential-", dir=args.scratch)).resolve()
+        self.tool = executable(args.tool)
+        self.compilers = {family: self.compiler(family) for family in FAMILIES}
+        v3 = runs_v3(args.clang)
+        self.levels = args.levels or [level for level in LEVELS if level != "v3" or v3]
+        self.generators = [name for name in args.generators if self.dialects(name)
+                           and set(GENERATORS[name].flags) & set(args.compilers)
+                           and (v3 or not GENERATORS[name].needs_v3)]
+        if not self.generators:
+            sys.exit("run.py: none of the generators suits these options and this processor")
+        self.lock = threading.Lock()
+        self.rules, self.faults, self.totals = Counter(), Counter(), Counter()
 
+    def compiler(self, family):
+        command, driver = executable(getattr(self.args, family)), self.folder / f"{family}-driver.o"
+        subprocess.run([command, "-O1", "-c", INPUTS / "driver.c", "-o", driver], check=True)
+        return Compiler(family, command, str(driver))
 
-def try_seed(seed, args):
-    """Returns None for a failure, whose files are kept."""
-    folder = Path(tempfile.mkdtemp(prefix=f"{args.kind}-{seed}-", dir=args.scratch))
-    source = folder / "original.c"
-    source.write_text(str(import_module(args.kind).Program(seed)))
-    try:
-        rules = check(source, args)
-    except Failure as failure:
-        print(f"FAIL: {args.kind}, seed {seed}, kept as {source}\n{failure}\n", flush=True)
-        return None
-    shutil.rmtree(folder)
-    return rules
+    def dialects(self, generator):
+        return [name for name in self.args.dialects if name in GENERATORS[generator].dialects]
+
+    def jobs(self):
+        args, start = self.args, time.monotonic()
+        for seed in itertools.count(args.seed):
+            for generator in self.generators:
+                if (time.monotonic() - start > 60 * args.minutes if args.minutes
+                        else seed >= args.seed + args.count):
+                    return
+                yield generator, seed
+
+    def program(self, generator, seed):
+        args, kind, dialects = self.args, GENERATORS[generator], self.dialects(generator)
+        dialect = dialects[(seed + list(GENERATORS).index(generator)) % len(dialects)]
+        features = set(args.features) - set(args.without)
+        numbers = range(args.size or kind.size) if args.case is None else [args.case]
+        return Program(dialect, [generate(generator, seed, dialect, features, number)
+                                 for number in numbers], kind.flags)
+
+    def setups(self, generator, seed):
+        """A seed's choices for one way and compiler do not depend on which others are run."""
+        for way, family in itertools.product(self.args.ways, self.args.compilers):
+            if (way, family) == ("oracle", "clang") or family not in GENERATORS[generator].flags:
+                continue
+            turn = seed + (WAYS + ["oracle"]).index(way) + FAMILIES.index(family)
+            random = Random(f"{generator} {seed} {way} {family}")
+            portable = random.random() < .7 and len(GENERATORS[generator].flags) > 1
+            yield Setup(self.tool, self.compilers["clang"], self.compilers[family], way,
+                        OPTIONS[turn % len(OPTIONS)], way != "launch" and not portable,
+                        LEVELS[random.choice(self.levels)], tuple(self.args.checks))
+
+    def work(self, jobs):
+        while True:
+            with self.lock:
+                job = next(jobs, None)
+            if not job:
+                return
+            self.try_program(*job)
+
+    def try_program(self, generator, seed):
+        program, search = self.program(generator, seed), Search(self.folder / f"{generator}-{seed}")
+        kept = set()
+        for setup in self.setups(generator, seed):
+            for finding in search.findings(setup, program):
+                kept.add(finding.trial.folder)
+                self.report(generator, seed, finding)
+        for folder in set(search.folder.iterdir()) - kept:
+            shutil.rmtree(folder)
+        with self.lock:
+            self.rules += search.rules
+            self.totals.update(programs=1, cases=len(program.cases), failed=bool(kept))
+
+    def report(self, generator, seed, finding):
+        trial, fault, names = finding.trial, finding.fault, [case.name for case in finding.cases]
+        script = trial.folder / "commands.sh"
+        script.write_text("\n".join([f"cd {shlex.quote(str(trial.folder))}", *trial.commands, ""]))
+        features = sorted(set().union(*(case.used for case in finding.cases)))
+        again = [sys.argv[0], generator, *self.args.lasting, "--seed", str(seed), "--ways",
+                 finding.setup.way, "--compilers", finding.setup.compiler.family]
+        again += ["--case", names[0].removeprefix("case")] * (len(names) == 1)
+        lines = [f"FAIL [{fault.kind}] {generator} seed {seed} {' '.join(names)} "
+                 f"({trial.program.dialect}; {' '.join(features) or 'plain'}): {finding.setup}",
+                 f"  {fault.detail}",
+                 *[f"  also suspect: {' '.join(finding.others)}"] * bool(finding.others),
+                 f"  reproducer and its commands: {script}", f"  again: {shlex.join(again)}"]
+        with self.lock:
+            self.faults[fault.kind] += 1
+            print("\n".join(lines), flush=True)
+
+    def summarise(self):
+        """Returns the exit status."""
+        for rule, count in sorted(self.rules.items()):
+            print(f"{count:7} [{rule}]")
+        missing = [rule for name in self.generators for rule in GENERATORS[name].rules
+                   if self.args.require and not self.rules[rule]]
+        if missing:
+            print(f"FAIL: the tool never reported {', '.join(missing)}")
+        kinds = ", ".join(f"{count} {kind}" for kind, count in sorted(self.faults.items()))
+        print("{programs} programs of {cases} cases, {failed} failed".format_map(self.totals)
+              + (f": {kinds}" if kinds else ""))
+        if not self.faults:
+            shutil.rmtree(self.folder)
+        return 1 if self.faults or missing else 0
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("kind", choices=["regions", "loops"], help="the generator")
-    parser.add_argument("--seed", type=int, default=1, help="the first seed")
-    parser.add_argument("--count", type=int, default=100, help="how many seeds to try")
-    parser.add_argument("--tool", default=HERE.parent.parent / "build/bin/fenv-outline")
-    parser.add_argument("--clang", default="clang-22")
-    parser.add_argument("--gcc", default="gcc")
-    parser.add_argument("--scratch", type=Path, help="where failing programs are kept")
-    parser.add_argument("-j", type=int, default=os.cpu_count(), help="seeds to try at once")
-    args = parser.parse_args()
-    if args.scratch:
-        args.scratch.mkdir(parents=True, exist_ok=True)
-
-    with ThreadPoolExecutor(args.j) as pool:
-        outcomes = list(pool.map(lambda seed: try_seed(seed, args),
-                                 range(args.seed, args.seed + args.count)))
-    for rule, count in sorted(sum(filter(None, outcomes), Counter()).items()):
-        print(f"{count:7} [{rule}]")
-    failed = outcomes.count(None)
-    print(f"{args.count - failed} passed, {failed} failed")
-    return 1 if failed else 0
+    run = Run(parse_arguments())
+    jobs = run.jobs()
+    with ThreadPoolExecutor(run.args.j) as pool:
+        for worker in [pool.submit(run.work, jobs) for _ in range(run.args.j)]:
+            worker.result()
+    return run.summarise()
 
 
 if __name__ == "__main__":

@@ -1,0 +1,306 @@
+"""The generator `loops`: loops over arrays in strict code.
+
+A plain one may be vectorised. Most features add a trait that forbids that or makes it hard. Indexes
+stay between -2 and 2n + 4, which the driver's arrays allow.
+"""
+
+from .accesses import CLEAR, any_mode, changed_mode, read_flags, region
+from .case import Forms, has_access, is_cxx, is_modern
+from .expressions import (EXPRESSIONS, cast, comparison, literal, operand, operator, real,
+                          variable)
+from .fences import strict_placement
+from .helpers import dynamic_call, pointer_to_function
+from .hosts import INPUTS, definition, entry
+from .macros import empty_macro
+
+HEADERS, STEPS = Forms(), Forms()
+
+
+# Headers. Each returns its text, in which `i` counts.
+
+def declared(c, kind, rest):
+    if c.c89:
+        c.declare(f"{kind} i;")
+    return f"for ({'' if c.c89 else kind + ' '}{rest})"
+
+
+@HEADERS.add(weight=3)
+def upward(c):
+    return declared(c, "int", "i = 0; i < n; i++")
+
+
+@HEADERS.add("shapes", weight=10)
+def other_shape(c):
+    return declared(c, *c.pick([
+        ("unsigned long", "i = 0; i < (unsigned long)n; ++i"), ("long", "i = 1; i <= n - 2; i++"),
+        ("unsigned", "i = 0; i != (unsigned)n; i += 1"), ("int", "i = 3; n > i; i++"),
+        ("unsigned char", "i = 0; i < n; i++"), ("int", "i = n - 1; i >= 0; i--"),
+        ("int", "i = 0; i < n; i += 2"), ("int", "i = n; i-- > 0;"), ("int", "i = 0; i < 64; i++"),
+        ("int", "i = 0; i + 1 < n; i = i + 1"), ("int", "i = n / 2; i < n; i++"),
+        ("int", "i = 0; i < n; i++, k++"), ("int", "i = 0; i < (n < 40 ? n : 40); i++")]))
+
+
+@HEADERS.add("shapes", weight=2)
+def counter_outside(c):
+    c.declare("int i = 0;")
+    c.after_loop = "k += i;"
+    return c.pick(["for (; i < n; i++)", "for (i = 1; i < n; ++i)", "while (++i < n)"])
+
+
+@HEADERS.add("side-effects", weight=1)
+def bound_with_effect(c):
+    return declared(c, "int", c.pick(["i = 0; i < (k++, n); i++", "i = k++ % 2; i < n; i++"]))
+
+
+@HEADERS.add("templates", when=is_cxx)
+def bound_with_comma(c):
+    name = c.unique("Grid")
+    c.define(f"template <int R, int C> struct {name} {{ static const int size = R * C; }};")
+    return declared(c, "int", f"i = 0; i < {name}<8, 8>::size; i++")
+
+
+@HEADERS.add("macros", weight=2, when=is_modern)
+def header_from_macro(c):
+    return c.macro("EACH", "(i, n)", "for (int i = 0; i < (n); i++)") + "(i, n)"
+
+
+@HEADERS.add("configuration")
+def configured_stride(c):
+    return declared(c, "int", f"i = 0; i < n; i += {c.configured('STRIDE', '1', '2')}")
+
+
+# Elements and other operands.
+
+def element(c, array):
+    if c.wants("configuration", .2):
+        return f"{array}[i + {c.configured('LAG', '0', '1')}]"
+    if c.wants("shapes", .25):
+        return c.pick([f"{array}[i + 1]", f"{array}[(int)i - 1]", f"(*({array} + i))",
+                       f"{array}[2 * i]", f"{array}[n + i]", f"{array}[2]", f"({array} + 3)[i]"])
+    return f"{array}[i]"
+
+
+def in_loop(c):
+    return c.scope.in_loop
+
+
+@EXPRESSIONS.add("casts", weight=4, when=in_loop)
+def converted_element(c):
+    value = c.pick(["other[i]", "ints[i]", "shorts[i]", "bytes[i]", "i", "n"])
+    return f"({operand(c)} {operator(c)} {c.pick([value, cast(c, c.element, value)])})"
+
+
+# Statements of a body.
+
+@STEPS.add(weight=6)
+def store(c):
+    c.line(f"{element(c, 'out')} {c.pick(['', '', operator(c)])}= {real(c)};")
+
+
+@STEPS.add(weight=1)
+def temporary(c):
+    name = c.local("t")
+    c.declare(f"{c.pick(['const ', ''])}{c.element} {name} = {real(c)};")
+    c.scope.values.append(name)
+    c.line(f"out[i] = {name} {operator(c)} {operand(c)};")
+
+
+@STEPS.add("casts")
+def converting_store(c):
+    kind, array = c.pick([("int", "ints"), ("short", "shorts"), ("unsigned char", "bytes")])
+    tame = f"(tame_{c.element}s[i] * {literal(c, '1.5f')})"
+    c.line(c.pick([f"other[i] = {real(c)};", f"other[i] {operator(c)}= {real(c)};",
+                   f"{array}[i] = {cast(c, kind, tame)};", f"{array}[i] = {tame};"]))
+
+
+@STEPS.add("reductions", weight=8)
+def carried(c):
+    c.line(c.pick([f"total {operator(c)}= {real(c)};", f"total += {real(c)};", f"p = {real(c)};",
+                   f"out[1] += {real(c)};", f"out[i + 1] = out[i] {operator(c)} {operand(c)};",
+                   f"total = total < {variable(c)} ? a[i] : total;", f"k += {comparison(c)};"]))
+
+
+@STEPS.add("branches", weight=5)
+def guarded(c):
+    c.line(c.pick([f"if (b[i] != 0) out[i] = {operand(c)} / b[i];",
+                   f"if ({comparison(c)}) out[i] = {real(c)}; else out[i] = {operand(c)};",
+                   f"if ({comparison(c)}) out[i] {operator(c)}= {real(c)};",
+                   f"if (n % 2) out[i] = {real(c)};"]))
+
+
+@STEPS.add("exits", weight=6)
+def early_exit(c):
+    leave = "".join(c.scope.restores[:1]) + f" return {real(c)};"
+    c.line(c.pick(["if (a[i] > 12) break;", "if (a[i] < 2) continue;",
+                   f"if (b[i] > 12) {{ {leave} }}"]))
+    store(c)
+
+
+@STEPS.add("side-effects", weight=4)
+def stepping(c):
+    c.line(c.pick([f"out[k++ % 90] {operator(c)}= {real(c)};", "out[i]++;",
+                   f"out[i] = a[k++ % 90] {operator(c)} b[i];",
+                   f"out[i] = other[i] = {real(c)};"]))
+
+
+@STEPS.add("unused", weight=5)
+def dead_store(c):
+    c.line(f"out[i] = {real(c)};")
+    c.line("out[i] = a[i];")
+
+
+@STEPS.add("configuration")
+def traced(c):
+    store(c)
+    c.line(empty_macro(c, "out[i]"))
+
+
+@STEPS.add("configuration")
+def configured_operand(c):
+    c.line(f"out[i] = out[i] * d + {operand(c)};")
+
+
+@STEPS.add("function-pointers", weight=8)
+def through_pointer(c):
+    c.line(f"out[i] = {dynamic_call(c.function_pointer, operand(c))};")
+
+
+@STEPS.add("accesses", weight=5, when=lambda c: c.scope.restores)
+def both_bounds(c):
+    value = real(c)
+    for array, mode in (("out", "FE_DOWNWARD"), (c.pick(["other", "(out + 95)"]), any_mode(c))):
+        c.line(f"fesetround({mode});")
+        c.line(f"{array}[i] = {value};")
+
+
+@STEPS.add("accesses", weight=5, when=has_access)
+def flags_of_each(c):
+    flag = c.pick(["FE_OVERFLOW", "FE_INEXACT", "FE_DIVBYZERO | FE_INVALID"])
+    c.line(f"feclearexcept({flag});")
+    store(c)
+    c.line(f"if (fetestexcept({flag})) {c.pick(['k++;', 'out[i] = 0;', 'break;'])}")
+
+
+# Loops.
+
+def enter_body(c):
+    c.scope.in_loop = True
+    c.scope.values += [element(c, array) for array in ("a", "a", "b", "b", "out")]
+
+
+def steps(c):
+    for _ in range(c.pick([1, 1, 1, 2, 3])):
+        STEPS.write(c)
+
+
+def indexed_loop(c, inside=steps):
+    with c.block():
+        c.after_loop = None
+        with c.block(HEADERS.write(c)):
+            enter_body(c)
+            inside(c)
+        if c.after_loop:
+            c.line(c.after_loop)
+
+
+def pointer_loop(c):
+    with c.block():
+        c.declare(f"{c.element} *to = out; const {c.element} *from = a;")
+        c.line(c.pick([f"while (to != out + n) *to++ = *from++ {operator(c)} p;",
+                       f"for (; to < out + n; to++, from++) *to {operator(c)}= *from;",
+                       f"do *to = *from++ {operator(c)} {literal(c)}; while (++to < out + n);"]))
+
+
+def nest(c):
+    with c.block():
+        c.declare("int row;")
+        with c.block("for (row = 0; row < 2; row++)"):
+            c.scope.values += ["b[row]"]
+            with c.block(upward(c)):
+                enter_body(c)
+                c.line(f"out[row * n + i] = a[row * n + i] {operator(c)} {operand(c)};")
+
+
+def through_structure(c):
+    """The pointer and the bound are read from memory."""
+    kind = c.unique("span")
+    members = (f"{c.element} *begin() const {{ return at; }} "
+               f"{c.element} *end() const {{ return at + size; }} "
+               f"{c.element} &operator[](int i) const {{ return at[i]; }} ") * c.cxx
+    c.define(f"struct {kind} {{ {c.element} *at; int size; {members}}};")
+    with c.block():
+        c.declare(f"struct {kind} all, *span = &all;")
+        c.line("all.at = out, all.size = n;")
+        if c.cxx and c.chance(.4):
+            c.line(f"for (auto &x : *span) x {operator(c)}= {real(c)};")
+            return
+        with c.block(declared(c, "int", "i = 0; i < span->size; i++")):
+            enter_body(c)
+            c.line(f"{c.pick(['span->at[i]'] + ['all[i]'] * c.cxx)} = {real(c)};")
+
+
+def loops(c):
+    for _ in range(c.pick([1, 1, 1, 2])):
+        if c.wants("shapes", .3):
+            c.pick([pointer_loop, nest, through_structure])(c)
+        else:
+            indexed_loop(c)
+
+
+def strict_loops(c):
+    c.line(CLEAR)
+    with changed_mode(c):
+        loops(c)
+    read_flags(c)
+
+
+def region_in_loop(c):
+    def inside(c):
+        if c.chance(.5):
+            with changed_mode(c):
+                store(c)
+        else:
+            store(c)
+
+    def step(c):
+        c.declare(f"{c.element} plain = a[i] + b[i];")
+        c.scope.values.append("plain")
+        with c.block(c.pick(["", "if (plain > 3)"])):
+            region(c, inside)
+        c.line("other[i] = plain;")
+    indexed_loop(c, step)
+
+
+def write(c):
+    c.element, other = c.pick([("double", "float"), ("float", "double")])
+    c.traits.add("USES_ARRAYS")
+    restrict = "" if c.wants("overlap", .9) else c.pick(["", "__restrict "])
+    if "overlap" in c.used:
+        c.traits.add("MAY_OVERLAP")
+    placement = strict_placement(c) if c.chance(.5) else {}
+    parameters = (f"{c.element} *{restrict}out, const {c.element} *a, const {c.element} *b, "
+                  f"{other} *other, {c.element} p, int n, int mode")
+    with definition(c, "double", parameters, placement.get("file_pragmas", ()), c.element) as name:
+        for pragma in placement.get("pragmas", ()):
+            c.pragma(pragma)
+        c.declare(f"{c.element} total = p; int k = 0; unsigned seen = (unsigned)mode;")
+        vars(c.scope).update(values=["p"], integers=["n"], access=bool(placement),
+                             suffix="f" if c.element == "float" else "")
+        if "configuration" in c.features:
+            c.declare(f"{c.configured_type(c.element, other)} d = p;")
+            c.line("(void)d;")
+        if "function-pointers" in c.features:
+            c.function_pointer = pointer_to_function(c)
+            c.line(f"(void){c.function_pointer};")
+        with c.block():
+            if placement:
+                c.weighted((1, strict_loops), (1, loops))(c)
+            elif c.wants("hot-regions", .9):
+                region_in_loop(c)
+            else:
+                region(c, strict_loops)
+        c.line("(void)a, (void)b, (void)other;")
+        c.line(f"show({c.tag()}, p), show_int({c.tag()}, k), show_int({c.tag()}, seen);")
+        c.line("return total;")
+    arrays = ", ".join(f"{c.element}s + in->{start}" for start in ("out", "a", "b"))
+    entry(c, f"{name}({arrays}, {other}s + in->out, {INPUTS[c.element]}[0], in->n, in->mode)")

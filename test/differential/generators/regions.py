@@ -1,0 +1,108 @@
+"""The generator `regions`: ordinary hosts with nested regions, which get outlined."""
+
+from .accesses import CLEAR, changed_mode, region, strict_statements
+from .case import TYPES, has_gnu_library
+from .expressions import condition, literal, operator, real
+from .hosts import definition, entry, scalar_host
+from .statements import counting, loop, observe, observe_int, statements, switch
+
+
+def write(c):
+    if has_gnu_library(c) and c.wants("traps", .5):
+        traps_held(c)
+        return
+    with scalar_host(c):
+        if c.wants("ambient", .8):
+            c.pick([mode_set_by_host, flags_raised_by_host])(c)
+        else:
+            if c.chance(.6):
+                worth_freeing(c)
+            statements(c, 0, 1)
+            c.weighted((4, region), (2, in_loop), (1, in_switch), (1, twice), (2, without_accesses),
+                       (4 * c.wants("captures"), assigning))(c)
+            statements(c, 0, 1)
+
+
+def worth_freeing(c):
+    """Under the default cost rule, only a host with something to gain is freed."""
+    name = c.local("v")
+    c.declare(f"double {name}[16] = {{1, 2, 3}};")
+    header, i = counting(c, "12 + n")
+    c.line(f"{header} {name}[{i}] = {name}[{i}] * s + t;")
+    observe(c, f"{name}[n]")
+
+
+def in_loop(c):
+    loop(c, region)
+
+
+def in_switch(c):
+    switch(c, region)
+
+
+def without_accesses(c):
+    """Fences alone can keep such a region's results, so it may be fenced in line."""
+    def inside(c):
+        c.line(f"s = s {operator(c)} {c.pick([literal, real])(c)} {operator(c)} t;")
+    loop(c, lambda c: region(c, inside))
+
+
+def twice(c):
+    region(c)
+    statements(c)
+    region(c)
+
+
+def assigning(c):
+    """The variable has no value before the region, and perhaps none after it."""
+    name, always = c.local("u"), c.chance(.5)
+    c.declare(f"{c.pick(TYPES)} {name}; int has_{name} = 0;")
+
+    def inside(c):
+        test = "" if always else f"if ({condition(c)}) "
+        c.line(f"{test}{name} = {real(c)}, has_{name} = 1;")
+        strict_statements(c)
+    region(c, inside)
+    c.line(f"if (has_{name}) show({c.tag()}, {name});")
+
+
+# C leaves the rest undefined, as the host is outside the pragma. But such programs work under
+# Clang, which makes the whole host strict, and so they must go on working.
+
+def mode_set_by_host(c):
+    with changed_mode(c):
+        observe(c, "s / t")
+        region(c, statements)
+        observe(c, "s * t")
+
+
+def flags_raised_by_host(c):
+    name = c.local("v")
+    c.line(CLEAR)
+    worth_freeing(c)
+    c.declare(f"double {name} = s / t;")
+
+    def inside(c):
+        if has_gnu_library(c) and c.chance(.5):
+            c.line("fesetmode(FE_DFL_MODE);")
+        observe_int(c, "fetestexcept(FE_DIVBYZERO)")
+    region(c, inside)
+    c.line(f"if (n % 2) show({c.tag()}, {name});")
+
+
+def traps_held(c):
+    """The caller has a trap on. The host guards its divisions, and the region holds the trap."""
+    with definition(c, "double", "double *out, const double *a, double p, int n") as callee:
+        c.declare("double first;")
+        header, i = counting(c, "n")
+        c.line(f"{header} out[{i}] = a[{i}] != 0 ? p / a[{i}] : {literal(c)};")
+        with c.block():
+            c.pragma("STDC FENV_ACCESS ON")
+            c.declare("fenv_t held;")
+            c.line("feholdexcept(&held);")
+            c.line("first = p / a[0];")
+            c.line("fesetenv(&held);")
+        c.line("return first;")
+    c.traits.add("USES_ARRAYS")
+    entry(c, f"(feenableexcept(FE_DIVBYZERO), "
+             f"{callee}(doubles + in->out, doubles + in->a, in->doubles[0], in->n))")

@@ -1,0 +1,234 @@
+"""One trial: rewrite a program in one way, build it with one compiler, and judge the result."""
+
+import json
+import os
+import re
+import shlex
+import subprocess
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+from itertools import zip_longest
+
+from program import INPUTS, case_at
+
+WAYS = ["output", "launch", "in-place"]
+CHECKS = ["results", "warnings", "again"]
+WARNINGS = ["-Wall", "-Wextra", "-pedantic", "-Wcast-qual", "-Wshadow", "-Wconversion", "-Wundef",
+            "-Wunused-macros"]
+DIAGNOSTIC = re.compile(r"^([^\s:]+):(\d+):(?:\d+:)? (warning|error): (.*)$", re.M)
+
+
+@dataclass(frozen=True)
+class Compiler:
+    family: str  # clang or gcc.
+    c: str
+    driver: str  # Inputs/driver.c, compiled.
+
+    def command(self, program):
+        if not program.cxx:
+            return self.c
+        return re.sub(r"(clang|gcc)(?!.*(clang|gcc))",
+                      lambda name: {"clang": "clang++", "gcc": "g++"}[name[1]], self.c)
+
+
+@dataclass(frozen=True)
+class Setup:
+    tool: str
+    oracle: Compiler
+    compiler: Compiler
+    way: str
+    options: tuple  # The tool's.
+    names_compiler: bool  # With --compiler. Otherwise the output must suit both.
+    level: tuple  # The compiler's.
+    checks: tuple
+
+    def __str__(self):
+        return " ".join([self.way, *self.options, *["--compiler"] * self.names_compiler,
+                         self.compiler.family, *self.level])
+
+
+@dataclass
+class Fault(Exception):
+    kind: str  # One of CHECKS; or rewrite, build or generator, after which nothing is checked.
+    detail: str
+    suspects: list = field(default_factory=list)  # Names of cases.
+
+
+class Trial:
+    def __init__(self, setup, program, folder, expected):
+        """`expected` keeps what reference builds print, for other trials of the same cases."""
+        self.setup, self.program, self.folder, self.expected = setup, program, folder, expected
+        self.commands = []
+        self.rules = Counter()
+        self.compiler = setup.compiler.command(program)
+        # In place, the tool may not edit a system header, so there it is an ordinary one.
+        self.flags = [*program.flags, *setup.level, "-ffp-contract=off",
+                      *program.compiler_flags[setup.compiler.family], "-iquote", ".",
+                      "-I" if setup.way == "in-place" else "-isystem", "system"]
+        if setup.compiler.family == "gcc" and (setup.names_compiler or setup.way == "launch"):
+            self.flags += program.gcc_flags
+        self.tool = [setup.tool, *setup.options]
+        self.tool += ["--compiler", self.compiler] * setup.names_compiler
+        self.configuration = ["-DOTHER"] * (setup.way == "in-place")
+
+    def run(self, kind, *command, output=None):
+        """A command that fails is a fault of the given kind."""
+        self.commands.append(shlex.join(command) + (f" >{output}" if output else ""))
+        try:
+            done = subprocess.run(command, cwd=self.folder, capture_output=True, text=True,
+                                  errors="replace", timeout=300, env={**os.environ, "LC_ALL": "C"})
+        except subprocess.TimeoutExpired:
+            raise Fault(kind, f"no end to {command[0]}") from None
+        if done.returncode:
+            errors = [found for found in self.diagnostics(done) if found[0] == "error"]
+            text = errors[0][2] if errors else done.stderr.strip()[-400:]
+            raise Fault(kind, f"exit status {done.returncode}: {text}",
+                        [case for _, case, _ in errors if case])
+        return done
+
+    def diagnostics(self, done):
+        """The severity, case and text of each, from the compiler or from the tool's report."""
+        found = DIAGNOSTIC.findall(done.stderr)
+        if done.stdout.startswith("{"):
+            found += [(d["path"] or "", d["line"], d["severity"], f"{d['message']} [{d['rule']}]")
+                      for d in json.loads(done.stdout)["diagnostics"] if d["severity"] == "error"]
+        return [(severity, case_at(self.folder / path, int(line or 0)), f"{path}:{line}: {text}")
+                for path, line, severity, text in found]
+
+    def faults(self):
+        try:
+            return list(self.stages())
+        except Fault as fault:
+            return [fault]
+
+    def stages(self):
+        setup = self.setup
+        main, *others = self.program.write_original(self.folder)
+        launcher, source = [], main
+        if setup.way == "launch":
+            launcher = [*self.tool, "--launch"]
+        else:
+            source = self.rewrite(main)
+            if "again" in setup.checks:
+                yield from self.rewrite_again(source)
+        if not launcher and not {"results", "warnings", "build"} & set(setup.checks):
+            return
+        built = self.run("build", *launcher, *self.compile_command(), source, *others,
+                         setup.compiler.driver, *self.link_flags(), "-o", "rewritten")
+        if "results" in setup.checks:
+            yield from compare(self.reference(),
+                               self.run("results", "./rewritten", output="printed.txt").stdout)
+        if "warnings" in setup.checks:
+            yield from self.new_warnings(built, main)
+
+    def compile_command(self):
+        place = ["-ftrack-macro-expansion=0"] * (self.setup.compiler.family == "gcc")
+        warnings = [*WARNINGS, *place] if "warnings" in self.setup.checks else ["-w"]
+        return [self.compiler, *self.flags, *self.configuration, *warnings]
+
+    def link_flags(self):
+        uses_lld = self.setup.compiler.family == "clang" and "-flto" in self.setup.level
+        return ["-lm", *["-fuse-ld=lld"] * uses_lld]
+
+    def rewrite(self, main):
+        source = main if self.setup.way == "in-place" else f"rewritten{self.program.suffix}"
+        destination = ["-i"] if source == main else ["-o", source]
+        done = self.run("rewrite", *self.tool, "--explain", "--format=json", main, *destination,
+                        "--", *self.flags)
+        self.rules.update(d["rule"] for d in json.loads(done.stdout)["diagnostics"])
+        return source
+
+    def rewrite_again(self, source):
+        again = f"again{self.program.suffix}"
+        try:
+            self.run("again", *self.tool, source, "-o", again, "--", *self.flags)
+        except Fault as fault:
+            yield fault
+            return
+        texts = ((self.folder / name).read_text().split("\n") for name in (source, again))
+        for line, (first, second) in enumerate(zip_longest(*texts), 1):
+            if first != second:
+                yield Fault("again", f"{source} and {again} differ from line {line}")
+                return
+
+    def reference(self):
+        """What the program must print. Unoptimised and strict throughout, Clang does everything as
+        and when it is written."""
+        key = (*(case.name for case in self.program.cases), *self.configuration)
+        if key not in self.expected:
+            self.expected[key] = self.run_reference(self.setup.oracle, "-ffp-model=strict")
+        return self.expected[key]
+
+    def run_reference(self, compiler, *flags):
+        source = self.program.write_reference(self.folder)
+        self.run("generator", compiler.command(self.program), *self.program.flags, "-O0", "-w",
+                 "-fno-builtin", *flags, *self.configuration, f"-I{INPUTS}", source,
+                 compiler.driver, "-lm", "-o", "reference")
+        done = self.run("generator", "./reference", output="expected.txt")
+        died = re.findall(r"^(case\d+) died", done.stdout, re.M)
+        if died:
+            raise Fault("generator", f"the reference dies: {done.stderr[:400]}", died)
+        return done.stdout
+
+    def warnings(self, done):
+        """Maps each case and kind of warning to an example."""
+        return {(case, (re.findall(r"\[-W[^\]]*\]$", text) or [""])[0]): text
+                for severity, case, text in self.diagnostics(done)
+                if severity == "warning" and not re.search(r"\[[a-z-]+\]$", text.replace("[-", ""))}
+
+    def new_warnings(self, built, main):
+        new = self.warnings(built)
+        whole = Trial(self.setup, self.program, self.folder / "original", self.expected)
+        self.program.write_original(whole.folder)
+        # Parsing finds most of the original's warnings, and costs far less than compiling.
+        for stage in (["-fsyntax-only"], ["-fno-lto", "-S", "-o", os.devnull]):
+            if new:
+                old = whole.warnings(whole.run("generator", *self.compile_command(), *stage, main))
+                if len(self.program.cases) == 1:
+                    old = {(case, kind) for case, _ in new for _, kind in old}
+                new = {key: text for key, text in new.items() if key not in old}
+        if new:
+            yield Fault("warnings", next(iter(new.values())), [case for case, _ in new if case])
+
+
+class OracleTrial(Trial):
+    """Tests the generators, not the tool: the reference must print the same under GCC, which
+    evaluates operands in another order, and must give the sanitizers nothing to report."""
+
+    def stages(self):
+        self.configuration = ["-DOTHER"] * (len(self.program.cases[0].lines) % 2)
+        units = self.program.write_original(self.folder)
+        for compiler in (self.setup.oracle, self.setup.compiler):
+            self.run("generator", compiler.command(self.program), *self.program.flags, "-w",
+                     *self.configuration, "-isystem", "system", "-fsyntax-only", *units)
+        second = self.run_reference(self.setup.compiler, "-frounding-math", "-fsignaling-nans",
+                                    "-ffp-contract=off", "-fno-sanitize-recover=all",
+                                    "-fsanitize=address,undefined,float-cast-overflow")
+        yield from compare(self.reference(), second)
+
+
+def compare(expected, printed):
+    if expected == printed:
+        return
+    wanted, got = by_case(expected), by_case(printed)
+    wrong = [name for name in wanted if wanted[name] != got[name]]
+    yield Fault("results", difference(wanted[wrong[0]], got[wrong[0]]) if wrong else "stray output",
+                wrong)
+
+
+def by_case(output):
+    lines = defaultdict(list)
+    for line in output.splitlines():
+        lines[line.partition(" ")[0]].append(line)
+    return lines
+
+
+def difference(expected, printed):
+    """The first call that differs, and the first few items of its trace that do."""
+    if printed and " died: " in printed[-1]:
+        return printed[-1]
+    wanted, got = next(pair for pair in zip_longest(expected, printed, fillvalue="")
+                       if pair[0] != pair[1])
+    items = zip_longest(*(line.partition(":")[2].split() for line in (wanted, got)))
+    wrong = [f"expected {a}, printed {b}" for a, b in items if a != b]
+    return f"{wanted.partition(':')[0]}: {'; '.join(wrong[:2])}"
