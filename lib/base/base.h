@@ -1,6 +1,6 @@
 /* What every stage uses: byte ranges, iteration, and memory that is freed all at once. */
-#ifndef FO_BASE_H
-#define FO_BASE_H
+#ifndef FO_BASE_BASE_H
+#define FO_BASE_BASE_H
 
 #include <glib.h>
 #include <stdbool.h>

@@ -32,7 +32,7 @@ static bool is_helper(const FoLinter *linter, const FoFunction *function) {
     return false;
   return cursor.kind != CXCursor_FunctionDecl || clang_Cursor_isFunctionInlined(cursor) ||
          clang_getCursorLinkage(cursor) == CXLinkage_Internal ||
-         fo_callees_get(linter->callees, cursor)->callers->len > 0;
+         fo_summaries_get(linter->summaries, cursor)->callers->len > 0;
 }
 
 static unsigned offset_of(FoNode *node) {
@@ -69,7 +69,7 @@ static bool report_use(FoLinter *linter, const FoFunction *function, const FoHaz
 static void check_switched_off(FoLinter *linter, const FoFunction *function) {
   FO_FOR_SUBTREE (node, function->body)
     if (node->kind == CXCursor_CallExpr && !node->is_unevaluated &&
-        fo_role_uses_environment(fo_callees_role(linter->callees, node)) &&
+        fo_role_uses_environment(fo_summaries_role(linter->summaries, node)) &&
         (function->is_strict || fo_regions_at(function, node)) &&
         !fo_state_is_strict(fo_regions_state(function->code, node)))
       fo_lint_add(linter, node->tree->source, OUTSIDE, offset_of(node),
@@ -80,9 +80,9 @@ static void check_switched_off(FoLinter *linter, const FoFunction *function) {
 
 /* The rewrite is wary of any destructor that touches the environment, even under its own pragma. */
 static bool is_covered_destructor(const FoLinter *linter, const FoHazard *hazard) {
-  const FoCallee *cleanup = hazard->node->kind == CXCursor_VarDecl
-                                ? fo_callees_of_cleanup(linter->callees, hazard->node->cursor)
-                                : NULL;
+  const FoSummary *cleanup = hazard->node->kind == CXCursor_VarDecl
+                                 ? fo_summaries_of_cleanup(linter->summaries, hazard->node->cursor)
+                                 : NULL;
   return cleanup && cleanup->cursor.kind == CXCursor_Destructor && !(cleanup->effects & FO_LOOSE);
 }
 
@@ -90,8 +90,8 @@ bool fo_lint_environment(FoLinter *linter, const FoFunction *function) {
   check_switched_off(linter, function);
   if (function->is_strict)
     return false;
-  const GArray *hazards = fo_environment_hazards(linter->environment, function);
-  bool computes = hazards->len > 0 && fo_environment_host_computes(linter->callees, function);
+  const GArray *hazards = fo_interpreter_hazards(linter->interpreter, function);
+  bool computes = hazards->len > 0 && fo_interpreter_host_computes(linter->summaries, function);
   bool needs_pragma = false;
   for (unsigned i = 0; i < hazards->len; i++) {
     const FoHazard *hazard = &g_array_index(hazards, FoHazard, i);

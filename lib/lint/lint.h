@@ -1,15 +1,15 @@
 /* The rules of --lint. They read the same analysis as the rewrite, and only make findings. */
-#ifndef FO_LINT_H
-#define FO_LINT_H
+#ifndef FO_LINT_LINT_H
+#define FO_LINT_LINT_H
 
-#include "analyse/environment.h"
-#include "analyse/outline.h"
+#include "facts/interpreter.h"
+#include "outline/boundary.h"
 
 typedef struct {
   FoUnit *unit;
   const FoPragmas *pragmas;
-  FoCallees *callees;
-  FoEnvironment *environment;
+  FoSummaries *summaries;
+  FoInterpreter *interpreter;
   GArray *findings; /* FoReason, for the source at hand. */
 } FoLinter;
 

@@ -1,6 +1,6 @@
 /* The rules on pragmas that have no effect: misplaced-pragma and pragma-disabled. */
 #include "lint/lint.h"
-#include "parse/macro.h"
+#include "syntax/macro.h"
 
 static const char DISABLED[] = "pragma-disabled";
 

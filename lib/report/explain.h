@@ -1,8 +1,8 @@
 /* Tells the user what a plan does. */
-#ifndef FO_EXPLAIN_H
-#define FO_EXPLAIN_H
+#ifndef FO_REPORT_EXPLAIN_H
+#define FO_REPORT_EXPLAIN_H
 
-#include "emit/emit.h"
+#include "edit/output.h"
 
 /* Appends a diagnostic for a place in a source. */
 void fo_explain_at(GPtrArray *diagnostics, FoSeverity severity, const char *rule, FoSource *source,

@@ -1,0 +1,243 @@
+/* Lowers FENV_ROUND to FENV_ACCESS code, in two parses: first the constants, then the switches of
+ * the mode. What cannot be lowered is an error, as no compiler would do it instead. */
+#include "driver/driver.h"
+#include "report/explain.h"
+#include "rounding/write.h"
+#include "syntax/macro.h"
+
+typedef struct {
+  FoRun *run;
+  FoRounding rounding;
+  FoTarget target;
+  FoEdits *edits;
+  GHashTable *replaced; /* FoDirective */
+  GPtrArray *remarks;
+} Lowering;
+
+static void fail(Lowering *lowering, FoSource *source, FoReason reason) {
+  fo_explain_at(lowering->run->result->diagnostics, FO_ERROR, reason.rule, source, reason.offset,
+                "cannot apply FENV_ROUND: %s", reason.message);
+  lowering->run->result->failed = true;
+}
+
+static void refuse(Lowering *lowering, FoSource *source, unsigned offset, const char *message) {
+  fail(lowering, source, (FoReason){"round-unsupported", offset, message});
+}
+
+static FoSpan whole(const FoSource *source) {
+  return (FoSpan){0, source->size};
+}
+
+static const FoDirective *first_pragma(FoSource *source, FoSpan span) {
+  if (source->tokens)
+    FO_FOR_DIRECTIVES (directive, source, span)
+      if (fo_round_direction(directive))
+        return directive;
+  return NULL;
+}
+
+static bool is_directed_at(const Lowering *lowering, const FoSource *source, unsigned offset) {
+  return fo_pragmas_file_state(lowering->rounding.pragmas, source, offset).round != NULL;
+}
+
+static void check_pragmas(Lowering *lowering, FoSource *source) {
+  const FoDirective *first = first_pragma(source, whole(source));
+  if (!first)
+    return;
+  FO_FOR_DIRECTIVES (pragma, source, whole(source)) {
+    const char *direction = fo_round_direction(pragma);
+    if (direction && !fo_mode_named(direction))
+      refuse(lowering, source, pragma->span.begin,
+             fo_arena_printf(source->unit->arena,
+                             "'%s' is not a direction that fesetround can set; use FE_UPWARD, "
+                             "FE_DOWNWARD, FE_TOWARDZERO, FE_TONEAREST or FE_DYNAMIC",
+                             direction));
+    else if (direction && source->tokens[pragma->first].call)
+      refuse(lowering, source, pragma->span.begin,
+             "the pragma is in a macro call that cannot be written out; expand it by hand");
+  }
+  if (lowering->target.no_environment)
+    refuse(lowering, source, first->span.begin, "the target has no rounding modes");
+  else if (source->is_system || fo_headers_problem(source))
+    refuse(lowering, source, first->span.begin,
+           source->is_system ? "this is a system header; name its folder with -I"
+                             : fo_headers_problem(source));
+  else if (lowering->run->request->in_place && source != source->unit->main &&
+           is_directed_at(lowering, source, source->size))
+    refuse(lowering, source, first->span.begin,
+           "its scope goes on in each file that includes this header, so the header cannot be "
+           "rewritten in place; end it with FE_DYNAMIC, or use -o");
+}
+
+/* Code that this parse does not see would lose the pragma and get nothing in its place. */
+static void check_unseen(Lowering *lowering, FoSource *source, FoSpan span, bool is_file) {
+  FO_FOR_DIRECTIVES (arm, source, span) {
+    if (arm->kind >= FO_ENDIF || !arm->dead ||
+        (is_file && !is_directed_at(lowering, source, arm->span.begin)) ||
+        (arm->last == arm->first + 2 && fo_token_is(&source->tokens[arm->last], "0")) ||
+        !(lowering->run->request->in_place ||
+          (lowering->target.gcc && fo_directive_depends_on_compiler(source, arm))))
+      continue;
+    FO_FOR_TOKENS (token, source, ((FoSpan){arm->span.end, arm->next_arm->span.begin}))
+      if (!token->in_directive && fo_token_is(token, ";")) {
+        refuse(lowering, source, arm->span.begin,
+               "this #if arm is off in this parse, but another build of the output may turn it "
+               "on; move it out of the pragma's scope");
+        return;
+      }
+  }
+}
+
+static void check_blocks(Lowering *lowering, const FoCode *code) {
+  FoSource *source = code->item->source;
+  FO_FOR_SUBTREE (block, code->tree->root)
+    if (block->kind == CXCursor_CompoundStmt &&
+        fo_pragmas_block_state(source, fo_node_name_token(block), (FoState){0}, NULL).round)
+      check_unseen(lowering, source, fo_node_span(block), false);
+  FO_FOR_EACH (FoDirective, pragma, fo_regions_misplaced(code))
+    if (fo_round_direction(pragma))
+      fail(lowering, source,
+           (FoReason){"misplaced-pragma", pragma->span.begin,
+                      "the pragma must come before all else in its block; put braces around it "
+                      "and the code that it is for"});
+}
+
+static void lower_constants(Lowering *lowering, FoEditor *editor, const FoCode *code) {
+  check_blocks(lowering, code);
+  GArray *constants = fo_arena_array(code->tree->arena, sizeof(FoConstant));
+  FoReason problem = fo_round_constants(&lowering->rounding, code,
+                                        fo_round_needs(&lowering->rounding, code), constants);
+  if (problem.rule)
+    fail(lowering, editor->source, problem);
+  for (unsigned i = 0; i < constants->len; i++)
+    fo_emit_constant(editor, &g_array_index(constants, FoConstant, i));
+  if (constants->len > 0)
+    fo_explain_at(lowering->remarks, FO_REMARK, "round-lowered", editor->source,
+                  fo_node_span(g_array_index(constants, FoConstant, 0).node).begin,
+                  "FENV_ROUND: %u constant%s in '%s' rounded during translation", constants->len,
+                  constants->len == 1 ? "" : "s", fo_node_name(code->tree->root));
+}
+
+static void explain_scope(Lowering *lowering, FoSource *source, const FoRoundScope *scope) {
+  unsigned count = 0;
+  for (unsigned i = 0; i < scope->switches->len; i++) {
+    FoSwitchKind kind = g_array_index(scope->switches, FoSwitch, i).kind;
+    count += kind == FO_SWITCH_AROUND || kind >= FO_SWITCH_EFFECT ? 2 : 1;
+  }
+  FoSpan span = fo_node_span(scope->node);
+  const FoDirective *pragma = first_pragma(source, span);
+  fo_explain_at(lowering->remarks, FO_REMARK, "round-lowered", source,
+                pragma ? pragma->span.begin : span.begin,
+                "FENV_ROUND became FENV_ACCESS code that sets the mode in %u place%s%s", count,
+                count == 1 ? "" : "s",
+                fo_node_is_loop(scope->node) ? ", taking in the loop around the block" : "");
+}
+
+/* Returns whether the code now calls fesetround. */
+static bool lower_operations(Lowering *lowering, FoEditor *editor, const FoCode *code) {
+  FoRoundPlan plan = fo_round_plan(code, fo_round_needs(&lowering->rounding, code));
+  if (plan.problem.rule) {
+    fail(lowering, editor->source, plan.problem);
+    return false;
+  }
+  FO_FOR_EACH (FoRoundScope, scope, plan.scopes) {
+    fo_emit_round_scope(editor, code, scope, lowering->replaced);
+    explain_scope(lowering, editor->source, scope);
+  }
+  return plan.scopes->len > 0;
+}
+
+static void check_header(Lowering *lowering, const FoItem *item) {
+  FoSource *source = item->source;
+  if (fo_headers_problem(source))
+    refuse(lowering, source, item->span.begin, fo_headers_problem(source));
+  else if (lowering->run->request->in_place && source != source->unit->main &&
+           is_directed_at(lowering, source, 0))
+    refuse(lowering, source, item->span.begin,
+           "this header is included in the pragma's scope, and other files may include it "
+           "elsewhere; move the #include before the pragma, or use -o");
+}
+
+static void lower_source(Lowering *lowering, FoSource *source) {
+  bool has_fenv = false;
+  FO_FOR_EACH (FoItem, item, source->items) {
+    if (!first_pragma(source, item->span) && !is_directed_at(lowering, source, item->span.begin))
+      continue;
+    FoCode *code = fo_regions_find(lowering->rounding.pragmas, item);
+    g_autoptr(FoTree) tree = code->tree;
+    if (tree->is_too_deep) {
+      fo_run_too_deep(lowering->run, item);
+      return;
+    }
+    FoEditor editor = fo_editor_new(lowering->edits, source);
+    if (lowering->run->lowered == FO_LOWERED_NOTHING) {
+      lower_constants(lowering, &editor, code);
+    } else if (lower_operations(lowering, &editor, code) && !has_fenv) {
+      fo_emit_fenv_include(&editor, item);
+      has_fenv = true;
+    }
+    if (editor.layers)
+      check_header(lowering, item);
+    if (!fo_editor_finish(&editor))
+      refuse(lowering, source, editor.stuck_at,
+             "an edit must go inside this macro call, which cannot be written out; expand it by "
+             "hand");
+  }
+}
+
+static void remove_pragmas(Lowering *lowering, FoSource *source) {
+  FoEditor editor = fo_editor_new(lowering->edits, source);
+  FO_FOR_DIRECTIVES (pragma, source, whole(source))
+    if (fo_round_direction(pragma) && !g_hash_table_contains(lowering->replaced, pragma))
+      fo_emit_round_comment(&editor, pragma);
+  fo_editor_finish(&editor);
+}
+
+/* Takes the next step. Returns whether this parse is of no more use. */
+static bool lower_step(Lowering *lowering) {
+  FoRun *run = lowering->run;
+  FoUnit *unit = lowering->rounding.unit;
+  lowering->edits = fo_edits_new(unit);
+  FO_FOR_EACH (FoSource, source, unit->sources) {
+    if (!run->result->failed && !source->is_system)
+      lower_source(lowering, source);
+    if (source->tokens && run->lowered == FO_LOWERED_CONSTANTS)
+      remove_pragmas(lowering, source);
+  }
+  if (run->result->failed || fo_expand_is_pending(unit))
+    return true;
+  run->lowered++;
+  while (lowering->remarks->len > 0)
+    g_ptr_array_add(run->remarks, g_ptr_array_steal_index(lowering->remarks, 0));
+  return run->is_lowering = fo_edits_commit(lowering->edits);
+}
+
+static bool names_direction(const FoUnit *unit) {
+  FO_FOR_EACH (FoSource, source, unit->sources)
+    if (source->tokens)
+      FO_FOR_DIRECTIVES (pragma, source, whole(source))
+        if (fo_round_direction(pragma) && fo_mode_named(fo_round_direction(pragma)) != FO_DYNAMIC)
+          return true;
+  return false;
+}
+
+bool fo_lower(FoRun *run, FoUnit *unit, const FoPragmas *pragmas) {
+  if (!names_direction(unit))
+    return false;
+  g_autoptr(GPtrArray) remarks = fo_diagnostics_new();
+  Lowering lowering = {
+      run,
+      {unit, pragmas, fo_summaries_new(unit, pragmas), fo_arena_table(unit->arena, NULL, NULL)},
+      fo_target_of(unit),
+      .replaced = fo_arena_table(unit->arena, NULL, NULL),
+      .remarks = remarks};
+  FO_FOR_EACH (FoSource, source, unit->sources) {
+    check_pragmas(&lowering, source);
+    if (source->tokens && !source->is_system)
+      check_unseen(&lowering, source, whole(source), true);
+  }
+  while (run->lowered < FO_LOWERED_ALL)
+    if (lower_step(&lowering))
+      return true;
+  return false;
+}

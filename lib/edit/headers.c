@@ -1,0 +1,135 @@
+/* Makes one output file of a main file and its changed headers. Each such header, and each header
+ * on the way to it, is written out in place of the #include that first reads it. */
+#include "edit/output.h"
+#include <libgen.h>
+
+static FoDirective *once_pragma(FoSource *source) {
+  if (!memmem(source->text, source->size, "once", 4))
+    return NULL;
+  fo_source_scan(source);
+  FO_FOR_DIRECTIVES (directive, source, ((FoSpan){0, source->size}))
+    if (directive->kind == FO_PRAGMA && !directive->dead && g_str_equal(directive->words, "once"))
+      return directive;
+  return NULL;
+}
+
+/* An include guard stops later readings of a header that was written out. `#pragma once` does not,
+ * so those #include lines must go. */
+static bool must_change(const FoInclude *include) {
+  return include->enters || !include->from || once_pragma(include->to);
+}
+
+static const char *find_problem(const FoSource *source, GHashTable *seen) {
+  if (source == source->unit->main || !g_hash_table_add(seen, (FoSource *)source))
+    return NULL;
+  FO_FOR_EACH (FoInclude, include, source->unit->includes) {
+    if (include->to != source || !must_change(include))
+      continue;
+    if (!include->from)
+      return "the flag -include reads this header, so the output cannot hold it; rewrite it with "
+             "-i, or #include it";
+    if (include->from->is_system)
+      return "a system header includes this one, so the output cannot hold it; rewrite it with -i";
+    const char *problem = find_problem(include->from, seen);
+    if (problem)
+      return problem;
+  }
+  return NULL;
+}
+
+const char *fo_headers_problem(const FoSource *source) {
+  if (source->entries > 1 && source != source->unit->main)
+    return "this file is included more than once, and may mean something else each time; write the "
+           "output with -o";
+  g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+  return source->unit->parser->request->in_place ? NULL : find_problem(source, seen);
+}
+
+static char *absolute(const FoSource *source) {
+  g_autofree char *base =
+      g_canonicalize_filename(source->unit->parser->request->directory ?: ".", NULL);
+  return g_canonicalize_filename(source->path, base);
+}
+
+/* The path of a file from the main file's folder, which is on the output's -iquote path. */
+static char *path_from_main(const FoSource *source) {
+  g_autofree char *main_file = absolute(source->unit->main);
+  g_autofree char *file = absolute(source);
+  size_t common = 0;
+  for (size_t i = 0; main_file[i] && main_file[i] == file[i]; i++)
+    common = file[i] == '/' ? i + 1 : common;
+  GString *path = g_string_new(NULL);
+  for (const char *c = main_file + common; (c = strchr(c, '/')); c++)
+    g_string_append(path, "../");
+  return g_string_free(g_string_append(path, file + common), FALSE);
+}
+
+/* Compilers warn of unused static definitions only in the main file. */
+static FoText *written_out(FoEditor *editor, const FoInclude *include) {
+  FoText *text = fo_text_new(editor);
+  bool is_outermost = include->from == include->from->unit->main;
+  if (is_outermost)
+    fo_text_add(text,
+                "#pragma GCC diagnostic push\n"
+                "#pragma GCC diagnostic ignored \"-Wunused-function\"\n%s",
+                include->from->unit->is_cxx
+                    ? "#pragma GCC diagnostic ignored \"-Wunused-variable\"\n#ifdef __clang__\n"
+                      "#pragma GCC diagnostic ignored \"-Wunused-const-variable\"\n#endif\n"
+                    : "#pragma GCC diagnostic ignored \"-Wunused-const-variable\"\n");
+  fo_text_include(text, include->to);
+  fo_text_fresh_line(text);
+  fo_text_add(text, "%s", is_outermost ? "#pragma GCC diagnostic pop" : "");
+  return text;
+}
+
+/* Whether an #include "NAME" finds another file once it stands in the main file. */
+static bool depends_on_folder(const FoSource *header, const FoToken *name) {
+  g_autofree char *file = g_strndup(name->text + 1, name->length - 2);
+  g_autofree char *header_path = absolute(header);
+  g_autofree char *main_path = absolute(header->unit->main);
+  g_autofree char *beside_header = g_build_filename(dirname(header_path), file, NULL);
+  g_autofree char *beside_main = g_build_filename(dirname(main_path), file, NULL);
+  return !g_str_equal(beside_header, beside_main) &&
+         (g_file_test(beside_header, G_FILE_TEST_EXISTS) ||
+          g_file_test(beside_main, G_FILE_TEST_EXISTS));
+}
+
+static void edit_include(FoEditor *editor, const FoInclude *include, GHashTable *merged) {
+  FoSource *source = editor->source;
+  const FoDirective *directive = fo_source_directive_at(source, include->offset);
+  const FoToken *name = &source->tokens[directive->first + 2];
+  if (g_hash_table_contains(merged, include->to) && must_change(include)) {
+    fo_edit_span(editor, directive->span, FO_LAYER_MOVE,
+                 include->enters ? written_out(editor, include) : fo_text_of(editor, "%s", ""));
+  } else if (source != source->unit->main && name->text[0] == '"' &&
+             depends_on_folder(source, name)) {
+    g_autofree char *path = path_from_main(include->to);
+    fo_edit_span(editor, name->span, FO_LAYER_NAME, fo_text_of(editor, "\"%s\"", path));
+  }
+}
+
+void fo_headers_merge(FoEmitter *emitter) {
+  FoUnit *unit = emitter->unit;
+  g_autoptr(GHashTable) merged = g_hash_table_new(NULL, NULL);
+  g_autoptr(GPtrArray) sources = g_ptr_array_new();
+  FO_FOR_EACH (FoSource, source, unit->sources)
+    if (source != unit->main && fo_edits_change(emitter->edits, source) &&
+        g_hash_table_add(merged, source))
+      g_ptr_array_add(sources, source);
+  FO_FOR_EACH (FoSource, source, sources)
+    FO_FOR_EACH (FoInclude, include, unit->includes)
+      if (include->to == source && include->from && must_change(include) &&
+          g_hash_table_add(merged, include->from))
+        g_ptr_array_add(sources, include->from);
+  g_hash_table_remove(merged, unit->main);
+  FO_FOR_EACH (FoSource, source, sources) {
+    fo_source_scan(source);
+    FoEditor editor = fo_editor_new(emitter->edits, source);
+    FO_FOR_EACH (FoInclude, include, source->includes)
+      edit_include(&editor, include, merged);
+    if (source != unit->main && once_pragma(source))
+      fo_edit_span(&editor, once_pragma(source)->span, FO_LAYER_MOVE,
+                   fo_text_of(&editor, "%s", ""));
+    fo_editor_finish(&editor);
+  }
+}

@@ -1,0 +1,107 @@
+/* Makes new code look like the file around it. */
+#include "edit/output.h"
+
+enum { LINE_WIDTH = 100 };
+
+const char *fo_layout_text(const FoOutput *output, FoSpan span) {
+  return fo_arena_copy(output->arena, output->source->text + span.begin, span.end - span.begin);
+}
+
+const char *fo_layout_indent(const FoOutput *output, unsigned offset) {
+  return fo_layout_text(output, fo_source_indent(output->source, offset));
+}
+
+static const char *find_step(const FoOutput *output) {
+  FoNode *body = output->plan->function->body;
+  const char *outer = fo_layout_indent(output, fo_node_span(body).end - 1);
+  FO_FOR_CHILDREN (statement, body) {
+    const char *inner = fo_layout_indent(output, fo_node_span(statement).begin);
+    if (strlen(inner) > strlen(outer))
+      return inner + strlen(outer);
+  }
+  return "  ";
+}
+
+const char *fo_layout_step(const FoOutput *output) {
+  if (!output->step)
+    ((FoOutput *)output)->step = find_step(output);
+  return output->step;
+}
+
+const char *fo_layout_list(const FoOutput *output, const char *indent, const char *head,
+                           const GPtrArray *items, const char *tail) {
+  GString *text = g_string_append(fo_arena_string(output->arena), head);
+  size_t column = strlen(indent) + strlen(head);
+  for (unsigned i = 0; i < items->len; i++) {
+    const char *item = items->pdata[i];
+    size_t width = strlen(item) + (i + 1 < items->len ? 1 : strlen(tail));
+    if (column + 1 + width > LINE_WIDTH) {
+      const char *step = fo_layout_step(output);
+      g_string_append_printf(text, "\n%s%s%s", indent, step, step);
+      column = strlen(indent) + (2 * strlen(step));
+    } else if (i > 0) {
+      g_string_append_c(text, ' ');
+      column++;
+    }
+    g_string_append(g_string_append(text, item), i + 1 < items->len ? "," : "");
+    column += width;
+  }
+  return g_string_append(text, tail)->str;
+}
+
+/* Attributes and empty macros before a declaration are not in its extent. */
+static unsigned first_token(const FoSource *source, unsigned offset) {
+  unsigned first = fo_source_token_at(source, offset);
+  while (first > 0) {
+    const FoToken *before = &source->tokens[first - 1];
+    if (before->in_directive) {
+      const FoDirective *directive = fo_source_directive_at(source, before->span.end) - 1;
+      if (!directive->words || !g_str_has_prefix(directive->words, "omp declare simd"))
+        break;
+      first = directive->first;
+    } else if (fo_token_is_one_of(before, "; { } %> <% :") ||
+               fo_source_item_at(source, before->span.begin) ||
+               (before->call &&
+                fo_source_item_at(
+                    source,
+                    source->tokens[fo_macro_call_outermost(before->call)->first].span.begin))) {
+      break;
+    } else if (before->call) {
+      /* A macro on a line of its own stands for something else. */
+      unsigned start = fo_macro_call_outermost(before->call)->first;
+      if (fo_source_line_start((FoSource *)source, before->span.begin) !=
+              fo_source_line_start((FoSource *)source, source->tokens[first].span.begin) &&
+          fo_token_is(before, ")"))
+        break;
+      first = start;
+    } else {
+      first--;
+    }
+  }
+  return first;
+}
+
+static unsigned count_line_ends(const FoSource *source, FoSpan span) {
+  unsigned count = 0;
+  for (unsigned i = span.begin; i < span.end; i++)
+    count += source->text[i] == '\n';
+  return count;
+}
+
+unsigned fo_layout_before(const FoItem *item, bool outermost) {
+  FoSource *source = item->source;
+  unsigned first = first_token(source, outermost ? item->outer_begin : item->span.begin);
+  unsigned offset = source->tokens[first].span.begin;
+  unsigned limit = first > 0 ? source->tokens[first - 1].span.end : 0;
+  const GArray *comments = source->comments;
+  for (unsigned i = fo_lower_bound(comments->data, sizeof(FoSpan), comments->len, offset);
+       i-- > 0;) {
+    FoSpan comment = g_array_index(comments, FoSpan, i);
+    if (comment.begin < limit || count_line_ends(source, (FoSpan){comment.end, offset}) > 1 ||
+        fo_source_indent(source, comment.begin).end != comment.begin)
+      break;
+    offset = comment.begin;
+  }
+  FoSpan indent = fo_source_indent(source, offset);
+  return indent.end == offset ? indent.begin : offset;
+}

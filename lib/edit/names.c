@@ -1,0 +1,110 @@
+/* Invents names that nothing else has. */
+#include "edit/output.h"
+#include "syntax/macro.h"
+
+static bool is_taken(const FoOutput *output, const char *name) {
+  return fo_unit_count_word(output->emitter->unit, name) > 0 ||
+         g_hash_table_contains(output->emitter->names, name);
+}
+
+static const char *take(FoOutput *output, const char *name) {
+  name = fo_arena_copy(output->emitter->unit->arena, name, strlen(name));
+  g_hash_table_add(output->emitter->names, (char *)name);
+  return name;
+}
+
+const char *fo_name_function(FoOutput *output) {
+  for (;;) {
+    const char *name =
+        fo_arena_printf(output->arena, "%s_fenv_%u", output->plan->function->name, ++output->count);
+    if (!is_taken(output, name))
+      return take(output, name);
+  }
+}
+
+const char *fo_name_global(FoOutput *output, const char *wish) {
+  const char *name = wish;
+  for (unsigned i = 2; is_taken(output, name); i++)
+    name = fo_arena_printf(output->arena, "%s_%u", wish, i);
+  return take(output, name);
+}
+
+/* Every word of the function, with how often it is written. Macros may supply more names. */
+static GHashTable *function_words(FoOutput *output) {
+  if (output->words)
+    return output->words;
+  output->words = fo_arena_table(output->arena, g_str_hash, g_str_equal);
+  FoSpan span = fo_node_span(output->tree->root);
+  const char *text = output->source->text;
+  char quote = 0;
+  size_t length = 0;
+  for (const char *word = text + span.begin;
+       (word = fo_next_word(word + length, text + span.end, &quote, &length));) {
+    char *key = fo_arena_copy(output->arena, word, length);
+    unsigned count = GPOINTER_TO_UINT(g_hash_table_lookup(output->words, key));
+    g_hash_table_insert(output->words, key, GUINT_TO_POINTER(count + 1));
+  }
+  FO_FOR_SUBTREE (node, output->tree->root) {
+    bool is_named = node->kind == CXCursor_DeclRefExpr || node->kind == CXCursor_LabelStmt ||
+                    node->kind == CXCursor_TypeRef || clang_isDeclaration(node->kind);
+    if (is_named && output->source->tokens[fo_node_name_token(node)].call &&
+        !g_hash_table_contains(output->words, fo_node_name(node)))
+      g_hash_table_insert(output->words, (char *)fo_node_name(node), NULL);
+  }
+  return output->words;
+}
+
+static bool is_taken_locally(FoOutput *output, const char *name) {
+  FoUnit *unit = output->emitter->unit;
+  if (g_str_has_prefix(name, "fenv_") && !is_taken(output, name))
+    return false;
+  return g_hash_table_contains(function_words(output), name) || fo_macro_named(unit, name) ||
+         g_hash_table_contains(output->emitter->names, name);
+}
+
+const char *fo_name_local(FoOutput *output, const char *wish) {
+  const char *name = wish;
+  for (unsigned i = 2; is_taken_locally(output, name); i++)
+    name = fo_arena_printf(output->arena, "%s_%u", wish, i);
+  return name;
+}
+
+bool fo_name_is_hidden(FoOutput *output, CXCursor declaration) {
+  if (!output->locals) {
+    output->locals = fo_arena_table(output->arena, g_str_hash, g_str_equal);
+    FO_FOR_SUBTREE (node, output->tree->root)
+      if (node->kind == CXCursor_VarDecl || node->kind == CXCursor_ParmDecl ||
+          node->kind == CXCursor_TypedefDecl || node->kind == CXCursor_EnumConstantDecl)
+        g_hash_table_add(output->locals, (char *)fo_node_name(node));
+  }
+  return !fo_tree_find(output->tree, declaration) &&
+         g_hash_table_contains(output->locals, fo_cursor_name(output->arena, declaration));
+}
+
+/* A header's names reach files that this unit does not show. */
+const char *fo_name_hoisted(FoOutput *output, const FoNode *declaration) {
+  FoUnit *unit = output->emitter->unit;
+  const char *host = output->plan->function->name;
+  if (clang_Cursor_isAnonymous(declaration->cursor))
+    return fo_name_global(output, fo_arena_printf(output->arena, "%s_fenv_type", host));
+  const char *name = fo_node_name(declaration);
+  bool is_at_file_scope = declaration < output->plan->function->body;
+  bool is_unique = output->source == unit->main &&
+                   !g_hash_table_contains(output->emitter->names, name) &&
+                   fo_unit_count_word(unit, name) ==
+                       GPOINTER_TO_UINT(g_hash_table_lookup(function_words(output), name));
+  FO_FOR_SUBTREE (other, output->tree->root)
+    if (is_unique && other != declaration && other->kind != CXCursor_FieldDecl &&
+        clang_isDeclaration(other->kind))
+      is_unique = !g_str_equal(fo_node_name(other), name);
+  if (is_at_file_scope || is_unique)
+    return take(output, name);
+  return fo_name_global(output, fo_arena_printf(output->arena, "%s_fenv_%s", host, name));
+}
+
+const char *fo_name_attribute(const FoOutput *output, const char *name) {
+  FoUnit *unit = output->emitter->unit;
+  return fo_macro_named(unit, name) || output->source != unit->main
+             ? fo_arena_printf(output->arena, "__%s__", name)
+             : name;
+}

@@ -1,0 +1,199 @@
+/* Turns plans into edits. Only this stage makes source text. */
+#ifndef FO_EDIT_OUTPUT_H
+#define FO_EDIT_OUTPUT_H
+
+#include "edit/edits.h"
+
+/* The definitions that a file's new code relies on. */
+typedef enum {
+  FO_NEEDS_FENCE = 1,
+  FO_NEEDS_PIN = 2,
+  FO_NEEDS_PIN_OBJECT = 4,
+  FO_NEEDS_NOINLINE = 8,
+  FO_NEEDS_VECTORS = 16,
+  FO_NEEDS_OPERAND = 32, /* FENV_OPERAND, FENV_PLACE and FENV_VALUE, for C++. */
+  FO_NEEDS_HOLDERS = 64,
+  FO_NEEDS_RINT = 128,
+} FoNeeds;
+
+/* For a whole unit. */
+typedef struct {
+  FoUnit *unit;
+  FoTarget target;
+  FoEdits *edits;
+  GHashTable *names;   /* Those that have been given at file scope. */
+  GHashTable *tags;    /* CXCursor of an unnamed type at file scope, to the tag that it gets. */
+  GHashTable *files;   /* Private to prelude.c. */
+  GHashTable *removed; /* FoDirective: the pragmas that are taken out. */
+} FoEmitter;
+
+/* For one function. */
+typedef struct {
+  FoEmitter *emitter;
+  FoEditor *editor;
+  const FoPlan *plan;
+  FoTree *tree;
+  FoSource *source;
+  FoArena *arena; /* The tree's. */
+  FoNeeds needs;
+  GHashTable *hoisted;        /* Each declaration that moves to file scope, to its name there. */
+  GHashTable *functions;      /* FoOutline to the name of its new function. */
+  GPtrArray *removed;         /* FoDirective: the pragmas that it takes out. */
+  GHashTable *words, *locals; /* Private to names.c. */
+  unsigned count;             /* Likewise. */
+  const char *step;           /* Private to layout.c. */
+} FoOutput;
+
+/* emit.c */
+
+FoEmitter *fo_emitter_new(FoUnit *unit, FoTarget target);
+
+/* Adds the plan's edits to the editor. */
+FoOutput *fo_emit_plan(FoEmitter *emitter, FoEditor *editor, const FoPlan *plan);
+
+/* To be called once the editor has been finished. */
+void fo_emit_accept(const FoOutput *output);
+
+/* Adds what belongs to whole files: definitions, and guards around the pragmas. */
+void fo_emit_files(FoEmitter *emitter);
+
+/* layout.c */
+
+/* Where new declarations go before the item: above its comments, at the start of a line if it
+ * starts one. With `outermost`, before the namespaces and classes around it. */
+unsigned fo_layout_before(const FoItem *item, bool outermost);
+
+/* The white space that opens the line of `offset`. */
+const char *fo_layout_indent(const FoOutput *output, unsigned offset);
+
+/* One step of indentation, as the function has it. */
+const char *fo_layout_step(const FoOutput *output);
+
+/* `items` between commas, after `head` and before `tail`, on as many lines as they need. */
+const char *fo_layout_list(const FoOutput *output, const char *indent, const char *head,
+                           const GPtrArray *items, const char *tail);
+
+const char *fo_layout_text(const FoOutput *output, FoSpan span);
+
+/* names.c */
+
+/* HOST_fenv_N, for the next N that is free. */
+const char *fo_name_function(FoOutput *output);
+
+/* `wish`, or that with a number, such that nothing in the unit has the name. */
+const char *fo_name_global(FoOutput *output, const char *wish);
+
+/* Likewise, such that it means nothing in the function. The same wish gives the same name. */
+const char *fo_name_local(FoOutput *output, const char *wish);
+
+/* Whether a declaration in the function may hide the one at file scope. */
+bool fo_name_is_hidden(FoOutput *output, CXCursor declaration);
+
+/* The name that a local declaration can have at file scope. */
+const char *fo_name_hoisted(FoOutput *output, const FoNode *declaration);
+
+/* `noinline`, or its reserved spelling if that is a macro. */
+const char *fo_name_attribute(const FoOutput *output, const char *name);
+
+/* types.c */
+
+/* The lengths of a variably modified type, which are passed to the new function. */
+typedef struct {
+  const char *name;   /* Of what has the type. */
+  const char *object; /* An expression of the type, in the host. */
+  GPtrArray *parameters, *arguments;
+  unsigned count;
+} FoLengths;
+
+typedef enum {
+  FO_AS_DECLARED,
+  FO_AS_PARAMETER, /* Arrays and functions become pointers, and `restrict` is dropped. */
+  FO_AS_VALUE,     /* Likewise, with no qualifiers at all. */
+} FoAdjustment;
+
+/* A declaration of `declarator`, which may be empty. `lengths` is NULL unless the type may vary. */
+const char *fo_type_declare(FoOutput *output, CXType type, FoAdjustment adjustment,
+                            const char *declarator, FoLengths *lengths);
+
+/* The type of a cast. It stays a typedef if that is visible everywhere. */
+const char *fo_type_cast(FoOutput *output, CXType type);
+
+/* outline.c: moves the plan's regions into new functions, which it appends to `before`. */
+void fo_emit_outlines(FoOutput *output, FoText *before);
+
+/* Appends ", attribute" for each of the host's that its new function needs too. */
+void fo_emit_inherit_attributes(FoOutput *output, CXCursor declaration, GString *attributes);
+
+/* lambda.c: wraps the plan's regions of C++ in lambdas. */
+void fo_emit_lambdas(FoOutput *output);
+
+/* hoists.c */
+
+/* Moves the plan's hoists to `before`. */
+void fo_emit_hoists(FoOutput *output, FoText *before);
+
+/* Gives a tag to the definition of an unnamed type. */
+void fo_emit_tag_name(FoEditor *editor, FoNode *definition, const char *name);
+const char *fo_tag_keyword(enum CXCursorKind kind);
+
+/* directives.c */
+
+/* Appends the directives that make the preprocessor read `span` before the host as it does in
+ * the host; and those that take them back. */
+void fo_emit_enter(FoOutput *output, FoText *text, FoSpan span);
+void fo_emit_leave(FoOutput *output, FoText *text, FoSpan span);
+
+/* Appends the directives of moved text that the rest of the host relies on. True if there are any.
+ */
+bool fo_emit_kept_directives(FoOutput *output, FoText *text, FoSpan span);
+
+/* Makes #if arms that would now be wrong stop the compiler. */
+void fo_emit_stale_arms(FoOutput *output, const FoOutline *outline);
+
+/* pragmas.c */
+
+/* Appends the lines that open a new function with the region's floating-point state. */
+void fo_emit_opening_pragmas(FoOutput *output, FoText *text, const FoRegion *region);
+void fo_emit_remove_pragma(FoOutput *output, FoDirective *pragma, const char *replacement);
+
+/* Hides the file's remaining floating-point pragmas from GCC. */
+void fo_emit_pragma_guards(FoEmitter *emitter, FoSource *source);
+
+/* fences.c */
+void fo_emit_fences(FoOutput *output);
+
+/* loops.c */
+void fo_emit_loops(FoOutput *output);
+
+/* The definitions for FO_NEEDS_VECTORS. One of them is the macro FENV_VECTOR_SIZE. */
+void fo_loops_prelude(const FoEmitter *emitter, FoText *text);
+
+/* prelude.c */
+void fo_prelude_note(FoEmitter *emitter, const FoItem *item, FoNeeds needs);
+void fo_prelude_emit(FoEmitter *emitter, FoSource *source);
+
+/* A macro of the prelude that the unit defines for itself, or NULL. */
+const char *fo_prelude_conflict(FoUnit *unit);
+
+/* prelude_cxx.c */
+void fo_prelude_cxx_pins(const FoEmitter *emitter, FoText *text); /* They need FENV_HIDE. */
+void fo_prelude_cxx_holders(FoText *text);
+void fo_prelude_cxx_rint(FoText *text);
+
+/* fences_cxx.c */
+void fo_emit_fence_after(FoOutput *output, FoNode *variable, const char *macro);
+void fo_emit_fence_update(FoOutput *output, FoNode *update, const char *macro);
+void fo_emit_fence_function(FoOutput *output, FoNode *name, const char *macro);
+
+/* Where FENV_NOINLINE can go in the function's heading; NULL if nowhere. */
+const FoToken *fo_emit_attribute_place(FoOutput *output);
+
+/* headers.c */
+
+/* Why the source's edits could not reach the output; NULL if they can. */
+const char *fo_headers_problem(const FoSource *source);
+
+/* Puts the changed headers in place of their #include lines. */
+void fo_headers_merge(FoEmitter *emitter);
+
+#endif

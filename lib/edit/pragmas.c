@@ -1,0 +1,72 @@
+/* Moves, removes and guards floating-point pragmas. GCC knows none of them, and warns. */
+#include "edit/output.h"
+
+static void add_pragma(FoOutput *output, FoText *text, const FoDirective *pragma) {
+  const char *line = fo_layout_text(output, pragma->span);
+  const char *quote = strchr(line, '"');
+  if (pragma->is_operator)
+    fo_text_add(text, "#pragma %.*s\n", (int)(strrchr(line, '"') - quote - 1), quote + 1);
+  else
+    fo_text_add(text, "%s\n", line);
+}
+
+void fo_emit_opening_pragmas(FoOutput *output, FoText *text, const FoRegion *region) {
+  bool is_guarded = output->emitter->target.gcc;
+  fo_text_add(text, "%s", is_guarded ? "#ifdef __clang__\n" : "");
+  FO_FOR_EACH (FoDirective, pragma, region->inherited)
+    add_pragma(output, text, pragma);
+  FO_FOR_EACH (FoDirective, pragma, region->own) {
+    add_pragma(output, text, pragma);
+    fo_emit_remove_pragma(output, pragma, "");
+  }
+  if (region->own->len == 0)
+    fo_text_add(text, "#pragma STDC FENV_ACCESS ON\n");
+  fo_text_add(text, "%s", is_guarded ? "#endif\n" : "");
+}
+
+/* An #if group that holds nothing but the pragma goes with it. */
+void fo_emit_remove_pragma(FoOutput *output, FoDirective *pragma, const char *replacement) {
+  FoSpan span = pragma->span;
+  const FoDirective *arm = pragma->arm;
+  if (arm && arm->kind == FO_IF && arm->last + 1 == pragma->first &&
+      arm->closer->first == pragma->last + 1)
+    span = (FoSpan){arm->span.begin, arm->closer->span.end};
+  FoSpan lines = fo_source_whole_lines(output->source, span);
+  bool is_alone = lines.end != span.end;
+  const char *indent = fo_layout_indent(
+      output,
+      output->source->tokens[fo_source_live_token(output->source, pragma->last, 1)].span.begin);
+  fo_edit_span(output->editor, lines, FO_LAYER_JUMP,
+               *replacement && is_alone ? fo_text_of(output->editor, "%s%s\n", indent, replacement)
+                                        : fo_text_of(output->editor, "%s", replacement));
+  g_ptr_array_add(output->removed, pragma);
+}
+
+static bool needs_guard(const FoEmitter *emitter, FoSource *source, FoDirective *directive) {
+  return fo_pragma_is_floating(directive) && !g_hash_table_contains(emitter->removed, directive) &&
+         !source->tokens[directive->first].call &&
+         !fo_directive_depends_on_compiler(source, directive->arm);
+}
+
+void fo_emit_pragma_guards(FoEmitter *emitter, FoSource *source) {
+  if (!emitter->target.gcc)
+    return;
+  FoEditor editor = fo_editor_new(emitter->edits, source);
+  FO_FOR_DIRECTIVES (directive, source, ((FoSpan){0, source->size})) {
+    if (!needs_guard(emitter, source, directive))
+      continue;
+    FoSpan span = directive->span;
+    for (; directive[1].first == directive->last + 1 && needs_guard(emitter, source, directive + 1);
+         directive++)
+      span.end = directive[1].span.end;
+    FoSpan lines = fo_source_whole_lines(source, span);
+    FoText *text = fo_text_new(&editor);
+    fo_text_fresh_line(text);
+    fo_text_add(text, "#ifdef __clang__\n");
+    fo_text_quote(text, lines, 0);
+    fo_text_fresh_line(text);
+    fo_text_add(text, "#endif\n");
+    fo_edit_span(&editor, lines, FO_LAYER_GUARD, text);
+  }
+  fo_editor_finish(&editor);
+}

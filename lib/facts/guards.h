@@ -1,0 +1,29 @@
+/* What C++ runs without showing a call to it: destructors, default arguments, and whatever a
+ * template's arguments will choose. */
+#ifndef FO_FACTS_GUARDS_H
+#define FO_FACTS_GUARDS_H
+
+#include "facts/summaries.h"
+#include "syntax/cxx.h"
+
+/* The CXCursor of each of the user's functions that a dependent call may reach, going by its name;
+ * or NULL. `index` is a table for this function's own use. */
+const GArray *fo_guards_candidates(FoUnit *unit, GHashTable *index, CXCursor call);
+
+/* The role of a dependent call that names a function of <fenv.h> or the like. */
+FoLibraryRole fo_guards_role(FoUnit *unit, CXCursor call);
+
+/* Of the destructors that end the variable, the one that matters most to the environment. */
+FoSummary *fo_guards_destructor(FoSummaries *summaries, CXCursor variable);
+
+/* Whether anything but a cast to void names the variable. */
+bool fo_guards_is_used(const FoNode *variable);
+
+/* Whether a template's variable is used as a guard is, and the unit has a class that could be one.
+ */
+bool fo_guards_may_be_one(FoSummaries *summaries, const FoNode *variable);
+
+/* The CXCursor of each field that the constructor's class initialises by reading the mode. */
+GArray *fo_guards_saving_fields(FoArena *arena, CXCursor constructor);
+
+#endif

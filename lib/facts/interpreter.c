@@ -1,0 +1,341 @@
+/* Follows the rounding mode and the cleared flags along every path through a function.
+ *
+ * It is an abstract interpretation over the flow graph. Small callees are followed with their
+ * arguments, so that helpers and guards work; others count by a summary. */
+#include "facts/guards.h"
+#include "facts/states.h"
+#include "facts/variables.h"
+
+enum { MAX_FOLLOWED_DEPTH = 6, MAX_FOLLOWED_SIZE = 600 };
+
+typedef struct {
+  FoNode *function;
+  FoCfg *cfg;
+  bool has_summary;
+  State exit;      /* When it is entered with no flags cleared. */
+  unsigned tested; /* The flags that it tests without clearing them. */
+} Body;
+
+static State interpret(Frame *frame, State entry);
+
+FoInterpreter *fo_interpreter_new(FoUnit *unit, FoSummaries *summaries) {
+  FoInterpreter *interpreter = FO_NEW(unit->arena, FoInterpreter);
+  *interpreter = (FoInterpreter){unit, summaries, fo_arena_table(unit->arena, NULL, NULL), 0};
+  return interpreter;
+}
+
+static void free_tree(void *tree) {
+  fo_tree_free(tree);
+}
+
+static Body *body_of(FoInterpreter *interpreter, FoSummary *callee) {
+  Body *body = g_hash_table_lookup(interpreter->bodies, callee);
+  if (body)
+    return body;
+  FoArena *arena = interpreter->unit->arena;
+  FoTree *tree =
+      fo_arena_own(arena, fo_tree_new(interpreter->unit, callee->definition, NULL), free_tree);
+  body = FO_NEW(arena, Body);
+  *body = (Body){tree->root, NULL, tree->is_too_deep, {CHANGED, 0}, ALL_FLAGS};
+  if (!tree->is_too_deep)
+    body->cfg = fo_cfg_new(interpreter->summaries, tree->root, NULL);
+  g_hash_table_insert(interpreter->bodies, callee, body);
+  return body;
+}
+
+static void summarise(FoInterpreter *interpreter, Body *body) {
+  if (body->has_summary)
+    return;
+  /* A recursive call is taken to do nothing that the rest of the function does not do. */
+  *body = (Body){body->function, body->cfg, true, {AT_ENTRY, 0}, 0};
+  g_autoptr(GHashTable) variables = fo_states_new_store();
+  Frame frame = {interpreter, variables, body->function, body->cfg, .depth = 1};
+  body->exit = interpret(&frame, body->exit);
+  body->tested = frame.tested;
+}
+
+/* Keeps the state in which an object is built, and gives it to the fields that start with it. */
+static void start_object(const Frame *frame, const FoSummary *constructor, State state) {
+  const void *object = fo_states_this(frame);
+  const GArray *fields =
+      fo_guards_saving_fields(frame->interpreter->unit->arena, constructor->cursor);
+  if (frame->caller->function->kind != CXCursor_Constructor)
+    fo_states_store(frame, (Place){object, frame->interpreter}, state);
+  for (unsigned i = 0; i < fields->len; i++)
+    fo_states_store(frame, (Place){object, fo_states_identity(g_array_index(fields, CXCursor, i))},
+                    state);
+}
+
+static State call_function(Frame *frame, const FoNode *call, FoSummary *callee, State state) {
+  Body *body = body_of(frame->interpreter, callee);
+  bool is_self_contained = callee->has_pragma && body->has_summary &&
+                           !(body->exit.modes & NOT_RESTORED) && body->exit.modes != AT_ENTRY;
+  if (body->cfg && frame->depth < MAX_FOLLOWED_DEPTH && body->function->size < MAX_FOLLOWED_SIZE &&
+      !is_self_contained) {
+    Frame inner = {frame->interpreter,       frame->store, body->function, body->cfg, frame, call,
+                   .depth = frame->depth + 1};
+    if (fo_call_constructs(call))
+      start_object(&inner, callee, state);
+    state = interpret(&inner, state);
+    frame->tested |= inner.tested;
+    if (inner.result.modes)
+      fo_states_store(frame, (Place){call, NULL}, inner.result);
+    if (callee->has_pragma)
+      summarise(frame->interpreter, body);
+    return state;
+  }
+  summarise(frame->interpreter, body);
+  frame->tested |= body->tested & ~state.cleared;
+  Modes kept = body->exit.modes & AT_ENTRY ? state.modes : 0;
+  return (State){(body->exit.modes & ~AT_ENTRY) | kept, state.cleared | body->exit.cleared};
+}
+
+static void report(Frame *frame, FoHazard hazard) {
+  if (frame->host && g_hash_table_add(frame->reported, (char *)hazard.node + hazard.kind))
+    g_array_append_val(frame->hazards, hazard);
+}
+
+/* A template's guard cannot be followed from its constructor to its destructor, so it is taken to
+ * put back what it found. True if the variable is one. */
+static bool end_template_guard(const Frame *frame, const FoNode *variable,
+                               const FoSummary *destructor, State *state) {
+  Place start = {fo_states_identity(variable->cursor), frame->interpreter};
+  const State *found = g_hash_table_lookup(frame->store, &start);
+  if (found && destructor->has_dependent_calls)
+    *state = (State){found->modes, state->cleared};
+  return (found && destructor->has_dependent_calls) || fo_type_is_dependent(fo_node_type(variable));
+}
+
+static State call_known(Frame *frame, const FoStep *step, FoSummary *callee, State state) {
+  FoSummaries *summaries = frame->interpreter->summaries;
+  FoNode *node = step->node;
+  bool is_cleanup = step->kind == FO_STEP_CLEANUP;
+  FoLibraryRole role = callee ? callee->role : fo_summaries_role(summaries, node);
+  if (callee ? !(callee->effects & FO_TOUCHES) : !role)
+    return state;
+  unsigned tested = frame->tested;
+  frame->tested = 0;
+  Modes before = state.modes;
+  if (role && is_cleanup)
+    state = role == FO_RESTORES ? fo_states_value(frame, node) : state;
+  else
+    state = role ? fo_states_call_library(frame, node, role, state)
+                 : call_function(frame, node, callee, state);
+  FoRegion *region = frame->host ? fo_regions_at(frame->host, node) : NULL;
+  const char *name = callee ? callee->name : NULL;
+  if (region && frame->tested)
+    report(frame, (FoHazard){FO_FLAGS_UNCLEARED, node, region, name});
+  bool changes = (state.modes & ~before & NOT_RESTORED) != 0;
+  if (!region && (!callee || (callee->effects & FO_LOOSE) || frame->tested || changes))
+    report(frame, (FoHazard){FO_USED_OUTSIDE, node, NULL, name});
+  frame->tested |= tested;
+  return state;
+}
+
+static const FoNode *user_of(const FoNode *node) {
+  do
+    node = node->parent;
+  while (node->is_implicit || node->kind == CXCursor_ParenExpr ||
+         fo_node_is_unary(node, CXUnaryOperator_AddrOf));
+  return node;
+}
+
+/* A function that is named may be called later, and a saved mode whose address is taken may be
+ * overwritten, in ways that are not followed. */
+static State step_name(Frame *frame, FoNode *name, State state) {
+  FoSummaries *summaries = frame->interpreter->summaries;
+  const FoNode *user = user_of(name);
+  bool is_in_call = user->kind == CXCursor_CallExpr;
+  const FoNode *local = fo_node_target(name);
+  bool is_variable = local && !fo_kind_is_function(local->kind);
+  if (is_variable && !(fo_use_of(name) & (FO_UPDATES | FO_ESCAPES)))
+    return state;
+  if (!fo_type_is_integer(fo_node_type(name))) {
+    const FoSummary *callee = is_in_call ? fo_summaries_of_call(summaries, user) : NULL;
+    const FoSummary *named = fo_summaries_named(summaries, name->cursor);
+    if (!named || named == callee || !(named->effects & FO_LOOSE))
+      return state;
+    if (frame->host && !fo_regions_at(frame->host, name))
+      report(frame, (FoHazard){FO_USED_OUTSIDE, name, NULL, named->name});
+    return (State){state.modes | CHANGED, 0};
+  }
+  FoUse use = fo_use_of(name);
+  const FoSummary *callee =
+      is_in_call && (use & FO_ESCAPES) ? fo_summaries_of_call(summaries, user) : NULL;
+  if ((use & (FO_UPDATES | FO_ESCAPES)) && !(callee && (callee->effects & FO_TOUCHES)))
+    fo_states_store(frame, fo_states_place(frame, name), (State){CHANGED, 0});
+  return state;
+}
+
+static State step_cleanup(Frame *frame, const FoStep *step, State state) {
+  FoNode *variable = step->node;
+  FoSummary *cleanup = fo_summaries_of_cleanup(frame->interpreter->summaries, variable->cursor);
+  bool is_destructor = cleanup->cursor.kind == CXCursor_Destructor;
+  if (is_destructor && (cleanup->effects & FO_TOUCHES) && frame->host &&
+      !fo_regions_at(frame->host, variable))
+    report(frame, (FoHazard){FO_USED_OUTSIDE, variable, NULL, fo_node_name(variable)});
+  if (is_destructor && end_template_guard(frame, variable, cleanup, &state))
+    return state;
+  /* A scope guard that is used again may have been told not to call its lambda. */
+  bool is_optional = cleanup->cursor.kind == CXCursor_CXXMethod && fo_guards_is_used(variable);
+  return fo_states_join(call_known(frame, step, cleanup, state), is_optional ? state : (State){0});
+}
+
+static State step_call(Frame *frame, const FoStep *step, State state) {
+  FoSummaries *summaries = frame->interpreter->summaries;
+  FoNode *node = step->node;
+  bool is_outside = frame->host && !fo_regions_at(frame->host, node);
+  FoSummary *callee = fo_summaries_of_call(summaries, node);
+  if (is_outside && callee && fo_summaries_has_strict_default(summaries, node))
+    report(frame, (FoHazard){FO_STRICT_DEFAULT, node, NULL, callee->name});
+  State after = {0};
+  if (!callee && fo_call_is_dependent(node))
+    FO_FOR_EACH (FoSummary, candidate, fo_summaries_of_dependent(summaries, node))
+      after = fo_states_join(after, call_known(frame, step, candidate, state));
+  return after.modes ? after : call_known(frame, step, callee, state);
+}
+
+static bool is_braced(const FoNode *value) {
+  return value->size > 1 &&
+         (value->kind == CXCursor_InitListExpr || fo_node_type(value).kind == CXType_Invalid);
+}
+
+static State step_done(Frame *frame, const FoStep *step, State state) {
+  FoNode *node = step->node;
+  if (node->kind == CXCursor_CallExpr)
+    return step_call(frame, step, state);
+  if (node->kind == CXCursor_GCCAsmStmt &&
+      fo_summaries_get(frame->interpreter->summaries, frame->function->cursor)->asm_sets_mode) {
+    if (frame->host && !fo_regions_at(frame->host, node))
+      report(frame, (FoHazard){FO_USED_OUTSIDE, node, NULL, "asm"});
+    return (State){CHANGED | CONTROLLED, 0};
+  }
+  if (node->kind == CXCursor_DeclRefExpr)
+    return step_name(frame, node, state);
+  if (node->kind == CXCursor_MemberRef) {
+    fo_states_store(frame, fo_states_place(frame, node),
+                    fo_states_value(frame, node + 1 + is_braced(node + 1)));
+    return state;
+  }
+  if (node->kind == CXCursor_VarDecl && frame->host && !fo_regions_at(frame->host, node) &&
+      fo_guards_may_be_one(frame->interpreter->summaries, node))
+    report(frame, (FoHazard){FO_USED_OUTSIDE, node, NULL, fo_node_name(node)});
+  FoNode *source =
+      node->kind == CXCursor_VarDecl ? fo_node_initializer(node) : fo_node_last_child(node);
+  if (!source || node->kind == CXCursor_GCCAsmStmt || fo_type_is_floating(fo_node_type(source)) ||
+      source->kind == CXCursor_InitListExpr)
+    return state;
+  State value = node->kind == CXCursor_CompoundAssignOperator ? (State){CHANGED, 0}
+                                                              : fo_states_value(frame, source);
+  /* Other paths may leave a parameter, a member or a global with a value that is not seen here. */
+  const FoNode *local = node->kind == CXCursor_BinaryOperator ? fo_node_target(node + 1) : node;
+  if (local ? local->kind == CXCursor_ParmDecl : value.modes == NEAREST && frame->host)
+    value.modes |= CHANGED;
+  if (node->kind == CXCursor_ReturnStmt)
+    frame->result = fo_states_join(frame->result, value);
+  else
+    fo_states_store(frame, fo_states_place(frame, node->kind == CXCursor_VarDecl ? node : node + 1),
+                    value);
+  return state;
+}
+
+static State take_step(Frame *frame, const FoStep *step, State state) {
+  switch (step->kind) {
+  case FO_STEP_DONE:
+    return step_done(frame, step, state);
+  case FO_STEP_CLEANUP:
+    return step_cleanup(frame, step, state);
+  case FO_STEP_FAILED: /* A mode that the implementation defines can always be set. */
+    if (step->node->kind == CXCursor_IfStmt ||
+        strstr(fo_node_name(step->node), "is_constant_evaluated"))
+      return (State){0}; /* The path is taken only during translation. */
+    return fo_summaries_role(frame->interpreter->summaries, step->node) == FO_SETS_MODE ? (State){0}
+                                                                                        : state;
+  case FO_STEP_ENTER:
+    return (State){AT_ENTRY, 0};
+  default:
+    if (state.modes & NOT_RESTORED)
+      report(frame, (FoHazard){FO_MODE_LEAKS, step->kind == FO_STEP_END ? step->node : step->jump,
+                               fo_regions_at(frame->host, step->node), NULL});
+    return (State){AT_ENTRY, 0};
+  }
+}
+
+static State interpret(Frame *frame, State entry) {
+  const GPtrArray *blocks = frame->cfg->blocks;
+  g_autofree State *states = g_new0(State, blocks->len);
+  g_autofree bool *is_queued = g_new0(bool, blocks->len);
+  g_autoptr(GPtrArray) queue = g_ptr_array_new();
+  states[0] = entry;
+  g_ptr_array_add(queue, blocks->pdata[0]);
+  FO_FOR_EACH (FoBlock, block, queue) {
+    State state = states[block->index];
+    is_queued[block->index] = false;
+    FO_FOR_STEPS (step, frame->cfg, block)
+      state = state.modes ? take_step(frame, step, state) : state;
+    for (const FoEdge *edge = block->edges; edge && state.modes; edge = edge->next) {
+      unsigned next = edge->to->index;
+      State joined = fo_states_join(states[next], state);
+      if ((joined.modes != states[next].modes || joined.cleared != states[next].cleared) &&
+          !is_queued[next]) {
+        is_queued[next] = true;
+        g_ptr_array_add(queue, edge->to);
+      }
+      states[next] = joined;
+    }
+  }
+  return states[1];
+}
+
+static int compare_hazards(const void *left, const void *right) {
+  const FoHazard *a = left;
+  const FoHazard *b = right;
+  return (a->node > b->node) - (a->node < b->node);
+}
+
+GArray *fo_interpreter_hazards(FoInterpreter *interpreter, const FoFunction *function) {
+  FoArena *arena = function->code->tree->arena;
+  g_autoptr(GHashTable) variables = fo_states_new_store();
+  Frame frame = {interpreter,
+                 variables,
+                 function->node,
+                 fo_cfg_of(interpreter->summaries, function, function->regions),
+                 .host = function,
+                 .hazards = fo_arena_array(arena, sizeof(FoHazard)),
+                 .reported = fo_arena_table(arena, NULL, NULL)};
+  /* The second pass sees what later assignments add to the variables that loops read earlier. */
+  unsigned loads = interpreter->loads;
+  interpret(&frame, (State){AT_ENTRY, 0});
+  if (interpreter->loads != loads)
+    interpret(&frame, (State){AT_ENTRY, 0});
+  g_array_sort(frame.hazards, compare_hazards);
+  return frame.hazards;
+}
+
+bool fo_interpreter_host_computes(FoSummaries *summaries, const FoFunction *function) {
+  FO_FOR_SUBTREE (node, function->node)
+    if (fo_regions_at(function, node))
+      node = fo_node_skip(node);
+    else if (fo_summaries_computes(summaries, node))
+      return true;
+  return false;
+}
+
+bool fo_interpreter_finds_access(FoInterpreter *interpreter, const FoNode *code) {
+  FoSummaries *summaries = interpreter->summaries;
+  FO_FOR_SUBTREE (node, (FoNode *)code) {
+    const FoSummary *callee = NULL;
+    if (node->kind == CXCursor_CallExpr)
+      callee = fo_summaries_of_call(summaries, node);
+    else if (node->kind == CXCursor_VarDecl)
+      callee = fo_summaries_of_cleanup(summaries, node->cursor);
+    else if (node->kind == CXCursor_GCCAsmStmt)
+      return true;
+    /* Strict code may rely on any function to change the mode, whether it is visible or not. */
+    if (callee ? (callee->effects & FO_TOUCHES) ||
+                     (!callee->has_body && !callee->is_system && !callee->role)
+               : node->kind == CXCursor_CallExpr)
+      return true;
+  }
+  return false;
+}

@@ -1,0 +1,215 @@
+/* What expressions and library calls do to the abstract environment. A mode that was saved is
+ * followed through variables and members, which only ever gain possibilities. Setting FE_TONEAREST
+ * counts as a restore, as code outside the pragma runs in that mode (C17 7.6.1). */
+#include "facts/states.h"
+#include "syntax/cxx.h"
+
+/* Fields of x86's control register. */
+enum { STATUS_BITS = 0x3f, MASK_BITS = 0x1f80, ROUNDING_BITS = 0x6000 };
+
+State fo_states_join(State a, State b) {
+  if (!a.modes || !b.modes)
+    return a.modes ? a : b;
+  return (State){a.modes | b.modes, a.cleared & b.cleared};
+}
+
+static guint hash_place(const void *key) {
+  const Place *place = key;
+  return g_direct_hash(place->object) ^ (31 * g_direct_hash(place->member));
+}
+
+static gboolean equal_places(const void *left, const void *right) {
+  return memcmp(left, right, sizeof(Place)) == 0;
+}
+
+GHashTable *fo_states_new_store(void) {
+  return g_hash_table_new_full(hash_place, equal_places, g_free, g_free);
+}
+
+void fo_states_store(const Frame *frame, Place place, State value) {
+  State *stored = g_hash_table_lookup(frame->store, &place);
+  if (stored)
+    *stored = fo_states_join(*stored, value);
+  else if (place.object)
+    g_hash_table_insert(frame->store, g_memdup2(&place, sizeof place),
+                        g_memdup2(&value, sizeof value));
+}
+
+const void *fo_states_identity(CXCursor declaration) {
+  if (declaration.kind == CXCursor_FieldDecl)
+    return GUINT_TO_POINTER(clang_getCursorLocation(declaration).int_data);
+  return clang_getCanonicalCursor(declaration).data[0];
+}
+
+/* The caller's argument that a name in this frame stands for, or NULL. */
+static const FoNode *argument_for(const Frame *frame, const FoNode *name) {
+  const FoNode *parameter = fo_node_target(name);
+  if (!frame->caller || !parameter || parameter->kind != CXCursor_ParmDecl)
+    return NULL;
+  if (frame->call->kind == CXCursor_VarDecl)
+    return frame->call;
+  /* The object of an operator is an argument but no parameter. */
+  unsigned index = frame->function->kind == CXCursor_CXXMethod &&
+                   clang_Cursor_getNumArguments(frame->call->cursor) >
+                       clang_Cursor_getNumArguments(frame->function->cursor);
+  FO_FOR_CHILDREN (other, frame->function)
+    index += other < parameter && other->kind == CXCursor_ParmDecl;
+  return fo_call_argument(frame->call, index);
+}
+
+static const FoNode *strip_casts(const FoNode *node) {
+  node = fo_node_strip(node);
+  while (node->kind == CXCursor_CStyleCastExpr || node->kind == CXCursor_CXXStaticCastExpr)
+    node = fo_node_strip(fo_node_last_child(node));
+  return node;
+}
+
+const void *fo_states_this(const Frame *frame) {
+  const FoNode *call = frame->call;
+  if (!frame->caller)
+    return frame->function;
+  if (call->kind == CXCursor_VarDecl)
+    return fo_states_identity(call->cursor);
+  if (!fo_call_constructs(call))
+    return fo_call_object(call) ? fo_states_place(frame->caller, fo_call_object(call)).object
+                                : fo_states_this(frame->caller);
+  const FoNode *user = call->parent;
+  while (user->is_implicit || user->kind == CXCursor_CXXFunctionalCastExpr ||
+         user->kind == CXCursor_InitListExpr || fo_call_is_implicit((FoNode *)user))
+    user = user->parent;
+  if (user == frame->caller->function)
+    return fo_states_this(frame->caller);
+  return user->kind == CXCursor_VarDecl ? fo_states_identity(user->cursor) : call;
+}
+
+Place fo_states_place(const Frame *frame, const FoNode *node) {
+  node = strip_casts(node);
+  if (node->kind == CXCursor_CXXThisExpr)
+    return (Place){fo_states_this(frame), NULL};
+  if (node->kind == CXCursor_MemberRef || (node->kind == CXCursor_MemberRefExpr && node->size == 1))
+    return (Place){fo_states_this(frame),
+                   fo_states_identity(clang_getCursorReferenced(node->cursor))};
+  if (node->kind == CXCursor_VarDecl)
+    return (Place){fo_states_identity(node->cursor), NULL};
+  if (node->kind == CXCursor_DeclRefExpr)
+    return argument_for(frame, node)
+               ? fo_states_place(frame->caller, argument_for(frame, node))
+               : (Place){fo_states_identity(clang_getCursorReferenced(node->cursor)), NULL};
+  if (node->kind == CXCursor_MemberRefExpr && node->size > 1)
+    return (Place){fo_states_place(frame, node + 1).object,
+                   fo_states_identity(clang_getCursorReferenced(node->cursor))};
+  if (node->kind == CXCursor_ArraySubscriptExpr || fo_node_is_unary(node, CXUnaryOperator_Deref) ||
+      fo_node_is_unary(node, CXUnaryOperator_AddrOf))
+    return fo_states_place(frame, node + 1);
+  return (Place){node->kind == CXCursor_CallExpr ? node : NULL, NULL};
+}
+
+static bool integer_of(const Frame *frame, const FoNode *node, long long *value) {
+  node = strip_casts(node);
+  if (node->kind == CXCursor_DeclRefExpr && argument_for(frame, node))
+    return integer_of(frame->caller, argument_for(frame, node), value);
+  return fo_node_integer(node, value);
+}
+
+State fo_states_value(const Frame *frame, const FoNode *node) {
+  long long integer;
+  if (!node)
+    return (State){CHANGED, 0};
+  node = strip_casts(node);
+  if (integer_of(frame, node, &integer))
+    return (State){integer == 0 ? NEAREST : CHANGED, 0};
+  /* A control word is changed by masking a field out and or-ing a new one in. */
+  if (fo_node_is_binary(node, CXBinaryOperator_And))
+    return fo_states_value(frame, node + 1);
+  if (fo_node_is_binary(node, CXBinaryOperator_Or)) {
+    State field = fo_states_value(frame, fo_node_last_child(node));
+    const FoNode *rest = strip_casts(node + 1);
+    bool replaces_mode = fo_node_is_binary(rest, CXBinaryOperator_And) &&
+                         integer_of(frame, fo_node_last_child(rest), &integer) &&
+                         (integer & ROUNDING_BITS) == 0;
+    return replaces_mode ? field : fo_states_join(field, fo_states_value(frame, rest));
+  }
+  Place place = fo_states_place(frame, node);
+  const State *stored = g_hash_table_lookup(frame->store, &place);
+  return stored ? *stored : (State){CHANGED, 0};
+}
+
+static unsigned flags_of(const Frame *frame, const FoNode *call, unsigned if_unknown) {
+  long long mask;
+  const FoNode *argument = fo_call_argument(call, fo_call_argument(call, 1) ? 1 : 0);
+  return argument && integer_of(frame, argument, &mask) ? (unsigned)mask : if_unknown;
+}
+
+/* The status bits that the caller picks out of a control register. */
+static unsigned bits_tested(const Frame *frame, const FoNode *call) {
+  long long mask = 0;
+  const FoNode *user = call->parent;
+  while (user->is_implicit || user->kind == CXCursor_ParenExpr)
+    user = user->parent;
+  if (fo_node_is_binary(user, CXBinaryOperator_And))
+    integer_of(frame, fo_node_last_child(user), &mask);
+  return mask > 0 && mask <= STATUS_BITS ? mask : 0;
+}
+
+static State set_control(const Frame *frame, const FoNode *argument, State state) {
+  long long mask = -1;
+  const FoNode *masked = argument ? strip_casts(argument) : NULL;
+  if (masked && fo_node_is_binary(masked, CXBinaryOperator_Or))
+    masked = strip_casts(masked + 1);
+  if (masked && fo_node_is_binary(masked, CXBinaryOperator_And))
+    integer_of(frame, fo_node_last_child(masked), &mask);
+  Modes modes = fo_states_value(frame, argument).modes;
+  if (!(mask & ROUNDING_BITS))
+    modes |= state.modes & BESIDE_ROUNDING;
+  if (((mask & ROUNDING_BITS) && (modes & CHANGED)) || (~mask & MASK_BITS))
+    modes |= CONTROLLED;
+  return (State){modes, state.cleared | (~mask & STATUS_BITS)};
+}
+
+State fo_states_call_library(Frame *frame, const FoNode *call, FoLibraryRole role, State state) {
+  const FoNode *argument = fo_call_argument(call, 0);
+  long long integer;
+  if (role == FO_SETS_MODE || role == FO_SETS_CONTROL || role == FO_RESTORES)
+    frame->interpreter->loads +=
+        !argument || strip_casts(argument)->kind != CXCursor_IntegerLiteral;
+  switch (role) {
+  case FO_GETS_CONTROL:
+  case FO_GETS_MODE:
+    frame->tested |= role == FO_GETS_CONTROL ? bits_tested(frame, call) & ~state.cleared : 0;
+    g_hash_table_remove(frame->store, &(Place){call, NULL}); /* It was used by its last caller. */
+    fo_states_store(frame, (Place){call, NULL}, state);
+    return state;
+  case FO_SAVES:
+  case FO_HOLDS:
+    fo_states_store(frame, argument ? fo_states_place(frame, argument) : (Place){0}, state);
+    return role == FO_HOLDS ? (State){state.modes, ALL_FLAGS} : state;
+  case FO_SETS_MODE:
+    return (State){(fo_states_value(frame, argument).modes & ~BESIDE_ROUNDING) |
+                       (state.modes & BESIDE_ROUNDING),
+                   state.cleared};
+  case FO_SETS_CONTROL:
+    return set_control(frame, argument, state);
+  case FO_RESTORES: /* FE_DFL_ENV is an integer cast to a pointer. */
+    return argument && integer_of(frame, argument, &integer) && integer == -1
+               ? (State){NEAREST, ALL_FLAGS}
+               : fo_states_value(frame, argument);
+  case FO_CLEARS_FLAGS:
+    /* Clearing the five standard flags is as good as clearing any that can be tested. */
+    integer = flags_of(frame, call, 0);
+    return (State){state.modes,
+                   __builtin_popcountll(integer) >= 5 ? ALL_FLAGS : state.cleared | integer};
+  case FO_TESTS_FLAGS:
+    frame->tested |= flags_of(frame, call, ALL_FLAGS) & ~state.cleared;
+    return state;
+  case FO_SETS_FLAGS: /* Of two arguments, the first holds flags from some other time. */
+    return (State){state.modes,
+                   state.cleared &
+                       ~(fo_call_argument(call, 1) ? flags_of(frame, call, ALL_FLAGS) : 0)};
+  case FO_ENABLES_TRAPS:
+    return (State){state.modes | TRAPPING, state.cleared};
+  case FO_DISABLES_TRAPS:
+    return (State){state.modes & ~TRAPPING, state.cleared};
+  default:
+    return state;
+  }
+}

@@ -1,0 +1,73 @@
+/* The abstract values of environment.c: what the mode may be, and where it may have been saved. */
+#ifndef FO_FACTS_STATES_H
+#define FO_FACTS_STATES_H
+
+#include "facts/interpreter.h"
+
+enum { ALL_FLAGS = 0x7fffffff };
+
+/* The modes that may be in force. */
+typedef enum {
+  AT_ENTRY = 1,
+  NEAREST = 2,
+  CHANGED = 4,
+  TRAPPING = 8,
+  CONTROLLED = 16, /* Some other control is changed, such as flushing to zero. */
+  BESIDE_ROUNDING = TRAPPING | CONTROLLED,
+  NOT_RESTORED = CHANGED | BESIDE_ROUNDING,
+} Modes;
+
+/* Of the environment, or of a value that can be stored in it. No modes: not reached, or not set. */
+typedef struct {
+  Modes modes;
+  unsigned cleared; /* The flags that were surely cleared. */
+} State;
+
+/* An object, or one member of it. A pointer and what it points to are the same place. */
+typedef struct {
+  const void *object, *member;
+} Place;
+
+struct FoInterpreter {
+  FoUnit *unit;
+  FoSummaries *summaries;
+  GHashTable *bodies;
+  unsigned loads; /* How often the environment has been set from a variable. */
+};
+
+/* One interpretation of a function. */
+typedef struct Frame {
+  FoInterpreter *interpreter;
+  GHashTable *store; /* Place to State; shared with the callees that are followed. */
+  FoNode *function;
+  FoCfg *cfg;
+  const struct Frame *caller;
+  const FoNode *call; /* In the caller; or the variable whose cleanup this is. */
+  unsigned depth;
+  unsigned tested;
+  State result;
+  const FoFunction *host; /* If hazards are wanted. */
+  GArray *hazards;
+  GHashTable *reported;
+} Frame;
+
+State fo_states_join(State a, State b);
+
+GHashTable *fo_states_new_store(void);
+
+void fo_states_store(const Frame *frame, Place place, State value);
+
+/* A template's field is told by its place, which its instances share. */
+const void *fo_states_identity(CXCursor declaration);
+
+/* The object that `this` points to. Bases and members count as the object that they are in. */
+const void *fo_states_this(const Frame *frame);
+
+Place fo_states_place(const Frame *frame, const FoNode *node);
+
+/* What storing the expression in the environment would give. FE_TONEAREST is 0 everywhere. */
+State fo_states_value(const Frame *frame, const FoNode *node);
+
+State fo_states_call_library(Frame *frame, const FoNode *call, FoLibraryRole role, State state);
+
+#endif

@@ -1,0 +1,73 @@
+/* What the functions that a unit calls may do, as far as the unit shows it. A function whose body
+ * is not visible is taken to leave the environment alone (C17 7.6p3). */
+#ifndef FO_FACTS_SUMMARIES_H
+#define FO_FACTS_SUMMARIES_H
+
+#include "facts/library.h"
+#include "facts/pragmas.h"
+#include "syntax/tree.h"
+
+/* Each holds for a function if it does so itself or through its callees. */
+typedef enum {
+  FO_TOUCHES = 1,  /* Reads or changes the environment. */
+  FO_LOOSE = 2,    /* Changes the environment or uses the flags, with no pragma. */
+  FO_COMPUTES = 4, /* Has ordinary floating-point operations. */
+  FO_CONVERTS = 8, /* Converts integers to floating point in ordinary code. */
+  FO_LOOPS = 16,
+  FO_TAKES_ADDRESSES = 32, /* In C++: it may tell an object from a copy of it. */
+} FoEffects;
+
+typedef struct {
+  CXCursor cursor; /* Canonical. */
+  CXCursor definition;
+  const char *name;
+  FoLibraryRole role;
+  FoEffects effects;
+  bool has_body, is_system, never_returns;
+  bool is_strict;  /* As a whole. */
+  bool has_pragma; /* It is strict, or has regions. */
+  bool asm_sets_mode;
+  bool has_dependent_calls; /* It is a template, and what it does is not all known. */
+  GPtrArray *callers;
+} FoSummary;
+
+typedef struct FoSummaries FoSummaries;
+
+FoSummaries *fo_summaries_new(FoUnit *unit, const FoPragmas *pragmas);
+
+FoSummary *fo_summaries_get(FoSummaries *summaries, CXCursor function);
+
+/* The function that a CallExpr calls; NULL if that is not known. */
+FoSummary *fo_summaries_of_call(FoSummaries *summaries, const FoNode *call);
+
+/* What a DeclRefExpr may lead to a call of: the function that it names, unless that is the
+ * library's; or a variable at file scope that points to functions, with their effects. Else NULL.
+ */
+FoSummary *fo_summaries_named(FoSummaries *summaries, CXCursor name);
+
+/* See fo_guards_candidates. */
+const GArray *fo_summaries_candidates(FoSummaries *summaries, const FoNode *call);
+
+/* FoSummary: those that touch the environment, of the functions that a dependent call may reach. */
+GPtrArray *fo_summaries_of_dependent(FoSummaries *summaries, const FoNode *call);
+
+/* Whether the function is the user's, and no other has its name. */
+bool fo_summaries_is_unique(const FoSummaries *summaries, const FoSummary *callee);
+
+/* Whether the call uses a default argument that computes, and is written under a pragma. */
+bool fo_summaries_has_strict_default(const FoSummaries *summaries, const FoNode *call);
+
+/* The function that runs when a variable's scope ends, or NULL. */
+FoSummary *fo_summaries_of_cleanup(FoSummaries *summaries, CXCursor variable);
+
+/* The role of the call's function. A call through a pointer that is passed one FE_ rounding macro
+ * counts as setting the mode. */
+FoLibraryRole fo_summaries_role(FoSummaries *summaries, const FoNode *call);
+
+/* Whether the node is a floating-point operation, or a call that makes ordinary ones. */
+bool fo_summaries_computes(FoSummaries *summaries, const FoNode *node);
+
+/* The argument of a call, or NULL. A member function's object is not one. */
+FoNode *fo_call_argument(const FoNode *call, unsigned index);
+
+#endif

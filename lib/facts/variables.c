@@ -1,0 +1,222 @@
+/* Classifies the uses of variables, and finds where those without an initializer have a value. */
+#include "facts/variables.h"
+#include "facts/operations.h"
+
+struct FoVariables {
+  GHashTable *by_node;
+  FoCfg *cfg;
+  unsigned words;       /* In a set of variables. */
+  guint64 *set, *unset; /* For each block, those that may be so when it starts. */
+};
+
+static bool is_array_object(const FoNode *node) {
+  const FoNode *target = fo_node_target(fo_node_strip(node));
+  return fo_type_is_array(fo_node_type(node)) && !(target && target->kind == CXCursor_ParmDecl);
+}
+
+/* Whether `parent` is the same object as its child `node`, or a part of it. */
+static bool selects_from(const FoNode *parent, const FoNode *node, bool *is_part) {
+  if (parent->kind == CXCursor_ParenExpr || fo_node_is_unary(parent, CXUnaryOperator_Extension) ||
+      parent->kind == CXCursor_GenericSelectionExpr)
+    return true;
+  CXType type = fo_node_type(node);
+  bool selects = fo_node_is_unary(parent, CXUnaryOperator_Real) ||
+                 fo_node_is_unary(parent, CXUnaryOperator_Imag);
+  if (parent->kind == CXCursor_MemberRefExpr)
+    selects = clang_getCursorReferenced(parent->cursor).kind == CXCursor_FieldDecl;
+  else if (parent->kind == CXCursor_ArraySubscriptExpr ||
+           (parent->kind == CXCursor_UnexposedExpr && !parent->is_implicit))
+    selects = fo_type_is_vector(type) && node == parent + 1;
+  *is_part |= selects;
+  return selects;
+}
+
+/* In C++ an assignment gives back the variable itself. */
+static FoUse written(const FoNode *assignment, FoUse use) {
+  if (!assignment->tree->unit->is_cxx || fo_operation_is_discarded(assignment) ||
+      fo_node_is_unary(assignment, CXUnaryOperator_PostInc) ||
+      fo_node_is_unary(assignment, CXUnaryOperator_PostDec))
+    return use;
+  return use | (fo_use_of(assignment) & ~FO_READS);
+}
+
+static FoUse use_of_object(const FoNode *node, bool is_part) {
+  while (selects_from(node->parent, node, &is_part))
+    node = node->parent;
+  const FoNode *parent = node->parent;
+  if (parent->is_implicit && is_array_object(node)) {
+    FoUse use = parent->parent->kind == CXCursor_ArraySubscriptExpr
+                    ? use_of_object(parent->parent, true)
+                    : FO_ESCAPES;
+    return is_part ? use : use | FO_DECAYS;
+  }
+  /* A conversion to a qualified type, or of a class, only prepares to bind a reference. */
+  if (parent->is_implicit) {
+    CXType type = clang_getCanonicalType(fo_node_type(parent));
+    bool binds = node->tree->unit->is_cxx &&
+                 (type.kind == CXType_Record || clang_isConstQualifiedType(type) ||
+                  clang_isVolatileQualifiedType(type));
+    return binds ? use_of_object(parent, is_part) : FO_READS;
+  }
+  if (fo_node_is_binary(parent, CXBinaryOperator_Assign) && node == parent + 1)
+    return written(parent, is_part ? FO_UPDATES : FO_ASSIGNS);
+  if ((parent->kind == CXCursor_CompoundAssignOperator && node == parent + 1) ||
+      fo_node_is_increment(parent))
+    return written(parent, FO_UPDATES);
+  /* The length of an array comes without its conversion. */
+  if (clang_isDeclaration(parent->kind) && !node->tree->unit->is_cxx)
+    return FO_READS;
+  if (parent->kind == CXCursor_GCCAsmStmt)
+    return fo_type_is_assignable(fo_node_type(node)) ? FO_UPDATES : FO_READS;
+  return fo_operation_is_discarded(node) ? FO_READS : FO_ESCAPES;
+}
+
+FoUse fo_use_of(const FoNode *name) {
+  if (!name->use)
+    ((FoNode *)name)->use = name->is_unevaluated ? FO_MEASURES : use_of_object(name, false);
+  return name->use;
+}
+
+FoVariable *fo_variables_get(const FoVariables *variables, const FoNode *declaration) {
+  return g_hash_table_lookup(variables->by_node, declaration);
+}
+
+static void declare(FoVariables *variables, FoNode *node, int *bits) {
+  if (clang_Cursor_hasVarDeclExternalStorage(node->cursor) == 1)
+    return;
+  FoVariable *variable = FO_NEW(node->tree->arena, FoVariable);
+  variable->node = node;
+  variable->name = fo_node_name(node);
+  variable->type = fo_node_type(node);
+  variable->is_array = fo_type_is_array(variable->type) && node->kind != CXCursor_ParmDecl;
+  variable->is_automatic = clang_Cursor_hasVarDeclGlobalStorage(node->cursor) != 1;
+  bool starts_unset = node->kind == CXCursor_VarDecl && variable->is_automatic &&
+                      node->parent->kind == CXCursor_DeclStmt && !fo_node_initializer(node);
+  variable->bit = starts_unset ? (*bits)++ : -1;
+  g_hash_table_insert(variables->by_node, node, variable);
+}
+
+static void take_step(const FoVariables *variables, const FoStep *step, guint64 *set,
+                      guint64 *unset) {
+  bool declares = step->node->kind == CXCursor_VarDecl;
+  const FoVariable *variable =
+      fo_variables_get(variables, declares ? step->node : fo_node_target(step->node));
+  if (step->kind != FO_STEP_DONE || !variable || variable->bit < 0)
+    return;
+  unsigned word = variable->bit / 64;
+  guint64 bit = G_GUINT64_CONSTANT(1) << (variable->bit % 64);
+  FoUse use = declares ? 0 : fo_use_of(step->node);
+  if (declares) {
+    set[word] &= ~bit;
+    unset[word] |= bit;
+  } else if (use & (FO_ASSIGNS | FO_UPDATES)) {
+    set[word] |= bit;
+    unset[word] &= use & FO_ASSIGNS ? ~bit : ~G_GUINT64_CONSTANT(0);
+  }
+}
+
+static bool merge(guint64 *into, const guint64 *from, unsigned words) {
+  bool grew = false;
+  for (unsigned i = 0; i < words; i++) {
+    grew |= (from[i] & ~into[i]) != 0;
+    into[i] |= from[i];
+  }
+  return grew;
+}
+
+static int compare_blocks(const void *left, const void *right) {
+  const FoBlock *a = *(FoBlock *const *)left;
+  const FoBlock *b = *(FoBlock *const *)right;
+  return (a->first_step > b->first_step) - (a->first_step < b->first_step);
+}
+
+/* Sweeps in source order, which settles in a few rounds. */
+static void propagate(FoVariables *variables) {
+  size_t words = variables->words;
+  g_autofree guint64 *set = g_new(guint64, 2 * words);
+  guint64 *unset = set + words;
+  g_autoptr(GPtrArray) blocks = g_ptr_array_copy(variables->cfg->blocks, NULL, NULL);
+  g_ptr_array_sort(blocks, compare_blocks);
+  memset(variables->unset, 0xff, words * sizeof *unset);
+  for (bool grew = true; grew;) {
+    grew = false;
+    FO_FOR_EACH (FoBlock, block, blocks) {
+      memcpy(set, variables->set + (block->index * words), words * sizeof *set);
+      memcpy(unset, variables->unset + (block->index * words), words * sizeof *set);
+      FO_FOR_STEPS (step, variables->cfg, block)
+        take_step(variables, step, set, unset);
+      for (const FoEdge *edge = block->edges; edge; edge = edge->next) {
+        grew |= merge(variables->set + (edge->to->index * words), set, words);
+        grew |= merge(variables->unset + (edge->to->index * words), unset, words);
+      }
+    }
+  }
+}
+
+FoVariables *fo_variables_new(const FoFunction *function, FoCfg *cfg) {
+  FoArena *arena = function->code->tree->arena;
+  FoVariables *variables = FO_NEW(arena, FoVariables);
+  *variables = (FoVariables){.by_node = fo_arena_table(arena, NULL, NULL), .cfg = cfg};
+  int bits = 0;
+  FO_FOR_SUBTREE (node, function->node)
+    if (node->kind == CXCursor_VarDecl || node->kind == CXCursor_ParmDecl)
+      declare(variables, node, &bits);
+  FO_FOR_SUBTREE (node, function->node) {
+    FoVariable *variable = fo_variables_get(variables, fo_node_target(node));
+    if (!variable)
+      continue;
+    FoUse use = fo_use_of(node);
+    variable->uses |= use;
+    variable->mentions += use != FO_ASSIGNS;
+  }
+  variables->words = (bits + 63) / 64;
+  size_t size = (size_t)cfg->blocks->len * variables->words * sizeof(guint64);
+  variables->set = fo_arena_alloc(arena, size);
+  variables->unset = fo_arena_alloc(arena, size);
+  if (bits > 0)
+    propagate(variables);
+  return variables;
+}
+
+FoSetting fo_variables_setting(const FoVariables *variables, const FoVariable *variable,
+                               const FoNode *statement) {
+  const FoBlock *block = g_hash_table_lookup(variables->cfg->entries, statement);
+  if (variable->bit < 0)
+    return FO_SET;
+  if (!block)
+    return FO_MAYBE_SET;
+  size_t word = ((size_t)block->index * variables->words) + (variable->bit / 64);
+  bool may_be_set = (variables->set[word] >> (variable->bit % 64)) & 1;
+  bool may_be_unset = (variables->unset[word] >> (variable->bit % 64)) & 1;
+  if (may_be_set == may_be_unset)
+    return FO_MAYBE_SET;
+  return may_be_set ? FO_SET : FO_UNSET;
+}
+
+static FoNode *find_declaration(FoNode *node, const FoToken *name) {
+  if (node->kind == CXCursor_VarDecl || node->kind == CXCursor_ParmDecl ||
+      node->kind == CXCursor_TypedefDecl || node->kind == CXCursor_EnumConstantDecl ||
+      node->kind == CXCursor_FunctionDecl) {
+    CXString spelling = clang_getCursorSpelling(node->cursor);
+    bool matches = fo_token_is(name, clang_getCString(spelling));
+    clang_disposeString(spelling);
+    return matches ? node : NULL;
+  }
+  FoNode *found = NULL;
+  if (node->kind == CXCursor_DeclStmt || node->kind == CXCursor_EnumDecl)
+    FO_FOR_CHILDREN (child, node)
+      found = found ? found : find_declaration(child, name);
+  return found;
+}
+
+FoNode *fo_variables_look_up(const FoNode *place, const FoToken *name) {
+  for (; place->parent; place = place->parent)
+    FO_FOR_CHILDREN (earlier, place->parent) {
+      if (earlier >= place)
+        break;
+      FoNode *found = find_declaration(earlier, name);
+      if (found)
+        return found;
+    }
+  return NULL;
+}

@@ -1,0 +1,47 @@
+/* How a function uses its local variables. */
+#ifndef FO_FACTS_VARIABLES_H
+#define FO_FACTS_VARIABLES_H
+
+#include "facts/cfg.h"
+#include "facts/regions.h"
+
+typedef enum {
+  FO_MEASURES = 1, /* Only its type matters, as in sizeof. */
+  FO_READS = 2,
+  FO_ASSIGNS = 4,  /* All of it, without reading it. */
+  FO_UPDATES = 8,  /* Changes it, or a part, and may depend on its value. */
+  FO_DECAYS = 16,  /* An array that becomes a pointer to its first element. */
+  FO_ESCAPES = 32, /* Its address is taken, or may be. */
+} FoUse;
+
+/* What a DeclRefExpr does with its variable. A decay may come with another use. */
+FoUse fo_use_of(const FoNode *name);
+
+typedef struct {
+  FoNode *node;
+  const char *name;
+  CXType type;
+  bool is_array; /* Not so for a parameter that is declared as one. */
+  bool is_automatic;
+  FoUse uses;        /* In the whole function. */
+  unsigned mentions; /* Uses that are more than an assignment. */
+  int bit;           /* Private. */
+} FoVariable;
+
+typedef enum { FO_UNSET, FO_MAYBE_SET, FO_SET } FoSetting;
+
+typedef struct FoVariables FoVariables;
+
+FoVariables *fo_variables_new(const FoFunction *function, FoCfg *cfg);
+
+/* The variable that a declaration node declares; NULL if it is none, or is `extern`. */
+FoVariable *fo_variables_get(const FoVariables *variables, const FoNode *declaration);
+
+/* Whether a variable whose address is never taken has a value when a marked statement starts. */
+FoSetting fo_variables_setting(const FoVariables *variables, const FoVariable *variable,
+                               const FoNode *statement);
+
+/* The declaration in the tree that an ordinary identifier means at `place`, or NULL. */
+FoNode *fo_variables_look_up(const FoNode *place, const FoToken *name);
+
+#endif

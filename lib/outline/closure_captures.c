@@ -1,0 +1,323 @@
+/* Chooses how a lambda gets each variable. By reference is always right, but the variable's address
+ * then escapes, and the host's loops must load it again after each store. So the lambda gets a copy
+ * wherever nothing else can reach the variable. */
+#include "facts/operations.h"
+#include "outline/closure.h"
+#include "syntax/macro.h"
+
+enum { MAX_COPIED_SIZE = 64 };
+
+struct FoLocals {
+  GHashTable *escaping; /* FoVariable */
+  GHashTable *in_loops; /* FoVariable: a loop uses it outside the regions. */
+  GHashTable *unseen; /* Words that the tree does not account for, as in an #if arm that is off. */
+};
+
+/* What happens to a variable on the paths from the region's start that do not assign it. */
+typedef struct {
+  const FoNode *declaration;
+  bool needs_value;
+} Paths;
+
+static bool is_standard_call(const FoNode *call, const char *names) {
+  if (call->kind != CXCursor_CallExpr)
+    return false;
+  if (fo_call_is_dependent(call))
+    return fo_node_starts_with(call, "std") &&
+           fo_is_one_of(fo_call_dependent_name(call->tree->unit, call->cursor), names);
+  CXCursor function = clang_getCursorReferenced(call->cursor);
+  return clang_Location_isInSystemHeader(clang_getCursorLocation(function)) &&
+         fo_is_one_of(fo_node_name(call), names);
+}
+
+/* Whether a variable that is set from the expression keeps no reference to what is in it. */
+static bool takes_value(const FoNode *variable, const FoNode *value, bool is_operand) {
+  CXType type = fo_node_type(variable);
+  if (fo_type_is_reference(type) || !fo_type_is_dependent(type))
+    return fo_type_is_scalar(type);
+  if (type.kind == CXType_Auto)
+    return !is_operand && !strchr(fo_string(value->tree->arena, clang_getTypeSpelling(type)), '(');
+  return is_operand || fo_type_same(type, fo_node_type(value));
+}
+
+/* Whether nothing refers to the object once the full expression is over, and nothing changes it.
+ * A dependent operator may give an expression template, so its result is followed as well. */
+static bool is_only_read(const FoNode *node, bool is_operand) {
+  const FoNode *user = node->parent;
+  FoDependent operation = fo_dependent_operator(user);
+  CXType type = fo_node_type(user);
+  if (operation.sign && fo_is_one_of(operation.sign, "= += -= *= /="))
+    return node == operation.right && (is_operand || operation.left->kind != CXCursor_DeclRefExpr ||
+                                       takes_value(operation.left, node, false));
+  if (operation.sign && !operation.right && g_str_equal(operation.sign, "*"))
+    return fo_type_bare(fo_node_type(node)).kind == CXType_Pointer;
+  if (operation.sign)
+    return fo_is_one_of(operation.sign, "< > <= >= == != && || !") ||
+           (fo_is_one_of(operation.sign, "+ - * / %") && is_only_read(user, true));
+  switch (user->kind) {
+  case CXCursor_ArraySubscriptExpr:
+  case CXCursor_MemberRefExpr:
+    return node != user + 1 || fo_type_bare(fo_node_type(node)).kind == CXType_Pointer;
+  case CXCursor_VarDecl:
+    return takes_value(user, node, is_operand);
+  case CXCursor_CStyleCastExpr:
+  case CXCursor_CXXStaticCastExpr:
+  case CXCursor_CXXFunctionalCastExpr:
+    return is_only_read(user, is_operand);
+  case CXCursor_ParenExpr:
+  case CXCursor_ConditionalOperator:
+    return !(fo_use_of(user) & ~FO_READS) || is_only_read(user, is_operand);
+  case CXCursor_InitListExpr: /* Its conversions are not shown. A POD holds no reference. */
+    return fo_type_is_scalar(fo_node_type(node)) && !fo_type_is_dependent(type) &&
+           clang_isPODType(type);
+  case CXCursor_ReturnStmt:
+    return !fo_type_is_reference(
+        clang_getCursorResultType(fo_function_declaration(fo_node_function(user))));
+  default:
+    if (user->is_implicit)
+      return is_only_read(user, is_operand);
+    if (is_standard_call(user, "min max clamp"))
+      return !(fo_use_of(user) & ~FO_READS) || is_only_read(user, is_operand);
+    return is_standard_call(user, "push_back abs fabs sqrt fma exp log pow sin cos floor ceil");
+  }
+}
+
+static FoUse use_of(const FoNode *name) {
+  FoUse use = fo_use_of(name);
+  FoDependent operation = fo_dependent_operator(name->parent);
+  if (use != FO_ESCAPES)
+    return use;
+  if (operation.left == name && fo_is_one_of(operation.sign, "+= -= *= /= ++ --"))
+    return fo_operation_is_discarded(name->parent) ? FO_UPDATES : FO_ESCAPES;
+  while (name->parent->kind == CXCursor_MemberRefExpr &&
+         fo_type_bare(fo_node_type(name)).kind == CXType_Record &&
+         clang_getCursorReferenced(name->parent->cursor).kind == CXCursor_FieldDecl &&
+         !fo_type_is_array(fo_node_type(name->parent)))
+    name = name->parent;
+  return is_only_read(name, false) ? FO_READS : FO_ESCAPES;
+}
+
+/* Whether a lambda between the name and its declaration may capture by reference. */
+static bool is_captured_by_reference(FoNode *name, const FoVariable *variable) {
+  FoNode *function = fo_node_function(name);
+  for (; function && !fo_node_holds(function, variable->node);
+       function = fo_node_function(function)) {
+    const FoToken *token = &name->tree->source->tokens[fo_node_first_token(function)];
+    for (; token->length > 0 && !fo_token_is(token, "]"); token++)
+      if (token->call || fo_token_is(token, "&"))
+        return true;
+  }
+  return false;
+}
+
+static bool is_in_loop(const FoNode *node) {
+  while (node && !fo_node_is_loop(node))
+    node = node->parent;
+  return node != NULL;
+}
+
+static void find_unseen(FoLocals *locals, FoNode *function) {
+  FoSource *source = function->tree->source;
+  g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+  FO_FOR_SUBTREE (node, function)
+    if (node->kind == CXCursor_DeclRefExpr || node->kind == CXCursor_MemberRefExpr ||
+        clang_isDeclaration(node->kind) || clang_isReference(node->kind))
+      g_hash_table_add(seen, &source->tokens[fo_node_name_token(node)]);
+  FO_FOR_TOKENS (token, source, fo_node_span(fo_node_body(function)))
+    if (token->is_word && !g_hash_table_contains(seen, token) &&
+        !fo_token_is_one_of(token - 1, ". -> ::"))
+      g_hash_table_add(locals->unseen,
+                       fo_arena_copy(function->tree->arena, token->text, token->length));
+}
+
+static const FoLocals *locals_of(FoHost *host) {
+  if (host->locals)
+    return host->locals;
+  FoNode *function = host->function->node;
+  FoArena *arena = function->tree->arena;
+  FoLocals *locals = host->locals = FO_NEW(arena, FoLocals);
+  *locals = (FoLocals){fo_arena_table(arena, NULL, NULL), fo_arena_table(arena, NULL, NULL),
+                       fo_arena_table(arena, g_str_hash, g_str_equal)};
+  FO_FOR_SUBTREE (node, function) {
+    FoVariable *variable = fo_variables_get(host->variables, fo_node_target(node));
+    if (!variable || node->kind != CXCursor_DeclRefExpr)
+      continue;
+    if ((use_of(node) & FO_ESCAPES) || is_captured_by_reference(node, variable))
+      g_hash_table_add(locals->escaping, variable);
+    if (!fo_regions_at(host->function, node) && is_in_loop(node))
+      g_hash_table_add(locals->in_loops, variable);
+  }
+  find_unseen(locals, function);
+  return locals;
+}
+
+static void find_names(FoHost *host, FoOutline *outline) {
+  FoArena *arena = outline->region->node->tree->arena;
+  g_autoptr(GHashTable) captures = g_hash_table_new(NULL, NULL);
+  FO_FOR_CLOSURE(node, outline->closure) {
+    FoVariable *variable = fo_variables_get(host->variables, fo_node_target(node));
+    if (!variable || !variable->is_automatic || variable->node >= outline->closure->first)
+      continue;
+    FoCapture *capture = g_hash_table_lookup(captures, variable);
+    if (!capture) {
+      capture = FO_NEW(arena, FoCapture);
+      *capture = (FoCapture){.variable = variable, .names = fo_arena_list(arena)};
+      g_hash_table_insert(captures, variable, capture);
+      g_ptr_array_add(outline->captures, capture);
+    }
+    bool is_plain = node->kind == CXCursor_DeclRefExpr && !node->is_constant &&
+                    fo_node_function(node) == host->function->node;
+    capture->uses |= is_plain ? use_of(node) : FO_MEASURES;
+    g_ptr_array_add(capture->names, node);
+  }
+}
+
+/* Such a variable is used without being captured, and Clang warns if it is captured by name. */
+static bool may_be_constant(const FoVariable *variable) {
+  FoNode *value =
+      variable->node->kind == CXCursor_VarDecl ? fo_node_initializer(variable->node) : NULL;
+  if (!value || !clang_isConstQualifiedType(clang_getCanonicalType(variable->type)))
+    return false;
+  if (value->is_constant || fo_node_integer(value, &(long long){0}))
+    return true;
+  if (fo_type_is_floating(variable->type) || fo_type_bare(variable->type).kind == CXType_Pointer)
+    return false;
+  FO_FOR_SUBTREE (node, value)
+    if (!node->is_unevaluated && fo_node_target(node) &&
+        (fo_node_target(node)->kind == CXCursor_ParmDecl || node->kind == CXCursor_DeclRefExpr) &&
+        fo_node_target(node)->kind != CXCursor_NonTypeTemplateParameter &&
+        !clang_isConstQualifiedType(fo_node_type(node)))
+      return false;
+  return true;
+}
+
+static bool is_in_try(const FoNode *node, const FoNode *declaration) {
+  for (; !fo_node_holds(node, declaration); node = node->parent)
+    if (node->kind == CXCursor_CXXTryStmt)
+      return true;
+  return false;
+}
+
+/* Why a copy would not do, or NULL. */
+static const char *needs_reference(FoHost *host, const FoOutline *outline,
+                                   const FoCapture *capture) {
+  const FoVariable *variable = capture->variable;
+  CXType type = clang_getCanonicalType(variable->type);
+  bool is_small_aggregate = type.kind == CXType_Record && clang_isPODType(type) &&
+                            clang_Type_getSizeOf(type) <= MAX_COPIED_SIZE;
+  bool is_written = capture->uses & (FO_ASSIGNS | FO_UPDATES);
+  if (fo_type_is_reference(type))
+    return "a reference";
+  if (g_str_has_suffix(
+          fo_string(variable->node->tree->arena, clang_getTypeSpelling(variable->type)), "..."))
+    return "a pack";
+  if (!fo_type_is_scalar(type) && !fo_type_is_dependent(type) &&
+      (!is_small_aggregate || is_written || !fo_type_is_trivial(type) ||
+       (variable->node->kind == CXCursor_VarDecl &&
+        (!fo_node_initializer(variable->node) || fo_node_initializer(variable->node)->size == 1))))
+    return "an object";
+  if (clang_isVolatileQualifiedType(type))
+    return "volatile";
+  if (g_hash_table_contains(locals_of(host)->escaping, variable))
+    return "its address may be taken";
+  if ((capture->uses & FO_MEASURES) || may_be_constant(variable))
+    return "its declaration matters";
+  if (g_hash_table_contains(locals_of(host)->unseen, variable->name))
+    return "code that is not seen may use it";
+  if (host->constructs->len > 0 || clang_Cursor_hasAttrs(variable->node->cursor))
+    return "threads or a cleanup may share it";
+  if (is_written && (host->calls_setjmp || is_in_try(outline->closure->first, variable->node)))
+    return "a handler may read it";
+  return NULL;
+}
+
+static bool follow(const FoStep *step, void *data) {
+  Paths *paths = data;
+  bool is_use = step->kind == FO_STEP_DONE && fo_node_target(step->node) == paths->declaration;
+  paths->needs_value |= is_use ? fo_use_of(step->node) != FO_ASSIGNS : step->kind > FO_STEP_ENTER;
+  return !is_use;
+}
+
+/* A capture by name must be used in every instantiation, or Clang warns. */
+static bool may_vanish(const FoClosure *closure) {
+  FO_FOR_CLOSURE(node, closure)
+  if (fo_closure_may_discard(node) || node->kind == CXCursor_PackExpansionExpr ||
+      (node->kind == CXCursor_UnexposedExpr && !node->is_implicit &&
+       fo_type_is_dependent(fo_node_type(node))))
+    return true;
+  return false;
+}
+
+/* Under other flags, a macro in text that is edited in place may use a name that it now does not.
+ */
+static bool may_hide_names(FoNode *block) {
+  FoSource *source = block->tree->source;
+  if (source->unit->parser->request->in_place)
+    FO_FOR_TOKENS (token, source, fo_node_span(block)) {
+      const FoMacro *macro = token->call ? fo_macro_called(source->unit, token->call) : NULL;
+      if (macro && !macro->is_system && (macro->is_function_like || macro->body->len == 0))
+        return true;
+    }
+  return false;
+}
+
+static bool can_rename(const FoCapture *capture) {
+  FO_FOR_EACH (FoNode, name, capture->names)
+    if (fo_token_obstacle(name->tree->source, fo_node_name_token(name)) ||
+        fo_token_copies(name->tree, fo_node_name_token(name)) > 1)
+      return false;
+  return true;
+}
+
+static FoPassing choose(FoHost *host, FoOutline *outline, FoCapture *capture, bool can_list) {
+  FoClosure *closure = outline->closure;
+  const FoVariable *variable = capture->variable;
+  capture->why = needs_reference(host, outline, capture);
+  if (capture->why)
+    return FO_BY_REFERENCE;
+  bool is_set = fo_variables_setting(host->variables, variable, closure->first) == FO_SET;
+  bool is_dependent = fo_type_is_dependent(variable->type);
+  if (capture->uses == FO_READS && is_set && !is_dependent && can_list)
+    return FO_BY_VALUE;
+  capture->why = "no loop of the function uses it";
+  if (!g_hash_table_contains(locals_of(host)->in_loops, variable))
+    return FO_BY_REFERENCE;
+  capture->why = "a copy could not take its place";
+  if (!can_rename(capture) || may_hide_names(closure->first) || closure->takes_tail ||
+      closure->returning == FO_RETURNS_IF_ANY ||
+      (is_dependent && closure->returning == FO_RETURNS_RESULT &&
+       (closure->is_deduced || closure->moved->len > 0)))
+    return FO_BY_REFERENCE;
+  Paths paths = {variable->node, is_dependent};
+  if (!is_set)
+    fo_cfg_search(host->cfg, closure->first, follow, &paths);
+  capture->why = "it may have no value yet";
+  if (!is_set && paths.needs_value)
+    return FO_BY_REFERENCE;
+  g_ptr_array_add(closure->copies, capture);
+  if (!is_set)
+    return FO_OUT;
+  return capture->uses == FO_READS || closure->returning == FO_RETURNS_RESULT ? FO_BY_VALUE
+                                                                              : FO_IN_OUT;
+}
+
+/* A return statement that the host carries out is no use by the lambda. */
+static bool is_deferred(const FoClosure *closure, const FoCapture *capture) {
+  FO_FOR_EACH (FoNode, name, capture->names) {
+    bool is_found = false;
+    FO_FOR_EACH (FoNode, jump, closure->deferred)
+      is_found |= fo_node_holds(jump, name);
+    if (!is_found)
+      return false;
+  }
+  return true;
+}
+
+void fo_closure_find_captures(FoHost *host, FoOutline *outline) {
+  find_names(host, outline);
+  bool can_list = !may_vanish(outline->closure);
+  FO_FOR_EACH (FoCapture, capture, outline->captures)
+    capture->passing = is_deferred(outline->closure, capture)
+                           ? FO_PRIVATE
+                           : choose(host, outline, capture, can_list);
+}

@@ -1,0 +1,189 @@
+/* Chooses what pays. A freed host gains in its loops; a call costs about as much as a few
+ * operations, so it must not be made for each turn of a tight loop. */
+#include "facts/operations.h"
+#include "vector/vector.h"
+
+/* The host's ordinary arithmetic. */
+typedef struct {
+  bool exists, is_in_loop;
+  GHashTable *around_regions; /* The loops that hold a region. */
+  GHashTable *around_work;    /* The loops that hold a loop of ordinary arithmetic alone. */
+  bool has_own_loop;          /* There is such a loop. */
+} Work;
+
+static FoNode *loop_around(const FoNode *node) {
+  for (node = node->parent; node && !fo_kind_is_function(node->kind); node = node->parent)
+    if (fo_node_repeats(node))
+      return (FoNode *)node;
+  return NULL;
+}
+
+static bool calls_loop(const FoPlanner *planner, const FoNode *node) {
+  const FoSummary *callee =
+      node->kind == CXCursor_CallExpr ? fo_summaries_of_call(planner->summaries, node) : NULL;
+  return callee && (callee->effects & FO_LOOPS);
+}
+
+static void add_loops_around(GHashTable *loops, const FoNode *node) {
+  FoNode *loop = loop_around(node);
+  while (loop && g_hash_table_add(loops, loop))
+    loop = loop_around(loop);
+}
+
+static Work find_work(const FoPlanner *planner, const FoFunction *function) {
+  FoArena *arena = function->code->tree->arena;
+  Work work = {.around_regions = fo_arena_table(arena, NULL, NULL),
+               .around_work = fo_arena_table(arena, NULL, NULL)};
+  FO_FOR_EACH (FoRegion, region, function->regions)
+    add_loops_around(work.around_regions, region->node);
+  FO_FOR_SUBTREE (node, function->body) {
+    if (fo_regions_at(function, node) || fo_kind_is_function(node->kind)) {
+      node = fo_node_skip(node);
+    } else if (fo_summaries_computes(planner->summaries, node)) {
+      const FoNode *loop = calls_loop(planner, node) ? node : loop_around(node);
+      work.exists = true;
+      work.is_in_loop |= loop != NULL;
+      if (loop && !g_hash_table_contains(work.around_regions, loop)) {
+        work.has_own_loop = true;
+        add_loops_around(work.around_work, loop);
+      }
+    }
+  }
+  return work;
+}
+
+static bool holds_loop(const FoPlanner *planner, const FoNode *code) {
+  FO_FOR_SUBTREE (node, (FoNode *)code)
+    if (fo_node_repeats(node) || calls_loop(planner, node))
+      return true;
+  return false;
+}
+
+static bool is_conditional(const FoNode *node, const FoNode *loop) {
+  for (; node != loop; node = node->parent)
+    if (node->kind == CXCursor_IfStmt || node->kind == CXCursor_SwitchStmt)
+      return true;
+  return false;
+}
+
+/* Fast-math code cannot become strict, and a pragma before the loop would be left behind. */
+static bool can_move_whole(const FoPlanner *planner, FoNode *loop) {
+  FoSource *source = loop->tree->source;
+  unsigned first = fo_node_first_token(loop);
+  return !planner->unit->parser->fast_math && loop->kind != CXCursor_DoStmt &&
+         fo_loops_last_token(loop) == fo_node_last_token(loop) &&
+         loop->parent->kind != CXCursor_UnexposedStmt && !source->tokens[first - 1].in_directive;
+}
+
+static void decide(FoRegionPlan *plan, FoAction action, const char *rule, const char *why) {
+  plan->action = action;
+  plan->reason = fo_reason(rule, plan->region->node, "%s", why);
+}
+
+static void move_with_loop(FoRegionPlan *plan, FoNode *loop, const char *why) {
+  plan->region = fo_region_widen(plan->region, loop);
+  decide(plan, FO_OUTLINE, "outlined", why);
+}
+
+static void choose_in_loop(const FoPlanner *planner, FoRegionPlan *plan, FoNode *loop,
+                           const Work *work, bool fences_suffice) {
+  if (fences_suffice) {
+    decide(plan, FO_FENCE_IN_LINE, "fenced-in-line",
+           "a call in each turn of the loop would cost more than it frees");
+  } else if (fo_interpreter_finds_access(planner->interpreter, plan->region->node) &&
+             is_conditional(plan->region->node, loop)) {
+    decide(plan, FO_OUTLINE, "outlined", "the loop calls it only on some turns");
+  } else if (work->has_own_loop && can_move_whole(planner, loop)) {
+    move_with_loop(plan, loop, "with the loop around it, to save a call in each turn");
+  } else {
+    decide(plan, FO_LEAVE, "no-gain",
+           "a call in each turn of the loop would cost more than it frees");
+  }
+}
+
+/* Strict code is never fused across statements, as a host's may be under -ffp-contract=fast. */
+static bool runs_as_simd(const FoPlanner *planner, FoLoopHost *host, FoNode *loop) {
+  const char *contraction = fo_parser_flag(planner->unit->parser, "-ffp-contract=");
+  return !(contraction && strstr(contraction, "fast")) && can_move_whole(planner, loop) &&
+         fo_loops_would_widen(planner, host, loop);
+}
+
+static bool calls_outside(FoNode *outer, const FoNode *inner) {
+  FO_FOR_SUBTREE (node, outer)
+    if (node == inner)
+      node = fo_node_skip(node);
+    else if (node->kind == CXCursor_CallExpr)
+      return true;
+  return false;
+}
+
+/* The loop may be short, so those around it move too if they have nothing to gain in the host. */
+static FoNode *nest_around(const FoPlanner *planner, FoNode *loop, const Work *work) {
+  for (FoNode *outer; (outer = loop_around(loop)); loop = outer)
+    if (g_hash_table_contains(work->around_work, outer) || !can_move_whole(planner, outer) ||
+        calls_outside(outer, loop))
+      break;
+  return loop;
+}
+
+static void choose(const FoPlanner *planner, FoRegionPlan *plan, const Work *work, FoLoopHost *host,
+                   const FoVetoes *vetoes) {
+  bool may_pin = !vetoes->of[FO_FEATURE_FENCES].rule;
+  const FoParser *parser = planner->unit->parser;
+  FoNode *node = plan->region->node;
+  FoNode *loop = loop_around(node);
+  bool is_long = holds_loop(planner, node);
+  bool is_hot = loop && !is_long && !g_hash_table_contains(work->around_work, loop);
+  bool fences_suffice =
+      may_pin && (is_hot || parser->request->no_calls) && fo_fences_suffice(planner, plan->region);
+  if (parser->request->no_calls)
+    decide(plan, fences_suffice ? FO_FENCE_IN_LINE : FO_LEAVE,
+           fences_suffice ? "fenced-in-line" : "no-gain",
+           fences_suffice ? "calls are not wanted"
+                          : "calls are not wanted, and fences alone would not keep its results");
+  else if (parser->request->force)
+    decide(plan, FO_OUTLINE, "outlined", "as --force asks");
+  else if (is_hot && !vetoes->of[FO_FEATURE_LOOPS].rule && runs_as_simd(planner, host, loop))
+    move_with_loop(plan, nest_around(planner, loop, work),
+                   "with the loop around it, which then runs as SIMD");
+  else if (parser->always_strict && !planner->target.gcc)
+    decide(plan, FO_LEAVE, "no-gain", "the compiler flags make every function strict");
+  else if (!work->exists)
+    decide(plan, FO_LEAVE, "no-gain",
+           "the function has no other floating-point arithmetic to free");
+  else if (is_hot)
+    choose_in_loop(planner, plan, loop, work, fences_suffice);
+  else if (work->is_in_loop || is_long || fo_interpreter_finds_access(planner->interpreter, node))
+    decide(plan, FO_OUTLINE, "outlined", "the function's other arithmetic can be optimised");
+  else
+    decide(plan, FO_LEAVE, "no-gain",
+           "the function has no loop, so a call would cost more than it frees");
+}
+
+/* A region that was widened takes in the others in its loop. */
+static void merge_widened(GPtrArray *plans) {
+  for (unsigned i = 0; i < plans->len; i++) {
+    const FoRegionPlan *wide = plans->pdata[i];
+    for (int step = -1; step <= 1 && fo_node_is_loop(wide->region->node); step += 2)
+      for (unsigned k = i + step; k < plans->len; k += step) {
+        FoRegionPlan *other = plans->pdata[k];
+        if (other->region == wide->region ||
+            !fo_node_holds(wide->region->node, other->region->node))
+          break;
+        *other =
+            (FoRegionPlan){wide->region, other->pragma, wide->action, wide->reason, false, NULL};
+      }
+  }
+}
+
+void fo_cost_choose(const FoPlanner *planner, FoPlan *plan, const FoVetoes *vetoes) {
+  Work work = find_work(planner, plan->function);
+  FoLoopHost host = fo_loops_host(planner, plan->function);
+  FO_FOR_EACH (FoRegionPlan, region, plan->regions)
+    if (fo_openmp_around(host.constructs, region->region->node))
+      decide(region, FO_OUTLINE, "openmp-outlined",
+             "Clang ignores the pragma inside an OpenMP construct");
+    else
+      choose(planner, region, &work, &host, vetoes);
+  merge_widened(plan->regions);
+}

@@ -1,0 +1,157 @@
+/* Checks that the preprocessor will read a region's text the same way at its new place, and looks
+ * at the text that this parse did not see: #if arms that are off, and dropped macro arguments. */
+#include "outline/boundary.h"
+
+static const char *const STACK_PRAGMAS[][2] = {
+    {"pack (", "#pack"}, {"GCC diagnostic ", "#diagnostic"}, {"clang diagnostic ", "#diagnostic"}};
+
+const char *fo_directive_stack(FoSource *source, const FoDirective *directive, int *depth) {
+  FoArena *arena = source->unit->arena;
+  *depth = 0;
+  if (directive->dead || (directive->kind != FO_DEFINE && directive->kind != FO_PRAGMA))
+    return NULL;
+  if (directive->kind == FO_DEFINE) {
+    const FoToken *name = &source->tokens[directive->first + 2];
+    return fo_arena_copy(arena, name->text, name->length);
+  }
+  const char *words = directive->words;
+  if (g_str_has_prefix(words, "push_macro (") || g_str_has_prefix(words, "pop_macro (")) {
+    const char *name = words + strcspn(words, "\"");
+    name += strspn(name, "\" ");
+    *depth = words[1] == 'u' ? 1 : -1;
+    return fo_arena_copy(arena, name, strcspn(name, "\" "));
+  }
+  for (size_t i = 0; i < G_N_ELEMENTS(STACK_PRAGMAS); i++)
+    if (g_str_has_prefix(words, STACK_PRAGMAS[i][0])) {
+      const char *action = words + strlen(STACK_PRAGMAS[i][0]);
+      action += strspn(action, " ");
+      *depth = g_str_has_prefix(action, "push") - g_str_has_prefix(action, "pop");
+      return STACK_PRAGMAS[i][1];
+    }
+  return NULL;
+}
+
+bool fo_directive_straddles(const FoDirective *directive, FoSpan span) {
+  return directive->kind <= FO_ENDIF && (!fo_span_holds(span, directive->opener->span.begin) ||
+                                         !fo_span_holds(span, directive->closer->span.begin));
+}
+
+/* Whether a word that the parse did not see would lose its meaning in the new function. */
+static bool would_go_stale(const FoOutline *outline, const FoToken *token) {
+  if (!token->is_word || token->in_directive || fo_token_is_one_of(token - 1, ". ->"))
+    return false;
+  if (fo_token_is_one_of(token, "break continue goto"))
+    return true;
+  if (fo_token_is(token, "return"))
+    return !outline->only_returns;
+  const FoNode *declaration = fo_variables_look_up(outline->region->node, token);
+  FO_FOR_EACH (FoCapture, capture, outline->captures) {
+    if (capture->variable->node != declaration)
+      continue;
+    bool may_change = fo_token_is_one_of(token - 1, "& ++ --") ||
+                      fo_token_is_one_of(token + 1, "= += -= *= /= %= &= |= ^= <<= >>= ++ -- .");
+    if (capture->passing == FO_AS_ARRAY)
+      return !fo_token_is(token + 1, "[");
+    return capture->passing == FO_BY_VALUE ? may_change : capture->passing != FO_IN_OUT;
+  }
+  return declaration && declaration != outline->region->host->node;
+}
+
+static bool is_never_on(const FoSource *source, const FoDirective *arm) {
+  return arm->last == arm->first + 2 && fo_token_is(&source->tokens[arm->last], "0");
+}
+
+static bool arm_goes_stale(const FoOutline *outline, const FoDirective *arm) {
+  FoSource *source = outline->region->node->tree->source;
+  if (is_never_on(source, arm))
+    return false;
+  if (fo_directive_straddles(arm, fo_outline_span(outline->region)))
+    return true;
+  FO_FOR_TOKENS (token, source, ((FoSpan){arm->span.end, arm->next_arm->span.begin}))
+    if (would_go_stale(outline, token))
+      return true;
+  return false;
+}
+
+static void refuse(FoOutline *outline, const char *rule, unsigned offset, const char *message) {
+  if (!outline->barrier.rule)
+    outline->barrier = (FoReason){rule, offset, message};
+}
+
+static void check_directive(const FoHost *host, FoOutline *outline, FoDirective *directive) {
+  FoSource *source = outline->region->node->tree->source;
+  bool in_place = source->unit->parser->request->in_place;
+  unsigned offset = directive->span.begin;
+  if (directive->kind == FO_INCLUDE && !directive->dead)
+    FO_FOR_EACH (FoInclude, include, source->includes)
+      if (include->enters && fo_span_holds(directive->span, include->offset))
+        refuse(outline, "directive", offset,
+               "this file cannot be copied into the block; include it before the function");
+  if (in_place && fo_directive_straddles(directive, fo_outline_span(outline->region)))
+    refuse(
+        outline, "unseen-code", offset,
+        "this #if group crosses the block's brace, so an edit in place would break its other arms; "
+        "write the output with -o");
+  bool opens_dead_arm =
+      directive->kind < FO_ENDIF && directive->dead && !(directive->arm && directive->arm->dead);
+  if (!opens_dead_arm || !arm_goes_stale(outline, directive))
+    return;
+  if (in_place || (host->may_be_gcc && fo_directive_depends_on_compiler(source, directive)))
+    refuse(outline, "unseen-code", offset,
+           "this #if arm is off in this parse, and uses the function's variables or jumps; "
+           "move it out of the block");
+  g_ptr_array_add(outline->stale_arms, directive);
+}
+
+/* An argument that a macro drops, as assert does under NDEBUG, is used under other flags. */
+static void check_dropped_arguments(FoOutline *outline) {
+  FoTree *tree = outline->region->node->tree;
+  g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+  FO_FOR_SUBTREE (node, outline->region->node)
+    g_hash_table_add(seen, &tree->source->tokens[fo_node_name_token(node)]);
+  FO_FOR_TOKENS (token, tree->source, fo_outline_span(outline->region))
+    if (token->call && token->argument >= 0 && !g_hash_table_contains(seen, token) &&
+        would_go_stale(outline, token))
+      refuse(outline, "unseen-code", token->span.begin,
+             "a macro drops this name in this parse, but may use it under other flags; rewrite in "
+             "place with the flags that keep it, or write the output with -o");
+}
+
+/* The settings up to the region's end are made before the host, then taken back. */
+static void check_settings(const FoHost *host, FoOutline *outline) {
+  FoSource *source = outline->region->node->tree->source;
+  FoSpan span = {fo_node_span(host->function->node).begin, fo_outline_span(outline->region).end};
+  g_autoptr(GHashTable) depths = g_hash_table_new(g_str_hash, g_str_equal);
+  FO_FOR_EACH (FoDirective, setting, host->settings) {
+    if (setting->span.begin >= span.end)
+      break;
+    int depth;
+    const char *stack = fo_directive_stack(source, setting, &depth);
+    depth += GPOINTER_TO_INT(g_hash_table_lookup(depths, stack));
+    g_hash_table_insert(depths, (char *)stack, GINT_TO_POINTER(depth));
+    if (depth < 0)
+      refuse(outline, "directive", setting->span.begin,
+             "this pops a setting from before the function, which cannot be pushed again; move it "
+             "after the function");
+    if (source->unit->parser->request->in_place && setting->arm &&
+        setting->arm->span.begin > span.begin)
+      refuse(outline, "unseen-code", setting->span.begin,
+             "this setting depends on an #if, so an edit in place would break the other arms; move "
+             "it before the function, or write the output with -o");
+  }
+}
+
+void fo_directives_check(FoHost *host, FoOutline *outline) {
+  FoSource *source = outline->region->node->tree->source;
+  FO_FOR_DIRECTIVES (directive, source, fo_outline_span(outline->region))
+    check_directive(host, outline, directive);
+  check_settings(host, outline);
+  if (!source->unit->parser->request->in_place)
+    return;
+  check_dropped_arguments(outline);
+  const FoDirective *arm = fo_source_arm_at(source, fo_node_span(host->function->node).begin);
+  if (arm && arm->next_arm->span.begin < fo_node_span(host->function->node).end)
+    refuse(outline, "unseen-code", arm->span.begin,
+           "the function's heading depends on this #if, so an edit in place would break the other "
+           "arms; write the output with -o");
+}

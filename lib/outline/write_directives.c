@@ -1,0 +1,130 @@
+/* Text that moves before its host must be preprocessed as it was in the host. The host's own
+ * directives are repeated for it, and undone after it. */
+#include "edit/output.h"
+
+typedef struct {
+  const char *name;
+  int depth;
+} Stack;
+
+/* The stacks that change between the host's start and the end of `span`. */
+static GArray *changed_stacks(FoOutput *output, FoSpan span) {
+  GArray *stacks = fo_arena_array(output->arena, sizeof(Stack));
+  FO_FOR_EACH (FoDirective, setting, output->plan->host->settings) {
+    if (setting->span.begin >= span.end)
+      break;
+    Stack change;
+    change.name = fo_directive_stack(output->source, setting, &change.depth);
+    unsigned i = 0;
+    while (i < stacks->len && !g_str_equal(g_array_index(stacks, Stack, i).name, change.name))
+      i++;
+    if (i < stacks->len)
+      g_array_index(stacks, Stack, i).depth += change.depth;
+    else
+      g_array_append_val(stacks, change);
+  }
+  return stacks;
+}
+
+static void add_stack_pragma(FoText *text, const char *stack, const char *action) {
+  if (g_str_equal(stack, "#pack"))
+    fo_text_add(text, "#pragma pack(%s)\n", action);
+  else if (g_str_equal(stack, "#diagnostic"))
+    fo_text_add(text, "#pragma GCC diagnostic %s\n", action);
+  else
+    fo_text_add(text, "#pragma %s_macro(\"%s\")\n", action, stack);
+}
+
+static bool starts_in_host(const FoOutput *output, const FoDirective *arm) {
+  return arm && arm->opener->span.begin > fo_node_span(output->tree->root).begin;
+}
+
+static bool encloses(const FoDirective *arm, FoSpan span) {
+  return arm->next_arm->span.begin >= span.end;
+}
+
+/* Under other flags, the host may not have the moved text at all. */
+static void open_conditionals(FoOutput *output, FoText *text, const FoDirective *arm, FoSpan span) {
+  if (!starts_in_host(output, arm))
+    return;
+  open_conditionals(output, text, arm->arm, span);
+  for (const FoDirective *test = arm->opener; encloses(arm, span) && test <= arm;
+       test = test->next_arm)
+    fo_text_add(text, "%s\n", fo_layout_text(output, test->span));
+}
+
+/* Clang's diagnostic pragmas share GCC's stack, but GCC does not know them. */
+static void add_setting(FoOutput *output, FoText *text, const FoDirective *setting) {
+  int depth;
+  const char *stack = fo_directive_stack(output->source, setting, &depth);
+  bool is_guarded = setting->words && output->emitter->target.gcc &&
+                    fo_directive_depends_on_compiler(output->source, setting->arm);
+  if (depth != 0)
+    add_stack_pragma(text, stack, depth > 0 ? "push" : "pop");
+  if (depth == 0 || (setting->words && strchr(setting->words, ',') && depth > 0)) {
+    const char *words = depth ? strrchr(setting->words, ',') + 1 : NULL;
+    if (words)
+      fo_text_add(text, "#pragma pack(%s\n", words);
+    else
+      fo_text_add(text, "%s%s\n%s", is_guarded ? "#ifdef __clang__\n" : "",
+                  fo_layout_text(output, setting->span), is_guarded ? "#endif\n" : "");
+  }
+}
+
+void fo_emit_enter(FoOutput *output, FoText *text, FoSpan span) {
+  const GArray *stacks = changed_stacks(output, span);
+  const FoDirective *arm = fo_source_arm_at(output->source, span.begin);
+  if (stacks->len == 0 && !starts_in_host(output, arm))
+    return;
+  output->editor->needs_check = true;
+  fo_text_fresh_line(text);
+  for (unsigned i = 0; i < stacks->len; i++)
+    add_stack_pragma(text, g_array_index(stacks, Stack, i).name, "push");
+  FO_FOR_EACH (FoDirective, setting, output->plan->host->settings)
+    if (setting->span.begin < span.begin)
+      add_setting(output, text, setting);
+  open_conditionals(output, text, arm, span);
+}
+
+void fo_emit_leave(FoOutput *output, FoText *text, FoSpan span) {
+  for (const FoDirective *arm = fo_source_arm_at(output->source, span.begin);
+       starts_in_host(output, arm); arm = arm->arm)
+    if (encloses(arm, span))
+      fo_text_add(text, "#endif\n");
+  const GArray *stacks = changed_stacks(output, span);
+  for (unsigned i = 0; i < stacks->len; i++)
+    for (int depth = g_array_index(stacks, Stack, i).depth; depth >= 0; depth--)
+      add_stack_pragma(text, g_array_index(stacks, Stack, i).name, "pop");
+}
+
+bool fo_emit_kept_directives(FoOutput *output, FoText *text, FoSpan span) {
+  FoEditor *editor = output->editor;
+  bool any = false;
+  FO_FOR_DIRECTIVES (directive, output->source, span) {
+    bool straddles = fo_directive_straddles(directive, span);
+    if (!straddles && !fo_directive_stack(output->source, directive, &(int){0}))
+      continue;
+    any = editor->needs_check = true;
+    fo_text_fresh_line(text);
+    if (!straddles) {
+      add_setting(output, text, directive);
+      continue;
+    }
+    /* A group that crosses a brace stays where the brace does, with its arms that are off. */
+    FoSpan kept = directive->span;
+    if (directive->kind != FO_ENDIF && directive->dead)
+      kept.end = directive->next_arm->span.begin;
+    fo_text_quote(text, kept, FO_LAYER_GUARD);
+    fo_text_fresh_line(text);
+    fo_edit_span(editor, kept, FO_LAYER_JUMP, fo_text_of(editor, "%s", ""));
+  }
+  return any;
+}
+
+void fo_emit_stale_arms(FoOutput *output, const FoOutline *outline) {
+  FO_FOR_EACH (FoDirective, arm, outline->stale_arms)
+    fo_edit_span(output->editor, arm->span, FO_LAYER_GUARD,
+                 fo_text_wrap(output->editor, "",
+                              "\n#error \"this arm was off when fenv-outline moved the block; run "
+                              "it again with these flags\""));
+}

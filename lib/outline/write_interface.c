@@ -1,0 +1,240 @@
+/* Turns a region's captures into parameters, arguments, locals and results. */
+#include "outline/write_function.h"
+
+static void add(GPtrArray *list, const char *text) {
+  g_ptr_array_add(list, (char *)text);
+}
+
+/* A variable that is passed by pointer needs an address. */
+static void drop_register(FoOutput *output, FoNode *variable) {
+  if (clang_Cursor_getStorageClass(variable->cursor) != CX_SC_Register)
+    return;
+  FoNode *declaration = variable->parent->kind == CXCursor_DeclStmt ? variable->parent : variable;
+  const FoToken *tokens = output->source->tokens;
+  for (unsigned i = fo_node_first_token(declaration); i < fo_node_name_token(variable); i++)
+    if (fo_token_is(&tokens[i], "register")) {
+      bool has_blank = output->source->text[tokens[i].span.end] == ' ';
+      fo_edit_span(output->editor, (FoSpan){tokens[i].span.begin, tokens[i].span.end + has_blank},
+                   FO_LAYER_NAME, fo_text_of(output->editor, "%s", ""));
+      return;
+    }
+  if (tokens[fo_node_first_token(declaration)].call)
+    fo_editor_expand(output->editor, tokens[fo_node_first_token(declaration)].call, FO_LAYER_NAME);
+}
+
+static void dereference(FoOutput *output, FoNode *name, const char *pointer) {
+  FoEditor *editor = output->editor;
+  unsigned token = fo_node_name_token(name);
+  const FoToken *at = &output->source->tokens[token];
+  const FoNode *user = name->parent;
+  bool is_plain = token < output->source->token_count && !at->call;
+  if (is_plain && fo_node_is_unary(user, CXUnaryOperator_AddrOf) && fo_token_is(at - 1, "&") &&
+      !at[-1].call && !fo_is_word_byte(output->source->text[at[-1].span.begin - 1]))
+    fo_edit_span(editor, (FoSpan){at[-1].span.begin, at->span.end}, FO_LAYER_NAME,
+                 fo_text_of(editor, "%s", pointer));
+  else if (is_plain && user->kind == CXCursor_MemberRefExpr && fo_token_is(at + 1, "."))
+    fo_edit_span(editor, (FoSpan){at->span.begin, at[1].span.end}, FO_LAYER_NAME,
+                 fo_text_of(editor, "%s->", pointer));
+  else if (is_plain && !at[1].call &&
+           fo_token_is_one_of(at + 1, "; , ) ] = += -= *= /= + - * / < > <= >= == != ? :") &&
+           output->source->text[at->span.begin - 1] != '/')
+    fo_edit_span(editor, at->span, FO_LAYER_NAME, fo_text_of(editor, "*%s", pointer));
+  else
+    fo_edit_token(editor, output->tree, token, FO_LAYER_NAME, fo_text_of(editor, "(*%s)", pointer));
+  editor->needs_check |= !is_plain;
+}
+
+static void pass_by_pointer(FoInterface *interface, const FoCapture *capture, FoLengths *lengths) {
+  FoOutput *output = interface->output;
+  const FoVariable *variable = capture->variable;
+  const char *pointer =
+      fo_name_local(output, fo_arena_printf(output->arena, "%s_ptr", variable->name));
+  const char *declarator = fo_arena_printf(output->arena, "*%s", pointer);
+  bool is_adjusted = !variable->is_array &&
+                     (fo_type_is_array(variable->type) || fo_type_is_function(variable->type));
+  add(interface->parameters,
+      fo_type_declare(output, variable->type, is_adjusted ? FO_AS_PARAMETER : FO_AS_DECLARED,
+                      declarator, lengths));
+  const char *name = g_hash_table_lookup(output->hoisted, variable->node);
+  add(interface->arguments, fo_arena_printf(output->arena, "&%s", name ? name : variable->name));
+  drop_register(output, variable->node);
+  FO_FOR_EACH (FoNode, use, capture->names)
+    dereference(output, use, pointer);
+  for (unsigned i = 0; i < capture->token_uses->len; i++) {
+    FoTokenUse use = g_array_index(capture->token_uses, FoTokenUse, i);
+    fo_edit_span(output->editor, output->source->tokens[use.token].span, FO_LAYER_NAME,
+                 fo_text_of(output->editor, use.names_object ? "%s" : "(*%s)", pointer));
+  }
+}
+
+static const char *zero_of(CXType type) {
+  return fo_type_bare(type).kind == CXType_Record || fo_type_is_vector(type) ? " = {0}" : " = 0";
+}
+
+static void add_capture(FoInterface *interface, FoCapture *capture) {
+  FoOutput *output = interface->output;
+  const FoVariable *variable = capture->variable;
+  FoLengths lengths = {variable->name, variable->name, interface->parameters, interface->arguments,
+                       0};
+  output->editor->needs_check |= capture->is_constant || capture->token_uses->len > 0;
+  if (g_hash_table_contains(output->hoisted, variable->node))
+    return;
+  if (capture->passing == FO_BY_POINTER) {
+    pass_by_pointer(interface, capture, &lengths);
+    return;
+  }
+  const char *declaration =
+      fo_type_declare(output, variable->type, FO_AS_PARAMETER, variable->name, &lengths);
+  if (capture->passing == FO_OUT || capture->passing == FO_PRIVATE) {
+    if (capture->names->len > 0 || capture->token_uses->len > 0)
+      add(interface->locals,
+          fo_arena_printf(output->arena, "%s%s;", declaration,
+                          capture->needs_zero || !fo_type_is_assignable(variable->type)
+                              ? zero_of(variable->type)
+                              : ""));
+  } else {
+    add(interface->parameters, declaration);
+    add(interface->arguments, variable->name);
+  }
+  if (capture->passing == FO_OUT || capture->passing == FO_IN_OUT)
+    g_ptr_array_add(interface->returned, capture);
+}
+
+static void repeat_declaration(FoInterface *interface, FoNode *declaration) {
+  FoOutput *output = interface->output;
+  const char *name = fo_node_name(declaration);
+  bool is_typedef = declaration->kind == CXCursor_TypedefDecl;
+  FoLengths lengths = {name, fo_arena_printf(output->arena, "(*(%s *)0)", name),
+                       interface->parameters, interface->arguments, 0};
+  bool is_per_thread = clang_getCursorTLSKind(declaration->cursor) != CXTLS_None;
+  add(interface->locals,
+      fo_arena_printf(
+          output->arena, "%s %s%s;", is_typedef ? "typedef" : "extern",
+          is_per_thread ? "__thread " : "",
+          fo_type_declare(output, fo_node_type(declaration), FO_AS_DECLARED, name, &lengths)));
+  output->editor->needs_check = true;
+}
+
+static void define_name(FoInterface *interface, const char *name, const char *replacement,
+                        const char *parameter, const char *argument) {
+  for (unsigned i = 0; i < interface->macros->len; i += 2)
+    if (g_str_equal(interface->macros->pdata[i], name))
+      return;
+  add(interface->macros, name);
+  add(interface->macros, replacement);
+  if (parameter) {
+    add(interface->parameters, parameter);
+    add(interface->arguments, argument);
+  }
+}
+
+/* The host passes its own name, and a macro puts it in the place of __func__, even in assert. */
+static void pass_function_name(FoInterface *interface, FoNode *use) {
+  FoOutput *output = interface->output;
+  FoArena *arena = output->arena;
+  const char *host = output->plan->function->name;
+  const char *unused =
+      fo_arena_printf(arena, "__attribute__((%s))", fo_name_attribute(output, "unused"));
+  const FoNode *user = use->parent;
+  while (user->kind == CXCursor_ParenExpr || fo_node_is_unary(user, CXUnaryOperator_Extension))
+    user = user->parent;
+  bool is_pretty = fo_node_starts_with(use, "__PRETTY_FUNCTION__");
+  if (use->size == 1) {
+    define_name(interface, "__builtin_FUNCTION()", fo_arena_printf(arena, "\"%s\"", host), NULL,
+                NULL);
+  } else if ((use->is_constant && !use->is_unevaluated) || (is_pretty && !user->is_implicit)) {
+    fo_edit_node(output->editor, use, FO_LAYER_NAME,
+                 fo_text_of(output->editor, "%s", fo_node_name(use + 1)));
+  } else if (is_pretty) {
+    const char *name = fo_name_local(output, "fenv_signature");
+    define_name(interface, "__PRETTY_FUNCTION__", name,
+                fo_arena_printf(arena, "const char *%s %s", name, unused),
+                "__extension__ __PRETTY_FUNCTION__");
+  } else {
+    bool is_standard = fo_node_starts_with(use, "__func__");
+    const char *name = fo_name_local(output, is_standard ? "fenv_func" : "fenv_function");
+    define_name(interface, is_standard ? "__func__" : "__FUNCTION__",
+                fo_arena_printf(arena, "(*%s)", name),
+                fo_arena_printf(arena, "const char (*%s)[%zu] %s", name, strlen(host) + 1, unused),
+                is_standard ? "&__func__" : "&__extension__ __FUNCTION__");
+  }
+}
+
+static void choose_result(FoInterface *interface) {
+  FoOutput *output = interface->output;
+  const FoOutline *outline = interface->outline;
+  CXType type = clang_getCursorResultType(output->plan->function->node->cursor);
+  interface->has_code = outline->exits->len + outline->falls_through > 1;
+  FO_FOR_EACH (FoExit, exit, outline->exits)
+    interface->has_value |= exit->kind == CXCursor_ReturnStmt && !outline->only_returns &&
+                            fo_type_bare(type).kind != CXType_Void;
+  interface->result = fo_name_local(output, "fenv_result");
+  interface->code = fo_name_local(output, "fenv_exit");
+  interface->value = fo_name_local(output, "fenv_value");
+  interface->yield = fo_name_local(output, "fenv_yield");
+  if (interface->returned->len + interface->has_code + interface->has_value +
+          (outline->yield != NULL) >
+      1)
+    interface->structure = fo_arena_printf(
+        output->arena, "struct %s",
+        fo_name_global(output, fo_arena_printf(output->arena, "%s_result", interface->name)));
+}
+
+/* Other units may be rewritten under other flags, and the linker keeps one definition. */
+static const char *shared_name(const FoInterface *interface) {
+  guint hash = (2 * interface->outline->exits->len) + interface->outline->falls_through;
+  FO_FOR_EACH (const char, parameter, interface->parameters)
+    hash = (hash * 31) + g_str_hash(parameter);
+  FO_FOR_EACH (FoCapture, capture, interface->returned)
+    hash = (hash * 37) + g_str_hash(capture->variable->name);
+  FO_FOR_EACH (FoExit, exit, interface->outline->exits)
+    hash = (hash * 41) + exit->kind + (exit->target ? g_str_hash(fo_node_name(exit->target)) : 0);
+  return fo_arena_printf(interface->output->arena, "%s_%08x", interface->name, hash);
+}
+
+FoInterface fo_interface_new(FoOutput *output, const FoOutline *outline, bool is_shared) {
+  FoArena *arena = output->arena;
+  FoInterface interface = {output,
+                           outline,
+                           fo_name_function(output),
+                           .parameters = fo_arena_list(arena),
+                           .arguments = fo_arena_list(arena),
+                           .locals = fo_arena_list(arena),
+                           .macros = fo_arena_list(arena),
+                           .returned = fo_arena_list(arena)};
+  FO_FOR_EACH (FoNode, declaration, outline->declarations)
+    if (fo_hoists_is_repeated(declaration))
+      repeat_declaration(&interface, declaration);
+  FO_FOR_EACH (FoCapture, capture, outline->captures)
+    add_capture(&interface, capture);
+  FO_FOR_EACH (FoNode, use, outline->function_names)
+    pass_function_name(&interface, use);
+  FO_FOR_EACH (FoNode, query, outline->alignments) {
+    long long alignment = 0;
+    fo_node_integer(query, &alignment);
+    fo_edit_node(output->editor, query, FO_LAYER_NAME,
+                 fo_text_of(output->editor, "sizeof(char[%lld])", alignment));
+  }
+  if (is_shared)
+    interface.name = shared_name(&interface);
+  choose_result(&interface);
+  return interface;
+}
+
+const char *fo_interface_result(const FoInterface *interface, const char *declarator) {
+  FoOutput *output = interface->output;
+  const FoOutline *outline = interface->outline;
+  CXType type;
+  if (interface->structure || interface->has_code)
+    return fo_arena_printf(output->arena, "%s %s",
+                           interface->structure ? interface->structure : "int", declarator);
+  if (outline->only_returns)
+    type = clang_getCursorResultType(output->plan->function->node->cursor);
+  else if (outline->yield)
+    type = fo_node_type(outline->region->node->parent);
+  else if (interface->returned->len > 0)
+    type = ((FoCapture *)interface->returned->pdata[0])->variable->type;
+  else
+    return fo_arena_printf(output->arena, "void %s", declarator);
+  return fo_type_declare(output, type, FO_AS_VALUE, declarator, NULL);
+}

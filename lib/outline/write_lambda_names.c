@@ -1,0 +1,178 @@
+/* Declares, before a lambda, what it uses in the place of the host's own names. */
+#include "outline/write_lambda.h"
+#include "syntax/macro.h"
+
+static const char *derive_name(FoOutput *output, const char *name) {
+  return fo_name_local(output, fo_arena_printf(output->arena, "fenv_%s", name));
+}
+
+/* A name that no other declaration of this rewrite has in the function. */
+static const char *number_name(FoOutput *output, const char *stem) {
+  return fo_name_local(output, fo_arena_printf(output->arena, "fenv_%s_%u", stem, ++output->count));
+}
+
+static void rename_uses(FoOutput *output, const GPtrArray *uses, const char *name) {
+  FO_FOR_EACH (FoNode, use, uses)
+    fo_edit_token(output->editor, output->tree, fo_node_name_token(use), FO_LAYER_NAME,
+                  fo_text_of(output->editor, "%s", name));
+}
+
+/* A variable of dependent type is copied only in the instantiations where it is a scalar. */
+static void copy_variable(const FoLambda *lambda, const FoCapture *capture) {
+  FoOutput *output = lambda->output;
+  const char *name = capture->variable->name;
+  const char *copy = derive_name(output, fo_arena_printf(output->arena, "%s_copy", name));
+  bool is_dependent = fo_type_is_dependent(capture->variable->type);
+  bool is_returned =
+      capture->passing != FO_BY_VALUE && lambda->closure->returning == FO_RETURNS_CODE;
+  output->needs |= is_dependent ? FO_NEEDS_HOLDERS : 0;
+  if (is_dependent)
+    fo_lambda_add(lambda, lambda->before,
+                  "typename ::fenv_outline::copy<decltype(%s)>::type %s = %s;", name, copy, name);
+  else if (capture->passing == FO_OUT)
+    fo_lambda_add(lambda, lambda->before, "decltype(%s) %s{};", name, copy);
+  else
+    fo_lambda_add(lambda, lambda->before, "auto %s = %s;", copy, name);
+  if (is_returned && is_dependent)
+    fo_lambda_add(lambda, lambda->after, "::fenv_outline::copy<decltype(%s)>::back(%s, %s);", name,
+                  name, copy);
+  else if (is_returned)
+    fo_lambda_add(lambda, lambda->after, "%s = %s;", name, copy);
+  rename_uses(output, capture->names, copy);
+}
+
+/* `union { ... };` gets a name, which every use of its members then goes through. */
+static void name_union(FoOutput *output, FoNode *definition) {
+  FoEditor *editor = output->editor;
+  const char *name = number_name(output, "union");
+  fo_edit_node(editor, definition, FO_LAYER_NAME,
+               fo_text_wrap(editor, "", fo_arena_printf(output->arena, " %s", name)));
+  FO_FOR_SUBTREE (node, definition->parent->parent) {
+    if (node->kind != CXCursor_DeclRefExpr || *fo_node_name(node) ||
+        !fo_type_same(fo_node_type(node), fo_node_type(definition)))
+      continue;
+    fo_edit_node(editor, node->parent, FO_LAYER_NAME,
+                 fo_text_wrap(editor, fo_arena_printf(output->arena, "%s.", name), ""));
+  }
+}
+
+/* `auto [a, b] = x;` becomes `auto whole = x; auto &[a, b] = whole;`. */
+static const char *name_whole(FoOutput *output, FoNode *declaration) {
+  const char *name = g_hash_table_lookup(output->hoisted, declaration);
+  if (name)
+    return name;
+  name = number_name(output, "whole");
+  g_hash_table_insert(output->hoisted, declaration, (char *)name);
+  FoEditor *editor = output->editor;
+  unsigned open = fo_node_name_token(declaration);
+  unsigned close = open;
+  while (close < output->source->token_count && !fo_token_is(&output->source->tokens[close], "]"))
+    close++;
+  if (output->source->tokens[open].call)
+    fo_editor_expand(editor, output->source->tokens[open].call, FO_LAYER_NAME);
+  FoSpan names = fo_source_span(output->source, open, close);
+  fo_edit_span(editor, names, FO_LAYER_NAME, fo_text_of(editor, " %s", name));
+  fo_edit_node(editor, declaration->parent, FO_LAYER_JUMP,
+               fo_text_wrap(editor, "",
+                            fo_arena_printf(output->arena, " [[maybe_unused]] auto &%s = %s;",
+                                            fo_layout_text(output, names), name)));
+  return name;
+}
+
+static void pass_alias(const FoLambda *lambda, const FoAlias *alias) {
+  FoOutput *output = lambda->output;
+  const char *name = fo_node_name(alias->declaration);
+  if (alias->declaration->kind == CXCursor_UnionDecl) {
+    if (g_hash_table_add(output->hoisted, alias->declaration))
+      name_union(output, alias->declaration);
+  } else if (alias->member) {
+    rename_uses(output, alias->names,
+                fo_arena_printf(output->arena, "%s.%s",
+                                name_whole(output, alias->declaration->parent), alias->member));
+  } else {
+    const char *other = derive_name(output, fo_arena_printf(output->arena, "%s_ref", name));
+    fo_lambda_add(lambda, lambda->before, "auto &%s __attribute__((%s)) = %s;", other,
+                  fo_name_attribute(output, "unused"), name);
+    rename_uses(output, alias->names, other);
+  }
+}
+
+/* A macro puts the host's name in the place of __func__, even in assert. It would do so in the
+ * user's own lambdas too, so with those each use is edited. */
+static void pass_function_name(const FoLambda *lambda, const char *builtin, const char *wish) {
+  FoOutput *output = lambda->output;
+  g_autofree char *word = g_strndup(builtin, strcspn(builtin, "("));
+  const char *name = fo_name_local(output, wish);
+  bool is_used = false;
+  FO_FOR_EACH (FoNode, use, lambda->outline->function_names) {
+    if (!fo_node_starts_with(use, word))
+      continue;
+    is_used = true;
+    if (lambda->closure->has_inner_names)
+      fo_edit_node(output->editor, use, FO_LAYER_NAME, fo_text_of(output->editor, "%s", name));
+  }
+  if (!is_used)
+    return;
+  fo_lambda_add(lambda, lambda->before, "const auto &%s __attribute__((%s)) = %s;", name,
+                fo_name_attribute(output, "unused"), builtin);
+  if (!lambda->closure->has_inner_names) {
+    g_ptr_array_add(lambda->macros, (char *)builtin);
+    g_ptr_array_add(lambda->macros, (char *)name);
+  }
+}
+
+/* The host takes the place of the call, on a line with the same number, and the lambda passes it.
+ */
+static void pass_call_site(const FoLambda *lambda, FoCallSite site) {
+  FoOutput *output = lambda->output;
+  FoEditor *editor = output->editor;
+  bool is_default = !clang_Cursor_isNull(site.parameter);
+  CXType type = is_default ? clang_getNonReferenceType(clang_getCursorType(site.parameter))
+                           : fo_node_type(site.call);
+  const char *name = number_name(output, "caller");
+  if (!fo_editor_reach(editor, site.call, FO_LAYER_NAME))
+    return;
+  const FoToken *last = &output->source->tokens[fo_node_last_token(site.call)];
+  if (last->call) {
+    fo_editor_expand(editor, last->call, FO_LAYER_NAME);
+    return;
+  }
+  fo_lambda_add(lambda, lambda->before, "%s", "");
+  fo_text_locate(lambda->before, fo_node_span(site.call).begin);
+  if (fo_type_bare(type).kind == CXType_Record &&
+      strstr(fo_lambda_spell(output, fo_type_bare(type)), "source_location"))
+    fo_text_add(lambda->before, "const auto %s = %s::current();", name,
+                fo_lambda_spell(output, fo_type_bare(type)));
+  else
+    fo_text_add(lambda->before, "const char *const %s = __builtin_FUNCTION();", name);
+  if (is_default)
+    fo_edit_span(editor, last->span, FO_LAYER_NAME,
+                 fo_text_of(editor, "%s%s%c", fo_token_is_one_of(last - 1, "( {") ? "" : ", ", name,
+                            last->text[0]));
+  else
+    fo_edit_node(editor, site.call, FO_LAYER_NAME, fo_text_of(editor, "%s", name));
+}
+
+static void move_static(const FoLambda *lambda, FoNode *statement) {
+  FoOutput *output = lambda->output;
+  FoSpan span = fo_node_span(statement);
+  fo_lambda_add(lambda, lambda->before, "%s", fo_layout_text(output, span));
+  fo_edit_span(output->editor, fo_source_whole_lines(output->source, span), FO_LAYER_JUMP,
+               fo_text_of(output->editor, "%s", ""));
+}
+
+void fo_lambda_pass_names(FoLambda *lambda) {
+  const FoClosure *closure = lambda->closure;
+  FO_FOR_EACH (FoNode, statement, closure->statics)
+    move_static(lambda, statement);
+  FO_FOR_EACH (FoCapture, capture, closure->copies)
+    copy_variable(lambda, capture);
+  FO_FOR_EACH (FoAlias, alias, closure->aliases)
+    pass_alias(lambda, alias);
+  pass_function_name(lambda, "__func__", "fenv_func");
+  pass_function_name(lambda, "__FUNCTION__", "fenv_function");
+  pass_function_name(lambda, "__PRETTY_FUNCTION__", "fenv_signature");
+  pass_function_name(lambda, "__builtin_FUNCTION()", "fenv_name");
+  for (unsigned i = 0; i < closure->call_sites->len; i++)
+    pass_call_site(lambda, g_array_index(closure->call_sites, FoCallSite, i));
+}

@@ -1,0 +1,382 @@
+/* Writes the switches of the rounding mode as plain calls of fegetround and fesetround, which the
+ * later stages, and the reader, can follow. */
+#include "rounding/write.h"
+#include "syntax/macro.h"
+
+typedef struct {
+  FoEditor *editor;
+  FoSource *source;
+  FoArena *arena;
+  const char *saved; /* The variable for the dynamic mode. */
+  unsigned count;    /* Of the other variables so far. */
+} Writer;
+
+static const FoLayer LAYER = FO_LAYER_JUMP;
+
+static const char *new_name(const Writer *writer, const char *wish, unsigned number) {
+  const char *name = number ? fo_arena_printf(writer->arena, "%s_%u", wish, number + 1) : wish;
+  while (fo_unit_count_word(writer->source->unit, name) > 0)
+    name = fo_arena_printf(writer->arena, "%s_", name);
+  return name;
+}
+
+/* The calls, with `separator` between them. */
+static const char *switch_text(const Writer *writer, FoMode from, FoMode to,
+                               const char *separator) {
+  const char *set = fo_arena_printf(writer->arena, "fesetround(%s)",
+                                    to == FO_DYNAMIC ? writer->saved : fo_mode_name(to));
+  if (from != FO_DYNAMIC)
+    return set;
+  return fo_arena_printf(writer->arena, "%s = fegetround()%s%s", writer->saved, separator, set);
+}
+
+static const char *indent_at(const Writer *writer, unsigned offset) {
+  FoSpan indent = fo_source_indent(writer->source, offset);
+  return fo_arena_copy(writer->arena, writer->source->text + indent.begin,
+                       indent.end - indent.begin);
+}
+
+static bool opens_line(const Writer *writer, unsigned offset) {
+  return fo_source_indent(writer->source, offset).end == offset;
+}
+
+/* What goes between statements that are put before `offset`. */
+static const char *gap_at(const Writer *writer, unsigned offset) {
+  return opens_line(writer, offset)
+             ? fo_arena_printf(writer->arena, "\n%s", indent_at(writer, offset))
+             : " ";
+}
+
+/* Statements and directives cannot go into a macro's argument. */
+static bool is_written(Writer *writer, unsigned token, bool may_be_call) {
+  FoMacroCall *call = writer->source->tokens[token].call;
+  if (!call || (may_be_call && !call->parent && writer->source->tokens[token].argument < 0))
+    return true;
+  fo_editor_expand(writer->editor, call, LAYER);
+  return false;
+}
+
+static bool reach(Writer *writer, FoNode *statement) {
+  return fo_editor_reach(writer->editor, statement, LAYER) &&
+         is_written(writer, fo_node_first_token(statement), true);
+}
+
+/* Where a statement starts, with the pragmas that belong to it. */
+static unsigned statement_begin(const Writer *writer, FoNode *statement) {
+  const FoSource *source = writer->source;
+  unsigned begin = fo_node_span(statement).begin;
+  unsigned first = fo_node_first_token(statement);
+  bool is_inside = source->tokens[first].in_directive;
+  for (unsigned i = first + is_inside; i > 0 && source->tokens[i - 1].in_directive;) {
+    const FoDirective *before = fo_source_directive_at(source, source->tokens[i - 1].span.end) - 1;
+    if (fo_pragma_is_floating(before))
+      break;
+    if (before->kind == FO_PRAGMA && !before->dead)
+      begin = (before->arm && before->arm->closer->first < first ? before->arm->opener : before)
+                  ->span.begin;
+    i = before->first;
+  }
+  return begin;
+}
+
+/* Where it ends, with its semicolon. */
+static unsigned statement_end(Writer *writer, FoNode *statement) {
+  const FoSource *source = writer->source;
+  unsigned last = fo_node_last_token(statement);
+  const FoNode *tail = statement;
+  while (clang_isStatement(tail->kind) && tail->size > 1 && tail->kind != CXCursor_CompoundStmt &&
+         tail->kind != CXCursor_DeclStmt)
+    tail = fo_node_last_child(tail);
+  if (tail->kind == CXCursor_CompoundStmt || tail->kind == CXCursor_DeclStmt ||
+      tail->kind == CXCursor_NullStmt)
+    return source->tokens[last].span.end;
+  unsigned next = fo_source_live_token(source, last + 1, 1);
+  if (!fo_token_is(&source->tokens[next], ";"))
+    is_written(writer, source->tokens[last].call ? last : next, false);
+  return source->tokens[next].span.end;
+}
+
+static void insert(Writer *writer, unsigned offset, const char *text) {
+  fo_edit_span(writer->editor, (FoSpan){offset, offset}, LAYER,
+               fo_text_of(writer->editor, "%s", text));
+}
+
+/* C89 has no statements before a declaration. */
+static bool must_declare(const Writer *writer, const FoNode *statement) {
+  FoUnit *unit = writer->source->unit;
+  return statement->kind == CXCursor_DeclStmt && statement->parent->kind == CXCursor_CompoundStmt &&
+         !unit->is_cxx &&
+         (!fo_macro_named(unit, "__STDC_VERSION__") ||
+          fo_parser_flag(unit->parser, "-Wdeclaration-after-statement") ||
+          fo_parser_flag(unit->parser, "-Werror=declaration-after-statement"));
+}
+
+/* Comments stay with what follows them; GCC reads "fall through" there. */
+static unsigned before_comments(const Writer *writer, unsigned offset) {
+  const FoSource *source = writer->source;
+  const GArray *comments = source->comments;
+  const FoToken *previous = &source->tokens[fo_source_token_at(source, offset) - 1];
+  for (unsigned i = fo_lower_bound(comments->data, sizeof(FoSpan), comments->len, offset);
+       i-- > 0;) {
+    FoSpan comment = g_array_index(comments, FoSpan, i);
+    const char *text =
+        fo_arena_copy(writer->arena, source->text + comment.begin, comment.end - comment.begin);
+    bool falls_through = !previous->in_directive && strcasestr(text, "fall");
+    if (comment.begin < previous->span.end || !(opens_line(writer, comment.begin) || falls_through))
+      break;
+    offset = comment.begin;
+  }
+  return offset;
+}
+
+static void switch_before(Writer *writer, const FoSwitch *change) {
+  unsigned offset = before_comments(writer, statement_begin(writer, change->node));
+  const char *gap = gap_at(writer, offset);
+  FoArena *arena = writer->arena;
+  const char *text =
+      must_declare(writer, change->node)
+          ? fo_arena_printf(arena, "int %s __attribute__((__unused__)) = (%s)",
+                            new_name(writer, "fenv_switch", writer->count++),
+                            switch_text(writer, change->from, change->to, ", "))
+          : switch_text(writer, change->from, change->to, fo_arena_printf(arena, ";%s", gap));
+  insert(writer, offset, fo_arena_printf(arena, "%s;%s", text, gap));
+}
+
+static void switch_at_end(Writer *writer, const FoSwitch *change) {
+  unsigned brace = fo_node_last_token(change->node);
+  if (!is_written(writer, brace, false))
+    return;
+  unsigned offset = writer->source->tokens[brace].span.begin;
+  const char *outer = indent_at(writer, offset);
+  const char *inner = indent_at(writer, fo_node_span(fo_node_last_child(change->node)).begin);
+  const char *step =
+      opens_line(writer, offset) && g_str_has_prefix(inner, outer) ? inner + strlen(outer) : "";
+  const char *gap = gap_at(writer, offset);
+  const char *separator = fo_arena_printf(writer->arena, ";%s%s", gap, step);
+  insert(writer, offset,
+         fo_arena_printf(writer->arena, "%s%s;%s", step,
+                         switch_text(writer, change->from, change->to, separator), gap));
+}
+
+static void wrap(Writer *writer, FoSpan span, const char *before, const char *after) {
+  fo_edit_span(writer->editor, span, LAYER, fo_text_wrap(writer->editor, before, after));
+}
+
+static FoSpan statement_span(Writer *writer, FoNode *statement, bool with_pragmas) {
+  return (FoSpan){with_pragmas ? statement_begin(writer, statement) : fo_node_span(statement).begin,
+                  statement_end(writer, statement)};
+}
+
+/* The type for a variable that takes the node's value. An implicit conversion is then made by the
+ * initialization. */
+static const char *type_for(const Writer *writer, const FoNode *node) {
+  CXType type = fo_type_bare(fo_node_type(node));
+  if (type.kind == CXType_Atomic)
+    type = fo_type_bare(clang_Type_getValueType(type));
+  if ((type.kind >= CXType_Char_U && type.kind <= CXType_LongDouble) ||
+      type.kind == CXType_Complex || type.kind == CXType_Float16 || type.kind == CXType_Float128)
+    return fo_string(writer->arena, clang_getTypeSpelling(type));
+  return writer->source->unit->is_cxx ? "auto" : "__extension__ __auto_type";
+}
+
+static void switch_in_return(Writer *writer, const FoSwitch *change) {
+  FoNode *value = change->node + 1;
+  unsigned keyword = fo_node_first_token(change->node);
+  if (!is_written(writer, keyword, false) || !fo_editor_reach(writer->editor, value, LAYER))
+    return;
+  const char *name = new_name(writer, "fenv_result", 0);
+  const char *type = type_for(writer, value);
+  /* In a template the conversion to the result's type does not show. */
+  if (fo_round_may_compute(change->node))
+    type = fo_string(writer->arena, clang_getTypeSpelling(clang_getCursorResultType(
+                                        fo_node_function(value)->cursor)));
+  wrap(writer, statement_span(writer, change->node, false), "{ ",
+       fo_arena_printf(writer->arena, " %s; return %s; }",
+                       switch_text(writer, change->from, change->to, "; "), name));
+  fo_edit_span(writer->editor, writer->source->tokens[keyword].span, LAYER,
+               fo_text_of(writer->editor, "%s %s =", type, name));
+  while (value->is_implicit)
+    value++;
+  if (fo_node_is_binary(value, CXBinaryOperator_Comma))
+    wrap(writer, fo_node_span(value), "(", ")");
+}
+
+/* The copies of a macro's argument must get the same text, so the name tells only the nesting. */
+static void switch_in_expression(Writer *writer, const FoSwitch *change, unsigned nesting) {
+  FoArena *arena = writer->arena;
+  const char *there = switch_text(writer, change->from, change->to, ", ");
+  const char *back = switch_text(writer, change->to, change->from, ", ");
+  const char *name = new_name(writer, "fenv_value", nesting);
+  const char *before = fo_arena_printf(arena, "(%s, (void)(", there);
+  const char *after = fo_arena_printf(arena, "), %s, (void)0)", back);
+  if (change->kind == FO_SWITCH_VALUE) {
+    const char *type = type_for(writer, change->node);
+    bool converts = change->node->is_implicit && change->to != FO_DYNAMIC;
+    bool touches = fo_is_word_byte(writer->source->text[fo_node_span(change->node).begin - 1]);
+    before = fo_arena_printf(arena, "%s__extension__({ %s %s = (%s, %s", touches ? " " : "", type,
+                             name, there, converts ? fo_arena_printf(arena, "(%s)(", type) : "");
+    after = fo_arena_printf(arena, "%s); %s; %s; })", converts ? ")" : "", back, name);
+  } else if (change->kind == FO_SWITCH_ADDRESS) {
+    before = fo_arena_printf(arena, "(*__extension__({ %s %s = (%s, &",
+                             writer->source->unit->is_cxx ? "auto" : "__auto_type", name, there);
+    after = fo_arena_printf(arena, "); %s; %s; }))", back, name);
+  }
+  fo_edit_node(writer->editor, change->node, FO_LAYER_FENCE,
+               fo_text_wrap(writer->editor, before, after));
+}
+
+static void switch_around(Writer *writer, const FoSwitch *change, bool with_pragmas) {
+  FoArena *arena = writer->arena;
+  FoSpan span = statement_span(writer, change->node, with_pragmas);
+  const char *there = switch_text(writer, change->from, change->to, "; ");
+  const char *back = switch_text(writer, change->to, change->from, "; ");
+  const char *gap = writer->source->text[span.begin] == '#' ? "\n" : " ";
+  /* Compilers warn of a statement that shares its line with the body of an `if` or a loop. */
+  bool has_body = clang_isStatement(change->node->kind) && change->kind != FO_SWITCH_JUMP;
+  const char *end = has_body ? fo_arena_printf(arena, "\n%s", indent_at(writer, span.begin)) : " ";
+  wrap(writer, span, fo_arena_printf(arena, "{ %s;%s", there, gap),
+       change->kind == FO_SWITCH_JUMP ? " }" : fo_arena_printf(arena, "%s%s; }", end, back));
+}
+
+static void write_switches(Writer *writer, const FoRoundScope *scope, unsigned first) {
+  g_autoptr(GPtrArray) open = g_ptr_array_new();
+  for (unsigned i = first; i < scope->switches->len; i++) {
+    const FoSwitch *change = &g_array_index(scope->switches, FoSwitch, i);
+    if (change->kind >= FO_SWITCH_EFFECT) {
+      while (open->len > 0 && !fo_node_holds(open->pdata[open->len - 1], change->node))
+        g_ptr_array_set_size(open, (int)open->len - 1);
+      switch_in_expression(writer, change, open->len);
+      g_ptr_array_add(open, change->node);
+    } else if (change->kind == FO_SWITCH_AT_END) {
+      switch_at_end(writer, change);
+    } else if (!reach(writer, change->node)) {
+      continue;
+    } else if (change->kind == FO_SWITCH_BEFORE) {
+      switch_before(writer, change);
+    } else if (change->kind == FO_SWITCH_RETURN) {
+      switch_in_return(writer, change);
+    } else {
+      switch_around(writer, change, change->node != scope->node || !scope->forks);
+    }
+  }
+}
+
+static FoSpan words_span(const FoSource *source, const FoDirective *pragma) {
+  return fo_source_span(source, pragma->first, pragma->last);
+}
+
+void fo_emit_round_comment(FoEditor *editor, const FoDirective *pragma) {
+  fo_edit_span(editor, words_span(editor->source, pragma), LAYER,
+               fo_text_of(editor, "/* Was FENV_ROUND %s. */", fo_round_direction(pragma)));
+}
+
+/* Clang refuses FENV_ACCESS in code that is not precise. */
+static const char *access_pragmas(const Writer *writer) {
+  return writer->source->unit->parser->fast_math
+             ? "#pragma float_control(precise, on)\n#pragma STDC FENV_ACCESS ON"
+             : "#pragma STDC FENV_ACCESS ON";
+}
+
+/* Opens the block with FENV_ACCESS, in place of its FENV_ROUND if that is its last pragma. */
+static void turn_access_on(Writer *writer, FoNode *block, GHashTable *replaced) {
+  FoSource *source = writer->source;
+  GPtrArray *own = fo_arena_list(writer->arena);
+  fo_pragmas_block_state(source, fo_node_first_token(block), (FoState){0}, own);
+  FoDirective *last = own->len > 0 ? own->pdata[own->len - 1] : NULL;
+  if (last && fo_round_direction(last) && !last->is_operator && !source->unit->parser->fast_math) {
+    fo_edit_span(writer->editor, words_span(source, last), LAYER,
+                 fo_text_of(writer->editor, "%s /* Was FENV_ROUND %s. */", access_pragmas(writer),
+                            fo_round_direction(last)));
+    g_hash_table_add(replaced, last);
+  } else if (block->size > 1 && is_written(writer, fo_node_first_token(block), false) &&
+             reach(writer, block + 1)) {
+    unsigned offset = before_comments(writer, statement_begin(writer, block + 1));
+    if (opens_line(writer, offset))
+      insert(writer, fo_source_line_start(source, offset),
+             fo_arena_printf(writer->arena, "%s\n", access_pragmas(writer)));
+    else
+      insert(writer, offset,
+             fo_arena_printf(writer->arena, "\n%s\n%s", access_pragmas(writer),
+                             indent_at(writer, offset)));
+  }
+}
+
+/* What a scope opens with. A class's operators are functions, which see the dynamic mode. */
+static const char *declarations(const Writer *writer, const FoRoundScope *scope, const char *gap) {
+  GString *text = fo_arena_string(writer->arena);
+  FO_FOR_EACH (const char, name, scope->numbers)
+    g_string_append_printf(text,
+                           "static_assert(!__is_class(%s) && !__is_union(%s), \"FENV_ROUND was "
+                           "applied for built-in types\");%s",
+                           name, name, gap);
+  g_string_append_printf(text, "int %s;%s", writer->saved, gap);
+  return text->str;
+}
+
+static void open_block(Writer *writer, const FoCode *code, const FoRoundScope *scope,
+                       GHashTable *replaced) {
+  FoNode *block = scope->node;
+  if (!fo_regions_state(code, block).access)
+    turn_access_on(writer, block, replaced);
+  if (!reach(writer, block + 1))
+    return;
+  unsigned offset = before_comments(writer, statement_begin(writer, block + 1));
+  insert(writer, offset, declarations(writer, scope, gap_at(writer, offset)));
+}
+
+/* Puts a block around the statement. Returns how many of the scope's switches that block makes. */
+static unsigned add_block(Writer *writer, const FoRoundScope *scope) {
+  if (!reach(writer, scope->node))
+    return 0;
+  FoArena *arena = writer->arena;
+  FoSpan span = statement_span(writer, scope->node, !scope->forks);
+  const char *gap = fo_arena_printf(arena, "\n%s", indent_at(writer, span.begin));
+  const char *end = fo_arena_printf(arena, ";%s", gap);
+  const FoSwitch *first = &g_array_index(scope->switches, FoSwitch, 0);
+  bool switches = first->node == scope->node && first->kind == FO_SWITCH_AROUND;
+  wrap(writer, span,
+       fo_arena_printf(
+           arena, "{\n%s%s%s%s%s", access_pragmas(writer), gap, declarations(writer, scope, gap),
+           switches ? switch_text(writer, first->from, first->to, end) : "", switches ? end : ""),
+       fo_arena_printf(arena, "%s%s%s}", gap,
+                       switches ? switch_text(writer, first->to, first->from, end) : "",
+                       switches ? end : ""));
+  return switches;
+}
+
+void fo_emit_round_scope(FoEditor *editor, const FoCode *code, const FoRoundScope *scope,
+                         GHashTable *replaced) {
+  Writer writer = {editor, editor->source, code->tree->arena, NULL, 0};
+  writer.saved = new_name(&writer, "fenv_mode", scope->depth);
+  unsigned written = 0;
+  if (scope->node->kind == CXCursor_CompoundStmt)
+    open_block(&writer, code, scope, replaced);
+  else
+    written = add_block(&writer, scope);
+  FO_FOR_SUBTREE (block, scope->node)
+    if (block->kind == CXCursor_CompoundStmt && block != scope->node &&
+        !fo_kind_is_function(block->parent->kind) &&
+        !fo_pragmas_block_state(writer.source, fo_node_name_token(block), (FoState){.access = true},
+                                NULL)
+             .access)
+      turn_access_on(&writer, block, replaced);
+  write_switches(&writer, scope, written);
+}
+
+static bool includes_fenv(const FoSource *source, unsigned before, GHashTable *seen) {
+  FO_FOR_EACH (FoInclude, include, source->includes)
+    if (include->offset < before && g_hash_table_add(seen, include->to) &&
+        ((include->to->is_system && g_str_has_suffix(include->to->path, "/fenv.h")) ||
+         includes_fenv(include->to, G_MAXUINT, seen)))
+      return true;
+  return false;
+}
+
+void fo_emit_fenv_include(FoEditor *editor, const FoItem *item) {
+  g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+  unsigned offset = fo_layout_before(item, true);
+  if (!includes_fenv(item->source, offset, seen))
+    fo_edit_span(editor, (FoSpan){offset, offset}, FO_LAYER_MOVE,
+                 fo_text_of(editor, "%s#include <fenv.h>\n\n",
+                            fo_source_line_start(item->source, offset) == offset ? "" : "\n"));
+}

@@ -1,0 +1,194 @@
+/* One walk over a unit's top level that lists its items, includes, macros and macro calls. */
+#include "syntax/macro.h"
+#include "syntax/unit.h"
+
+typedef struct {
+  FoUnit *unit;
+  unsigned outer_begin;
+  bool is_nested;
+} Walk;
+
+static enum CXChildVisitResult visit(CXCursor cursor, CXCursor parent, void *data);
+
+static void add_include(FoUnit *unit, CXCursor cursor) {
+  FoInclude *include = FO_NEW(unit->arena, FoInclude);
+  CXFile file = clang_getIncludedFile(cursor);
+  include->from = fo_unit_locate(unit, clang_getCursorLocation(cursor), &include->offset);
+  include->to = g_hash_table_lookup(unit->by_file, file);
+  FO_FOR_EACH (FoSource, known, unit->sources) {
+    if (include->to)
+      break;
+    if (clang_File_isEqual(known->file, file))
+      include->to = known;
+  }
+  if (!include->to)
+    return;
+  g_ptr_array_add(unit->includes, include);
+  if (include->from)
+    g_ptr_array_add(include->from->includes, include);
+}
+
+static void add_prototype(FoUnit *unit, CXCursor cursor) {
+  const char *name = fo_cursor_name(unit->arena, cursor);
+  GArray *cursors = g_hash_table_lookup(unit->prototypes, name);
+  if (!cursors) {
+    cursors = fo_arena_array(unit->arena, sizeof(CXCursor));
+    g_hash_table_insert(unit->prototypes, (char *)name, cursors);
+  }
+  g_array_append_val(cursors, cursor);
+}
+
+static bool holds_items(enum CXCursorKind kind) {
+  return kind == CXCursor_Namespace || kind == CXCursor_LinkageSpec ||
+         kind == CXCursor_UnexposedDecl || kind == CXCursor_StructDecl ||
+         kind == CXCursor_ClassDecl || kind == CXCursor_UnionDecl ||
+         kind == CXCursor_ClassTemplate || kind == CXCursor_FriendDecl ||
+         kind == CXCursor_ClassTemplatePartialSpecialization;
+}
+
+/* The text of a declaration, with the whole of the macro calls that it starts or ends in. The end
+ * is only the start of such a call if the last token came through a macro argument. */
+static FoSource *locate_extent(FoUnit *unit, CXCursor cursor, FoSpan *span) {
+  CXSourceRange range = clang_getCursorExtent(cursor);
+  CXFile file = NULL;
+  clang_getExpansionLocation(clang_getRangeStart(range), &file, NULL, NULL, &span->begin);
+  clang_getExpansionLocation(clang_getRangeEnd(range), NULL, NULL, NULL, &span->end);
+  unsigned offset;
+  FoSource *source = fo_unit_locate(unit, clang_getRangeEnd(range), &offset);
+  span->end = MAX(span->end, span->begin + 1);
+  return source && clang_File_isEqual(source->file, file) ? source : NULL;
+}
+
+static void add_declaration(Walk *walk, CXCursor cursor) {
+  FoUnit *unit = walk->unit;
+  bool is_function = fo_kind_is_function(cursor.kind);
+  if (cursor.kind == CXCursor_FunctionDecl)
+    add_prototype(unit, cursor);
+  bool is_container = unit->is_cxx && holds_items(cursor.kind);
+  bool may_hold_code = cursor.kind == CXCursor_VarDecl || cursor.kind == CXCursor_FieldDecl ||
+                       (is_function && (unit->is_cxx || clang_isCursorDefinition(cursor)));
+  FoSpan span;
+  FoSource *source = is_container || may_hold_code ? locate_extent(unit, cursor, &span) : NULL;
+  if (!source)
+    return;
+  Walk inner = {unit, walk->is_nested ? walk->outer_begin : span.begin, true};
+  if (is_container) {
+    clang_visitChildren(cursor, visit, &inner);
+    return;
+  }
+  FoItem *item = FO_NEW(unit->arena, FoItem);
+  *item = (FoItem){cursor, source, span, MIN(inner.outer_begin, span.begin)};
+  g_ptr_array_add(source->items, item);
+}
+
+static enum CXChildVisitResult visit(CXCursor cursor, CXCursor parent, void *data) {
+  (void)parent;
+  Walk *walk = data;
+  FoUnit *unit = walk->unit;
+  if (cursor.kind == CXCursor_MacroDefinition) {
+    fo_macro_define(unit, cursor);
+    return CXChildVisit_Continue;
+  }
+  if (cursor.kind == CXCursor_InclusionDirective) {
+    add_include(unit, cursor);
+    return CXChildVisit_Continue;
+  }
+  CXSourceLocation location = clang_getCursorLocation(cursor);
+  if (clang_Location_isInSystemHeader(location))
+    return CXChildVisit_Continue;
+  if (cursor.kind == CXCursor_MacroExpansion) {
+    unsigned offset;
+    FoSource *source = fo_unit_locate(unit, location, &offset);
+    if (source)
+      g_array_append_val(source->expansions, cursor);
+  } else if (clang_isDeclaration(cursor.kind)) {
+    /* The preprocessor's cursors all come before the first declaration. */
+    unit->is_cxx = g_hash_table_contains(unit->macros, "__cplusplus");
+    add_declaration(walk, cursor);
+  }
+  return CXChildVisit_Continue;
+}
+
+/* An #include enters its file if the file's stack of inclusions starts with it. */
+static void mark_entering(CXFile file, CXSourceLocation *stack, unsigned depth, void *data) {
+  FoUnit *unit = data;
+  unsigned offset = 0;
+  FoSource *from = depth ? fo_unit_locate(unit, stack[0], &offset) : NULL;
+  if (!from)
+    return;
+  FoInclude *nearest = NULL;
+  FO_FOR_EACH (FoInclude, include, from->includes)
+    if (include->offset <= offset && clang_File_isEqual(include->to->file, file) &&
+        !include->enters && (!nearest || include->offset > nearest->offset))
+      nearest = include;
+  if (nearest)
+    nearest->enters = true;
+}
+
+static int compare_items(const void *left, const void *right) {
+  const FoItem *a = *(FoItem *const *)left;
+  const FoItem *b = *(FoItem *const *)right;
+  return (a->span.begin > b->span.begin) - (a->span.begin < b->span.begin);
+}
+
+void fo_unit_index(FoUnit *unit) {
+  unit->includes = fo_arena_list(unit->arena);
+  unit->obstacles = fo_arena_list(unit->arena);
+  unit->macros = fo_arena_table(unit->arena, g_str_hash, g_str_equal);
+  unit->prototypes = fo_arena_table(unit->arena, g_str_hash, g_str_equal);
+  CXTargetInfo target = clang_getTranslationUnitTargetInfo(unit->tu);
+  unit->triple = fo_string(unit->arena, clang_TargetInfo_getTriple(target));
+  clang_TargetInfo_dispose(target);
+  Walk walk = {unit, 0, false};
+  clang_visitChildren(clang_getTranslationUnitCursor(unit->tu), visit, &walk);
+  clang_getInclusions(unit->tu, mark_entering, unit);
+  FO_FOR_EACH (FoSource, source, unit->sources) {
+    g_ptr_array_sort(source->items, compare_items);
+    source->is_system = source != unit->main &&
+                        clang_Location_isInSystemHeader(
+                            clang_getLocationForOffset(unit->tu, source->file, source->size));
+  }
+}
+
+/* Words are keyed by their first byte in the file's own text. */
+static guint hash_word(const void *word) {
+  guint hash = 5381;
+  for (const char *c = word; fo_is_word_byte(*c); c++)
+    hash = (hash * 33) + (guchar)*c;
+  return hash;
+}
+
+static gboolean equal_words(const void *left, const void *right) {
+  const char *a = left;
+  const char *b = right;
+  while (fo_is_word_byte(*a) && *a == *b) {
+    a++;
+    b++;
+  }
+  return !fo_is_word_byte(*a) && !fo_is_word_byte(*b);
+}
+
+static void count_words(GHashTable *words, const FoSource *source, const char *part) {
+  if (!memmem(source->text, source->size, part, strlen(part)))
+    return;
+  char quote = 0;
+  size_t length = 0;
+  for (const char *word = source->text;
+       (word = fo_next_word(word + length, source->text + source->size, &quote, &length));) {
+    unsigned count = GPOINTER_TO_UINT(g_hash_table_lookup(words, word));
+    g_hash_table_insert(words, (char *)word, GUINT_TO_POINTER(count + 1));
+  }
+}
+
+unsigned fo_unit_count_word(FoUnit *unit, const char *word) {
+  /* Nearly every name that is asked for has this in it, and nearly no file does. */
+  bool is_invented = strstr(word, "_fenv_") || g_str_has_prefix(word, "fenv_");
+  GHashTable **words = &unit->words[is_invented];
+  if (!*words) {
+    *words = fo_arena_table(unit->arena, hash_word, equal_words);
+    FO_FOR_EACH (FoSource, source, unit->sources)
+      count_words(*words, source, is_invented ? "fenv_" : "");
+  }
+  return GPOINTER_TO_UINT(g_hash_table_lookup(*words, word)) +
+         g_hash_table_contains(unit->macros, word);
+}

@@ -1,0 +1,72 @@
+/* What macro calls may do, judged from the definitions; and their expansion by Clang. */
+#ifndef FO_SYNTAX_MACRO_H
+#define FO_SYNTAX_MACRO_H
+
+#include "syntax/unit.h"
+
+/* What a macro, or one that it names, may bring about. */
+typedef enum {
+  FO_MACRO_PRAGMA = 1,  /* _Pragma */
+  FO_MACRO_FP_WORD = 2, /* A word of a floating-point pragma. */
+  FO_MACRO_OPENMP = 4,  /* The word of an OpenMP pragma. */
+  FO_MACRO_COUNTER = 8, /* __COUNTER__ */
+  FO_MACRO_QUOTES = 16, /* # or ## */
+  FO_MACRO_PASTES = 32, /* ## */
+} FoMacroTraits;
+
+struct FoMacro {
+  CXCursor cursor;
+  const char *name;
+  FoMacro *earlier; /* Another definition of the name. */
+  /* Filled when it is first looked up. */
+  bool is_function_like, is_system;
+  GPtrArray *parameters, *body; /* Spellings. */
+  FoMacroTraits traits;
+  bool has_traits;
+};
+
+/* macro.c */
+
+void fo_macro_define(FoUnit *unit, CXCursor definition);
+
+/* The last definition of `name`, or NULL. */
+FoMacro *fo_macro_named(FoUnit *unit, const char *name);
+
+/* NULL for a built-in macro such as __LINE__. */
+FoMacro *fo_macro_called(FoUnit *unit, const FoMacroCall *call);
+
+/* Whether a build of the output may have another definition, which this one must not replace. */
+bool fo_macro_may_differ(FoUnit *unit, const FoMacro *macro);
+
+bool fo_macro_ends_with_macro(FoUnit *unit, const FoMacro *macro);
+
+/* Adds to `reached` every definition that the expansion of `name` may use. */
+void fo_macro_reach(FoUnit *unit, const char *name, GHashTable *reached);
+
+/* The traits of the call and of all that is written in its arguments. */
+FoMacroTraits fo_macro_call_traits(FoSource *source, const FoMacroCall *call);
+
+/* Whether the argument is only ever substituted, never quoted or pasted. */
+bool fo_macro_argument_is_plain(FoSource *source, const FoMacroCall *call, int argument);
+
+/* expand.c */
+
+/* Asks for a macro call or an #include to be written out before the next parse. False if that
+ * has been tried and cannot be done. */
+bool fo_expand_call(FoSource *source, FoMacroCall *call);
+bool fo_expand_include(const FoInclude *include);
+
+/* Asks for each call in `span` that counts with __COUNTER__ to be written out with its numbers,
+ * so that the text can be moved or repeated. */
+bool fo_expand_counters(FoSource *source, FoSpan span);
+bool fo_expand_has_counters(FoSource *source, FoSpan span);
+
+/* Whether anything has been asked for. */
+static inline bool fo_expand_is_pending(const FoUnit *unit) {
+  return unit->obstacles->len > 0;
+}
+
+/* Patches the draft with all that was asked for. False if nothing was. */
+bool fo_expand_all(FoUnit *unit);
+
+#endif

@@ -1,0 +1,135 @@
+/* Calls libclang with the user's flags, adjusted to the purpose of the parse. */
+#include "syntax/unit.h"
+
+/* Earlier output is read with its fences as plain parentheses, whichever compiler they are for. */
+static const char *const TRANSPARENT_FENCES[] = {
+    "-DFENV_FENCE(...)=(__VA_ARGS__)",
+    "-DFENV_PIN(...)=(__VA_ARGS__)",
+    "-DFENV_PIN_OBJECT(...)=(__VA_ARGS__)",
+    "-DFENV_OPERAND(...)=(__VA_ARGS__)",
+    "-DFENV_PLACE(...)=(__VA_ARGS__)",
+    "-DFENV_VALUE(...)=(__VA_ARGS__)",
+    "-DFENV_RINT=rint",
+    "-DFENV_NOINLINE=",
+    "-DFENV_VECTOR_SIZE=0",
+};
+
+/* The last of the flags `on` and `off` wins. */
+static bool is_enabled(const FoParser *parser, const char *on, const char *off, bool enabled) {
+  FO_FOR_EACH (const char, flag, parser->arguments)
+    if (fo_is_one_of(flag, on) || fo_is_one_of(flag, off))
+      enabled = fo_is_one_of(flag, on);
+  return enabled;
+}
+
+const char *fo_parser_flag(const FoParser *parser, const char *prefix) {
+  for (unsigned i = parser->arguments->len; i-- > 0;)
+    if (g_str_has_prefix(parser->arguments->pdata[i], prefix))
+      return parser->arguments->pdata[i];
+  return NULL;
+}
+
+FoParser *fo_parser_new(const FoRequest *request, GPtrArray *diagnostics) {
+  g_autoptr(GError) error = NULL;
+  g_autofree char **arguments =
+      fo_command_parse_arguments(request->compiler, request->flags, request->directory, &error);
+  if (!arguments) {
+    fo_diagnostics_add(diagnostics, FO_ERROR, "usage", request->path, "%s", error->message);
+    return NULL;
+  }
+  FoParser *parser = g_new0(FoParser, 1);
+  parser->request = request;
+  parser->index = clang_createIndex(0, 0);
+  parser->arguments = g_ptr_array_new_with_free_func(g_free);
+  for (char **argument = arguments; *argument; argument++)
+    g_ptr_array_add(parser->arguments, *argument);
+  if (request->contents && !strchr(request->path, '.') && !fo_parser_flag(parser, "-x"))
+    g_ptr_array_add(parser->arguments, g_strdup("-xc"));
+  parser->openmp = request->in_place || fo_parser_flag(parser, "-fopenmp");
+  parser->fast_math = is_enabled(parser,
+                                 "-ffast-math -Ofast -funsafe-math-optimizations -ffp-model=fast "
+                                 "-ffp-model=aggressive -fassociative-math -freciprocal-math "
+                                 "-fno-signed-zeros -ffinite-math-only -fapprox-func",
+                                 "-fno-fast-math", false);
+  parser->always_strict =
+      is_enabled(parser, "-frounding-math -ffp-model=strict", "-fno-rounding-math", false) ||
+      is_enabled(parser,
+                 "-ftrapping-math -ffp-exception-behavior=strict -ffp-exception-behavior=maytrap",
+                 "-fno-trapping-math -ffp-exception-behavior=ignore", false);
+  parser->contracts = is_enabled(parser, "-ffp-contract=on -ffp-model=precise",
+                                 "-ffp-contract=off -ffp-contract=fast -ffp-model=strict "
+                                 "-ffp-contract=fast-honor-pragmas -ffast-math -Ofast",
+                                 true);
+  return parser;
+}
+
+void fo_parser_free(FoParser *parser) {
+  clang_disposeIndex(parser->index);
+  g_ptr_array_unref(parser->arguments);
+  g_free(parser);
+}
+
+static void add(GPtrArray *list, const char *argument) {
+  g_ptr_array_add(list, (char *)argument);
+}
+
+static GPtrArray *command_line(const FoParser *parser, FoParseMode mode) {
+  GPtrArray *line = g_ptr_array_new();
+  bool has_openmp = false;
+  FO_FOR_EACH (const char, flag, parser->arguments) {
+    /* libclang does not visit the body of an OpenMP construct. */
+    if (mode == FO_PARSE_CHECK || !g_str_has_prefix(flag, "-fopenmp"))
+      add(line, flag);
+    else
+      has_openmp |= !g_str_equal(flag, "-fopenmp-simd");
+  }
+  if (has_openmp)
+    add(line, "-D_OPENMP=202011");
+  if (mode != FO_PARSE_CHECK)
+    for (size_t i = 0; i < G_N_ELEMENTS(TRANSPARENT_FENCES); i++)
+      add(line, TRANSPARENT_FENCES[i]);
+  if (mode != FO_PARSE_ANALYSE)
+    add(line, "-ferror-limit=0");
+  /* Warnings are the compiler's job, and their flow analysis is costly. */
+  add(line, "-w");
+  add(line, "-fno-spell-checking");
+  add(line, "-Wno-fatal-errors");
+  if (parser->request->directory) {
+    add(line, "-working-directory");
+    add(line, parser->request->directory);
+  }
+  return line;
+}
+
+static bool is_overridden(const GArray *overrides, const char *path) {
+  for (unsigned i = 0; overrides && i < overrides->len; i++)
+    if (g_str_equal(g_array_index(overrides, struct CXUnsavedFile, i).Filename, path))
+      return true;
+  return false;
+}
+
+CXTranslationUnit fo_parser_run(const FoParser *parser, FoParseMode mode, const FoDraft *draft,
+                                const GArray *overrides) {
+  static const unsigned OPTIONS[] = {
+      [FO_PARSE_ANALYSE] = CXTranslationUnit_DetailedPreprocessingRecord,
+      [FO_PARSE_PREPROCESS] = CXTranslationUnit_SkipFunctionBodies | CXTranslationUnit_Incomplete |
+                              CXTranslationUnit_KeepGoing,
+      [FO_PARSE_CHECK] = CXTranslationUnit_None,
+  };
+  g_autoptr(GArray) files = g_array_new(FALSE, FALSE, sizeof(struct CXUnsavedFile));
+  FO_FOR_EACH (FoDraftFile, file, fo_draft_files(draft)) {
+    struct CXUnsavedFile unsaved = {file->path, g_bytes_get_data(file->text, NULL),
+                                    g_bytes_get_size(file->text)};
+    if (!is_overridden(overrides, file->path))
+      g_array_append_val(files, unsaved);
+  }
+  if (overrides)
+    g_array_append_vals(files, overrides->data, overrides->len);
+  g_autoptr(GPtrArray) line = command_line(parser, mode);
+  const FoDraftFile *main_file = fo_draft_files(draft)->pdata[0];
+  CXTranslationUnit tu = NULL;
+  clang_parseTranslationUnit2(parser->index, main_file->path, (const char *const *)line->pdata,
+                              (int)line->len, (struct CXUnsavedFile *)files->data, files->len,
+                              OPTIONS[mode], &tu);
+  return tu;
+}

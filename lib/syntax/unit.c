@@ -1,0 +1,240 @@
+/* Reads and parses a translation unit, and turns what goes wrong into diagnostics. */
+#include "syntax/unit.h"
+#include <errno.h>
+#include <glib/gstdio.h>
+
+const char *fo_string(FoArena *arena, CXString string) {
+  const char *text = clang_getCString(string);
+  const char *copy = text && *text ? fo_arena_copy(arena, text, strlen(text)) : "";
+  clang_disposeString(string);
+  return copy;
+}
+
+FoSpan fo_range_span(CXSourceRange range) {
+  FoSpan span;
+  clang_getFileLocation(clang_getRangeStart(range), NULL, NULL, NULL, &span.begin);
+  clang_getFileLocation(clang_getRangeEnd(range), NULL, NULL, NULL, &span.end);
+  return span;
+}
+
+guint fo_cursor_hash(const void *cursor) {
+  return clang_hashCursor(*(const CXCursor *)cursor);
+}
+
+gboolean fo_cursor_equal(const void *left, const void *right) {
+  return clang_equalCursors(*(const CXCursor *)left, *(const CXCursor *)right) != 0;
+}
+
+const char *fo_cursor_print(FoArena *arena, CXCursor cursor, bool with_body) {
+  CXPrintingPolicy policy = clang_getCursorPrintingPolicy(cursor);
+  clang_PrintingPolicy_setProperty(policy, CXPrintingPolicy_TerseOutput, !with_body);
+  clang_PrintingPolicy_setProperty(policy, CXPrintingPolicy_SuppressInitializers, !with_body);
+  const char *text = fo_string(arena, clang_getCursorPrettyPrinted(cursor, policy));
+  clang_PrintingPolicy_dispose(policy);
+  return text;
+}
+
+bool fo_kind_is_function(enum CXCursorKind kind) {
+  return kind == CXCursor_FunctionDecl || kind == CXCursor_CXXMethod ||
+         kind == CXCursor_Constructor || kind == CXCursor_Destructor ||
+         kind == CXCursor_ConversionFunction || kind == CXCursor_FunctionTemplate ||
+         kind == CXCursor_LambdaExpr;
+}
+
+static const char *const TOO_LARGE = "the file is larger than the limit of 64 MiB; split it";
+
+/* Returns the cause if the file cannot be read. */
+static const char *read_file(const FoRequest *request, GBytes **contents) {
+  g_autofree char *path = request->directory && !g_path_is_absolute(request->path)
+                              ? g_build_filename(request->directory, request->path, NULL)
+                              : g_strdup(request->path);
+  GStatBuf status;
+  if (g_stat(path, &status) != 0)
+    return g_strerror(errno);
+  if (S_ISDIR(status.st_mode))
+    return "it is a folder; name a source file, or use -p for a build folder";
+  if (status.st_size > FO_MAX_FILE_SIZE)
+    return TOO_LARGE;
+  if (!S_ISREG(status.st_mode))
+    return "it is not a regular file; use - to read standard input";
+  char *text = NULL;
+  gsize size = 0;
+  if (!g_file_get_contents(path, &text, &size, NULL))
+    return g_strerror(errno);
+  *contents = g_bytes_new_take(text, size);
+  return NULL;
+}
+
+static const char *check_contents(const char *text, size_t size) {
+  if (size > FO_MAX_FILE_SIZE)
+    return TOO_LARGE;
+  if (size >= 2 && (memcmp(text, "\xFF\xFE", 2) == 0 || memcmp(text, "\xFE\xFF", 2) == 0))
+    return "it is UTF-16, which compilers do not read; save it as UTF-8";
+  if (memchr(text, '\0', size))
+    return "it holds NUL bytes, so it is not source text";
+  return NULL;
+}
+
+/* Clang's time grows with the square of such a chain, so it is refused before the parse. */
+static bool has_long_chain(const char *text, size_t size) {
+  unsigned length = 0;
+  int depth = 0; /* Of braces, from the chain's start. */
+  bool after_else = false;
+  char quote = 0;
+  size_t word_size = 0;
+  for (const char *word = text, *gap = text;
+       length <= FO_MAX_DEPTH && (word = fo_next_word(gap, text + size, &quote, &word_size));
+       gap = word + word_size) {
+    for (; gap < word; gap++)
+      depth += (*gap == '{') - (*gap == '}');
+    bool is_if = fo_words_hold("if", word, word_size);
+    if (depth < 0 || (is_if && !after_else && depth == 0))
+      length = depth = 0;
+    if (is_if && after_else && (length == 0 || depth == 0)) {
+      length++;
+      depth = 0;
+    }
+    after_else = fo_words_hold("else", word, word_size);
+  }
+  return length > FO_MAX_DEPTH;
+}
+
+FoDraft *fo_unit_read(const FoRequest *request, GPtrArray *diagnostics) {
+  g_autoptr(GBytes) contents = request->contents ? g_bytes_ref(request->contents) : NULL;
+  const char *problem = contents ? NULL : read_file(request, &contents);
+  gsize size = contents ? g_bytes_get_size(contents) : 0;
+  const char *text = size ? g_bytes_get_data(contents, NULL) : "";
+  if (!problem)
+    problem = check_contents(text, size);
+  if (problem) {
+    fo_diagnostics_add(diagnostics, FO_ERROR, "input", request->path, "cannot read the file: %s",
+                       problem);
+    return NULL;
+  }
+  if (memmem(text, size, "else", 4) && fo_text_may_hold_pragma(text, size) &&
+      has_long_chain(text, size)) {
+    fo_diagnostics_add(diagnostics, FO_ERROR, "limit", request->path,
+                       "the file chains more than %d else-ifs; use a switch or a table",
+                       FO_MAX_DEPTH);
+    return NULL;
+  }
+  /* Clang would take a leading dash for an option. */
+  g_autofree char *path = g_strconcat(request->path[0] == '-' ? "./" : "", request->path, NULL);
+  FoDraft *draft = fo_draft_new();
+  fo_draft_open(draft, path, text, size);
+  return draft;
+}
+
+FoSource *fo_unit_locate(const FoUnit *unit, CXSourceLocation location, unsigned *offset) {
+  CXFile file = NULL;
+  clang_getFileLocation(location, &file, NULL, NULL, offset);
+  if (!file)
+    return NULL;
+  FoSource *source = g_hash_table_lookup(unit->by_file, file);
+  if (source)
+    return source;
+  /* A file that is reached by a second name has a second handle. */
+  FO_FOR_EACH (FoSource, known, unit->sources)
+    if (clang_File_isEqual(known->file, file)) {
+      g_hash_table_insert(unit->by_file, file, known);
+      return known;
+    }
+  return NULL;
+}
+
+FoDraftFile *fo_unit_draft_file(FoSource *source) {
+  if (!source->draft)
+    source->draft = fo_draft_open(source->unit->draft, source->path, source->text, source->size);
+  return source->draft;
+}
+
+static FoSource *add_source(FoUnit *unit, CXFile file) {
+  FoSource *source = FO_NEW(unit->arena, FoSource);
+  size_t size = 0;
+  source->unit = unit;
+  source->file = file;
+  source->path = fo_string(unit->arena, clang_getFileName(file));
+  source->text = clang_getFileContents(unit->tu, file, &size);
+  source->size = size;
+  source->includes = fo_arena_list(unit->arena);
+  source->items = fo_arena_list(unit->arena);
+  source->expansions = fo_arena_array(unit->arena, sizeof(CXCursor));
+  source->draft = fo_draft_find(unit->draft, source->path);
+  g_ptr_array_add(unit->sources, source);
+  g_hash_table_insert(unit->by_file, file, source);
+  return source;
+}
+
+static void visit_inclusion(CXFile file, CXSourceLocation *stack, unsigned depth, void *data) {
+  (void)stack;
+  FoUnit *unit = data;
+  FoSource *source = g_hash_table_lookup(unit->by_file, file);
+  if (!source)
+    source = add_source(unit, file);
+  source->entries++;
+  if (depth == 0 && !unit->main) {
+    unit->main = source;
+    source->draft = fo_draft_files(unit->draft)->pdata[0];
+    source->path = source->draft->path;
+  }
+}
+
+static void report(FoUnit *unit, CXDiagnostic from, FoSeverity severity, GPtrArray *diagnostics) {
+  unsigned offset = 0;
+  FoSource *source = fo_unit_locate(unit, clang_getDiagnosticLocation(from), &offset);
+  FoDiagnostic *diagnostic =
+      fo_diagnostics_add(diagnostics, severity, source ? "compile-error" : "usage",
+                         source ? source->path : unit->parser->request->path, "%s",
+                         fo_string(unit->arena, clang_getDiagnosticSpelling(from)));
+  if (source)
+    fo_source_locate(source, offset, diagnostic);
+}
+
+static bool is_error(const FoUnit *unit, CXDiagnostic diagnostic) {
+  return clang_getDiagnosticSeverity(diagnostic) >= CXDiagnostic_Error &&
+         !(unit->parser->allows_misplaced &&
+           strstr(fo_string(unit->arena, clang_getDiagnosticSpelling(diagnostic)),
+                  "can only appear at file scope"));
+}
+
+static bool report_errors(FoUnit *unit, GPtrArray *diagnostics) {
+  bool any = false;
+  for (unsigned i = 0, count = clang_getNumDiagnostics(unit->tu); i < count; i++) {
+    CXDiagnostic diagnostic = clang_getDiagnostic(unit->tu, i);
+    if (is_error(unit, diagnostic)) {
+      report(unit, diagnostic, FO_ERROR, diagnostics);
+      CXDiagnosticSet notes = clang_getChildDiagnostics(diagnostic);
+      for (unsigned k = 0; k < MIN(clang_getNumDiagnosticsInSet(notes), 4U); k++)
+        report(unit, clang_getDiagnosticInSet(notes, k), FO_NOTE, diagnostics);
+      any = true;
+    }
+    clang_disposeDiagnostic(diagnostic);
+  }
+  return any;
+}
+
+FoUnit *fo_unit_parse(const FoParser *parser, FoDraft *draft, GPtrArray *diagnostics) {
+  CXTranslationUnit tu = fo_parser_run(parser, FO_PARSE_ANALYSE, draft, NULL);
+  if (!tu) {
+    g_autofree char *flags = g_strjoinv(" ", (char **)parser->request->flags);
+    fo_diagnostics_add(diagnostics, FO_ERROR, "usage", parser->request->path,
+                       "Clang cannot parse the file with the flags '%s'; check the values of "
+                       "-march, --target and -std, or name the language with -x",
+                       flags);
+    return NULL;
+  }
+  FoArena *arena = fo_arena_new();
+  FoUnit *unit = FO_NEW(arena, FoUnit);
+  *unit = (FoUnit){.arena = arena, .parser = parser, .draft = draft, .tu = tu};
+  fo_arena_own(arena, tu, (GDestroyNotify)clang_disposeTranslationUnit);
+  unit->sources = fo_arena_list(arena);
+  unit->by_file = fo_arena_table(arena, NULL, NULL);
+  clang_getInclusions(tu, visit_inclusion, unit);
+  if (report_errors(unit, diagnostics))
+    g_clear_pointer(&unit, fo_unit_free);
+  return unit;
+}
+
+void fo_unit_free(FoUnit *unit) {
+  fo_arena_free(unit->arena);
+}
