@@ -1,38 +1,60 @@
-/* What the compilers do with the pragmas on the unit's target. */
-#include "facts/plan.h"
-#include "syntax/macro.h"
+/* What the compilers do with the pragmas on each target, and how it keeps its environment. */
+#include "base/target.h"
 
-/* Where Clang 19 and later have constrained floating point. */
-static const char *const STRICT_TARGETS[] = {"__x86_64__", "__i386__",    "__aarch64__",
-                                             "__riscv",    "__powerpc__", "__s390__"};
+typedef enum {
+  CLANG_IS_STRICT = 1, /* Clang 19 and later have constrained floating point. */
+  VECTOR_LOOPS = 2,
+  NO_ENVIRONMENT = 4,
+} Traits;
 
-/* A target that defines the first macro but not the second has no environment. */
-static const char *const NO_ENVIRONMENT[][3] = {
-    {"__wasm__", "", "WebAssembly"},
-    {"__AVR__", "", "AVR"},
-    {"__MSP430__", "", "MSP430"},
-    {"__bpf__", "", "BPF"},
-    {"__NVPTX__", "", "NVPTX"},
-    {"__arm__", "__ARM_FP", "Arm without a floating-point unit"},
-    {"__riscv", "__riscv_flen", "RISC-V without the F extension"},
+static const struct {
+  const char *macro, *name;
+  Traits traits;
+  const char *unit_macro;     /* Without it, there is no floating-point unit. */
+  const char *control_writes; /* Instructions, between commas. */
+} TARGETS[] = {
+    {"__x86_64__", "x86-64", CLANG_IS_STRICT | VECTOR_LOOPS, NULL, "ldmxcsr,fldcw,fldenv"},
+    {"__i386__", "x86", CLANG_IS_STRICT, NULL, ""},
+    {"__aarch64__", "AArch64", CLANG_IS_STRICT | VECTOR_LOOPS, NULL, "msr fpcr,msr\\tfpcr"},
+    {"__riscv", "RISC-V without the F extension", CLANG_IS_STRICT, "__riscv_flen",
+     "fsrm,fscsr,csrw frm"},
+    {"__powerpc__", "PowerPC", CLANG_IS_STRICT, NULL, "mtfsf,mtfsb"},
+    {"__s390__", "SystemZ", CLANG_IS_STRICT, NULL, "sfpc"},
+    {"__arm__", "Arm without a floating-point unit", 0, "__ARM_FP", "vmsr"},
+    {"__wasm__", "WebAssembly", NO_ENVIRONMENT, NULL, ""},
+    {"__AVR__", "AVR", NO_ENVIRONMENT, NULL, ""},
+    {"__MSP430__", "MSP430", NO_ENVIRONMENT, NULL, ""},
+    {"__bpf__", "BPF", NO_ENVIRONMENT, NULL, ""},
+    {"__NVPTX__", "NVPTX", NO_ENVIRONMENT, NULL, ""},
 };
 
-FoTarget fo_target_of(FoUnit *unit) {
-  const FoCompiler *compiler = unit->parser->request->compiler;
-  FoTarget target = {.gcc = !compiler || compiler->kind == FO_COMPILER_GCC,
-                     .clang = !compiler || compiler->kind == FO_COMPILER_CLANG};
-  for (size_t i = 0; i < G_N_ELEMENTS(STRICT_TARGETS); i++)
-    target.clang_is_strict |= fo_macro_named(unit, STRICT_TARGETS[i]) != NULL;
-  for (size_t i = 0; i < G_N_ELEMENTS(NO_ENVIRONMENT); i++)
-    if (fo_macro_named(unit, NO_ENVIRONMENT[i][0]) && !fo_macro_named(unit, NO_ENVIRONMENT[i][1]))
-      target.no_environment = NO_ENVIRONMENT[i][2];
-  return target;
+FoTarget fo_target_of(GHashTable *macros) {
+  for (size_t i = 0; i < G_N_ELEMENTS(TARGETS); i++) {
+    if (!g_hash_table_contains(macros, TARGETS[i].macro))
+      continue;
+    bool lacks_unit =
+        TARGETS[i].unit_macro && !g_hash_table_contains(macros, TARGETS[i].unit_macro);
+    return (FoTarget){TARGETS[i].traits & CLANG_IS_STRICT, TARGETS[i].traits & VECTOR_LOOPS,
+                      lacks_unit || (TARGETS[i].traits & NO_ENVIRONMENT) ? TARGETS[i].name : NULL};
+  }
+  return (FoTarget){0};
 }
 
 char *fo_target_strict_condition(void) {
   GString *condition = g_string_new("defined __clang__ && (");
-  for (size_t i = 0; i < G_N_ELEMENTS(STRICT_TARGETS); i++)
-    g_string_append_printf(condition, "%s%sdefined %s", i ? " || " : "", i == 3 ? "\\\n    " : "",
-                           STRICT_TARGETS[i]);
+  for (size_t i = 0; i < G_N_ELEMENTS(TARGETS); i++)
+    if (TARGETS[i].traits & CLANG_IS_STRICT)
+      g_string_append_printf(condition, "%s%sdefined %s", i ? " || " : "", i == 3 ? "\\\n    " : "",
+                             TARGETS[i].macro);
   return g_string_free(g_string_append_c(condition, ')'), FALSE);
+}
+
+bool fo_target_asm_writes_control(const char *text) {
+  for (size_t i = 0; *text && i < G_N_ELEMENTS(TARGETS); i++) {
+    g_auto(GStrv) instructions = g_strsplit(TARGETS[i].control_writes, ",", 0);
+    for (char **instruction = instructions; *instruction; instruction++)
+      if (strcasestr(text, *instruction))
+        return true;
+  }
+  return false;
 }

@@ -3,9 +3,7 @@
 #define FO_DRIVER_DRIVER_H
 
 #include "edit/output.h"
-
-/* How far FENV_ROUND has been lowered in the draft. */
-typedef enum { FO_LOWERED_NOTHING, FO_LOWERED_CONSTANTS, FO_LOWERED_ALL } FoLowered;
+#include "rounding/rounding.h"
 
 typedef struct {
   const FoRequest *request;
@@ -13,46 +11,36 @@ typedef struct {
   FoArena *arena;
   FoParser *parser;
   FoDraft *draft;
-  GHashTable *attempts; /* What has been tried on each item; it lasts from parse to parse. */
-  FoLowered lowered;
-  bool is_lowering;   /* The draft's last commit was a step of that. */
-  GPtrArray *remarks; /* FoDiagnostic, on what earlier parses did to the draft. */
+  FoLowering lowering;
+  GHashTable *items; /* Private to vetoes.c. */
 } FoRun;
 
 /* run.c */
 
 typedef struct {
   bool (*is_relevant)(const FoUnit *);
-  /* Returns false if it has patched the draft, or asked for expansions, and needs another parse. */
-  bool (*process)(FoRun *, FoUnit *);
+  /* Makes one attempt at the output, with an emitter of its own. */
+  FoOutcome (*attempt)(FoRun *, const FoFacts *, FoEmitter *);
   bool allows_misplaced; /* A pragma in the middle of a block does not fail the parse. */
 } FoPass;
 
-/* Reads the request's file, then processes each parse of the draft that is relevant, on a stack
- * that is large enough for Clang. */
+/* Reads the request's file, and makes attempts until one is done or fails. */
 FoResult *fo_run(const FoRequest *request, FoPass pass);
 
-/* Puts the edited files in the result. */
-void fo_run_finish(FoRun *run, FoEmitter *emitter);
+/* vetoes.c */
 
-/* Reports an item that nests too deeply. */
-void fo_run_too_deep(FoRun *run, const FoItem *item);
+/* The features that have failed on the item, in this parse or an earlier one. */
+const FoVetoes *fo_vetoes_of(FoRun *run, const FoItem *item);
 
-/* lower.c */
+/* Finishes the item's editor. False if a feature was stuck, and has been vetoed. */
+bool fo_vetoes_finish(FoRun *run, const FoItem *item, FoEditor *editor);
 
-/* Lowers FENV_ROUND in the draft. Returns true if that needs another parse, or has failed. */
-bool fo_lower(FoRun *run, FoUnit *unit, const FoPragmas *pragmas);
+/* Compiles the output if any of it is unusual, and vetoes the features that it has errors in. */
+FoOutcome fo_vetoes_check(FoRun *run, FoEmitter *emitter);
 
-/* attempts.c */
+/* fallback.c */
 
-/* The rewrites that have failed on the item. */
-const FoVetoes *fo_attempts_vetoes(FoRun *run, const FoItem *item);
-
-/* Finishes the item's editor. If that fails, vetoes what was stuck. */
-bool fo_attempts_finish(FoRun *run, const FoItem *item, FoEditor *editor);
-
-/* Compiles the output if any of it is unusual. If that fails, vetoes a rewrite of each item at
- * fault, or fails the result if there is none left to veto. */
-bool fo_attempts_check(FoRun *run, FoEmitter *emitter);
+void fo_fallback_write(FoOutput *output);
+void fo_fallback_explain(const FoOutput *output, FoReason reason, GPtrArray *diagnostics);
 
 #endif

@@ -1,7 +1,6 @@
 /* Runs the lint rules over the user's files, and makes the edits that they offer as fixes. */
 #include "lint/lint.h"
 #include "driver/driver.h"
-#include "report/explain.h"
 #include "syntax/macro.h"
 
 /* The pragma goes after any others that open the body, since the last one counts. A body that a
@@ -10,7 +9,7 @@ static void add_pragma(FoEditor *editor, const FoFunction *function) {
   FoSource *source = editor->source;
   unsigned brace = fo_node_name_token(function->body);
   FoSpan span = source->tokens[brace].span;
-  if (function->body->kind != CXCursor_CompoundStmt || source->tokens[brace].call ||
+  if (function->body->kind != FO_COMPOUND_STMT || source->tokens[brace].call ||
       fo_source_origin(source, span.begin) == fo_source_origin(source, span.end) ||
       fo_headers_problem(source))
     return;
@@ -26,7 +25,7 @@ static void add_pragma(FoEditor *editor, const FoFunction *function) {
   FoText *text = fo_text_new(editor);
   fo_text_fresh_line(text);
   fo_text_add(text, "%s#pragma STDC FENV_ACCESS ON\n",
-              source->unit->parser->fast_math ? "#pragma float_control(precise, on)\n" : "");
+              source->config->fast_math ? "#pragma float_control(precise, on)\n" : "");
   /* A comment that ends the brace's line stays there. */
   unsigned offset = rest.begin;
   const char *line_end = memchr(source->text + rest.begin, '\n', rest.end - rest.begin);
@@ -48,16 +47,16 @@ static bool is_of_interest(const FoLinter *linter, const FoItem *item) {
   const char *text = item->source->text + item->span.begin;
   size_t size = item->span.end - item->span.begin;
   return holds_pragma(item) || memmem(text, size, "FE_", 3) ||
-         (fo_kind_is_function(item->cursor.kind) &&
-          (fo_summaries_get(linter->summaries, item->cursor)->effects & FO_TOUCHES));
+         (fo_kind_is_function(item->decl->kind) &&
+          (fo_summaries_get(linter->summaries, item->decl)->effects & FO_TOUCHES));
 }
 
-static void lint_item(FoRun *run, FoLinter *linter, FoEdits *fixes, const FoItem *item) {
+static FoOutcome lint_item(FoRun *run, FoLinter *linter, FoEdits *fixes, const FoItem *item) {
   FoCode *code = fo_regions_find(linter->pragmas, item);
   g_autoptr(FoTree) tree = code->tree;
   if (tree->is_too_deep) {
-    fo_run_too_deep(run, item);
-    return;
+    fo_explain_too_deep(run->result->diagnostics, item);
+    return FO_FAILED;
   }
   fo_lint_misplaced(linter, code);
   FoEditor editor = fo_editor_new(fixes, item->source);
@@ -65,6 +64,7 @@ static void lint_item(FoRun *run, FoLinter *linter, FoEdits *fixes, const FoItem
     if (fo_lint_environment(linter, function))
       add_pragma(&editor, function);
   fo_editor_finish(&editor);
+  return FO_DONE;
 }
 
 static int compare_findings(const void *left, const void *right) {
@@ -87,12 +87,9 @@ static void report_findings(FoRun *run, FoSource *source, GArray *findings) {
   g_array_set_size(findings, 0);
 }
 
-static bool lint_unit(FoRun *run, FoUnit *unit) {
-  FoPragmas *pragmas = fo_pragmas_find(unit);
-  if (fo_expand_is_pending(unit))
-    return false;
-  FoSummaries *summaries = fo_summaries_new(unit, pragmas);
-  FoLinter linter = {unit, pragmas, summaries, fo_interpreter_new(unit, summaries),
+static FoOutcome lint_unit(FoRun *run, const FoFacts *facts, FoEmitter *emitter) {
+  FoUnit *unit = facts->unit;
+  FoLinter linter = {unit, facts->pragmas, facts->summaries, facts->interpreter,
                      fo_arena_array(unit->arena, sizeof(FoReason))};
   /* This also finds every function's callers, which the rules ask for. */
   g_autoptr(GPtrArray) items = g_ptr_array_new();
@@ -100,18 +97,17 @@ static bool lint_unit(FoRun *run, FoUnit *unit) {
     FO_FOR_EACH (FoItem, item, source->items)
       if (is_of_interest(&linter, item))
         g_ptr_array_add(items, item);
-  FoEmitter *emitter = fo_emitter_new(unit, fo_target_of(unit));
+  FoOutcome outcome = FO_DONE;
   unsigned next = 0;
   FO_FOR_EACH (FoSource, source, unit->sources) {
     for (; next < items->len && ((FoItem *)items->pdata[next])->source == source; next++)
-      lint_item(run, &linter, emitter->edits, items->pdata[next]);
+      outcome =
+          fo_outcome_worse(outcome, lint_item(run, &linter, emitter->edits, items->pdata[next]));
     if (source->tokens && !source->is_system)
       fo_lint_disabled(&linter, source);
     report_findings(run, source, linter.findings);
   }
-  if (!run->result->failed)
-    fo_run_finish(run, emitter);
-  return true;
+  return outcome;
 }
 
 static bool is_relevant(const FoUnit *unit) {

@@ -1,94 +1,121 @@
-/* The rewrite, stage by stage. Start reading at `rewrite_unit`. */
+/* The rewrite, feature by feature. Start reading at `rewrite_unit`. */
 #include "driver/driver.h"
-#include "report/explain.h"
+#include "fence/fence.h"
+#include "outline/outline.h"
 #include "syntax/macro.h"
+#include "vector/vector.h"
 
-/* Plans and edits each function of the item. False if a rewrite had to be given up. */
-static bool try_item(FoRun *run, const FoPlanner *planner, FoEmitter *emitter, FoCode *code) {
-  FoEditor editor = fo_editor_new(emitter->edits, code->item->source);
-  g_autoptr(GPtrArray) outputs = g_ptr_array_new();
-  FO_FOR_EACH (FoFunction, function, code->functions) {
-    FoPlan *plan = fo_plan_function(planner, function, fo_attempts_vetoes(run, code->item));
-    g_ptr_array_add(outputs, fo_emit_plan(emitter, &editor, plan));
-  }
-  if (!fo_attempts_finish(run, code->item, &editor))
-    return false;
-  FO_FOR_EACH (FoOutput, output, outputs) {
-    fo_emit_accept(output);
-    fo_explain_plan(output, run->result);
-  }
-  return true;
+static void explain_whole(const FoOutput *output, unsigned count, GPtrArray *diagnostics) {
+  const FoFunction *function = output->function;
+  unsigned offset = function->pragma
+                        ? function->pragma->span.begin
+                        : output->source->tokens[fo_node_name_token(function->node)].span.begin;
+  fo_explain_at(diagnostics, FO_REMARK, "whole-function", output->source, offset,
+                "all of '%s' is strict, so there is no host to free; %u fence%s added",
+                function->name, count, count == 1 ? "" : "s");
 }
 
-static void rewrite_source(FoRun *run, const FoPragmas *pragmas, const FoPlanner *planner,
-                           FoEmitter *emitter, FoSource *source) {
+/* A system header is never changed. */
+static void explain_system_header(FoSource *source, GPtrArray *diagnostics) {
+  if (source->tokens && (source->config->gcc || !source->unit->target.clang_is_strict))
+    FO_FOR_DIRECTIVES (pragma, source, ((FoSpan){0, source->size}))
+      if (fo_pragmas_strict_within(source, pragma->span)) {
+        fo_explain_at(diagnostics, FO_WARNING, "header", source, pragma->span.begin,
+                      "left as it is: this is a system header, and GCC ignores its pragma; include "
+                      "its folder with -I, not -isystem");
+        return;
+      }
+}
+
+static void rewrite_function(FoRun *run, const FoFacts *facts, FoEmitter *emitter, FoEditor *editor,
+                             FoFunction *function) {
+  const FoItem *item = function->code->item;
+  const FoPlan *plan = fo_outline_plan(facts, function, fo_vetoes_of(run, item));
+  const GPtrArray *loops = fo_vector_plan(facts, plan);
+  const FoFencing *fencing = fo_fence_plan(facts, plan);
+
+  FoOutput *output = fo_output_new(emitter, editor, plan);
+  editor->owner = FO_FEATURE_COUNT;
+  if (fencing->fallback.rule)
+    fo_fallback_write(output);
+  editor->owner = FO_FEATURE_OUTLINES;
+  fo_outline_write(output);
+  editor->owner = FO_FEATURE_LOOPS;
+  fo_vector_write(output, loops);
+  editor->owner = FO_FEATURE_FENCES;
+  fo_fence_write(output, fencing);
+  fo_prelude_note(emitter, item, output->needs);
+
+  GPtrArray *diagnostics = run->result->diagnostics;
+  if (function->is_strict)
+    explain_whole(output, fencing->fences->len, diagnostics);
+  fo_outline_explain(output, run->result);
+  fo_vector_explain(output, loops, diagnostics);
+  if (fencing->fallback.rule)
+    fo_fallback_explain(output, fencing->fallback, diagnostics);
+}
+
+static FoOutcome rewrite_item(FoRun *run, const FoFacts *facts, FoEmitter *emitter,
+                              const FoItem *item) {
+  FoCode *code = fo_regions_find(facts->pragmas, item);
+  g_autoptr(FoTree) tree = code->tree;
+  if (tree->is_too_deep) {
+    fo_explain_too_deep(run->result->diagnostics, item);
+    return FO_FAILED;
+  }
+  fo_regions_add_member(code);
+  FoEditor editor = fo_editor_new(emitter->edits, item->source);
+  FO_FOR_EACH (FoFunction, function, code->functions)
+    rewrite_function(run, facts, emitter, &editor, function);
+  return fo_vetoes_finish(run, item, &editor) ? FO_DONE : FO_PLAN_AGAIN;
+}
+
+static FoOutcome rewrite_source(FoRun *run, const FoFacts *facts, FoEmitter *emitter,
+                                FoSource *source) {
   if (source->is_system)
-    fo_explain_system_header(source, planner->target, run->result->diagnostics);
+    explain_system_header(source, run->result->diagnostics);
   const char *problem = source->items->len > 0 ? fo_headers_problem(source) : NULL;
+  FoOutcome outcome = FO_DONE;
   FO_FOR_EACH (FoItem, item, source->items) {
-    bool may_hold_function = fo_kind_is_function(item->cursor.kind) || source->unit->is_cxx;
-    if (!may_hold_function || !fo_pragmas_concern(pragmas, item) || run->result->failed)
+    bool may_hold_function = fo_kind_is_function(item->decl->kind) || source->unit->is_cxx;
+    if (!may_hold_function || !fo_pragmas_concern(facts->pragmas, item) || outcome == FO_FAILED)
       continue;
-    if (problem) {
+    if (problem)
       fo_explain_at(run->result->diagnostics, FO_WARNING, "header", source, item->span.begin,
                     "left as it is: %s", problem);
-      continue;
-    }
-    FoCode *code = fo_regions_find(pragmas, item);
-    g_autoptr(FoTree) tree = code->tree;
-    if (tree->is_too_deep) {
-      fo_run_too_deep(run, item);
-      continue;
-    }
-    fo_regions_add_member(code);
-    while (!try_item(run, planner, emitter, code))
-      continue;
+    else
+      outcome = fo_outcome_worse(outcome, rewrite_item(run, facts, emitter, item));
   }
+  return outcome;
 }
 
-/* Whether there is anything that the tool can do. */
-static bool check_unit(FoRun *run, FoUnit *unit, FoTarget target) {
+static FoOutcome rewrite_unit(FoRun *run, const FoFacts *facts, FoEmitter *emitter) {
+  FoUnit *unit = facts->unit;
   GPtrArray *diagnostics = run->result->diagnostics;
-  const char *conflict = fo_prelude_conflict(unit);
-  if (conflict)
+  FoOutcome outcome = fo_rounding_lower(&run->lowering, facts, diagnostics);
+  if (outcome != FO_DONE || (!fo_pragmas_any_strict(facts->pragmas) && !run->lowering.lowered))
+    return outcome;
+  if (fo_prelude_conflict(unit)) {
     fo_diagnostics_add(diagnostics, FO_ERROR, "reserved-name", run->request->path,
                        "the source defines the macro '%s', which the output needs; rename it",
-                       conflict);
-  else if (target.no_environment)
-    fo_diagnostics_add(
-        diagnostics, FO_WARNING, "no-environment", run->request->path,
-        "the target, %s, has no rounding modes or exception flags, so the pragmas can have no "
-        "effect and the file is left as it is",
-        target.no_environment);
-  run->result->failed = conflict != NULL;
-  return !conflict && !target.no_environment;
-}
-
-/* Returns false if some text must first be written out, and the unit parsed again. */
-static bool rewrite_unit(FoRun *run, FoUnit *unit) {
-  FoPragmas *pragmas = fo_pragmas_find(unit);
-  if (fo_expand_is_pending(unit) || fo_lower(run, unit, pragmas))
-    return false;
-  FoTarget target = fo_target_of(unit);
-  if ((!fo_pragmas_any_strict(pragmas) && !run->lowered) || !check_unit(run, unit, target))
-    return true;
-  FoSummaries *summaries = fo_summaries_new(unit, pragmas);
-  FoPlanner planner = {unit, target, summaries, fo_interpreter_new(unit, summaries)};
-  while (!run->result->failed) {
-    g_ptr_array_set_size(run->result->diagnostics, 0);
-    g_ptr_array_set_size(run->result->outlined, 0);
-    FoEmitter *emitter = fo_emitter_new(unit, target);
-    FO_FOR_EACH (FoSource, source, unit->sources)
-      rewrite_source(run, pragmas, &planner, emitter, source);
-    if (fo_expand_is_pending(unit) || run->result->failed)
-      return false;
-    fo_emit_files(emitter);
-    if (fo_attempts_check(run, emitter)) {
-      fo_run_finish(run, emitter);
-      break;
-    }
+                       fo_prelude_conflict(unit));
+    return FO_FAILED;
   }
-  return true;
+  if (unit->target.no_environment) {
+    fo_diagnostics_add(diagnostics, FO_WARNING, "no-environment", run->request->path,
+                       "the target, %s, has no rounding modes or exception flags, so the pragmas "
+                       "can have no effect and the file is left as it is",
+                       unit->target.no_environment);
+    return FO_DONE;
+  }
+  FO_FOR_EACH (FoSource, source, unit->sources)
+    outcome = fo_outcome_worse(outcome, rewrite_source(run, facts, emitter, source));
+  if (outcome != FO_DONE)
+    return outcome;
+  if (fo_expand_is_pending(unit))
+    return FO_PARSE_AGAIN;
+  fo_emit_files(emitter);
+  return fo_vetoes_check(run, emitter);
 }
 
 FoResult *fo_rewrite(const FoRequest *request) {

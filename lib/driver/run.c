@@ -1,6 +1,5 @@
-/* Runs a request: parses the draft until nothing more has to be written out in it. */
+/* The one loop of a request: parse, make an attempt, and go on as its outcome says. */
 #include "driver/driver.h"
-#include "report/explain.h"
 #include "syntax/macro.h"
 #include <pthread.h>
 
@@ -13,6 +12,9 @@ enum { MAX_PARSES = 32 };
 typedef struct {
   FoRun run;
   FoPass pass;
+  FoUnit *unit; /* The last parse. */
+  FoFacts facts;
+  int parses;
 } Job;
 
 static void free_file(void *data) {
@@ -21,6 +23,14 @@ static void free_file(void *data) {
   g_bytes_unref(file->before);
   g_bytes_unref(file->after);
   g_free(file);
+}
+
+static void free_outlined(void *outlined) {
+  FoOutlined *entry = outlined;
+  g_free(entry->host);
+  g_free(entry->function);
+  g_free(entry->path);
+  g_free(entry);
 }
 
 void fo_result_free(FoResult *result) {
@@ -44,10 +54,10 @@ static void add_file(FoRun *run, FoSource *source, const GString *after) {
 /* Puts each remark before the first diagnostic that comes later in its file. */
 static void add_remarks(FoRun *run) {
   GPtrArray *all = run->result->diagnostics;
-  g_ptr_array_set_free_func(run->remarks, NULL);
+  g_ptr_array_set_free_func(run->lowering.remarks, NULL);
   const FoDiagnostic *previous = NULL;
   unsigned i = 0;
-  FO_FOR_EACH (FoDiagnostic, remark, run->remarks) {
+  FO_FOR_EACH (FoDiagnostic, remark, run->lowering.remarks) {
     if (previous && (previous->line > remark->line || !g_str_equal(previous->path, remark->path)))
       i = 0;
     previous = remark;
@@ -61,7 +71,7 @@ static void add_remarks(FoRun *run) {
   }
 }
 
-void fo_run_finish(FoRun *run, FoEmitter *emitter) {
+static void add_files(FoRun *run, FoEmitter *emitter) {
   FoUnit *unit = emitter->unit;
   add_remarks(run);
   if (!run->request->in_place)
@@ -75,86 +85,83 @@ void fo_run_finish(FoRun *run, FoEmitter *emitter) {
       add_file(run, source, fo_edits_render(emitter->edits, source).text);
 }
 
-void fo_run_too_deep(FoRun *run, const FoItem *item) {
-  fo_explain_at(
-      run->result->diagnostics, FO_ERROR, "limit", item->source, item->span.begin,
-      "this declaration nests more than %d levels of expressions and statements; split it",
-      FO_MAX_DEPTH);
-  run->result->failed = true;
+static void add_dependencies(FoRun *run, const FoUnit *unit) {
+  g_ptr_array_add(run->result->dependencies, g_strdup(run->request->path));
+  FO_FOR_EACH (FoSource, source, unit->sources)
+    if (source != unit->main)
+      g_ptr_array_add(run->result->dependencies, g_strdup(source->path));
 }
 
-static void blame_lowering(FoRun *run) {
-  FO_FOR_EACH (FoDiagnostic, error, run->result->diagnostics)
-    if (error->severity == FO_ERROR) {
-      g_autofree char *cause = error->message;
-      error->rule = "round-unsupported";
-      error->message = g_strdup_printf(
-          "cannot apply FENV_ROUND: code that switches the mode would not compile here (%s)",
-          cause);
-    }
-  run->result->failed = true;
-}
-
-/* Returns whether the result is final. */
-static bool parse_and_process(Job *job, bool is_first) {
+/* Parses the draft, with the macros written out that the last attempt asked for. */
+static FoOutcome parse(Job *job) {
   FoRun *run = &job->run;
-  FoResult *result = run->result;
-  g_ptr_array_set_size(result->diagnostics, 0);
-  g_autoptr(FoUnit) unit = fo_unit_parse(run->parser, run->draft, result->diagnostics);
-  if (!unit && run->is_lowering) {
-    blame_lowering(run);
-    return true;
+  GPtrArray *diagnostics = run->result->diagnostics;
+  if (job->unit)
+    fo_expand_all(job->unit);
+  g_clear_pointer(&job->unit, fo_unit_free);
+  if (job->parses++ == MAX_PARSES) {
+    fo_diagnostics_add(diagnostics, FO_ERROR, "limit", run->request->path,
+                       "macros or includes that must be written out nest more than %d levels",
+                       MAX_PARSES);
+    return FO_FAILED;
   }
-  run->is_lowering = false;
+  FoUnit *unit = job->unit = fo_unit_parse(run->parser, run->draft, diagnostics);
+  if (!unit && run->lowering.is_untried) {
+    fo_rounding_blame(diagnostics);
+    return FO_FAILED;
+  }
+  run->lowering.is_untried = false;
   if (!unit)
-    return result->failed = !fo_draft_undo(run->draft);
-  if (is_first) {
-    g_ptr_array_add(result->dependencies, g_strdup(run->request->path));
-    FO_FOR_EACH (FoSource, source, unit->sources)
-      if (source != unit->main)
-        g_ptr_array_add(result->dependencies, g_strdup(source->path));
-  }
-  if (run->lowered || job->pass.is_relevant(unit)) {
-    fo_unit_index(unit);
-    if (!job->pass.process(run, unit) && !result->failed) {
-      fo_expand_all(unit);
-      return false;
-    }
-  }
-  if (result->files->len == 0 && !result->failed)
+    return fo_draft_undo(run->draft) ? FO_PARSE_AGAIN : FO_FAILED;
+  if (job->parses == 1)
+    add_dependencies(run, unit);
+  if (!run->lowering.lowered && !job->pass.is_relevant(unit)) {
     add_file(run, unit->main, NULL);
-  return true;
+    return FO_DONE;
+  }
+  fo_unit_index(unit);
+  job->facts = fo_facts_of(unit, fo_pragmas_find(unit));
+  return fo_expand_is_pending(unit) ? FO_PARSE_AGAIN : FO_PLAN_AGAIN;
+}
+
+static FoOutcome attempt(Job *job) {
+  FoEmitter *emitter = fo_emitter_new(job->unit);
+  fo_expand_cancel(job->unit);
+  FoOutcome outcome = job->pass.attempt(&job->run, &job->facts, emitter);
+  if (outcome == FO_DONE)
+    add_files(&job->run, emitter);
+  return outcome;
 }
 
 static void *work(void *data) {
   Job *job = data;
   FoRun *run = &job->run;
-  GPtrArray *diagnostics = run->result->diagnostics;
+  FoResult *result = run->result;
   g_autoptr(FoArena) arena = run->arena = fo_arena_new();
-  g_autoptr(FoDraft) draft = run->draft = fo_unit_read(run->request, diagnostics);
+  g_autoptr(FoDraft) draft = run->draft = fo_unit_read(run->request, result->diagnostics);
   g_autoptr(FoParser) parser = run->parser =
-      draft ? fo_parser_new(run->request, diagnostics) : NULL;
-  g_autoptr(GPtrArray) remarks = run->remarks = fo_diagnostics_new();
+      draft ? fo_parser_new(run->request, result->diagnostics) : NULL;
+  g_autoptr(GPtrArray) remarks = run->lowering.remarks = fo_diagnostics_new();
   if (parser)
     parser->allows_misplaced = job->pass.allows_misplaced;
-  run->attempts = fo_arena_table(arena, g_str_hash, g_str_equal);
-  for (int parses = 0; parser && parses < MAX_PARSES; parses++)
-    if (parse_and_process(job, parses == 0))
-      return NULL;
-  if (parser)
-    fo_diagnostics_add(diagnostics, FO_ERROR, "limit", run->request->path,
-                       "macros or includes that must be written out nest more than %d levels",
-                       MAX_PARSES);
-  run->result->failed = true;
+  run->items = fo_arena_table(arena, g_str_hash, g_str_equal);
+  FoOutcome outcome = parser ? FO_PARSE_AGAIN : FO_FAILED;
+  while (outcome == FO_PARSE_AGAIN || outcome == FO_PLAN_AGAIN) {
+    g_ptr_array_set_size(result->diagnostics, 0);
+    g_ptr_array_set_size(result->outlined, 0);
+    outcome = outcome == FO_PARSE_AGAIN ? parse(job) : attempt(job);
+  }
+  result->failed = outcome == FO_FAILED;
+  g_clear_pointer(&job->unit, fo_unit_free);
   return NULL;
 }
 
 FoResult *fo_run(const FoRequest *request, FoPass pass) {
   FoResult *result = g_new(FoResult, 1);
   *result = (FoResult){false, fo_diagnostics_new(), g_ptr_array_new_with_free_func(free_file),
-                       g_ptr_array_new_with_free_func(fo_outlined_free),
+                       g_ptr_array_new_with_free_func(free_outlined),
                        g_ptr_array_new_with_free_func(g_free)};
-  Job job = {{.request = request, .result = result}, pass};
+  Job job = {{.request = request, .result = result}, .pass = pass};
   pthread_attr_t attributes;
   pthread_t thread;
   pthread_attr_init(&attributes);

@@ -90,68 +90,70 @@ FoEdits *fo_edits_new(FoUnit *unit) {
 FoEditor fo_editor_new(FoEdits *edits, FoSource *source) {
   return (FoEditor){.edits = edits,
                     .source = source,
+                    .owner = FO_FEATURE_COUNT,
                     .arena = edits->unit->arena,
                     .pending = g_array_new(FALSE, FALSE, sizeof(FoEdit))};
 }
 
-static void mark_stuck(FoEditor *editor, FoLayer layer, unsigned offset) {
+static void mark_stuck(FoEditor *editor, unsigned offset) {
   editor->stuck_at = editor->stuck ? editor->stuck_at : offset;
-  editor->stuck |= layer;
+  editor->stuck |= 1U << editor->owner;
 }
 
-void fo_editor_expand(FoEditor *editor, FoMacroCall *call, FoLayer layer) {
+void fo_editor_expand(FoEditor *editor, FoMacroCall *call) {
   FoUnit *unit = editor->source->unit;
   const FoMacro *macro = fo_macro_called(unit, fo_macro_call_outermost(call));
   bool is_fence = macro && g_str_has_prefix(macro->name, "FENV_") && macro->is_system;
   if ((macro && !is_fence && fo_macro_may_differ(unit, macro)) ||
       !fo_expand_call(editor->source, call))
-    mark_stuck(editor, layer, editor->source->tokens[call->first].span.begin);
+    mark_stuck(editor, editor->source->tokens[call->first].span.begin);
 }
 
-bool fo_editor_reach(FoEditor *editor, FoNode *node, FoLayer layer) {
+bool fo_editor_reach(FoEditor *editor, FoNode *node) {
   if (!fo_node_is_placed(node)) {
-    mark_stuck(editor, layer, fo_node_span(node->tree->root).begin);
+    mark_stuck(editor, fo_node_span(node->tree->root).begin);
     return false;
   }
   FoMacroCall *obstacle = fo_node_obstacle(node);
   if (obstacle)
-    fo_editor_expand(editor, obstacle, layer);
+    fo_editor_expand(editor, obstacle);
   return !obstacle;
 }
 
-void fo_editor_fix_counters(FoEditor *editor, FoNode *function, FoSpan span, FoLayer layer) {
+void fo_editor_fix_counters(FoEditor *editor, FoNode *function, FoSpan span) {
   FoSource *source = editor->source;
   if (fo_expand_has_counters(source, span) && !fo_expand_counters(source, fo_node_span(function)))
-    mark_stuck(editor, layer, span.begin);
+    mark_stuck(editor, span.begin);
 }
 
 static void add_edit(FoEditor *editor, FoEdit edit) {
-  editor->layers |= edit.layer;
+  edit.owner = editor->owner;
+  editor->owners |= 1U << edit.owner;
   g_array_append_val(editor->pending, edit);
 }
 
 void fo_edit_span(FoEditor *editor, FoSpan span, FoLayer layer, FoText *text) {
-  add_edit(editor, (FoEdit){span, text, 1, layer});
+  add_edit(editor, (FoEdit){span, text, 1, .layer = layer});
 }
 
 void fo_edit_any_use(FoEditor *editor, FoSpan span, FoLayer layer, FoText *text) {
-  add_edit(editor, (FoEdit){span, text, 0, layer});
+  add_edit(editor, (FoEdit){span, text, 0, .layer = layer});
 }
 
 void fo_edit_node(FoEditor *editor, FoNode *node, FoLayer layer, FoText *text) {
-  if (fo_editor_reach(editor, node, layer))
-    add_edit(editor, (FoEdit){fo_node_span(node), text, fo_node_copies(node), layer});
+  if (fo_editor_reach(editor, node))
+    add_edit(editor, (FoEdit){fo_node_span(node), text, fo_node_copies(node), .layer = layer});
 }
 
 void fo_edit_token(FoEditor *editor, FoTree *tree, unsigned token, FoLayer layer, FoText *text) {
   FoMacroCall *obstacle = fo_token_obstacle(editor->source, token);
   if (token == editor->source->token_count)
-    mark_stuck(editor, layer, fo_node_span(tree->root).begin);
+    mark_stuck(editor, fo_node_span(tree->root).begin);
   else if (obstacle)
-    fo_editor_expand(editor, obstacle, layer);
+    fo_editor_expand(editor, obstacle);
   else
     add_edit(editor, (FoEdit){editor->source->tokens[token].span, text,
-                              fo_token_copies(tree, token), layer});
+                              fo_token_copies(tree, token), .layer = layer});
 }
 
 int fo_edit_compare(const void *left, const void *right) {
@@ -185,8 +187,9 @@ static void merge_copies(FoEditor *editor) {
         edits[k].text = NULL;
         count++;
       }
+    editor->owner = edits[i].owner;
     if (edits[i].copies > count)
-      fo_editor_expand(editor, call, edits[i].layer);
+      fo_editor_expand(editor, call);
   }
 }
 

@@ -31,8 +31,9 @@ typedef struct {
   FoSource *source;
   FoArena *arena; /* The unit's. Texts outlive the item's tree. */
   GArray *pending;
-  FoLayer layers; /* Those that are used. */
-  FoLayer stuck;  /* Those with an edit inside a macro call that cannot be written out. */
+  FoFeature owner; /* Of the edits that are made from now on. */
+  unsigned owners; /* A bit for each feature that has made one. */
+  unsigned stuck;  /* A bit for each with an edit in a macro call that cannot be written out. */
   unsigned stuck_at;
   bool needs_check; /* The output is unusual enough to be compiled before it is trusted. */
 } FoEditor;
@@ -46,13 +47,13 @@ FoEditor fo_editor_new(FoEdits *edits, FoSource *source);
 bool fo_editor_finish(FoEditor *editor);
 
 /* Whether the node's span is its text. If not, the macro call in the way is to be written out. */
-bool fo_editor_reach(FoEditor *editor, FoNode *node, FoLayer layer);
+bool fo_editor_reach(FoEditor *editor, FoNode *node);
 
-/* Asks for a call to be written out; the layer is stuck if it cannot be. */
-void fo_editor_expand(FoEditor *editor, FoMacroCall *call, FoLayer layer);
+/* Asks for a call to be written out; the owner is stuck if it cannot be. */
+void fo_editor_expand(FoEditor *editor, FoMacroCall *call);
 
 /* Prepares text to be moved or repeated: its uses of __COUNTER__ get their numbers. */
-void fo_editor_fix_counters(FoEditor *editor, FoNode *function, FoSpan span, FoLayer layer);
+void fo_editor_fix_counters(FoEditor *editor, FoNode *function, FoSpan span);
 
 /* An edit with an empty span goes before all others there, and is in no copy that starts there. */
 void fo_edit_span(FoEditor *editor, FoSpan span, FoLayer layer, FoText *text);
@@ -94,6 +95,12 @@ void fo_text_fresh_line(FoText *text);
 /* All of another file, with its edits. */
 void fo_text_include(FoText *text, FoSource *source);
 
+/* patches.c */
+
+/* Commits the edits to the draft, for good, and returns whether there were any. Each must insert,
+ * replace or wrap. */
+bool fo_edits_commit(const FoEdits *edits);
+
 /* render.c */
 
 typedef struct {
@@ -106,7 +113,12 @@ bool fo_edits_change(const FoEdits *edits, const FoSource *source);
 /* The source's text with its edits; and with #line, unless the request is in place. */
 FoRendering fo_edits_render(const FoEdits *edits, FoSource *source);
 
-/* The offset in the source that an offset in the rendering was made for. */
-unsigned fo_rendering_origin(FoRendering rendering, unsigned offset);
+/* What an offset in a rendering was made for. */
+typedef struct {
+  unsigned offset; /* In the source. */
+  FoFeature owner; /* Of the innermost edit around it. */
+} FoOrigin;
+
+FoOrigin fo_rendering_origin(FoRendering rendering, unsigned offset);
 
 #endif

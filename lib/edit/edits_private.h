@@ -36,6 +36,7 @@ typedef struct {
   FoText *text;
   unsigned copies; /* How many nodes must ask for it; 0 if any number may. */
   FoLayer layer;
+  FoFeature owner;
 } FoEdit;
 
 struct FoEdits {

@@ -42,12 +42,11 @@ const char *fo_headers_problem(const FoSource *source) {
     return "this file is included more than once, and may mean something else each time; write the "
            "output with -o";
   g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-  return source->unit->parser->request->in_place ? NULL : find_problem(source, seen);
+  return source->config->in_place ? NULL : find_problem(source, seen);
 }
 
 static char *absolute(const FoSource *source) {
-  g_autofree char *base =
-      g_canonicalize_filename(source->unit->parser->request->directory ?: ".", NULL);
+  g_autofree char *base = g_canonicalize_filename(source->config->directory ?: ".", NULL);
   return g_canonicalize_filename(source->path, base);
 }
 

@@ -12,7 +12,7 @@ const char *fo_layout_indent(const FoOutput *output, unsigned offset) {
 }
 
 static const char *find_step(const FoOutput *output) {
-  FoNode *body = output->plan->function->body;
+  FoNode *body = output->function->body;
   const char *outer = fo_layout_indent(output, fo_node_span(body).end - 1);
   FO_FOR_CHILDREN (statement, body) {
     const char *inner = fo_layout_indent(output, fo_node_span(statement).begin);

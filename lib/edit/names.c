@@ -16,7 +16,7 @@ static const char *take(FoOutput *output, const char *name) {
 const char *fo_name_function(FoOutput *output) {
   for (;;) {
     const char *name =
-        fo_arena_printf(output->arena, "%s_fenv_%u", output->plan->function->name, ++output->count);
+        fo_arena_printf(output->arena, "%s_fenv_%u", output->function->name, ++output->count);
     if (!is_taken(output, name))
       return take(output, name);
   }
@@ -45,8 +45,8 @@ static GHashTable *function_words(FoOutput *output) {
     g_hash_table_insert(output->words, key, GUINT_TO_POINTER(count + 1));
   }
   FO_FOR_SUBTREE (node, output->tree->root) {
-    bool is_named = node->kind == CXCursor_DeclRefExpr || node->kind == CXCursor_LabelStmt ||
-                    node->kind == CXCursor_TypeRef || clang_isDeclaration(node->kind);
+    bool is_named = node->kind == FO_NAME_EXPR || node->kind == FO_LABEL_STMT ||
+                    node->kind == FO_TYPE_REF || fo_kind_is_declaration(node->kind);
     if (is_named && output->source->tokens[fo_node_name_token(node)].call &&
         !g_hash_table_contains(output->words, fo_node_name(node)))
       g_hash_table_insert(output->words, (char *)fo_node_name(node), NULL);
@@ -69,33 +69,33 @@ const char *fo_name_local(FoOutput *output, const char *wish) {
   return name;
 }
 
-bool fo_name_is_hidden(FoOutput *output, CXCursor declaration) {
+bool fo_name_is_hidden(FoOutput *output, FoDecl *declaration) {
   if (!output->locals) {
     output->locals = fo_arena_table(output->arena, g_str_hash, g_str_equal);
     FO_FOR_SUBTREE (node, output->tree->root)
-      if (node->kind == CXCursor_VarDecl || node->kind == CXCursor_ParmDecl ||
-          node->kind == CXCursor_TypedefDecl || node->kind == CXCursor_EnumConstantDecl)
+      if (node->kind == FO_VAR_DECL || node->kind == FO_PARAM_DECL ||
+          node->kind == FO_TYPEDEF_DECL || node->kind == FO_ENUM_CONSTANT_DECL)
         g_hash_table_add(output->locals, (char *)fo_node_name(node));
   }
   return !fo_tree_find(output->tree, declaration) &&
-         g_hash_table_contains(output->locals, fo_cursor_name(output->arena, declaration));
+         g_hash_table_contains(output->locals, fo_decl_name(declaration));
 }
 
 /* A header's names reach files that this unit does not show. */
 const char *fo_name_hoisted(FoOutput *output, const FoNode *declaration) {
   FoUnit *unit = output->emitter->unit;
-  const char *host = output->plan->function->name;
-  if (clang_Cursor_isAnonymous(declaration->cursor))
+  const char *host = output->function->name;
+  if (fo_decl_is(declaration->decl, FO_IS_UNNAMED))
     return fo_name_global(output, fo_arena_printf(output->arena, "%s_fenv_type", host));
   const char *name = fo_node_name(declaration);
-  bool is_at_file_scope = declaration < output->plan->function->body;
+  bool is_at_file_scope = declaration < output->function->body;
   bool is_unique = output->source == unit->main &&
                    !g_hash_table_contains(output->emitter->names, name) &&
                    fo_unit_count_word(unit, name) ==
                        GPOINTER_TO_UINT(g_hash_table_lookup(function_words(output), name));
   FO_FOR_SUBTREE (other, output->tree->root)
-    if (is_unique && other != declaration && other->kind != CXCursor_FieldDecl &&
-        clang_isDeclaration(other->kind))
+    if (is_unique && other != declaration && other->kind != FO_FIELD_DECL &&
+        fo_kind_is_declaration(other->kind))
       is_unique = !g_str_equal(fo_node_name(other), name);
   if (is_at_file_scope || is_unique)
     return take(output, name);

@@ -1,8 +1,9 @@
-/* Turns plans into edits. Only this stage makes source text. */
+/* What the features write with: names, layout, types, pragmas and the runtime. */
 #ifndef FO_EDIT_OUTPUT_H
 #define FO_EDIT_OUTPUT_H
 
 #include "edit/edits.h"
+#include "facts/plan.h"
 
 /* The definitions that a file's new code relies on. */
 typedef enum {
@@ -16,13 +17,13 @@ typedef enum {
   FO_NEEDS_RINT = 128,
 } FoNeeds;
 
-/* For a whole unit. */
+/* One attempt at a whole unit. Its names and its edits are kept or dropped together. */
 typedef struct {
   FoUnit *unit;
-  FoTarget target;
+  const FoConfig *config;
   FoEdits *edits;
   GHashTable *names;   /* Those that have been given at file scope. */
-  GHashTable *tags;    /* CXCursor of an unnamed type at file scope, to the tag that it gets. */
+  GHashTable *tags;    /* FoDecl of an unnamed type at file scope, to the tag that it gets. */
   GHashTable *files;   /* Private to prelude.c. */
   GHashTable *removed; /* FoDirective: the pragmas that are taken out. */
 } FoEmitter;
@@ -31,28 +32,24 @@ typedef struct {
 typedef struct {
   FoEmitter *emitter;
   FoEditor *editor;
+  const FoConfig *config;
   const FoPlan *plan;
+  FoFunction *function;
   FoTree *tree;
   FoSource *source;
   FoArena *arena; /* The tree's. */
   FoNeeds needs;
-  GHashTable *hoisted;        /* Each declaration that moves to file scope, to its name there. */
-  GHashTable *functions;      /* FoOutline to the name of its new function. */
-  GPtrArray *removed;         /* FoDirective: the pragmas that it takes out. */
+  GHashTable *hoisted; /* Each declaration that moves to file scope, to its name there. */
+
   GHashTable *words, *locals; /* Private to names.c. */
   unsigned count;             /* Likewise. */
   const char *step;           /* Private to layout.c. */
 } FoOutput;
 
-/* emit.c */
+/* output.c */
 
-FoEmitter *fo_emitter_new(FoUnit *unit, FoTarget target);
-
-/* Adds the plan's edits to the editor. */
-FoOutput *fo_emit_plan(FoEmitter *emitter, FoEditor *editor, const FoPlan *plan);
-
-/* To be called once the editor has been finished. */
-void fo_emit_accept(const FoOutput *output);
+FoEmitter *fo_emitter_new(FoUnit *unit);
+FoOutput *fo_output_new(FoEmitter *emitter, FoEditor *editor, const FoPlan *plan);
 
 /* Adds what belongs to whole files: definitions, and guards around the pragmas. */
 void fo_emit_files(FoEmitter *emitter);
@@ -87,7 +84,7 @@ const char *fo_name_global(FoOutput *output, const char *wish);
 const char *fo_name_local(FoOutput *output, const char *wish);
 
 /* Whether a declaration in the function may hide the one at file scope. */
-bool fo_name_is_hidden(FoOutput *output, CXCursor declaration);
+bool fo_name_is_hidden(FoOutput *output, FoDecl *declaration);
 
 /* The name that a local declaration can have at file scope. */
 const char *fo_name_hoisted(FoOutput *output, const FoNode *declaration);
@@ -112,43 +109,19 @@ typedef enum {
 } FoAdjustment;
 
 /* A declaration of `declarator`, which may be empty. `lengths` is NULL unless the type may vary. */
-const char *fo_type_declare(FoOutput *output, CXType type, FoAdjustment adjustment,
+const char *fo_type_declare(FoOutput *output, const FoType *type, FoAdjustment adjustment,
                             const char *declarator, FoLengths *lengths);
 
 /* The type of a cast. It stays a typedef if that is visible everywhere. */
-const char *fo_type_cast(FoOutput *output, CXType type);
-
-/* outline.c: moves the plan's regions into new functions, which it appends to `before`. */
-void fo_emit_outlines(FoOutput *output, FoText *before);
-
-/* Appends ", attribute" for each of the host's that its new function needs too. */
-void fo_emit_inherit_attributes(FoOutput *output, CXCursor declaration, GString *attributes);
-
-/* lambda.c: wraps the plan's regions of C++ in lambdas. */
-void fo_emit_lambdas(FoOutput *output);
-
-/* hoists.c */
-
-/* Moves the plan's hoists to `before`. */
-void fo_emit_hoists(FoOutput *output, FoText *before);
+const char *fo_type_cast(FoOutput *output, const FoType *type);
 
 /* Gives a tag to the definition of an unnamed type. */
 void fo_emit_tag_name(FoEditor *editor, FoNode *definition, const char *name);
-const char *fo_tag_keyword(enum CXCursorKind kind);
+const char *fo_tag_keyword(FoKind kind);
 
-/* directives.c */
-
-/* Appends the directives that make the preprocessor read `span` before the host as it does in
- * the host; and those that take them back. */
-void fo_emit_enter(FoOutput *output, FoText *text, FoSpan span);
-void fo_emit_leave(FoOutput *output, FoText *text, FoSpan span);
-
-/* Appends the directives of moved text that the rest of the host relies on. True if there are any.
- */
-bool fo_emit_kept_directives(FoOutput *output, FoText *text, FoSpan span);
-
-/* Makes #if arms that would now be wrong stop the compiler. */
-void fo_emit_stale_arms(FoOutput *output, const FoOutline *outline);
+/* The type as it can be written outside its function: without typeof, and without the names of
+ * local typedefs for variable-length types. Only the outermost level is changed. */
+const FoType *fo_type_writable(const FoType *type);
 
 /* pragmas.c */
 
@@ -159,14 +132,12 @@ void fo_emit_remove_pragma(FoOutput *output, FoDirective *pragma, const char *re
 /* Hides the file's remaining floating-point pragmas from GCC. */
 void fo_emit_pragma_guards(FoEmitter *emitter, FoSource *source);
 
-/* fences.c */
-void fo_emit_fences(FoOutput *output);
-
-/* loops.c */
-void fo_emit_loops(FoOutput *output);
-
-/* The definitions for FO_NEEDS_VECTORS. One of them is the macro FENV_VECTOR_SIZE. */
+/* prelude_vector.c: the definitions for FO_NEEDS_VECTORS. One of them is the macro
+ * FENV_VECTOR_SIZE. */
 void fo_loops_prelude(const FoEmitter *emitter, FoText *text);
+
+/* Returns the name of a macro, and sees to it that it will be defined. */
+const char *fo_loops_macro(FoOutput *output, const char *name);
 
 /* prelude.c */
 void fo_prelude_note(FoEmitter *emitter, const FoItem *item, FoNeeds needs);
@@ -179,14 +150,6 @@ const char *fo_prelude_conflict(FoUnit *unit);
 void fo_prelude_cxx_pins(const FoEmitter *emitter, FoText *text); /* They need FENV_HIDE. */
 void fo_prelude_cxx_holders(FoText *text);
 void fo_prelude_cxx_rint(FoText *text);
-
-/* fences_cxx.c */
-void fo_emit_fence_after(FoOutput *output, FoNode *variable, const char *macro);
-void fo_emit_fence_update(FoOutput *output, FoNode *update, const char *macro);
-void fo_emit_fence_function(FoOutput *output, FoNode *name, const char *macro);
-
-/* Where FENV_NOINLINE can go in the function's heading; NULL if nowhere. */
-const FoToken *fo_emit_attribute_place(FoOutput *output);
 
 /* headers.c */
 

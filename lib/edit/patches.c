@@ -1,7 +1,6 @@
 /* Turns edits into patches of the draft. Each patch is as small as its edit, so that the text
  * around it keeps its place in the user's file, and its line number. */
 #include "edit/edits_private.h"
-#include "rounding/write.h"
 
 /* Edits that touch are written as one patch. */
 typedef struct {
@@ -15,7 +14,7 @@ static void flush(Patch *patch) {
   GString *text = patch->text;
   if (text->len == 0 && patch->span.begin == patch->span.end)
     return;
-  if (!source->unit->parser->request->in_place) {
+  if (!source->config->in_place) {
     const char *last_line = strrchr(text->str, '\n');
     g_autofree char *number =
         g_strdup_printf("#line %u\n", fo_source_place(source, patch->span.end).line);

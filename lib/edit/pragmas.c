@@ -11,7 +11,7 @@ static void add_pragma(FoOutput *output, FoText *text, const FoDirective *pragma
 }
 
 void fo_emit_opening_pragmas(FoOutput *output, FoText *text, const FoRegion *region) {
-  bool is_guarded = output->emitter->target.gcc;
+  bool is_guarded = output->config->gcc;
   fo_text_add(text, "%s", is_guarded ? "#ifdef __clang__\n" : "");
   FO_FOR_EACH (FoDirective, pragma, region->inherited)
     add_pragma(output, text, pragma);
@@ -39,7 +39,7 @@ void fo_emit_remove_pragma(FoOutput *output, FoDirective *pragma, const char *re
   fo_edit_span(output->editor, lines, FO_LAYER_JUMP,
                *replacement && is_alone ? fo_text_of(output->editor, "%s%s\n", indent, replacement)
                                         : fo_text_of(output->editor, "%s", replacement));
-  g_ptr_array_add(output->removed, pragma);
+  g_hash_table_add(output->emitter->removed, pragma);
 }
 
 static bool needs_guard(const FoEmitter *emitter, FoSource *source, FoDirective *directive) {
@@ -49,7 +49,7 @@ static bool needs_guard(const FoEmitter *emitter, FoSource *source, FoDirective 
 }
 
 void fo_emit_pragma_guards(FoEmitter *emitter, FoSource *source) {
-  if (!emitter->target.gcc)
+  if (!emitter->config->gcc)
     return;
   FoEditor editor = fo_editor_new(emitter->edits, source);
   FO_FOR_DIRECTIVES (directive, source, ((FoSpan){0, source->size})) {

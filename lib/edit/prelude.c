@@ -62,17 +62,16 @@ void fo_prelude_note(FoEmitter *emitter, const FoItem *item, FoNeeds needs) {
 
 static void add_by_compiler(const FoEmitter *emitter, FoText *text, const char *for_clang,
                             const char *for_gcc) {
-  if (emitter->target.clang && emitter->target.gcc)
+  if (emitter->config->clang && emitter->config->gcc)
     fo_text_add(text, "#ifdef __clang__\n%s#else\n%s#endif\n", for_clang, for_gcc);
   else
-    fo_text_add(text, "%s", emitter->target.clang ? for_clang : for_gcc);
+    fo_text_add(text, "%s", emitter->config->clang ? for_clang : for_gcc);
 }
 
 static void add_register(const FoEmitter *emitter, FoText *text) {
-  const FoRequest *request = emitter->unit->parser->request;
+
   for (size_t i = 0; i < G_N_ELEMENTS(REGISTERS); i++)
-    if (request->compiler && !request->in_place &&
-        fo_macro_named(emitter->unit, REGISTERS[i].known)) {
+    if (emitter->config->is_for_one_build && fo_macro_named(emitter->unit, REGISTERS[i].known)) {
       fo_text_add(text, "#define FENV_REGISTER \"%s\"\n", REGISTERS[i].constraint);
       return;
     }
@@ -118,7 +117,7 @@ static void add_unless_strict(const FoEmitter *emitter, FoText *text, const char
                               const char *comment, const char *strict, const char *other) {
   g_autofree char *condition = fo_target_strict_condition();
   fo_text_add(text, "#ifndef %s /* %s */\n", name, comment);
-  if (emitter->target.clang && emitter->target.gcc)
+  if (emitter->config->clang && emitter->config->gcc)
     fo_text_add(text, "#if %s\n#define %s%s\n#else\n#define %s%s\n#endif\n", condition, name,
                 strict, name, other);
   else
@@ -155,7 +154,7 @@ void fo_prelude_emit(FoEmitter *emitter, FoSource *source) {
   fo_text_add(text, "/* Added by fenv-outline, to keep operations in order with the floating-point "
                     "environment. */\n");
   /* A header that is edited in place may be included from either language. */
-  bool is_shared = emitter->unit->parser->request->in_place && g_str_has_suffix(source->path, ".h");
+  bool is_shared = emitter->config->in_place && g_str_has_suffix(source->path, ".h");
   bool for_c = is_shared || !emitter->unit->is_cxx;
   if (needs & FO_NEEDS_PIN)
     add_pin(emitter, text, for_c, is_shared || emitter->unit->is_cxx);

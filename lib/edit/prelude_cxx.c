@@ -135,7 +135,7 @@ static const char HOLDERS[] =
 void fo_prelude_cxx_pins(const FoEmitter *emitter, FoText *text) {
   g_autofree char *condition = fo_target_strict_condition();
   fo_text_add(text, "%s", PINS);
-  if (emitter->target.clang)
+  if (emitter->config->clang)
     fo_text_add(text, "#if %s\n#define FENV_SCALARS 0\n#else\n#define FENV_SCALARS 1\n#endif\n",
                 condition);
   else

@@ -1,6 +1,6 @@
 /* Defines the macros that vector loops use. They come in groups, of which a file gets only those
  * that the unit has a use for. */
-#include "vector/write.h"
+#include "edit/output.h"
 
 /* Older compilers lack __builtin_convertvector, or do not keep vectors strict. */
 static const char WIDTH[] =

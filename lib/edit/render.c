@@ -5,6 +5,7 @@
 typedef struct {
   unsigned output, source;
   bool is_copy;
+  FoFeature owner;
 } Origin;
 
 typedef struct {
@@ -13,6 +14,7 @@ typedef struct {
   bool numbers_lines;
   FoPlace place;      /* Of the current line. */
   GHashTable *unsure; /* FoDirective: after these, a compiler may have skipped some #line. */
+  FoFeature owner;    /* Of the innermost edit that is being written. */
 } Writer;
 
 /* The text that is being copied. */
@@ -114,7 +116,7 @@ static void write_unpatched(Writer *writer, Copy copy, FoSpan span) {
 }
 
 static void note_origin(Writer *writer, unsigned offset, bool is_copy) {
-  Origin origin = {writer->out.text->len, offset, is_copy};
+  Origin origin = {writer->out.text->len, offset, is_copy, writer->owner};
   g_array_append_val(writer->out.origins, origin);
 }
 
@@ -199,8 +201,11 @@ static void write_range(Writer *writer, Copy copy, FoSpan span, unsigned first_e
     /* A replacement that opens a line takes the number of that line. */
     if (edit->layer & (FO_LAYER_FENCE | FO_LAYER_NAME) && !copy.is_quoted)
       number_line(writer, copy.source, edit->span.begin);
+    FoFeature outer = writer->owner;
+    writer->owner = edit->owner;
     for (const FoPiece *piece = edit->text->first; piece; piece = piece->next)
       write_piece(writer, copy, i, piece);
+    writer->owner = outer;
     done = edit->span.end;
     if (done > edit->span.begin)
       i = fo_lower_bound(edits, sizeof(FoEdit), copy.edits->len, done) - 1;
@@ -229,18 +234,19 @@ FoRendering fo_edits_render(const FoEdits *edits, FoSource *source) {
   FoUnit *unit = source->unit;
   Writer writer = {edits,
                    {fo_arena_string(unit->arena), fo_arena_array(unit->arena, sizeof(Origin))},
-                   !unit->parser->request->in_place && fo_edits_change(edits, source),
+                   !unit->config->in_place && fo_edits_change(edits, source),
                    {NULL, 0},
-                   fo_arena_table(unit->arena, NULL, NULL)};
+                   fo_arena_table(unit->arena, NULL, NULL),
+                   FO_FEATURE_COUNT};
   note_origin(&writer, 0, true);
   write_bytes(&writer, source->text, fo_source_start(source));
   write_file(&writer, source);
   return writer.out;
 }
 
-unsigned fo_rendering_origin(FoRendering rendering, unsigned offset) {
+FoOrigin fo_rendering_origin(FoRendering rendering, unsigned offset) {
   const GArray *all = rendering.origins;
   Origin origin = g_array_index(
       all, Origin, fo_lower_bound(all->data, sizeof(Origin), all->len, offset + 1) - 1);
-  return origin.source + (origin.is_copy ? offset - origin.output : 0);
+  return (FoOrigin){origin.source + (origin.is_copy ? offset - origin.output : 0), origin.owner};
 }

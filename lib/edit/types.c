@@ -2,81 +2,97 @@
  * operands of typeof, and the side effects of array bounds. */
 #include "edit/output.h"
 
-typedef enum { CONST = 1, VOLATILE = 2, RESTRICT = 4 } Qualifiers;
-
-static const char *declare(FoOutput *output, CXType type, Qualifiers qualifiers,
+static const char *declare(FoOutput *output, const FoType *type, FoQualifiers qualifiers,
                            const char *declarator, FoLengths *lengths);
 
-static Qualifiers qualifiers_of(CXType type) {
-  return (clang_isConstQualifiedType(type) ? CONST : 0) |
-         (clang_isVolatileQualifiedType(type) ? VOLATILE : 0) |
-         (clang_isRestrictQualifiedType(type) ? RESTRICT : 0);
+const FoType *fo_type_writable(const FoType *type) {
+  while (type->sugar == FO_BY_TYPEDEF && fo_type_is_variable(type))
+    type = fo_type_desugar(type);
+  return type->sugar && type->sugar != FO_BY_TYPEDEF ? type->canonical : type;
 }
 
-static const char *spell(FoOutput *output, Qualifiers qualifiers) {
+static const char *spell(FoOutput *output, FoQualifiers qualifiers) {
   if (!qualifiers)
     return "";
-  return fo_arena_printf(output->arena, "%s%s%s", qualifiers & CONST ? "const " : "",
-                         qualifiers & VOLATILE ? "volatile " : "",
-                         qualifiers & RESTRICT ? "__restrict " : "");
+  return fo_arena_printf(output->arena, "%s%s%s", qualifiers & FO_CONST ? "const " : "",
+                         qualifiers & FO_VOLATILE ? "volatile " : "",
+                         qualifiers & FO_RESTRICT ? "__restrict " : "");
+}
+
+const char *fo_tag_keyword(FoKind kind) {
+  if (kind == FO_ENUM_DECL)
+    return "enum";
+  return kind == FO_UNION_DECL ? "union" : "struct";
+}
+
+/* The tag goes after the keyword's attributes, and before an enumeration's underlying type. */
+void fo_emit_tag_name(FoEditor *editor, FoNode *definition, const char *name) {
+  const FoToken *tokens = editor->source->tokens;
+  unsigned token = fo_node_first_token(definition);
+  if (tokens[token].call) {
+    fo_editor_expand(editor, tokens[token].call);
+    return;
+  }
+  while (token < fo_node_last_token(definition) && !fo_token_is_one_of(&tokens[token], "{ <% :"))
+    token =
+        fo_token_is(&tokens[token], "(") ? fo_source_closing(editor->source, token) + 1 : token + 1;
+  unsigned offset = tokens[token - 1].span.end;
+  fo_edit_span(editor, (FoSpan){offset, offset}, FO_LAYER_NAME, fo_text_of(editor, " %s", name));
 }
 
 /* An unnamed type at file scope is given a tag where it is defined. */
-static const char *file_scope_tag(FoOutput *output, CXCursor tag) {
-  const char *name = g_hash_table_lookup(output->emitter->tags, &tag);
+static const char *file_scope_tag(FoOutput *output, FoDecl *tag) {
+  const char *name = g_hash_table_lookup(output->emitter->tags, tag);
   if (name)
     return name;
-  FoUnit *unit = output->emitter->unit;
-  CXCursor *key = FO_NEW(unit->arena, CXCursor);
-  *key = tag;
-  name = fo_name_global(
-      output, fo_arena_printf(output->arena, "%s_fenv_type", output->plan->function->name));
-  g_hash_table_insert(output->emitter->tags, key, (char *)name);
-  g_autoptr(FoTree) tree = fo_tree_new(unit, tag, output->source);
+
+  name = fo_name_global(output,
+                        fo_arena_printf(output->arena, "%s_fenv_type", output->function->name));
+  g_hash_table_insert(output->emitter->tags, tag, (char *)name);
+  g_autoptr(FoTree) tree = fo_tree_new(tag, output->source);
   FoEditor editor = fo_editor_new(output->emitter->edits, output->source);
   fo_emit_tag_name(&editor, tree->root, name);
   fo_editor_finish(&editor);
   return name;
 }
 
-static const char *base_name(FoOutput *output, CXType type) {
-  if (type.kind == CXType_NullPtr)
+static const char *base_name(FoOutput *output, const FoType *type) {
+  FoDecl *declaration = fo_type_declaration(type);
+  const char *name = g_hash_table_lookup(output->hoisted, fo_tree_find(output->tree, declaration));
+  output->editor->needs_check |= name != NULL;
+  if (type->sugar == FO_BY_TYPEDEF)
+    return name ? name : fo_decl_name(declaration);
+  if (type->kind == FO_TYPE_NULLPTR)
     return "__typeof__(nullptr)";
-  if (type.kind == CXType_Atomic)
+  if (type->kind == FO_TYPE_ATOMIC)
     return fo_arena_printf(output->arena, "_Atomic(%s)",
-                           declare(output, clang_Type_getValueType(type), 0, "", NULL));
-  if (type.kind == CXType_Vector)
+                           declare(output, fo_type_inner(type), 0, "", NULL));
+  if (type->kind == FO_TYPE_VECTOR)
     return fo_arena_printf(output->arena, "%s __attribute__((__vector_size__(%lld)))",
-                           declare(output, clang_getElementType(type), 0, "", NULL),
-                           clang_Type_getSizeOf(type));
-  CXCursor declaration = clang_getTypeDeclaration(type);
-  const char *name =
-      g_hash_table_lookup(output->hoisted, fo_hoists_declaration(output->tree, type));
-  bool is_tag = type.kind == CXType_Record || type.kind == CXType_Enum;
-  if (!name && is_tag && clang_Cursor_isAnonymous(declaration))
+                           declare(output, fo_type_inner(type), 0, "", NULL), fo_type_size(type));
+
+  bool is_tag = type->kind == FO_TYPE_RECORD || type->kind == FO_TYPE_ENUM;
+  if (!name && is_tag && fo_decl_is(declaration, FO_IS_UNNAMED))
     name = file_scope_tag(output, declaration);
   if (!name)
-    return type.kind == CXType_Typedef
-               ? fo_cursor_name(output->arena, declaration)
-               : fo_string(output->arena, clang_getTypeSpelling(fo_type_bare(type)));
+    return fo_type_spelling(type->bare);
   output->editor->needs_check = true;
-  return is_tag ? fo_arena_printf(output->arena, "%s %s", fo_tag_keyword(declaration.kind), name)
-                : name;
+  return fo_arena_printf(output->arena, "%s %s", fo_tag_keyword(declaration->kind), name);
 }
 
-static const char *declare_pointer(FoOutput *output, CXType target, Qualifiers target_qualifiers,
-                                   Qualifiers qualifiers, const char *declarator,
-                                   FoLengths *lengths) {
+static const char *declare_pointer(FoOutput *output, const FoType *target,
+                                   FoQualifiers target_qualifiers, FoQualifiers qualifiers,
+                                   const char *declarator, FoLengths *lengths) {
   char *inner = fo_arena_printf(output->arena, "*%s%s", spell(output, qualifiers), declarator);
   if (lengths)
     lengths->object = fo_arena_printf(output->arena, "%s[0]", lengths->object);
   return declare(output, target, target_qualifiers, g_strchomp(inner), lengths);
 }
 
-static const char *array_length(FoOutput *output, CXType type, FoLengths *lengths) {
-  if (type.kind == CXType_ConstantArray)
-    return fo_arena_printf(output->arena, "%lld", clang_getArraySize(type));
-  if (type.kind != CXType_VariableArray || !lengths)
+static const char *array_length(FoOutput *output, const FoType *type, FoLengths *lengths) {
+  if (type->kind == FO_TYPE_CONSTANT_ARRAY)
+    return fo_arena_printf(output->arena, "%lld", fo_type_length(type));
+  if (type->kind != FO_TYPE_VARIABLE_ARRAY || !lengths)
     return "";
   /* The bound may have changed since the declaration, but the size has not. */
   const char *name = fo_name_local(
@@ -88,87 +104,82 @@ static const char *array_length(FoOutput *output, CXType type, FoLengths *length
   return name;
 }
 
-static const char *parameter_list(FoOutput *output, CXType function) {
-  if (function.kind == CXType_FunctionNoProto)
+static const char *parameter_list(FoOutput *output, const FoType *function) {
+  if (function->kind == FO_TYPE_OLD_FUNCTION)
     return "";
   GString *list = fo_arena_string(output->arena);
-  for (int i = 0; i < clang_getNumArgTypes(function); i++)
+  for (unsigned i = 0; fo_type_parameter(function, i); i++)
     g_string_append_printf(
         list, "%s%s", i ? ", " : "",
-        fo_type_declare(output, clang_getArgType(function, i), FO_AS_PARAMETER, "", NULL));
-  if (clang_isFunctionTypeVariadic(function))
+        fo_type_declare(output, fo_type_parameter(function, i), FO_AS_PARAMETER, "", NULL));
+  if (fo_type_is_variadic(function))
     g_string_append(list, list->len ? ", ..." : "...");
   return list->len ? list->str : "void";
 }
 
-static const char *declare(FoOutput *output, CXType type, Qualifiers qualifiers,
+static const char *declare(FoOutput *output, const FoType *type, FoQualifiers qualifiers,
                            const char *declarator, FoLengths *lengths) {
-  qualifiers |= qualifiers_of(type);
-  type = fo_hoists_writable(type);
-  qualifiers |= qualifiers_of(type);
-  if (type.kind == CXType_Typedef && fo_name_is_hidden(output, clang_getTypeDeclaration(type))) {
-    CXType meaning = fo_hoists_writable(fo_type_desugar(type));
+  qualifiers |= type->written_qualifiers;
+  type = fo_type_writable(type);
+  qualifiers |= type->written_qualifiers;
+  if (type->sugar == FO_BY_TYPEDEF && fo_name_is_hidden(output, fo_type_declaration(type))) {
+    const FoType *meaning = fo_type_writable(fo_type_desugar(type));
     output->editor->needs_check = true;
     /* An unnamed structure has no other name. */
-    if (meaning.kind != CXType_Record)
+    if (meaning->sugar || meaning->kind != FO_TYPE_RECORD)
       return declare(output, meaning, qualifiers, declarator, lengths);
   }
-  if (type.kind == CXType_Pointer)
-    return declare_pointer(output, clang_getPointeeType(type), 0, qualifiers, declarator, lengths);
+  if (!type->sugar && type->kind == FO_TYPE_POINTER)
+    return declare_pointer(output, fo_type_inner(type), 0, qualifiers, declarator, lengths);
   bool is_array = fo_type_is_array(type);
-  if (type.kind == CXType_Typedef || (!is_array && !fo_type_is_function(type)))
+  if (type->sugar == FO_BY_TYPEDEF || (!is_array && !fo_type_is_function(type)))
     return fo_arena_printf(output->arena, "%s%s%s%s", spell(output, qualifiers),
                            base_name(output, type), *declarator ? " " : "", declarator);
   if (*declarator == '*')
     declarator = fo_arena_printf(output->arena, "(%s)", declarator);
   if (!is_array)
     return declare(
-        output, clang_getResultType(type), 0,
+        output, fo_type_inner(type), 0,
         fo_arena_printf(output->arena, "%s(%s)", declarator, parameter_list(output, type)), NULL);
   declarator =
       fo_arena_printf(output->arena, "%s[%s]", declarator, array_length(output, type, lengths));
   if (lengths)
     lengths->object = fo_arena_printf(output->arena, "%s[0]", lengths->object);
-  return declare(output, clang_getArrayElementType(type), qualifiers, declarator, lengths);
+  return declare(output, fo_type_inner(type), qualifiers, declarator, lengths);
 }
 
-static bool is_va_list(FoOutput *output, CXType type) {
-  return fo_type_is_array(type) &&
-         strstr(fo_string(output->arena, clang_getTypeSpelling(clang_getCanonicalType(type))),
-                "__va_list_tag");
+static bool is_va_list(const FoType *type) {
+  return fo_type_is_array(type) && strstr(fo_type_spelling(type->canonical), "__va_list_tag");
 }
 
-const char *fo_type_declare(FoOutput *output, CXType type, FoAdjustment adjustment,
+const char *fo_type_declare(FoOutput *output, const FoType *type, FoAdjustment adjustment,
                             const char *declarator, FoLengths *lengths) {
   /* The element type of a va_list has no name that can be written. */
-  if (adjustment == FO_AS_DECLARED || is_va_list(output, type))
+  if (adjustment == FO_AS_DECLARED || is_va_list(type))
     return declare(output, type, 0, declarator, lengths);
   if (fo_type_is_function(type))
     return declare_pointer(output, type, 0, 0, declarator, NULL);
   if (fo_type_is_array(type)) {
-    Qualifiers qualifiers = qualifiers_of(clang_getCanonicalType(type));
-    while (clang_getArrayElementType(type).kind == CXType_Invalid)
-      type = fo_type_desugar(type);
-    return declare_pointer(output, clang_getArrayElementType(type), qualifiers, 0, declarator,
-                           lengths);
+    FoQualifiers qualifiers = type->qualifiers;
+
+    return declare_pointer(output, fo_type_inner(type), qualifiers, 0, declarator, lengths);
   }
   /* Another captured pointer may be based on this one, so it cannot stay restricted. */
-  Qualifiers kept =
-      adjustment == FO_AS_VALUE ? 0 : qualifiers_of(clang_getCanonicalType(type)) & CONST;
-  if (qualifiers_of(clang_getCanonicalType(type)) == kept)
+  FoQualifiers kept = adjustment == FO_AS_VALUE ? 0 : type->qualifiers & FO_CONST;
+  if (type->qualifiers == kept)
     return declare(output, type, 0, declarator, lengths);
-  return declare(output, clang_getUnqualifiedType(type), kept, declarator, lengths);
+  return declare(output, fo_type_unqualified(type), kept, declarator, lengths);
 }
 
-const char *fo_type_cast(FoOutput *output, CXType type) {
+const char *fo_type_cast(FoOutput *output, const FoType *type) {
   if (fo_type_is_vector(type))
-    type = clang_getElementType(fo_type_bare(type));
-  type = fo_hoists_writable(clang_getUnqualifiedType(type));
-  if (type.kind == CXType_Typedef && !fo_hoists_declaration(output->tree, type) &&
+    type = fo_type_inner(type->bare);
+  type = fo_type_writable(fo_type_unqualified(type));
+  if (type->sugar == FO_BY_TYPEDEF && !fo_tree_find(output->tree, fo_type_declaration(type)) &&
       !output->emitter->unit->is_cxx)
     return declare(output, type, 0, "", NULL);
-  type = fo_type_bare(type);
-  if (type.kind == CXType_Enum && !output->emitter->unit->is_cxx)
-    type = fo_type_bare(clang_getEnumDeclIntegerType(clang_getTypeDeclaration(type)));
+  type = type->bare;
+  if (type->kind == FO_TYPE_ENUM && !output->emitter->unit->is_cxx)
+    type = fo_type_inner(type)->bare;
   return declare(output, type, 0, "", NULL);
 }

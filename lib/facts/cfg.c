@@ -1,6 +1,6 @@
 /* Builds the control-flow graph from the syntax tree, in one walk. */
 #include "facts/cfg.h"
-#include "syntax/cxx.h"
+#include "syntax/tree.h"
 
 /* What a jump must do when it leaves `scope`: run a cleanup, or leave a marked statement. */
 typedef struct {
@@ -53,27 +53,25 @@ static void add_step(Builder *builder, FoStep step) {
 }
 
 static bool is_breakable(const FoNode *node, const FoNode *from, bool is_break) {
-  if (node->kind == CXCursor_SwitchStmt)
+  if (node->kind == FO_SWITCH_STMT)
     return is_break && from == fo_node_last_child(node);
   return fo_node_is_loop(node) &&
-         from == (node->kind == CXCursor_DoStmt ? node + 1 : fo_node_last_child(node));
+         from == (node->kind == FO_DO_STMT ? node + 1 : fo_node_last_child(node));
 }
 
 FoNode *fo_cfg_jump_target(const FoNode *jump) {
-  if (jump->kind == CXCursor_GotoStmt) {
-    CXCursor label = clang_getCursorReferenced(jump->cursor);
-    return g_hash_table_lookup(jump->tree->labels, label.data[1]);
-  }
-  if (jump->kind != CXCursor_BreakStmt && jump->kind != CXCursor_ContinueStmt)
+  if (jump->kind == FO_GOTO_STMT)
+    return jump->target;
+  if (jump->kind != FO_BREAK_STMT && jump->kind != FO_CONTINUE_STMT)
     return NULL;
   const FoNode *from = jump;
-  while (from->parent && !is_breakable(from->parent, from, jump->kind == CXCursor_BreakStmt))
+  while (from->parent && !is_breakable(from->parent, from, jump->kind == FO_BREAK_STMT))
     from = from->parent;
   return from->parent;
 }
 
 FoNode *fo_cfg_switch(const FoNode *label) {
-  while (label->kind != CXCursor_SwitchStmt)
+  while (label->kind != FO_SWITCH_STMT)
     label = label->parent;
   return (FoNode *)label;
 }
@@ -107,12 +105,12 @@ static void build_optional(Builder *builder, FoNode *node) {
 static FoNode *tested_call(FoNode *condition, bool *when_nonzero) {
   condition = fo_node_strip(condition);
   long long value = 1;
-  bool is_equal = fo_node_is_binary(condition, CXBinaryOperator_EQ);
-  if (is_equal || fo_node_is_binary(condition, CXBinaryOperator_NE))
-    if (fo_node_strip(condition + 1)->kind == CXCursor_CallExpr)
+  bool is_equal = fo_node_is_binary(condition, FO_OP_EQ);
+  if (is_equal || fo_node_is_binary(condition, FO_OP_NE))
+    if (fo_node_strip(condition + 1)->kind == FO_CALL_EXPR)
       fo_node_integer(fo_node_last_child(condition), &value);
-  if (value != 0 && !fo_node_is_unary(condition, CXUnaryOperator_LNot))
-    return condition->kind == CXCursor_CallExpr ? condition : NULL;
+  if (value != 0 && !fo_node_is_unary(condition, FO_OP_NOT))
+    return condition->kind == FO_CALL_EXPR ? condition : NULL;
   *when_nonzero ^= is_equal || value != 0;
   return tested_call(condition + 1, when_nonzero);
 }
@@ -137,7 +135,7 @@ static void build_branches(Builder *builder, FoNode *condition, FoNode *yes, FoN
 
 /* In C++ a statement and a variable may come before the condition. */
 static void build_if(Builder *builder, FoNode *node) {
-  FoBranches parts = node->kind == CXCursor_IfStmt
+  FoBranches parts = node->kind == FO_IF_STMT
                          ? fo_node_branches(node)
                          : (FoBranches){node + 1, fo_node_child(node, 1), fo_node_child(node, 2)};
   FO_FOR_CHILDREN (child, node)
@@ -167,7 +165,7 @@ static void build_try(Builder *builder, FoNode *node) {
 static void build_throw(Builder *builder, FoNode *node) {
   const FoNode *block = node;
   while (block != builder->function &&
-         (block->parent->kind != CXCursor_CXXTryStmt || block != block->parent + 1))
+         (block->parent->kind != FO_TRY_STMT || block != block->parent + 1))
     block = block->parent;
   build_children(builder, node);
   if (block == builder->function)
@@ -181,8 +179,7 @@ static void build_loop(Builder *builder, FoNode *node) {
   FoBlock *end = block_for(builder, builder->ends, node);
   FoNode *literal = loop.condition ? fo_node_strip(loop.condition) : NULL;
   long long truth = loop.is_certain && !loop.condition ? 1 : -1;
-  if (literal &&
-      (literal->kind == CXCursor_IntegerLiteral || literal->kind == CXCursor_CXXBoolLiteralExpr))
+  if (literal && (literal->kind == FO_INTEGER_LITERAL || literal->kind == FO_BOOL_LITERAL))
     fo_node_integer(literal, &truth);
   if (loop.init)
     build(builder, loop.init);
@@ -192,7 +189,7 @@ static void build_loop(Builder *builder, FoNode *node) {
       if (clause != loop.body)
         build_optional(builder, clause);
   for (int pass = 0; pass < 2; pass++) {
-    if ((pass == 0) == (node->kind == CXCursor_DoStmt)) {
+    if ((pass == 0) == (node->kind == FO_DO_STMT)) {
       build(builder, loop.body);
       start(builder, builder->current, block_for(builder, builder->starts, node));
       continue;
@@ -219,9 +216,9 @@ static void build_switch(Builder *builder, FoNode *node) {
   build(builder, body);
   FoBlock *end = start(builder, builder->current, block_for(builder, builder->ends, node));
   FO_FOR_SUBTREE (part, body) {
-    if (part->kind == CXCursor_DefaultStmt)
+    if (part->kind == FO_DEFAULT_STMT)
       return;
-    if (part->kind == CXCursor_SwitchStmt)
+    if (part->kind == FO_SWITCH_STMT)
       part = fo_node_skip(part);
   }
   add_edge(builder, dispatch, end);
@@ -235,22 +232,21 @@ static FoBlock *any_label(Builder *builder) {
 static void build_label(Builder *builder, FoNode *node) {
   FoBlock *block = start(builder, builder->current, block_for(builder, builder->starts, node));
   add_edge(builder,
-           node->kind == CXCursor_LabelStmt
-               ? any_label(builder)
-               : block_for(builder, builder->starts, fo_cfg_switch(node)),
+           node->kind == FO_LABEL_STMT ? any_label(builder)
+                                       : block_for(builder, builder->starts, fo_cfg_switch(node)),
            block);
   build(builder, fo_node_last_child(node));
 }
 
 static void build_jump(Builder *builder, FoNode *node) {
   FoNode *target = fo_cfg_jump_target(node);
-  GHashTable *table = node->kind == CXCursor_BreakStmt ? builder->ends : builder->starts;
+  GHashTable *table = node->kind == FO_BREAK_STMT ? builder->ends : builder->starts;
   build_children(builder, node);
-  if (node->kind == CXCursor_ReturnStmt)
+  if (node->kind == FO_RETURN_STMT)
     add_step(builder, (FoStep){FO_STEP_DONE, node, NULL});
   if (target)
     jump_to(builder, node, target, block_for(builder, table, target));
-  else if (node->kind == CXCursor_IndirectGotoStmt)
+  else if (node->kind == FO_INDIRECT_GOTO_STMT)
     jump_to(builder, node, builder->function, any_label(builder));
   else
     jump_to(builder, node, NULL, builder->cfg->blocks->pdata[1]);
@@ -259,8 +255,8 @@ static void build_jump(Builder *builder, FoNode *node) {
 static void build_variable(Builder *builder, FoNode *node) {
   build_children(builder, node);
   add_step(builder, (FoStep){FO_STEP_DONE, node, NULL});
-  if (fo_summaries_of_cleanup(builder->summaries, node->cursor)) {
-    FoNode *scope = node->parent->kind == CXCursor_DeclStmt ? node->parent->parent : node->parent;
+  if (fo_summaries_of_cleanup(builder->summaries, node->decl)) {
+    FoNode *scope = node->parent->kind == FO_DECL_STMT ? node->parent->parent : node->parent;
     Duty duty = {{FO_STEP_CLEANUP, node, NULL}, scope};
     g_array_append_val(builder->duties, duty);
   }
@@ -269,18 +265,16 @@ static void build_variable(Builder *builder, FoNode *node) {
 static void build_call(Builder *builder, FoNode *node) {
   build_children(builder, node);
   add_step(builder, (FoStep){FO_STEP_DONE, node, NULL});
-  CXCursor function = clang_getCursorReferenced(node->cursor);
-  if (fo_kind_is_function(function.kind) &&
-      fo_summaries_get(builder->summaries, function)->never_returns)
+  if (fo_decl_is(node->decl, FO_NEVER_RETURNS))
     start(builder, NULL, new_block(builder));
 }
 
 static void build_binary(Builder *builder, FoNode *node) {
   FoNode *right = fo_node_last_child(node);
-  if (node->op == CXBinaryOperator_LAnd || node->op == CXBinaryOperator_LOr) {
+  if (node->op == FO_OP_AND || node->op == FO_OP_OR) {
     build(builder, node + 1);
     build_optional(builder, right);
-  } else if (node->op >= CXBinaryOperator_Assign && node->op <= CXBinaryOperator_OrAssign) {
+  } else if (fo_node_is_write(node)) {
     build(builder, right);
     build(builder, node + 1);
     add_step(builder, (FoStep){FO_STEP_DONE, node, NULL});
@@ -291,52 +285,51 @@ static void build_binary(Builder *builder, FoNode *node) {
 
 static void build_kind(Builder *builder, FoNode *node) {
   switch (node->kind) {
-  case CXCursor_IfStmt:
-  case CXCursor_ConditionalOperator:
+  case FO_IF_STMT:
+  case FO_CONDITIONAL_OPERATOR:
     build_if(builder, node);
     break;
-  case CXCursor_SwitchStmt:
+  case FO_SWITCH_STMT:
     build_switch(builder, node);
     break;
-  case CXCursor_LabelStmt:
-  case CXCursor_CaseStmt:
-  case CXCursor_DefaultStmt:
+  case FO_LABEL_STMT:
+  case FO_CASE_STMT:
+  case FO_DEFAULT_STMT:
     build_label(builder, node);
     break;
-  case CXCursor_GotoStmt:
-  case CXCursor_IndirectGotoStmt:
-  case CXCursor_BreakStmt:
-  case CXCursor_ContinueStmt:
-  case CXCursor_ReturnStmt:
+  case FO_GOTO_STMT:
+  case FO_INDIRECT_GOTO_STMT:
+  case FO_BREAK_STMT:
+  case FO_CONTINUE_STMT:
+  case FO_RETURN_STMT:
+  case FO_CO_RETURN_STMT:
     build_jump(builder, node);
     break;
-  case CXCursor_CXXTryStmt:
+  case FO_TRY_STMT:
     build_try(builder, node);
     break;
-  case CXCursor_CXXThrowExpr:
+  case FO_THROW_EXPR:
     build_throw(builder, node);
     break;
-  case CXCursor_UnexposedStmt:
-    (fo_node_is_co_return(node) ? build_jump : build_children)(builder, node);
-    break;
-  case CXCursor_VarDecl:
+
+  case FO_VAR_DECL:
     build_variable(builder, node);
     break;
-  case CXCursor_CallExpr:
+  case FO_CALL_EXPR:
     build_call(builder, node);
     break;
-  case CXCursor_BinaryOperator:
-  case CXCursor_CompoundAssignOperator:
+  case FO_BINARY_OPERATOR:
+  case FO_COMPOUND_ASSIGNMENT:
     build_binary(builder, node);
     break;
-  case CXCursor_GCCAsmStmt:
+  case FO_ASM_STMT:
     build_children(builder, node);
     add_step(builder, (FoStep){FO_STEP_DONE, node, NULL});
     if (node->tree->has_asm_goto)
       add_edge(builder, builder->current, any_label(builder));
     start(builder, builder->current, new_block(builder));
     break;
-  case CXCursor_DeclRefExpr:
+  case FO_NAME_EXPR:
     add_step(builder, (FoStep){FO_STEP_DONE, node, NULL});
     break;
   default:
@@ -346,8 +339,8 @@ static void build_kind(Builder *builder, FoNode *node) {
 
 /* Of these, only some children are evaluated, and the tree does not say which. */
 static bool selects(const FoNode *node) {
-  return node->kind == CXCursor_GenericSelectionExpr || node->kind == CXCursor_LambdaExpr ||
-         (node->kind == CXCursor_UnexposedExpr && fo_node_child(node, 1));
+  return node->kind == FO_GENERIC_EXPR || node->kind == FO_LAMBDA_EXPR ||
+         (node->kind == FO_UNEXPOSED_EXPR && fo_node_child(node, 1));
 }
 
 static void build(Builder *builder, FoNode *node) {
@@ -355,7 +348,7 @@ static void build(Builder *builder, FoNode *node) {
     return;
   unsigned duties = builder->duties->len;
   bool is_marked =
-      clang_isStatement(node->kind) && g_hash_table_contains(builder->cfg->entries, node);
+      fo_kind_is_statement(node->kind) && g_hash_table_contains(builder->cfg->entries, node);
   if (is_marked) {
     g_hash_table_insert(builder->cfg->entries, node,
                         start(builder, builder->current, new_block(builder)));
@@ -367,7 +360,7 @@ static void build(Builder *builder, FoNode *node) {
     build_loop(builder, node);
   } else if (selects(node)) {
     FO_FOR_CHILDREN (child, node)
-      if (node->kind != CXCursor_LambdaExpr || fo_node_next(child))
+      if (node->kind != FO_LAMBDA_EXPR || fo_node_next(child))
         build_optional(builder, child);
   } else if (!fo_kind_is_function(node->kind)) {
     build_kind(builder, node);
@@ -401,10 +394,10 @@ FoCfg *fo_cfg_new(FoSummaries *summaries, FoNode *function, const GPtrArray *mar
   FoBlock *exit = new_block(&builder);
   /* A constructor's initializers come before its body. */
   FO_FOR_CHILDREN (child, function) {
-    bool initialises = clang_isExpression(child->kind) && function->kind != CXCursor_LambdaExpr;
-    if (clang_isStatement(child->kind) || initialises)
+    bool initialises = fo_kind_is_expression(child->kind) && function->kind != FO_LAMBDA_EXPR;
+    if (fo_kind_is_statement(child->kind) || initialises)
       build(&builder, child);
-    if (initialises && child[-1].kind == CXCursor_MemberRef)
+    if (initialises && child[-1].kind == FO_MEMBER_REF)
       add_step(&builder, (FoStep){FO_STEP_DONE, child - 1, NULL});
   }
   add_edge(&builder, builder.current, exit);

@@ -8,34 +8,34 @@ static bool touches(FoLibraryRole role) {
 static void fill_index(FoUnit *unit, GHashTable *index) {
   FO_FOR_EACH (FoSource, source, unit->sources)
     FO_FOR_EACH (FoItem, item, source->items) {
-      if (!fo_kind_is_function(item->cursor.kind) || !clang_isCursorDefinition(item->cursor))
+      if (!fo_kind_is_function(item->decl->kind) || !fo_decl_is(item->decl, FO_IS_DEFINITION))
         continue;
-      const char *name = fo_cursor_name(unit->arena, item->cursor);
+      const char *name = fo_decl_name(item->decl);
       name = fo_arena_copy(unit->arena, name, strcspn(name, "<"));
       if (!g_hash_table_contains(index, name))
-        g_hash_table_insert(index, (char *)name, fo_arena_array(unit->arena, sizeof(CXCursor)));
-      g_array_append_val((GArray *)g_hash_table_lookup(index, name), item->cursor);
+        g_hash_table_insert(index, (char *)name, fo_arena_list(unit->arena));
+      g_ptr_array_add(g_hash_table_lookup(index, name), item->decl);
     }
 }
 
-const GArray *fo_guards_candidates(FoUnit *unit, GHashTable *index, CXCursor call) {
+const GPtrArray *fo_guards_candidates(GHashTable *index, const FoNode *call) {
   if (g_hash_table_size(index) == 0)
-    fill_index(unit, index);
-  const char *name = fo_call_dependent_name(unit, call);
-  return g_hash_table_lookup(index, name);
+    fill_index(call->tree->unit, index);
+  const GPtrArray *candidates = g_hash_table_lookup(index, fo_call_dependent_name(call));
+  return candidates ? candidates : fo_arena_list(call->tree->arena);
 }
 
-FoLibraryRole fo_guards_role(FoUnit *unit, CXCursor call) {
-  FoLibraryRole role = fo_library_role(fo_call_dependent_name(unit, call));
+FoLibraryRole fo_guards_role(const FoNode *call) {
+  FoLibraryRole role = fo_library_role(fo_call_dependent_name(call));
   return touches(role) ? role : FO_UNKNOWN_FUNCTION;
 }
 
-FoSummary *fo_guards_destructor(FoSummaries *summaries, CXCursor variable) {
-  g_autoptr(GArray) destructors = g_array_new(FALSE, FALSE, sizeof(CXCursor));
-  fo_object_destructors(variable, destructors);
+FoSummary *fo_guards_destructor(FoSummaries *summaries, FoDecl *variable) {
+  g_autoptr(GPtrArray) destructors = g_ptr_array_new();
+  fo_decl_destructors(variable, destructors);
   FoSummary *chosen = NULL;
   for (unsigned i = 0; i < destructors->len && !(chosen && (chosen->effects & FO_TOUCHES)); i++) {
-    FoSummary *callee = fo_summaries_get(summaries, g_array_index(destructors, CXCursor, i));
+    FoSummary *callee = fo_summaries_get(summaries, destructors->pdata[i]);
     chosen = !chosen || (callee->effects & FO_TOUCHES) ? callee : chosen;
   }
   return chosen;
@@ -44,57 +44,50 @@ FoSummary *fo_guards_destructor(FoSummaries *summaries, CXCursor variable) {
 static bool has_guard_class(FoSummaries *summaries, const FoUnit *unit) {
   FO_FOR_EACH (FoSource, source, unit->sources)
     FO_FOR_EACH (FoItem, item, source->items)
-      if (item->cursor.kind == CXCursor_Destructor &&
-          (fo_summaries_get(summaries, item->cursor)->effects & FO_TOUCHES))
+      if (item->decl->kind == FO_DESTRUCTOR_DECL &&
+          (fo_summaries_get(summaries, item->decl)->effects & FO_TOUCHES))
         return true;
   return false;
 }
 
 bool fo_guards_is_used(const FoNode *variable) {
   FO_FOR_SUBTREE (use, variable->parent->parent)
-    if (fo_node_target(use) == variable && fo_node_type(use->parent).kind != CXType_Void)
+    if (use->target == variable && use->parent->type->kind != FO_TYPE_VOID)
       return true;
   return false;
 }
 
 bool fo_guards_may_be_one(FoSummaries *summaries, const FoNode *variable) {
-  CXType type = fo_node_type(variable);
-  if (!variable->tree->unit->is_cxx || variable->parent->kind != CXCursor_DeclStmt ||
+  const FoType *type = variable->type;
+  if (!variable->tree->unit->is_cxx || variable->parent->kind != FO_DECL_STMT ||
       fo_type_is_reference(type) || !fo_type_is_dependent(type) ||
-      clang_getTypeDeclaration(clang_getCanonicalType(type)).kind == CXCursor_ClassTemplate)
+      fo_decl_kind(fo_type_declaration(type->canonical)) == FO_CLASS_TEMPLATE_DECL)
     return false;
   FO_FOR_SUBTREE (use, variable->parent->parent)
-    if (fo_node_target(use) == variable && use->parent->kind != CXCursor_MemberRefExpr &&
-        fo_node_type(use->parent).kind != CXType_Void)
+    if (use->target == variable && use->parent->kind != FO_MEMBER_EXPR &&
+        use->parent->type->kind != FO_TYPE_VOID)
       return false;
   /* The system's classes are not searched, but those for intervals say what they are. */
-  return strcasestr(fo_string(variable->tree->arena, clang_getTypeSpelling(type)), "rounding") ||
+  return strcasestr(fo_type_spelling(type), "rounding") ||
          has_guard_class(summaries, variable->tree->unit);
 }
 
-typedef struct {
-  FoArena *arena;
-  GArray *fields;
-  CXCursor field;
-} FieldSearch;
-
-static enum CXChildVisitResult find_saving_call(CXCursor cursor, CXCursor parent, void *data) {
-  FieldSearch *search = data;
-  if (cursor.kind == CXCursor_FieldDecl)
-    search->field = cursor;
-  else if (clang_isDeclaration(parent.kind) && parent.kind != CXCursor_FieldDecl)
-    return CXChildVisit_Continue;
-  if (cursor.kind == CXCursor_CallExpr && parent.kind != CXCursor_CallExpr) {
-    FoLibraryRole role = fo_library_role(fo_cursor_name(search->arena, cursor));
+static bool starts_with_mode(const FoDecl *field) {
+  g_autoptr(FoTree) tree = fo_tree_new(field, NULL);
+  FO_FOR_SUBTREE (node, tree->root) {
+    bool is_outermost_call = node->kind == FO_CALL_EXPR && node->parent->kind != FO_CALL_EXPR;
+    FoLibraryRole role =
+        is_outermost_call ? fo_library_role(fo_node_name(node)) : FO_UNKNOWN_FUNCTION;
     if (role == FO_GETS_MODE || role == FO_GETS_CONTROL)
-      g_array_append_val(search->fields, search->field);
+      return true;
   }
-  return CXChildVisit_Recurse;
+  return false;
 }
 
-GArray *fo_guards_saving_fields(FoArena *arena, CXCursor constructor) {
-  FieldSearch search = {arena, fo_arena_array(arena, sizeof(CXCursor)), clang_getNullCursor()};
-  clang_visitChildren(fo_class_pattern(clang_getCursorSemanticParent(constructor)),
-                      find_saving_call, &search);
-  return search.fields;
+GPtrArray *fo_guards_saving_fields(const FoDecl *constructor) {
+  GPtrArray *fields = fo_arena_list(constructor->unit->arena);
+  FO_FOR_EACH (FoDecl, field, fo_decl_written_fields(fo_decl_parent(constructor)))
+    if (starts_with_mode(field))
+      g_ptr_array_add(fields, field);
+  return fields;
 }

@@ -4,17 +4,17 @@
 #define FO_FACTS_GUARDS_H
 
 #include "facts/summaries.h"
-#include "syntax/cxx.h"
+#include "syntax/tree.h"
 
-/* The CXCursor of each of the user's functions that a dependent call may reach, going by its name;
- * or NULL. `index` is a table for this function's own use. */
-const GArray *fo_guards_candidates(FoUnit *unit, GHashTable *index, CXCursor call);
+/* FoDecl: the user's functions that a dependent call may reach, going by its name. `index` is a
+ * table for this function's own use. */
+const GPtrArray *fo_guards_candidates(GHashTable *index, const FoNode *call);
 
 /* The role of a dependent call that names a function of <fenv.h> or the like. */
-FoLibraryRole fo_guards_role(FoUnit *unit, CXCursor call);
+FoLibraryRole fo_guards_role(const FoNode *call);
 
 /* Of the destructors that end the variable, the one that matters most to the environment. */
-FoSummary *fo_guards_destructor(FoSummaries *summaries, CXCursor variable);
+FoSummary *fo_guards_destructor(FoSummaries *summaries, FoDecl *variable);
 
 /* Whether anything but a cast to void names the variable. */
 bool fo_guards_is_used(const FoNode *variable);
@@ -23,7 +23,7 @@ bool fo_guards_is_used(const FoNode *variable);
  */
 bool fo_guards_may_be_one(FoSummaries *summaries, const FoNode *variable);
 
-/* The CXCursor of each field that the constructor's class initialises by reading the mode. */
-GArray *fo_guards_saving_fields(FoArena *arena, CXCursor constructor);
+/* FoDecl: the fields that the constructor's class initialises by reading the mode. */
+GPtrArray *fo_guards_saving_fields(const FoDecl *constructor);
 
 #endif

@@ -33,8 +33,7 @@ static Body *body_of(FoInterpreter *interpreter, FoSummary *callee) {
   if (body)
     return body;
   FoArena *arena = interpreter->unit->arena;
-  FoTree *tree =
-      fo_arena_own(arena, fo_tree_new(interpreter->unit, callee->definition, NULL), free_tree);
+  FoTree *tree = fo_arena_own(arena, fo_tree_new(callee->definition, NULL), free_tree);
   body = FO_NEW(arena, Body);
   *body = (Body){tree->root, NULL, tree->is_too_deep, {CHANGED, 0}, ALL_FLAGS};
   if (!tree->is_too_deep)
@@ -57,13 +56,11 @@ static void summarise(FoInterpreter *interpreter, Body *body) {
 /* Keeps the state in which an object is built, and gives it to the fields that start with it. */
 static void start_object(const Frame *frame, const FoSummary *constructor, State state) {
   const void *object = fo_states_this(frame);
-  const GArray *fields =
-      fo_guards_saving_fields(frame->interpreter->unit->arena, constructor->cursor);
-  if (frame->caller->function->kind != CXCursor_Constructor)
+
+  if (frame->caller->function->kind != FO_CONSTRUCTOR_DECL)
     fo_states_store(frame, (Place){object, frame->interpreter}, state);
-  for (unsigned i = 0; i < fields->len; i++)
-    fo_states_store(frame, (Place){object, fo_states_identity(g_array_index(fields, CXCursor, i))},
-                    state);
+  FO_FOR_EACH (FoDecl, field, fo_guards_saving_fields(constructor->decl))
+    fo_states_store(frame, (Place){object, fo_decl_identity(field)}, state);
 }
 
 static State call_function(Frame *frame, const FoNode *call, FoSummary *callee, State state) {
@@ -99,11 +96,11 @@ static void report(Frame *frame, FoHazard hazard) {
  * put back what it found. True if the variable is one. */
 static bool end_template_guard(const Frame *frame, const FoNode *variable,
                                const FoSummary *destructor, State *state) {
-  Place start = {fo_states_identity(variable->cursor), frame->interpreter};
+  Place start = {fo_decl_identity(variable->decl), frame->interpreter};
   const State *found = g_hash_table_lookup(frame->store, &start);
   if (found && destructor->has_dependent_calls)
     *state = (State){found->modes, state->cleared};
-  return (found && destructor->has_dependent_calls) || fo_type_is_dependent(fo_node_type(variable));
+  return (found && destructor->has_dependent_calls) || fo_type_is_dependent(variable->type);
 }
 
 static State call_known(Frame *frame, const FoStep *step, FoSummary *callee, State state) {
@@ -135,8 +132,8 @@ static State call_known(Frame *frame, const FoStep *step, FoSummary *callee, Sta
 static const FoNode *user_of(const FoNode *node) {
   do
     node = node->parent;
-  while (node->is_implicit || node->kind == CXCursor_ParenExpr ||
-         fo_node_is_unary(node, CXUnaryOperator_AddrOf));
+  while (fo_node_is_implicit(node) || node->kind == FO_PAREN_EXPR ||
+         fo_node_is_unary(node, FO_OP_ADDRESS));
   return node;
 }
 
@@ -145,14 +142,14 @@ static const FoNode *user_of(const FoNode *node) {
 static State step_name(Frame *frame, FoNode *name, State state) {
   FoSummaries *summaries = frame->interpreter->summaries;
   const FoNode *user = user_of(name);
-  bool is_in_call = user->kind == CXCursor_CallExpr;
-  const FoNode *local = fo_node_target(name);
+  bool is_in_call = user->kind == FO_CALL_EXPR;
+  const FoNode *local = name->target;
   bool is_variable = local && !fo_kind_is_function(local->kind);
   if (is_variable && !(fo_use_of(name) & (FO_UPDATES | FO_ESCAPES)))
     return state;
-  if (!fo_type_is_integer(fo_node_type(name))) {
+  if (!fo_type_is_integer(name->type)) {
     const FoSummary *callee = is_in_call ? fo_summaries_of_call(summaries, user) : NULL;
-    const FoSummary *named = fo_summaries_named(summaries, name->cursor);
+    const FoSummary *named = fo_summaries_named(summaries, name);
     if (!named || named == callee || !(named->effects & FO_LOOSE))
       return state;
     if (frame->host && !fo_regions_at(frame->host, name))
@@ -169,15 +166,15 @@ static State step_name(Frame *frame, FoNode *name, State state) {
 
 static State step_cleanup(Frame *frame, const FoStep *step, State state) {
   FoNode *variable = step->node;
-  FoSummary *cleanup = fo_summaries_of_cleanup(frame->interpreter->summaries, variable->cursor);
-  bool is_destructor = cleanup->cursor.kind == CXCursor_Destructor;
+  FoSummary *cleanup = fo_summaries_of_cleanup(frame->interpreter->summaries, variable->decl);
+  bool is_destructor = cleanup->decl->kind == FO_DESTRUCTOR_DECL;
   if (is_destructor && (cleanup->effects & FO_TOUCHES) && frame->host &&
       !fo_regions_at(frame->host, variable))
     report(frame, (FoHazard){FO_USED_OUTSIDE, variable, NULL, fo_node_name(variable)});
   if (is_destructor && end_template_guard(frame, variable, cleanup, &state))
     return state;
   /* A scope guard that is used again may have been told not to call its lambda. */
-  bool is_optional = cleanup->cursor.kind == CXCursor_CXXMethod && fo_guards_is_used(variable);
+  bool is_optional = cleanup->decl->kind == FO_METHOD_DECL && fo_guards_is_used(variable);
   return fo_states_join(call_known(frame, step, cleanup, state), is_optional ? state : (State){0});
 }
 
@@ -196,45 +193,43 @@ static State step_call(Frame *frame, const FoStep *step, State state) {
 }
 
 static bool is_braced(const FoNode *value) {
-  return value->size > 1 &&
-         (value->kind == CXCursor_InitListExpr || fo_node_type(value).kind == CXType_Invalid);
+  return value->size > 1 && (value->kind == FO_INIT_LIST_EXPR || value->type->kind == FO_TYPE_NONE);
 }
 
 static State step_done(Frame *frame, const FoStep *step, State state) {
   FoNode *node = step->node;
-  if (node->kind == CXCursor_CallExpr)
+  if (node->kind == FO_CALL_EXPR)
     return step_call(frame, step, state);
-  if (node->kind == CXCursor_GCCAsmStmt &&
-      fo_summaries_get(frame->interpreter->summaries, frame->function->cursor)->asm_sets_mode) {
+  if (node->kind == FO_ASM_STMT &&
+      fo_summaries_get(frame->interpreter->summaries, frame->function->decl)->asm_sets_mode) {
     if (frame->host && !fo_regions_at(frame->host, node))
       report(frame, (FoHazard){FO_USED_OUTSIDE, node, NULL, "asm"});
     return (State){CHANGED | CONTROLLED, 0};
   }
-  if (node->kind == CXCursor_DeclRefExpr)
+  if (node->kind == FO_NAME_EXPR)
     return step_name(frame, node, state);
-  if (node->kind == CXCursor_MemberRef) {
+  if (node->kind == FO_MEMBER_REF) {
     fo_states_store(frame, fo_states_place(frame, node),
                     fo_states_value(frame, node + 1 + is_braced(node + 1)));
     return state;
   }
-  if (node->kind == CXCursor_VarDecl && frame->host && !fo_regions_at(frame->host, node) &&
+  if (node->kind == FO_VAR_DECL && frame->host && !fo_regions_at(frame->host, node) &&
       fo_guards_may_be_one(frame->interpreter->summaries, node))
     report(frame, (FoHazard){FO_USED_OUTSIDE, node, NULL, fo_node_name(node)});
-  FoNode *source =
-      node->kind == CXCursor_VarDecl ? fo_node_initializer(node) : fo_node_last_child(node);
-  if (!source || node->kind == CXCursor_GCCAsmStmt || fo_type_is_floating(fo_node_type(source)) ||
-      source->kind == CXCursor_InitListExpr)
+  FoNode *source = node->kind == FO_VAR_DECL ? fo_node_initializer(node) : fo_node_last_child(node);
+  if (!source || node->kind == FO_ASM_STMT || fo_type_is_floating(source->type) ||
+      source->kind == FO_INIT_LIST_EXPR)
     return state;
-  State value = node->kind == CXCursor_CompoundAssignOperator ? (State){CHANGED, 0}
-                                                              : fo_states_value(frame, source);
+  State value =
+      node->kind == FO_COMPOUND_ASSIGNMENT ? (State){CHANGED, 0} : fo_states_value(frame, source);
   /* Other paths may leave a parameter, a member or a global with a value that is not seen here. */
-  const FoNode *local = node->kind == CXCursor_BinaryOperator ? fo_node_target(node + 1) : node;
-  if (local ? local->kind == CXCursor_ParmDecl : value.modes == NEAREST && frame->host)
+  const FoNode *local = node->kind == FO_BINARY_OPERATOR ? node[1].target : node;
+  if (local ? local->kind == FO_PARAM_DECL : value.modes == NEAREST && frame->host)
     value.modes |= CHANGED;
-  if (node->kind == CXCursor_ReturnStmt)
+  if (node->kind == FO_RETURN_STMT)
     frame->result = fo_states_join(frame->result, value);
   else
-    fo_states_store(frame, fo_states_place(frame, node->kind == CXCursor_VarDecl ? node : node + 1),
+    fo_states_store(frame, fo_states_place(frame, node->kind == FO_VAR_DECL ? node : node + 1),
                     value);
   return state;
 }
@@ -246,8 +241,7 @@ static State take_step(Frame *frame, const FoStep *step, State state) {
   case FO_STEP_CLEANUP:
     return step_cleanup(frame, step, state);
   case FO_STEP_FAILED: /* A mode that the implementation defines can always be set. */
-    if (step->node->kind == CXCursor_IfStmt ||
-        strstr(fo_node_name(step->node), "is_constant_evaluated"))
+    if (step->node->kind == FO_IF_STMT || strstr(fo_node_name(step->node), "is_constant_evaluated"))
       return (State){0}; /* The path is taken only during translation. */
     return fo_summaries_role(frame->interpreter->summaries, step->node) == FO_SETS_MODE ? (State){0}
                                                                                         : state;
@@ -325,16 +319,16 @@ bool fo_interpreter_finds_access(FoInterpreter *interpreter, const FoNode *code)
   FoSummaries *summaries = interpreter->summaries;
   FO_FOR_SUBTREE (node, (FoNode *)code) {
     const FoSummary *callee = NULL;
-    if (node->kind == CXCursor_CallExpr)
+    if (node->kind == FO_CALL_EXPR)
       callee = fo_summaries_of_call(summaries, node);
-    else if (node->kind == CXCursor_VarDecl)
-      callee = fo_summaries_of_cleanup(summaries, node->cursor);
-    else if (node->kind == CXCursor_GCCAsmStmt)
+    else if (node->kind == FO_VAR_DECL)
+      callee = fo_summaries_of_cleanup(summaries, node->decl);
+    else if (node->kind == FO_ASM_STMT)
       return true;
     /* Strict code may rely on any function to change the mode, whether it is visible or not. */
     if (callee ? (callee->effects & FO_TOUCHES) ||
                      (!callee->has_body && !callee->is_system && !callee->role)
-               : node->kind == CXCursor_CallExpr)
+               : node->kind == FO_CALL_EXPR)
       return true;
   }
   return false;

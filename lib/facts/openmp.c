@@ -1,6 +1,6 @@
 /* Reads OpenMP constructs from their pragmas. The unit is parsed without OpenMP, because libclang
  * does not visit the statement of a construct. */
-#include "outline/boundary.h"
+#include "facts/openmp.h"
 
 static FoNode *statement_at(FoNode *root, unsigned token) {
   FO_FOR_CHILDREN (child, root) {
@@ -16,7 +16,7 @@ static FoNode *statement_at(FoNode *root, unsigned token) {
 GPtrArray *fo_openmp_constructs(const FoFunction *function) {
   FoTree *tree = function->code->tree;
   GPtrArray *constructs = fo_arena_list(tree->arena);
-  if (!tree->unit->parser->openmp)
+  if (!tree->config->openmp)
     return constructs;
   FO_FOR_DIRECTIVES (pragma, tree->source, fo_node_span(function->body)) {
     if (pragma->kind != FO_PRAGMA || pragma->dead || !g_str_has_prefix(pragma->words, "omp "))

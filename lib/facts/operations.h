@@ -24,12 +24,7 @@ static inline bool fo_operation_is_real(FoOperation operation) {
 /* Whether the expression is a number that takes no operation to compute, as `-2` or `(0.5f)`. */
 bool fo_operation_literal(const FoNode *node, double *value);
 
-/* Whether evaluating the expression twice is the same as evaluating it once. */
-bool fo_operation_is_pure(const FoNode *node);
-
-/* Whether the expression's value is thrown away. */
-bool fo_operation_is_discarded(const FoNode *node);
-
-bool fo_operation_is_bit_field(const FoNode *node);
+/* Whether some instantiation may make the node a floating-point operation, or a call of one. */
+bool fo_dependent_may_compute(const FoNode *node);
 
 #endif

@@ -1,112 +1,78 @@
-/* What is to be done with one function, and why. The rewrite and the reports both follow it. */
+/* What the features share: the facts of a unit, and where the strict code of a function will
+ * stand. */
 #ifndef FO_FACTS_PLAN_H
 #define FO_FACTS_PLAN_H
 
 #include "facts/interpreter.h"
-#include "outline/boundary.h"
+#include "facts/openmp.h"
+#include "facts/operations.h"
+#include "facts/reason.h"
 
-/* Who may compile the output. */
+/* What is known of a unit, or is found out on demand. */
 typedef struct {
-  bool gcc, clang;
-  bool clang_is_strict;       /* Clang implements the pragmas for this target. */
-  const char *no_environment; /* Why the target has no rounding modes or flags; or NULL. */
-} FoTarget;
+  FoUnit *unit;
+  const FoConfig *config;
+  const FoPragmas *pragmas;
+  FoSummaries *summaries;
+  FoInterpreter *interpreter;
+} FoFacts;
 
-FoTarget fo_target_of(FoUnit *unit);
+static inline FoFacts fo_facts_of(FoUnit *unit, const FoPragmas *pragmas) {
+  FoSummaries *summaries = fo_summaries_new(unit, pragmas);
+  return (FoFacts){unit, unit->config, pragmas, summaries, fo_interpreter_new(unit, summaries)};
+}
 
-/* The `#if` condition that holds where Clang implements the pragmas. */
-char *fo_target_strict_condition(void);
+/* How an attempt at a unit ends. */
+typedef enum {
+  FO_DONE,
+  FO_PLAN_AGAIN,  /* A feature has been vetoed on some item. */
+  FO_PARSE_AGAIN, /* The draft has been patched, or macros are to be written out in it. */
+  FO_FAILED,      /* An error has been reported. */
+} FoOutcome;
 
-/* The kinds of rewrite. One that fails on an item is not tried on it again. */
+/* They are listed from the best to the worst. */
+static inline FoOutcome fo_outcome_worse(FoOutcome a, FoOutcome b) {
+  return MAX(a, b);
+}
+
+/* The kinds of rewrite, in the order in which they are best given up. */
 typedef enum {
   FO_FEATURE_LOOPS,
   FO_FEATURE_OUTLINES,
   FO_FEATURE_FENCES,
-  FO_FEATURE_COUNT
+  FO_FEATURE_COUNT, /* As the owner of an edit: none of them. */
 } FoFeature;
 
+/* Why a feature that has failed on an item is not to be tried on it again. */
 typedef struct {
   FoReason of[FO_FEATURE_COUNT];
 } FoVetoes;
 
-typedef struct {
-  FoUnit *unit;
-  FoTarget target;
-  FoSummaries *summaries;
-  FoInterpreter *interpreter;
-} FoPlanner;
-
 typedef enum {
   FO_LEAVE,
   FO_OUTLINE,
-  FO_FENCE_IN_LINE, /* It loses its pragma, and its operations get pins. */
+  FO_FENCE_IN_LINE, /* It loses its pragma, and its operations get fences. */
 } FoAction;
 
 typedef struct {
-  FoRegion *region; /* Several plans share a widened one. */
+  FoRegion *region; /* Several plans share one that has been grown. */
   FoDirective *pragma;
   FoAction action;
   FoReason reason;
-  bool is_refusal;    /* It would have paid to move it, so the user is warned. */
-  FoOutline *outline; /* For FO_OUTLINE. */
+  bool is_refusal;           /* It would have paid to move it, so the user is warned. */
+  struct FoOutline *outline; /* Private to lib/outline. */
 } FoRegionPlan;
 
-typedef enum {
-  FO_NO_FENCE,
-  FO_FENCE,      /* Needed only where the compiler ignores the pragma. */
-  FO_PIN,        /* Needed under every compiler. */
-  FO_PIN_OBJECT, /* Likewise, for a value that fits no register. */
-} FoStrength;
-
-typedef enum {
-  FO_FORM_VALUE,   /* F(x) */
-  FO_FORM_CAST,    /* F((T)x), for an implicit conversion. */
-  FO_FORM_ASSIGN,  /* x = F(F(x) + y), for x += y and x++. */
-  FO_FORM_POINTER, /* *F(&x), for the x of x += y when it cannot be written twice. */
-
-  /* These are for C++. */
-  FO_FORM_COPY,     /* Like the next, but a small object may be copied, and so stay in registers. */
-  FO_FORM_OPERAND,  /* Of a dependent operator: fenced if it is a scalar, pinned if an object. */
-  FO_FORM_PLACE,    /* Likewise, and it stays an lvalue. */
-  FO_FORM_UPDATE,   /* F(((void)(x += y), x)) */
-  FO_FORM_AFTER,    /* A statement after the declaration of a variable. */
-  FO_FORM_FUNCTION, /* The C library's function, in the place of an overloaded name. */
-} FoForm;
-
-typedef struct {
-  FoNode *node;
-  FoStrength strength;
-  FoForm form;
-  bool is_minor; /* It only serves the flag of a comparison. */
-} FoFence;
-
+/* Outlining makes it, and the other features work within it. */
 typedef struct {
   FoFunction *function;
-  FoHost *host;         /* NULL if no region was considered for outlining. */
-  GPtrArray *regions;   /* FoRegionPlan */
-  GPtrArray *outlines;  /* FoOutline, of the regions that move. */
-  GPtrArray *hoists;    /* See fo_hoists_find. */
-  GPtrArray *loops;     /* See loops.h. */
-  bool has_hazard;      /* Code outside the regions depends on the environment. */
-  bool is_settled;      /* It is a lambda that was made for its regions. */
-  GArray *fences;       /* FoFence, each before those inside it. */
-  bool needs_own_frame; /* GCC must not mix its caller's arithmetic into it. */
-  FoReason fallback;    /* Why it cannot be fenced, so that GCC must not optimise it. */
+  const FoVetoes *vetoes;
+  GPtrArray *regions; /* FoRegionPlan */
+  bool has_hazard;    /* Code outside the regions depends on the environment. */
+  bool is_settled;    /* It is a lambda that was made for its regions. */
+  /* Private to lib/outline. */
+  struct FoHost *host;
+  GPtrArray *outlines, *hoists;
 } FoPlan;
-
-/* plan.c */
-FoPlan *fo_plan_function(const FoPlanner *planner, FoFunction *function, const FoVetoes *vetoes);
-
-/* Whether the host is no longer strict. */
-bool fo_plan_frees_host(const FoPlan *plan);
-
-/* cost.c: sets each region's action to what would pay, and widens regions where that helps. */
-void fo_cost_choose(const FoPlanner *planner, FoPlan *plan, const FoVetoes *vetoes);
-
-/* fences.c */
-void fo_fences_plan(const FoPlanner *planner, FoPlan *plan, const FoVetoes *vetoes);
-
-/* Whether pins alone give the block the bits and flags that Clang's strict code does. */
-bool fo_fences_suffice(const FoPlanner *planner, const FoRegion *region);
 
 #endif

@@ -67,18 +67,11 @@ bool fo_pragmas_strict_within(FoSource *source, FoSpan span) {
   return false;
 }
 
-static bool flags_may_hold_pragma(const FoUnit *unit) {
-  FO_FOR_EACH (const char, flag, unit->parser->arguments)
-    if (fo_text_may_hold_pragma(flag, strlen(flag)))
-      return true;
-  return false;
-}
-
 bool fo_pragmas_may_exist(const FoUnit *unit) {
   FO_FOR_EACH (FoSource, source, unit->sources)
     if (fo_text_may_hold_pragma(source->text, source->size))
       return true;
-  return flags_may_hold_pragma(unit);
+  return unit->config->flags_hold_pragma;
 }
 
 static bool mentions_pragma(const char *text, size_t size) {
@@ -97,7 +90,7 @@ static bool defines_pragma_macro(FoSource *source) {
 
 /* Returns whether a macro may produce a pragma. */
 static bool scan_sources(FoUnit *unit) {
-  bool has_pragma_macro = flags_may_hold_pragma(unit);
+  bool has_pragma_macro = unit->config->flags_hold_pragma;
   FO_FOR_EACH (FoSource, source, unit->sources)
     if (mentions_pragma(source->text, source->size)) {
       fo_source_scan(source);
@@ -170,7 +163,7 @@ static void walk(FoPragmas *pragmas, FoSource *source) {
 FoState fo_pragmas_file_state(const FoPragmas *pragmas, const FoSource *source, unsigned offset) {
   const GArray *changes = g_hash_table_lookup(pragmas->changes, source);
   if (!changes)
-    return (FoState){.contracts = pragmas->unit->parser->contracts};
+    return (FoState){.contracts = pragmas->unit->config->contracts};
   unsigned next = fo_lower_bound(changes->data, sizeof(Change), changes->len, offset + 1);
   return g_array_index(changes, Change, next - 1).state;
 }
@@ -204,7 +197,7 @@ bool fo_pragmas_concern(const FoPragmas *pragmas, const FoItem *item) {
 }
 
 static void expand_pragma_macros(FoSource *source, bool has_pragma_macro) {
-  FoMacroTraits wanted = FO_MACRO_FP_WORD | (source->unit->parser->openmp ? FO_MACRO_OPENMP : 0);
+  FoMacroTraits wanted = FO_MACRO_FP_WORD | (source->config->openmp ? FO_MACRO_OPENMP : 0);
   for (unsigned i = 0; i < source->calls->len; i++) {
     FoMacroCall *call = &g_array_index(source->calls, FoMacroCall, i);
     FoMacroTraits traits = call->parent ? 0 : fo_macro_call_traits(source, call);
@@ -226,7 +219,7 @@ static void expand_pragma_macros(FoSource *source, bool has_pragma_macro) {
 
 static bool concerns_source(const FoPragmas *pragmas, FoSource *source) {
   FO_FOR_EACH (FoItem, item, source->items)
-    if (fo_kind_is_function(item->cursor.kind) && fo_pragmas_concern(pragmas, item))
+    if (fo_kind_is_function(item->decl->kind) && fo_pragmas_concern(pragmas, item))
       return true;
   return fo_pragmas_strict_within(source, (FoSpan){0, source->size});
 }
@@ -238,8 +231,8 @@ static void expand_includes(FoPragmas *pragmas) {
     if (!include->enters || !include->from || include->to->is_system)
       continue;
     const FoItem *item = fo_source_item_at(include->from, include->offset);
-    bool in_function = item && fo_kind_is_function(item->cursor.kind);
-    bool is_repeated = include->to->entries > 1 && !pragmas->unit->parser->request->in_place;
+    bool in_function = item && fo_kind_is_function(item->decl->kind);
+    bool is_repeated = include->to->entries > 1 && !pragmas->unit->config->in_place;
     if ((in_function && fo_pragmas_concern(pragmas, item)) ||
         ((in_function || is_repeated) && concerns_source(pragmas, include->to)))
       fo_expand_include(include);
@@ -250,7 +243,7 @@ FoPragmas *fo_pragmas_find(FoUnit *unit) {
   FoPragmas *pragmas = FO_NEW(unit->arena, FoPragmas);
   *pragmas = (FoPragmas){.unit = unit,
                          .changes = fo_arena_table(unit->arena, NULL, NULL),
-                         .state = {.contracts = unit->parser->contracts},
+                         .state = {.contracts = unit->config->contracts},
                          .pushed = fo_arena_array(unit->arena, sizeof(FoState))};
   bool has_pragma_macro = scan_sources(unit);
   FO_FOR_EACH (FoInclude, include, unit->includes)

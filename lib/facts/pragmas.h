@@ -2,7 +2,7 @@
 #ifndef FO_FACTS_PRAGMAS_H
 #define FO_FACTS_PRAGMAS_H
 
-#include "syntax/unit.h"
+#include "syntax/decl.h"
 
 typedef struct {
   bool access;       /* FENV_ACCESS is on. */

@@ -7,7 +7,7 @@ typedef struct {
 } Scope;
 
 static const Scope *scope_of(const FoCode *code, const FoNode *node) {
-  return node->kind == CXCursor_CompoundStmt ? g_hash_table_lookup(code->scopes, node) : NULL;
+  return node->kind == FO_COMPOUND_STMT ? g_hash_table_lookup(code->scopes, node) : NULL;
 }
 
 FoState fo_regions_state(const FoCode *code, const FoNode *node) {
@@ -21,7 +21,7 @@ static void find_scopes(FoCode *code) {
   FoTree *tree = code->tree;
   GPtrArray *found = fo_arena_list(tree->arena);
   FO_FOR_SUBTREE (node, tree->root) {
-    if (node->kind != CXCursor_CompoundStmt)
+    if (node->kind != FO_COMPOUND_STMT)
       continue;
     unsigned brace = fo_node_name_token(node);
     fo_pragmas_block_state(tree->source, brace, code->file_state, found);
@@ -83,7 +83,7 @@ static void add_function(FoCode *code, FoNode *node, FoNode *body) {
   FoArena *arena = code->tree->arena;
   FoFunction *function = FO_NEW(arena, FoFunction);
   *function = (FoFunction){code, node, body, .regions = fo_arena_list(arena)};
-  function->name = node->kind == CXCursor_LambdaExpr ? "operator()" : fo_node_name(node);
+  function->name = node->kind == FO_LAMBDA_EXPR ? "operator()" : fo_node_name(node);
   function->pragma = strict_pragma(scope_of(code, body));
   function->is_strict = function->pragma || fo_state_is_strict(fo_regions_state(code, node));
   g_ptr_array_add(code->functions, function);
@@ -99,7 +99,7 @@ static void add_function(FoCode *code, FoNode *node, FoNode *body) {
 }
 
 FoCode *fo_regions_find(const FoPragmas *pragmas, const FoItem *item) {
-  FoTree *tree = fo_tree_new(item->source->unit, item->cursor, item->source);
+  FoTree *tree = fo_tree_new(item->decl, item->source);
   FoCode *code = FO_NEW(tree->arena, FoCode);
   *code = (FoCode){item, tree, fo_pragmas_file_state(pragmas, item->source, item->span.begin),
                    fo_arena_list(tree->arena), fo_arena_table(tree->arena, NULL, NULL)};
@@ -116,8 +116,8 @@ FoCode *fo_regions_find(const FoPragmas *pragmas, const FoItem *item) {
 
 void fo_regions_add_member(FoCode *code) {
   FoNode *member = code->tree->root;
-  FoNode *initializer = member->kind == CXCursor_FieldDecl ? fo_node_last_child(member) : NULL;
-  if (initializer && clang_isExpression(initializer->kind) && !initializer->is_constant &&
+  FoNode *initializer = member->kind == FO_FIELD_DECL ? fo_node_last_child(member) : NULL;
+  if (initializer && fo_kind_is_expression(initializer->kind) && !initializer->is_constant &&
       initializer->size > 1 && code->functions->len == 0 && fo_state_is_strict(code->file_state))
     add_function(code, member, initializer);
 }

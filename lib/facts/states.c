@@ -2,7 +2,7 @@
  * followed through variables and members, which only ever gain possibilities. Setting FE_TONEAREST
  * counts as a restore, as code outside the pragma runs in that mode (C17 7.6.1). */
 #include "facts/states.h"
-#include "syntax/cxx.h"
+#include "syntax/tree.h"
 
 /* Fields of x86's control register. */
 enum { STATUS_BITS = 0x3f, MASK_BITS = 0x1f80, ROUNDING_BITS = 0x6000 };
@@ -35,31 +35,25 @@ void fo_states_store(const Frame *frame, Place place, State value) {
                         g_memdup2(&value, sizeof value));
 }
 
-const void *fo_states_identity(CXCursor declaration) {
-  if (declaration.kind == CXCursor_FieldDecl)
-    return GUINT_TO_POINTER(clang_getCursorLocation(declaration).int_data);
-  return clang_getCanonicalCursor(declaration).data[0];
-}
-
 /* The caller's argument that a name in this frame stands for, or NULL. */
 static const FoNode *argument_for(const Frame *frame, const FoNode *name) {
-  const FoNode *parameter = fo_node_target(name);
-  if (!frame->caller || !parameter || parameter->kind != CXCursor_ParmDecl)
+  const FoNode *parameter = name->target;
+  if (!frame->caller || !parameter || parameter->kind != FO_PARAM_DECL)
     return NULL;
-  if (frame->call->kind == CXCursor_VarDecl)
+  if (frame->call->kind == FO_VAR_DECL)
     return frame->call;
   /* The object of an operator is an argument but no parameter. */
-  unsigned index = frame->function->kind == CXCursor_CXXMethod &&
-                   clang_Cursor_getNumArguments(frame->call->cursor) >
-                       clang_Cursor_getNumArguments(frame->function->cursor);
+  unsigned index =
+      frame->function->kind == FO_METHOD_DECL &&
+      fo_call_argument_count(frame->call) > (int)fo_decl_parameters(frame->function->decl)->len;
   FO_FOR_CHILDREN (other, frame->function)
-    index += other < parameter && other->kind == CXCursor_ParmDecl;
+    index += other < parameter && other->kind == FO_PARAM_DECL;
   return fo_call_argument(frame->call, index);
 }
 
 static const FoNode *strip_casts(const FoNode *node) {
   node = fo_node_strip(node);
-  while (node->kind == CXCursor_CStyleCastExpr || node->kind == CXCursor_CXXStaticCastExpr)
+  while (node->kind == FO_C_CAST_EXPR || node->kind == FO_STATIC_CAST_EXPR)
     node = fo_node_strip(fo_node_last_child(node));
   return node;
 }
@@ -68,45 +62,42 @@ const void *fo_states_this(const Frame *frame) {
   const FoNode *call = frame->call;
   if (!frame->caller)
     return frame->function;
-  if (call->kind == CXCursor_VarDecl)
-    return fo_states_identity(call->cursor);
+  if (call->kind == FO_VAR_DECL)
+    return fo_decl_identity(call->decl);
   if (!fo_call_constructs(call))
     return fo_call_object(call) ? fo_states_place(frame->caller, fo_call_object(call)).object
                                 : fo_states_this(frame->caller);
   const FoNode *user = call->parent;
-  while (user->is_implicit || user->kind == CXCursor_CXXFunctionalCastExpr ||
-         user->kind == CXCursor_InitListExpr || fo_call_is_implicit((FoNode *)user))
+  while (fo_node_is_implicit(user) || user->kind == FO_FUNCTIONAL_CAST_EXPR ||
+         user->kind == FO_INIT_LIST_EXPR || fo_call_is_implicit((FoNode *)user))
     user = user->parent;
   if (user == frame->caller->function)
     return fo_states_this(frame->caller);
-  return user->kind == CXCursor_VarDecl ? fo_states_identity(user->cursor) : call;
+  return user->kind == FO_VAR_DECL ? fo_decl_identity(user->decl) : call;
 }
 
 Place fo_states_place(const Frame *frame, const FoNode *node) {
   node = strip_casts(node);
-  if (node->kind == CXCursor_CXXThisExpr)
+  if (node->kind == FO_THIS_EXPR)
     return (Place){fo_states_this(frame), NULL};
-  if (node->kind == CXCursor_MemberRef || (node->kind == CXCursor_MemberRefExpr && node->size == 1))
-    return (Place){fo_states_this(frame),
-                   fo_states_identity(clang_getCursorReferenced(node->cursor))};
-  if (node->kind == CXCursor_VarDecl)
-    return (Place){fo_states_identity(node->cursor), NULL};
-  if (node->kind == CXCursor_DeclRefExpr)
-    return argument_for(frame, node)
-               ? fo_states_place(frame->caller, argument_for(frame, node))
-               : (Place){fo_states_identity(clang_getCursorReferenced(node->cursor)), NULL};
-  if (node->kind == CXCursor_MemberRefExpr && node->size > 1)
-    return (Place){fo_states_place(frame, node + 1).object,
-                   fo_states_identity(clang_getCursorReferenced(node->cursor))};
-  if (node->kind == CXCursor_ArraySubscriptExpr || fo_node_is_unary(node, CXUnaryOperator_Deref) ||
-      fo_node_is_unary(node, CXUnaryOperator_AddrOf))
+  if (node->kind == FO_MEMBER_REF || (node->kind == FO_MEMBER_EXPR && node->size == 1))
+    return (Place){fo_states_this(frame), fo_decl_identity(node->decl)};
+  if (node->kind == FO_VAR_DECL)
+    return (Place){fo_decl_identity(node->decl), NULL};
+  if (node->kind == FO_NAME_EXPR)
+    return argument_for(frame, node) ? fo_states_place(frame->caller, argument_for(frame, node))
+                                     : (Place){fo_decl_identity(node->decl), NULL};
+  if (node->kind == FO_MEMBER_EXPR && node->size > 1)
+    return (Place){fo_states_place(frame, node + 1).object, fo_decl_identity(node->decl)};
+  if (node->kind == FO_SUBSCRIPT_EXPR || fo_node_is_unary(node, FO_OP_DEREF) ||
+      fo_node_is_unary(node, FO_OP_ADDRESS))
     return fo_states_place(frame, node + 1);
-  return (Place){node->kind == CXCursor_CallExpr ? node : NULL, NULL};
+  return (Place){node->kind == FO_CALL_EXPR ? node : NULL, NULL};
 }
 
 static bool integer_of(const Frame *frame, const FoNode *node, long long *value) {
   node = strip_casts(node);
-  if (node->kind == CXCursor_DeclRefExpr && argument_for(frame, node))
+  if (node->kind == FO_NAME_EXPR && argument_for(frame, node))
     return integer_of(frame->caller, argument_for(frame, node), value);
   return fo_node_integer(node, value);
 }
@@ -119,12 +110,12 @@ State fo_states_value(const Frame *frame, const FoNode *node) {
   if (integer_of(frame, node, &integer))
     return (State){integer == 0 ? NEAREST : CHANGED, 0};
   /* A control word is changed by masking a field out and or-ing a new one in. */
-  if (fo_node_is_binary(node, CXBinaryOperator_And))
+  if (fo_node_is_binary(node, FO_OP_BIT_AND))
     return fo_states_value(frame, node + 1);
-  if (fo_node_is_binary(node, CXBinaryOperator_Or)) {
+  if (fo_node_is_binary(node, FO_OP_BIT_OR)) {
     State field = fo_states_value(frame, fo_node_last_child(node));
     const FoNode *rest = strip_casts(node + 1);
-    bool replaces_mode = fo_node_is_binary(rest, CXBinaryOperator_And) &&
+    bool replaces_mode = fo_node_is_binary(rest, FO_OP_BIT_AND) &&
                          integer_of(frame, fo_node_last_child(rest), &integer) &&
                          (integer & ROUNDING_BITS) == 0;
     return replaces_mode ? field : fo_states_join(field, fo_states_value(frame, rest));
@@ -144,9 +135,9 @@ static unsigned flags_of(const Frame *frame, const FoNode *call, unsigned if_unk
 static unsigned bits_tested(const Frame *frame, const FoNode *call) {
   long long mask = 0;
   const FoNode *user = call->parent;
-  while (user->is_implicit || user->kind == CXCursor_ParenExpr)
+  while (fo_node_is_implicit(user) || user->kind == FO_PAREN_EXPR)
     user = user->parent;
-  if (fo_node_is_binary(user, CXBinaryOperator_And))
+  if (fo_node_is_binary(user, FO_OP_BIT_AND))
     integer_of(frame, fo_node_last_child(user), &mask);
   return mask > 0 && mask <= STATUS_BITS ? mask : 0;
 }
@@ -154,9 +145,9 @@ static unsigned bits_tested(const Frame *frame, const FoNode *call) {
 static State set_control(const Frame *frame, const FoNode *argument, State state) {
   long long mask = -1;
   const FoNode *masked = argument ? strip_casts(argument) : NULL;
-  if (masked && fo_node_is_binary(masked, CXBinaryOperator_Or))
+  if (masked && fo_node_is_binary(masked, FO_OP_BIT_OR))
     masked = strip_casts(masked + 1);
-  if (masked && fo_node_is_binary(masked, CXBinaryOperator_And))
+  if (masked && fo_node_is_binary(masked, FO_OP_BIT_AND))
     integer_of(frame, fo_node_last_child(masked), &mask);
   Modes modes = fo_states_value(frame, argument).modes;
   if (!(mask & ROUNDING_BITS))
@@ -170,8 +161,7 @@ State fo_states_call_library(Frame *frame, const FoNode *call, FoLibraryRole rol
   const FoNode *argument = fo_call_argument(call, 0);
   long long integer;
   if (role == FO_SETS_MODE || role == FO_SETS_CONTROL || role == FO_RESTORES)
-    frame->interpreter->loads +=
-        !argument || strip_casts(argument)->kind != CXCursor_IntegerLiteral;
+    frame->interpreter->loads += !argument || strip_casts(argument)->kind != FO_INTEGER_LITERAL;
   switch (role) {
   case FO_GETS_CONTROL:
   case FO_GETS_MODE:

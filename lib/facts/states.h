@@ -57,9 +57,6 @@ GHashTable *fo_states_new_store(void);
 
 void fo_states_store(const Frame *frame, Place place, State value);
 
-/* A template's field is told by its place, which its instances share. */
-const void *fo_states_identity(CXCursor declaration);
-
 /* The object that `this` points to. Bases and members count as the object that they are in. */
 const void *fo_states_this(const Frame *frame);
 

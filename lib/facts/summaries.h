@@ -18,12 +18,12 @@ typedef enum {
 } FoEffects;
 
 typedef struct {
-  CXCursor cursor; /* Canonical. */
-  CXCursor definition;
+  FoDecl *decl; /* The first. */
+  FoDecl *definition;
   const char *name;
   FoLibraryRole role;
   FoEffects effects;
-  bool has_body, is_system, never_returns;
+  bool has_body, is_system;
   bool is_strict;  /* As a whole. */
   bool has_pragma; /* It is strict, or has regions. */
   bool asm_sets_mode;
@@ -35,18 +35,18 @@ typedef struct FoSummaries FoSummaries;
 
 FoSummaries *fo_summaries_new(FoUnit *unit, const FoPragmas *pragmas);
 
-FoSummary *fo_summaries_get(FoSummaries *summaries, CXCursor function);
+FoSummary *fo_summaries_get(FoSummaries *summaries, FoDecl *function);
 
 /* The function that a CallExpr calls; NULL if that is not known. */
 FoSummary *fo_summaries_of_call(FoSummaries *summaries, const FoNode *call);
 
-/* What a DeclRefExpr may lead to a call of: the function that it names, unless that is the
+/* What a name may lead to a call of: the function that it names, unless that is the
  * library's; or a variable at file scope that points to functions, with their effects. Else NULL.
  */
-FoSummary *fo_summaries_named(FoSummaries *summaries, CXCursor name);
+FoSummary *fo_summaries_named(FoSummaries *summaries, const FoNode *name);
 
 /* See fo_guards_candidates. */
-const GArray *fo_summaries_candidates(FoSummaries *summaries, const FoNode *call);
+const GPtrArray *fo_summaries_candidates(FoSummaries *summaries, const FoNode *call);
 
 /* FoSummary: those that touch the environment, of the functions that a dependent call may reach. */
 GPtrArray *fo_summaries_of_dependent(FoSummaries *summaries, const FoNode *call);
@@ -58,7 +58,7 @@ bool fo_summaries_is_unique(const FoSummaries *summaries, const FoSummary *calle
 bool fo_summaries_has_strict_default(const FoSummaries *summaries, const FoNode *call);
 
 /* The function that runs when a variable's scope ends, or NULL. */
-FoSummary *fo_summaries_of_cleanup(FoSummaries *summaries, CXCursor variable);
+FoSummary *fo_summaries_of_cleanup(FoSummaries *summaries, FoDecl *variable);
 
 /* The role of the call's function. A call through a pointer that is passed one FE_ rounding macro
  * counts as setting the mode. */
@@ -66,8 +66,5 @@ FoLibraryRole fo_summaries_role(FoSummaries *summaries, const FoNode *call);
 
 /* Whether the node is a floating-point operation, or a call that makes ordinary ones. */
 bool fo_summaries_computes(FoSummaries *summaries, const FoNode *node);
-
-/* The argument of a call, or NULL. A member function's object is not one. */
-FoNode *fo_call_argument(const FoNode *call, unsigned index);
 
 #endif

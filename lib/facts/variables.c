@@ -10,22 +10,20 @@ struct FoVariables {
 };
 
 static bool is_array_object(const FoNode *node) {
-  const FoNode *target = fo_node_target(fo_node_strip(node));
-  return fo_type_is_array(fo_node_type(node)) && !(target && target->kind == CXCursor_ParmDecl);
+  const FoNode *target = fo_node_strip(node)->target;
+  return fo_type_is_array(node->type) && !(target && target->kind == FO_PARAM_DECL);
 }
 
 /* Whether `parent` is the same object as its child `node`, or a part of it. */
 static bool selects_from(const FoNode *parent, const FoNode *node, bool *is_part) {
-  if (parent->kind == CXCursor_ParenExpr || fo_node_is_unary(parent, CXUnaryOperator_Extension) ||
-      parent->kind == CXCursor_GenericSelectionExpr)
+  if (parent->kind == FO_PAREN_EXPR || fo_node_is_unary(parent, FO_OP_EXTENSION) ||
+      parent->kind == FO_GENERIC_EXPR)
     return true;
-  CXType type = fo_node_type(node);
-  bool selects = fo_node_is_unary(parent, CXUnaryOperator_Real) ||
-                 fo_node_is_unary(parent, CXUnaryOperator_Imag);
-  if (parent->kind == CXCursor_MemberRefExpr)
-    selects = clang_getCursorReferenced(parent->cursor).kind == CXCursor_FieldDecl;
-  else if (parent->kind == CXCursor_ArraySubscriptExpr ||
-           (parent->kind == CXCursor_UnexposedExpr && !parent->is_implicit))
+  const FoType *type = node->type;
+  bool selects = fo_node_is_unary(parent, FO_OP_COMPLEX_PART);
+  if (parent->kind == FO_MEMBER_EXPR)
+    selects = fo_decl_kind(parent->decl) == FO_FIELD_DECL;
+  else if (parent->kind == FO_SUBSCRIPT_EXPR || parent->kind == FO_UNEXPOSED_EXPR)
     selects = fo_type_is_vector(type) && node == parent + 1;
   *is_part |= selects;
   return selects;
@@ -33,9 +31,8 @@ static bool selects_from(const FoNode *parent, const FoNode *node, bool *is_part
 
 /* In C++ an assignment gives back the variable itself. */
 static FoUse written(const FoNode *assignment, FoUse use) {
-  if (!assignment->tree->unit->is_cxx || fo_operation_is_discarded(assignment) ||
-      fo_node_is_unary(assignment, CXUnaryOperator_PostInc) ||
-      fo_node_is_unary(assignment, CXUnaryOperator_PostDec))
+  if (!assignment->tree->unit->is_cxx || fo_node_is_discarded(assignment) ||
+      fo_node_is_unary(assignment, FO_OP_POST_STEP))
     return use;
   return use | (fo_use_of(assignment) & ~FO_READS);
 }
@@ -44,31 +41,29 @@ static FoUse use_of_object(const FoNode *node, bool is_part) {
   while (selects_from(node->parent, node, &is_part))
     node = node->parent;
   const FoNode *parent = node->parent;
-  if (parent->is_implicit && is_array_object(node)) {
-    FoUse use = parent->parent->kind == CXCursor_ArraySubscriptExpr
-                    ? use_of_object(parent->parent, true)
-                    : FO_ESCAPES;
+  if (fo_node_is_implicit(parent) && is_array_object(node)) {
+    FoUse use = parent->parent->kind == FO_SUBSCRIPT_EXPR ? use_of_object(parent->parent, true)
+                                                          : FO_ESCAPES;
     return is_part ? use : use | FO_DECAYS;
   }
   /* A conversion to a qualified type, or of a class, only prepares to bind a reference. */
-  if (parent->is_implicit) {
-    CXType type = clang_getCanonicalType(fo_node_type(parent));
-    bool binds = node->tree->unit->is_cxx &&
-                 (type.kind == CXType_Record || clang_isConstQualifiedType(type) ||
-                  clang_isVolatileQualifiedType(type));
+  if (fo_node_is_implicit(parent)) {
+    const FoType *type = parent->type->canonical;
+    bool binds = node->tree->unit->is_cxx && (type->kind == FO_TYPE_RECORD ||
+                                              fo_type_is_const(type) || fo_type_is_volatile(type));
     return binds ? use_of_object(parent, is_part) : FO_READS;
   }
-  if (fo_node_is_binary(parent, CXBinaryOperator_Assign) && node == parent + 1)
+  if (fo_node_is_binary(parent, FO_OP_ASSIGN) && node == parent + 1)
     return written(parent, is_part ? FO_UPDATES : FO_ASSIGNS);
-  if ((parent->kind == CXCursor_CompoundAssignOperator && node == parent + 1) ||
+  if ((parent->kind == FO_COMPOUND_ASSIGNMENT && node == parent + 1) ||
       fo_node_is_increment(parent))
     return written(parent, FO_UPDATES);
   /* The length of an array comes without its conversion. */
-  if (clang_isDeclaration(parent->kind) && !node->tree->unit->is_cxx)
+  if (fo_kind_is_declaration(parent->kind) && !node->tree->unit->is_cxx)
     return FO_READS;
-  if (parent->kind == CXCursor_GCCAsmStmt)
-    return fo_type_is_assignable(fo_node_type(node)) ? FO_UPDATES : FO_READS;
-  return fo_operation_is_discarded(node) ? FO_READS : FO_ESCAPES;
+  if (parent->kind == FO_ASM_STMT)
+    return fo_type_is_assignable(node->type) ? FO_UPDATES : FO_READS;
+  return fo_node_is_discarded(node) ? FO_READS : FO_ESCAPES;
 }
 
 FoUse fo_use_of(const FoNode *name) {
@@ -82,25 +77,25 @@ FoVariable *fo_variables_get(const FoVariables *variables, const FoNode *declara
 }
 
 static void declare(FoVariables *variables, FoNode *node, int *bits) {
-  if (clang_Cursor_hasVarDeclExternalStorage(node->cursor) == 1)
+  if (fo_decl_is(node->decl, FO_SAYS_EXTERN))
     return;
   FoVariable *variable = FO_NEW(node->tree->arena, FoVariable);
   variable->node = node;
   variable->name = fo_node_name(node);
-  variable->type = fo_node_type(node);
-  variable->is_array = fo_type_is_array(variable->type) && node->kind != CXCursor_ParmDecl;
-  variable->is_automatic = clang_Cursor_hasVarDeclGlobalStorage(node->cursor) != 1;
-  bool starts_unset = node->kind == CXCursor_VarDecl && variable->is_automatic &&
-                      node->parent->kind == CXCursor_DeclStmt && !fo_node_initializer(node);
+  variable->type = node->type;
+  variable->is_array = fo_type_is_array(variable->type) && node->kind != FO_PARAM_DECL;
+  variable->is_automatic = !fo_decl_is(node->decl, FO_HAS_STATIC_STORAGE);
+  bool starts_unset = node->kind == FO_VAR_DECL && variable->is_automatic &&
+                      node->parent->kind == FO_DECL_STMT && !fo_node_initializer(node);
   variable->bit = starts_unset ? (*bits)++ : -1;
   g_hash_table_insert(variables->by_node, node, variable);
 }
 
 static void take_step(const FoVariables *variables, const FoStep *step, guint64 *set,
                       guint64 *unset) {
-  bool declares = step->node->kind == CXCursor_VarDecl;
+  bool declares = step->node->kind == FO_VAR_DECL;
   const FoVariable *variable =
-      fo_variables_get(variables, declares ? step->node : fo_node_target(step->node));
+      fo_variables_get(variables, declares ? step->node : step->node->target);
   if (step->kind != FO_STEP_DONE || !variable || variable->bit < 0)
     return;
   unsigned word = variable->bit / 64;
@@ -159,10 +154,10 @@ FoVariables *fo_variables_new(const FoFunction *function, FoCfg *cfg) {
   *variables = (FoVariables){.by_node = fo_arena_table(arena, NULL, NULL), .cfg = cfg};
   int bits = 0;
   FO_FOR_SUBTREE (node, function->node)
-    if (node->kind == CXCursor_VarDecl || node->kind == CXCursor_ParmDecl)
+    if (node->kind == FO_VAR_DECL || node->kind == FO_PARAM_DECL)
       declare(variables, node, &bits);
   FO_FOR_SUBTREE (node, function->node) {
-    FoVariable *variable = fo_variables_get(variables, fo_node_target(node));
+    FoVariable *variable = fo_variables_get(variables, node->target);
     if (!variable)
       continue;
     FoUse use = fo_use_of(node);
@@ -194,16 +189,11 @@ FoSetting fo_variables_setting(const FoVariables *variables, const FoVariable *v
 }
 
 static FoNode *find_declaration(FoNode *node, const FoToken *name) {
-  if (node->kind == CXCursor_VarDecl || node->kind == CXCursor_ParmDecl ||
-      node->kind == CXCursor_TypedefDecl || node->kind == CXCursor_EnumConstantDecl ||
-      node->kind == CXCursor_FunctionDecl) {
-    CXString spelling = clang_getCursorSpelling(node->cursor);
-    bool matches = fo_token_is(name, clang_getCString(spelling));
-    clang_disposeString(spelling);
-    return matches ? node : NULL;
-  }
+  if (node->kind == FO_VAR_DECL || node->kind == FO_PARAM_DECL || node->kind == FO_TYPEDEF_DECL ||
+      node->kind == FO_ENUM_CONSTANT_DECL || node->kind == FO_FUNCTION_DECL)
+    return fo_token_is(name, fo_node_name(node)) ? node : NULL;
   FoNode *found = NULL;
-  if (node->kind == CXCursor_DeclStmt || node->kind == CXCursor_EnumDecl)
+  if (node->kind == FO_DECL_STMT || node->kind == FO_ENUM_DECL)
     FO_FOR_CHILDREN (child, node)
       found = found ? found : find_declaration(child, name);
   return found;

@@ -20,7 +20,7 @@ FoUse fo_use_of(const FoNode *name);
 typedef struct {
   FoNode *node;
   const char *name;
-  CXType type;
+  const FoType *type;
   bool is_array; /* Not so for a parameter that is declared as one. */
   bool is_automatic;
   FoUse uses;        /* In the whole function. */

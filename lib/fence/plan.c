@@ -6,16 +6,17 @@
  * A call to ordinary code is pinned the same way, under every compiler. */
 #include "facts/operations.h"
 #include "fence/plan_cxx.h"
-#include "syntax/cxx.h"
 #include "syntax/macro.h"
+#include "syntax/tree.h"
 #include <math.h>
 
 /* Clang refuses more than 256 nested brackets, and a pin has three. */
 enum { MAX_NESTING = 64 };
 
 typedef struct FoMarker {
-  const FoPlanner *planner;
-  FoPlan *plan;
+  const FoFacts *facts;
+  const FoPlan *plan;
+  FoFencing *fencing;
   FoNode *root;
   FoFence *fences;     /* One for each node under the root. */
   FoStrength strength; /* That the operations at hand need. */
@@ -25,7 +26,7 @@ typedef struct FoMarker {
 
 /* The strength of the fence macro that `node` is a call of. */
 static FoStrength written_fence(FoNode *node) {
-  if (node->kind != CXCursor_ParenExpr)
+  if (node->kind != FO_PAREN_EXPR)
     return FO_NO_FENCE;
   const FoToken *name = &node->tree->source->tokens[fo_node_name_token(node)];
   if (fo_token_is(name, "FENV_FENCE"))
@@ -36,14 +37,14 @@ static FoStrength written_fence(FoNode *node) {
 }
 
 static bool is_fenced(const Marker *marker, FoNode *node, FoStrength strength) {
-  strength = marker->planner->target.clang ? MIN(strength, FO_PIN) : FO_FENCE;
-  for (FoNode *inner = node; inner->kind == CXCursor_ParenExpr; inner++)
+  strength = marker->facts->config->clang ? MIN(strength, FO_PIN) : FO_FENCE;
+  for (FoNode *inner = node; inner->kind == FO_PAREN_EXPR; inner++)
     if (written_fence(inner) >= strength)
       return true;
   /* An implicit conversion has a fence only if it has been written out. */
   for (FoNode *outer = node->parent;
-       outer->kind == CXCursor_ParenExpr ||
-       (outer->is_implicit && !fo_operation_is_real(fo_operation_of(outer)));
+       outer->kind == FO_PAREN_EXPR ||
+       (fo_node_is_implicit(outer) && !fo_operation_is_real(fo_operation_of(outer)));
        outer = outer->parent)
     if (written_fence(outer) >= strength)
       return true;
@@ -65,19 +66,17 @@ static void mark(Marker *marker, FoNode *node, FoStrength strength, FoForm form)
 
 static bool is_contracted(const Marker *marker, const FoNode *product) {
   const FoNode *user = product->parent;
-  while (user->kind == CXCursor_ParenExpr || fo_node_is_unary(user, CXUnaryOperator_Minus) ||
-         (user->is_implicit && !fo_operation_of(user)))
+  while (user->kind == FO_PAREN_EXPR || fo_node_is_unary(user, FO_OP_MINUS) ||
+         (fo_node_is_implicit(user) && !fo_operation_of(user)))
     user = user->parent;
-  bool adds = user->op == CXBinaryOperator_Add || user->op == CXBinaryOperator_Sub ||
-              user->op == CXBinaryOperator_AddAssign || user->op == CXBinaryOperator_SubAssign;
-  return fo_node_is_binary(product, CXBinaryOperator_Mul) && user->kind != CXCursor_UnaryOperator &&
-         adds && fo_operation_of(user) &&
-         fo_regions_state(marker->plan->function->code, product).contracts;
+  bool adds = user->op & (FO_OP_ADD | FO_OP_SUB);
+  return fo_node_is_binary(product, FO_OP_MUL) && user->kind != FO_UNARY_OPERATOR && adds &&
+         fo_operation_of(user) && fo_regions_state(marker->plan->function->code, product).contracts;
 }
 
 /* What a value is converted from, without parentheses and implicit conversions. */
 static FoNode *source_of(FoNode *value) {
-  while (value->is_implicit || (value->kind == CXCursor_ParenExpr && !written_fence(value)))
+  while (fo_node_is_implicit(value) || (value->kind == FO_PAREN_EXPR && !written_fence(value)))
     value++;
   return value;
 }
@@ -85,7 +84,7 @@ static FoNode *source_of(FoNode *value) {
 /* The operation whose fenced result the expression is, if any. */
 static FoOperation producer(const FoNode *value) {
   value = fo_node_strip(value);
-  if (fo_node_is_binary(value, CXBinaryOperator_Assign) && !fo_node_last_child(value)->is_implicit)
+  if (fo_node_is_binary(value, FO_OP_ASSIGN) && !fo_node_is_implicit(fo_node_last_child(value)))
     return producer(fo_node_last_child(value));
   FoOperation operation = fo_operation_of(value);
   return operation == FO_COMPARISON || !fo_operation_is_real(operation) ? FO_NO_OPERATION
@@ -95,7 +94,7 @@ static FoOperation producer(const FoNode *value) {
 /* <tgmath.h> puts a cast around each argument. */
 static FoNode *as_written(FoNode *operand) {
   FoNode *source = source_of(operand);
-  return source->kind == CXCursor_CStyleCastExpr && !producer(source) && fo_node_obstacle(source)
+  return source->kind == FO_C_CAST_EXPR && !producer(source) && fo_node_obstacle(source)
              ? as_written(fo_node_last_child(source))
              : operand;
 }
@@ -103,20 +102,20 @@ static FoNode *as_written(FoNode *operand) {
 static void mark_operand(Marker *marker, FoNode *operand, FoStrength strength) {
   operand = as_written(operand);
   FoNode *source = source_of(operand);
-  CXType type = clang_getCanonicalType(fo_node_type(source));
+  const FoType *type = source->type->canonical;
   bool has_own_fence = producer(source);
-  bool is_volatile = clang_isVolatileQualifiedType(type) || type.kind == CXType_Atomic;
+  bool is_volatile = fo_type_is_volatile(type) || type->kind == FO_TYPE_ATOMIC;
   if (is_volatile ||
       (has_own_fence && (marker->strength >= strength || is_contracted(marker, source))))
     return;
   /* A compiler computes with small integers as integers; and a bit-field has no type to copy. */
   double value;
-  bool needs_cast = fo_type_is_integer(type) && operand->is_implicit &&
+  bool needs_cast = fo_type_is_integer(type) && fo_node_is_implicit(operand) &&
                     fo_operation_of(operand) == FO_EXACT_CONVERSION &&
-                    (fo_type_precision(type) < 32 || fo_operation_is_bit_field(source) ||
+                    (fo_type_precision(type) < 32 || fo_node_is_bit_field(source) ||
                      fo_operation_literal(source, &value));
   /* A scalar beside a vector must have the type of its elements once it is no constant. */
-  needs_cast |= fo_type_is_vector(fo_node_type(operand)) && !fo_type_is_vector(type) &&
+  needs_cast |= fo_type_is_vector(operand->type) && !fo_type_is_vector(type) &&
                 fo_operation_literal(source, &value);
   if (needs_cast && !is_fenced(marker, source, strength))
     mark(marker, operand, strength, FO_FORM_CAST);
@@ -129,14 +128,12 @@ static bool is_harmless(const FoNode *operation, const FoNode *operand) {
   double value;
   int exponent;
   if (!fo_operation_literal(operand, &value) || !isfinite(value) ||
-      fo_type_bare(fo_node_type(operation)).kind == CXType_Complex)
+      operation->type->kind == FO_TYPE_COMPLEX)
     return false;
   if (fo_operation_of(operation) == FO_COMPARISON)
     return true;
-  bool divides =
-      operation->op == CXBinaryOperator_Div || operation->op == CXBinaryOperator_DivAssign;
-  bool scales = divides || operation->op == CXBinaryOperator_Mul ||
-                operation->op == CXBinaryOperator_MulAssign;
+  bool divides = operation->op == FO_OP_DIV;
+  bool scales = divides || operation->op == FO_OP_MUL;
   if (divides && operand != operation + 1 && fabs(frexp(value, &exponent)) != 0.5)
     return false;
   return value != 0 && (fabs(value) != 1 || !scales || (divides && operand == operation + 1));
@@ -155,25 +152,23 @@ static void mark_binary(Marker *marker, FoNode *node) {
 }
 
 static bool is_opaque_place(FoNode *place) {
-  return fo_node_is_unary(place, CXUnaryOperator_Deref) && written_fence(source_of(place + 1));
+  return fo_node_is_unary(place, FO_OP_DEREF) && written_fence(source_of(place + 1));
 }
 
 static void mark_update(Marker *marker, FoNode *node) {
   FoNode *place = fo_node_strip(node + 1);
   FoSource *source = node->tree->source;
   FoSpan span = fo_node_span(node + 1);
-  bool keeps_old_value = (fo_node_is_unary(node, CXUnaryOperator_PostInc) ||
-                          fo_node_is_unary(node, CXUnaryOperator_PostDec)) &&
-                         !fo_operation_is_discarded(node);
-  bool is_atomic = fo_type_bare(fo_node_type(place)).kind == CXType_Atomic;
-  bool can_repeat = fo_operation_is_pure(place) &&
-                    !memchr(source->text + span.begin, '\n', span.end - span.begin);
+  bool keeps_old_value = fo_node_is_unary(node, FO_OP_POST_STEP) && !fo_node_is_discarded(node);
+  bool is_atomic = place->type->kind == FO_TYPE_ATOMIC;
+  bool can_repeat =
+      !place->has_side_effects && !memchr(source->text + span.begin, '\n', span.end - span.begin);
   const FoDirective *before = source->tokens[fo_node_first_token(node) - 1].in_directive
                                   ? fo_source_directive_at(source, fo_node_span(node).begin) - 1
                                   : NULL;
   bool is_atomic_construct =
       before && before->words && g_str_has_prefix(before->words, "omp atomic");
-  if (node->kind == CXCursor_CompoundAssignOperator && !is_harmless(node, fo_node_last_child(node)))
+  if (node->kind == FO_COMPOUND_ASSIGNMENT && !is_harmless(node, fo_node_last_child(node)))
     mark_operand(marker, fo_node_last_child(node), marker->strength);
   if (is_atomic || is_atomic_construct || is_opaque_place(place))
     return;
@@ -182,39 +177,38 @@ static void mark_update(Marker *marker, FoNode *node) {
     return;
   }
   mark(marker, node, marker->strength, FO_FORM_VALUE);
-  const FoNode *variable = fo_node_target(place);
+  const FoNode *variable = place->target;
   bool has_address =
-      !fo_operation_is_bit_field(place) &&
-      !(variable && clang_Cursor_getStorageClass(variable->cursor) == CX_SC_Register);
+      !fo_node_is_bit_field(place) && !(variable && fo_decl_is(variable->decl, FO_SAYS_REGISTER));
   if (has_address)
     mark(marker, place, marker->strength, FO_FORM_POINTER);
 }
 
 static bool is_operand(const FoNode *conversion) {
   const FoNode *user = conversion->parent;
-  while (user->is_implicit)
+  while (fo_node_is_implicit(user))
     user = user->parent;
   FoOperation operation = fo_operation_of(user);
   return operation == FO_ARITHMETIC || operation == FO_COMPARISON || operation == FO_COMPOUND;
 }
 
 static void mark_conversion(Marker *marker, FoNode *node) {
-  if (node->is_implicit && is_operand(node))
+  if (fo_node_is_implicit(node) && is_operand(node))
     return; /* It happens between the fences of the operation. */
-  mark(marker, node, marker->strength, node->is_implicit ? FO_FORM_CAST : FO_FORM_VALUE);
+  mark(marker, node, marker->strength, fo_node_is_implicit(node) ? FO_FORM_CAST : FO_FORM_VALUE);
   mark_operand(marker, fo_node_last_child(node), marker->strength);
 }
 
-static FoStrength strength_for(CXType type, FoStrength strength) {
-  type = fo_type_bare(type);
+static FoStrength strength_for(const FoType *type, FoStrength strength) {
+  type = type->bare;
   bool is_object =
-      type.kind == CXType_Record || (type.kind == CXType_Complex && strength == FO_PIN);
+      type->kind == FO_TYPE_RECORD || (type->kind == FO_TYPE_COMPLEX && strength == FO_PIN);
   return is_object ? FO_PIN_OBJECT : strength;
 }
 
 static void mark_argument(Marker *marker, FoNode *argument, const FoSummary *callee,
                           FoStrength strength) {
-  CXType type = fo_type_bare(fo_node_type(argument));
+  const FoType *type = argument->type->bare;
   FoNode *source = source_of(argument);
   long long constant;
   if (fo_type_is_floating(type)) {
@@ -227,44 +221,43 @@ static void mark_argument(Marker *marker, FoNode *argument, const FoSummary *cal
         (!callee->is_system || !fo_node_integer(argument, &constant)) &&
         fo_operation_of(argument) != FO_CONVERSION)
       mark(marker, source, strength, FO_FORM_VALUE);
-  } else if (!callee->role && source->kind != CXCursor_StringLiteral &&
-             !fo_type_is_integer(fo_node_type(source)) &&
-             !fo_type_is_function(fo_node_type(source)) &&
-             fo_type_bare(fo_node_type(source)).kind != CXType_NullPtr) {
+  } else if (!callee->role && source->kind != FO_STRING_LITERAL &&
+             !fo_type_is_integer(source->type) && !fo_type_is_function(source->type) &&
+             source->type->kind != FO_TYPE_NULLPTR) {
     mark(marker, source, strength_for(type, strength), FO_FORM_VALUE);
   }
 }
 
 /* GCC's own code for these functions is right only in the default mode. */
 static bool is_expanded_wrongly(const Marker *marker, const FoSummary *callee) {
-  FoUnit *unit = marker->planner->unit;
+  FoUnit *unit = marker->facts->unit;
   bool lacks_instruction = fo_macro_named(unit, "__SSE2__") &&
-                           (!fo_macro_named(unit, "__SSE4_1__") || unit->parser->request->in_place);
+                           (!fo_macro_named(unit, "__SSE4_1__") || unit->config->in_place);
   return callee->role == FO_INTEGER_MATH &&
-         (unit->parser->fast_math || (lacks_instruction && strstr(callee->name, "rint")));
+         (unit->config->fast_math || (lacks_instruction && strstr(callee->name, "rint")));
 }
 
 /* LLVM turns a library sqrt into an ordinary one if it can see that errno will not be set, and
  * drops one whose result is unused. */
 static bool is_relaxed_by_clang(const Marker *marker, const FoSummary *callee) {
-  FoUnit *unit = marker->planner->unit;
-  bool sets_errno = !fo_macro_named(unit, "__NO_MATH_ERRNO__") || unit->parser->request->in_place;
+  FoUnit *unit = marker->facts->unit;
+  bool sets_errno = !fo_macro_named(unit, "__NO_MATH_ERRNO__") || unit->config->in_place;
   return callee->role == FO_HARDWARE_MATH && strstr(callee->name, "sqrt") && sets_errno &&
-         marker->planner->target.clang;
+         marker->facts->config->clang;
 }
 
 /* The optimiser may find out where a pointer leads, and then inline the function. */
 static bool may_call_arithmetic(const FoNode *call) {
-  CXType pointer = call->size > 1 ? fo_type_bare(fo_node_type(call + 1)) : (CXType){0};
-  CXType function = pointer.kind == CXType_Pointer ? clang_getPointeeType(pointer) : pointer;
-  bool has_data = !fo_type_is_integer(fo_node_type(call));
-  for (int i = 0; fo_type_is_function(function) && i < clang_getNumArgTypes(function); i++)
-    has_data |= !fo_type_is_integer(clang_getArgType(function, i));
-  return fo_type_is_function(function) && has_data && (call + 1)->is_implicit;
+  const FoType *pointer = call[call->size > 1].type->bare;
+  const FoType *function = pointer->kind == FO_TYPE_POINTER ? fo_type_inner(pointer) : pointer;
+  bool has_data = !fo_type_is_integer(call->type);
+  for (int i = 0; fo_type_is_function(function) && fo_type_parameter(function, i); i++)
+    has_data |= !fo_type_is_integer(fo_type_parameter(function, i));
+  return fo_type_is_function(function) && has_data && fo_node_is_implicit(call + 1);
 }
 
 static void mark_call(Marker *marker, FoNode *call) {
-  const FoSummary *callee = fo_summaries_of_call(marker->planner->summaries, call);
+  const FoSummary *callee = fo_summaries_of_call(marker->facts->summaries, call);
   if (!callee && may_call_arithmetic(call))
     mark(marker, source_of(call + 1), FO_PIN, FO_FORM_VALUE);
   if (!callee || !(callee->effects & FO_COMPUTES))
@@ -274,13 +267,13 @@ static void mark_call(Marker *marker, FoNode *call) {
                             : FO_PIN;
   FoNode *argument = fo_call_argument(call, 0);
   FoNode *name = source_of(call + 1);
-  bool has_address = name->kind == CXCursor_DeclRefExpr && !g_str_has_prefix(callee->name, "__");
+  bool has_address = name->kind == FO_NAME_EXPR && !g_str_has_prefix(callee->name, "__");
   if (has_address && (is_expanded_wrongly(marker, callee) || (!argument && !callee->is_system)))
     mark(marker, name, strength, FO_FORM_VALUE);
   if (argument && is_relaxed_by_clang(marker, callee)) {
     strength = FO_PIN;
     argument = as_written(argument);
-    if (fo_operation_of(argument) == FO_CONVERSION && argument->is_implicit)
+    if (fo_operation_of(argument) == FO_CONVERSION && fo_node_is_implicit(argument))
       mark(marker, argument, strength, FO_FORM_CAST);
     else if (producer(argument))
       mark(marker, source_of(argument), strength, FO_FORM_VALUE);
@@ -290,8 +283,8 @@ static void mark_call(Marker *marker, FoNode *call) {
   }
   for (; argument; argument = fo_node_next(argument))
     mark_argument(marker, argument, callee, strength);
-  if (fo_type_bare(fo_node_type(call)).kind != CXType_Void)
-    mark(marker, call, strength_for(fo_node_type(call), strength), FO_FORM_VALUE);
+  if (call->type->kind != FO_TYPE_VOID)
+    mark(marker, call, strength_for(call->type, strength), FO_FORM_VALUE);
 }
 
 void fo_fences_mark(Marker *marker, FoNode *node, FoStrength strength, FoForm form) {
@@ -320,22 +313,15 @@ bool fo_fences_is_written(FoNode *node) {
 static bool is_folded_by_clang(const FoNode *node) {
   double left;
   double right;
-  bool subtracts = node->op == CXBinaryOperator_Sub;
-  if ((subtracts || node->op == CXBinaryOperator_Add) && fo_operation_literal(node + 1, &left) &&
+  bool subtracts = node->op == FO_OP_SUB;
+  if ((subtracts || node->op == FO_OP_ADD) && fo_operation_literal(node + 1, &left) &&
       fo_operation_literal(fo_node_last_child(node), &right) &&
       left == (subtracts ? right : -right))
     return true;
   const FoNode *user = node->parent;
-  while (clang_isExpression(user->kind) && user->kind != CXCursor_InitListExpr)
+  while (fo_kind_is_expression(user->kind) && user->kind != FO_INIT_LIST_EXPR)
     user = user->parent;
-  CXEvalResult result =
-      user->kind == CXCursor_InitListExpr ? clang_Cursor_Evaluate(node->cursor) : NULL;
-  if (!result)
-    return false;
-  bool is_exceptional = clang_EvalResult_getKind(result) == CXEval_Float &&
-                        !isfinite(clang_EvalResult_getAsDouble(result));
-  clang_EvalResult_dispose(result);
-  return is_exceptional;
+  return user->kind == FO_INIT_LIST_EXPR && !isfinite(fo_node_fold(node).value);
 }
 
 /* True if nothing more is to be done with the node, which may have moved past a subtree. */
@@ -344,13 +330,13 @@ static bool mark_cxx(Marker *marker, FoNode **node, FoStrength strength) {
   /* An ordinary lambda has its own plan, and a capture has no text besides its name. */
   if (at != marker->root &&
       ((fo_kind_is_function(at->kind) && marker->limit == FO_FENCE) ||
-       (at->parent->kind == CXCursor_LambdaExpr && clang_isExpression(at->kind)))) {
+       (at->parent->kind == FO_LAMBDA_EXPR && fo_kind_is_expression(at->kind)))) {
     *node = fo_node_skip(at);
     return true;
   }
   marker->strength = strength;
   marker->is_minor = false;
-  return fo_fences_mark_cxx(marker, marker->planner->summaries, at, strength);
+  return fo_fences_mark_cxx(marker, marker->facts->summaries, at, strength);
 }
 
 static void mark_code(Marker *marker, FoNode *code, FoStrength strength,
@@ -359,7 +345,7 @@ static void mark_code(Marker *marker, FoNode *code, FoStrength strength,
     if (node->tree->unit->is_cxx && mark_cxx(marker, &node, strength))
       continue;
     FoOperation operation = fo_operation_of(node);
-    bool is_call = node->kind == CXCursor_CallExpr && !node->is_unevaluated && !node->is_constant;
+    bool is_call = node->kind == FO_CALL_EXPR && !node->is_unevaluated && !node->is_constant;
     if (!is_call && !fo_operation_is_real(operation))
       continue;
     /* Clang compiles the statement of an OpenMP construct as an ordinary function. */
@@ -381,42 +367,42 @@ static void mark_code(Marker *marker, FoNode *code, FoStrength strength,
 }
 
 static bool is_plain_scalar(const FoNode *node) {
-  enum CXTypeKind kind = fo_type_bare(fo_node_type(node)).kind;
-  return kind == CXType_Float || kind == CXType_Double ||
-         (kind >= CXType_Char_S && kind <= CXType_LongLong) || kind == CXType_UChar ||
-         kind == CXType_UShort;
+  FoTypeKind kind = node->type->kind;
+  return kind == FO_TYPE_FLOAT || kind == FO_TYPE_DOUBLE ||
+         (kind >= FO_TYPE_CHAR && kind <= FO_TYPE_LONGLONG) || kind == FO_TYPE_UCHAR ||
+         kind == FO_TYPE_USHORT;
 }
 
 /* Clang's ordinary code compares without signalling, converts unsigned integers in ways that
  * depend on the mode, and moves the sign of a product that it subtracts. */
-bool fo_fences_suffice(const FoPlanner *planner, const FoRegion *region) {
+bool fo_fences_suffice(const FoFacts *facts, const FoRegion *region) {
   FoState state = fo_regions_state(region->host->code, region->node);
-  if (planner->unit->parser->fast_math || planner->unit->is_cxx || state.round ||
-      fo_interpreter_finds_access(planner->interpreter, region->node))
+  if (facts->config->fast_math || facts->unit->is_cxx || state.round ||
+      fo_interpreter_finds_access(facts->interpreter, region->node))
     return false;
   FO_FOR_SUBTREE (node, region->node) {
     FoOperation operation = fo_operation_of(node);
     const FoSummary *callee =
-        node->kind == CXCursor_CallExpr ? fo_summaries_of_call(planner->summaries, node) : NULL;
-    bool subtracts = node->op == CXBinaryOperator_Sub || node->op == CXBinaryOperator_SubAssign;
+        node->kind == FO_CALL_EXPR ? fo_summaries_of_call(facts->summaries, node) : NULL;
+    bool subtracts = node->op == FO_OP_SUB;
     if (callee && callee->role != FO_EXACT_MATH && !fo_is_one_of(callee->name, "sqrt sqrtf"))
       return false;
     if (operation == FO_COMPARISON ||
         (operation && (!is_plain_scalar(node) || !is_plain_scalar(fo_node_last_child(node)))))
       return false;
     if (state.contracts && ((operation && operation <= FO_COMPOUND && subtracts) ||
-                            fo_node_is_unary(node, CXUnaryOperator_Minus)))
+                            fo_node_is_unary(node, FO_OP_MINUS)))
       FO_FOR_CHILDREN (operand, node)
-        if (fo_node_is_binary(fo_node_strip(operand), CXBinaryOperator_Mul))
+        if (fo_node_is_binary(fo_node_strip(operand), FO_OP_MUL))
           return false;
   }
   return true;
 }
 
-static FoReason find_unseen_arithmetic(const FoPlanner *planner, FoNode *code) {
+static FoReason find_unseen_arithmetic(const FoFacts *facts, FoNode *code) {
   FoSource *source = code->tree->source;
   FO_FOR_DIRECTIVES (arm, source, fo_node_span(code)) {
-    if (arm->kind >= FO_ENDIF || !arm->dead || !planner->target.gcc ||
+    if (arm->kind >= FO_ENDIF || !arm->dead || !facts->config->gcc ||
         !fo_directive_depends_on_compiler(source, arm))
       continue;
     FO_FOR_TOKENS (token, source, ((FoSpan){arm->span.end, arm->next_arm->span.begin}))
@@ -429,15 +415,15 @@ static FoReason find_unseen_arithmetic(const FoPlanner *planner, FoNode *code) {
 
 /* Under fast-math GCC uses approximate reciprocals for vectors of float, and short formulas for
  * complex numbers. Fences around the operation do not stop that. */
-static FoReason find_approximation(const FoPlanner *planner, FoNode *code) {
-  if (planner->unit->parser->fast_math && planner->target.gcc)
+static FoReason find_approximation(const FoFacts *facts, FoNode *code) {
+  if (facts->config->fast_math && facts->config->gcc)
     FO_FOR_SUBTREE (node, code) {
       FoOperation operation = fo_operation_of(node);
       if (operation != FO_ARITHMETIC && operation != FO_COMPOUND)
         continue;
-      CXType type = fo_type_bare(fo_node_type(node));
-      bool divides = node->op == CXBinaryOperator_Div || node->op == CXBinaryOperator_DivAssign;
-      if (divides && (type.kind == CXType_Complex ||
+      const FoType *type = node->type->bare;
+      bool divides = node->op == FO_OP_DIV;
+      if (divides && (type->kind == FO_TYPE_COMPLEX ||
                       (fo_type_is_vector(type) && fo_type_precision(type) < 53)))
         return fo_reason("unoptimised", node, "fast-math lets GCC approximate this division");
     }
@@ -447,10 +433,10 @@ static FoReason find_approximation(const FoPlanner *planner, FoNode *code) {
 static void fence_code(Marker *marker, FoNode *code, FoStrength strength,
                        const GPtrArray *constructs) {
   mark_code(marker, code, strength, constructs);
-  if (!marker->plan->fallback.rule)
-    marker->plan->fallback = find_unseen_arithmetic(marker->planner, code);
-  if (!marker->plan->fallback.rule)
-    marker->plan->fallback = find_approximation(marker->planner, code);
+  if (!marker->fencing->fallback.rule)
+    marker->fencing->fallback = find_unseen_arithmetic(marker->facts, code);
+  if (!marker->fencing->fallback.rule)
+    marker->fencing->fallback = find_approximation(marker->facts, code);
 }
 
 /* The host's own arithmetic is held in place only for a compiler that would not hold it. */
@@ -460,7 +446,7 @@ static void mark_ordinary(Marker *marker) {
 }
 
 static void collect(Marker *marker, bool needs_fences) {
-  FoPlan *plan = marker->plan;
+  FoFencing *fencing = marker->fencing;
   unsigned *nesting =
       fo_arena_alloc(marker->root->tree->arena, marker->root->size * sizeof *nesting);
   for (unsigned i = 1; i < marker->root->size; i++) {
@@ -469,26 +455,34 @@ static void collect(Marker *marker, bool needs_fences) {
         fence.strength > (needs_fences ? FO_NO_FENCE : FO_FENCE) && fo_node_is_placed(fence.node);
     nesting[i] = nesting[marker->root[i].parent - marker->root] + is_kept;
     if (nesting[i] > MAX_NESTING) {
-      plan->fallback = fo_reason("unoptimised", fence.node,
-                                 "this expression nests more than %d operations", MAX_NESTING);
-      g_array_set_size(plan->fences, 0);
+      fencing->fallback = fo_reason("unoptimised", fence.node,
+                                    "this expression nests more than %d operations", MAX_NESTING);
+      g_array_set_size(fencing->fences, 0);
       return;
     }
     if (is_kept)
-      g_array_append_val(plan->fences, fence);
+      g_array_append_val(fencing->fences, fence);
   }
 }
 
-void fo_fences_plan(const FoPlanner *planner, FoPlan *plan, const FoVetoes *vetoes) {
+FoFencing *fo_fence_plan(const FoFacts *facts, const FoPlan *plan) {
   FoFunction *function = plan->function;
   FoNode *root = function->node;
-  bool needs_fences = planner->target.gcc || !planner->target.clang_is_strict;
-  Marker marker = {planner,  plan,
-                   root,     fo_arena_alloc(root->tree->arena, root->size * sizeof(FoFence)),
-                   FO_FENCE, FO_PIN_OBJECT,
+  FoFencing *fencing = FO_NEW(root->tree->arena, FoFencing);
+  fencing->fences = fo_arena_array(root->tree->arena, sizeof(FoFence));
+  if (!function->is_strict && plan->regions->len == 0)
+    return fencing;
+  bool needs_fences = facts->config->gcc || !facts->unit->target.clang_is_strict;
+  Marker marker = {facts,
+                   plan,
+                   fencing,
+                   root,
+                   fo_arena_alloc(root->tree->arena, root->size * sizeof(FoFence)),
+                   FO_FENCE,
+                   FO_PIN_OBJECT,
                    false};
   const GPtrArray *constructs = fo_openmp_constructs(function);
-  bool is_member = root->kind == CXCursor_FieldDecl;
+  bool is_member = root->kind == FO_FIELD_DECL;
   /* Ordinary arithmetic could move into a block that stays, while its mode is in force. */
   bool is_whole = function->is_strict || plan->has_hazard;
   FO_FOR_EACH (FoRegionPlan, region, plan->regions) {
@@ -497,19 +491,20 @@ void fo_fences_plan(const FoPlanner *planner, FoPlan *plan, const FoVetoes *veto
         (region->action == FO_LEAVE && fo_openmp_around(constructs, region->region->node));
     fence_code(&marker, region->region->node, is_dropped ? FO_PIN : FO_FENCE, constructs);
     is_whole |= region->action == FO_LEAVE && !plan->is_settled &&
-                fo_interpreter_finds_access(planner->interpreter, region->region->node);
+                fo_interpreter_finds_access(facts->interpreter, region->region->node);
   }
   if (function->is_strict)
     fence_code(&marker, root, is_member ? FO_PIN : FO_FENCE, constructs);
   else if (is_whole && needs_fences)
     mark_ordinary(&marker);
-  plan->needs_own_frame =
-      is_whole && needs_fences && !is_member && !g_str_equal(function->name, "main") &&
-      (fo_summaries_get(planner->summaries, fo_function_declaration(root))->effects & FO_TOUCHES);
-  if (vetoes->of[FO_FEATURE_FENCES].rule) {
-    plan->fallback = vetoes->of[FO_FEATURE_FENCES];
-    plan->needs_own_frame = false;
+  fencing->needs_own_frame = is_whole && needs_fences && !is_member &&
+                             !g_str_equal(function->name, "main") &&
+                             (fo_summaries_get(facts->summaries, root->decl)->effects & FO_TOUCHES);
+  if (plan->vetoes->of[FO_FEATURE_FENCES].rule) {
+    fencing->fallback = plan->vetoes->of[FO_FEATURE_FENCES];
+    fencing->needs_own_frame = false;
   } else {
     collect(&marker, needs_fences);
   }
+  return fencing;
 }

@@ -5,7 +5,7 @@
  * That one is pinned in the variable or the call that takes it. */
 #include "fence/plan_cxx.h"
 #include "facts/operations.h"
-#include "syntax/cxx.h"
+#include "syntax/tree.h"
 
 const FoToken *fo_cxx_token_beside(FoNode *node, int step) {
   FoSource *source = node->tree->source;
@@ -15,10 +15,10 @@ const FoToken *fo_cxx_token_beside(FoNode *node, int step) {
 
 bool fo_fences_can_wrap(FoNode *node) {
   FoNode *bare = fo_node_strip(node);
-  if (!fo_node_is_placed(node) || !clang_isExpression(bare->kind) ||
-      fo_type_bare(fo_node_type(bare)).kind == CXType_Overload ||
-      bare->kind == CXCursor_PackExpansionExpr || bare->kind == CXCursor_LambdaExpr ||
-      bare->kind == CXCursor_StringLiteral || bare->kind == CXCursor_CXXThrowExpr)
+  if (!fo_node_is_placed(node) || !fo_kind_is_expression(bare->kind) ||
+      bare->type->kind == FO_TYPE_OVERLOADS || bare->kind == FO_PACK_EXPANSION_EXPR ||
+      bare->kind == FO_LAMBDA_EXPR || bare->kind == FO_STRING_LITERAL ||
+      bare->kind == FO_THROW_EXPR)
     return false;
   const FoToken *before = fo_cxx_token_beside(node, -1);
   const FoToken *first = &node->tree->source->tokens[fo_node_first_token(node)];
@@ -27,7 +27,8 @@ bool fo_fences_can_wrap(FoNode *node) {
 }
 
 FoNode *fo_cxx_source(FoNode *value) {
-  while (value->is_implicit || (value->kind == CXCursor_ParenExpr && !fo_fences_is_written(value)))
+  while (fo_node_is_implicit(value) ||
+         (value->kind == FO_PAREN_EXPR && !fo_fences_is_written(value)))
     value++;
   if (!fo_call_is_implicit(value))
     return value;
@@ -36,42 +37,39 @@ FoNode *fo_cxx_source(FoNode *value) {
 
 FoNode *fo_cxx_user(FoNode **value) {
   FoNode *user = (*value)->parent;
-  for (; user->is_implicit || user->kind == CXCursor_ParenExpr || fo_call_is_implicit(user) ||
-         (user->kind == CXCursor_CXXFunctionalCastExpr && fo_call_constructs(*value));
+  for (; fo_node_is_implicit(user) || user->kind == FO_PAREN_EXPR || fo_call_is_implicit(user) ||
+         (user->kind == FO_FUNCTIONAL_CAST_EXPR && fo_call_constructs(*value));
        user = user->parent)
     *value = user;
   return user;
 }
 
 bool fo_cxx_is_named_constant(const FoNode *node) {
-  if (node->kind != CXCursor_DeclRefExpr && node->kind != CXCursor_MemberRefExpr)
+  if (node->kind != FO_NAME_EXPR && node->kind != FO_MEMBER_EXPR)
     return false;
-  CXCursor declaration = clang_getCursorReferenced(node->cursor);
-  const FoNode *local = fo_node_target(node);
-  if (node->kind == CXCursor_DeclRefExpr && clang_Cursor_isNull(declaration))
+  FoDecl *declaration = node->decl;
+  const FoNode *local = node->target;
+  if (node->kind == FO_NAME_EXPR && !declaration && fo_node_skip(node)->kind != FO_OVERLOADS_REF)
     return true;
-  return declaration.kind == CXCursor_VarDecl &&
-         clang_isConstQualifiedType(clang_getCanonicalType(clang_getCursorType(declaration))) &&
+  return fo_decl_kind(declaration) == FO_VAR_DECL && fo_type_is_const(fo_decl_type(declaration)) &&
          (local ? fo_node_function(local) != fo_node_function(node)
-                : clang_getCursorSemanticParent(declaration).kind != CXCursor_Namespace &&
-                      clang_getCursorSemanticParent(declaration).kind != CXCursor_TranslationUnit);
+                : fo_decl_parent(declaration) &&
+                      fo_decl_parent(declaration)->kind != FO_NAMESPACE_DECL);
 }
 
 FoNode *fo_cxx_forwarded(FoNode *node) {
-  if (node->kind == CXCursor_CXXStaticCastExpr)
+  if (node->kind == FO_STATIC_CAST_EXPR)
     return fo_token_is_one_of(fo_cxx_token_beside(fo_node_last_child(node), -1) - 2, "&&")
                ? fo_node_last_child(node)
                : NULL;
-  if (node->kind != CXCursor_CallExpr || clang_Cursor_getNumArguments(node->cursor) != 1)
+  if (node->kind != FO_CALL_EXPR || fo_call_argument_count(node) != 1)
     return NULL;
-  const char *name = fo_call_is_dependent(node)
-                         ? fo_call_dependent_name(node->tree->unit, node->cursor)
-                         : fo_node_name(node);
+  const char *name = fo_call_is_dependent(node) ? fo_call_dependent_name(node) : fo_node_name(node);
   return fo_is_one_of(name, "move forward") ? fo_node_last_child(node) : NULL;
 }
 
 static bool is_list(FoNode *node) {
-  return node->kind == CXCursor_InitListExpr ||
+  return node->kind == FO_INIT_LIST_EXPR ||
          (fo_call_constructs(node) && fo_node_starts_with(node, "{"));
 }
 
@@ -81,10 +79,10 @@ bool fo_cxx_is_exact_literal(const FoNode *node) {
 }
 
 bool fo_cxx_is_exact_construction(const FoNode *node) {
-  if (node->kind != CXCursor_CallExpr || clang_Cursor_getNumArguments(node->cursor) >= 0)
+  if (node->kind != FO_CALL_EXPR || fo_call_argument_count(node) >= 0)
     return false;
   FO_FOR_CHILDREN (argument, (FoNode *)node)
-    if (clang_isExpression(argument->kind) && !fo_cxx_is_exact_literal(argument))
+    if (fo_kind_is_expression(argument->kind) && !fo_cxx_is_exact_literal(argument))
       return false;
   return true;
 }
@@ -92,17 +90,17 @@ bool fo_cxx_is_exact_construction(const FoNode *node) {
 bool fo_cxx_pins_itself(const FoCxxPass *pass, const FoNode *node) {
   if (fo_dependent_may_compute(node))
     return !fo_cxx_is_exact_construction(node);
-  return node->kind == CXCursor_CallExpr && fo_summaries_computes(pass->summaries, node);
+  return node->kind == FO_CALL_EXPR && fo_summaries_computes(pass->summaries, node);
 }
 
 void fo_cxx_mark_passed(const FoCxxPass *pass, FoNode *argument) {
   FoNode *source = fo_cxx_source(argument);
-  CXType type = fo_type_bare(fo_node_type(source));
-  if (fo_cxx_forwarded(source) || source->kind == CXCursor_PackExpansionExpr) {
+  const FoType *type = source->type->bare;
+  if (fo_cxx_forwarded(source) || source->kind == FO_PACK_EXPANSION_EXPR) {
     fo_cxx_mark_passed(pass, fo_node_last_child(source));
   } else if (is_list(source)) {
     FO_FOR_CHILDREN (element, source)
-      if (clang_isExpression(element->kind))
+      if (fo_kind_is_expression(element->kind))
         fo_cxx_mark_passed(pass, element);
   } else if (fo_type_is_floating(type) &&
              fo_operation_is_real(fo_operation_of(fo_node_strip(source)))) {
@@ -111,12 +109,12 @@ void fo_cxx_mark_passed(const FoCxxPass *pass, FoNode *argument) {
              (pass->may_copy || fo_operation_literal(source, &(double){0}) ||
               fo_cxx_is_named_constant(source))) {
     fo_fences_mark(pass->marker, source, FO_PIN, FO_FORM_VALUE);
-  } else if (type.kind == CXType_Record || type.kind == CXType_Pointer) {
+  } else if (type->kind == FO_TYPE_RECORD || type->kind == FO_TYPE_POINTER) {
     if (!fo_cxx_is_named_constant(source) && !fo_cxx_pins_itself(pass, source))
-      fo_fences_mark(pass->marker, source, type.kind == CXType_Record ? FO_PIN : FO_PIN_OBJECT,
-                     pass->may_copy && type.kind == CXType_Record ? FO_FORM_COPY : FO_FORM_VALUE);
+      fo_fences_mark(pass->marker, source, type->kind == FO_TYPE_RECORD ? FO_PIN : FO_PIN_OBJECT,
+                     pass->may_copy && type->kind == FO_TYPE_RECORD ? FO_FORM_COPY : FO_FORM_VALUE);
   } else if (fo_type_is_dependent(type) || fo_type_is_floating(type) || fo_type_is_array(type)) {
-    if (!fo_cxx_is_named_constant(source) && !fo_operation_is_bit_field(source) &&
+    if (!fo_cxx_is_named_constant(source) && !fo_node_is_bit_field(source) &&
         !(fo_cxx_pins_itself(pass, source) && !fo_dependent_operator(source).sign))
       fo_fences_mark(pass->marker, source, FO_PIN_OBJECT, FO_FORM_VALUE);
   }
@@ -124,14 +122,14 @@ void fo_cxx_mark_passed(const FoCxxPass *pass, FoNode *argument) {
 
 bool fo_cxx_mark_variable(const FoCxxPass *pass, FoNode *variable) {
   FoNode *statement = variable->parent;
-  if (variable->kind != CXCursor_VarDecl || !statement || statement->kind != CXCursor_DeclStmt ||
-      statement->parent->kind != CXCursor_CompoundStmt ||
-      clang_Cursor_hasVarDeclGlobalStorage(variable->cursor) == 1)
+  if (variable->kind != FO_VAR_DECL || !statement || statement->kind != FO_DECL_STMT ||
+      statement->parent->kind != FO_COMPOUND_STMT ||
+      fo_decl_is(variable->decl, FO_HAS_STATIC_STORAGE))
     return false;
   for (FoNode *next = fo_node_next(statement);
-       next && next->kind == CXCursor_CXXStaticCastExpr && fo_fences_is_written(next + 1);
+       next && next->kind == FO_STATIC_CAST_EXPR && fo_fences_is_written(next + 1);
        next = fo_node_next(next))
-    if (fo_node_target(fo_node_strip(next + 1)) == variable)
+    if (fo_node_strip(next + 1)->target == variable)
       return true;
   fo_fences_mark(pass->marker, variable, FO_PIN, FO_FORM_AFTER);
   return true;
@@ -140,27 +138,26 @@ bool fo_cxx_mark_variable(const FoCxxPass *pass, FoNode *variable) {
 static bool is_assignment(const FoNode *node) {
   const char *sign = fo_dependent_operator(node).sign;
   return sign ? g_str_equal(sign, "=")
-              : node->kind == CXCursor_CallExpr && g_str_equal(fo_node_name(node), "operator=");
+              : node->kind == FO_CALL_EXPR && g_str_equal(fo_node_name(node), "operator=");
 }
 
 /* A dependent call may give an rvalue reference, which a pin would turn into a copy. */
 static bool keeps_reference(const FoNode *user) {
-  if (user->kind == CXCursor_VarDecl)
-    return fo_type_is_reference(fo_node_type(user));
-  if (user->kind != CXCursor_ReturnStmt)
+  if (user->kind == FO_VAR_DECL)
+    return fo_type_is_reference(user->type);
+  if (user->kind != FO_RETURN_STMT)
     return false;
-  CXType type = clang_getCursorResultType(fo_function_declaration(fo_node_function(user)));
-  return fo_type_is_reference(type) ||
-         strstr(fo_string(user->tree->arena, clang_getTypeSpelling(type)), "decltype");
+  const FoType *type = fo_decl_result(fo_node_function(user)->decl);
+  return fo_type_is_reference(type) || strstr(fo_type_spelling(type), "decltype");
 }
 
 void fo_cxx_mark_result(const FoCxxPass *pass, FoNode *node, FoStrength strength) {
-  CXType type = fo_type_bare(fo_node_type(node));
+  const FoType *type = node->type->bare;
   bool is_dependent = fo_type_is_dependent(type);
   FoNode *value = node;
   FoNode *user = fo_cxx_user(&value);
-  if (!is_dependent && type.kind != CXType_Record) {
-    if (type.kind != CXType_Void)
+  if (!is_dependent && type->kind != FO_TYPE_RECORD) {
+    if (type->kind != FO_TYPE_VOID)
       fo_fences_mark(pass->marker, node, strength, FO_FORM_VALUE);
     return;
   }
@@ -170,10 +167,10 @@ void fo_cxx_mark_result(const FoCxxPass *pass, FoNode *node, FoStrength strength
     return;
   if (!is_dependent && !is_trivial && is_assignment(user))
     fo_fences_mark(pass->marker, user, FO_PIN, FO_FORM_VALUE);
-  if (constructs && node->parent->kind == CXCursor_CXXFunctionalCastExpr)
+  if (constructs && node->parent->kind == FO_FUNCTIONAL_CAST_EXPR)
     node = node->parent;
-  else if (constructs && (fo_call_is_implicit(node) || clang_isDeclaration(user->kind) ||
-                          user->kind == CXCursor_CXXNewExpr))
+  else if (constructs && (fo_call_is_implicit(node) || fo_kind_is_declaration(user->kind) ||
+                          user->kind == FO_NEW_EXPR))
     return;
   if (is_trivial)
     fo_fences_mark(pass->marker, node, FO_PIN, FO_FORM_VALUE);
@@ -183,63 +180,60 @@ void fo_cxx_mark_result(const FoCxxPass *pass, FoNode *node, FoStrength strength
     fo_fences_mark(pass->marker, node, FO_PIN_OBJECT, FO_FORM_VALUE);
 }
 
-static bool is_by_value(CXCursor function, const FoNode *call, unsigned index) {
-  int parameter = (int)index + clang_Cursor_getNumArguments(function) -
-                  clang_Cursor_getNumArguments(call->cursor);
-  if (clang_Cursor_isVariadic(function))
+static bool is_by_value(FoDecl *function, const FoNode *call, unsigned index) {
+  int parameter =
+      (int)index + (int)fo_decl_parameters(function)->len - fo_call_argument_count(call);
+  if (fo_type_is_variadic(fo_decl_type(function)))
     return true;
-  CXType type = clang_getArgType(clang_getCursorType(function), MAX(parameter, 0));
-  return parameter >= 0 && (fo_type_is_scalar(type) || fo_type_is_vector(type));
+  const FoType *type = fo_type_parameter(fo_decl_type(function), MAX(parameter, 0));
+  return parameter >= 0 && type && (fo_type_is_scalar(type) || fo_type_is_vector(type));
 }
 
 /* A call that gives a reference gives no new value. */
 static bool gives_value(const FoSummary *callee) {
-  return !fo_type_is_reference(clang_getCursorResultType(callee->cursor));
+  return !fo_type_is_reference(fo_decl_result(callee->decl));
 }
 
 /* Whether an argument is the result of ordinary code, and could get no pin of its own. */
 static bool takes_unpinned(const FoCxxPass *pass, const FoNode *call) {
-  for (int i = 0; i < clang_Cursor_getNumArguments(call->cursor); i++) {
+  for (int i = 0; i < fo_call_argument_count(call); i++) {
     FoNode *argument = fo_call_argument(call, i);
     argument = argument ? fo_call_strip(argument) : NULL;
-    if (argument && fo_cxx_pins_itself(pass, argument) &&
-        !fo_type_is_trivial(fo_node_type(argument)))
+    if (argument && fo_cxx_pins_itself(pass, argument) && !fo_type_is_trivial(argument->type))
       return true;
   }
   FoNode *object = fo_call_object(call);
   object = object ? fo_call_strip(object) : NULL;
-  return object && fo_cxx_pins_itself(pass, object) && !fo_type_is_trivial(fo_node_type(object));
+  return object && fo_cxx_pins_itself(pass, object) && !fo_type_is_trivial(object->type);
 }
 
 /* Whether the function only reads its arguments, and gives numbers that cannot refer to them. */
 static bool is_blind_to_copies(const FoSummary *callee) {
-  CXCursor function = callee->cursor;
-  if ((callee->effects & FO_TAKES_ADDRESSES) ||
-      !fo_type_is_numbers(clang_getCursorResultType(function)) ||
-      (function.kind != CXCursor_FunctionDecl && !clang_CXXMethod_isConst(function) &&
-       !clang_CXXMethod_isStatic(function)))
+  FoDecl *function = callee->decl;
+  if ((callee->effects & FO_TAKES_ADDRESSES) || !fo_type_is_numbers(fo_decl_result(function)) ||
+      (fo_decl_kind(function) != FO_FUNCTION_DECL && !fo_decl_is(function, FO_IS_CONST_METHOD) &&
+       !fo_decl_is(function, FO_IS_STATIC_METHOD)))
     return false;
-  for (int i = 0; i < clang_Cursor_getNumArguments(function); i++) {
-    CXType type = clang_getCanonicalType(clang_getArgType(clang_getCursorType(function), i));
-    if (!fo_type_is_numbers(clang_getNonReferenceType(type)) ||
-        (fo_type_is_reference(type) && !clang_isConstQualifiedType(clang_getPointeeType(type))))
+  for (int i = 0; i < (int)fo_decl_parameters(function)->len; i++) {
+    const FoType *type = fo_type_parameter(fo_decl_type(function), i)->canonical;
+    if (!fo_type_is_numbers(fo_type_referent(type)) ||
+        (fo_type_is_reference(type) && !fo_type_is_const(fo_type_inner(type))))
       return false;
   }
   /* A copy is an rvalue, and could choose an overload that is meant for those. */
-  return function.kind == CXCursor_FunctionDecl ||
-         (fo_type_is_numbers(clang_getCursorType(clang_getCursorSemanticParent(function))) &&
-          clang_Type_getCXXRefQualifier(clang_getCursorType(function)) == CXRefQualifier_None);
+  return fo_decl_kind(function) == FO_FUNCTION_DECL ||
+         (fo_type_is_numbers(fo_decl_type(fo_decl_parent(function))) &&
+          !fo_decl_is(function, FO_HAS_REF_QUALIFIER));
 }
 
 bool fo_cxx_mark_update(const FoCxxPass *pass, FoNode *update, FoNode *place) {
-  if (place->kind != CXCursor_DeclRefExpr || !fo_node_target(place) ||
-      !fo_operation_is_discarded(update) || update->tree->unit->parser->fast_math ||
-      clang_isVolatileQualifiedType(fo_node_type(place)))
+  if (place->kind != FO_NAME_EXPR || !place->target || !fo_node_is_discarded(update) ||
+      update->tree->config->fast_math || fo_type_is_volatile(place->type))
     return false;
   FoNode *cast = update->parent;
-  while (cast->is_implicit)
+  while (fo_node_is_implicit(cast))
     cast = cast->parent;
-  if (cast->kind != CXCursor_CXXStaticCastExpr)
+  if (cast->kind != FO_STATIC_CAST_EXPR)
     fo_fences_mark(pass->marker, update, FO_PIN, FO_FORM_UPDATE);
   return true;
 }
@@ -247,17 +241,17 @@ bool fo_cxx_mark_update(const FoCxxPass *pass, FoNode *update, FoNode *place) {
 static void mark_arguments(const FoCxxPass *pass, FoNode *call, const FoSummary *callee) {
   if (fo_call_object(call))
     fo_cxx_mark_passed(pass, fo_call_object(call));
-  for (int i = 0; i < clang_Cursor_getNumArguments(call->cursor); i++) {
+  for (int i = 0; i < fo_call_argument_count(call); i++) {
     FoNode *argument = fo_call_argument(call, i);
     if (!argument || (i == 0 && fo_is_one_of(callee->name, "operator+= operator-= operator*=") &&
                       !fo_call_object(call) && fo_cxx_mark_update(pass, call, argument)))
       continue;
     FoNode *source = fo_cxx_source(argument);
-    bool is_value = is_by_value(callee->cursor, call, i);
-    if (fo_type_is_integer(fo_node_type(source)) && callee->has_body && callee->role &&
-        fo_type_is_floating(fo_node_type(call)))
+    bool is_value = is_by_value(callee->decl, call, i);
+    if (fo_type_is_integer(source->type) && callee->has_body && callee->role &&
+        fo_type_is_floating(call->type))
       fo_fences_mark(pass->marker, source, pass->strength, FO_FORM_VALUE); /* std::sqrt(2) */
-    else if (is_value && fo_type_bare(fo_node_type(source)).kind != CXType_Record)
+    else if (is_value && source->type->kind != FO_TYPE_RECORD)
       fo_fences_mark_argument(pass->marker, argument, callee, pass->strength);
     else
       fo_cxx_mark_passed(pass, argument);
@@ -276,12 +270,12 @@ void fo_cxx_mark_call(const FoCxxPass *pass, FoNode *call) {
   }
   bool is_builtin = callee->role && callee->role != FO_TARGET_MATH && !callee->has_body;
   FoStrength strength = is_builtin ? pass->strength : FO_PIN;
-  int count = clang_Cursor_getNumArguments(call->cursor);
+  int count = fo_call_argument_count(call);
   if (fo_fences_is_expanded_wrongly(pass->marker, callee) && count == 1 &&
-      fo_type_is_floating(fo_node_type(call)) && fo_type_is_scalar(fo_node_type(call)) &&
+      fo_type_is_floating(call->type) && fo_type_is_scalar(call->type) &&
       !g_str_has_prefix(callee->name, "__") && !fo_fences_is_written(fo_cxx_source(call + 1)))
     fo_fences_mark(pass->marker, fo_cxx_source(call + 1), pass->strength, FO_FORM_FUNCTION);
-  else if (count == 0 && callee->cursor.kind == CXCursor_FunctionDecl && !callee->is_system &&
+  else if (count == 0 && callee->decl->kind == FO_FUNCTION_DECL && !callee->is_system &&
            fo_summaries_is_unique(pass->summaries, callee))
     fo_fences_mark(pass->marker, fo_cxx_source(call + 1), strength, FO_FORM_VALUE);
   mark_arguments(&(FoCxxPass){pass->marker, pass->summaries, strength, is_blind_to_copies(callee)},

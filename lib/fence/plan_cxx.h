@@ -2,7 +2,7 @@
 #ifndef FO_FENCE_PLAN_CXX_H
 #define FO_FENCE_PLAN_CXX_H
 
-#include "facts/plan.h"
+#include "fence/fence.h"
 
 typedef struct FoMarker FoMarker;
 

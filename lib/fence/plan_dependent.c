@@ -2,27 +2,27 @@
  * each instantiation needs. */
 #include "facts/operations.h"
 #include "fence/plan_cxx.h"
-#include "syntax/cxx.h"
+#include "syntax/tree.h"
 
 static bool is_plain_integer(FoNode *node) {
-  return fo_type_is_integer(fo_node_type(fo_cxx_source(node)));
+  return fo_type_is_integer(fo_cxx_source(node)->type);
 }
 
 static bool is_address(FoNode *node) {
-  CXType type = fo_type_bare(fo_node_type(fo_cxx_source(node)));
-  return type.kind == CXType_Pointer || fo_type_is_array(type);
+  const FoType *type = fo_cxx_source(node)->type->bare;
+  return type->kind == FO_TYPE_POINTER || fo_type_is_array(type);
 }
 
 /* Knowing that an operand is 0 or 1 lets a compiler drop the operation. */
 static bool is_harmless(const FoNode *operand) {
   double value;
-  return operand->kind == CXCursor_IntegerLiteral && fo_operation_literal(operand, &value) &&
-         value > 1 && !operand->tree->unit->parser->fast_math;
+  return operand->kind == FO_INTEGER_LITERAL && fo_operation_literal(operand, &value) &&
+         value > 1 && !operand->tree->config->fast_math;
 }
 
 static void mark_operand(const FoCxxPass *pass, FoNode *operand, FoStrength strength) {
   FoNode *source = fo_cxx_source(operand);
-  CXType type = fo_node_type(source);
+  const FoType *type = source->type;
   if (fo_cxx_forwarded(source))
     fo_cxx_mark_passed(pass, source);
   else if (fo_cxx_is_named_constant(source) && !fo_type_is_scalar(type))
@@ -38,7 +38,7 @@ static void mark_operand(const FoCxxPass *pass, FoNode *operand, FoStrength stre
 
 /* Whether converting the value to an unknown type may round it. */
 static bool may_be_rounded(const FoNode *value) {
-  CXType type = fo_node_type(value);
+  const FoType *type = value->type;
   return fo_type_is_dependent(type) || fo_type_is_floating(type) ||
          (fo_type_is_integer(type) && fo_type_precision(type) > 16 &&
           !fo_cxx_is_exact_literal(value));
@@ -47,12 +47,11 @@ static bool may_be_rounded(const FoNode *value) {
 /* The value may be converted on its way into the variable. */
 static void mark_assignment(const FoCxxPass *pass, FoNode *node, FoDependent operation) {
   FoNode *value = fo_node_strip(operation.right);
-  CXType from = fo_node_type(value);
-  bool is_copy =
-      !fo_dependent_may_compute(value) &&
-      ((from.kind != CXType_Dependent && fo_type_same(from, fo_node_type(operation.left))) ||
-       !may_be_rounded(value));
-  if (is_copy || is_address(operation.left) || !fo_operation_is_discarded(node))
+  const FoType *from = value->type;
+  bool is_copy = !fo_dependent_may_compute(value) &&
+                 ((from->kind != FO_TYPE_UNKNOWN && fo_type_same(from, operation.left->type)) ||
+                  !may_be_rounded(value));
+  if (is_copy || is_address(operation.left) || !fo_node_is_discarded(node))
     return;
   mark_operand(pass, operation.right, FO_PIN);
   fo_fences_mark(pass->marker, node, FO_PIN, FO_FORM_COPY);
@@ -63,8 +62,8 @@ static void mark_assignment(const FoCxxPass *pass, FoNode *node, FoDependent ope
 static bool is_consumed(FoNode *node, FoDependent operation) {
   if (g_str_equal(fo_node_name(fo_node_skip(operation.left)),
                   fo_node_name(fo_node_skip(operation.right))) ||
-      (g_str_equal(operation.sign, "*") && !fo_type_is_scalar(fo_node_type(operation.left)) &&
-       !fo_type_is_scalar(fo_node_type(operation.right))))
+      (g_str_equal(operation.sign, "*") && !fo_type_is_scalar(operation.left->type) &&
+       !fo_type_is_scalar(operation.right->type)))
     return false;
   FoNode *user = fo_cxx_user(&node);
   while (fo_dependent_operator(user).right &&
@@ -79,7 +78,7 @@ static bool is_consumed(FoNode *node, FoDependent operation) {
 static void mark_operator(const FoCxxPass *pass, FoNode *node, FoDependent operation) {
   if (is_address(operation.left) || (operation.right && is_address(operation.right)))
     return;
-  bool steps = fo_is_one_of(operation.sign, "++ --") && node->parent->kind != CXCursor_ForStmt &&
+  bool steps = fo_is_one_of(operation.sign, "++ --") && node->parent->kind != FO_FOR_STMT &&
                !fo_dependent_operator(node->parent).sign;
   if (fo_is_one_of(operation.sign, "+= -= *= /=") &&
       fo_cxx_mark_update(pass, node, operation.left)) {
@@ -101,7 +100,7 @@ static void mark_operator(const FoCxxPass *pass, FoNode *node, FoDependent opera
     fo_cxx_mark_result(pass, node, FO_PIN);
   } else if (fo_is_one_of(operation.sign, "< > <= >=") &&
              (!is_plain_integer(operation.left) || operation.left->size == 1) &&
-             node->parent->kind != CXCursor_ForStmt) {
+             node->parent->kind != FO_FOR_STMT) {
     mark_operand(pass, operation.left, FO_FENCE);
     mark_operand(pass, operation.right, FO_FENCE);
     fo_fences_mark(pass->marker, node, FO_FENCE, FO_FORM_VALUE);
@@ -110,35 +109,35 @@ static void mark_operator(const FoCxxPass *pass, FoNode *node, FoDependent opera
 
 /* `T(x)` has no callee among its children. */
 static void mark_dependent_call(const FoCxxPass *pass, FoNode *call) {
-  bool constructs = clang_Cursor_getNumArguments(call->cursor) < 0;
+  bool constructs = fo_call_argument_count(call) < 0;
   const FoSummary rint = {.name = "rint", .role = FO_INTEGER_MATH};
-  if (!constructs && call[1].kind == CXCursor_DeclRefExpr &&
+  if (!constructs && call[1].kind == FO_NAME_EXPR &&
       !fo_token_is(&call->tree->source->tokens[fo_node_first_token(call)], "FENV_RINT") &&
       fo_node_starts_with(call, "std rint") &&
-      g_str_equal(fo_call_dependent_name(call->tree->unit, call->cursor), rint.name) &&
+      g_str_equal(fo_call_dependent_name(call), rint.name) &&
       !g_hash_table_contains(call->tree->unit->prototypes, rint.name) &&
       fo_fences_is_expanded_wrongly(pass->marker, &rint))
     fo_fences_mark(pass->marker, call + 1, FO_FENCE, FO_FORM_FUNCTION);
   if (!constructs && fo_call_object(call))
     fo_cxx_mark_passed(pass, fo_call_object(call));
   FO_FOR_CHILDREN (argument, call) {
-    if (!clang_isExpression(argument->kind) || (!constructs && argument == call + 1) ||
+    if (!fo_kind_is_expression(argument->kind) || (!constructs && argument == call + 1) ||
         (constructs && fo_cxx_is_exact_literal(argument)))
       continue;
-    if (constructs && is_plain_integer(argument) && fo_node_target(fo_node_strip(argument)))
+    if (constructs && is_plain_integer(argument) && fo_node_strip(argument)->target)
       fo_fences_mark(pass->marker, fo_cxx_source(argument), pass->strength, FO_FORM_VALUE);
     else
       fo_cxx_mark_passed(pass, argument);
   }
-  if (!fo_cxx_is_exact_construction(call) && !fo_operation_is_discarded(call))
+  if (!fo_cxx_is_exact_construction(call) && !fo_node_is_discarded(call))
     fo_cxx_mark_result(pass, call, FO_PIN);
 }
 
 static bool mark_dependent_cast(const FoCxxPass *pass, FoNode *cast) {
   FoNode *operand = fo_node_last_child(cast);
-  CXType to = fo_node_type(cast);
-  if (!operand || !clang_isExpression(operand->kind) ||
-      (!fo_type_is_dependent(to) && !fo_type_is_dependent(fo_node_type(operand))))
+  const FoType *to = cast->type;
+  if (!operand || !fo_kind_is_expression(operand->kind) ||
+      (!fo_type_is_dependent(to) && !fo_type_is_dependent(operand->type)))
     return false;
   bool is_to_reference = fo_token_is_one_of(fo_cxx_token_beside(operand, -1) - 1, "& &&") ||
                          fo_token_is_one_of(fo_cxx_token_beside(operand, -1) - 2, "& &&");
@@ -166,14 +165,14 @@ static void mark_fold(const FoCxxPass *pass, FoNode *fold) {
 /* The initializer may be converted to the variable's type. */
 static void mark_dependent_variable(const FoCxxPass *pass, FoNode *variable) {
   FoNode *value = fo_node_initializer(variable);
-  CXType to = fo_node_type(variable);
-  if (!value || value->is_constant || to.kind == CXType_Auto || fo_type_is_reference(to) ||
+  const FoType *to = variable->type;
+  if (!value || value->is_constant || to->sugar == FO_BY_AUTO || fo_type_is_reference(to) ||
       (!fo_type_is_dependent(to) && !fo_type_is_floating(to)))
     return;
-  CXType from = fo_node_type(fo_node_strip(value));
+  const FoType *from = fo_node_strip(value)->type;
   bool converts = fo_type_is_dependent(from) ||
                   (fo_type_is_dependent(to) && may_be_rounded(fo_node_strip(value)));
-  bool is_list = from.kind == CXType_Invalid || fo_node_strip(value)->kind == CXCursor_InitListExpr;
+  bool is_list = from->kind == FO_TYPE_NONE || fo_node_strip(value)->kind == FO_INIT_LIST_EXPR;
   if (is_list && fo_type_is_dependent(to) && value->size > 1) {
     FO_FOR_CHILDREN (element, fo_node_strip(value))
       if (!fo_cxx_is_exact_literal(element) && !is_plain_integer(element))
@@ -197,28 +196,28 @@ bool fo_fences_mark_cxx(FoMarker *marker, FoSummaries *summaries, FoNode *node,
   if (node->is_unevaluated || node->is_constant)
     return true;
   FoDependent operation = fo_dependent_operator(node);
-  if ((operation.sign || node->kind == CXCursor_CallExpr) && passes_result(node))
+  if ((operation.sign || node->kind == FO_CALL_EXPR) && passes_result(node))
     return true;
   if (operation.sign) {
     mark_operator(&pass, node, operation);
     return true;
   }
   switch (node->kind) {
-  case CXCursor_CallExpr:
+  case FO_CALL_EXPR:
     if (fo_dependent_may_compute(node))
       mark_dependent_call(&pass, node);
     else if (!fo_call_is_dependent(node))
       fo_cxx_mark_call(&pass, node);
     return true;
-  case CXCursor_CStyleCastExpr:
-  case CXCursor_CXXStaticCastExpr:
-  case CXCursor_CXXFunctionalCastExpr:
+  case FO_C_CAST_EXPR:
+  case FO_STATIC_CAST_EXPR:
+  case FO_FUNCTIONAL_CAST_EXPR:
     return mark_dependent_cast(&pass, node);
-  case CXCursor_VarDecl:
+  case FO_VAR_DECL:
     mark_dependent_variable(&pass, node);
     return true;
-  case CXCursor_UnexposedExpr:
-    if (!node->is_implicit && fo_node_type(node).kind == CXType_Dependent)
+  case FO_UNEXPOSED_EXPR:
+    if (node->type->kind == FO_TYPE_UNKNOWN)
       mark_fold(&pass, node);
     return false;
   default:

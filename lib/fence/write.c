@@ -1,7 +1,5 @@
 /* Writes the fences that the plan asks for. */
-#include "edit/output.h"
-#include "facts/operations.h"
-#include "syntax/cxx.h"
+#include "fence/fence.h"
 #include "syntax/macro.h"
 
 /* With one compiler named, there is one kind of fence. */
@@ -10,7 +8,7 @@ static const char *macro_for(FoOutput *output, FoStrength strength) {
     output->needs |= FO_NEEDS_PIN_OBJECT;
     return "FENV_PIN_OBJECT";
   }
-  bool is_pin = strength == FO_PIN && output->emitter->target.clang;
+  bool is_pin = strength == FO_PIN && output->config->clang;
   output->needs |= is_pin ? FO_NEEDS_PIN : FO_NEEDS_FENCE;
   return is_pin ? "FENV_PIN" : "FENV_FENCE";
 }
@@ -41,10 +39,11 @@ static bool has_open_comma(const FoOutput *output, FoNode *node) {
 
 /* Whether a cast or a unary operator before the node applies to all of it. */
 static bool binds_tightly(const FoNode *node) {
-  while (node->is_implicit)
+  while (fo_node_is_implicit(node))
     node++;
-  return node->kind != CXCursor_BinaryOperator && node->kind != CXCursor_CompoundAssignOperator &&
-         node->kind != CXCursor_ConditionalOperator && node->kind != CXCursor_UnexposedExpr;
+  return node->kind != FO_BINARY_OPERATOR && node->kind != FO_COMPOUND_ASSIGNMENT &&
+         node->kind != FO_CONDITIONAL_OPERATOR && node->kind != FO_UNEXPOSED_EXPR &&
+         node->kind != FO_AWAIT_EXPR && node->kind != FO_CONVERT_VECTOR_EXPR;
 }
 
 static bool is_in_argument(const FoOutput *output, FoNode *node) {
@@ -61,17 +60,18 @@ static bool reach(FoOutput *output, FoNode *node, bool is_minor) {
       (is_minor || fo_node_first_token(node) <= obstacle->first ||
        fo_node_last_token(node) >= obstacle->last))
     return false;
-  return fo_editor_reach(output->editor, node, FO_LAYER_FENCE);
+  return fo_editor_reach(output->editor, node);
 }
 
 /* A whole macro argument may also be used as an lvalue, or be converted to another type. */
 static void edit(FoOutput *output, FoNode *node, FoText *text) {
   const FoNode *user = node->parent;
-  while (user->is_implicit)
+  while (fo_node_is_implicit(user))
     user = user->parent;
   const FoToken *first = &output->source->tokens[fo_node_first_token(node)];
   const FoMacro *macro = first->call ? fo_macro_called(output->emitter->unit, first->call) : NULL;
-  bool is_value = !node->is_implicit && (fo_operation_of(node) || node->kind == CXCursor_CallExpr);
+  bool is_value =
+      !fo_node_is_implicit(node) && (fo_operation_of(node) || node->kind == FO_CALL_EXPR);
   if (is_value || (macro && macro->is_system) || !is_in_argument(output, node) ||
       is_in_argument(output, (FoNode *)user))
     fo_edit_any_use(output->editor, fo_node_span(node), FO_LAYER_FENCE, text);
@@ -80,9 +80,9 @@ static void edit(FoOutput *output, FoNode *node, FoText *text) {
 }
 
 /* Whether a later fence than `outer` brackets all of `node`. */
-static bool has_fence(const FoOutput *output, const FoFence *outer, const FoNode *node) {
-  const GArray *fences = output->plan->fences;
-  while (node->is_implicit)
+static bool has_fence(const GArray *fences, const FoFence *outer, const FoNode *node) {
+
+  while (fo_node_is_implicit(node))
     node++;
   for (const FoFence *fence = outer + 1;
        fence < (FoFence *)fences->data + fences->len && fence->node <= node; fence++)
@@ -91,17 +91,17 @@ static bool has_fence(const FoOutput *output, const FoFence *outer, const FoNode
   return false;
 }
 
-static void wrap(FoOutput *output, const FoFence *fence) {
+static void wrap(FoOutput *output, const GArray *fences, const FoFence *fence) {
   FoNode *node = fence->node;
   const char *macro = macro_for_form(output, fence);
   const char *prefix = "";
   if (fence->form == FO_FORM_CAST)
-    prefix = fo_arena_printf(output->arena, "(%s)", fo_type_cast(output, fo_node_type(node)));
+    prefix = fo_arena_printf(output->arena, "(%s)", fo_type_cast(output, node->type));
   else if (fence->form == FO_FORM_POINTER)
     prefix = "&";
-  else if (fo_operation_is_bit_field(node))
+  else if (fo_node_is_bit_field(node))
     prefix = "+";
-  bool needs_parentheses = !has_fence(output, fence, node) &&
+  bool needs_parentheses = !has_fence(fences, fence, node) &&
                            (has_open_comma(output, node) || (*prefix && !binds_tightly(node)));
   bool is_place = fence->form == FO_FORM_POINTER;
   bool is_postfix = is_place && fo_node_is_increment(node->parent);
@@ -112,7 +112,7 @@ static void wrap(FoOutput *output, const FoFence *fence) {
 }
 
 /* `x += y` becomes `x = F(F(x) + y)`, with a fenced cast if the sum has another type than x. */
-static void assign(FoOutput *output, const FoFence *fence) {
+static void assign(FoOutput *output, const GArray *fences, const FoFence *fence) {
   FoNode *node = fence->node;
   FoNode *place = node + 1;
   FoNode *operand = fo_node_next(place);
@@ -120,31 +120,26 @@ static void assign(FoOutput *output, const FoFence *fence) {
     return;
   FoEditor *editor = output->editor;
   const char *macro = macro_for(output, fence->strength);
-  bool converts =
-      operand && !fo_type_same(fo_node_type(place), fo_node_type(operand)) &&
-      fo_type_is_floating(fo_node_type(operand)) &&
-      (!fo_type_is_floating(fo_node_type(place)) ||
-       fo_type_precision(fo_node_type(place)) < fo_type_precision(fo_node_type(operand)));
+  bool converts = operand && !fo_type_same(place->type, operand->type) &&
+                  fo_type_is_floating(operand->type) &&
+                  (!fo_type_is_floating(place->type) ||
+                   fo_type_precision(place->type) < fo_type_precision(operand->type));
   FoText *text = fo_text_new(editor);
   if (!operand) {
     fo_text_add(text, "%s",
-                fo_operation_is_discarded(node) && node->parent->kind != CXCursor_CStyleCastExpr
-                    ? ""
-                    : "(");
+                fo_node_is_discarded(node) && node->parent->kind != FO_C_CAST_EXPR ? "" : "(");
     fo_text_quote(text, fo_node_span(place), FO_ALL_LAYERS);
     fo_text_add(text, " ");
   }
   fo_text_add(text, "= %s(", macro);
   if (converts)
-    fo_text_add(text, "(%s)%s(", fo_type_cast(output, fo_node_type(place)), macro);
-  fo_text_add(text, "%s(%s", macro, fo_operation_is_bit_field(place) ? "+" : "");
+    fo_text_add(text, "(%s)%s(", fo_type_cast(output, place->type), macro);
+  fo_text_add(text, "%s(%s", macro, fo_node_is_bit_field(place) ? "+" : "");
   fo_text_quote(text, fo_node_span(place), FO_ALL_LAYERS);
   if (!operand) {
-    bool adds = node->op == CXUnaryOperator_PreInc || node->op == CXUnaryOperator_PostInc;
+    bool adds = node->op & FO_OP_ADD;
     fo_text_add(text, ") %c 1)%s", adds ? '+' : '-',
-                fo_operation_is_discarded(node) && node->parent->kind != CXCursor_CStyleCastExpr
-                    ? ""
-                    : ")");
+                fo_node_is_discarded(node) && node->parent->kind != FO_C_CAST_EXPR ? "" : ")");
     fo_edit_any_use(editor, fo_node_span(node), FO_LAYER_FENCE, text);
     return;
   }
@@ -152,10 +147,10 @@ static void assign(FoOutput *output, const FoFence *fence) {
       &output->source
            ->tokens[fo_source_live_token(output->source, fo_node_last_token(place) + 1, 1)];
   if (sign->call && sign->argument < 0) {
-    fo_editor_expand(editor, sign->call, FO_LAYER_FENCE);
+    fo_editor_expand(editor, sign->call);
     return;
   }
-  bool needs_parentheses = !binds_tightly(operand) && !has_fence(output, fence, operand);
+  bool needs_parentheses = !binds_tightly(operand) && !has_fence(fences, fence, operand);
   fo_text_add(text, ") %c", sign->text[0]);
   fo_edit_any_use(editor, sign->span, FO_LAYER_FENCE, text);
   fo_edit_any_use(editor, fo_node_span(node), FO_LAYER_FENCE,
@@ -166,14 +161,14 @@ static void assign(FoOutput *output, const FoFence *fence) {
 
 /* GCC warns of `noinline` on an inline function, so there the arguments are pinned on entry. */
 static void pin_parameters(FoOutput *output) {
-  const FoFunction *function = output->plan->function;
+  const FoFunction *function = output->function;
   FoNode *first = function->body + 1;
-  while (first < fo_node_end(function->body) && first->kind == CXCursor_DeclStmt)
+  while (first < fo_node_end(function->body) && first->kind == FO_DECL_STMT)
     first = fo_node_end(first);
   if (output->emitter->unit->is_cxx)
     first = function->body + 1;
-  if (first == fo_node_end(function->body) || function->body->kind != CXCursor_CompoundStmt ||
-      !fo_editor_reach(output->editor, first, FO_LAYER_FENCE))
+  if (first == fo_node_end(function->body) || function->body->kind != FO_COMPOUND_STMT ||
+      !fo_editor_reach(output->editor, first))
     return;
   const FoToken *token = &output->source->tokens[fo_node_first_token(first)];
   if (fo_token_is(token, "(") && fo_token_is(token + 1, "void") &&
@@ -181,7 +176,7 @@ static void pin_parameters(FoOutput *output) {
     return;
   FoText *text = fo_text_new(output->editor);
   FO_FOR_CHILDREN (parameter, function->node)
-    if (parameter->kind == CXCursor_ParmDecl && fo_type_is_floating(fo_node_type(parameter)) &&
+    if (parameter->kind == FO_PARAM_DECL && fo_type_is_floating(parameter->type) &&
         *fo_node_name(parameter))
       fo_text_add(text, "(void)%s(%s); ", macro_for(output, FO_FENCE), fo_node_name(parameter));
   if (!fo_text_is_empty(text))
@@ -190,12 +185,11 @@ static void pin_parameters(FoOutput *output) {
 }
 
 /* A guard leaves the mode changed, so nothing of its caller's could be kept out of that. */
-static void keep_own_frame_cxx(FoOutput *output) {
-  FoNode *function = output->plan->function->node;
-  if (function->kind == CXCursor_Constructor || function->kind == CXCursor_Destructor) {
-    if (output->plan->fences->len == 0)
+static void keep_own_frame_cxx(FoOutput *output, bool has_fences) {
+  FoNode *function = output->function->node;
+  if (function->kind == FO_CONSTRUCTOR_DECL || function->kind == FO_DESTRUCTOR_DECL)
+    if (!has_fences)
       return;
-  }
   const FoToken *first = &output->source->tokens[fo_node_first_token(function)];
   if (fo_function_says(function, "FENV_NOINLINE noinline __noinline__") ||
       (first > output->source->tokens && fo_token_is(first - 1, "FENV_NOINLINE")))
@@ -210,24 +204,25 @@ static void keep_own_frame_cxx(FoOutput *output) {
                fo_text_of(output->editor, "FENV_NOINLINE "));
 }
 
-static void keep_own_frame(FoOutput *output) {
-  FoNode *function = output->plan->function->node;
+static void keep_own_frame(FoOutput *output, bool has_fences) {
+  FoNode *function = output->function->node;
   if (output->emitter->unit->is_cxx) {
-    keep_own_frame_cxx(output);
+    keep_own_frame_cxx(output, has_fences);
     return;
   }
-  if (clang_Cursor_isFunctionInlined(function->cursor)) {
+  if (fo_decl_is(function->decl, FO_IS_INLINE)) {
     pin_parameters(output);
     return;
   }
   const FoToken *first = &output->source->tokens[fo_node_first_token(function)];
   if (first->call && first->call->last >= fo_node_name_token(function)) {
-    fo_editor_expand(output->editor, first->call, FO_LAYER_FENCE);
+    fo_editor_expand(output->editor, first->call);
     return;
   }
-  const char *declaration = fo_cursor_print(output->arena, function->cursor, false);
+
   if ((first > output->source->tokens && fo_token_is(first - 1, "FENV_NOINLINE")) ||
-      strstr(declaration, "inline"))
+      fo_decl_attribute(function->decl, "noinline") ||
+      fo_decl_attribute(function->decl, "always_inline"))
     return;
   output->needs |= FO_NEEDS_NOINLINE;
   fo_edit_span(output->editor, (FoSpan){first->span.begin, first->span.begin}, FO_LAYER_FENCE,
@@ -244,10 +239,10 @@ static void remove_pragmas(FoOutput *output, const FoRegion *region) {
                                             pragma->words));
 }
 
-void fo_emit_fences(FoOutput *output) {
+void fo_fence_write(FoOutput *output, const FoFencing *fencing) {
   const FoPlan *plan = output->plan;
-  for (unsigned i = 0; i < plan->fences->len; i++) {
-    const FoFence *fence = &g_array_index(plan->fences, FoFence, i);
+  for (unsigned i = 0; i < fencing->fences->len; i++) {
+    const FoFence *fence = &g_array_index(fencing->fences, FoFence, i);
     if (!reach(output, fence->form == FO_FORM_AFTER ? fence->node->parent : fence->node,
                fence->is_minor))
       continue;
@@ -258,15 +253,15 @@ void fo_emit_fences(FoOutput *output) {
     else if (fence->form == FO_FORM_FUNCTION)
       fo_emit_fence_function(output, fence->node, macro_for(output, fence->strength));
     else if (fence->form == FO_FORM_ASSIGN)
-      assign(output, fence);
+      assign(output, fencing->fences, fence);
     else
-      wrap(output, fence);
+      wrap(output, fencing->fences, fence);
     output->editor->needs_check |= fence->strength > FO_FENCE || fence->form >= FO_FORM_COPY ||
                                    is_in_argument(output, fence->node);
   }
   FO_FOR_EACH (FoRegionPlan, region, plan->regions)
-    if (region->action == FO_FENCE_IN_LINE && output->emitter->target.clang)
+    if (region->action == FO_FENCE_IN_LINE && output->config->clang)
       remove_pragmas(output, region->region);
-  if (plan->needs_own_frame)
-    keep_own_frame(output);
+  if (fencing->needs_own_frame)
+    keep_own_frame(output, fencing->fences->len > 0);
 }

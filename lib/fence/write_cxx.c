@@ -1,6 +1,6 @@
 /* Writes the fences that have a shape of their own in C++. */
-#include "edit/output.h"
-#include "syntax/cxx.h"
+#include "fence/fence.h"
+#include "syntax/macro.h"
 
 void fo_emit_fence_after(FoOutput *output, FoNode *variable, const char *macro) {
   FoNode *statement = variable->parent;
@@ -12,7 +12,7 @@ void fo_emit_fence_after(FoOutput *output, FoNode *variable, const char *macro) 
 
 /* The operator itself may give nothing back. */
 void fo_emit_fence_update(FoOutput *output, FoNode *update, const char *macro) {
-  if (!fo_editor_reach(output->editor, update + 1, FO_LAYER_FENCE))
+  if (!fo_editor_reach(output->editor, update + 1))
     return;
   FoText *text = fo_text_wrap(
       output->editor, fo_arena_printf(output->arena, "%s((static_cast<void>(", macro), "), ");
@@ -24,28 +24,28 @@ void fo_emit_fence_update(FoOutput *output, FoNode *update, const char *macro) {
 /* The overloads for other types than double call the same built-ins, so they are passed over. */
 void fo_emit_fence_function(FoOutput *output, FoNode *name, const char *macro) {
   const FoNode *call = name->parent;
-  while (call->kind != CXCursor_CallExpr)
+  while (call->kind != FO_CALL_EXPR)
     call = call->parent;
   if (fo_call_is_dependent(call)) {
     output->needs |= FO_NEEDS_RINT;
     fo_edit_node(output->editor, name, FO_LAYER_FENCE, fo_text_of(output->editor, "FENV_RINT"));
     return;
   }
-  CXType result = fo_type_bare(fo_node_type(call));
+  const FoType *result = call->type->bare;
   const char *function = fo_node_name(call);
   const char *suffix = "";
-  if (result.kind == CXType_Float && !g_str_has_suffix(function, "f"))
+  if (result->kind == FO_TYPE_FLOAT && !g_str_has_suffix(function, "f"))
     suffix = "f";
-  else if (result.kind == CXType_LongDouble &&
+  else if (result->kind == FO_TYPE_LONG_DOUBLE &&
            (!g_str_has_suffix(function, "l") || g_str_equal(function, "ceil")))
     suffix = "l";
   /* The name for double may be overloaded. Clang keeps the call strict only if there is no cast,
    * and takes a built-in only in a fence that does nothing. */
   const char *pointer = fo_arena_printf(output->arena, "::%s%s", function, suffix);
-  if (result.kind == CXType_Double && output->emitter->target.clang_is_strict &&
-      !output->emitter->unit->parser->request->in_place)
+  if (result->kind == FO_TYPE_DOUBLE && output->emitter->unit->target.clang_is_strict &&
+      !output->config->in_place)
     pointer = fo_arena_printf(output->arena, "__builtin_%s", function);
-  else if (result.kind == CXType_Double)
+  else if (result->kind == FO_TYPE_DOUBLE)
     pointer = fo_arena_printf(output->arena, "static_cast<double (*)(double)>(%s)", pointer);
   fo_edit_node(output->editor, name, FO_LAYER_FENCE,
                fo_text_of(output->editor, "%s(%s)", macro, pointer));
@@ -66,11 +66,11 @@ static const FoToken *skip_brackets(const FoToken *token) {
 }
 
 const FoToken *fo_emit_attribute_place(FoOutput *output) {
-  const FoFunction *function = output->plan->function;
+  const FoFunction *function = output->function;
   FoNode *node = function->node;
   const FoToken *tokens = output->source->tokens;
   /* Clang and GCC agree on the place in a lambda only if nothing else follows its parameters. */
-  if (node->kind == CXCursor_LambdaExpr) {
+  if (node->kind == FO_LAMBDA_EXPR) {
     const FoToken *brace = &tokens[fo_node_first_token(function->body)];
     return !brace->call && fo_token_is(brace - 1, ")") &&
                    !fo_function_says(node,
@@ -79,14 +79,12 @@ const FoToken *fo_emit_attribute_place(FoOutput *output) {
                : NULL;
   }
   /* GCC warns if the attribute follows a declaration as inline; in C, of any inline function. */
-  bool may_be_c = output->emitter->unit->parser->request->in_place &&
-                  g_str_has_suffix(output->source->path, ".h") &&
-                  clang_getCursorSemanticParent(node->cursor).kind != CXCursor_Namespace &&
-                  node->kind == CXCursor_FunctionDecl;
-  const char *heading = fo_cursor_print(output->arena, node->cursor, false);
-  if (strstr(heading, "always_inline") || strstr(heading, "noinline") ||
-      (strstr(heading, "inline ") &&
-       (may_be_c || !clang_equalCursors(clang_getCanonicalCursor(node->cursor), node->cursor))))
+  bool may_be_c = output->config->in_place && g_str_has_suffix(output->source->path, ".h") &&
+                  fo_decl_kind(fo_decl_parent(node->decl)) != FO_NAMESPACE_DECL &&
+                  node->kind == FO_FUNCTION_DECL;
+  if (fo_decl_attribute(node->decl, "always_inline") || fo_decl_attribute(node->decl, "noinline") ||
+      (fo_function_says(node, "inline __inline __inline__") &&
+       (may_be_c || !(fo_decl_first(node->decl) == node->decl))))
     return NULL;
   const FoToken *token = &tokens[fo_node_first_token(node)];
   while (!token->call && fo_token_is_one_of(token, "template ["))

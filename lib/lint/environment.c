@@ -11,9 +11,7 @@ static const char *const STEMS[] = {"fenv",  "feset",  "except(", "csr",      "f
 bool fo_lint_may_use_environment(const FoUnit *unit) {
   FO_FOR_EACH (FoSource, source, unit->sources) {
     /* Of the system's headers, those that declare such functions are known by their names. */
-    bool is_system = source != unit->main &&
-                     clang_Location_isInSystemHeader(
-                         clang_getLocationForOffset(unit->tu, source->file, source->size));
+    bool is_system = source->is_system;
     if (is_system && (strstr(source->path, "fenv") || strstr(source->path, "intrin") ||
                       strstr(source->path, "fpu_control")))
       return true;
@@ -27,18 +25,17 @@ bool fo_lint_may_use_environment(const FoUnit *unit) {
 /* A function that only sets or tests the environment for its callers has nothing that could be
  * moved. It is they that need the pragma. */
 static bool is_helper(const FoLinter *linter, const FoFunction *function) {
-  CXCursor cursor = function->node->cursor;
+  FoDecl *cursor = function->node->decl;
   if (function->regions->len > 0)
     return false;
-  return cursor.kind != CXCursor_FunctionDecl || clang_Cursor_isFunctionInlined(cursor) ||
-         clang_getCursorLinkage(cursor) == CXLinkage_Internal ||
+  return fo_decl_kind(cursor) != FO_FUNCTION_DECL || fo_decl_is(cursor, FO_IS_INLINE) ||
+         fo_decl_is(cursor, FO_HAS_INTERNAL_LINKAGE) ||
          fo_summaries_get(linter->summaries, cursor)->callers->len > 0;
 }
 
 static unsigned offset_of(FoNode *node) {
-  return node->kind == CXCursor_VarDecl
-             ? node->tree->source->tokens[fo_node_name_token(node)].span.begin
-             : fo_node_span(node).begin;
+  return node->kind == FO_VAR_DECL ? node->tree->source->tokens[fo_node_name_token(node)].span.begin
+                                   : fo_node_span(node).begin;
 }
 
 static void report_leak(FoLinter *linter, const FoFunction *function, const FoHazard *hazard) {
@@ -68,7 +65,7 @@ static bool report_use(FoLinter *linter, const FoFunction *function, const FoHaz
 /* The analysis takes a region as a whole, though a block in it may turn the pragma off. */
 static void check_switched_off(FoLinter *linter, const FoFunction *function) {
   FO_FOR_SUBTREE (node, function->body)
-    if (node->kind == CXCursor_CallExpr && !node->is_unevaluated &&
+    if (node->kind == FO_CALL_EXPR && !node->is_unevaluated &&
         fo_role_uses_environment(fo_summaries_role(linter->summaries, node)) &&
         (function->is_strict || fo_regions_at(function, node)) &&
         !fo_state_is_strict(fo_regions_state(function->code, node)))
@@ -80,10 +77,10 @@ static void check_switched_off(FoLinter *linter, const FoFunction *function) {
 
 /* The rewrite is wary of any destructor that touches the environment, even under its own pragma. */
 static bool is_covered_destructor(const FoLinter *linter, const FoHazard *hazard) {
-  const FoSummary *cleanup = hazard->node->kind == CXCursor_VarDecl
-                                 ? fo_summaries_of_cleanup(linter->summaries, hazard->node->cursor)
+  const FoSummary *cleanup = hazard->node->kind == FO_VAR_DECL
+                                 ? fo_summaries_of_cleanup(linter->summaries, hazard->node->decl)
                                  : NULL;
-  return cleanup && cleanup->cursor.kind == CXCursor_Destructor && !(cleanup->effects & FO_LOOSE);
+  return cleanup && cleanup->decl->kind == FO_DESTRUCTOR_DECL && !(cleanup->effects & FO_LOOSE);
 }
 
 bool fo_lint_environment(FoLinter *linter, const FoFunction *function) {

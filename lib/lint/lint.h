@@ -2,8 +2,7 @@
 #ifndef FO_LINT_LINT_H
 #define FO_LINT_LINT_H
 
-#include "facts/interpreter.h"
-#include "outline/boundary.h"
+#include "facts/plan.h"
 
 typedef struct {
   FoUnit *unit;

@@ -41,7 +41,7 @@ static bool is_covered(const FoLinter *linter, FoSource *source, const FoDirecti
   g_autoptr(FoTree) tree = code->tree;
   FoNode *block = tree->root;
   FO_FOR_SUBTREE (node, tree->root)
-    if (node->kind == CXCursor_CompoundStmt && fo_span_holds(fo_node_span(node), around.begin))
+    if (node->kind == FO_COMPOUND_STMT && fo_span_holds(fo_node_span(node), around.begin))
       block = node;
   return fo_state_is_strict(fo_regions_state(code, block));
 }

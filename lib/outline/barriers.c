@@ -15,14 +15,6 @@ static const struct {
      "works only in the variadic function itself; call it before the block"},
 };
 
-FoReason fo_reason(const char *rule, FoNode *cause, const char *format, ...) {
-  va_list arguments;
-  va_start(arguments, format);
-  const char *message = fo_arena_vprintf(cause->tree->arena, format, arguments);
-  va_end(arguments);
-  return (FoReason){rule, fo_node_span(cause).begin, message};
-}
-
 static void add_jump(FoHost *host, FoNode *jump, FoNode *label) {
   GPtrArray *jumps = g_hash_table_lookup(host->entered, label);
   if (!jumps) {
@@ -45,13 +37,12 @@ FoHost *fo_host_new(FoFunction *function, FoSummaries *summaries, const GPtrArra
                    .entered = fo_arena_table(tree->arena, NULL, NULL)};
   host->variables = fo_variables_new(function, host->cfg);
   FO_FOR_SUBTREE (node, function->body) {
-    if (node->kind == CXCursor_CallExpr)
+    if (node->kind == FO_CALL_EXPR)
       host->calls_setjmp |= fo_summaries_role(summaries, node) == FO_RETURNS_TWICE;
-    else if (node->kind == CXCursor_BlockExpr)
+    else if (node->kind == FO_BLOCK_EXPR)
       host->closure = node;
-    else if (node->kind == CXCursor_LabelRef)
-      add_jump(host, node->parent,
-               g_hash_table_lookup(tree->labels, clang_getCursorReferenced(node->cursor).data[1]));
+    else if (node->kind == FO_LABEL_REF)
+      add_jump(host, node->parent, node->target);
   }
   FO_FOR_DIRECTIVES (directive, tree->source, fo_node_span(function->node))
     if (fo_directive_stack(tree->source, directive, &(int){0}))
@@ -62,7 +53,7 @@ FoHost *fo_host_new(FoFunction *function, FoSummaries *summaries, const GPtrArra
 FoSpan fo_outline_span(const FoRegion *region) {
   FoNode *node = region->node;
   const FoToken *tokens = node->tree->source->tokens;
-  if (node->kind != CXCursor_CompoundStmt)
+  if (node->kind != FO_COMPOUND_STMT)
     return fo_node_span(node);
   return (FoSpan){tokens[fo_node_first_token(node)].span.end,
                   tokens[fo_node_last_token(node)].span.begin};
@@ -79,34 +70,32 @@ static FoReason label_barrier(const FoHost *host, const FoNode *region, FoNode *
 }
 
 static FoReason node_barrier(const FoHost *host, const FoNode *region, FoNode *node) {
-  if (node->tree->has_asm_goto &&
-      (node->kind == CXCursor_GCCAsmStmt || node->kind == CXCursor_LabelStmt))
+  if (node->tree->has_asm_goto && (node->kind == FO_ASM_STMT || node->kind == FO_LABEL_STMT))
     return fo_reason(
         "label-address", node,
         "'asm goto' cannot jump between functions; keep it and its labels out of the block");
   switch (node->kind) {
-  case CXCursor_LabelStmt:
+  case FO_LABEL_STMT:
     return label_barrier(host, region, node);
-  case CXCursor_CaseStmt:
-  case CXCursor_DefaultStmt:
+  case FO_CASE_STMT:
+  case FO_DEFAULT_STMT:
     if (fo_node_holds(region, fo_cfg_switch(node)))
       break;
     return fo_reason(
         "second-entry", node,
         "this label belongs to a switch outside the block; give each case its own block");
-  case CXCursor_IndirectGotoStmt:
-  case CXCursor_AddrLabelExpr:
+  case FO_INDIRECT_GOTO_STMT:
+  case FO_LABEL_ADDRESS_EXPR:
     return fo_reason("label-address", node,
                      "a label's address cannot cross functions; make the jump after the block");
-  case CXCursor_CallExpr:
+  case FO_CALL_EXPR:
     for (size_t i = 0; i < G_N_ELEMENTS(FRAME_CALLS); i++)
       if (fo_summaries_role(host->summaries, node) == FRAME_CALLS[i].role)
         return fo_reason(FRAME_CALLS[i].rule, node, "'%s' %s", fo_node_name(node),
                          FRAME_CALLS[i].problem);
     break;
-  case CXCursor_ReturnStmt:
-    if (node->parent->kind != CXCursor_UnexposedStmt || node->size == 1 ||
-        node[1].kind != CXCursor_CallExpr)
+  case FO_RETURN_STMT:
+    if (node->parent->kind != FO_WRAPPER_STMT || node->size == 1 || node[1].kind != FO_CALL_EXPR)
       break;
     return fo_reason("frame-address", node,
                      "a forced tail call must replace the host's frame; make it after the block");
@@ -129,7 +118,7 @@ static void check_constructs(const FoHost *host, FoOutline *outline) {
         (g_str_has_prefix(words, "omp scan") || g_str_has_prefix(words, "omp cancel"));
     bool collapses = construct->statement && fo_node_holds(construct->statement, node) &&
                      strstr(words, "collapse") && fo_node_last_child(node) &&
-                     node[1].kind == CXCursor_ForStmt && node[1].size + 1 == node->size;
+                     node[1].kind == FO_FOR_STMT && node[1].size + 1 == node->size;
     if (binds_block || binds_outward || collapses)
       outline->barrier = (FoReason){"openmp", construct->pragma->span.begin,
                                     "this OpenMP construct cannot be split from its parts; put the "

@@ -2,24 +2,17 @@
 #ifndef FO_OUTLINE_BOUNDARY_H
 #define FO_OUTLINE_BOUNDARY_H
 
+#include "edit/output.h"
+#include "facts/plan.h"
 #include "facts/variables.h"
-
-/* Why something is, or is not, done. */
-typedef struct {
-  const char *rule; /* NULL if there is nothing to say. */
-  unsigned offset;  /* Of the cause. */
-  const char *message;
-} FoReason;
-
-FoReason fo_reason(const char *rule, FoNode *cause, const char *format, ...) G_GNUC_PRINTF(3, 4);
 
 typedef struct FoClosure FoClosure; /* See closure.h. */
 typedef struct FoLocals FoLocals;
 
 /* One place that the region jumps to. */
 typedef struct {
-  enum CXCursorKind kind; /* Of the jumps: break, continue, goto or return. */
-  FoNode *target;         /* NULL for return. */
+  FoKind kind;    /* Of the jumps: break, continue, goto or return. */
+  FoNode *target; /* NULL for return. */
   GPtrArray *jumps;
 } FoExit;
 
@@ -54,8 +47,9 @@ typedef struct {
   bool is_idle;       /* The host no longer reads it, and should say so. */
 } FoCapture;
 
-typedef struct {
+typedef struct FoOutline {
   FoRegion *region;
+  const char *name; /* Of its new function, once that is written; NULL for a lambda. */
   FoReason barrier; /* Why it cannot be moved. If there is one, the rest is incomplete. */
 
   GPtrArray *exits;    /* FoExit, in order of first use. */
@@ -74,7 +68,7 @@ typedef struct {
 } FoOutline;
 
 /* What the regions of one host have in common. */
-typedef struct {
+typedef struct FoHost {
   FoFunction *function;
   FoSummaries *summaries;
   FoCfg *cfg;
@@ -116,13 +110,6 @@ bool fo_hoists_is_repeated(const FoNode *declaration);
  * and whole declaration statements. NULL, with the barrier set on one outline, if one cannot. */
 GPtrArray *fo_hoists_find(const GPtrArray *outlines);
 
-/* The local declaration that a type's name refers to, or NULL. */
-FoNode *fo_hoists_declaration(const FoTree *tree, CXType type);
-
-/* The type as it can be written outside its function: without typeof, and without the names of
- * local typedefs for variable-length types. Only the outermost level is changed. */
-CXType fo_hoists_writable(CXType type);
-
 /* directives.c */
 
 /* A stack of the preprocessor's that a directive changes: a macro's name, "#pack" or "#diagnostic".
@@ -132,23 +119,38 @@ const char *fo_directive_stack(FoSource *source, const FoDirective *directive, i
 /* Whether the conditional directive belongs to a group that does not lie wholly in `span`. */
 bool fo_directive_straddles(const FoDirective *directive, FoSpan span);
 
-/* openmp.c */
+/* write_function.c: moves the plan's regions into new functions, which it appends to `before`. */
+void fo_emit_outlines(FoOutput *output, FoText *before);
 
-typedef struct {
-  FoDirective *pragma;
-  const FoToken *tokens; /* Of its file. */
-  FoNode *statement;     /* The one after it; NULL if the block ends there. */
-  bool forks;            /* Other threads may run the statement. */
-} FoConstruct;
+/* Appends ", attribute" for each of the host's that its new function needs too. */
+void fo_emit_inherit_attributes(const FoDecl *declaration, GString *attributes);
 
-GPtrArray *fo_openmp_constructs(const FoFunction *function);
+/* write_lambda.c: wraps the plan's regions of C++ in lambdas. */
+void fo_emit_lambdas(FoOutput *output);
 
-/* The innermost construct that forks around `node`, or NULL. */
-const FoConstruct *fo_openmp_around(const GPtrArray *constructs, const FoNode *node);
+/* write_hoists.c */
 
-/* Calls `visit` for each name in a clause of the construct. */
-void fo_openmp_visit_names(const FoConstruct *construct,
-                           void (*visit)(const FoToken *name, const FoToken *clause, void *data),
-                           void *data);
+/* Moves the plan's hoists to `before`. */
+void fo_emit_hoists(FoOutput *output, FoText *before);
+
+/* write_directives.c */
+
+/* Appends the directives that make the preprocessor read `span` before the host as it does in
+ * the host; and those that take them back. */
+void fo_emit_enter(FoOutput *output, FoText *text, FoSpan span);
+void fo_emit_leave(FoOutput *output, FoText *text, FoSpan span);
+
+/* Appends the directives of moved text that the rest of the host relies on. True if there are any.
+ */
+bool fo_emit_kept_directives(FoOutput *output, FoText *text, FoSpan span);
+
+/* Makes #if arms that would now be wrong stop the compiler. */
+void fo_emit_stale_arms(FoOutput *output, const FoOutline *outline);
+
+/* cost.c: sets each region's action to what would pay, and grows regions where that helps. */
+void fo_cost_choose(const FoFacts *facts, FoPlan *plan, const FoVetoes *vetoes);
+
+/* plan.c: whether the host is no longer strict. */
+bool fo_plan_frees_host(const FoPlan *plan);
 
 #endif

@@ -40,7 +40,7 @@ static FoCapture *note_name(Search *search, FoNode *declaration) {
   return capture;
 }
 
-static bool has_attribute(const FoNode *declaration, enum CXCursorKind kind) {
+static bool has_attribute(const FoNode *declaration, FoKind kind) {
   FO_FOR_CHILDREN (child, (FoNode *)declaration)
     if (child->kind == kind)
       return true;
@@ -48,15 +48,14 @@ static bool has_attribute(const FoNode *declaration, enum CXCursorKind kind) {
 }
 
 static void note_use(Search *search, FoNode *name) {
-  FoCapture *capture = note_name(search, fo_node_target(name));
+  FoCapture *capture = note_name(search, name->target);
   if (!capture)
     return;
   FoUse use = fo_use_of(name);
   FoNode *user = name->parent;
-  while (user->kind == CXCursor_ParenExpr)
+  while (user->kind == FO_PAREN_EXPR)
     user = user->parent;
-  if (user->kind == CXCursor_UnaryExpr &&
-      has_attribute(capture->variable->node, CXCursor_AlignedAttr) &&
+  if (user->kind == FO_SIZEOF_EXPR && has_attribute(capture->variable->node, FO_ALIGNED_ATTR) &&
       !fo_node_starts_with(user, "sizeof")) {
     g_ptr_array_add(search->outline->alignments, user);
     capture->mentions++;
@@ -101,22 +100,14 @@ static void note_attribute(Search *search, FoNode *attribute) {
       note_token(search, attribute->parent, &source->tokens[i], FO_MEASURES, false);
 }
 
-static bool is_function_name(const FoNode *node) {
-  if (node->kind != CXCursor_UnexposedExpr || node->is_implicit)
-    return false;
-  return node->size == 1 ? fo_node_starts_with(node, "__builtin_FUNCTION")
-                         : node->size == 2 && node[1].kind == CXCursor_StringLiteral &&
-                               fo_type_is_array(fo_node_type(node));
-}
-
 static void find_names(Search *search) {
   FoRegion *region = search->outline->region;
   FO_FOR_SUBTREE (node, region->node) {
-    if (node->kind == CXCursor_DeclRefExpr || node->kind == CXCursor_TypeRef)
+    if (node->kind == FO_NAME_EXPR || node->kind == FO_TYPE_REF)
       note_use(search, node);
-    else if (clang_isAttribute(node->kind))
+    else if (fo_kind_is_attribute(node->kind))
       note_attribute(search, node);
-    else if (is_function_name(node))
+    else if (node->kind == FO_FUNCTION_NAME_EXPR)
       g_ptr_array_add(search->outline->function_names, node);
   }
   FO_FOR_EACH (FoConstruct, construct, search->host->constructs)
@@ -126,7 +117,7 @@ static void find_names(Search *search) {
 
 static bool is_written_in(const FoNode *code, const FoVariable *variable) {
   FO_FOR_SUBTREE (node, (FoNode *)code)
-    if (fo_node_target(node) == variable->node && (fo_use_of(node) & (FO_ASSIGNS | FO_UPDATES)))
+    if (node->target == variable->node && (fo_use_of(node) & (FO_ASSIGNS | FO_UPDATES)))
       return true;
   return false;
 }
@@ -147,23 +138,21 @@ static bool is_shared(const FoHost *host, const FoRegion *region, const FoVariab
   return false;
 }
 
-static bool is_awkward_to_copy(CXType type) {
-  CXType bare = fo_type_bare(type);
+static bool is_awkward_to_copy(const FoType *type) {
+  const FoType *bare = type->bare;
   if (fo_type_is_vector(bare)) /* Wide vectors change the ABI unless the target has them. */
-    return clang_Type_getSizeOf(bare) > 16 &&
-           !clang_Location_isInSystemHeader(
-               clang_getCursorLocation(clang_getTypeDeclaration(type)));
-  return bare.kind == CXType_Half ||
-         (bare.kind == CXType_Record && clang_Type_getSizeOf(bare) > MAX_COPIED_SIZE);
+    return fo_type_size(bare) > 16 && !fo_decl_is(fo_type_declaration(type), FO_IS_SYSTEM);
+  return bare->kind == FO_TYPE_HALF ||
+         (bare->kind == FO_TYPE_RECORD && fo_type_size(bare) > MAX_COPIED_SIZE);
 }
 
 /* A copy loses `restrict`, which the type of its address would show. */
 static bool has_address_measured(const FoCapture *capture) {
   FO_FOR_EACH (FoNode, name, capture->names) {
     const FoNode *user = name->parent;
-    while (user->kind == CXCursor_ParenExpr)
+    while (user->kind == FO_PAREN_EXPR)
       user = user->parent;
-    if (fo_node_is_unary(user, CXUnaryOperator_AddrOf))
+    if (fo_node_is_unary(user, FO_OP_ADDRESS))
       return true;
   }
   return false;
@@ -172,22 +161,22 @@ static bool has_address_measured(const FoCapture *capture) {
 /* Why a copy would not do, or NULL. */
 static const char *needs_pointer(const Search *search, const FoCapture *capture) {
   const FoVariable *variable = capture->variable;
-  CXType type = clang_getCanonicalType(variable->type);
+  const FoType *type = variable->type->canonical;
   bool is_written = capture->uses & (FO_ASSIGNS | FO_UPDATES);
   bool is_parameter_array = fo_type_is_array(type) && !variable->is_array;
   if (variable->is_array)
     return "an array";
   if (!variable->is_automatic)
     return "static";
-  if (type.kind == CXType_Atomic || (clang_isVolatileQualifiedType(type) && !is_parameter_array))
-    return type.kind == CXType_Atomic ? "atomic" : "volatile";
-  if (clang_isRestrictQualifiedType(type) && (capture->uses & FO_MEASURES) &&
+  if (type->kind == FO_TYPE_ATOMIC || (fo_type_is_volatile(type) && !is_parameter_array))
+    return type->kind == FO_TYPE_ATOMIC ? "atomic" : "volatile";
+  if ((type->qualifiers & FO_RESTRICT) && (capture->uses & FO_MEASURES) &&
       has_address_measured(capture))
     return "its type is inspected";
-  bool is_fixed = clang_isConstQualifiedType(type) && !is_parameter_array;
+  bool is_fixed = fo_type_is_const(type) && !is_parameter_array;
   if ((capture->uses & FO_ESCAPES) || ((variable->uses & FO_ESCAPES) && !is_fixed))
     return "its address is taken";
-  if (fo_summaries_of_cleanup(search->host->summaries, variable->node->cursor))
+  if (fo_summaries_of_cleanup(search->host->summaries, variable->node->decl))
     return "it has a cleanup";
   if (is_shared(search->host, search->outline->region, variable))
     return "threads may share it";
@@ -197,8 +186,7 @@ static const char *needs_pointer(const Search *search, const FoCapture *capture)
     return "large";
   if (is_written && !is_parameter_array && !fo_type_is_assignable(type))
     return "it has a const member";
-  return is_written &&
-                 fo_type_is_variable(is_parameter_array ? clang_getArrayElementType(type) : type)
+  return is_written && fo_type_is_variable(is_parameter_array ? fo_type_inner(type) : type)
              ? "its type has a variable length"
              : NULL;
 }
@@ -206,10 +194,9 @@ static const char *needs_pointer(const Search *search, const FoCapture *capture)
 static bool follow(const FoStep *step, void *data) {
   Paths *paths = data;
   if (step->kind > FO_STEP_ENTER)
-    *(step->kind == FO_STEP_JUMP_OUT && step->jump->kind == CXCursor_ReturnStmt ? &paths->returns
-                                                                                : &paths->leaves) =
-        true;
-  if (step->kind != FO_STEP_DONE || fo_node_target(step->node) != paths->variable->node)
+    *(step->kind == FO_STEP_JUMP_OUT && step->jump->kind == FO_RETURN_STMT ? &paths->returns
+                                                                           : &paths->leaves) = true;
+  if (step->kind != FO_STEP_DONE || step->node->target != paths->variable->node)
     return true;
   paths->is_read |= fo_use_of(step->node) != FO_ASSIGNS;
   return false;
@@ -234,9 +221,8 @@ static FoPassing choose_copy(const Search *search, FoCapture *capture) {
   Paths paths = {.variable = capture->variable};
   fo_cfg_search(search->host->cfg, region->node, follow, &paths);
   /* An assignment may be under an #if, or go to a thread's copy. */
-  bool may_vanish =
-      capture->token_uses->len > 0 || search->host->constructs->len > 0 ||
-      (region->node->tree->unit->parser->request->in_place && has_conditionals(region));
+  bool may_vanish = capture->token_uses->len > 0 || search->host->constructs->len > 0 ||
+                    (region->node->tree->config->in_place && has_conditionals(region));
   bool needs_input = paths.is_read || paths.leaves || may_vanish;
   if (needs_input && setting == FO_MAYBE_SET)
     return FO_BY_POINTER;
@@ -256,7 +242,7 @@ static bool always_decays(const FoCapture *capture) {
 static FoPassing choose(const Search *search, FoCapture *capture) {
   const FoVariable *variable = capture->variable;
   FoNode *initializer =
-      variable->node->kind == CXCursor_VarDecl ? fo_node_initializer(variable->node) : NULL;
+      variable->node->kind == FO_VAR_DECL ? fo_node_initializer(variable->node) : NULL;
   bool is_constexpr = variable->is_automatic && initializer && initializer->is_constant;
   if (is_constexpr || (capture->is_constant && !variable->is_automatic))
     return FO_HOISTED;
@@ -264,8 +250,7 @@ static FoPassing choose(const Search *search, FoCapture *capture) {
     return FO_AS_ARRAY;
   if (!(capture->uses & ~FO_MEASURES) && !variable->is_array &&
       !fo_type_is_variable(variable->type) && !is_awkward_to_copy(variable->type) &&
-      !clang_isVolatileQualifiedType(clang_getCanonicalType(variable->type)) &&
-      !has_address_measured(capture))
+      !fo_type_is_volatile(variable->type) && !has_address_measured(capture))
     return FO_PRIVATE;
   capture->why = needs_pointer(search, capture);
   if (capture->why)
@@ -277,7 +262,7 @@ static FoPassing choose(const Search *search, FoCapture *capture) {
 static void check(FoOutline *outline, const FoCapture *capture) {
   FoNode *declaration = capture->variable->node;
   const char *name = capture->variable->name;
-  if (has_attribute(declaration, CXCursor_AsmLabelAttr) && capture->variable->is_automatic)
+  if (has_attribute(declaration, FO_ASM_LABEL_ATTR) && capture->variable->is_automatic)
     outline->barrier =
         fo_reason("register-variable", declaration,
                   "'%s' is bound to a register in this function; copy it before the block", name);
@@ -312,7 +297,7 @@ static bool may_read_unseen(const FoHost *host) {
   FO_FOR_TOKENS (token, source, fo_node_span(host->function->body))
     if (token->dead && !token->in_directive)
       return true;
-  return source->unit->parser->request->in_place || host->constructs->len > 0;
+  return source->config->in_place || host->constructs->len > 0;
 }
 
 void fo_captures_settle(const FoHost *host, const GPtrArray *outlines) {

@@ -42,7 +42,7 @@ static void check_arms(FoHost *host, FoOutline *outline) {
             token, "return break continue goto co_return co_await co_yield __func__");
     if (!is_stale)
       continue;
-    if (source->unit->parser->request->in_place ||
+    if (source->config->in_place ||
         (host->may_be_gcc && fo_directive_depends_on_compiler(source, arm)))
       outline->barrier = (FoReason){"unseen-code", arm->span.begin,
                                     "this #if group has an arm that would be wrong in a lambda; "
@@ -56,7 +56,7 @@ static void check_suspensions(FoOutline *outline) {
   FO_FOR_CLOSURE(node, outline->closure)
   if (fo_kind_is_function(node->kind))
     node = fo_node_skip(node);
-  else if (node->kind == CXCursor_UnexposedExpr && fo_node_starts_with(node, "co_await co_yield"))
+  else if (node->kind == FO_AWAIT_EXPR)
     outline->barrier = fo_reason("coroutine", node,
                                  "a called function cannot suspend its caller; end the block "
                                  "before the co_await or co_yield");
@@ -64,16 +64,15 @@ static void check_suspensions(FoOutline *outline) {
 
 static bool is_crossed(const FoHost *host, const FoNode *boundary) {
   FO_FOR_SUBTREE (node, host->function->body)
-    if (node->kind == CXCursor_GotoStmt &&
-        (node < boundary) != (fo_cfg_jump_target(node) < boundary))
+    if (node->kind == FO_GOTO_STMT && (node < boundary) != (fo_cfg_jump_target(node) < boundary))
       return true;
   return false;
 }
 
 /* A lambda that is called where it stands has its arithmetic to itself. */
 static bool calls_lambda(const FoNode *node) {
-  return node->kind == CXCursor_CallExpr && node->size > 1 &&
-         fo_node_strip(node + 1)->kind == CXCursor_LambdaExpr;
+  return node->kind == FO_CALL_EXPR && node->size > 1 &&
+         fo_node_strip(node + 1)->kind == FO_LAMBDA_EXPR;
 }
 
 /* The first operation between `first` and `end` that is in no region. */
@@ -93,7 +92,7 @@ static FoNode *find_rest(const FoHost *host) {
   const FoRegion *last = regions->pdata[regions->len - 1];
   FO_FOR_CHILDREN (statement, host->function->body) {
     FoNode *start = statement;
-    while (start->kind == CXCursor_LabelStmt)
+    while (start->kind == FO_LABEL_STMT)
       start = fo_node_last_child(start);
     if (start >= fo_node_end(last->node) && !is_crossed(host, start))
       return find_ordinary(host->summaries, host->function, start,
@@ -114,8 +113,8 @@ static FoOutline *take_tail(FoHost *host, FoRegion *region, FoReason refusal) {
     closure->first = closure->first->parent;
   closure->takes_tail = true;
   closure->rest = find_rest(host);
-  if (outline->barrier.rule || body->kind != CXCursor_CompoundStmt ||
-      body->parent->kind == CXCursor_UnexposedStmt || host->constructs->len > 0 ||
+  if (outline->barrier.rule || body->kind != FO_COMPOUND_STMT ||
+      body->parent->kind == FO_WRAPPER_STMT || host->constructs->len > 0 ||
       is_crossed(host, closure->first) ||
       find_ordinary(host->summaries, host->function, closure->first,
                     closure->rest ? closure->rest : closure->end) ||
@@ -125,7 +124,7 @@ static FoOutline *take_tail(FoHost *host, FoRegion *region, FoReason refusal) {
 }
 
 bool fo_closure_is_tail(FoSummaries *summaries, const FoFunction *function) {
-  return function->node->kind == CXCursor_LambdaExpr &&
+  return function->node->kind == FO_LAMBDA_EXPR &&
          fo_function_says(function->node, "noinline __noinline__") &&
          !find_ordinary(summaries, function, function->body, fo_node_end(function->body));
 }
@@ -134,25 +133,22 @@ bool fo_closure_is_tail(FoSummaries *summaries, const FoFunction *function) {
 static void check_dialect(const FoHost *host, FoOutline *outline) {
   FoNode *function = host->function->node;
   FoUnit *unit = function->tree->unit;
-  if (function->kind == CXCursor_LambdaExpr || fo_unit_cxx_year(unit) >= 2017)
+  if (function->kind == FO_LAMBDA_EXPR || fo_unit_cxx_year(unit) >= 2017)
     return;
-  const char *heading = fo_cursor_print(function->tree->arena, function->cursor, false);
-  outline->closure->needs_plain_twin =
-      g_str_has_prefix(heading, "constexpr ") || strstr(heading, " constexpr ");
+  outline->closure->needs_plain_twin = fo_decl_is(function->decl, FO_IS_CONSTEXPR);
 }
 
 static FoEnding find_ending(const FoHost *host, FoNode *block) {
   FO_FOR_CHILDREN (statement, block) {
-    const FoSummary *cleanup =
-        statement->kind == CXCursor_DeclStmt && statement[1].kind == CXCursor_VarDecl
-            ? fo_summaries_of_cleanup(host->summaries, statement[1].cursor)
-            : NULL;
+    const FoSummary *cleanup = statement->kind == FO_DECL_STMT && statement[1].kind == FO_VAR_DECL
+                                   ? fo_summaries_of_cleanup(host->summaries, statement[1].decl)
+                                   : NULL;
     if (cleanup && (cleanup->effects & FO_TOUCHES))
       return FO_ENDS_WITH_GUARD;
   }
   FoNode *last = block->size > 1 ? fo_node_strip(fo_node_last_child(block)) : block;
   const FoSummary *callee =
-      last->kind == CXCursor_CallExpr ? fo_summaries_of_call(host->summaries, last) : NULL;
+      last->kind == FO_CALL_EXPR ? fo_summaries_of_call(host->summaries, last) : NULL;
   return callee && (callee->effects & FO_TOUCHES) ? FO_ENDS_WITH_CALL : FO_ENDS_PLAINLY;
 }
 
@@ -172,7 +168,7 @@ static FoOutline *take_block(FoHost *host, FoRegion *region) {
  * instantiation is seen when the output is compiled, which is too late for an edit in place. */
 static FoOutline *take_block_on_trust(FoHost *host, FoRegion *region) {
   FoOutline *outline = take_block(host, region);
-  outline->closure->assumes_trivial = !region->node->tree->unit->parser->request->in_place;
+  outline->closure->assumes_trivial = !region->node->tree->config->in_place;
   fo_closure_find_returns(host, outline);
   return outline;
 }

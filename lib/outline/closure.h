@@ -4,7 +4,7 @@
 #define FO_OUTLINE_CLOSURE_H
 
 #include "outline/boundary.h"
-#include "syntax/cxx.h"
+#include "syntax/tree.h"
 
 typedef enum {
   FO_RETURNS_CODE,   /* The number of the exit that was taken, if there is a choice. */
@@ -25,7 +25,7 @@ typedef struct {
 /* A call that records the function that it is made in. */
 typedef struct {
   FoNode *call;
-  CXCursor parameter; /* Whose default does so; null if the call is to source_location::current. */
+  FoDecl *parameter; /* Whose default does so; null if the call is to source_location::current. */
 } FoCallSite;
 
 struct FoClosure {
@@ -38,7 +38,7 @@ struct FoClosure {
 
   FoEnding ending;
   FoReturning returning;
-  CXType result;         /* Of the host; or of the value that a co_return is given. */
+  const FoType *result;  /* Of the host; or of the value that a co_return is given. */
   bool is_deduced;       /* `result` is a placeholder, or what was deduced for one. */
   bool assumes_trivial;  /* The output checks that a dependent result can be copied unseen. */
   GPtrArray *deferred;   /* The return statements that the host carries out after the call. */

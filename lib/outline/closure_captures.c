@@ -20,24 +20,22 @@ typedef struct {
 } Paths;
 
 static bool is_standard_call(const FoNode *call, const char *names) {
-  if (call->kind != CXCursor_CallExpr)
+  if (call->kind != FO_CALL_EXPR)
     return false;
   if (fo_call_is_dependent(call))
-    return fo_node_starts_with(call, "std") &&
-           fo_is_one_of(fo_call_dependent_name(call->tree->unit, call->cursor), names);
-  CXCursor function = clang_getCursorReferenced(call->cursor);
-  return clang_Location_isInSystemHeader(clang_getCursorLocation(function)) &&
-         fo_is_one_of(fo_node_name(call), names);
+    return fo_node_starts_with(call, "std") && fo_is_one_of(fo_call_dependent_name(call), names);
+  FoDecl *function = call->decl;
+  return fo_decl_is(function, FO_IS_SYSTEM) && fo_is_one_of(fo_node_name(call), names);
 }
 
 /* Whether a variable that is set from the expression keeps no reference to what is in it. */
 static bool takes_value(const FoNode *variable, const FoNode *value, bool is_operand) {
-  CXType type = fo_node_type(variable);
+  const FoType *type = variable->type;
   if (fo_type_is_reference(type) || !fo_type_is_dependent(type))
     return fo_type_is_scalar(type);
-  if (type.kind == CXType_Auto)
-    return !is_operand && !strchr(fo_string(value->tree->arena, clang_getTypeSpelling(type)), '(');
-  return is_operand || fo_type_same(type, fo_node_type(value));
+  if (type->sugar == FO_BY_AUTO)
+    return !is_operand && !strchr(fo_type_spelling(type), '(');
+  return is_operand || fo_type_same(type, value->type);
 }
 
 /* Whether nothing refers to the object once the full expression is over, and nothing changes it.
@@ -45,36 +43,34 @@ static bool takes_value(const FoNode *variable, const FoNode *value, bool is_ope
 static bool is_only_read(const FoNode *node, bool is_operand) {
   const FoNode *user = node->parent;
   FoDependent operation = fo_dependent_operator(user);
-  CXType type = fo_node_type(user);
+  const FoType *type = user->type;
   if (operation.sign && fo_is_one_of(operation.sign, "= += -= *= /="))
-    return node == operation.right && (is_operand || operation.left->kind != CXCursor_DeclRefExpr ||
+    return node == operation.right && (is_operand || operation.left->kind != FO_NAME_EXPR ||
                                        takes_value(operation.left, node, false));
   if (operation.sign && !operation.right && g_str_equal(operation.sign, "*"))
-    return fo_type_bare(fo_node_type(node)).kind == CXType_Pointer;
+    return node->type->kind == FO_TYPE_POINTER;
   if (operation.sign)
     return fo_is_one_of(operation.sign, "< > <= >= == != && || !") ||
            (fo_is_one_of(operation.sign, "+ - * / %") && is_only_read(user, true));
   switch (user->kind) {
-  case CXCursor_ArraySubscriptExpr:
-  case CXCursor_MemberRefExpr:
-    return node != user + 1 || fo_type_bare(fo_node_type(node)).kind == CXType_Pointer;
-  case CXCursor_VarDecl:
+  case FO_SUBSCRIPT_EXPR:
+  case FO_MEMBER_EXPR:
+    return node != user + 1 || node->type->kind == FO_TYPE_POINTER;
+  case FO_VAR_DECL:
     return takes_value(user, node, is_operand);
-  case CXCursor_CStyleCastExpr:
-  case CXCursor_CXXStaticCastExpr:
-  case CXCursor_CXXFunctionalCastExpr:
+  case FO_C_CAST_EXPR:
+  case FO_STATIC_CAST_EXPR:
+  case FO_FUNCTIONAL_CAST_EXPR:
     return is_only_read(user, is_operand);
-  case CXCursor_ParenExpr:
-  case CXCursor_ConditionalOperator:
+  case FO_PAREN_EXPR:
+  case FO_CONDITIONAL_OPERATOR:
     return !(fo_use_of(user) & ~FO_READS) || is_only_read(user, is_operand);
-  case CXCursor_InitListExpr: /* Its conversions are not shown. A POD holds no reference. */
-    return fo_type_is_scalar(fo_node_type(node)) && !fo_type_is_dependent(type) &&
-           clang_isPODType(type);
-  case CXCursor_ReturnStmt:
-    return !fo_type_is_reference(
-        clang_getCursorResultType(fo_function_declaration(fo_node_function(user))));
+  case FO_INIT_LIST_EXPR: /* Its conversions are not shown. A POD holds no reference. */
+    return fo_type_is_scalar(node->type) && !fo_type_is_dependent(type) && fo_type_is_pod(type);
+  case FO_RETURN_STMT:
+    return !fo_type_is_reference(fo_decl_result(fo_node_function(user)->decl));
   default:
-    if (user->is_implicit)
+    if (fo_node_is_implicit(user))
       return is_only_read(user, is_operand);
     if (is_standard_call(user, "min max clamp"))
       return !(fo_use_of(user) & ~FO_READS) || is_only_read(user, is_operand);
@@ -88,11 +84,9 @@ static FoUse use_of(const FoNode *name) {
   if (use != FO_ESCAPES)
     return use;
   if (operation.left == name && fo_is_one_of(operation.sign, "+= -= *= /= ++ --"))
-    return fo_operation_is_discarded(name->parent) ? FO_UPDATES : FO_ESCAPES;
-  while (name->parent->kind == CXCursor_MemberRefExpr &&
-         fo_type_bare(fo_node_type(name)).kind == CXType_Record &&
-         clang_getCursorReferenced(name->parent->cursor).kind == CXCursor_FieldDecl &&
-         !fo_type_is_array(fo_node_type(name->parent)))
+    return fo_node_is_discarded(name->parent) ? FO_UPDATES : FO_ESCAPES;
+  while (name->parent->kind == FO_MEMBER_EXPR && name->type->kind == FO_TYPE_RECORD &&
+         fo_decl_kind(name->parent->decl) == FO_FIELD_DECL && !fo_type_is_array(name->parent->type))
     name = name->parent;
   return is_only_read(name, false) ? FO_READS : FO_ESCAPES;
 }
@@ -120,8 +114,8 @@ static void find_unseen(FoLocals *locals, FoNode *function) {
   FoSource *source = function->tree->source;
   g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
   FO_FOR_SUBTREE (node, function)
-    if (node->kind == CXCursor_DeclRefExpr || node->kind == CXCursor_MemberRefExpr ||
-        clang_isDeclaration(node->kind) || clang_isReference(node->kind))
+    if (node->kind == FO_NAME_EXPR || node->kind == FO_MEMBER_EXPR ||
+        fo_kind_is_declaration(node->kind) || fo_kind_is_reference(node->kind))
       g_hash_table_add(seen, &source->tokens[fo_node_name_token(node)]);
   FO_FOR_TOKENS (token, source, fo_node_span(fo_node_body(function)))
     if (token->is_word && !g_hash_table_contains(seen, token) &&
@@ -139,8 +133,8 @@ static const FoLocals *locals_of(FoHost *host) {
   *locals = (FoLocals){fo_arena_table(arena, NULL, NULL), fo_arena_table(arena, NULL, NULL),
                        fo_arena_table(arena, g_str_hash, g_str_equal)};
   FO_FOR_SUBTREE (node, function) {
-    FoVariable *variable = fo_variables_get(host->variables, fo_node_target(node));
-    if (!variable || node->kind != CXCursor_DeclRefExpr)
+    FoVariable *variable = fo_variables_get(host->variables, node->target);
+    if (!variable || node->kind != FO_NAME_EXPR)
       continue;
     if ((use_of(node) & FO_ESCAPES) || is_captured_by_reference(node, variable))
       g_hash_table_add(locals->escaping, variable);
@@ -155,7 +149,7 @@ static void find_names(FoHost *host, FoOutline *outline) {
   FoArena *arena = outline->region->node->tree->arena;
   g_autoptr(GHashTable) captures = g_hash_table_new(NULL, NULL);
   FO_FOR_CLOSURE(node, outline->closure) {
-    FoVariable *variable = fo_variables_get(host->variables, fo_node_target(node));
+    FoVariable *variable = fo_variables_get(host->variables, node->target);
     if (!variable || !variable->is_automatic || variable->node >= outline->closure->first)
       continue;
     FoCapture *capture = g_hash_table_lookup(captures, variable);
@@ -165,7 +159,7 @@ static void find_names(FoHost *host, FoOutline *outline) {
       g_hash_table_insert(captures, variable, capture);
       g_ptr_array_add(outline->captures, capture);
     }
-    bool is_plain = node->kind == CXCursor_DeclRefExpr && !node->is_constant &&
+    bool is_plain = node->kind == FO_NAME_EXPR && !node->is_constant &&
                     fo_node_function(node) == host->function->node;
     capture->uses |= is_plain ? use_of(node) : FO_MEASURES;
     g_ptr_array_add(capture->names, node);
@@ -174,26 +168,24 @@ static void find_names(FoHost *host, FoOutline *outline) {
 
 /* Such a variable is used without being captured, and Clang warns if it is captured by name. */
 static bool may_be_constant(const FoVariable *variable) {
-  FoNode *value =
-      variable->node->kind == CXCursor_VarDecl ? fo_node_initializer(variable->node) : NULL;
-  if (!value || !clang_isConstQualifiedType(clang_getCanonicalType(variable->type)))
+  FoNode *value = variable->node->kind == FO_VAR_DECL ? fo_node_initializer(variable->node) : NULL;
+  if (!value || !fo_type_is_const(variable->type))
     return false;
   if (value->is_constant || fo_node_integer(value, &(long long){0}))
     return true;
-  if (fo_type_is_floating(variable->type) || fo_type_bare(variable->type).kind == CXType_Pointer)
+  if (fo_type_is_floating(variable->type) || variable->type->kind == FO_TYPE_POINTER)
     return false;
   FO_FOR_SUBTREE (node, value)
-    if (!node->is_unevaluated && fo_node_target(node) &&
-        (fo_node_target(node)->kind == CXCursor_ParmDecl || node->kind == CXCursor_DeclRefExpr) &&
-        fo_node_target(node)->kind != CXCursor_NonTypeTemplateParameter &&
-        !clang_isConstQualifiedType(fo_node_type(node)))
+    if (!node->is_unevaluated && node->target &&
+        (node->target->kind == FO_PARAM_DECL || node->kind == FO_NAME_EXPR) &&
+        node->target->kind != FO_VALUE_TEMPLATE_PARAM_DECL && !fo_type_is_const(node->type))
       return false;
   return true;
 }
 
 static bool is_in_try(const FoNode *node, const FoNode *declaration) {
   for (; !fo_node_holds(node, declaration); node = node->parent)
-    if (node->kind == CXCursor_CXXTryStmt)
+    if (node->kind == FO_TRY_STMT)
       return true;
   return false;
 }
@@ -202,21 +194,20 @@ static bool is_in_try(const FoNode *node, const FoNode *declaration) {
 static const char *needs_reference(FoHost *host, const FoOutline *outline,
                                    const FoCapture *capture) {
   const FoVariable *variable = capture->variable;
-  CXType type = clang_getCanonicalType(variable->type);
-  bool is_small_aggregate = type.kind == CXType_Record && clang_isPODType(type) &&
-                            clang_Type_getSizeOf(type) <= MAX_COPIED_SIZE;
+  const FoType *type = variable->type->canonical;
+  bool is_small_aggregate =
+      type->kind == FO_TYPE_RECORD && fo_type_is_pod(type) && fo_type_size(type) <= MAX_COPIED_SIZE;
   bool is_written = capture->uses & (FO_ASSIGNS | FO_UPDATES);
   if (fo_type_is_reference(type))
     return "a reference";
-  if (g_str_has_suffix(
-          fo_string(variable->node->tree->arena, clang_getTypeSpelling(variable->type)), "..."))
+  if (g_str_has_suffix(fo_type_spelling(variable->type), "..."))
     return "a pack";
   if (!fo_type_is_scalar(type) && !fo_type_is_dependent(type) &&
       (!is_small_aggregate || is_written || !fo_type_is_trivial(type) ||
-       (variable->node->kind == CXCursor_VarDecl &&
+       (variable->node->kind == FO_VAR_DECL &&
         (!fo_node_initializer(variable->node) || fo_node_initializer(variable->node)->size == 1))))
     return "an object";
-  if (clang_isVolatileQualifiedType(type))
+  if (fo_type_is_volatile(type))
     return "volatile";
   if (g_hash_table_contains(locals_of(host)->escaping, variable))
     return "its address may be taken";
@@ -224,7 +215,7 @@ static const char *needs_reference(FoHost *host, const FoOutline *outline,
     return "its declaration matters";
   if (g_hash_table_contains(locals_of(host)->unseen, variable->name))
     return "code that is not seen may use it";
-  if (host->constructs->len > 0 || clang_Cursor_hasAttrs(variable->node->cursor))
+  if (host->constructs->len > 0 || fo_decl_is(variable->node->decl, FO_HAS_ATTRIBUTES))
     return "threads or a cleanup may share it";
   if (is_written && (host->calls_setjmp || is_in_try(outline->closure->first, variable->node)))
     return "a handler may read it";
@@ -233,7 +224,7 @@ static const char *needs_reference(FoHost *host, const FoOutline *outline,
 
 static bool follow(const FoStep *step, void *data) {
   Paths *paths = data;
-  bool is_use = step->kind == FO_STEP_DONE && fo_node_target(step->node) == paths->declaration;
+  bool is_use = step->kind == FO_STEP_DONE && step->node->target == paths->declaration;
   paths->needs_value |= is_use ? fo_use_of(step->node) != FO_ASSIGNS : step->kind > FO_STEP_ENTER;
   return !is_use;
 }
@@ -241,9 +232,8 @@ static bool follow(const FoStep *step, void *data) {
 /* A capture by name must be used in every instantiation, or Clang warns. */
 static bool may_vanish(const FoClosure *closure) {
   FO_FOR_CLOSURE(node, closure)
-  if (fo_closure_may_discard(node) || node->kind == CXCursor_PackExpansionExpr ||
-      (node->kind == CXCursor_UnexposedExpr && !node->is_implicit &&
-       fo_type_is_dependent(fo_node_type(node))))
+  if (fo_closure_may_discard(node) || node->kind == FO_PACK_EXPANSION_EXPR ||
+      (node->kind == FO_UNEXPOSED_EXPR && fo_type_is_dependent(node->type)))
     return true;
   return false;
 }
@@ -252,7 +242,7 @@ static bool may_vanish(const FoClosure *closure) {
  */
 static bool may_hide_names(FoNode *block) {
   FoSource *source = block->tree->source;
-  if (source->unit->parser->request->in_place)
+  if (source->config->in_place)
     FO_FOR_TOKENS (token, source, fo_node_span(block)) {
       const FoMacro *macro = token->call ? fo_macro_called(source->unit, token->call) : NULL;
       if (macro && !macro->is_system && (macro->is_function_like || macro->body->len == 0))

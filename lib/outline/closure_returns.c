@@ -4,36 +4,30 @@
 #include "outline/closure.h"
 
 static bool is_return(const FoNode *node) {
-  return node->kind == CXCursor_ReturnStmt || fo_node_is_co_return(node);
+  return node->kind == FO_RETURN_STMT || node->kind == FO_CO_RETURN_STMT;
 }
 
 bool fo_closure_may_discard(FoNode *node) {
-  if (node->kind != CXCursor_IfStmt)
+  if (node->kind != FO_IF_STMT)
     return false;
   const FoToken *keyword = &node->tree->source->tokens[fo_node_first_token(node)];
   return keyword->call || !fo_token_is(keyword + 1, "(");
 }
 
-static bool is_deduced(CXType type) {
-  while (type.kind == CXType_Pointer || type.kind == CXType_LValueReference ||
-         type.kind == CXType_RValueReference)
-    type = clang_getPointeeType(type);
-  return type.kind == CXType_Auto;
-}
-
-static const char *spell(const FoNode *place, CXType type) {
-  return fo_string(place->tree->arena, clang_getTypeSpelling(type));
+static bool is_deduced(const FoType *type) {
+  while (!type->sugar && (type->kind == FO_TYPE_POINTER || fo_type_is_reference(type)))
+    type = fo_type_inner(type);
+  return type->sugar == FO_BY_AUTO;
 }
 
 /* The host's variable that the statement would move from (C++23 [expr.prim.id.unqual]). */
 static const FoVariable *movable(const FoHost *host, FoNode *jump) {
   const FoVariable *variable =
-      jump->size > 1 ? fo_variables_get(host->variables, fo_node_target(fo_call_strip(jump + 1)))
-                     : NULL;
+      jump->size > 1 ? fo_variables_get(host->variables, fo_call_strip(jump + 1)->target) : NULL;
   if (!variable || !variable->is_automatic || variable->is_array)
     return NULL;
-  CXType type = clang_getCanonicalType(variable->type);
-  return type.kind == CXType_LValueReference || fo_type_is_scalar(clang_getNonReferenceType(type))
+  const FoType *type = variable->type->canonical;
+  return type->kind == FO_TYPE_LVALUE_REFERENCE || fo_type_is_scalar(fo_type_referent(type))
              ? NULL
              : variable;
 }
@@ -41,25 +35,25 @@ static const FoVariable *movable(const FoHost *host, FoNode *jump) {
 /* Whether compilers build the variable in the place of the result ([class.copy.elision]). */
 static bool is_built_in_place(const FoHost *host, const FoClosure *closure,
                               const FoVariable *variable) {
-  if (!variable || variable->node->kind != CXCursor_VarDecl ||
+  if (!variable || variable->node->kind != FO_VAR_DECL ||
       !(closure->is_deduced || fo_type_same(variable->type, closure->result)))
     return false;
   FO_FOR_SUBTREE (node, host->function->body)
     if (fo_kind_is_function(node->kind))
       node = fo_node_skip(node);
-    else if (node->kind == CXCursor_ReturnStmt && movable(host, node) != variable)
+    else if (node->kind == FO_RETURN_STMT && movable(host, node) != variable)
       return false;
   return true;
 }
 
 static bool may_have_destructor(const FoHost *host, const FoNode *node) {
-  if (!clang_isDeclaration(node->kind))
+  if (!fo_kind_is_declaration(node->kind))
     return false;
-  CXType type = fo_node_type(node);
-  if (node->kind == CXCursor_UnexposedDecl)
-    return !fo_type_is_trivial(clang_getNonReferenceType(type));
-  return node->kind == CXCursor_VarDecl &&
-         (fo_type_is_dependent(type) || fo_summaries_of_cleanup(host->summaries, node->cursor));
+  const FoType *type = node->type;
+  if (node->kind == FO_UNEXPOSED_DECL)
+    return !fo_type_is_trivial(fo_type_referent(type));
+  return node->kind == FO_VAR_DECL &&
+         (fo_type_is_dependent(type) || fo_summaries_of_cleanup(host->summaries, node->decl));
 }
 
 /* What the lambda has around a statement. */
@@ -71,16 +65,15 @@ typedef struct {
 static Context context_of(const FoHost *host, const FoClosure *closure, FoNode *jump) {
   Context context = {false, false};
   for (FoNode *scope = jump->parent; fo_closure_holds(closure, scope); scope = scope->parent) {
-    context.binds |= scope->kind == CXCursor_CXXTryStmt || fo_closure_may_discard(scope);
-    context.destroys |= scope->kind == CXCursor_CXXForRangeStmt &&
-                        fo_call_strip(fo_node_child(scope, 1))->kind == CXCursor_CallExpr;
+    context.binds |= scope->kind == FO_TRY_STMT || fo_closure_may_discard(scope);
+    context.destroys |= scope->kind == FO_RANGE_FOR_STMT &&
+                        fo_call_strip(fo_node_child(scope, 1))->kind == FO_CALL_EXPR;
     FO_FOR_CHILDREN (child, scope) {
       context.destroys |= child < jump && may_have_destructor(host, child);
-      if (child < jump && child->kind == CXCursor_DeclStmt)
+      if (child < jump && child->kind == FO_DECL_STMT)
         FO_FOR_CHILDREN (declaration, child) {
           context.destroys |= may_have_destructor(host, declaration);
-          context.binds |= declaration->kind == CXCursor_UsingDirective ||
-                           declaration->kind == CXCursor_UsingDeclaration;
+          context.binds |= declaration->kind == FO_USING_DECL || declaration->kind == FO_USING_DECL;
         }
     }
   }
@@ -101,39 +94,39 @@ static bool can_defer(const FoHost *host, const FoClosure *closure, FoNode *jump
       (context.destroys && !is_built_in_place(host, closure, movable(host, jump))))
     return false;
   FO_FOR_SUBTREE (node, jump) {
-    const FoNode *target = fo_node_target(node);
+    const FoNode *target = node->target;
     const FoSummary *callee =
-        node->kind == CXCursor_CallExpr ? fo_summaries_of_call(host->summaries, node) : NULL;
-    if ((target && fo_closure_holds(closure, target)) || node->kind == CXCursor_LambdaExpr ||
+        node->kind == FO_CALL_EXPR ? fo_summaries_of_call(host->summaries, node) : NULL;
+    if ((target && fo_closure_holds(closure, target)) || node->kind == FO_LAMBDA_EXPR ||
         fo_summaries_computes(host->summaries, node) || (callee && (callee->effects & FO_TOUCHES)))
       return false;
   }
   /* A dependent conversion may round. */
   return jump->size == 1 || !fo_type_is_dependent(closure->result) || closure->is_deduced ||
-         fo_type_same(fo_node_type(jump + 1), closure->result) ||
+         fo_type_same(jump[1].type, closure->result) ||
          fo_operation_literal(jump + 1, &(double){0});
 }
 
 static bool always_returns(const FoNode *node) {
-  if (node->kind == CXCursor_IfStmt) {
+  if (node->kind == FO_IF_STMT) {
     FoBranches branches = fo_node_branches(node);
     return branches.no && always_returns(branches.yes) && always_returns(branches.no);
   }
-  if (node->kind == CXCursor_CompoundStmt)
+  if (node->kind == FO_COMPOUND_STMT)
     return node->size > 1 && always_returns(fo_node_last_child(node));
-  return node->kind == CXCursor_ReturnStmt || fo_node_strip(node)->kind == CXCursor_CXXThrowExpr;
+  return node->kind == FO_RETURN_STMT || fo_node_strip(node)->kind == FO_THROW_EXPR;
 }
 
 /* Whether each instantiation of the statement either always returns a value or has no return. */
 static bool returns_always_or_never(FoNode *node) {
   bool has_parts =
-      node->kind == CXCursor_CompoundStmt ||
-      (node->kind == CXCursor_IfStmt &&
+      node->kind == FO_COMPOUND_STMT ||
+      (node->kind == FO_IF_STMT &&
        fo_token_is(&node->tree->source->tokens[fo_node_first_token(node) + 1], "constexpr"));
   FO_FOR_SUBTREE (part, node) {
     if (fo_kind_is_function(part->kind))
       part = fo_node_skip(part);
-    else if (part->kind == CXCursor_ReturnStmt &&
+    else if (part->kind == FO_RETURN_STMT &&
              (part->size == 1 || fo_call_is_dependent(fo_node_strip(part + 1)) ||
               (!has_parts && !always_returns(node))))
       return false;
@@ -157,9 +150,9 @@ static bool note_move(const FoHost *host, FoOutline *outline, FoNode *jump) {
   const FoVariable *variable = movable(host, jump);
   const FoNode *start = closure->rest && jump >= closure->rest ? closure->rest : closure->first;
   if (!variable || variable->node >= start || fo_type_is_reference(closure->result) ||
-      fo_type_is_trivial(clang_getNonReferenceType(variable->type)))
+      fo_type_is_trivial(fo_type_referent(variable->type)))
     return true;
-  if (strstr(spell(jump, closure->result), "decltype(auto)"))
+  if (strstr(fo_type_spelling(closure->result), "decltype(auto)"))
     return refuse(outline, jump, "a lambda would copy this variable, which the function moves");
   g_ptr_array_add(closure->moved, fo_call_strip(jump + 1));
   return true;
@@ -178,16 +171,17 @@ static bool return_directly(const FoHost *host, FoOutline *outline, const GPtrAr
  */
 static bool find_stored_type(FoOutline *outline, FoNode *jump) {
   FoClosure *closure = outline->closure;
-  bool is_unknown = jump->kind != CXCursor_ReturnStmt ||
-                    (fo_type_is_dependent(closure->result) && closure->result.kind == CXType_Auto &&
-                     g_str_equal(spell(jump, closure->result), "auto"));
-  CXType type = fo_type_bare(jump->size > 1 ? fo_node_type(jump + 1) : closure->result);
+  bool is_unknown =
+      jump->kind != FO_RETURN_STMT ||
+      (fo_type_is_dependent(closure->result) && closure->result->sugar == FO_BY_AUTO &&
+       g_str_equal(fo_type_spelling(closure->result), "auto"));
+  const FoType *type = (jump->size > 1 ? jump[1].type : closure->result)->bare;
   if (is_unknown && closure->stored->len == 0 && fo_type_is_scalar(type) &&
-      (type.kind != CXType_Pointer || !strstr(spell(jump, type), "type-parameter")))
+      (type->kind != FO_TYPE_POINTER || !strstr(fo_type_spelling(type), "type-parameter")))
     closure->result = type;
-  else if (jump->kind != CXCursor_ReturnStmt)
+  else if (jump->kind != FO_RETURN_STMT)
     return closure->stored->len > 0 && fo_type_same(type, closure->result);
-  if (closure->is_deduced && strstr(spell(jump, closure->result), "auto"))
+  if (closure->is_deduced && strstr(fo_type_spelling(closure->result), "auto"))
     return false;
   return fo_type_is_reference(closure->result) || fo_type_is_trivial(closure->result) ||
          (closure->assumes_trivial && fo_type_may_be_trivial(closure->result));
@@ -195,10 +189,10 @@ static bool find_stored_type(FoOutline *outline, FoNode *jump) {
 
 static bool return_by_code(const FoHost *host, FoOutline *outline, const GPtrArray *returns) {
   FoClosure *closure = outline->closure;
-  bool is_void = fo_type_bare(closure->result).kind == CXType_Void;
+  bool is_void = closure->result->kind == FO_TYPE_VOID;
   bool is_cheap = fo_type_is_scalar(closure->result);
   FO_FOR_EACH (FoNode, jump, returns) {
-    bool has_no_value = jump->size == 1 || (is_void && jump->kind == CXCursor_ReturnStmt);
+    bool has_no_value = jump->size == 1 || (is_void && jump->kind == FO_RETURN_STMT);
     bool is_doubtful = closure->is_deduced && fo_type_is_dependent(closure->result) &&
                        context_of(host, closure, jump).binds;
     if (has_no_value && !is_doubtful)
@@ -217,7 +211,7 @@ static bool return_by_code(const FoHost *host, FoOutline *outline, const GPtrArr
 
 bool fo_closure_find_returns(FoHost *host, FoOutline *outline) {
   FoClosure *closure = outline->closure;
-  closure->result = clang_getCursorResultType(fo_function_declaration(host->function->node));
+  closure->result = fo_decl_result(host->function->node->decl);
   closure->is_deduced = is_deduced(closure->result);
   GPtrArray *returns = fo_arena_list(closure->first->tree->arena);
   FO_FOR_CLOSURE(node, closure)
@@ -234,7 +228,7 @@ bool fo_closure_find_returns(FoHost *host, FoOutline *outline) {
   bool keeps_variable = movable(host, first) && !fo_type_is_trivial(closure->result);
   FO_FOR_EACH (FoNode, jump, returns)
     keeps_variable = keeps_variable && movable(host, jump) && can_defer(host, closure, jump);
-  bool returns_value = first->kind == CXCursor_ReturnStmt && first->size > 1;
+  bool returns_value = first->kind == FO_RETURN_STMT && first->size > 1;
   if (returns_value && outline->only_returns && !keeps_variable)
     return return_directly(host, outline, returns, FO_RETURNS_RESULT);
   if (return_by_code(host, outline, returns))

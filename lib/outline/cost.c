@@ -1,6 +1,7 @@
 /* Chooses what pays. A freed host gains in its loops; a call costs about as much as a few
  * operations, so it must not be made for each turn of a tight loop. */
-#include "facts/operations.h"
+#include "fence/fence.h"
+#include "outline/boundary.h"
 #include "vector/vector.h"
 
 /* The host's ordinary arithmetic. */
@@ -18,9 +19,9 @@ static FoNode *loop_around(const FoNode *node) {
   return NULL;
 }
 
-static bool calls_loop(const FoPlanner *planner, const FoNode *node) {
+static bool calls_loop(const FoFacts *facts, const FoNode *node) {
   const FoSummary *callee =
-      node->kind == CXCursor_CallExpr ? fo_summaries_of_call(planner->summaries, node) : NULL;
+      node->kind == FO_CALL_EXPR ? fo_summaries_of_call(facts->summaries, node) : NULL;
   return callee && (callee->effects & FO_LOOPS);
 }
 
@@ -30,7 +31,7 @@ static void add_loops_around(GHashTable *loops, const FoNode *node) {
     loop = loop_around(loop);
 }
 
-static Work find_work(const FoPlanner *planner, const FoFunction *function) {
+static Work find_work(const FoFacts *facts, const FoFunction *function) {
   FoArena *arena = function->code->tree->arena;
   Work work = {.around_regions = fo_arena_table(arena, NULL, NULL),
                .around_work = fo_arena_table(arena, NULL, NULL)};
@@ -39,8 +40,8 @@ static Work find_work(const FoPlanner *planner, const FoFunction *function) {
   FO_FOR_SUBTREE (node, function->body) {
     if (fo_regions_at(function, node) || fo_kind_is_function(node->kind)) {
       node = fo_node_skip(node);
-    } else if (fo_summaries_computes(planner->summaries, node)) {
-      const FoNode *loop = calls_loop(planner, node) ? node : loop_around(node);
+    } else if (fo_summaries_computes(facts->summaries, node)) {
+      const FoNode *loop = calls_loop(facts, node) ? node : loop_around(node);
       work.exists = true;
       work.is_in_loop |= loop != NULL;
       if (loop && !g_hash_table_contains(work.around_regions, loop)) {
@@ -52,27 +53,27 @@ static Work find_work(const FoPlanner *planner, const FoFunction *function) {
   return work;
 }
 
-static bool holds_loop(const FoPlanner *planner, const FoNode *code) {
+static bool holds_loop(const FoFacts *facts, const FoNode *code) {
   FO_FOR_SUBTREE (node, (FoNode *)code)
-    if (fo_node_repeats(node) || calls_loop(planner, node))
+    if (fo_node_repeats(node) || calls_loop(facts, node))
       return true;
   return false;
 }
 
 static bool is_conditional(const FoNode *node, const FoNode *loop) {
   for (; node != loop; node = node->parent)
-    if (node->kind == CXCursor_IfStmt || node->kind == CXCursor_SwitchStmt)
+    if (node->kind == FO_IF_STMT || node->kind == FO_SWITCH_STMT)
       return true;
   return false;
 }
 
 /* Fast-math code cannot become strict, and a pragma before the loop would be left behind. */
-static bool can_move_whole(const FoPlanner *planner, FoNode *loop) {
+static bool can_move_whole(const FoFacts *facts, FoNode *loop) {
   FoSource *source = loop->tree->source;
   unsigned first = fo_node_first_token(loop);
-  return !planner->unit->parser->fast_math && loop->kind != CXCursor_DoStmt &&
-         fo_loops_last_token(loop) == fo_node_last_token(loop) &&
-         loop->parent->kind != CXCursor_UnexposedStmt && !source->tokens[first - 1].in_directive;
+  return !facts->config->fast_math && loop->kind != FO_DO_STMT &&
+         fo_statement_last_token(loop) == fo_node_last_token(loop) &&
+         loop->parent->kind != FO_WRAPPER_STMT && !source->tokens[first - 1].in_directive;
 }
 
 static void decide(FoRegionPlan *plan, FoAction action, const char *rule, const char *why) {
@@ -85,15 +86,15 @@ static void move_with_loop(FoRegionPlan *plan, FoNode *loop, const char *why) {
   decide(plan, FO_OUTLINE, "outlined", why);
 }
 
-static void choose_in_loop(const FoPlanner *planner, FoRegionPlan *plan, FoNode *loop,
-                           const Work *work, bool fences_suffice) {
+static void choose_in_loop(const FoFacts *facts, FoRegionPlan *plan, FoNode *loop, const Work *work,
+                           bool fences_suffice) {
   if (fences_suffice) {
     decide(plan, FO_FENCE_IN_LINE, "fenced-in-line",
            "a call in each turn of the loop would cost more than it frees");
-  } else if (fo_interpreter_finds_access(planner->interpreter, plan->region->node) &&
+  } else if (fo_interpreter_finds_access(facts->interpreter, plan->region->node) &&
              is_conditional(plan->region->node, loop)) {
     decide(plan, FO_OUTLINE, "outlined", "the loop calls it only on some turns");
-  } else if (work->has_own_loop && can_move_whole(planner, loop)) {
+  } else if (work->has_own_loop && can_move_whole(facts, loop)) {
     move_with_loop(plan, loop, "with the loop around it, to save a call in each turn");
   } else {
     decide(plan, FO_LEAVE, "no-gain",
@@ -102,58 +103,57 @@ static void choose_in_loop(const FoPlanner *planner, FoRegionPlan *plan, FoNode 
 }
 
 /* Strict code is never fused across statements, as a host's may be under -ffp-contract=fast. */
-static bool runs_as_simd(const FoPlanner *planner, FoLoopHost *host, FoNode *loop) {
-  const char *contraction = fo_parser_flag(planner->unit->parser, "-ffp-contract=");
-  return !(contraction && strstr(contraction, "fast")) && can_move_whole(planner, loop) &&
-         fo_loops_would_widen(planner, host, loop);
+static bool runs_as_simd(const FoFacts *facts, FoLoopHost *host, FoNode *loop) {
+  return !facts->config->contracts_anywhere && can_move_whole(facts, loop) &&
+         fo_loops_would_widen(facts, host, loop);
 }
 
 static bool calls_outside(FoNode *outer, const FoNode *inner) {
   FO_FOR_SUBTREE (node, outer)
     if (node == inner)
       node = fo_node_skip(node);
-    else if (node->kind == CXCursor_CallExpr)
+    else if (node->kind == FO_CALL_EXPR)
       return true;
   return false;
 }
 
 /* The loop may be short, so those around it move too if they have nothing to gain in the host. */
-static FoNode *nest_around(const FoPlanner *planner, FoNode *loop, const Work *work) {
+static FoNode *nest_around(const FoFacts *facts, FoNode *loop, const Work *work) {
   for (FoNode *outer; (outer = loop_around(loop)); loop = outer)
-    if (g_hash_table_contains(work->around_work, outer) || !can_move_whole(planner, outer) ||
+    if (g_hash_table_contains(work->around_work, outer) || !can_move_whole(facts, outer) ||
         calls_outside(outer, loop))
       break;
   return loop;
 }
 
-static void choose(const FoPlanner *planner, FoRegionPlan *plan, const Work *work, FoLoopHost *host,
+static void choose(const FoFacts *facts, FoRegionPlan *plan, const Work *work, FoLoopHost *host,
                    const FoVetoes *vetoes) {
   bool may_pin = !vetoes->of[FO_FEATURE_FENCES].rule;
-  const FoParser *parser = planner->unit->parser;
+  const FoConfig *config = facts->config;
   FoNode *node = plan->region->node;
   FoNode *loop = loop_around(node);
-  bool is_long = holds_loop(planner, node);
+  bool is_long = holds_loop(facts, node);
   bool is_hot = loop && !is_long && !g_hash_table_contains(work->around_work, loop);
   bool fences_suffice =
-      may_pin && (is_hot || parser->request->no_calls) && fo_fences_suffice(planner, plan->region);
-  if (parser->request->no_calls)
+      may_pin && (is_hot || config->no_calls) && fo_fences_suffice(facts, plan->region);
+  if (config->no_calls)
     decide(plan, fences_suffice ? FO_FENCE_IN_LINE : FO_LEAVE,
            fences_suffice ? "fenced-in-line" : "no-gain",
            fences_suffice ? "calls are not wanted"
                           : "calls are not wanted, and fences alone would not keep its results");
-  else if (parser->request->force)
+  else if (config->force)
     decide(plan, FO_OUTLINE, "outlined", "as --force asks");
-  else if (is_hot && !vetoes->of[FO_FEATURE_LOOPS].rule && runs_as_simd(planner, host, loop))
-    move_with_loop(plan, nest_around(planner, loop, work),
+  else if (is_hot && !vetoes->of[FO_FEATURE_LOOPS].rule && runs_as_simd(facts, host, loop))
+    move_with_loop(plan, nest_around(facts, loop, work),
                    "with the loop around it, which then runs as SIMD");
-  else if (parser->always_strict && !planner->target.gcc)
+  else if (config->always_strict && !facts->config->gcc)
     decide(plan, FO_LEAVE, "no-gain", "the compiler flags make every function strict");
   else if (!work->exists)
     decide(plan, FO_LEAVE, "no-gain",
            "the function has no other floating-point arithmetic to free");
   else if (is_hot)
-    choose_in_loop(planner, plan, loop, work, fences_suffice);
-  else if (work->is_in_loop || is_long || fo_interpreter_finds_access(planner->interpreter, node))
+    choose_in_loop(facts, plan, loop, work, fences_suffice);
+  else if (work->is_in_loop || is_long || fo_interpreter_finds_access(facts->interpreter, node))
     decide(plan, FO_OUTLINE, "outlined", "the function's other arithmetic can be optimised");
   else
     decide(plan, FO_LEAVE, "no-gain",
@@ -176,14 +176,14 @@ static void merge_widened(GPtrArray *plans) {
   }
 }
 
-void fo_cost_choose(const FoPlanner *planner, FoPlan *plan, const FoVetoes *vetoes) {
-  Work work = find_work(planner, plan->function);
-  FoLoopHost host = fo_loops_host(planner, plan->function);
+void fo_cost_choose(const FoFacts *facts, FoPlan *plan, const FoVetoes *vetoes) {
+  Work work = find_work(facts, plan->function);
+  FoLoopHost host = fo_loops_host(facts, plan->function);
   FO_FOR_EACH (FoRegionPlan, region, plan->regions)
     if (fo_openmp_around(host.constructs, region->region->node))
       decide(region, FO_OUTLINE, "openmp-outlined",
              "Clang ignores the pragma inside an OpenMP construct");
     else
-      choose(planner, region, &work, &host, vetoes);
+      choose(facts, region, &work, &host, vetoes);
   merge_widened(plan->regions);
 }

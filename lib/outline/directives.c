@@ -80,7 +80,7 @@ static void refuse(FoOutline *outline, const char *rule, unsigned offset, const 
 
 static void check_directive(const FoHost *host, FoOutline *outline, FoDirective *directive) {
   FoSource *source = outline->region->node->tree->source;
-  bool in_place = source->unit->parser->request->in_place;
+  bool in_place = source->config->in_place;
   unsigned offset = directive->span.begin;
   if (directive->kind == FO_INCLUDE && !directive->dead)
     FO_FOR_EACH (FoInclude, include, source->includes)
@@ -133,8 +133,7 @@ static void check_settings(const FoHost *host, FoOutline *outline) {
       refuse(outline, "directive", setting->span.begin,
              "this pops a setting from before the function, which cannot be pushed again; move it "
              "after the function");
-    if (source->unit->parser->request->in_place && setting->arm &&
-        setting->arm->span.begin > span.begin)
+    if (source->config->in_place && setting->arm && setting->arm->span.begin > span.begin)
       refuse(outline, "unseen-code", setting->span.begin,
              "this setting depends on an #if, so an edit in place would break the other arms; move "
              "it before the function, or write the output with -o");
@@ -146,7 +145,7 @@ void fo_directives_check(FoHost *host, FoOutline *outline) {
   FO_FOR_DIRECTIVES (directive, source, fo_outline_span(outline->region))
     check_directive(host, outline, directive);
   check_settings(host, outline);
-  if (!source->unit->parser->request->in_place)
+  if (!source->config->in_place)
     return;
   check_dropped_arguments(outline);
   const FoDirective *arm = fo_source_arm_at(source, fo_node_span(host->function->node).begin);

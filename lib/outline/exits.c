@@ -1,11 +1,11 @@
 /* Finds the ways out of a region. */
 #include "outline/boundary.h"
-#include "syntax/cxx.h"
+#include "syntax/tree.h"
 
 static bool is_jump(const FoNode *node) {
-  return node->kind == CXCursor_BreakStmt || node->kind == CXCursor_ContinueStmt ||
-         node->kind == CXCursor_GotoStmt || node->kind == CXCursor_ReturnStmt ||
-         fo_node_is_co_return(node);
+  return node->kind == FO_BREAK_STMT || node->kind == FO_CONTINUE_STMT ||
+         node->kind == FO_GOTO_STMT || node->kind == FO_RETURN_STMT ||
+         node->kind == FO_CO_RETURN_STMT;
 }
 
 static void add_exit(FoOutline *outline, FoNode *jump, FoNode *target) {
@@ -28,7 +28,7 @@ static bool note_end(const FoStep *step, void *outline) {
 /* Source that is edited in place is also compiled with other #if arms, which may not jump. */
 static bool may_vary(const FoRegion *region) {
   FoSource *source = region->node->tree->source;
-  if (source->unit->parser->request->in_place)
+  if (source->config->in_place)
     FO_FOR_SUBTREE (node, region->node) {
       const FoDirective *arm =
           is_jump(node) ? fo_source_arm_at(source, fo_node_span(node).begin) : NULL;
@@ -40,16 +40,14 @@ static bool may_vary(const FoRegion *region) {
 
 static void find_last_statement(FoOutline *outline) {
   FoNode *block = outline->region->node;
-  FoNode *last = block->kind == CXCursor_CompoundStmt ? fo_node_last_child(block) : NULL;
-  while (last && last->kind == CXCursor_LabelStmt)
+  FoNode *last = block->kind == FO_COMPOUND_STMT ? fo_node_last_child(block) : NULL;
+  while (last && last->kind == FO_LABEL_STMT)
     last = fo_node_last_child(last);
   if (!last)
     return;
-  if (block->parent->kind == CXCursor_StmtExpr &&
-      fo_type_bare(fo_node_type(block->parent)).kind != CXType_Void)
+  if (block->parent->kind == FO_STATEMENT_EXPR && block->parent->type->kind != FO_TYPE_VOID)
     outline->yield = last;
-  else if (last->kind == CXCursor_UnexposedStmt && last->size == 2 &&
-           last[1].kind == CXCursor_NullStmt)
+  else if (last->kind == FO_WRAPPER_STMT && last->size == 2 && last[1].kind == FO_NULL_STMT)
     outline->fallthrough = last;
 }
 
@@ -66,5 +64,5 @@ void fo_exits_find(FoHost *host, FoOutline *outline) {
   fo_cfg_search(host->cfg, region, note_end, outline);
   outline->falls_through |= outline->yield || may_vary(outline->region);
   outline->only_returns = !outline->falls_through && outline->exits->len == 1 &&
-                          ((FoExit *)outline->exits->pdata[0])->kind == CXCursor_ReturnStmt;
+                          ((FoExit *)outline->exits->pdata[0])->kind == FO_RETURN_STMT;
 }

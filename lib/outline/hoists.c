@@ -8,31 +8,17 @@ typedef struct {
   GPtrArray *hoists;
 } Search;
 
-static void need_type(Search *search, CXType type);
+static void need_type(Search *search, const FoType *type);
 
 bool fo_hoists_is_repeated(const FoNode *declaration) {
-  return declaration->kind == CXCursor_FunctionDecl ||
-         clang_Cursor_hasVarDeclExternalStorage(declaration->cursor) == 1 ||
-         (declaration->kind == CXCursor_TypedefDecl &&
-          fo_type_is_variable(fo_node_type(declaration)));
-}
-
-FoNode *fo_hoists_declaration(const FoTree *tree, CXType type) {
-  return fo_tree_find(tree, clang_getTypeDeclaration(type));
-}
-
-CXType fo_hoists_writable(CXType type) {
-  while (type.kind == CXType_Elaborated ||
-         (type.kind == CXType_Typedef && fo_type_is_variable(type)))
-    type = fo_type_desugar(type);
-  return type.kind == CXType_Unexposed || type.kind == CXType_Auto ? clang_getCanonicalType(type)
-                                                                   : type;
+  return declaration->kind == FO_FUNCTION_DECL || fo_decl_is(declaration->decl, FO_SAYS_EXTERN) ||
+         (declaration->kind == FO_TYPEDEF_DECL && fo_type_is_variable(declaration->type));
 }
 
 /* What moves with a declaration: the outermost tag around it, or else its statement. */
 static FoNode *unit_of(FoNode *declaration) {
   FoNode *outermost = NULL;
-  for (FoNode *node = declaration; clang_isDeclaration(node->kind) && node->parent;
+  for (FoNode *node = declaration; fo_kind_is_declaration(node->kind) && node->parent;
        node = node->parent)
     outermost = fo_kind_is_tag(node->kind) ? node : outermost;
   return outermost ? outermost : declaration->parent;
@@ -47,20 +33,18 @@ static void need_declaration(Search *search, FoNode *declaration) {
   g_ptr_array_add(search->hoists, unit);
   /* A tag that is declared before it is defined moves in both places. */
   if (fo_kind_is_tag(declaration->kind)) {
-    need_declaration(search,
-                     fo_tree_find(unit->tree, clang_getCanonicalCursor(declaration->cursor)));
-    need_declaration(search,
-                     fo_tree_find(unit->tree, clang_getCursorDefinition(declaration->cursor)));
+    need_declaration(search, fo_tree_find(unit->tree, fo_decl_first(declaration->decl)));
+    need_declaration(search, fo_tree_find(unit->tree, fo_decl_definition(declaration->decl)));
   }
   FO_FOR_SUBTREE (node, unit) {
-    FoNode *target = fo_node_target(node);
+    FoNode *target = node->target;
     if (!target || fo_node_holds(unit, target) || !target->parent)
       continue;
-    bool is_object = target->kind == CXCursor_VarDecl || target->kind == CXCursor_ParmDecl;
+    bool is_object = target->kind == FO_VAR_DECL || target->kind == FO_PARAM_DECL;
     if (is_object && node->is_unevaluated)
-      need_type(search, fo_node_type(target));
-    else if (!is_object || clang_Cursor_hasVarDeclGlobalStorage(target->cursor) == 1 ||
-             (target->kind == CXCursor_VarDecl && fo_node_initializer(target) &&
+      need_type(search, target->type);
+    else if (!is_object || fo_decl_is(target->decl, FO_HAS_STATIC_STORAGE) ||
+             (target->kind == FO_VAR_DECL && fo_node_initializer(target) &&
               fo_node_initializer(target)->is_constant))
       need_declaration(search, target);
     else
@@ -73,35 +57,30 @@ static void need_declaration(Search *search, FoNode *declaration) {
 }
 
 /* A tag at file scope that has no name gets one, if it is in the same file. */
-static void check_nameable(Search *search, CXType type) {
+static void check_nameable(Search *search, const FoType *type) {
   FoNode *region = search->outline->region->node;
-  CXCursor tag = clang_getTypeDeclaration(type);
+  FoDecl *tag = fo_type_declaration(type);
   unsigned offset;
-  if (clang_Cursor_isAnonymous(tag) &&
-      fo_unit_locate(region->tree->unit, clang_getCursorLocation(tag), &offset) !=
-          region->tree->source)
+  if (fo_decl_is(tag, FO_IS_UNNAMED) && fo_decl_locate(tag, &offset) != region->tree->source)
     search->outline->barrier =
         fo_reason("local-type", region,
                   "the block uses a type from another file that has no name; give it a tag");
 }
 
-static void need_type(Search *search, CXType type) {
-  type = fo_hoists_writable(type);
-  FoNode *local = fo_hoists_declaration(search->outline->region->node->tree, type);
-  if (local) {
+static void need_type(Search *search, const FoType *type) {
+  type = fo_type_writable(type);
+  FoNode *local = fo_tree_find(search->outline->region->node->tree, fo_type_declaration(type));
+  if (local || type->sugar == FO_BY_TYPEDEF) {
     need_declaration(search, local);
-  } else if (type.kind == CXType_Record || type.kind == CXType_Enum) {
+  } else if (type->kind == FO_TYPE_RECORD || type->kind == FO_TYPE_ENUM) {
     check_nameable(search, type);
-  } else if (type.kind == CXType_Pointer) {
-    need_type(search, clang_getPointeeType(type));
-  } else if (type.kind == CXType_Atomic) {
-    need_type(search, clang_Type_getValueType(type));
-  } else if (type.kind != CXType_Typedef && fo_type_is_array(type)) {
-    need_type(search, clang_getArrayElementType(type));
-  } else if (type.kind != CXType_Typedef && fo_type_is_function(type)) {
-    need_type(search, clang_getResultType(type));
-    for (int i = 0; i < clang_getNumArgTypes(type); i++)
-      need_type(search, clang_getArgType(type, i));
+  } else if (type->kind == FO_TYPE_POINTER || type->kind == FO_TYPE_ATOMIC ||
+             fo_type_is_array(type)) {
+    need_type(search, fo_type_inner(type));
+  } else if (fo_type_is_function(type)) {
+    need_type(search, fo_type_inner(type));
+    for (unsigned i = 0; fo_type_parameter(type, i); i++)
+      need_type(search, fo_type_parameter(type, i));
   }
 }
 
@@ -114,13 +93,13 @@ static void need_outline(Search *search) {
       need_type(search, capture->variable->type);
   FO_FOR_EACH (FoNode, declaration, outline->declarations)
     if (fo_hoists_is_repeated(declaration))
-      need_type(search, fo_node_type(declaration));
+      need_type(search, declaration->type);
     else
       need_declaration(search, declaration);
   if (outline->yield)
-    need_type(search, fo_node_type(outline->region->node->parent));
+    need_type(search, outline->region->node->parent->type);
   if (outline->calls_host || outline->exits->len > 0)
-    need_type(search, clang_getCursorResultType(outline->region->host->node->cursor));
+    need_type(search, fo_decl_result(outline->region->host->node->decl));
 }
 
 static int compare_nodes(const void *left, const void *right) {

@@ -1,7 +1,7 @@
 /* Decides what happens to each region of a function: first whether freeing the host is safe, then
  * what would pay, then what is possible. */
 #include "outline/closure.h"
-#include "vector/vector.h"
+#include "outline/outline.h"
 
 static FoReason describe(const FoHazard *hazard, const char *host) {
   const char *what = hazard->what ? hazard->what : "this call";
@@ -30,9 +30,9 @@ static FoReason describe(const FoHazard *hazard, const char *host) {
   return reason;
 }
 
-static FoReason find_hazard(const FoPlanner *planner, const FoFunction *function) {
-  const GArray *hazards = fo_interpreter_hazards(planner->interpreter, function);
-  bool computes = hazards->len > 0 && fo_interpreter_host_computes(planner->summaries, function);
+static FoReason find_hazard(const FoFacts *facts, const FoFunction *function) {
+  const GArray *hazards = fo_interpreter_hazards(facts->interpreter, function);
+  bool computes = hazards->len > 0 && fo_interpreter_host_computes(facts->summaries, function);
   for (unsigned i = 0; i < hazards->len; i++) {
     const FoHazard *hazard = &g_array_index(hazards, FoHazard, i);
     if (hazard->kind != FO_FLAGS_UNCLEARED || computes)
@@ -61,7 +61,7 @@ static void share_tail(FoPlan *plan) {
                                tail->reason,   false,          tail->outline};
 }
 
-static void analyse_outlines(const FoPlanner *planner, FoPlan *plan) {
+static void analyse_outlines(const FoFacts *facts, FoPlan *plan) {
   GPtrArray *regions = fo_arena_list(plan->function->code->tree->arena);
   FO_FOR_EACH (FoRegionPlan, region, plan->regions)
     if (region->action == FO_OUTLINE &&
@@ -69,17 +69,17 @@ static void analyse_outlines(const FoPlanner *planner, FoPlan *plan) {
       g_ptr_array_add(regions, region->region);
   if (regions->len == 0)
     return;
-  plan->host = fo_host_new(plan->function, planner->summaries, regions, planner->target.gcc);
+  plan->host = fo_host_new(plan->function, facts->summaries, regions, facts->config->gcc);
   FoOutline *outline = NULL;
   FO_FOR_EACH (FoRegionPlan, region, plan->regions) {
     if (region->action != FO_OUTLINE)
       continue;
     if (!outline || outline->region != region->region)
-      outline = (planner->unit->is_cxx ? fo_closure_analyse : fo_outline_analyse)(plan->host,
-                                                                                  region->region);
+      outline = (facts->unit->is_cxx ? fo_closure_analyse : fo_outline_analyse)(plan->host,
+                                                                                region->region);
     region->outline = outline;
   }
-  if (planner->unit->is_cxx)
+  if (facts->unit->is_cxx)
     share_tail(plan);
 }
 
@@ -91,8 +91,8 @@ bool fo_plan_frees_host(const FoPlan *plan) {
 }
 
 /* One region that stays keeps the host strict, and then moving the others gains nothing. */
-static void drop_pointless(const FoPlanner *planner, FoPlan *plan) {
-  if (fo_plan_frees_host(plan) || planner->unit->parser->request->force)
+static void drop_pointless(const FoFacts *facts, FoPlan *plan) {
+  if (fo_plan_frees_host(plan) || facts->config->force)
     return;
   FO_FOR_EACH (FoRegionPlan, region, plan->regions) {
     if (region->action == FO_LEAVE || g_str_equal(region->reason.rule, "openmp-outlined"))
@@ -104,33 +104,33 @@ static void drop_pointless(const FoPlanner *planner, FoPlan *plan) {
   }
 }
 
-static void collect_outlines(const FoPlanner *planner, FoPlan *plan) {
+static void collect_outlines(const FoFacts *facts, FoPlan *plan) {
   do {
     FO_FOR_EACH (FoRegionPlan, region, plan->regions)
       if (region->outline && region->outline->barrier.rule)
         refuse(region, region->outline->barrier);
-    drop_pointless(planner, plan);
+    drop_pointless(facts, plan);
     GPtrArray *outlines = plan->outlines;
     g_ptr_array_set_size(outlines, 0);
     FO_FOR_EACH (FoRegionPlan, region, plan->regions)
       if (region->outline &&
           (outlines->len == 0 || outlines->pdata[outlines->len - 1] != region->outline))
         g_ptr_array_add(outlines, region->outline);
-    if (outlines->len == 0 || planner->unit->is_cxx)
+    if (outlines->len == 0 || facts->unit->is_cxx)
       return;
     plan->hoists = fo_hoists_find(outlines);
   } while (!plan->hoists);
   fo_captures_settle(plan->host, plan->outlines);
 }
 
-static void plan_regions(const FoPlanner *planner, FoPlan *plan, const FoVetoes *vetoes) {
-  if (fo_closure_is_tail(planner->summaries, plan->function)) {
+static void plan_regions(const FoFacts *facts, FoPlan *plan, const FoVetoes *vetoes) {
+  if (fo_closure_is_tail(facts->summaries, plan->function)) {
     FO_FOR_EACH (FoRegionPlan, region, plan->regions)
       region->reason = fo_reason("no-gain", region->region->node, "it has a lambda of its own");
     plan->is_settled = true;
     return;
   }
-  FoReason obstacle = find_hazard(planner, plan->function);
+  FoReason obstacle = find_hazard(facts, plan->function);
   plan->has_hazard = obstacle.rule != NULL;
   if (!obstacle.rule)
     obstacle = vetoes->of[FO_FEATURE_OUTLINES];
@@ -139,28 +139,38 @@ static void plan_regions(const FoPlanner *planner, FoPlan *plan, const FoVetoes 
       refuse(region, obstacle);
     return;
   }
-  fo_cost_choose(planner, plan, vetoes);
-  analyse_outlines(planner, plan);
-  collect_outlines(planner, plan);
+  fo_cost_choose(facts, plan, vetoes);
+  analyse_outlines(facts, plan);
+  collect_outlines(facts, plan);
 }
 
-FoPlan *fo_plan_function(const FoPlanner *planner, FoFunction *function, const FoVetoes *vetoes) {
+FoPlan *fo_outline_plan(const FoFacts *facts, FoFunction *function, const FoVetoes *vetoes) {
   FoArena *arena = function->code->tree->arena;
   FoPlan *plan = FO_NEW(arena, FoPlan);
   *plan = (FoPlan){.function = function,
+                   .vetoes = vetoes,
                    .regions = fo_arena_list(arena),
-                   .outlines = fo_arena_list(arena),
-                   .loops = fo_arena_list(arena),
-                   .fences = fo_arena_array(arena, sizeof(FoFence))};
+                   .outlines = fo_arena_list(arena)};
   FO_FOR_EACH (FoRegion, region, function->regions) {
     FoRegionPlan *region_plan = FO_NEW(arena, FoRegionPlan);
     *region_plan = (FoRegionPlan){.region = region, .pragma = region->pragma};
     g_ptr_array_add(plan->regions, region_plan);
   }
   if (plan->regions->len > 0)
-    plan_regions(planner, plan, vetoes);
-  fo_loops_plan(planner, plan, vetoes);
-  if (function->is_strict || plan->regions->len > 0)
-    fo_fences_plan(planner, plan, vetoes);
+    plan_regions(facts, plan, vetoes);
   return plan;
+}
+
+void fo_outline_write(FoOutput *output) {
+  if (output->plan->outlines->len == 0)
+    return;
+  if (output->tree->unit->is_cxx) {
+    fo_emit_lambdas(output);
+    return;
+  }
+  FoText *before = fo_text_new(output->editor);
+  fo_emit_hoists(output, before);
+  fo_emit_outlines(output, before);
+  unsigned offset = fo_layout_before(output->function->code->item, false);
+  fo_edit_span(output->editor, (FoSpan){offset, offset}, FO_LAYER_JUMP, before);
 }

@@ -1,6 +1,6 @@
 /* Text that moves before its host must be preprocessed as it was in the host. The host's own
  * directives are repeated for it, and undone after it. */
-#include "edit/output.h"
+#include "outline/boundary.h"
 
 typedef struct {
   const char *name;
@@ -57,7 +57,7 @@ static void open_conditionals(FoOutput *output, FoText *text, const FoDirective 
 static void add_setting(FoOutput *output, FoText *text, const FoDirective *setting) {
   int depth;
   const char *stack = fo_directive_stack(output->source, setting, &depth);
-  bool is_guarded = setting->words && output->emitter->target.gcc &&
+  bool is_guarded = setting->words && output->config->gcc &&
                     fo_directive_depends_on_compiler(output->source, setting->arm);
   if (depth != 0)
     add_stack_pragma(text, stack, depth > 0 ? "push" : "pop");

@@ -3,28 +3,28 @@
 #include "outline/write_function.h"
 
 static const char *jump_keyword(const FoExit *exit) {
-  if (exit->kind == CXCursor_ReturnStmt)
+  if (exit->kind == FO_RETURN_STMT)
     return "return";
-  return exit->kind == CXCursor_BreakStmt ? "break" : "continue";
+  return exit->kind == FO_BREAK_STMT ? "break" : "continue";
 }
 
 static const char *label_of(const FoInterface *interface, const FoExit *exit) {
   FoOutput *output = interface->output;
-  if (exit->kind == CXCursor_GotoStmt)
+  if (exit->kind == FO_GOTO_STMT)
     return fo_node_name(exit->target);
   return fo_name_local(output, fo_arena_printf(output->arena, "fenv_%s", jump_keyword(exit)));
 }
 
 /* A structure with a const member can be initialised but not assigned (C17 6.3.2.1). */
-static void store_value(const FoInterface *interface, FoNode *value, CXType type,
+static void store_value(const FoInterface *interface, FoNode *value, const FoType *type,
                         const char *member) {
   FoOutput *output = interface->output;
   const char *place = fo_arena_printf(output->arena, "%s.%s", interface->result, member);
-  bool is_sequence = fo_node_is_binary(fo_node_strip(value), CXBinaryOperator_Comma);
+  bool is_sequence = fo_node_is_binary(fo_node_strip(value), FO_OP_COMMA);
   const char *open = is_sequence ? "(" : "";
   const char *close = is_sequence ? ")" : "";
   FoText *text;
-  if (fo_type_is_assignable(fo_type_bare(type)))
+  if (fo_type_is_assignable(type->bare))
     text =
         fo_text_wrap(output->editor, fo_arena_printf(output->arena, "%s = %s", place, open), close);
   else
@@ -42,15 +42,14 @@ static void edit_return(const FoInterface *interface, FoNode *jump, const char *
   FoOutput *output = interface->output;
   FoEditor *editor = output->editor;
   FoNode *value = jump + 1;
-  if (!fo_editor_reach(editor, jump, FO_LAYER_JUMP) ||
-      !fo_editor_reach(editor, value, FO_LAYER_JUMP))
+  if (!fo_editor_reach(editor, jump) || !fo_editor_reach(editor, value))
     return;
   const FoToken *tokens = output->source->tokens;
   const FoToken *keyword = &tokens[fo_node_first_token(jump)];
   const FoToken *end =
       &tokens[fo_source_live_token(output->source, fo_node_last_token(jump) + 1, 1)];
   if (keyword->call && keyword->argument < 0) {
-    fo_editor_expand(editor, keyword->call, FO_LAYER_JUMP);
+    fo_editor_expand(editor, keyword->call);
     return;
   }
   bool owns_semicolon = fo_token_is(end, ";") && !keyword->call;
@@ -58,8 +57,7 @@ static void edit_return(const FoInterface *interface, FoNode *jump, const char *
   fo_edit_any_use(editor, (FoSpan){keyword->span.begin, keyword->span.end + has_blank},
                   FO_LAYER_NAME, fo_text_of(editor, "%s{ ", owns_semicolon ? "" : "do "));
   if (interface->has_value)
-    store_value(interface, value, clang_getCursorResultType(output->plan->function->node->cursor),
-                interface->value);
+    store_value(interface, value, fo_decl_result(output->function->node->decl), interface->value);
   if (owns_semicolon)
     fo_edit_span(editor, end->span, FO_LAYER_JUMP, fo_text_of(editor, "; %s; }", replacement));
   else
@@ -81,7 +79,7 @@ static bool is_last_statement(const FoInterface *interface, const FoExit *exit) 
 static bool edit_jumps(const FoInterface *interface, const FoExit *exit, unsigned code) {
   FoOutput *output = interface->output;
   FoEditor *editor = output->editor;
-  if (exit->kind == CXCursor_GotoStmt)
+  if (exit->kind == FO_GOTO_STMT)
     return true;
   if (is_last_statement(interface, exit)) {
     unsigned token = fo_node_first_token(exit->jumps->pdata[0]);
@@ -109,8 +107,7 @@ static void edit_yield(const FoInterface *interface) {
   FoOutput *output = interface->output;
   FoNode *yield = interface->outline->yield;
   if (interface->structure)
-    store_value(interface, yield, fo_node_type(interface->outline->region->node->parent),
-                interface->yield);
+    store_value(interface, yield, interface->outline->region->node->parent->type, interface->yield);
   else
     fo_edit_node(output->editor, yield, FO_LAYER_JUMP, fo_text_wrap(output->editor, "return ", ""));
 }
@@ -171,9 +168,9 @@ static void add_statement(FoArena *arena, GPtrArray *statements, const char *for
 
 static const char *jump_statement(const FoInterface *interface, const FoExit *exit) {
   FoArena *arena = interface->output->arena;
-  if (exit->kind == CXCursor_GotoStmt)
+  if (exit->kind == FO_GOTO_STMT)
     return fo_arena_printf(arena, "goto %s;", fo_node_name(exit->target));
-  if (exit->kind == CXCursor_ReturnStmt && interface->has_value)
+  if (exit->kind == FO_RETURN_STMT && interface->has_value)
     return fo_arena_printf(arena, "return %s.%s;", interface->result, interface->value);
   return fo_arena_printf(arena, "%s;", jump_keyword(exit));
 }
@@ -201,17 +198,17 @@ static void add_mentions(const FoInterface *interface, GPtrArray *statements) {
   FO_FOR_EACH (FoCapture, capture, interface->outline->captures)
     if (capture->is_idle && !g_hash_table_contains(output->hoisted, capture->variable->node))
       add_statement(output->arena, statements, "(void)%s%s;",
-                    clang_isVolatileQualifiedType(capture->variable->type) ? "&" : "",
+                    fo_type_is_volatile(capture->variable->type) ? "&" : "",
                     capture->variable->name);
   FO_FOR_EACH (FoNode, declaration, interface->outline->declarations)
-    if (declaration->kind == CXCursor_VarDecl)
+    if (declaration->kind == FO_VAR_DECL)
       add_statement(output->arena, statements, "(void)&%s;", fo_node_name(declaration));
 }
 
 static const char *call_head(const FoInterface *interface) {
   FoOutput *output = interface->output;
   const FoOutline *outline = interface->outline;
-  CXType type = clang_getCursorResultType(output->plan->function->node->cursor);
+  const FoType *type = fo_decl_result(output->function->node->decl);
   if (interface->structure || interface->has_code)
     return fo_arena_printf(
         output->arena, "%s = ",
@@ -219,7 +216,7 @@ static const char *call_head(const FoInterface *interface) {
   if (interface->returned->len > 0)
     return fo_arena_printf(output->arena,
                            "%s = ", ((FoCapture *)interface->returned->pdata[0])->variable->name);
-  return outline->only_returns && fo_type_bare(type).kind != CXType_Void ? "return " : "";
+  return outline->only_returns && type->kind != FO_TYPE_VOID ? "return " : "";
 }
 
 GPtrArray *fo_emit_call(const FoInterface *interface, const char *indent) {

@@ -9,51 +9,34 @@ static const char INHERITED_ATTRIBUTES[] =
     "no_instrument_function "
     "no_profile_instrument_function no_stack_protector no_builtin optnone";
 
-static const GArray *declarations_of(const FoOutput *output) {
-  return g_hash_table_lookup(output->emitter->unit->prototypes, output->plan->function->name);
+static const GPtrArray *declarations_of(const FoOutput *output) {
+  return g_hash_table_lookup(output->emitter->unit->prototypes, output->function->name);
 }
 
-static size_t attribute_length(const char *text) {
-  size_t length = strcspn(text, "()]");
-  for (int depth = 0; text[length] == '(' || (depth > 0 && text[length]); length++)
-    depth += (text[length] == '(') - (text[length] == ')');
-  return length;
-}
-
-/* Clang prints each attribute by itself, with macros expanded, where it was written. */
-void fo_emit_inherit_attributes(FoOutput *output, CXCursor declaration, GString *attributes) {
-  static const char *const OPENERS[] = {"__attribute__((", "[[gnu::", "[[clang::"};
-  const char *text =
-      clang_Cursor_hasAttrs(declaration) ? fo_cursor_print(output->arena, declaration, false) : "";
-  for (size_t i = 0; i < G_N_ELEMENTS(OPENERS); i++)
-    for (const char *at = text; (at = strstr(at, OPENERS[i]));) {
-      at += strlen(OPENERS[i]);
-      const char *attribute = fo_arena_copy(output->arena, at, attribute_length(at));
-      if (fo_words_hold(INHERITED_ATTRIBUTES, at, strcspn(attribute, "(")) &&
-          !strstr(attributes->str, attribute))
-        g_string_append_printf(attributes, ", %s", attribute);
-    }
+void fo_emit_inherit_attributes(const FoDecl *declaration, GString *attributes) {
+  FO_FOR_EACH (FoAttribute, attribute, fo_decl_attributes(declaration))
+    if (fo_is_one_of(attribute->name, INHERITED_ATTRIBUTES) &&
+        !strstr(attributes->str, attribute->text))
+      g_string_append_printf(attributes, ", %s", attribute->text);
 }
 
 /* An inline definition may not name a static function (C17 6.7.4p3). */
 static bool is_inline_only(const FoOutput *output) {
-  CXCursor host = output->plan->function->node->cursor;
-  const GArray *declarations = declarations_of(output);
-  bool is_inline =
-      clang_getCursorLinkage(host) == CXLinkage_External && clang_Cursor_isFunctionInlined(host);
+  FoDecl *host = output->function->node->decl;
+  const GPtrArray *declarations = declarations_of(output);
+  bool is_inline = fo_decl_is(host, FO_HAS_EXTERNAL_LINKAGE) && fo_decl_is(host, FO_IS_INLINE);
   for (unsigned i = 0;
        is_inline && output->source == output->emitter->unit->main && i < declarations->len; i++)
-    is_inline =
-        clang_Cursor_getStorageClass(g_array_index(declarations, CXCursor, i)) != CX_SC_Extern;
+    is_inline = !fo_decl_is(declarations->pdata[i], FO_SAYS_EXTERN);
   return is_inline;
 }
 
 static const char *specifiers(FoOutput *output) {
   GString *attributes =
       g_string_append(fo_arena_string(output->arena), fo_name_attribute(output, "noinline"));
-  const GArray *declarations = declarations_of(output);
+  const GPtrArray *declarations = declarations_of(output);
   for (unsigned i = 0; declarations && i < declarations->len; i++)
-    fo_emit_inherit_attributes(output, g_array_index(declarations, CXCursor, i), attributes);
+    fo_emit_inherit_attributes(declarations->pdata[i], attributes);
   if (is_inline_only(output))
     return fo_arena_printf(output->arena,
                            "__attribute__((__weak__, __visibility__(\"hidden\"), %s))",
@@ -63,9 +46,9 @@ static const char *specifiers(FoOutput *output) {
 
 /* A region that calls its host needs a declaration of it. */
 static void declare_host(FoOutput *output, FoText *text) {
-  const FoFunction *host = output->plan->function;
+  const FoFunction *host = output->function;
   output->editor->needs_check = true;
-  if (!clang_equalCursors(clang_getCanonicalCursor(host->node->cursor), host->node->cursor))
+  if (!(fo_decl_first(host->node->decl) == host->node->decl))
     return;
   const FoToken *tokens = output->source->tokens;
   unsigned last = fo_source_live_token(output->source, fo_node_first_token(host->body) - 1, -1);
@@ -86,12 +69,11 @@ static void define_structure(const FoInterface *interface, FoText *text) {
     fo_text_add(text, "%sint %s;\n", step, interface->code);
   if (interface->has_value)
     fo_text_add(text, "%s%s;\n", step,
-                fo_type_declare(output,
-                                clang_getCursorResultType(output->plan->function->node->cursor),
-                                FO_AS_VALUE, interface->value, NULL));
+                fo_type_declare(output, fo_decl_result(output->function->node->decl), FO_AS_VALUE,
+                                interface->value, NULL));
   if (outline->yield)
     fo_text_add(text, "%s%s;\n", step,
-                fo_type_declare(output, fo_node_type(outline->region->node->parent), FO_AS_VALUE,
+                fo_type_declare(output, outline->region->node->parent->type, FO_AS_VALUE,
                                 interface->yield, NULL));
   FO_FOR_EACH (FoCapture, capture, interface->returned)
     fo_text_add(text, "%s%s;\n", step,
@@ -114,14 +96,12 @@ static bool needs_block(const FoInterface *interface) {
   if (fo_token_is(&source->tokens[first], "__label__"))
     return true;
   FO_FOR_CHILDREN (statement, outline->region->node) {
-    if (statement->kind == CXCursor_DeclStmt &&
-        outline->region->node->kind == CXCursor_CompoundStmt)
+    if (statement->kind == FO_DECL_STMT && outline->region->node->kind == FO_COMPOUND_STMT)
       FO_FOR_SUBTREE (node, statement)
-        if (clang_isDeclaration(node->kind) &&
-            (g_hash_table_contains(names, fo_node_name(node)) ||
-             fo_type_is_variable(fo_node_type(node)) ||
-             (node->kind == CXCursor_VarDecl &&
-              fo_summaries_of_cleanup(interface->output->plan->host->summaries, node->cursor))))
+        if (fo_kind_is_declaration(node->kind) &&
+            (g_hash_table_contains(names, fo_node_name(node)) || fo_type_is_variable(node->type) ||
+             (node->kind == FO_VAR_DECL &&
+              fo_summaries_of_cleanup(interface->output->plan->host->summaries, node->decl))))
           return true;
   }
   return false;
@@ -136,8 +116,7 @@ static bool has_token_with_line_end(const FoOutput *output, FoSpan span) {
 
 /* The offset of the region's first statement, whose line shows how it is indented. */
 static unsigned first_statement(FoNode *region) {
-  return fo_node_span(region->kind == CXCursor_CompoundStmt && region->size > 1 ? region + 1
-                                                                                : region)
+  return fo_node_span(region->kind == FO_COMPOUND_STMT && region->size > 1 ? region + 1 : region)
       .begin;
 }
 
@@ -176,7 +155,7 @@ static void add_body(const FoInterface *interface, FoText *text, FoSpan span) {
 static bool ends_with_environment_call(const FoInterface *interface) {
   const FoOutline *outline = interface->outline;
   const FoNode *last = fo_node_last_child(outline->region->node);
-  return last && last->kind == CXCursor_CallExpr && outline->exits->len == 0 && !outline->yield &&
+  return last && last->kind == FO_CALL_EXPR && outline->exits->len == 0 && !outline->yield &&
          interface->returned->len == 0 &&
          fo_role_uses_environment(
              fo_summaries_role(interface->output->plan->host->summaries, last));
@@ -186,7 +165,7 @@ static void define_function(const FoInterface *interface, FoText *text, FoSpan s
   FoOutput *output = interface->output;
   const FoOutline *outline = interface->outline;
   const char *step = fo_layout_step(output);
-  FoSpan body = fo_node_span(output->plan->function->body);
+  FoSpan body = fo_node_span(output->function->body);
   if (interface->parameters->len == 0)
     g_ptr_array_add(interface->parameters, "void");
   /* The parameters go where the mark is, which is not last if it returns a pointer to an array. */
@@ -225,7 +204,7 @@ static void define_function(const FoInterface *interface, FoText *text, FoSpan s
 static void replace_region(const FoInterface *interface, FoSpan span) {
   FoOutput *output = interface->output;
   FoNode *node = interface->outline->region->node;
-  bool is_block = node->kind == CXCursor_CompoundStmt;
+  bool is_block = node->kind == FO_COMPOUND_STMT;
   const char *outer = fo_layout_indent(output, is_block ? span.end : span.begin);
   const char *indent = fo_arena_printf(output->arena, "%s%s", outer, fo_layout_step(output));
   FoText *text = fo_text_of(output->editor, "%s", is_block ? "" : "{");
@@ -243,26 +222,26 @@ static void replace_region(const FoInterface *interface, FoSpan span) {
 
 /* The braces must be the user's own, or the text between them is not the region. */
 static bool reach_region(FoOutput *output, FoNode *node) {
-  FoNode *ends[] = {node, output->plan->function->body};
+  FoNode *ends[] = {node, output->function->body};
   bool is_reached = true;
   for (size_t i = 0; i < G_N_ELEMENTS(ends); i++) {
     FoMacroCall *first = output->source->tokens[fo_node_first_token(ends[i])].call;
     FoMacroCall *last = i == 0 ? output->source->tokens[fo_node_last_token(ends[i])].call : NULL;
     if (first || last)
-      fo_editor_expand(output->editor, first ? first : last, FO_LAYER_MOVE);
+      fo_editor_expand(output->editor, first ? first : last);
     is_reached &= !first && !last;
   }
   return is_reached;
 }
 
-static void outline_region(FoOutput *output, const FoOutline *outline, FoText *before) {
+static void outline_region(FoOutput *output, FoOutline *outline, FoText *before) {
   FoEditor *editor = output->editor;
   if (!reach_region(output, outline->region->node))
     return;
   FoSpan span = fo_outline_span(outline->region);
   FoInterface interface = fo_interface_new(output, outline, is_inline_only(output));
-  g_hash_table_insert(output->functions, (FoOutline *)outline, (char *)interface.name);
-  fo_editor_fix_counters(editor, output->tree->root, span, FO_LAYER_MOVE);
+  outline->name = interface.name;
+  fo_editor_fix_counters(editor, output->tree->root, span);
   if (outline->fallthrough)
     fo_edit_node(editor, outline->fallthrough, FO_LAYER_JUMP, fo_text_of(editor, "%s", ""));
   fo_emit_stale_arms(output, outline);

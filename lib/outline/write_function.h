@@ -2,7 +2,7 @@
 #ifndef FO_OUTLINE_WRITE_FUNCTION_H
 #define FO_OUTLINE_WRITE_FUNCTION_H
 
-#include "edit/output.h"
+#include "outline/boundary.h"
 
 typedef struct {
   FoOutput *output;

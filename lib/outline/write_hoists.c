@@ -1,34 +1,13 @@
 /* Moves local declarations to file scope, under new names where the old ones are taken. */
-#include "edit/output.h"
-
-const char *fo_tag_keyword(enum CXCursorKind kind) {
-  if (kind == CXCursor_EnumDecl)
-    return "enum";
-  return kind == CXCursor_UnionDecl ? "union" : "struct";
-}
-
-/* The tag goes after the keyword's attributes, and before an enumeration's underlying type. */
-void fo_emit_tag_name(FoEditor *editor, FoNode *definition, const char *name) {
-  const FoToken *tokens = editor->source->tokens;
-  unsigned token = fo_node_first_token(definition);
-  if (tokens[token].call) {
-    fo_editor_expand(editor, tokens[token].call, FO_LAYER_NAME);
-    return;
-  }
-  while (token < fo_node_last_token(definition) && !fo_token_is_one_of(&tokens[token], "{ <% :"))
-    token =
-        fo_token_is(&tokens[token], "(") ? fo_source_closing(editor->source, token) + 1 : token + 1;
-  unsigned offset = tokens[token - 1].span.end;
-  fo_edit_span(editor, (FoSpan){offset, offset}, FO_LAYER_NAME, fo_text_of(editor, " %s", name));
-}
+#include "outline/boundary.h"
 
 static bool has_name_at_file_scope(const FoNode *node) {
   if (fo_kind_is_tag(node->kind))
-    return !clang_Cursor_isAnonymousRecordDecl(node->cursor) &&
-           (node->kind != CXCursor_EnumDecl || !clang_Cursor_isAnonymous(node->cursor) ||
+    return !fo_decl_is(node->decl, FO_IS_ANONYMOUS_MEMBER) &&
+           (node->kind != FO_ENUM_DECL || !fo_decl_is(node->decl, FO_IS_UNNAMED) ||
             fo_node_next(node));
-  return node->kind == CXCursor_EnumConstantDecl || node->kind == CXCursor_TypedefDecl ||
-         node->kind == CXCursor_VarDecl;
+  return node->kind == FO_ENUM_CONSTANT_DECL || node->kind == FO_TYPEDEF_DECL ||
+         node->kind == FO_VAR_DECL;
 }
 
 static bool is_spelled(const FoOutput *output, const FoNode *tag) {
@@ -40,14 +19,13 @@ static void name_declarations(FoOutput *output, FoNode *hoist) {
     if (!has_name_at_file_scope(node))
       continue;
     /* A tag that is declared again keeps the name that it has been given. */
-    const FoNode *first = fo_kind_is_tag(node->kind)
-                              ? fo_tree_find(output->tree, clang_getCanonicalCursor(node->cursor))
-                              : NULL;
+    const FoNode *first =
+        fo_kind_is_tag(node->kind) ? fo_tree_find(output->tree, fo_decl_first(node->decl)) : NULL;
     const char *name = g_hash_table_lookup(output->hoisted, first);
     if (!name)
       name = fo_kind_is_tag(node->kind) && !is_spelled(output, node)
                  ? fo_name_global(output, fo_arena_printf(output->arena, "%s_fenv_type",
-                                                          output->plan->function->name))
+                                                          output->function->name))
                  : fo_name_hoisted(output, node);
     g_hash_table_insert(output->hoisted, node, (char *)name);
     if (first)
@@ -59,7 +37,7 @@ static void name_declarations(FoOutput *output, FoNode *hoist) {
 
 static void rename_uses(FoOutput *output) {
   FO_FOR_SUBTREE (node, output->tree->root) {
-    const FoNode *declaration = clang_isDeclaration(node->kind) ? node : fo_node_target(node);
+    const FoNode *declaration = fo_kind_is_declaration(node->kind) ? node : node->target;
     const char *name = g_hash_table_lookup(output->hoisted, declaration);
     if (name && !g_str_equal(name, fo_node_name(declaration)) &&
         (!fo_kind_is_tag(node->kind) || is_spelled(output, node)))
@@ -71,12 +49,12 @@ static void rename_uses(FoOutput *output) {
 /* A hoisted declaration may ask for the type of a variable that stays behind. */
 static void replace_variables(FoOutput *output, FoNode *hoist) {
   FO_FOR_SUBTREE (node, hoist) {
-    const FoNode *variable = node->kind == CXCursor_DeclRefExpr ? fo_node_target(node) : NULL;
+    const FoNode *variable = node->kind == FO_NAME_EXPR ? node->target : NULL;
     if (!variable || !variable->parent || g_hash_table_contains(output->hoisted, variable))
       continue;
-    CXType type = fo_node_type(variable);
+    const FoType *type = variable->type;
     const char *pointer = fo_type_declare(
-        output, type, variable->kind == CXCursor_ParmDecl ? FO_AS_PARAMETER : FO_AS_DECLARED, "*",
+        output, type, variable->kind == FO_PARAM_DECL ? FO_AS_PARAMETER : FO_AS_DECLARED, "*",
         NULL);
     fo_edit_token(output->editor, output->tree, fo_node_name_token(node), FO_LAYER_NAME,
                   fo_text_of(output->editor, "(*(%s)0)", pointer));
@@ -88,7 +66,7 @@ static FoSpan definition_span(FoOutput *output, FoNode *tag) {
   const FoToken *tokens = output->source->tokens;
   unsigned last = fo_node_last_token(tag);
   FO_FOR_CHILDREN (child, tag) {
-    unsigned token = clang_isAttribute(child->kind) ? fo_node_name_token(child) : 0;
+    unsigned token = fo_kind_is_attribute(child->kind) ? fo_node_name_token(child) : 0;
     while (token > last && token < output->source->token_count)
       last = tokens[last + 1].call ? fo_macro_call_outermost(tokens[last + 1].call)->last
                                    : fo_source_closing(output->source, last + 2);
@@ -98,24 +76,23 @@ static FoSpan definition_span(FoOutput *output, FoNode *tag) {
 
 static void move(FoOutput *output, FoNode *hoist, FoText *before) {
   FoEditor *editor = output->editor;
-  FoNode *statement = hoist->parent->kind == CXCursor_DeclStmt && !fo_node_child(hoist->parent, 1)
+  FoNode *statement = hoist->parent->kind == FO_DECL_STMT && !fo_node_child(hoist->parent, 1)
                           ? hoist->parent
                           : hoist;
-  if (!fo_editor_reach(editor, statement, FO_LAYER_MOVE))
+  if (!fo_editor_reach(editor, statement))
     return;
-  bool is_statement = statement->kind == CXCursor_DeclStmt;
+  bool is_statement = statement->kind == FO_DECL_STMT;
   FoSpan span = is_statement ? fo_node_span(statement) : definition_span(output, hoist);
   FoSpan indent = fo_source_indent(output->source, span.begin);
-  fo_editor_fix_counters(editor, output->tree->root, span, FO_LAYER_MOVE);
+  fo_editor_fix_counters(editor, output->tree->root, span);
   fo_emit_enter(output, before, span);
   fo_text_copy(before, span, FO_ALL_LAYERS & ~FO_LAYER_MOVE, indent.end - indent.begin);
   fo_text_add(before, "%s\n", is_statement ? "" : ";");
   fo_emit_leave(output, before, span);
   const char *name = g_hash_table_lookup(output->hoisted, hoist);
   if (is_statement)
-    fo_edit_span(
-        editor, fo_source_whole_lines(output->source, span), FO_LAYER_MOVE,
-        fo_text_of(editor, "%s", statement->parent->kind == CXCursor_CompoundStmt ? "" : ";"));
+    fo_edit_span(editor, fo_source_whole_lines(output->source, span), FO_LAYER_MOVE,
+                 fo_text_of(editor, "%s", statement->parent->kind == FO_COMPOUND_STMT ? "" : ";"));
   else
     fo_edit_span(editor, span, FO_LAYER_MOVE,
                  fo_text_of(editor, "%s %s", fo_tag_keyword(hoist->kind), name));

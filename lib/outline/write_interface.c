@@ -7,9 +7,9 @@ static void add(GPtrArray *list, const char *text) {
 
 /* A variable that is passed by pointer needs an address. */
 static void drop_register(FoOutput *output, FoNode *variable) {
-  if (clang_Cursor_getStorageClass(variable->cursor) != CX_SC_Register)
+  if (!fo_decl_is(variable->decl, FO_SAYS_REGISTER))
     return;
-  FoNode *declaration = variable->parent->kind == CXCursor_DeclStmt ? variable->parent : variable;
+  FoNode *declaration = variable->parent->kind == FO_DECL_STMT ? variable->parent : variable;
   const FoToken *tokens = output->source->tokens;
   for (unsigned i = fo_node_first_token(declaration); i < fo_node_name_token(variable); i++)
     if (fo_token_is(&tokens[i], "register")) {
@@ -19,7 +19,7 @@ static void drop_register(FoOutput *output, FoNode *variable) {
       return;
     }
   if (tokens[fo_node_first_token(declaration)].call)
-    fo_editor_expand(output->editor, tokens[fo_node_first_token(declaration)].call, FO_LAYER_NAME);
+    fo_editor_expand(output->editor, tokens[fo_node_first_token(declaration)].call);
 }
 
 static void dereference(FoOutput *output, FoNode *name, const char *pointer) {
@@ -28,11 +28,11 @@ static void dereference(FoOutput *output, FoNode *name, const char *pointer) {
   const FoToken *at = &output->source->tokens[token];
   const FoNode *user = name->parent;
   bool is_plain = token < output->source->token_count && !at->call;
-  if (is_plain && fo_node_is_unary(user, CXUnaryOperator_AddrOf) && fo_token_is(at - 1, "&") &&
+  if (is_plain && fo_node_is_unary(user, FO_OP_ADDRESS) && fo_token_is(at - 1, "&") &&
       !at[-1].call && !fo_is_word_byte(output->source->text[at[-1].span.begin - 1]))
     fo_edit_span(editor, (FoSpan){at[-1].span.begin, at->span.end}, FO_LAYER_NAME,
                  fo_text_of(editor, "%s", pointer));
-  else if (is_plain && user->kind == CXCursor_MemberRefExpr && fo_token_is(at + 1, "."))
+  else if (is_plain && user->kind == FO_MEMBER_EXPR && fo_token_is(at + 1, "."))
     fo_edit_span(editor, (FoSpan){at->span.begin, at[1].span.end}, FO_LAYER_NAME,
                  fo_text_of(editor, "%s->", pointer));
   else if (is_plain && !at[1].call &&
@@ -67,8 +67,8 @@ static void pass_by_pointer(FoInterface *interface, const FoCapture *capture, Fo
   }
 }
 
-static const char *zero_of(CXType type) {
-  return fo_type_bare(type).kind == CXType_Record || fo_type_is_vector(type) ? " = {0}" : " = 0";
+static const char *zero_of(const FoType *type) {
+  return type->kind == FO_TYPE_RECORD || fo_type_is_vector(type) ? " = {0}" : " = 0";
 }
 
 static void add_capture(FoInterface *interface, FoCapture *capture) {
@@ -103,15 +103,14 @@ static void add_capture(FoInterface *interface, FoCapture *capture) {
 static void repeat_declaration(FoInterface *interface, FoNode *declaration) {
   FoOutput *output = interface->output;
   const char *name = fo_node_name(declaration);
-  bool is_typedef = declaration->kind == CXCursor_TypedefDecl;
+  bool is_typedef = declaration->kind == FO_TYPEDEF_DECL;
   FoLengths lengths = {name, fo_arena_printf(output->arena, "(*(%s *)0)", name),
                        interface->parameters, interface->arguments, 0};
-  bool is_per_thread = clang_getCursorTLSKind(declaration->cursor) != CXTLS_None;
+  bool is_per_thread = fo_decl_is(declaration->decl, FO_IS_THREAD_LOCAL);
   add(interface->locals,
-      fo_arena_printf(
-          output->arena, "%s %s%s;", is_typedef ? "typedef" : "extern",
-          is_per_thread ? "__thread " : "",
-          fo_type_declare(output, fo_node_type(declaration), FO_AS_DECLARED, name, &lengths)));
+      fo_arena_printf(output->arena, "%s %s%s;", is_typedef ? "typedef" : "extern",
+                      is_per_thread ? "__thread " : "",
+                      fo_type_declare(output, declaration->type, FO_AS_DECLARED, name, &lengths)));
   output->editor->needs_check = true;
 }
 
@@ -132,17 +131,18 @@ static void define_name(FoInterface *interface, const char *name, const char *re
 static void pass_function_name(FoInterface *interface, FoNode *use) {
   FoOutput *output = interface->output;
   FoArena *arena = output->arena;
-  const char *host = output->plan->function->name;
+  const char *host = output->function->name;
   const char *unused =
       fo_arena_printf(arena, "__attribute__((%s))", fo_name_attribute(output, "unused"));
   const FoNode *user = use->parent;
-  while (user->kind == CXCursor_ParenExpr || fo_node_is_unary(user, CXUnaryOperator_Extension))
+  while (user->kind == FO_PAREN_EXPR || fo_node_is_unary(user, FO_OP_EXTENSION))
     user = user->parent;
   bool is_pretty = fo_node_starts_with(use, "__PRETTY_FUNCTION__");
   if (use->size == 1) {
     define_name(interface, "__builtin_FUNCTION()", fo_arena_printf(arena, "\"%s\"", host), NULL,
                 NULL);
-  } else if ((use->is_constant && !use->is_unevaluated) || (is_pretty && !user->is_implicit)) {
+  } else if ((use->is_constant && !use->is_unevaluated) ||
+             (is_pretty && !fo_node_is_implicit(user))) {
     fo_edit_node(output->editor, use, FO_LAYER_NAME,
                  fo_text_of(output->editor, "%s", fo_node_name(use + 1)));
   } else if (is_pretty) {
@@ -163,11 +163,11 @@ static void pass_function_name(FoInterface *interface, FoNode *use) {
 static void choose_result(FoInterface *interface) {
   FoOutput *output = interface->output;
   const FoOutline *outline = interface->outline;
-  CXType type = clang_getCursorResultType(output->plan->function->node->cursor);
+  const FoType *type = fo_decl_result(output->function->node->decl);
   interface->has_code = outline->exits->len + outline->falls_through > 1;
   FO_FOR_EACH (FoExit, exit, outline->exits)
-    interface->has_value |= exit->kind == CXCursor_ReturnStmt && !outline->only_returns &&
-                            fo_type_bare(type).kind != CXType_Void;
+    interface->has_value |=
+        exit->kind == FO_RETURN_STMT && !outline->only_returns && type->kind != FO_TYPE_VOID;
   interface->result = fo_name_local(output, "fenv_result");
   interface->code = fo_name_local(output, "fenv_exit");
   interface->value = fo_name_local(output, "fenv_value");
@@ -224,14 +224,14 @@ FoInterface fo_interface_new(FoOutput *output, const FoOutline *outline, bool is
 const char *fo_interface_result(const FoInterface *interface, const char *declarator) {
   FoOutput *output = interface->output;
   const FoOutline *outline = interface->outline;
-  CXType type;
+  const FoType *type;
   if (interface->structure || interface->has_code)
     return fo_arena_printf(output->arena, "%s %s",
                            interface->structure ? interface->structure : "int", declarator);
   if (outline->only_returns)
-    type = clang_getCursorResultType(output->plan->function->node->cursor);
+    type = fo_decl_result(output->function->node->decl);
   else if (outline->yield)
-    type = fo_node_type(outline->region->node->parent);
+    type = outline->region->node->parent->type;
   else if (interface->returned->len > 0)
     type = ((FoCapture *)interface->returned->pdata[0])->variable->type;
   else

@@ -9,9 +9,8 @@ void fo_lambda_add(const FoLambda *lambda, FoText *text, const char *format, ...
   fo_text_add(text, "\n%s%s", lambda->indent, statement);
 }
 
-const char *fo_lambda_spell(const FoOutput *output, CXType type) {
-  GString *text = g_string_append(fo_arena_string(output->arena),
-                                  fo_string(output->arena, clang_getTypeSpelling(type)));
+const char *fo_lambda_spell(const FoOutput *output, const FoType *type) {
+  GString *text = g_string_append(fo_arena_string(output->arena), fo_type_spelling(type));
   g_string_replace(text, "(anonymous namespace)::", "", 0);
   return text->str;
 }
@@ -25,8 +24,8 @@ static bool is_listed(const FoClosure *closure, FoCapture *capture, const FoNode
  * numbers of the user's lambdas the same as in files that are not rewritten. */
 static bool may_renumber(const FoOutput *output) {
   if (output->source != output->emitter->unit->main)
-    FO_FOR_SUBTREE (node, output->plan->function->body)
-      if (node->kind == CXCursor_LambdaExpr)
+    FO_FOR_SUBTREE (node, output->function->body)
+      if (node->kind == FO_LAMBDA_EXPR)
         return true;
   return false;
 }
@@ -45,9 +44,9 @@ static const char *heading(const FoLambda *lambda, const FoNode *first) {
   if (lambda->closure->ending != FO_ENDS_PLAINLY && !lambda->type &&
       first == lambda->closure->first)
     g_string_append_printf(attributes, ", %s(64)", fo_name_attribute(output, "aligned"));
-  CXCursor host = fo_function_declaration(output->plan->function->node);
-  fo_emit_inherit_attributes(output, clang_getCanonicalCursor(host), attributes);
-  fo_emit_inherit_attributes(output, host, attributes);
+  FoDecl *host = output->function->node->decl;
+  fo_emit_inherit_attributes(fo_decl_first(host), attributes);
+  fo_emit_inherit_attributes(host, attributes);
   return fo_arena_printf(output->arena, "%s(%s) __attribute__((%s)) %s%s%s",
                          fo_layout_list(output, lambda->indent, "[", captures, "]"),
                          may_renumber(output) ? "char (*)[7] = nullptr" : "", attributes->str,
@@ -55,16 +54,8 @@ static const char *heading(const FoLambda *lambda, const FoNode *first) {
                          lambda->type ? " " : "");
 }
 
-/* The statement's text, with its semicolon. */
-static FoSpan statement_span(const FoOutput *output, FoNode *node) {
-  unsigned last = fo_node_last_token(node);
-  bool is_block = fo_token_is_one_of(&output->source->tokens[last], "} %> ;");
-  return fo_source_span(output->source, fo_node_first_token(node),
-                        is_block ? last : fo_source_live_token(output->source, last + 1, 1));
-}
-
 static FoSpan tail_span(const FoOutput *output, FoNode *first) {
-  unsigned brace = fo_node_last_token(output->plan->function->body);
+  unsigned brace = fo_node_last_token(output->function->body);
   return fo_source_span(output->source, fo_node_first_token(first), brace - 1);
 }
 
@@ -82,8 +73,7 @@ static void add_plain_twin(const FoLambda *lambda, FoText *text, FoSpan span) {
   fo_text_add(text, "%s} else ", fo_layout_indent(lambda->output, span.end - 1));
   /* GCC warns of the question where its answer is known. */
   FO_FOR_CLOSURE(node, lambda->closure)
-  if (node->kind == CXCursor_CallExpr &&
-      fo_node_starts_with(node, "__builtin_is_constant_evaluated"))
+  if (node->kind == FO_CALL_EXPR && fo_node_starts_with(node, "__builtin_is_constant_evaluated"))
     fo_edit_node(lambda->output->editor, node, FO_LAYER_NAME,
                  fo_text_of(lambda->output->editor, "false"));
 }
@@ -117,7 +107,7 @@ static void prevent_tail_call(const FoLambda *lambda) {
   FoOutput *output = lambda->output;
   const FoClosure *closure = lambda->closure;
   if (closure->ending == FO_ENDS_PLAINLY || closure->statics->len > 0 ||
-      fo_function_says(output->plan->function->node, "constexpr consteval"))
+      fo_function_says(output->function->node, "constexpr consteval"))
     return;
   if (closure->ending == FO_ENDS_WITH_CALL) {
     end_block(lambda, "__asm__ __volatile__(\"\"); /* A tail call would be slow. */");
@@ -139,13 +129,13 @@ static void prevent_tail_call(const FoLambda *lambda) {
 static void add_body(const FoLambda *lambda, FoText *text) {
   FoOutput *output = lambda->output;
   const FoRegion *region = lambda->outline->region;
-  bool is_block = region->node->kind == CXCursor_CompoundStmt && !lambda->closure->takes_tail;
+  bool is_block = region->node->kind == FO_COMPOUND_STMT && !lambda->closure->takes_tail;
   if (!is_block) {
     fo_text_add(text, "{\n");
     if (!lambda->closure->takes_tail)
       fo_text_add(text, "%s#pragma STDC FENV_ACCESS ON\n%s",
-                  output->emitter->target.gcc ? "#ifdef __clang__\n" : "",
-                  output->emitter->target.gcc ? "#endif\n" : "");
+                  output->config->gcc ? "#ifdef __clang__\n" : "",
+                  output->config->gcc ? "#endif\n" : "");
     fo_text_add(text, "%s", lambda->indent);
   }
   fo_text_inner(text);
@@ -163,20 +153,20 @@ static void add_body(const FoLambda *lambda, FoText *text) {
 static bool needs_braces(const FoLambda *lambda) {
   FoNode *first = lambda->closure->first;
   const FoToken *previous = &lambda->output->source->tokens[fo_node_first_token(first) - 1];
-  return first->parent->kind != CXCursor_CompoundStmt || previous->in_directive ||
+  return first->parent->kind != FO_COMPOUND_STMT || previous->in_directive ||
          !fo_text_is_empty(lambda->before) || !fo_text_is_empty(lambda->after) ||
          lambda->macros->len > 0;
 }
 
 static bool reach(FoOutput *output, const FoClosure *closure) {
   const FoToken *tokens = output->source->tokens;
-  FoNode *last = closure->takes_tail ? output->plan->function->body : closure->first;
+  FoNode *last = closure->takes_tail ? output->function->body : closure->first;
   FoMacroCall *calls[] = {tokens[fo_node_first_token(closure->first)].call,
                           tokens[fo_node_last_token(last)].call};
-  bool is_reached = !closure->rest || fo_editor_reach(output->editor, closure->rest, FO_LAYER_MOVE);
+  bool is_reached = !closure->rest || fo_editor_reach(output->editor, closure->rest);
   for (size_t i = 0; i < G_N_ELEMENTS(calls); i++)
     if (calls[i]) {
-      fo_editor_expand(output->editor, calls[i], FO_LAYER_MOVE);
+      fo_editor_expand(output->editor, calls[i]);
       is_reached = false;
     }
   return is_reached;
@@ -193,10 +183,10 @@ static void wrap_rest(const FoLambda *lambda) {
   fo_edit_span(output->editor, tail_span(output, rest), FO_LAYER_LOOP, text);
 }
 
-/* clang_Cursor_hasAttrs also counts the implicit attribute that makes a host strict. */
+/* FO_HAS_ATTRIBUTES also counts the implicit attribute that makes a host strict. */
 static bool has_attributes(FoNode *function) {
   FO_FOR_CHILDREN (child, function)
-    if (clang_isAttribute(child->kind))
+    if (fo_kind_is_attribute(child->kind))
       return true;
   return false;
 }
@@ -208,17 +198,17 @@ static bool is_plain(const FoLambda *lambda) {
   const FoHost *host = output->plan->host;
   FO_FOR_EACH (FoCapture, capture, lambda->outline->captures)
     if (fo_type_is_variable(capture->variable->type) ||
-        clang_Cursor_hasAttrs(capture->variable->node->cursor) ||
+        fo_decl_is(capture->variable->node->decl, FO_HAS_ATTRIBUTES) ||
         (capture->passing == FO_BY_VALUE && !fo_type_is_scalar(capture->variable->type)))
       return false;
   bool has_plain_result =
       !closure->is_deduced && !strchr(fo_lambda_spell(output, closure->result), '(') &&
-      (fo_type_is_scalar(closure->result) || fo_type_bare(closure->result).kind == CXType_Void);
+      (fo_type_is_scalar(closure->result) || closure->result->kind == FO_TYPE_VOID);
   bool returns = closure->returning != FO_RETURNS_CODE || closure->stored->len > 0;
   return fo_unit_cxx_year(output->emitter->unit) >= 2011 && !has_attributes(host->function->node) &&
          lambda->outline->exits->len == 0 &&
-         (host->function->node->kind == CXCursor_FunctionDecl ||
-          host->function->node->kind == CXCursor_CXXMethod) &&
+         (host->function->node->kind == FO_FUNCTION_DECL ||
+          host->function->node->kind == FO_METHOD_DECL) &&
          host->constructs->len == 0 &&
          !fo_function_says(host->function->node, "constexpr consteval") &&
          !closure->needs_plain_twin && (!returns || has_plain_result) && !closure->takes_tail &&
@@ -231,8 +221,8 @@ static bool is_plain(const FoLambda *lambda) {
 static void wrap(FoOutput *output, const FoOutline *outline) {
   FoEditor *editor = output->editor;
   const FoClosure *closure = outline->closure;
-  FoSpan span = closure->takes_tail ? tail_span(output, closure->first)
-                                    : statement_span(output, closure->first);
+  FoSpan span =
+      closure->takes_tail ? tail_span(output, closure->first) : fo_statement_span(closure->first);
   const char *outer = fo_layout_indent(output, span.begin);
   FoLambda lambda = {output,
                      outline,
@@ -250,7 +240,7 @@ static void wrap(FoOutput *output, const FoOutline *outline) {
   bool has_braces = needs_braces(&lambda) || closure->needs_plain_twin;
   FoText *text = fo_text_of(editor, "%s", closure->needs_plain_twin ? "{ " : "");
   if (closure->needs_plain_twin) {
-    fo_editor_fix_counters(editor, output->tree->root, span, FO_LAYER_MOVE);
+    fo_editor_fix_counters(editor, output->tree->root, span);
     add_plain_twin(&lambda, text, span);
   }
   if (has_braces) {

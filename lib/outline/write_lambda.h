@@ -25,7 +25,7 @@ void fo_lambda_add(const FoLambda *lambda, FoText *text, const char *format, ...
     G_GNUC_PRINTF(3, 4);
 
 /* A type as it can be written in the host. */
-const char *fo_lambda_spell(const FoOutput *output, CXType type);
+const char *fo_lambda_spell(const FoOutput *output, const FoType *type);
 
 /* lambda_names.c */
 void fo_lambda_pass_names(FoLambda *lambda);

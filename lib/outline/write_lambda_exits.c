@@ -11,19 +11,19 @@ static bool is_return(const FoExit *exit) {
   return !exit->target;
 }
 
-static bool is_plain_variable(const FoOutput *output, CXType type) {
-  return fo_type_is_scalar(type) && !clang_isConstQualifiedType(clang_getCanonicalType(type)) &&
+static bool is_plain_variable(const FoOutput *output, const FoType *type) {
+  return fo_type_is_scalar(type) && !fo_type_is_const(type) &&
          !strchr(fo_lambda_spell(output, type), '(');
 }
 
 /* What was deduced may be spelled with names that are not in scope, or have no name at all. */
 static const char *result_type(const FoLambda *lambda) {
-  CXType type = lambda->closure->result;
+  const FoType *type = lambda->closure->result;
   if (!lambda->closure->is_deduced || fo_type_is_dependent(type))
     return fo_lambda_spell(lambda->output, type);
   if (lambda->closure->returning != FO_RETURNS_CODE && !fo_type_is_reference(type))
     return "auto";
-  return fo_lambda_spell(lambda->output, clang_getCanonicalType(type));
+  return fo_lambda_spell(lambda->output, type->canonical);
 }
 
 static void return_result(FoLambda *lambda) {
@@ -55,13 +55,12 @@ static void store_value(const FoLambda *lambda, FoNode *jump, const char *code) 
   const char *name = fo_name_local(output, "fenv_value");
   const char *open = "static_cast<void>(";
   bool is_stored = g_ptr_array_find(lambda->closure->stored, jump, NULL);
-  bool is_sequence =
-      is_stored && fo_node_is_binary(fo_call_strip(jump + 1), CXBinaryOperator_Comma);
+  bool is_sequence = is_stored && fo_node_is_binary(fo_call_strip(jump + 1), FO_OP_COMMA);
   if (is_stored && is_plain_variable(output, lambda->closure->result))
     open = fo_arena_printf(output->arena, "%s%s = ", open, name);
   else if (is_stored)
     open = fo_arena_printf(output->arena, "%s.set(", name);
-  if (jump->kind != CXCursor_ReturnStmt)
+  if (jump->kind != FO_RETURN_STMT)
     fo_edit_token(editor, output->tree, fo_node_name_token(jump), FO_LAYER_NAME,
                   fo_text_of(editor, "return"));
   fo_edit_node(editor, jump + 1, FO_LAYER_JUMP,
@@ -89,12 +88,12 @@ static void add_jump(const FoLambda *lambda, Route route) {
   if (route.deferred) {
     fo_text_copy(text, fo_node_span(route.deferred), 0, 0);
     fo_text_add(text, ";");
-  } else if (route.exit->kind == CXCursor_GotoStmt) {
+  } else if (route.exit->kind == FO_GOTO_STMT) {
     fo_text_add(text, "goto %s;", fo_node_name(route.exit->target));
   } else if (!is_return(route.exit)) {
-    fo_text_add(text, "%s;", route.exit->kind == CXCursor_BreakStmt ? "break" : "continue");
+    fo_text_add(text, "%s;", route.exit->kind == FO_BREAK_STMT ? "break" : "continue");
   } else {
-    fo_text_add(text, "%s", route.exit->kind == CXCursor_ReturnStmt ? "return" : "co_return");
+    fo_text_add(text, "%s", route.exit->kind == FO_RETURN_STMT ? "return" : "co_return");
     if (lambda->closure->stored->len > 0)
       fo_text_add(text, " %s%s", fo_name_local(output, "fenv_value"),
                   is_plain_variable(output, lambda->closure->result) ? "" : ".get()");
@@ -121,8 +120,8 @@ static void declare_value(const FoLambda *lambda) {
     output->needs |= FO_NEEDS_HOLDERS;
     fo_lambda_add(lambda, lambda->before, "::fenv_outline::result<%s> %s{};",
                   fo_lambda_spell(output, lambda->closure->is_deduced
-                                              ? fo_type_bare(lambda->closure->result)
-                                              : clang_getUnqualifiedType(lambda->closure->result)),
+                                              ? lambda->closure->result->bare
+                                              : fo_type_unqualified(lambda->closure->result)),
                   name);
   }
 }

@@ -48,8 +48,8 @@ static void name_union(FoOutput *output, FoNode *definition) {
   fo_edit_node(editor, definition, FO_LAYER_NAME,
                fo_text_wrap(editor, "", fo_arena_printf(output->arena, " %s", name)));
   FO_FOR_SUBTREE (node, definition->parent->parent) {
-    if (node->kind != CXCursor_DeclRefExpr || *fo_node_name(node) ||
-        !fo_type_same(fo_node_type(node), fo_node_type(definition)))
+    if (node->kind != FO_NAME_EXPR || *fo_node_name(node) ||
+        !fo_type_same(node->type, definition->type))
       continue;
     fo_edit_node(editor, node->parent, FO_LAYER_NAME,
                  fo_text_wrap(editor, fo_arena_printf(output->arena, "%s.", name), ""));
@@ -69,7 +69,7 @@ static const char *name_whole(FoOutput *output, FoNode *declaration) {
   while (close < output->source->token_count && !fo_token_is(&output->source->tokens[close], "]"))
     close++;
   if (output->source->tokens[open].call)
-    fo_editor_expand(editor, output->source->tokens[open].call, FO_LAYER_NAME);
+    fo_editor_expand(editor, output->source->tokens[open].call);
   FoSpan names = fo_source_span(output->source, open, close);
   fo_edit_span(editor, names, FO_LAYER_NAME, fo_text_of(editor, " %s", name));
   fo_edit_node(editor, declaration->parent, FO_LAYER_JUMP,
@@ -82,7 +82,7 @@ static const char *name_whole(FoOutput *output, FoNode *declaration) {
 static void pass_alias(const FoLambda *lambda, const FoAlias *alias) {
   FoOutput *output = lambda->output;
   const char *name = fo_node_name(alias->declaration);
-  if (alias->declaration->kind == CXCursor_UnionDecl) {
+  if (alias->declaration->kind == FO_UNION_DECL) {
     if (g_hash_table_add(output->hoisted, alias->declaration))
       name_union(output, alias->declaration);
   } else if (alias->member) {
@@ -126,23 +126,23 @@ static void pass_function_name(const FoLambda *lambda, const char *builtin, cons
 static void pass_call_site(const FoLambda *lambda, FoCallSite site) {
   FoOutput *output = lambda->output;
   FoEditor *editor = output->editor;
-  bool is_default = !clang_Cursor_isNull(site.parameter);
-  CXType type = is_default ? clang_getNonReferenceType(clang_getCursorType(site.parameter))
-                           : fo_node_type(site.call);
+  bool is_default = site.parameter;
+  const FoType *type =
+      is_default ? fo_type_referent(fo_decl_type(site.parameter)) : site.call->type;
   const char *name = number_name(output, "caller");
-  if (!fo_editor_reach(editor, site.call, FO_LAYER_NAME))
+  if (!fo_editor_reach(editor, site.call))
     return;
   const FoToken *last = &output->source->tokens[fo_node_last_token(site.call)];
   if (last->call) {
-    fo_editor_expand(editor, last->call, FO_LAYER_NAME);
+    fo_editor_expand(editor, last->call);
     return;
   }
   fo_lambda_add(lambda, lambda->before, "%s", "");
   fo_text_locate(lambda->before, fo_node_span(site.call).begin);
-  if (fo_type_bare(type).kind == CXType_Record &&
-      strstr(fo_lambda_spell(output, fo_type_bare(type)), "source_location"))
+  if (type->kind == FO_TYPE_RECORD &&
+      strstr(fo_lambda_spell(output, type->bare), "source_location"))
     fo_text_add(lambda->before, "const auto %s = %s::current();", name,
-                fo_lambda_spell(output, fo_type_bare(type)));
+                fo_lambda_spell(output, type->bare));
   else
     fo_text_add(lambda->before, "const char *const %s = __builtin_FUNCTION();", name);
   if (is_default)

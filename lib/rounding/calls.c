@@ -44,7 +44,7 @@ static bool is_in_family(const char *name, const char *families) {
 static bool has_floating_argument(const FoNode *call) {
   for (const FoNode *argument = fo_call_argument(call, 0); argument;
        argument = fo_node_next(argument))
-    if (fo_type_is_floating(fo_node_type(argument)) || fo_round_is_dependent(argument))
+    if (fo_type_is_floating(argument->type) || fo_round_is_dependent(argument))
       return true;
   return false;
 }
@@ -52,100 +52,63 @@ static bool has_floating_argument(const FoNode *call) {
 /* Parentheses around the name suppress the macro that would give it the direction (C23 7.1.4). */
 static bool is_by_plain_name(const FoNode *call) {
   const FoNode *name = call + 1;
-  while (name->is_implicit)
+  while (fo_node_is_implicit(name))
     name++;
-  return name->kind == CXCursor_DeclRefExpr &&
-         fo_kind_is_function(clang_getCursorReferenced(name->cursor).kind);
+  return name->kind == FO_NAME_EXPR && fo_kind_is_function(fo_decl_kind(name->decl));
 }
 
 /* In a template, the name stands for all its overloads. */
 static bool names_directed_math(const FoNode *name) {
   const FoNode *overloads = fo_node_skip(name);
-  if (name->kind != CXCursor_DeclRefExpr || overloads->kind != CXCursor_OverloadedDeclRef)
+  if (name->kind != FO_NAME_EXPR || overloads->kind != FO_OVERLOADS_REF)
     return false;
-  for (unsigned i = 0; i < clang_getNumOverloadedDecls(overloads->cursor); i++)
-    if (!clang_Location_isInSystemHeader(
-            clang_getCursorLocation(clang_getOverloadedDecl(overloads->cursor, i))))
+  FO_FOR_EACH (FoDecl, overload, fo_node_overloads(overloads))
+    if (!fo_decl_is(overload, FO_IS_SYSTEM))
       return false;
   return is_in_family(fo_node_name(overloads), DIRECTED_MATH);
 }
 
-static bool has_destructor(CXType type);
-
-static enum CXVisitorResult check_field(CXCursor field, void *found) {
-  *(bool *)found |= has_destructor(clang_getCursorType(field));
-  return CXVisit_Continue;
-}
-
-static enum CXChildVisitResult check_member(CXCursor member, CXCursor parent, void *found) {
-  (void)parent;
-  CXType type = fo_type_bare(clang_getCursorType(member));
-  if (member.kind == CXCursor_Destructor)
-    *(bool *)found |= !clang_CXXMethod_isDefaulted(member);
-  else if (member.kind == CXCursor_CXXBaseSpecifier)
-    *(bool *)found |= type.kind != CXType_Record || has_destructor(type);
-  return CXChildVisit_Continue;
-}
-
-/* libclang lists the members of a template, but only the fields of its instances. */
-static bool has_destructor(CXType type) {
-  type = fo_type_bare(type);
-  if (fo_type_is_array(type))
-    return has_destructor(clang_getArrayElementType(type));
-  if (type.kind != CXType_Record || clang_isPODType(type))
-    return false;
-  bool found = false;
-  CXCursor record = clang_getTypeDeclaration(type);
-  clang_Type_visitFields(type, check_field, &found);
-  clang_visitChildren(record, check_member, &found);
-  CXCursor pattern = clang_getCursorDefinition(clang_getSpecializedCursorTemplate(record));
-  if (!clang_Cursor_isNull(pattern))
-    clang_visitChildren(pattern, check_member, &found);
-  return found;
-}
-
 static bool variable_hides_call(FoRounding *rounding, const FoNode *variable) {
-  CXType type = fo_type_bare(fo_node_type(variable));
-  bool is_reference = type.kind == CXType_LValueReference || type.kind == CXType_RValueReference;
-  return fo_summaries_of_cleanup(rounding->summaries, variable->cursor) ||
-         has_destructor(is_reference ? clang_getPointeeType(type) : type);
+  const FoType *type = variable->type->bare;
+  bool is_reference =
+      type->kind == FO_TYPE_LVALUE_REFERENCE || type->kind == FO_TYPE_RVALUE_REFERENCE;
+  return fo_summaries_of_cleanup(rounding->summaries, variable->decl) ||
+         fo_type_may_have_destructor(is_reference ? fo_type_inner(type) : type);
 }
 
 /* The iterators of arrays and of the standard's sequences only step through memory. */
 static bool range_hides_call(const FoNode *loop) {
   FO_FOR_CHILDREN (range, (FoNode *)loop) {
-    if (!clang_isExpression(range->kind))
+    if (!fo_kind_is_expression(range->kind))
       continue;
-    CXType type = fo_type_bare(fo_node_type(range));
-    CXCursor record = clang_getTypeDeclaration(type);
+    const FoType *type = range->type->bare;
+    FoDecl *record = fo_type_declaration(type);
     return !fo_type_is_array(type) &&
-           !(clang_Location_isInSystemHeader(clang_getCursorLocation(record)) &&
-             fo_is_one_of(fo_cursor_name(loop->tree->arena, record),
-                          "vector array span initializer_list valarray"));
+           !(fo_decl_is(record, FO_IS_SYSTEM) &&
+             fo_is_one_of(fo_decl_name(record), "vector array span initializer_list valarray"));
   }
   return true;
 }
 
 bool fo_round_hides_call(FoRounding *rounding, const FoNode *node) {
   switch (node->kind) {
-  case CXCursor_VarDecl:
+  case FO_VAR_DECL:
     return node->parent && variable_hides_call(rounding, node);
-  case CXCursor_CXXForRangeStmt:
+  case FO_RANGE_FOR_STMT:
     return range_hides_call(node);
-  case CXCursor_InitListExpr:
-    return has_destructor(fo_node_type(node));
-  case CXCursor_UnexposedExpr: /* With no children, it may be a default argument. */
-  case CXCursor_UnexposedStmt:
-    return rounding->unit->is_cxx && !node->is_implicit &&
-           (node->size == 1 || fo_node_starts_with(node, "co_await co_yield co_return"));
-  case CXCursor_GCCAsmStmt:
-  case CXCursor_MSAsmStmt:
-  case CXCursor_CXXTryStmt:
-  case CXCursor_CXXThrowExpr:
-  case CXCursor_CXXNewExpr:
-  case CXCursor_CXXDeleteExpr:
-  case CXCursor_CXXDynamicCastExpr:
-  case CXCursor_CXXTypeidExpr:
+  case FO_INIT_LIST_EXPR:
+    return fo_type_may_have_destructor(node->type);
+  case FO_UNEXPOSED_EXPR: /* With no children, it may be a default argument. */
+    return rounding->unit->is_cxx && node->size == 1;
+  case FO_AWAIT_EXPR:
+  case FO_CO_RETURN_STMT:
+  case FO_ASM_STMT:
+  case FO_TRY_STMT:
+  case FO_THROW_EXPR:
+  case FO_NEW_EXPR:
+  case FO_DELETE_EXPR:
+  case FO_DYNAMIC_CAST_EXPR:
+  case FO_TYPEID_EXPR:
     return true;
   default:
     return false;
@@ -155,12 +118,12 @@ bool fo_round_hides_call(FoRounding *rounding, const FoNode *node) {
 static bool may_notice_mode(FoRounding *rounding, const FoNode *node) {
   if (node->is_unevaluated || node->is_constant)
     return false;
-  if (node->kind == CXCursor_CallExpr)
+  if (node->kind == FO_CALL_EXPR)
     return fo_round_call(rounding, node, FO_DYNAMIC) != FO_ANY_MODE;
   FoOperation operation = fo_operation_of(node);
   /* Ordinary code may convert an integer by a sum, which makes -0 of 0 when rounding down. */
   if (operation == FO_EXACT_CONVERSION)
-    return fo_type_is_integer(fo_node_type(fo_node_last_child(node))) &&
+    return fo_type_is_integer(fo_node_last_child(node)->type) &&
            !fo_operation_literal(node, &(double){0});
   return (operation && operation != FO_COMPARISON) || fo_round_hides_call(rounding, node);
 }
@@ -170,9 +133,10 @@ static bool is_indifferent(FoRounding *rounding, FoSummary *callee) {
   if (g_hash_table_lookup_extended(rounding->indifferent, callee, NULL, &answer))
     return answer != NULL;
   g_hash_table_insert(rounding->indifferent, callee, NULL);
-  if (!callee->has_body || callee->never_returns || (callee->effects & FO_TOUCHES))
+  if (!callee->has_body || fo_decl_is(callee->definition, FO_NEVER_RETURNS) ||
+      (callee->effects & FO_TOUCHES))
     return false;
-  g_autoptr(FoTree) tree = fo_tree_new(rounding->unit, callee->definition, NULL);
+  g_autoptr(FoTree) tree = fo_tree_new(callee->definition, NULL);
   if (tree->is_too_deep || !fo_node_body(tree->root))
     return false;
   FO_FOR_SUBTREE (node, tree->root)
@@ -182,28 +146,23 @@ static bool is_indifferent(FoRounding *rounding, FoSummary *callee) {
   return true;
 }
 
-static enum CXVisitorResult check_plain(CXCursor field, void *is_plain) {
-  *(bool *)is_plain &= clang_isPODType(clang_getCursorType(field)) != 0;
-  return CXVisit_Continue;
-}
-
 /* Whether the call gives plain data, or one of the library's iterators and views. */
 static bool has_plain_members(const FoNode *call, const FoSummary *callee) {
-  CXType type = fo_type_bare(fo_node_type(call));
-  bool is_plain = type.kind == CXType_Record && (callee->is_system || clang_isPODType(type));
-  if (is_plain)
-    clang_Type_visitFields(type, check_plain, &is_plain);
+  const FoType *type = call->type->bare;
+  bool is_plain = type->kind == FO_TYPE_RECORD && (callee->is_system || fo_type_is_pod(type));
+  FO_FOR_EACH (FoDecl, field, fo_type_fields(type))
+    is_plain &= fo_type_is_pod(fo_decl_type(field));
   return is_plain;
 }
 
 FoMode fo_round_call(FoRounding *rounding, const FoNode *call, FoMode scope) {
-  CXCursor function = clang_getCursorReferenced(call->cursor);
+  FoDecl *function = call->decl;
   if (fo_round_is_dependent(call))
     return call->size > 1 && names_directed_math(call + 1) ? scope : FO_DYNAMIC;
-  if (!fo_kind_is_function(function.kind) || clang_CXXMethod_isVirtual(function))
+  if (!fo_kind_is_function(fo_decl_kind(function)) || fo_decl_is(function, FO_IS_VIRTUAL))
     return FO_DYNAMIC;
   FoSummary *callee = fo_summaries_get(rounding->summaries, function);
-  if (function.kind == CXCursor_FunctionDecl && (callee->is_system || !callee->has_body)) {
+  if (fo_decl_kind(function) == FO_FUNCTION_DECL && (callee->is_system || !callee->has_body)) {
     g_autofree char *name = plain_name(callee->name);
     bool prints = fo_is_one_of(name, PRINTERS);
     if (prints && !has_floating_argument(call))
@@ -216,11 +175,12 @@ FoMode fo_round_call(FoRounding *rounding, const FoNode *call, FoMode scope) {
         (is_c && (is_in_family(name, EXACT_MATH) || fo_is_one_of(name, INDIFFERENT))))
       return FO_ANY_MODE;
   }
-  if (has_destructor(fo_node_type(call)))
+  if (fo_type_may_have_destructor(call->type))
     return FO_DYNAMIC;
   /* What a constructor or a defaulted function does to the members is not in its tree. */
-  bool is_defaulted = clang_CXXMethod_isDefaulted(function);
-  if ((is_defaulted || function.kind == CXCursor_Constructor) && !has_plain_members(call, callee))
+  bool is_defaulted = fo_decl_is(function, FO_IS_DEFAULTED);
+  if ((is_defaulted || fo_decl_kind(function) == FO_CONSTRUCTOR_DECL) &&
+      !has_plain_members(call, callee))
     return FO_DYNAMIC;
   return is_defaulted || is_indifferent(rounding, callee) ? FO_ANY_MODE : FO_DYNAMIC;
 }

@@ -35,9 +35,9 @@ static int limit(FoUnit *unit, const char *format, const char *name) {
 
 /* The prefix of the type's limits in <float.h>; NULL if it is no standard floating type. */
 static const char *format_of(const FoNode *node) {
-  enum CXTypeKind kind = fo_type_bare(fo_node_type(node)).kind;
+  FoTypeKind kind = node->type->kind;
   static const char *const NAMES[] = {"FLT", "DBL", "LDBL"};
-  return kind >= CXType_Float && kind <= CXType_LongDouble ? NAMES[kind - CXType_Float] : NULL;
+  return kind >= FO_TYPE_FLOAT && kind <= FO_TYPE_LONG_DOUBLE ? NAMES[kind - FO_TYPE_FLOAT] : NULL;
 }
 
 /* Starts a step. Its operands must be read from volatile objects after this. */
@@ -80,9 +80,8 @@ static long double end_step(Evaluation *evaluation, const FoNode *node,
 static bool is_predefined(const FoNode *literal, const char *spelling) {
   static const char *const LIMITS[] = {"__%s_MAX__", "__%s_MIN__", "__%s_EPSILON__",
                                        "__%s_DENORM_MIN__", "__%s_NORM_MAX__"};
-  CXFile file = NULL;
-  clang_getSpellingLocation(clang_getCursorLocation(literal->cursor), &file, NULL, NULL, NULL);
-  for (size_t i = 0; !file && i < G_N_ELEMENTS(LIMITS); i++) {
+
+  for (size_t i = 0; fo_node_is_predefined(literal) && i < G_N_ELEMENTS(LIMITS); i++) {
     const FoMacro *macro = fo_macro_named(
         literal->tree->unit, fo_arena_printf(literal->tree->arena, LIMITS[i], format_of(literal)));
     if (macro && macro->body->len == 1 && g_str_equal(macro->body->pdata[0], spelling))
@@ -93,37 +92,20 @@ static bool is_predefined(const FoNode *literal, const char *spelling) {
 
 /* Without digit separators and line splices. */
 static const char *spelling_of(const FoNode *literal) {
-  CXTranslationUnit tu = literal->tree->unit->tu;
-  CXSourceLocation start = clang_getCursorLocation(literal->cursor);
-  CXToken *tokens = NULL;
-  unsigned count = 0;
-  clang_tokenize(tu, clang_getRange(start, start), &tokens, &count);
   GString *text = fo_arena_string(literal->tree->arena);
-  if (count > 0)
-    for (const char *c = fo_string(literal->tree->arena, clang_getTokenSpelling(tu, tokens[0])); *c;
-         c++)
-      if (!strchr("'\\\r\n", *c))
-        g_string_append_c(text, *c);
-  clang_disposeTokens(tu, tokens, count);
+  for (const char *c = fo_node_first_word(literal); *c; c++)
+    if (!strchr("'\\\r\n", *c))
+      g_string_append_c(text, *c);
   return text->str;
 }
 
 /* Clang's own answer, where a double or a 64-bit integer holds it. */
 static bool ask_clang(const FoNode *node, long double *value) {
-  CXEvalResult result = clang_Cursor_Evaluate(node->cursor);
-  if (!result)
-    return false;
-  CXEvalResultKind kind = clang_EvalResult_getKind(result);
-  int precision = fo_type_precision(fo_node_type(node));
-  if (kind == CXEval_Float)
-    *value = clang_EvalResult_getAsDouble(result);
-  else if (kind == CXEval_Int && clang_EvalResult_isUnsignedInt(result))
-    *value = clang_EvalResult_getAsUnsigned(result);
-  else if (kind == CXEval_Int)
-    *value = clang_EvalResult_getAsLongLong(result);
-  clang_EvalResult_dispose(result);
-  return kind == CXEval_Float ? precision <= DBL_MANT_DIG || node->kind == CXCursor_CallExpr
-                              : kind == CXEval_Int && precision <= LDBL_MANT_DIG;
+  FoFolded folded = fo_node_fold(node);
+  int precision = fo_type_precision(node->type);
+  *value = folded.value;
+  return folded.kind == FO_FOLDED_FLOATING ? precision <= DBL_MANT_DIG || node->kind == FO_CALL_EXPR
+                                           : folded.kind && precision <= LDBL_MANT_DIG;
 }
 
 static bool evaluate_literal(Evaluation *evaluation, const FoNode *node, long double *value) {
@@ -150,19 +132,20 @@ static bool evaluate_binary(Evaluation *evaluation, const FoNode *node, long dou
     return false;
   volatile long double a = operands[0];
   volatile long double b = operands[1];
-  if (node->op >= CXBinaryOperator_LT && node->op <= CXBinaryOperator_NE) {
-    const bool answers[] = {(a < b), (a > b), a <= b, a >= b, a == b, a != b};
-    *value = answers[node->op - CXBinaryOperator_LT];
+  if (node->op & FO_OPS_COMPARISON & ~FO_OP_THREE_WAY) {
+    FoOperator holding = (a < b ? FO_OP_LT : 0) | (a > b ? FO_OP_GT : 0) | (a <= b ? FO_OP_LE : 0) |
+                         (a >= b ? FO_OP_GE : 0) | (a == b ? FO_OP_EQ : FO_OP_NE);
+    *value = (node->op & holding) != 0;
     return true;
   }
-  if (!format_of(node) || node->op < CXBinaryOperator_Mul || node->op > CXBinaryOperator_Sub)
+  if (!format_of(node) || !(node->op & FO_OPS_ARITHMETIC))
     return false;
   volatile long double result;
   begin_step(evaluation);
-  if (node->op == CXBinaryOperator_Mul || node->op == CXBinaryOperator_Div)
-    result = node->op == CXBinaryOperator_Mul ? a * b : a / b;
+  if (node->op == FO_OP_MUL || node->op == FO_OP_DIV)
+    result = node->op == FO_OP_MUL ? a * b : a / b;
   else
-    result = node->op == CXBinaryOperator_Add ? a + b : a - b;
+    result = node->op == FO_OP_ADD ? a + b : a - b;
   *value = end_step(evaluation, node, &result);
   return true;
 }
@@ -171,8 +154,8 @@ static bool evaluate_conversion(Evaluation *evaluation, const FoNode *node, long
   if (!evaluate(evaluation, fo_node_last_child(node), value))
     return false;
   if (!format_of(node)) {
-    *value = fo_type_bare(fo_node_type(node)).kind == CXType_Bool ? *value != 0 : truncl(*value);
-    return fo_type_is_floating(fo_node_type(fo_node_last_child(node)));
+    *value = node->type->kind == FO_TYPE_BOOL ? *value != 0 : truncl(*value);
+    return fo_type_is_floating(fo_node_last_child(node)->type);
   }
   volatile long double result = *value;
   begin_step(evaluation);
@@ -183,13 +166,13 @@ static bool evaluate_conversion(Evaluation *evaluation, const FoNode *node, long
 /* A constant has the value that the pragmas at its own declaration give it. */
 static bool evaluate_variable(Evaluation *evaluation, const FoNode *name, long double *value) {
   FoRounding *rounding = evaluation->rounding;
-  CXCursor variable = clang_getCursorDefinition(clang_getCursorReferenced(name->cursor));
+  FoDecl *variable = fo_decl_definition(name->decl);
   unsigned offset;
-  FoSource *source = fo_unit_locate(rounding->unit, clang_getCursorLocation(variable), &offset);
+  FoSource *source = fo_decl_locate(variable, &offset);
   const FoItem *item = source ? fo_source_item_at(source, offset) : NULL;
-  CXType type = clang_getCanonicalType(clang_getCursorType(variable));
-  if (variable.kind != CXCursor_VarDecl || !clang_isConstQualifiedType(type) ||
-      clang_isVolatileQualifiedType(type) || evaluation->depth > MAX_VARIABLE_DEPTH)
+  const FoType *type = fo_decl_type(variable)->canonical;
+  if (fo_decl_kind(variable) != FO_VAR_DECL || !fo_type_is_const(type) ||
+      fo_type_is_volatile(type) || evaluation->depth > MAX_VARIABLE_DEPTH)
     return false;
   if (!item)
     return ask_clang(name, value);
@@ -207,86 +190,85 @@ static bool evaluate_variable(Evaluation *evaluation, const FoNode *name, long d
 
 static bool holds_floating(const FoNode *node) {
   FO_FOR_SUBTREE (part, (FoNode *)node)
-    if (!part->is_unevaluated && fo_type_is_floating(fo_node_type(part)))
+    if (!part->is_unevaluated && fo_type_is_floating(part->type))
       return true;
   return false;
 }
 
 static bool evaluate(Evaluation *evaluation, const FoNode *node, long double *value) {
-  bool is_integer = fo_type_is_integer(fo_node_type(node));
+  bool is_integer = fo_type_is_integer(node->type);
   if (is_integer && !holds_floating(node))
-    return fo_operation_is_pure(node) && ask_clang(node, value);
+    return !node->has_side_effects && ask_clang(node, value);
   if (!is_integer && !format_of(node))
     return false;
   switch (node->kind) {
-  case CXCursor_FloatingLiteral:
+  case FO_FLOATING_LITERAL:
     return evaluate_literal(evaluation, node, value);
-  case CXCursor_ParenExpr:
+  case FO_PAREN_EXPR:
     return evaluate(evaluation, node + 1, value);
-  case CXCursor_UnaryOperator:
-    if ((node->op != CXUnaryOperator_Minus && node->op != CXUnaryOperator_Plus) || is_integer ||
+  case FO_UNARY_OPERATOR:
+    if ((node->op != FO_OP_MINUS && node->op != FO_OP_PLUS) || is_integer ||
         !evaluate(evaluation, node + 1, value))
       return false;
-    *value = node->op == CXUnaryOperator_Minus ? -*value : *value;
+    *value = node->op == FO_OP_MINUS ? -*value : *value;
     return true;
-  case CXCursor_BinaryOperator:
+  case FO_BINARY_OPERATOR:
     return evaluate_binary(evaluation, node, value);
-  case CXCursor_ConditionalOperator:
+  case FO_CONDITIONAL_OPERATOR:
     return evaluate(evaluation, node + 1, value) &&
            evaluate(evaluation, fo_node_child(node, *value != 0 ? 1 : 2), value);
-  case CXCursor_DeclRefExpr:
+  case FO_NAME_EXPR:
     return evaluate_variable(evaluation, node, value);
-  case CXCursor_CallExpr: /* INFINITY, HUGE_VAL and NAN. */
+  case FO_CALL_EXPR: /* INFINITY, HUGE_VAL and NAN. */
     return fo_summaries_role(evaluation->rounding->summaries, node) == FO_EXACT_MATH &&
            ask_clang(node, value) && !isfinite(*value);
-  case CXCursor_CStyleCastExpr:
-  case CXCursor_CXXStaticCastExpr:
-  case CXCursor_CXXFunctionalCastExpr:
+  case FO_C_CAST_EXPR:
+  case FO_STATIC_CAST_EXPR:
+  case FO_FUNCTIONAL_CAST_EXPR:
     return evaluate_conversion(evaluation, node, value);
   default:
-    return node->is_implicit && evaluate_conversion(evaluation, node, value);
+    return fo_node_is_implicit(node) && evaluate_conversion(evaluation, node, value);
   }
 }
 
 /* C++ computes these initializers during translation if it can. */
 static bool may_be_folded(const FoNode *node) {
-  while (node->parent && clang_isExpression(node->kind) && node->kind != CXCursor_LambdaExpr)
+  while (node->parent && fo_kind_is_expression(node->kind) && node->kind != FO_LAMBDA_EXPR)
     node = node->parent;
-  return node->kind == CXCursor_FieldDecl || node->kind == CXCursor_ParmDecl ||
-         (node->kind == CXCursor_VarDecl &&
-          (clang_Cursor_hasVarDeclGlobalStorage(node->cursor) == 1 ||
-           clang_isConstQualifiedType(clang_getCanonicalType(fo_node_type(node)))));
+  return node->kind == FO_FIELD_DECL || node->kind == FO_PARAM_DECL ||
+         (node->kind == FO_VAR_DECL &&
+          (fo_decl_is(node->decl, FO_HAS_STATIC_STORAGE) || fo_type_is_const(node->type)));
 }
 
 static bool would_round(FoRounding *rounding, const FoNode *node, FoMode scope) {
-  if (node->kind == CXCursor_CallExpr)
+  if (node->kind == FO_CALL_EXPR)
     return fo_round_call(rounding, node, scope) == scope;
-  if (!fo_type_is_floating(fo_node_type(node)) || node->size == 1)
+  if (!fo_type_is_floating(node->type) || node->size == 1)
     return false;
-  CXType from = fo_node_type(fo_node_last_child(node));
-  if (node->kind == CXCursor_BinaryOperator)
-    return node->op != CXBinaryOperator_Comma;
-  return (node->is_implicit || node->kind == CXCursor_CStyleCastExpr ||
-          node->kind == CXCursor_CXXStaticCastExpr ||
-          node->kind == CXCursor_CXXFunctionalCastExpr) &&
-         fo_type_precision(from) > fo_type_precision(fo_node_type(node)) &&
+  const FoType *from = fo_node_last_child(node)->type;
+  if (node->kind == FO_BINARY_OPERATOR)
+    return node->op != FO_OP_COMMA;
+  return (fo_node_is_implicit(node) || node->kind == FO_C_CAST_EXPR ||
+          node->kind == FO_STATIC_CAST_EXPR || node->kind == FO_FUNCTIONAL_CAST_EXPR) &&
+         fo_type_precision(from) > fo_type_precision(node->type) &&
          !fo_operation_literal(node, &(double){0});
 }
 
 static const char *suffix_for(const FoNode *node) {
-  enum CXTypeKind kind = fo_type_bare(fo_node_type(node)).kind;
-  if (kind == CXType_Double)
+  FoTypeKind kind = node->type->kind;
+  if (kind == FO_TYPE_DOUBLE)
     return "";
-  return kind == CXType_Float ? "f" : "L";
+  return kind == FO_TYPE_FLOAT ? "f" : "L";
 }
 
 FoReason fo_round_constants(FoRounding *rounding, const FoCode *code, const FoNeed *needs,
                             GArray *constants) {
   FO_FOR_SUBTREE (node, code->tree->root) {
     Evaluation evaluation = {rounding, needs[node - code->tree->root].scope, .depth = 0};
-    if (evaluation.mode <= FO_TO_NEAREST || node->is_unevaluated || !clang_isExpression(node->kind))
+    if (evaluation.mode <= FO_TO_NEAREST || node->is_unevaluated ||
+        !fo_kind_is_expression(node->kind))
       continue;
-    bool is_literal = node->kind == CXCursor_FloatingLiteral;
+    bool is_literal = node->kind == FO_FLOATING_LITERAL;
     bool is_wanted = format_of(node) && (is_literal || node->is_constant ||
                                          (rounding->unit->is_cxx && may_be_folded(node)));
     FoConstant constant = {node, 0, suffix_for(node)};

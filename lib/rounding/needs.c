@@ -28,15 +28,15 @@ const char *fo_round_direction(const FoDirective *directive) {
 /* A comparison is exact, and a conversion to an integer truncates. */
 static bool rounds(const FoNode *node) {
   FoOperation operation = fo_operation_of(node);
-  return operation == FO_CONVERSION ? fo_type_is_floating(fo_node_type(node))
+  return operation == FO_CONVERSION ? fo_type_is_floating(node->type)
                                     : fo_operation_is_real(operation) && operation != FO_COMPARISON;
 }
 
 /* The words of the OpenMP pragma before the statement, if it hands work to other threads. */
 static const char *forking_pragma(FoNode *statement) {
   FoSource *source = statement->tree->source;
-  enum CXCursorKind around = statement->parent ? statement->parent->kind : CXCursor_InvalidCode;
-  if (!source->unit->parser->openmp || !clang_isStatement(around) || !fo_node_is_placed(statement))
+  FoKind around = statement->parent ? statement->parent->kind : FO_NO_KIND;
+  if (!source->config->openmp || !fo_kind_is_statement(around) || !fo_node_is_placed(statement))
     return NULL;
   for (unsigned i = fo_node_first_token(statement); i > 0 && source->tokens[i - 1].in_directive;) {
     const FoDirective *before = fo_source_directive_at(source, source->tokens[i - 1].span.end) - 1;
@@ -53,11 +53,11 @@ static const char *forking_pragma(FoNode *statement) {
 static FoNode *work_of(FoNode *statement, const char *pragma) {
   if (!g_regex_match_simple("\\b(for|loop|taskloop|distribute)\\b", pragma, G_REGEX_RAW, 0))
     return statement;
-  for (FoNode *loop = statement; fo_node_is_loop(loop) && loop->kind != CXCursor_DoStmt;) {
+  for (FoNode *loop = statement; fo_node_is_loop(loop) && loop->kind != FO_DO_STMT;) {
     loop = statement = fo_node_last_child(loop);
     if (!strstr(pragma, "collapse"))
       break;
-    while (loop->kind == CXCursor_CompoundStmt && loop->size > 1 && !fo_node_next(loop + 1))
+    while (loop->kind == FO_COMPOUND_STMT && loop->size > 1 && !fo_node_next(loop + 1))
       loop++;
   }
   return statement;
@@ -70,17 +70,17 @@ static void find_own(FoRounding *rounding, FoNode *node, FoNeed *need) {
     need[work_of(node, pragma) - node].is_apart = true;
   }
   if (node->parent && fo_kind_is_function(node->parent->kind))
-    need->is_apart |= clang_isStatement(node->kind);
+    need->is_apart |= fo_kind_is_statement(node->kind);
   if (node->is_unevaluated || node->is_constant)
     return;
-  if (node->kind == CXCursor_CallExpr && !fo_round_may_compute(node)) {
+  if (node->kind == FO_CALL_EXPR && !fo_round_may_compute(node)) {
     need->own = fo_round_call(rounding, node, need->scope);
   } else if (rounds(node) || fo_round_may_compute(node)) {
     need->own = need->scope;
   } else if (fo_round_hides_call(rounding, node) ||
              (need->scope == FO_DYNAMIC && fo_round_is_dependent(node))) {
     need->own = FO_DYNAMIC;
-    need->stays_dynamic = !clang_isExpression(node->kind) && node->kind != CXCursor_GCCAsmStmt;
+    need->stays_dynamic = !fo_kind_is_expression(node->kind) && node->kind != FO_ASM_STMT;
   }
 }
 
@@ -89,7 +89,7 @@ FoNeed *fo_round_needs(FoRounding *rounding, const FoCode *code) {
   FoNeed *needs = fo_arena_alloc(code->tree->arena, root->size * sizeof *needs);
   FO_FOR_SUBTREE (node, root) {
     FoNeed *need = &needs[node - root];
-    need->scope = node == root || node->kind == CXCursor_CompoundStmt
+    need->scope = node == root || node->kind == FO_COMPOUND_STMT
                       ? fo_mode_named(fo_regions_state(code, node).round)
                       : needs[node->parent - root].scope;
     find_own(rounding, node, need);

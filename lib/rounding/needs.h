@@ -2,7 +2,7 @@
 #ifndef FO_ROUNDING_NEEDS_H
 #define FO_ROUNDING_NEEDS_H
 
-#include "outline/boundary.h"
+#include "facts/plan.h"
 
 /* A rounding mode. Each is one bit, so that they make sets. */
 typedef enum {

@@ -5,7 +5,7 @@
  * only ever left by falling through or by a jump that is in plain sight, and needs no guard. */
 #include "rounding/switches.h"
 #include "facts/operations.h"
-#include "syntax/cxx.h"
+#include "syntax/tree.h"
 
 typedef struct {
   FoNode *root;
@@ -42,41 +42,41 @@ static void fail(Placer *placer, FoNode *node, const char *message) {
 }
 
 static bool is_label(const FoNode *node) {
-  return node->kind == CXCursor_LabelStmt || node->kind == CXCursor_CaseStmt ||
-         node->kind == CXCursor_DefaultStmt;
+  return node->kind == FO_LABEL_STMT || node->kind == FO_CASE_STMT || node->kind == FO_DEFAULT_STMT;
 }
 
 static bool is_jump(const FoNode *node) {
-  return node->kind >= CXCursor_GotoStmt && node->kind <= CXCursor_ReturnStmt;
+  return node->kind >= FO_GOTO_STMT && node->kind <= FO_RETURN_STMT;
 }
 
 static bool is_number(const FoNode *node) {
-  return fo_type_is_floating(fo_node_type(node)) || fo_type_is_integer(fo_node_type(node));
+  return fo_type_is_floating(node->type) || fo_type_is_integer(node->type);
 }
 
 static bool is_scalar(const FoNode *node) {
-  return is_number(node) || fo_type_bare(fo_node_type(node)).kind == CXType_Pointer;
+  return is_number(node) || node->type->kind == FO_TYPE_POINTER;
 }
 
 static bool is_substatement(const FoNode *node) {
   const FoNode *parent = node->parent;
-  if (!clang_isStatement(parent->kind) || parent->kind == CXCursor_DeclStmt)
+  if (!fo_kind_is_statement(parent->kind) || parent->kind == FO_DECL_STMT)
     return false;
-  if (parent->kind == CXCursor_DoStmt)
+  if (parent->kind == FO_DO_STMT)
     return node == parent + 1;
-  if (parent->kind == CXCursor_IfStmt) {
+  if (parent->kind == FO_IF_STMT) {
     FoBranches branches = fo_node_branches(parent);
     return node == branches.yes || node == branches.no;
   }
   return !fo_node_next(node) &&
-         (fo_node_is_loop(parent) || is_label(parent) || parent->kind == CXCursor_SwitchStmt);
+         (fo_node_is_loop(parent) || is_label(parent) || parent->kind == FO_SWITCH_STMT);
 }
 
 /* Whether a variable can hold the result while the mode is switched back. */
 static bool can_keep_result(const Placer *placer, const FoNode *value) {
   if (!value->tree->unit->is_cxx)
-    return is_number(value) || fo_type_bare(fo_node_type(value)).kind == CXType_Record;
-  while (!need_of(placer, value).own && (value->is_implicit || value->kind == CXCursor_ParenExpr))
+    return is_number(value) || value->type->kind == FO_TYPE_RECORD;
+  while (!need_of(placer, value).own &&
+         (fo_node_is_implicit(value) || value->kind == FO_PAREN_EXPR))
     value++;
   return fo_mode_is_directed(need_of(placer, value).own) && is_number(value) &&
          fo_operation_of(value) != FO_COMPOUND && fo_operation_of(value) != FO_INCREMENT;
@@ -89,20 +89,18 @@ static const FoNode *carried_part(const Placer *placer, const FoNode *node) {
   FO_FOR_CHILDREN (child, (FoNode *)node)
     if (child != last && need_of(placer, child).all)
       return NULL;
-  bool carries = node->is_implicit || node->kind == CXCursor_ParenExpr ||
-                 node->kind == CXCursor_VarDecl || node->kind == CXCursor_CStyleCastExpr ||
-                 node->kind == CXCursor_CXXStaticCastExpr ||
-                 node->kind == CXCursor_CXXFunctionalCastExpr ||
-                 fo_node_is_binary(node, CXBinaryOperator_Assign) ||
-                 fo_node_is_unary(node, CXUnaryOperator_Minus);
-  return node->kind == CXCursor_DeclStmt || (carries && is_number(node)) ? last : NULL;
+  bool carries = fo_node_is_implicit(node) || node->kind == FO_PAREN_EXPR ||
+                 node->kind == FO_VAR_DECL || node->kind == FO_C_CAST_EXPR ||
+                 node->kind == FO_STATIC_CAST_EXPR || node->kind == FO_FUNCTIONAL_CAST_EXPR ||
+                 fo_node_is_binary(node, FO_OP_ASSIGN) || fo_node_is_unary(node, FO_OP_MINUS);
+  return node->kind == FO_DECL_STMT || (carries && is_number(node)) ? last : NULL;
 }
 
 /* The first clause of a `for` runs once, so it gives way if a switch can go around its values. */
 static bool gives_way(const FoNode *clause) {
-  if (clause->parent->kind != CXCursor_ForStmt || clause != fo_node_loop(clause->parent).init)
+  if (clause->parent->kind != FO_FOR_STMT || clause != fo_node_loop(clause->parent).init)
     return false;
-  if (clause->kind == CXCursor_DeclStmt)
+  if (clause->kind == FO_DECL_STMT)
     FO_FOR_CHILDREN (variable, (FoNode *)clause)
       if (!is_scalar(variable))
         return false;
@@ -114,9 +112,9 @@ static FoMode statement_preference(const Placer *placer, const FoNode *node) {
   FoMode all = need_of(placer, node).all;
   if (fo_node_is_loop(node) && (all & (all - 1)) == 0)
     return all;
-  if (node->kind == CXCursor_ReturnStmt && all)
+  if (node->kind == FO_RETURN_STMT && all)
     return can_keep_result(placer, node + 1) ? preference(placer, node + 1) : FO_DYNAMIC;
-  bool branches = node->kind == CXCursor_IfStmt || node->kind == CXCursor_SwitchStmt;
+  bool branches = node->kind == FO_IF_STMT || node->kind == FO_SWITCH_STMT;
   FO_FOR_CHILDREN (child, (FoNode *)node) {
     if (branches && is_substatement(child))
       break;
@@ -132,11 +130,11 @@ static void find_preferences(Placer *placer) {
     const FoNode *node = placer->root + i;
     FoNeed need = placer->needs[i];
     FoMode *mode = &placer->preferred[i];
-    if (need.stays_dynamic || node->kind == CXCursor_IndirectGotoStmt)
+    if (need.stays_dynamic || node->kind == FO_INDIRECT_GOTO_STMT)
       *mode = FO_DYNAMIC;
     else if (need.own)
       *mode = need.own;
-    else if (clang_isStatement(node->kind) && node->kind != CXCursor_DeclStmt)
+    else if (fo_kind_is_statement(node->kind) && node->kind != FO_DECL_STMT)
       *mode = statement_preference(placer, node);
     else if ((need.all & (need.all - 1)) == 0)
       *mode = need.all;
@@ -152,12 +150,12 @@ static FoMode mode_at(const Placer *placer, const FoNode *target) {
 
 /* The mode that a label must be reached in, if not all jumps to it can switch. */
 static FoMode required_mode(const Placer *placer, const FoNode *label) {
-  if (label->kind != CXCursor_LabelStmt)
+  if (label->kind != FO_LABEL_STMT)
     return mode_at(placer, fo_cfg_switch(label));
   if (need_of(placer, placer->scope->node).stays_dynamic)
     return FO_DYNAMIC;
   FO_FOR_EACH (FoNode, jump, placer->gotos)
-    if (jump->kind == CXCursor_GotoStmt
+    if (jump->kind == FO_GOTO_STMT
             ? !fo_node_holds(placer->scope->node, jump) && fo_cfg_jump_target(jump) == label
             : jump->size > 1 && g_str_equal(fo_node_name(jump + 1), fo_node_name(label)))
       return FO_DYNAMIC;
@@ -166,12 +164,11 @@ static FoMode required_mode(const Placer *placer, const FoNode *label) {
 
 /* Nothing may come between `[[fallthrough]];` and its label, so it switches for the label. */
 static const FoNode *label_fallen_into(const FoNode *statement) {
-  if (statement->kind != CXCursor_UnexposedStmt ||
-      fo_node_skip(statement)->kind != CXCursor_NullStmt)
+  if (statement->kind != FO_WRAPPER_STMT || fo_node_skip(statement)->kind != FO_NULL_STMT)
     return NULL;
   const FoNode *next = fo_node_end(statement);
   bool is_case = next < fo_node_end(statement->tree->root) &&
-                 (next->kind == CXCursor_CaseStmt || next->kind == CXCursor_DefaultStmt);
+                 (next->kind == FO_CASE_STMT || next->kind == FO_DEFAULT_STMT);
   return is_case ? next : NULL;
 }
 
@@ -185,7 +182,7 @@ static void place_block(Placer *placer, FoNode *block, FoMode outside) {
   FoMode mode = outside;
   bool is_reached = true;
   FO_FOR_CHILDREN (child, block) {
-    bool yields = block->parent->kind == CXCursor_StmtExpr && !fo_node_next(child);
+    bool yields = block->parent->kind == FO_STATEMENT_EXPR && !fo_node_next(child);
     for (FoNode *statement = child;; statement = fo_node_last_child(statement)) {
       FoMode wanted =
           yields && !is_label(statement) ? outside : wanted_mode(placer, statement, mode);
@@ -206,7 +203,7 @@ static void place_block(Placer *placer, FoNode *block, FoMode outside) {
 /* A statement that is not one of a block's. */
 static void place_alone(Placer *placer, FoNode *statement, FoMode outside) {
   FoMode mode =
-      statement->kind == CXCursor_CompoundStmt ? outside : wanted_mode(placer, statement, outside);
+      statement->kind == FO_COMPOUND_STMT ? outside : wanted_mode(placer, statement, outside);
   add_switch(placer, is_jump(statement) ? FO_SWITCH_JUMP : FO_SWITCH_AROUND, statement, outside,
              mode);
   place(placer, statement, mode);
@@ -215,9 +212,8 @@ static void place_alone(Placer *placer, FoNode *statement, FoMode outside) {
 /* A statement expression ends the life of the temporaries in it. */
 static bool may_point_to_temporary(const FoNode *value) {
   FO_FOR_SUBTREE (part, (FoNode *)value)
-    if (part->kind == CXCursor_CompoundLiteralExpr ||
-        (part->kind == CXCursor_CallExpr &&
-         fo_type_bare(fo_node_type(part)).kind == CXType_Record &&
+    if (part->kind == FO_COMPOUND_LITERAL ||
+        (part->kind == FO_CALL_EXPR && part->type->kind == FO_TYPE_RECORD &&
          !fo_is_one_of(fo_node_name(part), "operator[] operator* at front back")))
       return true;
   return false;
@@ -227,7 +223,7 @@ static void switch_expression(Placer *placer, FoNode *node, FoMode from, FoMode 
   bool is_updated = node == node->parent + 1 && (fo_operation_of(node->parent) == FO_COMPOUND ||
                                                  fo_operation_of(node->parent) == FO_INCREMENT);
   FoSwitchKind kind = is_updated ? FO_SWITCH_ADDRESS : FO_SWITCH_VALUE;
-  if (fo_operation_is_discarded(node) || fo_type_bare(fo_node_type(node)).kind == CXType_Void)
+  if (fo_node_is_discarded(node) || node->type->kind == FO_TYPE_VOID)
     kind = FO_SWITCH_EFFECT;
   else if (((is_updated || !is_number(node)) && may_point_to_temporary(node)) ||
            (node->tree->unit->is_cxx && !is_scalar(node)))
@@ -243,7 +239,7 @@ static FoMode expression_mode(const Placer *placer, const FoNode *node, FoMode o
   FoNeed need = need_of(placer, node);
   if (need.own)
     return need.own;
-  bool is_list = node->kind == CXCursor_InitListExpr;
+  bool is_list = node->kind == FO_INIT_LIST_EXPR;
   return outside != FO_DYNAMIC && preference(placer, node) == FO_DYNAMIC && !is_list ? FO_DYNAMIC
                                                                                      : outside;
 }
@@ -262,7 +258,7 @@ static void place(Placer *placer, FoNode *node, FoMode mode) {
   if (need_of(placer, node).is_apart && node != placer->scope->node)
     return;
   check_template(placer, node, mode, placer->scope->numbers);
-  if (clang_isExpression(node->kind)) {
+  if (fo_kind_is_expression(node->kind)) {
     FoMode outside = mode;
     mode = expression_mode(placer, node, outside);
     if (mode != outside)
@@ -271,7 +267,7 @@ static void place(Placer *placer, FoNode *node, FoMode mode) {
   placer->modes[node - placer->root] = mode;
   if (is_jump(node))
     g_ptr_array_add(placer->jumps, node);
-  if (node->kind == CXCursor_CompoundStmt) {
+  if (node->kind == FO_COMPOUND_STMT) {
     place_block(placer, node, mode);
     return;
   }
@@ -286,8 +282,8 @@ static void place_jump(Placer *placer, FoNode *jump) {
   const FoNode *around = jump->parent;
   while (is_label(around))
     around = around->parent;
-  FoSwitchKind kind = around->kind == CXCursor_CompoundStmt ? FO_SWITCH_BEFORE : FO_SWITCH_JUMP;
-  if (jump->kind == CXCursor_ReturnStmt && need_of(placer, jump).all)
+  FoSwitchKind kind = around->kind == FO_COMPOUND_STMT ? FO_SWITCH_BEFORE : FO_SWITCH_JUMP;
+  if (jump->kind == FO_RETURN_STMT && need_of(placer, jump).all)
     kind = FO_SWITCH_RETURN;
   add_switch(placer, kind, jump, mode_at(placer, jump), mode_at(placer, fo_cfg_jump_target(jump)));
 }
@@ -299,10 +295,9 @@ static bool starts_scope(const Placer *placer, const FoNode *node) {
   if (need.all <= FO_DYNAMIC)
     return false;
   if (need.scope != FO_DYNAMIC)
-    return node->kind == CXCursor_CompoundStmt ||
-           (need.is_apart && node->kind != CXCursor_CXXTryStmt);
+    return node->kind == FO_COMPOUND_STMT || (need.is_apart && node->kind != FO_TRY_STMT);
   /* A loop's hints, as from `#pragma unroll`, make an unexposed statement around it. */
-  bool is_loop = fo_node_repeats(node) || (node->kind == CXCursor_UnexposedStmt && node->size > 1 &&
+  bool is_loop = fo_node_repeats(node) || (node->kind == FO_WRAPPER_STMT && node->size > 1 &&
                                            fo_node_repeats(fo_node_last_child(node)));
   return is_loop && !need.has_undirected &&
          fo_mode_is_directed(placer->preferred[node - placer->root]);
@@ -310,7 +305,7 @@ static bool starts_scope(const Placer *placer, const FoNode *node) {
 
 static void find_scopes(Placer *placer, FoNode *node, unsigned depth, bool is_covered) {
   is_covered &= !need_of(placer, node).is_apart && !fo_kind_is_function(node->kind);
-  is_covered |= node->kind == CXCursor_LambdaExpr && placer->modes[node - placer->root];
+  is_covered |= node->kind == FO_LAMBDA_EXPR && placer->modes[node - placer->root];
   if (!is_covered && starts_scope(placer, node)) {
     FoArena *arena = node->tree->arena;
     placer->scope = FO_NEW(arena, FoRoundScope);
@@ -323,7 +318,7 @@ static void find_scopes(Placer *placer, FoNode *node, unsigned depth, bool is_co
       place_jump(placer, jump);
     is_covered = true;
   }
-  if (!is_covered && need_of(placer, node).scope != FO_DYNAMIC && node->kind == CXCursor_CallExpr)
+  if (!is_covered && need_of(placer, node).scope != FO_DYNAMIC && node->kind == FO_CALL_EXPR)
     check_template(placer, node, need_of(placer, node).own, NULL);
   if (!is_covered && fo_mode_is_directed(need_of(placer, node).own))
     fail(placer, node,
@@ -343,7 +338,7 @@ FoRoundPlan fo_round_plan(const FoCode *code, const FoNeed *needs) {
                    fo_arena_list(arena),
                    .plan = {.scopes = fo_arena_list(arena)}};
   FO_FOR_SUBTREE (node, root)
-    if (node->kind == CXCursor_GotoStmt || node->kind == CXCursor_AddrLabelExpr)
+    if (node->kind == FO_GOTO_STMT || node->kind == FO_LABEL_ADDRESS_EXPR)
       g_ptr_array_add(placer.gotos, node);
   find_preferences(&placer);
   find_scopes(&placer, root, 0, false);

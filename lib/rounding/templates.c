@@ -1,15 +1,15 @@
 /* FENV_ROUND in a template, where the tree shows neither conversions nor which operators are
  * calls. Code is lowered as for built-in types, and the output asserts that it gets no others. */
 #include "rounding/needs.h"
-#include "syntax/cxx.h"
+#include "syntax/tree.h"
 
 bool fo_round_is_dependent(const FoNode *node) {
-  return node->tree->unit->is_cxx && clang_isExpression(node->kind) &&
-         node->kind != CXCursor_CXXThisExpr && fo_type_is_dependent(fo_node_type(node));
+  return node->tree->unit->is_cxx && fo_kind_is_expression(node->kind) &&
+         node->kind != FO_THIS_EXPR && fo_type_is_dependent(node->type);
 }
 
-static CXType result_type(const FoNode *statement) {
-  return clang_getCursorResultType(fo_node_function(statement)->cursor);
+static const FoType *result_type(const FoNode *statement) {
+  return fo_decl_result(fo_node_function(statement)->decl);
 }
 
 bool fo_round_may_compute(const FoNode *node) {
@@ -17,21 +17,20 @@ bool fo_round_may_compute(const FoNode *node) {
     return false;
   bool takes_dependent = fo_round_is_dependent(fo_node_last_child(node));
   switch (node->kind) {
-  case CXCursor_ReturnStmt:
+  case FO_RETURN_STMT:
     return takes_dependent || fo_type_is_dependent(result_type(node));
-  case CXCursor_VarDecl:
-    return fo_node_initializer(node) &&
-           (takes_dependent || fo_type_is_dependent(fo_node_type(node)));
-  case CXCursor_CallExpr: /* An operator is a call if some overload of it is in sight. */
+  case FO_VAR_DECL:
+    return fo_node_initializer(node) && (takes_dependent || fo_type_is_dependent(node->type));
+  case FO_CALL_EXPR: /* An operator is a call if some overload of it is in sight. */
     return fo_dependent_operator(node).sign != NULL;
-  case CXCursor_UnaryOperator:
+  case FO_UNARY_OPERATOR:
     return fo_node_is_increment(node) && takes_dependent;
-  case CXCursor_BinaryOperator:
-  case CXCursor_CompoundAssignOperator:
-  case CXCursor_ConditionalOperator:
-  case CXCursor_CStyleCastExpr:
-  case CXCursor_CXXStaticCastExpr:
-  case CXCursor_CXXFunctionalCastExpr:
+  case FO_BINARY_OPERATOR:
+  case FO_COMPOUND_ASSIGNMENT:
+  case FO_CONDITIONAL_OPERATOR:
+  case FO_C_CAST_EXPR:
+  case FO_STATIC_CAST_EXPR:
+  case FO_FUNCTIONAL_CAST_EXPR:
     return takes_dependent || fo_round_is_dependent(node);
   default:
     return false;
@@ -39,22 +38,19 @@ bool fo_round_may_compute(const FoNode *node) {
 }
 
 /* The type that pointers, references and arrays lead to, as it was written. */
-static CXType innermost(CXType type) {
-  for (;;) {
-    CXType inner =
-        fo_type_is_array(type) ? clang_getArrayElementType(type) : clang_getPointeeType(type);
-    if (inner.kind == CXType_Invalid)
-      return clang_getUnqualifiedType(type);
-    type = inner;
-  }
+static const FoType *innermost(const FoType *type) {
+  while (!type->sugar &&
+         (fo_type_is_array(type) || fo_type_is_reference(type) || type->kind == FO_TYPE_POINTER))
+    type = fo_type_inner(type);
+  return fo_type_unqualified(type);
 }
 
-static bool add_parameter(FoArena *arena, CXType type, GPtrArray *names) {
+static bool add_parameter(const FoType *type, GPtrArray *names) {
   type = innermost(type);
   if (!fo_type_is_dependent(type))
     return true;
-  const char *canonical = fo_string(arena, clang_getTypeSpelling(fo_type_bare(type)));
-  const char *name = fo_string(arena, clang_getTypeSpelling(type));
+  const char *canonical = fo_type_spelling(type->bare);
+  const char *name = fo_type_spelling(type);
   if (!g_str_has_prefix(canonical, "type-parameter-") || strchr(canonical, ':') ||
       g_str_has_prefix(name, "auto"))
     return false;
@@ -64,23 +60,24 @@ static bool add_parameter(FoArena *arena, CXType type, GPtrArray *names) {
 }
 
 bool fo_round_find_parameter(const FoNode *node, FoNeed need, GPtrArray *names) {
-  FoArena *arena = node->tree->arena;
+
   if (!node->tree->unit->is_cxx || node->is_unevaluated)
     return true;
-  if (node->kind == CXCursor_CallExpr)
+  if (node->kind == FO_CALL_EXPR)
     return need.own == need.scope || !fo_round_is_dependent(node);
-  if (node->kind == CXCursor_ReturnStmt && fo_round_may_compute(node)) {
-    CXType result = fo_type_bare(result_type(node));
+  if (node->kind == FO_RETURN_STMT && fo_round_may_compute(node)) {
+    const FoType *result = result_type(node)->bare;
     bool is_value = fo_type_is_floating(result) || fo_type_is_integer(result) ||
-                    result.kind == CXType_Unexposed;
-    return is_value && add_parameter(arena, result_type(node), names);
+                    result->kind == FO_TYPE_DEPENDENT;
+    return is_value && add_parameter(result_type(node), names);
   }
-  CXCursor named = clang_getCursorReferenced(node->cursor);
-  if (named.kind == CXCursor_OverloadedDeclRef || fo_kind_is_function(named.kind))
+  FoDecl *named = node->decl;
+  if (node->kind == FO_OVERLOADS_REF ||
+      (node->kind == FO_NAME_EXPR && fo_node_skip(node)->kind == FO_OVERLOADS_REF) ||
+      fo_kind_is_function(fo_decl_kind(named)))
     return true;
-  bool has_own_type = node->kind == CXCursor_VarDecl || node->kind == CXCursor_CStyleCastExpr ||
-                      node->kind == CXCursor_CXXStaticCastExpr ||
-                      node->kind == CXCursor_CXXFunctionalCastExpr ||
-                      node->kind == CXCursor_MemberRefExpr || node->kind == CXCursor_DeclRefExpr;
-  return !has_own_type || add_parameter(arena, fo_node_type(node), names);
+  bool has_own_type = node->kind == FO_VAR_DECL || node->kind == FO_C_CAST_EXPR ||
+                      node->kind == FO_STATIC_CAST_EXPR || node->kind == FO_FUNCTIONAL_CAST_EXPR ||
+                      node->kind == FO_MEMBER_EXPR || node->kind == FO_NAME_EXPR;
+  return !has_own_type || add_parameter(node->type, names);
 }

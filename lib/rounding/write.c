@@ -52,12 +52,12 @@ static bool is_written(Writer *writer, unsigned token, bool may_be_call) {
   FoMacroCall *call = writer->source->tokens[token].call;
   if (!call || (may_be_call && !call->parent && writer->source->tokens[token].argument < 0))
     return true;
-  fo_editor_expand(writer->editor, call, LAYER);
+  fo_editor_expand(writer->editor, call);
   return false;
 }
 
 static bool reach(Writer *writer, FoNode *statement) {
-  return fo_editor_reach(writer->editor, statement, LAYER) &&
+  return fo_editor_reach(writer->editor, statement) &&
          is_written(writer, fo_node_first_token(statement), true);
 }
 
@@ -81,19 +81,12 @@ static unsigned statement_begin(const Writer *writer, FoNode *statement) {
 
 /* Where it ends, with its semicolon. */
 static unsigned statement_end(Writer *writer, FoNode *statement) {
-  const FoSource *source = writer->source;
-  unsigned last = fo_node_last_token(statement);
-  const FoNode *tail = statement;
-  while (clang_isStatement(tail->kind) && tail->size > 1 && tail->kind != CXCursor_CompoundStmt &&
-         tail->kind != CXCursor_DeclStmt)
-    tail = fo_node_last_child(tail);
-  if (tail->kind == CXCursor_CompoundStmt || tail->kind == CXCursor_DeclStmt ||
-      tail->kind == CXCursor_NullStmt)
-    return source->tokens[last].span.end;
-  unsigned next = fo_source_live_token(source, last + 1, 1);
-  if (!fo_token_is(&source->tokens[next], ";"))
-    is_written(writer, source->tokens[last].call ? last : next, false);
-  return source->tokens[next].span.end;
+  const FoToken *tokens = writer->source->tokens;
+  unsigned own = fo_node_last_token(statement);
+  unsigned last = fo_statement_last_token(statement);
+  if (last != own && !fo_token_is(&tokens[last], ";"))
+    is_written(writer, tokens[own].call ? own : last, false);
+  return tokens[last].span.end;
 }
 
 static void insert(Writer *writer, unsigned offset, const char *text) {
@@ -104,11 +97,9 @@ static void insert(Writer *writer, unsigned offset, const char *text) {
 /* C89 has no statements before a declaration. */
 static bool must_declare(const Writer *writer, const FoNode *statement) {
   FoUnit *unit = writer->source->unit;
-  return statement->kind == CXCursor_DeclStmt && statement->parent->kind == CXCursor_CompoundStmt &&
+  return statement->kind == FO_DECL_STMT && statement->parent->kind == FO_COMPOUND_STMT &&
          !unit->is_cxx &&
-         (!fo_macro_named(unit, "__STDC_VERSION__") ||
-          fo_parser_flag(unit->parser, "-Wdeclaration-after-statement") ||
-          fo_parser_flag(unit->parser, "-Werror=declaration-after-statement"));
+         (!fo_macro_named(unit, "__STDC_VERSION__") || unit->config->declarations_first);
 }
 
 /* Comments stay with what follows them; GCC reads "fall through" there. */
@@ -170,34 +161,35 @@ static FoSpan statement_span(Writer *writer, FoNode *statement, bool with_pragma
 /* The type for a variable that takes the node's value. An implicit conversion is then made by the
  * initialization. */
 static const char *type_for(const Writer *writer, const FoNode *node) {
-  CXType type = fo_type_bare(fo_node_type(node));
-  if (type.kind == CXType_Atomic)
-    type = fo_type_bare(clang_Type_getValueType(type));
-  if ((type.kind >= CXType_Char_U && type.kind <= CXType_LongDouble) ||
-      type.kind == CXType_Complex || type.kind == CXType_Float16 || type.kind == CXType_Float128)
-    return fo_string(writer->arena, clang_getTypeSpelling(type));
+  const FoType *type = node->type->bare;
+  if (type->kind == FO_TYPE_ATOMIC)
+    type = fo_type_inner(type)->bare;
+  if ((type->kind >= FO_TYPE_CHAR && type->kind <= FO_TYPE_LONG_DOUBLE &&
+       type->kind != FO_TYPE_ENUM) ||
+      type->kind == FO_TYPE_COMPLEX || type->kind == FO_TYPE_FLOAT16 ||
+      type->kind == FO_TYPE_FLOAT128)
+    return fo_type_spelling(type);
   return writer->source->unit->is_cxx ? "auto" : "__extension__ __auto_type";
 }
 
 static void switch_in_return(Writer *writer, const FoSwitch *change) {
   FoNode *value = change->node + 1;
   unsigned keyword = fo_node_first_token(change->node);
-  if (!is_written(writer, keyword, false) || !fo_editor_reach(writer->editor, value, LAYER))
+  if (!is_written(writer, keyword, false) || !fo_editor_reach(writer->editor, value))
     return;
   const char *name = new_name(writer, "fenv_result", 0);
   const char *type = type_for(writer, value);
   /* In a template the conversion to the result's type does not show. */
   if (fo_round_may_compute(change->node))
-    type = fo_string(writer->arena, clang_getTypeSpelling(clang_getCursorResultType(
-                                        fo_node_function(value)->cursor)));
+    type = fo_type_spelling(fo_decl_result(fo_node_function(value)->decl));
   wrap(writer, statement_span(writer, change->node, false), "{ ",
        fo_arena_printf(writer->arena, " %s; return %s; }",
                        switch_text(writer, change->from, change->to, "; "), name));
   fo_edit_span(writer->editor, writer->source->tokens[keyword].span, LAYER,
                fo_text_of(writer->editor, "%s %s =", type, name));
-  while (value->is_implicit)
+  while (fo_node_is_implicit(value))
     value++;
-  if (fo_node_is_binary(value, CXBinaryOperator_Comma))
+  if (fo_node_is_binary(value, FO_OP_COMMA))
     wrap(writer, fo_node_span(value), "(", ")");
 }
 
@@ -211,7 +203,7 @@ static void switch_in_expression(Writer *writer, const FoSwitch *change, unsigne
   const char *after = fo_arena_printf(arena, "), %s, (void)0)", back);
   if (change->kind == FO_SWITCH_VALUE) {
     const char *type = type_for(writer, change->node);
-    bool converts = change->node->is_implicit && change->to != FO_DYNAMIC;
+    bool converts = fo_node_is_implicit(change->node) && change->to != FO_DYNAMIC;
     bool touches = fo_is_word_byte(writer->source->text[fo_node_span(change->node).begin - 1]);
     before = fo_arena_printf(arena, "%s__extension__({ %s %s = (%s, %s", touches ? " " : "", type,
                              name, there, converts ? fo_arena_printf(arena, "(%s)(", type) : "");
@@ -232,7 +224,7 @@ static void switch_around(Writer *writer, const FoSwitch *change, bool with_prag
   const char *back = switch_text(writer, change->to, change->from, "; ");
   const char *gap = writer->source->text[span.begin] == '#' ? "\n" : " ";
   /* Compilers warn of a statement that shares its line with the body of an `if` or a loop. */
-  bool has_body = clang_isStatement(change->node->kind) && change->kind != FO_SWITCH_JUMP;
+  bool has_body = fo_kind_is_statement(change->node->kind) && change->kind != FO_SWITCH_JUMP;
   const char *end = has_body ? fo_arena_printf(arena, "\n%s", indent_at(writer, span.begin)) : " ";
   wrap(writer, span, fo_arena_printf(arena, "{ %s;%s", there, gap),
        change->kind == FO_SWITCH_JUMP ? " }" : fo_arena_printf(arena, "%s%s; }", end, back));
@@ -272,7 +264,7 @@ void fo_emit_round_comment(FoEditor *editor, const FoDirective *pragma) {
 
 /* Clang refuses FENV_ACCESS in code that is not precise. */
 static const char *access_pragmas(const Writer *writer) {
-  return writer->source->unit->parser->fast_math
+  return writer->source->config->fast_math
              ? "#pragma float_control(precise, on)\n#pragma STDC FENV_ACCESS ON"
              : "#pragma STDC FENV_ACCESS ON";
 }
@@ -283,7 +275,7 @@ static void turn_access_on(Writer *writer, FoNode *block, GHashTable *replaced) 
   GPtrArray *own = fo_arena_list(writer->arena);
   fo_pragmas_block_state(source, fo_node_first_token(block), (FoState){0}, own);
   FoDirective *last = own->len > 0 ? own->pdata[own->len - 1] : NULL;
-  if (last && fo_round_direction(last) && !last->is_operator && !source->unit->parser->fast_math) {
+  if (last && fo_round_direction(last) && !last->is_operator && !source->config->fast_math) {
     fo_edit_span(writer->editor, words_span(source, last), LAYER,
                  fo_text_of(writer->editor, "%s /* Was FENV_ROUND %s. */", access_pragmas(writer),
                             fo_round_direction(last)));
@@ -349,12 +341,12 @@ void fo_emit_round_scope(FoEditor *editor, const FoCode *code, const FoRoundScop
   Writer writer = {editor, editor->source, code->tree->arena, NULL, 0};
   writer.saved = new_name(&writer, "fenv_mode", scope->depth);
   unsigned written = 0;
-  if (scope->node->kind == CXCursor_CompoundStmt)
+  if (scope->node->kind == FO_COMPOUND_STMT)
     open_block(&writer, code, scope, replaced);
   else
     written = add_block(&writer, scope);
   FO_FOR_SUBTREE (block, scope->node)
-    if (block->kind == CXCursor_CompoundStmt && block != scope->node &&
+    if (block->kind == FO_COMPOUND_STMT && block != scope->node &&
         !fo_kind_is_function(block->parent->kind) &&
         !fo_pragmas_block_state(writer.source, fo_node_name_token(block), (FoState){.access = true},
                                 NULL)

@@ -21,10 +21,4 @@ void fo_emit_round_comment(FoEditor *editor, const FoDirective *pragma);
 /* Includes <fenv.h> before the item, unless its file has done so. */
 void fo_emit_fenv_include(FoEditor *editor, const FoItem *item);
 
-/* patches.c */
-
-/* Commits the edits to the draft, for good, and returns whether there were any. Each must insert,
- * replace or wrap. */
-bool fo_edits_commit(const FoEdits *edits);
-
 #endif

@@ -54,7 +54,7 @@ void fo_emit_constant(FoEditor *editor, const FoConstant *constant) {
   else if (has_hexadecimal(source->unit))
     append_hexadecimal(text, size);
   else
-    append_decimal(text, size, fo_type_precision(fo_node_type(node)));
+    append_decimal(text, size, fo_type_precision(node->type));
   g_autofree char *lower = g_ascii_strdown(constant->suffix, -1);
   g_string_append_printf(text, "%s%s%s", isinf(size) ? lower : constant->suffix,
                          isinf(size) ? "()" : "", signbit(constant->value) ? ")" : "");

@@ -1,45 +1,19 @@
-/* Questions about C++ types and functions. libclang shows no members for an implicit instance of a
- * template except its fields, so the rest is read from the template itself. */
-#include "syntax/cxx.h"
-#include "syntax/macro.h"
+/* Questions about C++ classes. libclang shows no members for an implicit instance of a template
+ * except its fields, so the rest is read from the template itself. */
+#include "syntax/libclang.h"
 
 enum { MAX_CLASS_DEPTH = 16 };
 
 /* A walk over a class with its bases and members. */
 typedef struct {
-  GArray *destructors; /* May be NULL. */
-  bool is_trivial;
-  bool is_known; /* No part has a dependent type. */
+  FoUnit *unit;
+  GPtrArray *destructors; /* May be NULL. */
+  bool has_copy_code;     /* Copying or destroying it runs code, or it has a table of virtuals. */
+  bool has_unknown_part;  /* Some part has a dependent type. */
   unsigned depth;
 } Parts;
 
-static void visit_class(Parts *parts, CXType type);
-
-bool fo_type_is_reference(CXType type) {
-  enum CXTypeKind kind = clang_getCanonicalType(type).kind;
-  return kind == CXType_LValueReference || kind == CXType_RValueReference;
-}
-
-bool fo_type_is_dependent(CXType type) {
-  type = clang_getCanonicalType(type);
-  if (fo_type_is_reference(type))
-    return fo_type_is_dependent(clang_getPointeeType(type));
-  if (type.kind == CXType_Record)
-    return clang_Type_getSizeOf(type) == CXTypeLayoutError_Dependent;
-  if (type.kind != CXType_Unexposed)
-    return type.kind == CXType_Dependent || type.kind == CXType_Auto;
-  /* Placeholders, as for a bound member function, are spelled in angle brackets. */
-  CXString spelling = clang_getTypeSpelling(type);
-  bool is_dependent =
-      clang_getCString(spelling)[0] != '<' && !strstr(clang_getCString(spelling), "_BitInt");
-  clang_disposeString(spelling);
-  return is_dependent;
-}
-
-bool fo_type_is_scalar(CXType type) {
-  return fo_type_is_integer(type) || clang_getCanonicalType(type).kind == CXType_Pointer ||
-         (fo_type_is_floating(type) && clang_getCanonicalType(type).kind != CXType_Atomic);
-}
+static void visit_class(Parts *parts, const FoType *type);
 
 static enum CXChildVisitResult note_member(CXCursor cursor, CXCursor parent, void *found) {
   (void)parent;
@@ -47,12 +21,13 @@ static enum CXChildVisitResult note_member(CXCursor cursor, CXCursor parent, voi
   return *(bool *)found ? CXChildVisit_Break : CXChildVisit_Continue;
 }
 
-CXCursor fo_class_pattern(CXCursor declaration) {
+/* The definition that shows a class's members: for an implicit instance, that of its template. */
+static CXCursor pattern_of(CXCursor declaration) {
   CXCursor definition = clang_getCursorDefinition(declaration);
   bool has_members = false;
   clang_visitChildren(definition, note_member, &has_members);
   CXCursor pattern = clang_getSpecializedCursorTemplate(declaration);
-  return has_members || clang_Cursor_isNull(pattern) ? definition : fo_class_pattern(pattern);
+  return has_members || clang_Cursor_isNull(pattern) ? definition : pattern_of(pattern);
 }
 
 static enum CXChildVisitResult visit_member(CXCursor member, CXCursor parent, void *data) {
@@ -62,75 +37,78 @@ static enum CXChildVisitResult visit_member(CXCursor member, CXCursor parent, vo
                     clang_CXXConstructor_isCopyConstructor(member) ||
                     clang_CXXConstructor_isMoveConstructor(member);
   bool is_written = is_special && !clang_CXXMethod_isDefaulted(member);
-  parts->is_trivial &=
-      !is_written && !clang_CXXMethod_isVirtual(member) && !clang_isVirtualBase(member);
+  parts->has_copy_code |=
+      is_written || clang_CXXMethod_isVirtual(member) || clang_isVirtualBase(member);
   if (is_written && member.kind == CXCursor_Destructor && parts->destructors)
-    g_array_append_val(parts->destructors, member);
+    g_ptr_array_add(parts->destructors, fo_decl_of(parts->unit, member));
   if (member.kind == CXCursor_CXXBaseSpecifier)
-    visit_class(parts, clang_getCursorType(member));
+    visit_class(parts, fo_type_of(parts->unit, clang_getCursorType(member)));
   return CXChildVisit_Continue;
 }
 
-static enum CXVisitorResult visit_field(CXCursor field, void *parts) {
-  visit_class(parts, clang_getCursorType(field));
-  return CXVisit_Continue;
-}
-
-static void visit_class(Parts *parts, CXType type) {
-  type = clang_getCanonicalType(type);
-  while (fo_type_is_array(type))
-    type = clang_getCanonicalType(clang_getArrayElementType(type));
+static void visit_class(Parts *parts, const FoType *type) {
+  for (type = type->canonical; fo_type_is_array(type);)
+    type = fo_type_inner(type)->canonical;
   bool is_dependent = !fo_type_is_reference(type) && fo_type_is_dependent(type);
-  if (!is_dependent && (type.kind != CXType_Record || clang_isPODType(type)))
+  if (!is_dependent && (type->kind != FO_TYPE_RECORD || fo_type_is_pod(type)))
     return;
-  parts->is_known &= !is_dependent && parts->depth < MAX_CLASS_DEPTH;
-  CXCursor declaration = clang_getTypeDeclaration(type);
-  if (parts->depth >= MAX_CLASS_DEPTH || !clang_isDeclaration(declaration.kind))
+  parts->has_unknown_part |= is_dependent || parts->depth >= MAX_CLASS_DEPTH;
+  const FoDecl *declaration = fo_type_declaration(type);
+  if (parts->depth >= MAX_CLASS_DEPTH || !declaration)
     return;
   /* A template may derive from itself, so the depth that its bases use up is not given back. */
   parts->depth++;
-  clang_visitChildren(fo_class_pattern(declaration), visit_member, parts);
+  clang_visitChildren(pattern_of(fo_decl_cursor(declaration)), visit_member, parts);
   if (!is_dependent) {
-    clang_Type_visitFields(type, visit_field, parts);
+    FO_FOR_EACH (FoDecl, field, fo_type_fields(type))
+      visit_class(parts, fo_decl_type(field));
     parts->depth--;
   }
 }
 
-bool fo_type_is_trivial(CXType type) {
-  Parts parts = {NULL, true, true, 0};
+static Parts parts_of(const FoType *type, GPtrArray *destructors) {
+  Parts parts = {.unit = type->unit, .destructors = destructors};
   visit_class(&parts, type);
-  return parts.is_trivial && parts.is_known;
+  return parts;
 }
 
-bool fo_type_may_be_trivial(CXType type) {
-  Parts parts = {NULL, true, true, 0};
-  visit_class(&parts, type);
-  return parts.is_trivial;
+bool fo_type_is_trivial(const FoType *type) {
+  Parts parts = parts_of(type, NULL);
+  return !parts.has_copy_code && !parts.has_unknown_part;
 }
 
-static enum CXVisitorResult check_numbers(CXCursor field, void *holds) {
-  *(bool *)holds =
-      fo_type_is_numbers(clang_getCursorType(field)) && !clang_CXXField_isMutable(field);
-  return *(bool *)holds ? CXVisit_Continue : CXVisit_Break;
+bool fo_type_may_be_trivial(const FoType *type) {
+  return !parts_of(type, NULL).has_copy_code;
 }
 
-bool fo_type_is_numbers(CXType type) {
-  type = clang_getCanonicalType(type);
+bool fo_type_may_have_destructor(const FoType *type) {
+  while (fo_type_is_array(type))
+    type = fo_type_inner(type);
+  g_autoptr(GPtrArray) destructors = g_ptr_array_new();
+  return type->kind == FO_TYPE_RECORD &&
+         (parts_of(type, destructors).has_unknown_part || destructors->len > 0);
+}
+
+bool fo_type_is_numbers(const FoType *type) {
   if (fo_type_is_array(type))
-    return fo_type_is_numbers(clang_getArrayElementType(type));
-  if (type.kind != CXType_Record)
-    return fo_type_is_scalar(type) && type.kind != CXType_Pointer;
-  bool holds = false; /* With no fields of its own, all that it has is in its bases. */
-  clang_Type_visitFields(type, check_numbers, &holds);
-  return holds && fo_type_is_trivial(type);
+    return fo_type_is_numbers(fo_type_inner(type));
+  if (type->kind != FO_TYPE_RECORD)
+    return fo_type_is_scalar(type) && type->kind != FO_TYPE_POINTER;
+  FO_FOR_EACH (FoDecl, field, fo_type_fields(type))
+    if (!fo_type_is_numbers(fo_decl_type(field)) || fo_decl_is(field, FO_IS_MUTABLE))
+      return false;
+  /* With no fields of its own, all that it has is in its bases. */
+  return fo_type_fields(type)->len > 0 && fo_type_is_trivial(type);
 }
 
 /* The expression of a temporary has the kind of a call, and that of a reference result too. */
 static enum CXChildVisitResult find_temporary(CXCursor cursor, CXCursor parent, void *found) {
   (void)parent;
-  if (cursor.kind == CXCursor_CallExpr)
-    *(bool *)found =
-        !fo_type_is_reference(clang_getCursorResultType(clang_getCursorReferenced(cursor)));
+  if (cursor.kind == CXCursor_CallExpr) {
+    CXType result =
+        clang_getCanonicalType(clang_getCursorResultType(clang_getCursorReferenced(cursor)));
+    *(bool *)found = result.kind != CXType_LValueReference && result.kind != CXType_RValueReference;
+  }
   bool is_wrapper = cursor.kind == CXCursor_UnexposedExpr || cursor.kind == CXCursor_ParenExpr ||
                     cursor.kind == CXCursor_CXXFunctionalCastExpr;
   *(bool *)found |= cursor.kind == CXCursor_InitListExpr;
@@ -145,47 +123,56 @@ static enum CXChildVisitResult find_operator(CXCursor member, CXCursor parent, v
   return CXChildVisit_Break;
 }
 
-void fo_object_destructors(CXCursor variable, GArray *destructors) {
-  CXType type = clang_getCanonicalType(clang_getCursorType(variable));
-  if (clang_Cursor_hasVarDeclGlobalStorage(variable) == 1)
+FoDecl *fo_type_call_operator(const FoType *type) {
+  const FoDecl *record = fo_type_declaration(type);
+  CXCursor call = clang_getNullCursor();
+  if (fo_decl_kind(record) == FO_CLASS_DECL && fo_decl_is(record, FO_IS_UNNAMED))
+    clang_visitChildren(fo_decl_cursor(record), find_operator, &call);
+  return fo_decl_of(type->unit, call);
+}
+
+void fo_decl_destructors(const FoDecl *variable, GPtrArray *destructors) {
+  const FoType *type = fo_decl_type(variable)->canonical;
+  if (fo_decl_is(variable, FO_HAS_STATIC_STORAGE))
     return;
   /* A reference keeps its temporary alive (C++20 [class.temporary]). */
   bool is_object = !fo_type_is_reference(type);
   if (!is_object)
-    clang_visitChildren(variable, find_temporary, &is_object);
+    clang_visitChildren(fo_decl_cursor(variable), find_temporary, &is_object);
   unsigned count = destructors->len;
   if (is_object)
-    visit_class(&(Parts){destructors, true, true, 0}, clang_getNonReferenceType(type));
+    parts_of(fo_type_referent(type), destructors);
   /* A class with a destructor that is made from a lambda is a scope guard, and calls it. */
-  for (int i = 0; destructors->len > count && i < clang_Type_getNumTemplateArguments(type); i++) {
-    CXCursor closure = clang_getTypeDeclaration(clang_Type_getTemplateArgumentAsType(type, i));
-    CXCursor call = clang_getNullCursor();
-    if (closure.kind == CXCursor_ClassDecl && clang_Cursor_isAnonymous(closure))
-      clang_visitChildren(closure, find_operator, &call);
-    if (call.kind == CXCursor_CXXMethod && clang_Cursor_getNumArguments(call) == 0)
-      g_array_append_val(destructors, call);
+  CXType handle = fo_type_handle(type);
+  for (int i = 0; destructors->len > count && i < clang_Type_getNumTemplateArguments(handle); i++) {
+    FoDecl *call = fo_type_call_operator(
+        fo_type_of(type->unit, clang_Type_getTemplateArgumentAsType(handle, i)));
+    if (fo_decl_kind(call) == FO_METHOD_DECL && fo_decl_parameters(call)->len == 0)
+      g_ptr_array_add(destructors, call);
   }
 }
 
-CXCursor fo_function_declaration(const FoNode *function) {
-  CXCursor declaration = function->cursor;
-  if (function->kind == CXCursor_LambdaExpr)
-    clang_visitChildren(clang_getTypeDeclaration(fo_node_type(function)), find_operator,
-                        &declaration);
-  return declaration;
+typedef struct {
+  FoUnit *unit;
+  GPtrArray *fields;
+} FieldSearch;
+
+static enum CXChildVisitResult add_field(CXCursor member, CXCursor parent, void *data) {
+  (void)parent;
+  FieldSearch *search = data;
+  if (member.kind == CXCursor_FieldDecl)
+    g_ptr_array_add(search->fields, fo_decl_of(search->unit, member));
+  return CXChildVisit_Continue;
 }
 
-bool fo_function_says(FoNode *function, const char *words) {
-  FoSpan heading = {fo_node_span(function).begin, fo_node_span(fo_node_body(function)).begin};
-  FO_FOR_TOKENS (token, function->tree->source, heading)
-    if (fo_token_is_one_of(token, words))
-      return true;
-  return false;
+GPtrArray *fo_decl_written_fields(const FoDecl *record) {
+  FieldSearch search = {record->unit, fo_arena_list(record->unit->arena)};
+  clang_visitChildren(pattern_of(fo_decl_cursor(record)), add_field, &search);
+  return search.fields;
 }
 
-int fo_unit_cxx_year(FoUnit *unit) {
-  const FoMacro *macro = fo_macro_named(unit, "__cplusplus");
-  return macro && macro->body->len > 0
-             ? (int)(g_ascii_strtoll(macro->body->pdata[0], NULL, 10) / 100)
-             : 0;
+const void *fo_decl_identity(const FoDecl *decl) {
+  if (fo_decl_kind(decl) == FO_FIELD_DECL)
+    return GUINT_TO_POINTER(clang_getCursorLocation(fo_decl_cursor(decl)).int_data);
+  return fo_decl_first(decl);
 }

@@ -3,8 +3,7 @@
  * Clang does the expanding. In a copy of the unit, each call is replaced by a pragma that reports
  * the call's stringized expansion as an error. Macros of the system and named constants are
  * undefined meanwhile, so that they keep their names and the text suits other compilers too. */
-#include "syntax/macro.h"
-#include "syntax/unit.h"
+#include "syntax/libclang.h"
 #include <stdlib.h>
 
 typedef struct {
@@ -238,7 +237,7 @@ static bool would_expand_again(const Obstacle *obstacle) {
 static const char *call_text(const Obstacle *obstacle) {
   FoSource *source = obstacle->source;
   const char *line_end = fo_source_line_end(source);
-  bool numbers_lines = !source->unit->parser->request->in_place;
+  bool numbers_lines = !source->config->in_place;
   GString *text = g_string_append(fo_arena_string(source->unit->arena), obstacle->text);
   FoSpan span = obstacle->span;
   /* Tokens that touch the call must not join those of the expansion. */
@@ -263,7 +262,7 @@ static const char *call_text(const Obstacle *obstacle) {
 static const char *include_text(const Obstacle *obstacle) {
   FoSource *source = obstacle->source;
   FoSource *included = obstacle->include->to;
-  bool numbers_lines = !source->unit->parser->request->in_place;
+  bool numbers_lines = !source->config->in_place;
   GString *text = fo_arena_string(source->unit->arena);
   unsigned start = fo_source_start(included);
   if (numbers_lines)

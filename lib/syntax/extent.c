@@ -3,8 +3,7 @@
  * libclang places a token from a macro's argument where it is written, and one from a macro's body
  * at the call. A node's extent is the hull of such places, widened until both ends lie in the same
  * argument or in none. The extent is the node's own text if no other node has a share in it. */
-#include "syntax/macro.h"
-#include "syntax/tree.h"
+#include "syntax/libclang.h"
 
 /* An argument of a macro call; or, with no call, the file itself. */
 typedef struct {
@@ -68,7 +67,7 @@ static void include_children(FoNode *node) {
   const FoNode *previous = NULL;
   FO_FOR_CHILDREN (child, node) {
     find_extent(child);
-    if (!child->is_placed || clang_isAttribute(child->kind))
+    if (!child->is_placed || fo_kind_is_attribute(child->kind))
       continue;
     include_tokens(node, child->first, child->last);
     FoMacroCall *around = context_of(&tokens[node->first]).call;
@@ -83,7 +82,7 @@ static void find_extent(FoNode *node) {
   if (node->has_extent)
     return;
   node->has_extent = true;
-  if (node->is_implicit) {
+  if (fo_node_is_implicit(node)) {
     FoNode *child = node + 1;
     find_extent(child);
     node->first = child->first;
@@ -92,7 +91,7 @@ static void find_extent(FoNode *node) {
     return;
   }
   FoSource *source = node->tree->source;
-  CXSourceRange range = clang_getCursorExtent(node->cursor);
+  CXSourceRange range = clang_getCursorExtent(fo_node_cursor(node));
   FoSpan span;
   node->is_placed =
       fo_unit_locate(source->unit, clang_getRangeStart(range), &span.begin) == source &&
@@ -127,10 +126,17 @@ FoSpan fo_node_span(FoNode *node) {
   return fo_source_span(node->tree->source, node->first, node->last);
 }
 
+FoSource *fo_node_locate(const FoNode *node, FoSpan *span) {
+  CXSourceRange range = clang_getCursorExtent(fo_node_cursor(node));
+  *span = fo_range_span(range);
+  return fo_unit_locate(node->tree->unit, clang_getRangeStart(range), &span->begin);
+}
+
 unsigned fo_node_name_token(const FoNode *node) {
   FoSource *source = node->tree->source;
   unsigned offset;
-  if (fo_unit_locate(source->unit, clang_getCursorLocation(node->cursor), &offset) != source)
+  if (fo_unit_locate(source->unit, clang_getCursorLocation(fo_node_cursor(node)), &offset) !=
+      source)
     return source->token_count;
   return fo_source_token_at(source, offset);
 }
@@ -148,28 +154,30 @@ FoMacroCall *fo_token_obstacle(FoSource *source, unsigned token) {
 }
 
 static bool starts_together(const FoNode *a, const FoNode *b) {
-  return clang_equalLocations(clang_getRangeStart(clang_getCursorExtent(a->cursor)),
-                              clang_getRangeStart(clang_getCursorExtent(b->cursor)));
+  return clang_equalLocations(clang_getRangeStart(clang_getCursorExtent(fo_node_cursor(a))),
+                              clang_getRangeStart(clang_getCursorExtent(fo_node_cursor(b))));
 }
 
 /* Whether the last token of a node of this kind is that of its last child. */
 static bool ends_with_child(const FoNode *node) {
   switch (node->kind) {
-  case CXCursor_UnaryOperator:
-    return node->op != CXUnaryOperator_PostInc && node->op != CXUnaryOperator_PostDec;
-  case CXCursor_BinaryOperator:
-  case CXCursor_CompoundAssignOperator:
-  case CXCursor_ConditionalOperator:
-  case CXCursor_CStyleCastExpr:
-  case CXCursor_UnexposedExpr:
-  case CXCursor_VarDecl:
-  case CXCursor_ReturnStmt:
-  case CXCursor_IfStmt:
-  case CXCursor_ForStmt:
-  case CXCursor_WhileStmt:
-  case CXCursor_CaseStmt:
-  case CXCursor_DefaultStmt:
-  case CXCursor_LabelStmt:
+  case FO_UNARY_OPERATOR:
+    return !(node->op & FO_OP_POST_STEP);
+  case FO_BINARY_OPERATOR:
+  case FO_COMPOUND_ASSIGNMENT:
+  case FO_CONDITIONAL_OPERATOR:
+  case FO_C_CAST_EXPR:
+  case FO_IMPLICIT_EXPR:
+  case FO_AWAIT_EXPR:
+  case FO_UNEXPOSED_EXPR:
+  case FO_VAR_DECL:
+  case FO_RETURN_STMT:
+  case FO_IF_STMT:
+  case FO_FOR_STMT:
+  case FO_WHILE_STMT:
+  case FO_CASE_STMT:
+  case FO_DEFAULT_STMT:
+  case FO_LABEL_STMT:
     return true;
   default:
     return false;
@@ -184,15 +192,15 @@ static bool shares_call(FoNode *node, bool at_start) {
     FoNode *parent = node->parent;
     /* An overloaded operator is a child of its call. */
     unsigned gap =
-        clang_isExpression(parent->kind) &&
-        !(parent->kind == CXCursor_CallExpr && g_str_has_prefix(fo_node_name(parent), "operator"));
+        fo_kind_is_expression(parent->kind) &&
+        !(parent->kind == FO_CALL_EXPR && g_str_has_prefix(fo_node_name(parent), "operator"));
     FoNode *beside = fo_node_next(node);
     if (at_start) {
       beside = node == parent + 1 ? NULL : node - 1;
       while (beside && beside->parent != parent)
         beside = beside->parent;
     }
-    if (beside && fo_node_is_placed(beside) && !clang_isAttribute(beside->kind))
+    if (beside && fo_node_is_placed(beside) && !fo_kind_is_attribute(beside->kind))
       return at_start ? beside->last + gap >= edge && beside->first <= node->last
                       : edge + gap >= beside->first && beside->last >= node->first;
     find_extent(parent);
@@ -220,7 +228,8 @@ FoMacroCall *fo_node_obstacle(FoNode *node) {
   if (!first->call && !last->call)
     return NULL;
   /* Parentheses that a macro puts around the node do no harm. */
-  while (node->parent && (node->parent->is_implicit || node->parent->kind == CXCursor_ParenExpr) &&
+  while (node->parent &&
+         (fo_node_is_implicit(node->parent) || node->parent->kind == FO_PAREN_EXPR) &&
          fo_node_first_token(node->parent) == node->first && node->parent->last == node->last)
     node = node->parent;
   if (delimited_call(first) && shares_call(node, true))
@@ -231,8 +240,8 @@ FoMacroCall *fo_node_obstacle(FoNode *node) {
 }
 
 static bool is_anchor(const FoNode *node) {
-  return node->size == 1 || node->kind == CXCursor_MemberRefExpr ||
-         node->kind == CXCursor_LabelStmt || clang_isDeclaration(node->kind);
+  return node->size == 1 || node->kind == FO_MEMBER_EXPR || node->kind == FO_LABEL_STMT ||
+         fo_kind_is_declaration(node->kind);
 }
 
 unsigned fo_token_copies(FoTree *tree, unsigned token) {

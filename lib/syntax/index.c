@@ -1,6 +1,5 @@
 /* One walk over a unit's top level that lists its items, includes, macros and macro calls. */
-#include "syntax/macro.h"
-#include "syntax/unit.h"
+#include "syntax/libclang.h"
 
 typedef struct {
   FoUnit *unit;
@@ -28,14 +27,11 @@ static void add_include(FoUnit *unit, CXCursor cursor) {
     g_ptr_array_add(include->from->includes, include);
 }
 
-static void add_prototype(FoUnit *unit, CXCursor cursor) {
-  const char *name = fo_cursor_name(unit->arena, cursor);
-  GArray *cursors = g_hash_table_lookup(unit->prototypes, name);
-  if (!cursors) {
-    cursors = fo_arena_array(unit->arena, sizeof(CXCursor));
-    g_hash_table_insert(unit->prototypes, (char *)name, cursors);
-  }
-  g_array_append_val(cursors, cursor);
+static void add_prototype(FoUnit *unit, FoDecl *function) {
+  const char *name = fo_decl_name(function);
+  if (!g_hash_table_contains(unit->prototypes, name))
+    g_hash_table_insert(unit->prototypes, (char *)name, fo_arena_list(unit->arena));
+  g_ptr_array_add(g_hash_table_lookup(unit->prototypes, name), function);
 }
 
 static bool holds_items(enum CXCursorKind kind) {
@@ -61,9 +57,9 @@ static FoSource *locate_extent(FoUnit *unit, CXCursor cursor, FoSpan *span) {
 
 static void add_declaration(Walk *walk, CXCursor cursor) {
   FoUnit *unit = walk->unit;
-  bool is_function = fo_kind_is_function(cursor.kind);
+  bool is_function = fo_kind_is_function(fo_cursor_kind(cursor));
   if (cursor.kind == CXCursor_FunctionDecl)
-    add_prototype(unit, cursor);
+    add_prototype(unit, fo_decl_of(unit, cursor));
   bool is_container = unit->is_cxx && holds_items(cursor.kind);
   bool may_hold_code = cursor.kind == CXCursor_VarDecl || cursor.kind == CXCursor_FieldDecl ||
                        (is_function && (unit->is_cxx || clang_isCursorDefinition(cursor)));
@@ -77,7 +73,7 @@ static void add_declaration(Walk *walk, CXCursor cursor) {
     return;
   }
   FoItem *item = FO_NEW(unit->arena, FoItem);
-  *item = (FoItem){cursor, source, span, MIN(inner.outer_begin, span.begin)};
+  *item = (FoItem){fo_decl_of(unit, cursor), source, span, MIN(inner.outer_begin, span.begin)};
   g_ptr_array_add(source->items, item);
 }
 
@@ -136,18 +132,13 @@ void fo_unit_index(FoUnit *unit) {
   unit->obstacles = fo_arena_list(unit->arena);
   unit->macros = fo_arena_table(unit->arena, g_str_hash, g_str_equal);
   unit->prototypes = fo_arena_table(unit->arena, g_str_hash, g_str_equal);
-  CXTargetInfo target = clang_getTranslationUnitTargetInfo(unit->tu);
-  unit->triple = fo_string(unit->arena, clang_TargetInfo_getTriple(target));
-  clang_TargetInfo_dispose(target);
+
   Walk walk = {unit, 0, false};
   clang_visitChildren(clang_getTranslationUnitCursor(unit->tu), visit, &walk);
   clang_getInclusions(unit->tu, mark_entering, unit);
-  FO_FOR_EACH (FoSource, source, unit->sources) {
+  FO_FOR_EACH (FoSource, source, unit->sources)
     g_ptr_array_sort(source->items, compare_items);
-    source->is_system = source != unit->main &&
-                        clang_Location_isInSystemHeader(
-                            clang_getLocationForOffset(unit->tu, source->file, source->size));
-  }
+  unit->target = fo_target_of(unit->macros);
 }
 
 /* Words are keyed by their first byte in the file's own text. */
@@ -191,4 +182,11 @@ unsigned fo_unit_count_word(FoUnit *unit, const char *word) {
   }
   return GPOINTER_TO_UINT(g_hash_table_lookup(*words, word)) +
          g_hash_table_contains(unit->macros, word);
+}
+
+int fo_unit_cxx_year(FoUnit *unit) {
+  const FoMacro *macro = fo_macro_named(unit, "__cplusplus");
+  return macro && macro->body->len > 0
+             ? (int)(g_ascii_strtoll(macro->body->pdata[0], NULL, 10) / 100)
+             : 0;
 }

@@ -1,5 +1,5 @@
 /* Lines of a source file: where they start, and what the compiler and the user call them. */
-#include "syntax/unit.h"
+#include "syntax/libclang.h"
 
 /* From `offset` on, lines are numbered from `place`. */
 typedef struct {

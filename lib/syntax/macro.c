@@ -1,11 +1,20 @@
 /* Reads macro definitions. Clang does not record nested expansions, so questions about a call are
  * answered for every macro that its names could lead to. */
-#include "syntax/macro.h"
-#include "syntax/unit.h"
+#include "syntax/libclang.h"
+
+typedef struct {
+  FoMacro macro;
+  CXCursor cursor;
+} Macro;
+
+static CXCursor cursor_of(const FoMacro *macro) {
+  return ((const Macro *)macro)->cursor;
+}
 
 void fo_macro_define(FoUnit *unit, CXCursor definition) {
-  FoMacro *macro = FO_NEW(unit->arena, FoMacro);
-  macro->cursor = definition;
+  Macro *made = FO_NEW(unit->arena, Macro);
+  FoMacro *macro = &made->macro;
+  made->cursor = definition;
   macro->name = fo_cursor_name(unit->arena, definition);
   macro->earlier = g_hash_table_lookup(unit->macros, macro->name);
   g_hash_table_insert(unit->macros, (char *)macro->name, macro);
@@ -14,7 +23,7 @@ void fo_macro_define(FoUnit *unit, CXCursor definition) {
 static FoMacro *load(FoUnit *unit, FoMacro *macro) {
   if (!macro || macro->body)
     return macro;
-  CXSourceLocation location = clang_getCursorLocation(macro->cursor);
+  CXSourceLocation location = clang_getCursorLocation(cursor_of(macro));
   macro->is_system = clang_Location_isInSystemHeader(location) ||
                      g_str_has_prefix(macro->name, "FENV_PIN") ||
                      g_str_equal(macro->name, "FENV_FENCE");
@@ -22,7 +31,7 @@ static FoMacro *load(FoUnit *unit, FoMacro *macro) {
   macro->body = fo_arena_list(unit->arena);
   CXToken *tokens = NULL;
   unsigned count = 0;
-  clang_tokenize(unit->tu, clang_getCursorExtent(macro->cursor), &tokens, &count);
+  clang_tokenize(unit->tu, clang_getCursorExtent(cursor_of(macro)), &tokens, &count);
   bool in_parameters = false;
   for (unsigned i = 1; i < count; i++) {
     if (clang_getTokenKind(tokens[i]) == CXToken_Comment)
@@ -51,27 +60,26 @@ FoMacro *fo_macro_named(FoUnit *unit, const char *name) {
 }
 
 FoMacro *fo_macro_called(FoUnit *unit, const FoMacroCall *call) {
-  CXCursor definition = clang_getCursorReferenced(call->cursor);
-  CXString name = clang_getCursorSpelling(call->cursor);
+  CXCursor definition = clang_getCursorReferenced(fo_macro_call_cursor(call));
+  CXString name = clang_getCursorSpelling(fo_macro_call_cursor(call));
   FoMacro *macro = g_hash_table_lookup(unit->macros, clang_getCString(name));
   clang_disposeString(name);
-  while (macro && macro->earlier && !clang_equalCursors(macro->cursor, definition))
+  while (macro && macro->earlier && !clang_equalCursors(cursor_of(macro), definition))
     macro = macro->earlier;
   return load(unit, macro);
 }
 
 bool fo_macro_may_differ(FoUnit *unit, const FoMacro *macro) {
-  const FoRequest *request = unit->parser->request;
+
   unsigned offset;
-  FoSource *source = fo_unit_locate(unit, clang_getCursorLocation(macro->cursor), &offset);
+  FoSource *source = fo_unit_locate(unit, clang_getCursorLocation(cursor_of(macro)), &offset);
   if (!source || macro->is_system)
-    return request->in_place;
+    return unit->config->in_place;
   fo_source_scan(source);
   const FoDirective *arm = fo_source_arm_at(source, offset);
-  if (!request->compiler || request->compiler->kind != FO_COMPILER_CLANG)
-    if (fo_directive_depends_on_compiler(source, arm))
-      return true;
-  for (; arm && request->in_place; arm = arm->arm)
+  if (unit->config->gcc && fo_directive_depends_on_compiler(source, arm))
+    return true;
+  for (; arm && unit->config->in_place; arm = arm->arm)
     if (arm->opener->next_arm->kind == FO_ELSE)
       return true;
   return false;
@@ -160,7 +168,7 @@ bool fo_macro_argument_is_plain(FoSource *source, const FoMacroCall *call, int a
   if (!macro || call->takes_more || macro->parameters->len == 0)
     return false;
   /* Written out in place, assert would no longer obey NDEBUG. Its message changes there anyway. */
-  if (source->unit->parser->request->in_place && g_str_equal(macro->name, "assert"))
+  if (source->config->in_place && g_str_equal(macro->name, "assert"))
     return true;
   /* The last parameters are "args" and "__VA_ARGS__" for GNU's `args...`. */
   unsigned last = macro->parameters->len - 1;

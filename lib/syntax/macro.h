@@ -15,7 +15,7 @@ typedef enum {
 } FoMacroTraits;
 
 struct FoMacro {
-  CXCursor cursor;
+
   const char *name;
   FoMacro *earlier; /* Another definition of the name. */
   /* Filled when it is first looked up. */
@@ -26,8 +26,6 @@ struct FoMacro {
 };
 
 /* macro.c */
-
-void fo_macro_define(FoUnit *unit, CXCursor definition);
 
 /* The last definition of `name`, or NULL. */
 FoMacro *fo_macro_named(FoUnit *unit, const char *name);
@@ -64,6 +62,11 @@ bool fo_expand_has_counters(FoSource *source, FoSpan span);
 /* Whether anything has been asked for. */
 static inline bool fo_expand_is_pending(const FoUnit *unit) {
   return unit->obstacles->len > 0;
+}
+
+/* Forgets what has been asked for. */
+static inline void fo_expand_cancel(FoUnit *unit) {
+  g_ptr_array_set_size(unit->obstacles, 0);
 }
 
 /* Patches the draft with all that was asked for. False if nothing was. */

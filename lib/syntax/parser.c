@@ -1,5 +1,5 @@
 /* Calls libclang with the user's flags, adjusted to the purpose of the parse. */
-#include "syntax/unit.h"
+#include "syntax/libclang.h"
 
 /* Earlier output is read with its fences as plain parentheses, whichever compiler they are for. */
 static const char *const TRANSPARENT_FENCES[] = {
@@ -13,21 +13,6 @@ static const char *const TRANSPARENT_FENCES[] = {
     "-DFENV_NOINLINE=",
     "-DFENV_VECTOR_SIZE=0",
 };
-
-/* The last of the flags `on` and `off` wins. */
-static bool is_enabled(const FoParser *parser, const char *on, const char *off, bool enabled) {
-  FO_FOR_EACH (const char, flag, parser->arguments)
-    if (fo_is_one_of(flag, on) || fo_is_one_of(flag, off))
-      enabled = fo_is_one_of(flag, on);
-  return enabled;
-}
-
-const char *fo_parser_flag(const FoParser *parser, const char *prefix) {
-  for (unsigned i = parser->arguments->len; i-- > 0;)
-    if (g_str_has_prefix(parser->arguments->pdata[i], prefix))
-      return parser->arguments->pdata[i];
-  return NULL;
-}
 
 FoParser *fo_parser_new(const FoRequest *request, GPtrArray *diagnostics) {
   g_autoptr(GError) error = NULL;
@@ -43,23 +28,9 @@ FoParser *fo_parser_new(const FoRequest *request, GPtrArray *diagnostics) {
   parser->arguments = g_ptr_array_new_with_free_func(g_free);
   for (char **argument = arguments; *argument; argument++)
     g_ptr_array_add(parser->arguments, *argument);
-  if (request->contents && !strchr(request->path, '.') && !fo_parser_flag(parser, "-x"))
+  if (request->contents && !strchr(request->path, '.') && !fo_flags_find(parser->arguments, "-x"))
     g_ptr_array_add(parser->arguments, g_strdup("-xc"));
-  parser->openmp = request->in_place || fo_parser_flag(parser, "-fopenmp");
-  parser->fast_math = is_enabled(parser,
-                                 "-ffast-math -Ofast -funsafe-math-optimizations -ffp-model=fast "
-                                 "-ffp-model=aggressive -fassociative-math -freciprocal-math "
-                                 "-fno-signed-zeros -ffinite-math-only -fapprox-func",
-                                 "-fno-fast-math", false);
-  parser->always_strict =
-      is_enabled(parser, "-frounding-math -ffp-model=strict", "-fno-rounding-math", false) ||
-      is_enabled(parser,
-                 "-ftrapping-math -ffp-exception-behavior=strict -ffp-exception-behavior=maytrap",
-                 "-fno-trapping-math -ffp-exception-behavior=ignore", false);
-  parser->contracts = is_enabled(parser, "-ffp-contract=on -ffp-model=precise",
-                                 "-ffp-contract=off -ffp-contract=fast -ffp-model=strict "
-                                 "-ffp-contract=fast-honor-pragmas -ffast-math -Ofast",
-                                 true);
+  parser->config = fo_config_resolve(request, parser->arguments);
   return parser;
 }
 

@@ -1,7 +1,6 @@
 /* Turns Clang's raw tokens of a file into tokens, directives and macro calls. Only files that
  * may be edited are scanned. */
-#include "syntax/macro.h"
-#include "syntax/unit.h"
+#include "syntax/libclang.h"
 
 enum { PAGE_BYTES = 64 };
 
@@ -285,8 +284,8 @@ static int compare_calls(const void *left, const void *right) {
 
 static void read_calls(FoSource *source) {
   for (unsigned i = 0; i < source->expansions->len; i++) {
-    FoMacroCall call = {.cursor = g_array_index(source->expansions, CXCursor, i)};
-    FoSpan span = fo_range_span(clang_getCursorExtent(call.cursor));
+    FoMacroCall call = {.cursor = &g_array_index(source->expansions, CXCursor, i)};
+    FoSpan span = fo_range_span(clang_getCursorExtent(fo_macro_call_cursor(&call)));
     call.first = fo_source_token_at(source, span.begin);
     call.last = MAX(fo_source_token_at(source, span.end), call.first + 1) - 1;
     if (call.first == source->token_count || source->tokens[call.first].in_directive)

@@ -2,9 +2,8 @@
 #ifndef FO_SYNTAX_SOURCE_H
 #define FO_SYNTAX_SOURCE_H
 
-#include "fenv-outline/diagnostic.h"
+#include "base/config.h"
 #include "syntax/draft.h"
-#include <clang-c/Index.h>
 
 typedef struct FoUnit FoUnit;
 typedef struct FoSource FoSource;
@@ -18,8 +17,8 @@ struct FoMacroCall {
   FoMacroCall *parent;  /* The call in whose argument it stands. */
   int parent_argument;
   unsigned depth;
-  CXCursor cursor;
-  bool takes_more; /* Its expansion goes on to consume the parentheses that follow it. */
+  const void *cursor; /* Private to this folder. */
+  bool takes_more;    /* Its expansion goes on to consume the parentheses that follow it. */
 };
 
 /* Comments are not tokens. The array ends with an empty token at the end of the file. */
@@ -67,7 +66,8 @@ typedef struct {
 
 struct FoSource {
   FoUnit *unit;
-  CXFile file;
+  const FoConfig *config;
+  void *file; /* libclang's. */
   const char *path;
   const char *text;
   unsigned size;
@@ -76,7 +76,7 @@ struct FoSource {
   GPtrArray *includes; /* FoInclude, those in this file. */
   GPtrArray *items;    /* FoItem, by position. */
   FoDraftFile *draft;  /* NULL unless it is patched. */
-  GArray *expansions;  /* CXCursor of each macro call. */
+  GArray *expansions;  /* Private to this folder. */
 
   /* Filled by fo_source_scan. */
   FoToken *tokens;

@@ -1,47 +1,61 @@
-/* The syntax tree of one declaration, as plain structs, and the way from a node to its text. */
+/* The typed syntax tree of one declaration, and the way from a node to its text. */
 #ifndef FO_SYNTAX_TREE_H
 #define FO_SYNTAX_TREE_H
 
-#include "syntax/unit.h"
+#include "syntax/decl.h"
 
 typedef struct FoTree FoTree;
 typedef struct FoNode FoNode;
 
+typedef enum {
+  FO_PRVALUE,          /* Also of what is no expression. */
+  FO_GLVALUE,          /* It designates an object or a function. */
+  FO_UNKNOWN_CATEGORY, /* It depends on a template's arguments, or libclang does not show it. */
+} FoCategory;
+
 /* Nodes lie in one array, each before its children, so a subtree is a run of `size` nodes. */
 struct FoNode {
-  CXCursor cursor;
   FoTree *tree;
   FoNode *parent;
-  FoNode *target; /* See fo_node_target. */
+  const FoType *type;
+  /* What it declares or names; for a call or a lambda, the function, where that is certain up to
+   * virtual overriding. Else NULL. */
+  FoDecl *decl;
+  FoNode *target; /* The declaration or label that it names, if that lies in the same tree. */
   unsigned size;
   unsigned first, last; /* Private to extent.c. */
-  enum CXCursorKind kind : 16;
-  unsigned op : 8;         /* CXBinaryOperatorKind or CXUnaryOperatorKind. */
-  unsigned operation : 4;  /* Private to operations.c. */
-  unsigned use : 7;        /* Private to variables.c. */
-  bool is_implicit : 1;    /* An implicit conversion, or another wrapper with no text. */
-  bool is_unevaluated : 1; /* In the operand of sizeof, typeof or the like. */
-  bool is_constant : 1;    /* Evaluated during translation: a static initializer, a case label. */
+  FoOperator op;        /* For `a += b` and `a++`, it has FO_OP_ADD. */
+  FoKind kind : 16;
+  FoCategory category : 2;
+  bool has_side_effects : 1; /* Evaluating it twice may differ from evaluating it once. */
+  bool is_unevaluated : 1;   /* In the operand of sizeof, typeof or the like. */
+  bool is_constant : 1;      /* Evaluated during translation: a static initializer, a case label. */
   bool has_extent : 1, is_placed : 1; /* Private to extent.c. */
+  unsigned operation : 4;             /* Private to operations.c. */
+  unsigned use : 7;                   /* Private to variables.c. */
 };
 
 struct FoTree {
   FoUnit *unit;
+  const FoConfig *config;
   FoArena *arena;   /* For all that is learnt about the declaration. */
   FoSource *source; /* NULL if its text is of no interest. */
   FoNode *root;
-  bool has_asm_goto;  /* Its labels are not in the tree, so any asm may jump to any label. */
-  bool is_too_deep;   /* It nests deeper than FO_MAX_DEPTH, and is cut off there. */
-  GHashTable *labels; /* The statement in a LabelStmt cursor's data[1], to its node. */
+  bool has_asm_goto; /* Its labels are not in the tree, so any asm may jump to any label. */
+  bool is_too_deep;  /* It nests deeper than FO_MAX_DEPTH, and has only its root. */
+  /* Private to this folder. */
+  void *cursors;
   GHashTable *declarations, *anchors;
 };
 
-FoTree *fo_tree_new(FoUnit *unit, CXCursor declaration, FoSource *source);
+/* build.c */
+
+FoTree *fo_tree_new(const FoDecl *declaration, FoSource *source);
 void fo_tree_free(FoTree *tree);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FoTree, fo_tree_free)
 
 /* The node of a declaration, or NULL if it lies outside the tree. */
-FoNode *fo_tree_find(const FoTree *tree, CXCursor declaration);
+FoNode *fo_tree_find(const FoTree *tree, const FoDecl *declaration);
 
 #define FO_FOR_SUBTREE(node, root) for (FoNode *node = (root); node < fo_node_end(root); node++)
 #define FO_FOR_CHILDREN(node, parent)                                                              \
@@ -61,65 +75,91 @@ static inline bool fo_node_holds(const FoNode *root, const FoNode *node) {
   return root <= node && node < fo_node_end(root);
 }
 
-static inline CXType fo_node_type(const FoNode *node) {
-  return clang_getCursorType(node->cursor);
+static inline bool fo_node_is_implicit(const FoNode *node) {
+  return node->kind == FO_IMPLICIT_EXPR;
 }
 
-static inline const char *fo_node_name(const FoNode *node) {
-  return fo_cursor_name(node->tree->arena, node->cursor);
+/* Whether it is a built-in operator, and one of the set `ops`. */
+static inline bool fo_node_is_binary(const FoNode *node, FoOperator ops) {
+  return node->kind == FO_BINARY_OPERATOR && (node->op & ops);
 }
 
-static inline bool fo_node_is_binary(const FoNode *node, enum CXBinaryOperatorKind op) {
-  return node->kind == CXCursor_BinaryOperator && node->op == op;
-}
-
-static inline bool fo_node_is_unary(const FoNode *node, enum CXUnaryOperatorKind op) {
-  return node->kind == CXCursor_UnaryOperator && node->op == op;
+static inline bool fo_node_is_unary(const FoNode *node, FoOperator ops) {
+  return node->kind == FO_UNARY_OPERATOR && (node->op & ops);
 }
 
 static inline bool fo_node_is_increment(const FoNode *node) {
-  return node->kind == CXCursor_UnaryOperator && node->op >= CXUnaryOperator_PostInc &&
-         node->op <= CXUnaryOperator_PreDec;
+  return fo_node_is_unary(node, FO_OPS_STEP);
 }
 
-static inline bool fo_kind_is_tag(enum CXCursorKind kind) {
-  return kind == CXCursor_StructDecl || kind == CXCursor_UnionDecl || kind == CXCursor_EnumDecl ||
-         kind == CXCursor_ClassDecl;
+/* Whether it is a built-in operator that stores to its first child. */
+static inline bool fo_node_is_write(const FoNode *node) {
+  return fo_node_is_binary(node, FO_OP_ASSIGN) || node->kind == FO_COMPOUND_ASSIGNMENT ||
+         fo_node_is_increment(node);
 }
 
-/* Written or implicit. */
+/* One that may convert a value, written or implicit. Its operand is its last child. */
 static inline bool fo_node_is_cast(const FoNode *node) {
-  return node->is_implicit || node->kind == CXCursor_CStyleCastExpr ||
-         node->kind == CXCursor_CXXStaticCastExpr || node->kind == CXCursor_CXXFunctionalCastExpr;
+  return node->kind == FO_IMPLICIT_EXPR || node->kind == FO_C_CAST_EXPR ||
+         node->kind == FO_STATIC_CAST_EXPR || node->kind == FO_FUNCTIONAL_CAST_EXPR;
 }
 
 static inline bool fo_node_is_loop(const FoNode *node) {
-  return node->kind == CXCursor_ForStmt || node->kind == CXCursor_WhileStmt ||
-         node->kind == CXCursor_DoStmt || node->kind == CXCursor_CXXForRangeStmt;
+  return node->kind == FO_FOR_STMT || node->kind == FO_WHILE_STMT || node->kind == FO_DO_STMT ||
+         node->kind == FO_RANGE_FOR_STMT;
 }
+
+/* tree.c */
 
 FoNode *fo_node_child(const FoNode *node, unsigned index); /* NULL if it has fewer. */
 FoNode *fo_node_last_child(const FoNode *node);
 FoNode *fo_node_next(const FoNode *node); /* Its next sibling, or NULL. */
 
+/* The name that it declares, uses or calls; a string literal's text. Else empty. */
+const char *fo_node_name(const FoNode *node);
+
 /* The expression without its parentheses and implicit conversions. */
 FoNode *fo_node_strip(const FoNode *node);
+
+/* The nearest node around the expression that is more than parentheses or an implicit conversion.
+ */
+FoNode *fo_node_user(const FoNode *node);
 
 /* The nearest function or lambda around the node, or NULL. */
 FoNode *fo_node_function(const FoNode *node);
 FoNode *fo_node_body(const FoNode *function); /* NULL if it has none. */
 FoNode *fo_node_initializer(const FoNode *variable);
 
-/* The declaration that the node refers to, if it lies in the same tree. */
-static inline FoNode *fo_node_target(const FoNode *node) {
-  return node->target;
-}
+/* Whether the expression's value is thrown away. */
+bool fo_node_is_discarded(const FoNode *node);
 
-/* Whether the expression folds to an integer. */
+bool fo_node_is_bit_field(const FoNode *node);
+
+/* Whether `&` gives an ordinary pointer to the lvalue. It does not for a bit-field, a vector's
+ * lane, a packed member or a register variable, nor for a constant that may have no definition. */
+bool fo_node_has_address(const FoNode *node);
+
+/* What Clang folds the expression to. */
+typedef struct {
+  enum { FO_NOT_FOLDED, FO_FOLDED_INTEGER, FO_FOLDED_FLOATING } kind;
+  long double value; /* It has gone through a double, or through a 64-bit integer. */
+} FoFolded;
+
+FoFolded fo_node_fold(const FoNode *node);
 bool fo_node_integer(const FoNode *node, long long *value);
 
-/* Whether the node's first token is spelled as one of `words`, in a macro or not. */
+/* The spelling of the node's first token, in a macro or not. */
+const char *fo_node_first_word(const FoNode *node);
 bool fo_node_starts_with(const FoNode *node, const char *words);
+
+/* Whether the token is spelled in no file, but by the compiler or its command line. */
+bool fo_node_is_predefined(const FoNode *node);
+
+/* The template of an `asm` statement and all that follows it, with macros expanded, among other
+ * text of the tree. Empty if the tree has no such statement. */
+const char *fo_tree_asm_text(const FoTree *tree);
+
+/* statements.c */
 
 /* The parts of a loop. All but the body may be NULL. */
 typedef struct {
@@ -132,6 +172,63 @@ FoLoop fo_node_loop(const FoNode *loop);
 /* Whether it is a loop, and not `do { ... } while (0)`. */
 bool fo_node_repeats(const FoNode *node);
 
+/* The parts of an if statement. `condition` is NULL for `if consteval`, and `no` may be NULL. */
+typedef struct {
+  FoNode *condition, *yes, *no;
+} FoBranches;
+
+FoBranches fo_node_branches(const FoNode *statement);
+bool fo_node_negates_consteval(const FoNode *statement);
+
+/* The semicolon or brace that ends a statement, which the node's own text may stop short of. If a
+ * macro supplies the semicolon, the token is some other one. */
+unsigned fo_statement_last_token(FoNode *statement);
+FoSpan fo_statement_span(FoNode *statement);
+
+/* Whether a word stands between the function's start and its body. */
+bool fo_function_says(FoNode *function, const char *words);
+
+/* calls.c */
+
+/* A member function's object is no argument, but an operator's is. Negative for `T(x)` of a
+ * dependent type, which has no callee among its children. */
+int fo_call_argument_count(const FoNode *call);
+FoNode *fo_call_argument(const FoNode *call, unsigned index); /* NULL past the last. */
+
+/* The parameter that takes the argument; NULL for an operator's object, or if it is not known. */
+FoDecl *fo_call_parameter(const FoNode *call, unsigned index);
+
+/* Likewise, but NULL unless the argument is the parameter's default. */
+FoDecl *fo_call_defaulted(const FoNode *call, unsigned index);
+
+bool fo_call_constructs(const FoNode *node);
+
+/* The object of a call such as `object.f()`. NULL if there is none, or it is an implicit `this`. */
+FoNode *fo_call_object(const FoNode *call);
+
+/* Whether the call is a conversion or a copy that has no text besides that of its operand. */
+bool fo_call_is_implicit(FoNode *call);
+
+/* The expression without its parentheses, and its implicit conversions and copies. */
+FoNode *fo_call_strip(FoNode *node);
+
+/* An operator with an operand of dependent type. `right` is NULL if it is unary. */
+typedef struct {
+  const char *sign; /* NULL if the node is no such operator. */
+  FoNode *left, *right;
+} FoDependent;
+
+FoDependent fo_dependent_operator(const FoNode *node);
+
+/* Whether it is a call that is resolved only when its template is instantiated. */
+bool fo_call_is_dependent(const FoNode *node);
+
+/* The unqualified name that such a call is made by; empty if it has none. */
+const char *fo_call_dependent_name(const FoNode *call);
+
+/* FoDecl: the functions that a node of kind FO_OVERLOADS_REF has found so far. */
+GPtrArray *fo_node_overloads(const FoNode *name);
+
 /* extent.c. These need a tree with a source. */
 
 /* Whether the node has a place in the source. A default argument has none. */
@@ -142,6 +239,9 @@ bool fo_node_is_placed(FoNode *node);
 FoSpan fo_node_span(FoNode *node);
 unsigned fo_node_first_token(FoNode *node);
 unsigned fo_node_last_token(FoNode *node);
+
+/* The file and the text of a node of any tree, as libclang gives them; or NULL. */
+FoSource *fo_node_locate(const FoNode *node, FoSpan *span);
 
 /* The token of the name that the node declares or uses; else of its start. */
 unsigned fo_node_name_token(const FoNode *node);
@@ -156,23 +256,5 @@ FoMacroCall *fo_token_obstacle(FoSource *source, unsigned token);
 /* How often macros put the text of the node, or one token, into the tree. */
 unsigned fo_node_copies(FoNode *node);
 unsigned fo_token_copies(FoTree *tree, unsigned token);
-
-/* type.c */
-
-CXType fo_type_bare(CXType type); /* Canonical and unqualified. */
-bool fo_type_same(CXType left, CXType right);
-bool fo_type_is_floating(CXType type); /* Real, complex, a vector or an atomic of those. */
-bool fo_type_is_integer(CXType type);  /* Also enumerations and _Bool. */
-bool fo_type_is_array(CXType type);
-bool fo_type_is_function(CXType type);
-bool fo_type_is_vector(CXType type);
-bool fo_type_is_variable(CXType type); /* Variably modified (C17 6.7.6). */
-bool fo_type_is_assignable(CXType type);
-
-/* The bits of precision of a floating type's significand, or of an integer type's value. */
-int fo_type_precision(CXType type);
-
-/* One step of sugar less: what a typedef, typeof or the like stands for. */
-CXType fo_type_desugar(CXType type);
 
 #endif

@@ -1,45 +1,7 @@
 /* Reads and parses a translation unit, and turns what goes wrong into diagnostics. */
-#include "syntax/unit.h"
+#include "syntax/libclang.h"
 #include <errno.h>
 #include <glib/gstdio.h>
-
-const char *fo_string(FoArena *arena, CXString string) {
-  const char *text = clang_getCString(string);
-  const char *copy = text && *text ? fo_arena_copy(arena, text, strlen(text)) : "";
-  clang_disposeString(string);
-  return copy;
-}
-
-FoSpan fo_range_span(CXSourceRange range) {
-  FoSpan span;
-  clang_getFileLocation(clang_getRangeStart(range), NULL, NULL, NULL, &span.begin);
-  clang_getFileLocation(clang_getRangeEnd(range), NULL, NULL, NULL, &span.end);
-  return span;
-}
-
-guint fo_cursor_hash(const void *cursor) {
-  return clang_hashCursor(*(const CXCursor *)cursor);
-}
-
-gboolean fo_cursor_equal(const void *left, const void *right) {
-  return clang_equalCursors(*(const CXCursor *)left, *(const CXCursor *)right) != 0;
-}
-
-const char *fo_cursor_print(FoArena *arena, CXCursor cursor, bool with_body) {
-  CXPrintingPolicy policy = clang_getCursorPrintingPolicy(cursor);
-  clang_PrintingPolicy_setProperty(policy, CXPrintingPolicy_TerseOutput, !with_body);
-  clang_PrintingPolicy_setProperty(policy, CXPrintingPolicy_SuppressInitializers, !with_body);
-  const char *text = fo_string(arena, clang_getCursorPrettyPrinted(cursor, policy));
-  clang_PrintingPolicy_dispose(policy);
-  return text;
-}
-
-bool fo_kind_is_function(enum CXCursorKind kind) {
-  return kind == CXCursor_FunctionDecl || kind == CXCursor_CXXMethod ||
-         kind == CXCursor_Constructor || kind == CXCursor_Destructor ||
-         kind == CXCursor_ConversionFunction || kind == CXCursor_FunctionTemplate ||
-         kind == CXCursor_LambdaExpr;
-}
 
 static const char *const TOO_LARGE = "the file is larger than the limit of 64 MiB; split it";
 
@@ -125,23 +87,6 @@ FoDraft *fo_unit_read(const FoRequest *request, GPtrArray *diagnostics) {
   return draft;
 }
 
-FoSource *fo_unit_locate(const FoUnit *unit, CXSourceLocation location, unsigned *offset) {
-  CXFile file = NULL;
-  clang_getFileLocation(location, &file, NULL, NULL, offset);
-  if (!file)
-    return NULL;
-  FoSource *source = g_hash_table_lookup(unit->by_file, file);
-  if (source)
-    return source;
-  /* A file that is reached by a second name has a second handle. */
-  FO_FOR_EACH (FoSource, known, unit->sources)
-    if (clang_File_isEqual(known->file, file)) {
-      g_hash_table_insert(unit->by_file, file, known);
-      return known;
-    }
-  return NULL;
-}
-
 FoDraftFile *fo_unit_draft_file(FoSource *source) {
   if (!source->draft)
     source->draft = fo_draft_open(source->unit->draft, source->path, source->text, source->size);
@@ -152,6 +97,7 @@ static FoSource *add_source(FoUnit *unit, CXFile file) {
   FoSource *source = FO_NEW(unit->arena, FoSource);
   size_t size = 0;
   source->unit = unit;
+  source->config = unit->config;
   source->file = file;
   source->path = fo_string(unit->arena, clang_getFileName(file));
   source->text = clang_getFileContents(unit->tu, file, &size);
@@ -184,7 +130,7 @@ static void report(FoUnit *unit, CXDiagnostic from, FoSeverity severity, GPtrArr
   FoSource *source = fo_unit_locate(unit, clang_getDiagnosticLocation(from), &offset);
   FoDiagnostic *diagnostic =
       fo_diagnostics_add(diagnostics, severity, source ? "compile-error" : "usage",
-                         source ? source->path : unit->parser->request->path, "%s",
+                         source ? source->path : unit->config->path, "%s",
                          fo_string(unit->arena, clang_getDiagnosticSpelling(from)));
   if (source)
     fo_source_locate(source, offset, diagnostic);
@@ -225,11 +171,18 @@ FoUnit *fo_unit_parse(const FoParser *parser, FoDraft *draft, GPtrArray *diagnos
   }
   FoArena *arena = fo_arena_new();
   FoUnit *unit = FO_NEW(arena, FoUnit);
-  *unit = (FoUnit){.arena = arena, .parser = parser, .draft = draft, .tu = tu};
+  *unit = (FoUnit){
+      .arena = arena, .config = &parser->config, .parser = parser, .draft = draft, .tu = tu};
   fo_arena_own(arena, tu, (GDestroyNotify)clang_disposeTranslationUnit);
   unit->sources = fo_arena_list(arena);
   unit->by_file = fo_arena_table(arena, NULL, NULL);
+  unit->types = fo_arena_table(arena, NULL, NULL);
+  unit->declarations = fo_arena_table(arena, NULL, NULL);
   clang_getInclusions(tu, visit_inclusion, unit);
+  FO_FOR_EACH (FoSource, source, unit->sources)
+    source->is_system =
+        source != unit->main &&
+        clang_Location_isInSystemHeader(clang_getLocationForOffset(tu, source->file, source->size));
   if (report_errors(unit, diagnostics))
     g_clear_pointer(&unit, fo_unit_free);
   return unit;

@@ -5,7 +5,8 @@
 #ifndef FO_VECTOR_LOOP_H
 #define FO_VECTOR_LOOP_H
 
-#include "outline/boundary.h"
+#include "facts/plan.h"
+#include "facts/variables.h"
 
 /* A shorter loop gains nothing. */
 enum { FO_MIN_TURNS = 8 };
@@ -24,7 +25,7 @@ typedef struct {
 /* A new variable: a vector for one of the user's, or a value that is computed ahead. */
 typedef struct {
   const char *wish;
-  enum CXTypeKind type;
+  FoTypeKind type;
   bool is_vector;
   bool is_read;
   FoNode *home;   /* A use of the user's variable, if that outlives the loop. */
@@ -51,7 +52,7 @@ typedef enum {
 /* The value of an expression in all lanes. */
 struct FoLanes {
   FoLanesKind kind;
-  enum CXTypeKind type;
+  FoTypeKind type;
   bool is_uniform; /* It is one scalar for all lanes and turns. */
   FoNode *node;
   const char *sign;
@@ -133,7 +134,7 @@ typedef struct {
 /* Records the first obstacle. Returns NULL. */
 void *fo_loop_refuse(FoLoopReader *reader, FoNode *cause, const char *why);
 
-FoLaneVariable *fo_loop_add_variable(FoLoopReader *reader, const char *wish, enum CXTypeKind type);
+FoLaneVariable *fo_loop_add_variable(FoLoopReader *reader, const char *wish, FoTypeKind type);
 void fo_loop_add_step(FoLoopReader *reader, FoLaneStep step);
 
 /* loops_memory.c */
@@ -159,8 +160,8 @@ void fo_loop_find_overlaps(FoLoopReader *reader);
 /* loops_values.c. Each returns NULL once there is an obstacle. */
 
 FoLanes *fo_lanes_of(FoLoopReader *reader, FoNode *node);
-FoLanes *fo_lanes_number(FoLoopReader *reader, double number, enum CXTypeKind type);
-FoLanes *fo_lanes_convert(FoLoopReader *reader, FoLanes *value, enum CXTypeKind type);
+FoLanes *fo_lanes_number(FoLoopReader *reader, double number, FoTypeKind type);
+FoLanes *fo_lanes_convert(FoLoopReader *reader, FoLanes *value, FoTypeKind type);
 FoLanes *fo_lanes_binary(FoLoopReader *reader, const char *sign, FoLanes *left, FoLanes *right);
 
 /* The value as a vector, even if it is uniform. */
@@ -175,18 +176,14 @@ const char *fo_lanes_sign(const FoNode *operation);
 /* Whether dividing by `divisor` is multiplying by a number that is normal in every format. */
 bool fo_lanes_has_reciprocal(double divisor);
 
-static inline enum CXTypeKind fo_lanes_type(const FoNode *node) {
-  return clang_getCanonicalType(fo_node_type(node)).kind;
-}
-
-static inline bool fo_lanes_is_real(enum CXTypeKind type) {
-  return type == CXType_Float || type == CXType_Double;
+static inline bool fo_lanes_is_real(FoTypeKind type) {
+  return type == FO_TYPE_FLOAT || type == FO_TYPE_DOUBLE;
 }
 
 /* Whether vectors of it are converted by way of int, as its scalars are. */
-static inline bool fo_lanes_is_small(enum CXTypeKind type) {
-  return type == CXType_Int || type == CXType_Short || type == CXType_UShort ||
-         type == CXType_SChar || type == CXType_UChar;
+static inline bool fo_lanes_is_small(FoTypeKind type) {
+  return type == FO_TYPE_INT || type == FO_TYPE_SHORT || type == FO_TYPE_USHORT ||
+         type == FO_TYPE_SCHAR || type == FO_TYPE_UCHAR;
 }
 
 #endif

@@ -10,46 +10,46 @@ static bool escapes(FoLoopHost *host, const FoNode *declaration) {
     FoTree *tree = declaration->tree;
     host->escaping = fo_arena_table(tree->arena, NULL, NULL);
     FO_FOR_SUBTREE (node, tree->root)
-      if (node->kind == CXCursor_DeclRefExpr && (fo_use_of(node) & FO_ESCAPES) &&
-          node->parent->kind != CXCursor_LambdaExpr)
-        g_hash_table_add(host->escaping, fo_node_target(node));
+      if (node->kind == FO_NAME_EXPR && (fo_use_of(node) & FO_ESCAPES) &&
+          node->parent->kind != FO_LAMBDA_EXPR)
+        g_hash_table_add(host->escaping, node->target);
   }
   return g_hash_table_contains(host->escaping, declaration);
 }
 
 FoNode *fo_loop_private_variable(FoLoopReader *reader, const FoNode *name) {
-  FoNode *variable = name->kind == CXCursor_DeclRefExpr ? fo_node_target(name) : NULL;
-  if (!variable || (variable->kind != CXCursor_VarDecl && variable->kind != CXCursor_ParmDecl) ||
-      clang_Cursor_hasVarDeclGlobalStorage(variable->cursor) == 1)
+  FoNode *variable = name->kind == FO_NAME_EXPR ? name->target : NULL;
+  if (!variable || (variable->kind != FO_VAR_DECL && variable->kind != FO_PARAM_DECL) ||
+      fo_decl_is(variable->decl, FO_HAS_STATIC_STORAGE))
     return NULL;
-  enum CXTypeKind type = fo_lanes_type(variable);
-  bool is_reference = type == CXType_LValueReference || type == CXType_RValueReference;
+  FoTypeKind type = variable->type->kind;
+  bool is_reference = type == FO_TYPE_LVALUE_REFERENCE || type == FO_TYPE_RVALUE_REFERENCE;
   return is_reference || escapes(reader->host, variable) ? NULL : variable;
 }
 
 static bool is_cast(const FoNode *node) {
-  return fo_node_is_cast(node) || node->kind == CXCursor_ParenExpr;
+  return fo_node_is_cast(node) || node->kind == FO_PAREN_EXPR;
 }
 
 /* libclang gives an array parameter the type that it was declared with. */
 static bool is_address(const FoNode *node) {
-  return fo_lanes_type(node) == CXType_Pointer || fo_type_is_array(fo_node_type(node));
+  return node->type->kind == FO_TYPE_POINTER || fo_type_is_array(node->type);
 }
 
 FoNode *fo_loop_container(const FoNode *call) {
   FoTree *tree = call->tree;
-  CXCursor method = clang_getCursorReferenced(call->cursor);
-  if (call->kind != CXCursor_CallExpr || method.kind != CXCursor_CXXMethod || call->size < 3 ||
-      !clang_Location_isInSystemHeader(clang_getCursorLocation(method)))
+  FoDecl *method = call->decl;
+  if (call->kind != FO_CALL_EXPR || fo_decl_kind(method) != FO_METHOD_DECL || call->size < 3 ||
+      !fo_decl_is(method, FO_IS_SYSTEM))
     return NULL;
-  CXCursor owner = clang_getCursorSemanticParent(method);
-  const char *name = fo_cursor_name(tree->arena, method);
-  const char *space = fo_cursor_name(tree->arena, clang_getCursorSemanticParent(owner));
-  if (!fo_is_one_of(fo_cursor_name(tree->arena, owner), "vector array span valarray") ||
+  FoDecl *owner = fo_decl_parent(method);
+  const char *name = fo_decl_name(method);
+  const char *space = fo_decl_name(fo_decl_parent(owner));
+  if (!fo_is_one_of(fo_decl_name(owner), "vector array span valarray") ||
       !fo_is_one_of(space, "std __1 __ndk1"))
     return NULL;
   if (g_str_equal(name, "size"))
-    return (call + 1)->kind == CXCursor_MemberRefExpr ? (FoNode *)call + 2 : NULL;
+    return (call + 1)->kind == FO_MEMBER_EXPR ? (FoNode *)call + 2 : NULL;
   /* A vector loop would check the subscript of its first lane only. */
   FoMacro *hardening = fo_macro_named(tree->unit, "_LIBCPP_HARDENING_MODE");
   bool is_checked = fo_macro_named(tree->unit, "_GLIBCXX_ASSERTIONS") ||
@@ -57,47 +57,46 @@ FoNode *fo_loop_container(const FoNode *call) {
                      !g_str_has_suffix(hardening->body->pdata[0], "_DEFAULT") &&
                      !g_str_has_suffix(hardening->body->pdata[0], "_NONE"));
   return g_str_equal(name, "operator[]") && !is_checked && fo_node_child(call, 2) &&
-                 fo_type_is_integer(fo_node_type(fo_node_last_child(call)))
+                 fo_type_is_integer(fo_node_last_child(call)->type)
              ? (FoNode *)call + 1
              : NULL;
 }
 
 /* Notes a read of the object, which a store could change. */
 static bool note_object(FoLoopReader *reader, FoNode *node) {
-  CXType type = clang_getCanonicalType(fo_node_type(node));
-  if (fo_type_is_array(type) || type.kind == CXType_Record)
+  const FoType *type = node->type->canonical;
+  if (fo_type_is_array(type) || type->kind == FO_TYPE_RECORD)
     return true;
   const FoNode *root = node;
-  while (root->kind == CXCursor_MemberRefExpr && root->size > 1 && !is_address(root + 1))
+  while (root->kind == FO_MEMBER_EXPR && root->size > 1 && !is_address(root + 1))
     root = fo_node_strip(root + 1);
-  const FoNode *variable = fo_node_target(root);
-  if (variable && clang_Cursor_getStorageClass(variable->cursor) == CX_SC_Register)
+  const FoNode *variable = root->target;
+  if (variable && fo_decl_is(variable->decl, FO_SAYS_REGISTER))
     return true;
-  if (root->kind == CXCursor_CallExpr && fo_lanes_type(root) == CXType_Bool)
+  if (root->kind == FO_CALL_EXPR && root->type->kind == FO_TYPE_BOOL)
     return false; /* An element of vector<bool> has no address. */
   g_ptr_array_add(reader->objects, node);
-  return !fo_operation_is_bit_field(node);
+  return !fo_node_is_bit_field(node);
 }
 
 static bool is_invariant_name(FoLoopReader *reader, FoNode *name) {
-  CXCursor declaration = clang_getCursorReferenced(name->cursor);
-  FoNode *local = fo_node_target(name);
+  FoDecl *declaration = name->decl;
+  FoNode *local = name->target;
   const FoIndex *index = g_hash_table_lookup(reader->indices, local);
   if (index)
     return !index->advances;
   if (local == reader->counter || g_hash_table_contains(reader->changed, local))
     return false;
-  if (declaration.kind != CXCursor_VarDecl && declaration.kind != CXCursor_ParmDecl)
-    return declaration.kind == CXCursor_EnumConstantDecl ||
-           declaration.kind == CXCursor_NonTypeTemplateParameter;
-  bool is_constant =
-      clang_isConstQualifiedType(clang_getCanonicalType(clang_getCursorType(declaration)));
+  if (fo_decl_kind(declaration) != FO_VAR_DECL && fo_decl_kind(declaration) != FO_PARAM_DECL)
+    return fo_decl_kind(declaration) == FO_ENUM_CONSTANT_DECL ||
+           fo_decl_kind(declaration) == FO_VALUE_TEMPLATE_PARAM_DECL;
+  bool is_constant = fo_type_is_const(fo_decl_type(declaration));
   return is_constant || fo_loop_private_variable(reader, name) || note_object(reader, name);
 }
 
 static bool has_invariant_parts(FoLoopReader *reader, FoNode *node) {
   FO_FOR_CHILDREN (child, node)
-    if (clang_isExpression(child->kind) && !child->is_constant &&
+    if (fo_kind_is_expression(child->kind) && !child->is_constant &&
         !fo_loop_is_invariant(reader, child))
       return false;
   return true;
@@ -106,7 +105,7 @@ static bool has_invariant_parts(FoLoopReader *reader, FoNode *node) {
 /* The check for overlaps takes the address of each object, even one that a turn would not read. */
 static bool is_invariant_choice(FoLoopReader *reader, FoNode *node) {
   unsigned count = reader->objects->len;
-  return !fo_type_is_floating(fo_node_type(node)) && has_invariant_parts(reader, node) &&
+  return !fo_type_is_floating(node->type) && has_invariant_parts(reader, node) &&
          reader->objects->len == count;
 }
 
@@ -122,32 +121,32 @@ static bool is_invariant(FoLoopReader *reader, FoNode *node) {
   if (fo_operation_of(node))
     return false;
   switch (node->kind) {
-  case CXCursor_IntegerLiteral:
-  case CXCursor_FloatingLiteral:
-  case CXCursor_CharacterLiteral:
-  case CXCursor_CXXThisExpr:
+  case FO_INTEGER_LITERAL:
+  case FO_FLOATING_LITERAL:
+  case FO_CHARACTER_LITERAL:
+  case FO_THIS_EXPR:
     return true;
-  case CXCursor_UnaryExpr:
+  case FO_SIZEOF_EXPR:
     return fo_node_integer(node, &(long long){0});
-  case CXCursor_DeclRefExpr:
+  case FO_NAME_EXPR:
     return is_invariant_name(reader, node);
-  case CXCursor_MemberRefExpr:
-    return clang_getCursorReferenced(node->cursor).kind == CXCursor_FieldDecl &&
-           has_invariant_parts(reader, node) && note_object(reader, node);
-  case CXCursor_ArraySubscriptExpr:
-    return !fo_type_is_vector(fo_node_type(node + 1)) && has_invariant_parts(reader, node) &&
+  case FO_MEMBER_EXPR:
+    return fo_decl_kind(node->decl) == FO_FIELD_DECL && has_invariant_parts(reader, node) &&
            note_object(reader, node);
-  case CXCursor_UnaryOperator:
-    if (node->op == CXUnaryOperator_Deref)
+  case FO_SUBSCRIPT_EXPR:
+    return !fo_type_is_vector(node[1].type) && has_invariant_parts(reader, node) &&
+           note_object(reader, node);
+  case FO_UNARY_OPERATOR:
+    if (node->op == FO_OP_DEREF)
       return has_invariant_parts(reader, node) && note_object(reader, node);
-    return node->op >= CXUnaryOperator_Plus && node->op <= CXUnaryOperator_LNot &&
+    return (node->op & (FO_OP_PLUS | FO_OP_MINUS | FO_OP_COMPLEMENT | FO_OP_NOT)) &&
            has_invariant_parts(reader, node);
-  case CXCursor_BinaryOperator:
-    return node->op >= CXBinaryOperator_Mul && node->op <= CXBinaryOperator_Or &&
+  case FO_BINARY_OPERATOR:
+    return (node->op & (FO_OPS_ARITHMETIC | FO_OPS_INTEGER | FO_OPS_COMPARISON)) &&
            has_invariant_parts(reader, node);
-  case CXCursor_CallExpr:
+  case FO_CALL_EXPR:
     return is_invariant_call(reader, node);
-  case CXCursor_ConditionalOperator:
+  case FO_CONDITIONAL_OPERATOR:
     return is_invariant_choice(reader, node);
   default:
     return is_cast(node) && has_invariant_parts(reader, node);
@@ -166,15 +165,14 @@ bool fo_loop_is_invariant(FoLoopReader *reader, FoNode *node) {
 static void append_key(GString *key, FoNode *root) {
   FO_FOR_SUBTREE (node, root) {
     double number;
-    bool is_named = node->kind == CXCursor_DeclRefExpr || node->kind == CXCursor_MemberRefExpr;
+    bool is_named = node->kind == FO_NAME_EXPR || node->kind == FO_MEMBER_EXPR;
     g_string_append_printf(key, "(%d %d %u %p", node->kind, node->op, node->size,
-                           clang_getCanonicalType(fo_node_type(node)).data[0]);
+                           (void *)node->type->canonical);
     if (is_named)
-      g_string_append_printf(
-          key, " %p", clang_getCanonicalCursor(clang_getCursorReferenced(node->cursor)).data[0]);
-    else if (node->kind == CXCursor_IntegerLiteral && fo_operation_literal(node, &number))
+      g_string_append_printf(key, " %p", (void *)fo_decl_first(node->decl));
+    else if (node->kind == FO_INTEGER_LITERAL && fo_operation_literal(node, &number))
       g_string_append_printf(key, " %a", number);
-    else if (node->size == 1 && node->kind != CXCursor_CXXThisExpr)
+    else if (node->size == 1 && node->kind != FO_THIS_EXPR)
       g_string_append_printf(key, " %p", (void *)node);
   }
 }
@@ -214,26 +212,24 @@ static bool read_terms(FoLoopReader *reader, FoNode *node, Sum *sum, int sign) {
 /* A cast keeps the step, unless it is to a narrow type or to a pointer to another type. */
 static bool keeps_step(const FoNode *cast, const FoNode *operand) {
   if (is_address(cast) || is_address(operand))
-    return cast->kind == CXCursor_ParenExpr;
-  return fo_type_is_integer(fo_node_type(cast)) && fo_type_is_integer(fo_node_type(operand)) &&
-         fo_type_precision(fo_node_type(cast)) >= 32;
+    return cast->kind == FO_PAREN_EXPR;
+  return fo_type_is_integer(cast->type) && fo_type_is_integer(operand->type) &&
+         fo_type_precision(cast->type) >= 32;
 }
 
 static bool read_sum(FoLoopReader *reader, FoNode *node, Sum *sum) {
-  FoNode *variable = fo_node_target(node);
+  FoNode *variable = node->target;
   if (variable && variable == reader->counter)
     return true;
-  if (!sum->wraps && fo_lanes_type(node) == CXType_UInt &&
-      fo_node_target(fo_node_strip(node)) != reader->counter)
+  if (!sum->wraps && node->type->kind == FO_TYPE_UINT &&
+      fo_node_strip(node)->target != reader->counter)
     sum->wraps = node;
   if (variable)
     return g_hash_table_contains(reader->indices, variable) &&
            read_sum(reader, fo_node_initializer(variable), sum);
-  if (fo_node_is_binary(node, CXBinaryOperator_Add) ||
-      fo_node_is_binary(node, CXBinaryOperator_Sub))
-    return !fo_type_is_floating(fo_node_type(node)) &&
-           (is_address(node) || !is_address(node + 1)) &&
-           read_terms(reader, node, sum, node->op == CXBinaryOperator_Add ? 1 : -1);
+  if (fo_node_is_binary(node, FO_OP_ADD) || fo_node_is_binary(node, FO_OP_SUB))
+    return !fo_type_is_floating(node->type) && (is_address(node) || !is_address(node + 1)) &&
+           read_terms(reader, node, sum, node->op == FO_OP_ADD ? 1 : -1);
   FoNode *operand = fo_node_last_child(node);
   return is_cast(node) && operand && keeps_step(node, operand) && read_sum(reader, operand, sum);
 }
@@ -245,15 +241,13 @@ bool fo_loop_advances(FoLoopReader *reader, FoNode *node) {
 
 bool fo_loop_add_stream(FoLoopReader *reader, FoNode *place, bool is_store) {
   Sum sum = {fo_arena_string(reader->arena), 0, NULL};
-  bool is_element = place->kind == CXCursor_ArraySubscriptExpr
+  bool is_element = place->kind == FO_SUBSCRIPT_EXPR
                         ? is_address(place + 1) || is_address(fo_node_last_child(place))
                         : fo_loop_container(place) == place + 1;
-  if (is_element
-          ? !read_terms(reader, place, &sum, 1)
-          : !fo_node_is_unary(place, CXUnaryOperator_Deref) || !read_sum(reader, place + 1, &sum))
+  if (is_element ? !read_terms(reader, place, &sum, 1)
+                 : !fo_node_is_unary(place, FO_OP_DEREF) || !read_sum(reader, place + 1, &sum))
     return false;
-  long long length =
-      clang_getArraySize(clang_getCanonicalType(fo_node_type(fo_node_strip(place + 1))));
+  long long length = fo_type_length(fo_node_strip(place + 1)->type);
   if (length > 1 && length < FO_MIN_TURNS)
     fo_loop_refuse(reader, place, "this array has too few elements to gain");
   FoStream *stream = FO_NEW(reader->arena, FoStream);
@@ -263,23 +257,21 @@ bool fo_loop_add_stream(FoLoopReader *reader, FoNode *place, bool is_store) {
 }
 
 /* The array variable that holds the stream, or a null cursor if it is reached by a pointer. */
-static CXCursor array_of(const FoNode *node) {
-  while (node->kind == CXCursor_ArraySubscriptExpr &&
-         fo_type_is_array(fo_node_type(fo_node_strip(node + 1))))
+static FoDecl *array_of(const FoNode *node) {
+  while (node->kind == FO_SUBSCRIPT_EXPR && fo_type_is_array(fo_node_strip(node + 1)->type))
     node = fo_node_strip(node + 1);
-  CXCursor variable = clang_getCanonicalCursor(clang_getCursorReferenced(node->cursor));
+  FoDecl *variable = fo_decl_first(node->decl);
   /* Two names with linkage may be aliases. */
-  bool is_array = node->kind == CXCursor_DeclRefExpr && variable.kind == CXCursor_VarDecl &&
-                  fo_type_is_array(clang_getCursorType(variable)) &&
-                  clang_getCursorLinkage(variable) == CXLinkage_NoLinkage;
-  return is_array ? variable : clang_getNullCursor();
+  bool is_array = node->kind == FO_NAME_EXPR && fo_decl_kind(variable) == FO_VAR_DECL &&
+                  fo_type_is_array(fo_decl_type(variable)) &&
+                  fo_decl_is(variable, FO_HAS_NO_LINKAGE);
+  return is_array ? variable : NULL;
 }
 
 static bool are_distinct_arrays(const FoNode *left, const FoNode *right) {
-  CXCursor first = array_of(left);
-  CXCursor second = array_of(right);
-  return !clang_Cursor_isNull(first) && !clang_Cursor_isNull(second) &&
-         !clang_equalCursors(first, second);
+  FoDecl *first = array_of(left);
+  FoDecl *second = array_of(right);
+  return first && second && !(first == second);
 }
 
 static void add_overlap(FoLoopReader *reader, GHashTable *seen, FoOverlap overlap, char *key) {
@@ -298,8 +290,7 @@ static void compare_streams(FoLoopReader *reader, GHashTable *seen, const FoStre
                             const FoStream *second) {
   long long distance = second->offset - first->offset;
   bool is_related = g_str_equal(first->key, second->key);
-  bool is_alike = clang_Type_getSizeOf(fo_node_type(first->node)) ==
-                  clang_Type_getSizeOf(fo_node_type(second->node));
+  bool is_alike = fo_type_size(first->node->type) == fo_type_size(second->node->type);
   if (is_related && distance > 0 && distance < MAX_LANES)
     fo_loop_refuse(reader, first->node, "one turn depends on an element of another");
   else if (!is_related)

@@ -2,19 +2,8 @@
 #include "syntax/macro.h"
 #include "vector/vector.h"
 
-FoLoopHost fo_loops_host(const FoPlanner *planner, const FoFunction *function) {
-  return (FoLoopHost){function, planner->summaries, NULL, fo_openmp_constructs(function)};
-}
-
-unsigned fo_loops_last_token(FoNode *statement) {
-  const FoNode *inner = statement;
-  while (inner->kind != CXCursor_DoStmt &&
-         (fo_node_is_loop(inner) || inner->kind == CXCursor_IfStmt ||
-          inner->kind == CXCursor_SwitchStmt || inner->kind == CXCursor_UnexposedStmt))
-    inner = inner->size > 1 ? fo_node_last_child(inner) : inner->parent->tree->root;
-  unsigned last = fo_node_last_token(statement);
-  bool is_whole = inner->kind == CXCursor_CompoundStmt || inner->kind == CXCursor_NullStmt;
-  return is_whole ? last : fo_source_live_token(statement->tree->source, last + 1, 1);
+FoLoopHost fo_loops_host(const FoFacts *facts, const FoFunction *function) {
+  return (FoLoopHost){function, facts->summaries, NULL, fo_openmp_constructs(function)};
 }
 
 /* The directive that the token belongs to. */
@@ -44,13 +33,13 @@ static bool has_own_pragma(FoNode *loop) {
       return true;
     token = directive->first - 1;
   }
-  return loop->parent->kind == CXCursor_UnexposedStmt;
+  return loop->parent->kind == FO_WRAPPER_STMT;
 }
 
 /* The vector loop is written from the tree, so it would miss what other directives do. */
 static bool has_directives(FoNode *loop) {
   FoSource *source = loop->tree->source;
-  FoSpan span = fo_source_span(source, fo_node_first_token(loop), fo_loops_last_token(loop));
+  FoSpan span = fo_source_span(source, fo_node_first_token(loop), fo_statement_last_token(loop));
   FO_FOR_DIRECTIVES (directive, source, span) {
     bool is_empty_arm = directive->kind <= FO_ELSE && directive->closer->span.end < span.end &&
                         (directive + 1)->first == directive->last + 1;
@@ -101,9 +90,9 @@ static const char *obstacle_in_text(const FoLoopHost *host, FoNode *loop) {
 }
 
 static const char *obstacle_in_unit(FoUnit *unit) {
-  if (!fo_macro_named(unit, "__x86_64__") && !fo_macro_named(unit, "__aarch64__"))
+  if (!unit->target.has_vector_loops)
     return "vector loops are written for x86-64 and AArch64 only";
-  return unit->parser->fast_math ? "fast-math flags let vectors be computed in other ways" : NULL;
+  return unit->config->fast_math ? "fast-math flags let vectors be computed in other ways" : NULL;
 }
 
 /* The width is chosen once for the file, but these may narrow the registers of one function. */
@@ -115,31 +104,26 @@ static bool changes_target(const FoFunction *function) {
   FO_FOR_DIRECTIVES (pragma, source, ((FoSpan){0, may_narrow ? function->code->item->span.end : 0}))
     if (pragma->words && g_str_has_prefix(pragma->words, "GCC target"))
       return true;
-  const char *text =
-      clang_Cursor_hasAttrs(function->node->cursor)
-          ? fo_cursor_print(function->node->tree->arena, function->node->cursor, false)
-          : "";
-  return strstr(text, "target") && (strstr(text, "no-") || strstr(text, "arch=") ||
-                                    strstr(text, "+no") || strstr(text, "general-regs"));
+  FO_FOR_EACH (FoAttribute, attribute, fo_decl_attributes(function->node->decl))
+    if (g_str_has_prefix(attribute->name, "target") &&
+        g_regex_match_simple("no-|arch=|\\+no|general-regs", attribute->text, G_REGEX_RAW, 0))
+      return true;
+  return false;
 }
 
 /* Neither `asm` nor a vector type may stand in every kind of constant expression. */
 static bool is_constexpr(const FoNode *loop) {
-  for (const FoNode *node = fo_node_function(loop); node; node = fo_node_function(node)) {
-    const char *text = node->tree->unit->is_cxx && node->kind != CXCursor_LambdaExpr
-                           ? fo_cursor_print(node->tree->arena, node->cursor, false)
-                           : "";
-    if (strstr(text, "constexpr ") || strstr(text, "consteval "))
+  for (const FoNode *node = fo_node_function(loop); node; node = fo_node_function(node))
+    if (node->kind != FO_LAMBDA_EXPR && fo_decl_is(node->decl, FO_IS_CONSTEXPR))
       return true;
-  }
   return false;
 }
 
-static FoVectorLoop *analyse(const FoPlanner *planner, FoLoopHost *host, FoNode *node) {
+static FoVectorLoop *analyse(const FoFacts *facts, FoLoopHost *host, FoNode *node) {
   FoVectorLoop *loop = fo_loop_analyse(host, node);
   if (loop->obstacle.rule)
     return loop;
-  const char *obstacle = obstacle_in_unit(planner->unit);
+  const char *obstacle = obstacle_in_unit(facts->unit);
   if (!obstacle && fo_regions_state(host->function->code, node).round)
     obstacle = "it is under FENV_ROUND";
   if (!obstacle && changes_target(host->function))
@@ -153,24 +137,23 @@ static FoVectorLoop *analyse(const FoPlanner *planner, FoLoopHost *host, FoNode 
   return loop;
 }
 
-bool fo_loops_would_widen(const FoPlanner *planner, FoLoopHost *host, FoNode *loop) {
-  return !analyse(planner, host, loop)->obstacle.rule;
+bool fo_loops_would_widen(const FoFacts *facts, FoLoopHost *host, FoNode *loop) {
+  return !analyse(facts, host, loop)->obstacle.rule;
 }
 
 /* Whether only the loop's start leads into it, and nothing in it can enable a trap. */
-static bool is_quiet(const FoPlanner *planner, FoNode *loop, const FoNode *known) {
+static bool is_quiet(const FoFacts *facts, FoNode *loop, const FoNode *known) {
   FO_FOR_SUBTREE (node, loop) {
     const FoSummary *callee =
-        node->kind == CXCursor_CallExpr ? fo_summaries_of_call(planner->summaries, node) : NULL;
+        node->kind == FO_CALL_EXPR ? fo_summaries_of_call(facts->summaries, node) : NULL;
     bool is_math = callee && callee->role >= FO_EXACT_MATH && callee->role <= FO_OTHER_MATH;
-    bool runs_code =
-        (node->kind == CXCursor_CallExpr && !is_math && !fo_loop_container(node)) ||
-        node->kind == CXCursor_GCCAsmStmt || node->kind == CXCursor_CXXNewExpr ||
-        node->kind == CXCursor_CXXDeleteExpr || node->kind == CXCursor_CXXForRangeStmt ||
-        (node->kind == CXCursor_VarDecl &&
-         (clang_Cursor_hasAttrs(node->cursor) || !clang_isPODType(fo_node_type(node))));
-    if (runs_code || node->kind == CXCursor_LabelStmt || node->kind == CXCursor_CaseStmt ||
-        node->kind == CXCursor_DefaultStmt)
+    bool runs_code = (node->kind == FO_CALL_EXPR && !is_math && !fo_loop_container(node)) ||
+                     node->kind == FO_ASM_STMT || node->kind == FO_NEW_EXPR ||
+                     node->kind == FO_DELETE_EXPR || node->kind == FO_RANGE_FOR_STMT ||
+                     (node->kind == FO_VAR_DECL &&
+                      (fo_decl_is(node->decl, FO_HAS_ATTRIBUTES) || !fo_type_is_pod(node->type)));
+    if (runs_code || node->kind == FO_LABEL_STMT || node->kind == FO_CASE_STMT ||
+        node->kind == FO_DEFAULT_STMT)
       return false;
     if (node == known)
       node = fo_node_skip(node);
@@ -179,22 +162,22 @@ static bool is_quiet(const FoPlanner *planner, FoNode *loop, const FoNode *known
 }
 
 /* Reading the control register takes as long as a short loop, so a nest of loops reads it once. */
-static FoNode *find_nest(const FoPlanner *planner, const FoNode *root, FoNode *loop,
+static FoNode *find_nest(const FoFacts *facts, const FoNode *root, FoNode *loop,
                          GHashTable *verdicts) {
   FoNode *nest = loop;
   for (FoNode *outer = loop->parent;
        !fo_kind_is_function(outer->kind) && fo_node_holds(root, outer); outer = outer->parent) {
-    if (outer->kind != CXCursor_ForStmt && outer->kind != CXCursor_WhileStmt)
+    if (outer->kind != FO_FOR_STMT && outer->kind != FO_WHILE_STMT)
       continue;
     const FoToken *tokens = outer->tree->source->tokens;
     if (!g_hash_table_contains(verdicts, outer)) {
       bool is_plain = !tokens[fo_node_first_token(outer)].call &&
-                      !tokens[fo_loops_last_token(outer)].call &&
-                      fo_token_is_one_of(&tokens[fo_loops_last_token(outer)], "; }") &&
+                      !tokens[fo_statement_last_token(outer)].call &&
+                      fo_token_is_one_of(&tokens[fo_statement_last_token(outer)], "; }") &&
                       !has_own_pragma(outer) && !has_directives(outer);
       g_hash_table_insert(verdicts, outer,
-                          is_plain && is_quiet(planner, outer, nest == loop ? NULL : nest) ? outer
-                                                                                           : NULL);
+                          is_plain && is_quiet(facts, outer, nest == loop ? NULL : nest) ? outer
+                                                                                         : NULL);
     }
     if (!g_hash_table_lookup(verdicts, outer))
       break;
@@ -204,9 +187,9 @@ static FoNode *find_nest(const FoPlanner *planner, const FoNode *root, FoNode *l
 }
 
 typedef struct {
-  const FoPlanner *planner;
-  const FoVetoes *vetoes;
-  FoPlan *plan;
+  const FoFacts *facts;
+  const FoPlan *plan;
+  GPtrArray *loops;
   FoLoopHost host;
   GHashTable *verdicts; /* Each loop that may start a nest, to itself if it can. */
 } Chooser;
@@ -214,19 +197,19 @@ typedef struct {
 static void plan_loop(Chooser *chooser, const FoNode *root, FoNode *node) {
   const FoCode *code = chooser->plan->function->code;
   FoLoopPlan *loop = FO_NEW(node->tree->arena, FoLoopPlan);
-  *loop = (FoLoopPlan){.node = node, .reason = chooser->vetoes->of[FO_FEATURE_LOOPS]};
-  g_ptr_array_add(chooser->plan->loops, loop);
+  *loop = (FoLoopPlan){.node = node, .reason = chooser->plan->vetoes->of[FO_FEATURE_LOOPS]};
+  g_ptr_array_add(chooser->loops, loop);
   if (is_remainder(node))
     loop->reason = fo_reason("loop-not-widened", node, "it follows its own vector loop");
   if (loop->reason.rule)
     return;
-  FoVectorLoop *vector = analyse(chooser->planner, &chooser->host, node);
+  FoVectorLoop *vector = analyse(chooser->facts, &chooser->host, node);
   loop->reason = vector->obstacle;
   if (loop->reason.rule) {
-    loop->exacts = fo_exact_find(chooser->planner, code, node);
+    loop->exacts = fo_exact_find(chooser->facts, code, node);
   } else {
     loop->vector = vector;
-    loop->nest = find_nest(chooser->planner, root, node, chooser->verdicts);
+    loop->nest = find_nest(chooser->facts, root, node, chooser->verdicts);
   }
 }
 
@@ -234,7 +217,7 @@ static void plan_code(Chooser *chooser, FoNode *root) {
   const FoCode *code = chooser->plan->function->code;
   FO_FOR_SUBTREE (node, root) {
     long long condition = 1;
-    if (node->kind == CXCursor_DoStmt)
+    if (node->kind == FO_DO_STMT)
       fo_node_integer(fo_node_last_child(node), &condition);
     if (fo_node_is_loop(node) && condition && !node->is_unevaluated && fo_node_is_placed(node) &&
         (fo_node_is_loop(root) || fo_state_is_strict(fo_regions_state(code, node))))
@@ -242,11 +225,12 @@ static void plan_code(Chooser *chooser, FoNode *root) {
   }
 }
 
-void fo_loops_plan(const FoPlanner *planner, FoPlan *plan, const FoVetoes *vetoes) {
+GPtrArray *fo_vector_plan(const FoFacts *facts, const FoPlan *plan) {
+  GPtrArray *loops = fo_arena_list(plan->function->code->tree->arena);
   if (!plan->function->is_strict && plan->regions->len == 0)
-    return;
+    return loops;
   g_autoptr(GHashTable) verdicts = g_hash_table_new(NULL, NULL);
-  Chooser chooser = {planner, vetoes, plan, fo_loops_host(planner, plan->function), verdicts};
+  Chooser chooser = {facts, plan, loops, fo_loops_host(facts, plan->function), verdicts};
   const FoRegion *previous = NULL;
   if (plan->function->is_strict)
     plan_code(&chooser, plan->function->body);
@@ -258,4 +242,32 @@ void fo_loops_plan(const FoPlanner *planner, FoPlan *plan, const FoVetoes *vetoe
       plan_code(&chooser, node);
     previous = region->region;
   }
+  return loops;
+}
+
+static void explain_loop(const FoOutput *output, const FoLoopPlan *loop, GPtrArray *diagnostics) {
+  FoSource *source = output->source;
+  unsigned offset = fo_node_span(loop->node).begin;
+  unsigned count = loop->vector   ? loop->vector->overlaps->len
+                   : loop->exacts ? loop->exacts->len
+                                  : 0;
+  const char *plural = count == 1 ? "" : "s";
+  if (loop->vector) {
+    fo_explain_at(diagnostics, FO_REMARK, "loop-widened", source, offset,
+                  "loop widened to SIMD, with %u overlap check%s%s", count, plural,
+                  loop->vector->branches->len ? ", until its branch is taken" : "");
+    return;
+  }
+  fo_explain_at(diagnostics, FO_REMARK, "loop-not-widened", source, offset,
+                "loop not widened: %s%s", loop->reason.message,
+                count ? fo_arena_printf(output->arena, "; %u constant%s simplified", count, plural)
+                      : "");
+  if (fo_source_line_start(source, loop->reason.offset) != fo_source_line_start(source, offset))
+    fo_explain_at(diagnostics, FO_NOTE, "loop-not-widened", source, loop->reason.offset,
+                  "the cause is here");
+}
+
+void fo_vector_explain(const FoOutput *output, const GPtrArray *loops, GPtrArray *diagnostics) {
+  FO_FOR_EACH (FoLoopPlan, loop, loops)
+    explain_loop(output, loop, diagnostics);
 }

@@ -13,7 +13,7 @@ void *fo_loop_refuse(FoLoopReader *reader, FoNode *cause, const char *why) {
   return NULL;
 }
 
-FoLaneVariable *fo_loop_add_variable(FoLoopReader *reader, const char *wish, enum CXTypeKind type) {
+FoLaneVariable *fo_loop_add_variable(FoLoopReader *reader, const char *wish, FoTypeKind type) {
   FoLaneVariable *variable = FO_NEW(reader->arena, FoLaneVariable);
   *variable = (FoLaneVariable){.wish = wish, .type = type, .is_vector = true};
   g_ptr_array_add(reader->loop->variables, variable);
@@ -30,28 +30,27 @@ void fo_loop_add_step(FoLoopReader *reader, FoLaneStep step) {
 }
 
 static bool is_jump(const FoNode *node) {
-  return node->kind == CXCursor_BreakStmt || node->kind == CXCursor_ReturnStmt ||
-         node->kind == CXCursor_GotoStmt || node->kind == CXCursor_IndirectGotoStmt ||
-         node->kind == CXCursor_CXXThrowExpr;
+  return node->kind == FO_BREAK_STMT || node->kind == FO_RETURN_STMT ||
+         node->kind == FO_GOTO_STMT || node->kind == FO_INDIRECT_GOTO_STMT ||
+         node->kind == FO_THROW_EXPR;
 }
 
 static const char *obstacle_in(FoLoopReader *reader, const FoNode *node, bool is_branch) {
-  bool has_type = clang_isExpression(node->kind) || node->kind == CXCursor_VarDecl;
-  CXType type = has_type ? clang_getCanonicalType(fo_node_type(node)) : (CXType){0};
+  bool has_type = fo_kind_is_expression(node->kind) || node->kind == FO_VAR_DECL;
+  const FoType *type = node->type;
   if (fo_node_is_loop(node) && node != reader->loop->node)
     return "it holds another loop";
   if (is_jump(node))
     return "it can exit early";
-  if (node->kind == CXCursor_LabelStmt || node->kind == CXCursor_CaseStmt ||
-      node->kind == CXCursor_DefaultStmt)
+  if (node->kind == FO_LABEL_STMT || node->kind == FO_CASE_STMT || node->kind == FO_DEFAULT_STMT)
     return "it holds a label";
-  if (has_type && (clang_isVolatileQualifiedType(type) || type.kind == CXType_Atomic))
+  if (has_type && (fo_type_is_volatile(type) || type->kind == FO_TYPE_ATOMIC))
     return "it touches volatile or atomic data";
-  if (type.kind == CXType_Dependent)
+  if (has_type && type->kind == FO_TYPE_UNKNOWN)
     return "its types depend on a template parameter";
-  if (node->kind == CXCursor_GCCAsmStmt)
+  if (node->kind == FO_ASM_STMT)
     return "it holds an asm statement";
-  if (node->kind != CXCursor_CallExpr || node->is_unevaluated || fo_loop_container(node))
+  if (node->kind != FO_CALL_EXPR || node->is_unevaluated || fo_loop_container(node))
     return NULL;
   const FoSummary *callee = fo_summaries_of_call(reader->host->summaries, node);
   FoLibraryRole role = callee ? callee->role : FO_UNKNOWN_FUNCTION;
@@ -64,16 +63,10 @@ static const char *obstacle_in(FoLoopReader *reader, const FoNode *node, bool is
                 : "it calls a function";
 }
 
-static bool is_write(const FoNode *node) {
-  return fo_node_is_binary(node, CXBinaryOperator_Assign) || fo_node_is_increment(node) ||
-         node->kind == CXCursor_CompoundAssignOperator;
-}
-
 /* In ordinary code flags do not count, so lanes may run ahead of a branch that is then taken. */
 static bool is_branch(const FoLoopReader *reader, const FoNode *node) {
   const FoNode *parent = node->parent;
-  return parent->kind == CXCursor_IfStmt && node == fo_node_end(parent + 1) &&
-         !fo_node_next(node) &&
+  return parent->kind == FO_IF_STMT && node == fo_node_end(parent + 1) && !fo_node_next(node) &&
          !fo_state_is_strict(fo_regions_state(reader->host->function->code, parent));
 }
 
@@ -82,9 +75,9 @@ static void survey(FoLoopReader *reader, FoNode *node, unsigned depth, bool in_b
   const char *obstacle = obstacle_in(reader, node, in_branch);
   if (obstacle || depth > MAX_NESTING)
     fo_loop_refuse(reader, node, obstacle ? obstacle : "it nests too deeply");
-  FoNode *place = is_write(node) ? fo_node_strip(node + 1) : NULL;
-  FoNode *changed = place ? fo_node_target(place) : node->kind == CXCursor_VarDecl ? node : NULL;
-  if (place && in_branch && !fo_type_is_floating(fo_node_type(place)) &&
+  FoNode *place = fo_node_is_write(node) ? fo_node_strip(node + 1) : NULL;
+  FoNode *changed = place ? place->target : node->kind == FO_VAR_DECL ? node : NULL;
+  if (place && in_branch && !fo_type_is_floating(place->type) &&
       !fo_loop_private_variable(reader, place))
     fo_loop_refuse(reader, node, "its branch may change which elements it uses");
   if (changed && fo_node_holds(reader->loop->parts.body, node))
@@ -97,48 +90,45 @@ static void survey(FoLoopReader *reader, FoNode *node, unsigned depth, bool in_b
 static bool is_one(const FoNode *node) {
   double value;
   return fo_operation_literal(node, &value) && value == 1 &&
-         fo_type_is_integer(fo_node_type(fo_node_strip(node)));
+         fo_type_is_integer(fo_node_strip(node)->type);
 }
 
 /* The name that the step adds one to, or NULL. */
 static FoNode *stepped(FoNode *step) {
   step = fo_node_strip(step);
-  if (fo_node_is_unary(step, CXUnaryOperator_PreInc) ||
-      fo_node_is_unary(step, CXUnaryOperator_PostInc))
+  if (fo_node_is_unary(step, FO_OP_ADD))
     return fo_node_strip(step + 1);
-  if (!is_write(step) || step->kind == CXCursor_UnaryOperator)
+  if (!fo_node_is_write(step) || step->kind == FO_UNARY_OPERATOR)
     return NULL;
   FoNode *name = fo_node_strip(step + 1);
   FoNode *value = fo_node_strip(fo_node_last_child(step));
-  if (step->op == CXBinaryOperator_AddAssign)
+  if (step->op == FO_OP_ADD)
     return is_one(value) ? name : NULL;
-  bool adds_one = step->op == CXBinaryOperator_Assign &&
-                  fo_node_is_binary(value, CXBinaryOperator_Add) &&
-                  fo_node_target(fo_node_strip(value + 1)) == fo_node_target(name) &&
+  bool adds_one = step->op == FO_OP_ASSIGN && fo_node_is_binary(value, FO_OP_ADD) &&
+                  fo_node_strip(value + 1)->target == name->target &&
                   is_one(fo_node_last_child(value));
   return adds_one ? name : NULL;
 }
 
 /* A narrower one may wrap around within the loop. */
-static bool is_index_type(enum CXTypeKind type) {
-  return (type >= CXType_Int && type <= CXType_LongLong) ||
-         (type >= CXType_UInt && type <= CXType_ULongLong);
+static bool is_index_type(FoTypeKind type) {
+  return (type >= FO_TYPE_INT && type <= FO_TYPE_LONGLONG) ||
+         (type >= FO_TYPE_UINT && type <= FO_TYPE_ULONGLONG);
 }
 
 static bool read_condition(FoLoopReader *reader, FoNode *condition) {
   FoVectorLoop *loop = reader->loop;
-  if (condition->kind != CXCursor_BinaryOperator)
+  if (condition->kind != FO_BINARY_OPERATOR)
     return false;
   FoNode *left = condition + 1;
   FoNode *right = fo_node_last_child(condition);
-  bool is_first = fo_node_target(fo_node_strip(left)) == reader->counter;
+  bool is_first = fo_node_strip(left)->target == reader->counter;
   loop->counter = is_first ? left : right;
   loop->bound = is_first ? right : left;
-  loop->includes_bound = condition->op == (is_first ? CXBinaryOperator_LE : CXBinaryOperator_GE);
-  bool ends_below = condition->op == (is_first ? CXBinaryOperator_LT : CXBinaryOperator_GT) ||
-                    condition->op == CXBinaryOperator_NE;
-  return (ends_below || loop->includes_bound) && is_index_type(fo_lanes_type(left)) &&
-         fo_node_target(fo_node_strip(loop->counter)) == reader->counter;
+  loop->includes_bound = condition->op == (is_first ? FO_OP_LE : FO_OP_GE);
+  bool ends_below = condition->op == (is_first ? FO_OP_LT : FO_OP_GT) || condition->op == FO_OP_NE;
+  return (ends_below || loop->includes_bound) && is_index_type(left->type->kind) &&
+         fo_node_strip(loop->counter)->target == reader->counter;
 }
 
 static void read_header(FoLoopReader *reader) {
@@ -148,7 +138,7 @@ static void read_header(FoLoopReader *reader) {
   reader->counter = name ? fo_loop_private_variable(reader, name) : NULL;
   if (!name)
     fo_loop_refuse(reader, loop->node, "it is not a 'for' loop that counts up by one");
-  else if (!reader->counter || !is_index_type(fo_lanes_type(reader->counter)))
+  else if (!reader->counter || !is_index_type(reader->counter->type->kind))
     fo_loop_refuse(reader, name,
                    "its counter is not a local int or wider integer whose address is never taken");
   else if (g_hash_table_contains(reader->changed, reader->counter))
@@ -166,7 +156,7 @@ static void set_variable(FoLoopReader *reader, FoNode *declaration, FoNode *name
   FoLaneVariable *variable = g_hash_table_lookup(reader->changed, declaration);
   value = fo_lanes_spread(reader, value);
   if (!variable) {
-    variable = fo_loop_add_variable(reader, fo_node_name(declaration), fo_lanes_type(declaration));
+    variable = fo_loop_add_variable(reader, fo_node_name(declaration), declaration->type->kind);
     variable->home = fo_node_holds(reader->loop->parts.body, declaration) ? NULL : name;
     g_hash_table_insert(reader->changed, declaration, variable);
   }
@@ -183,37 +173,35 @@ static void add_store(FoLoopReader *reader, FoNode *place, FoLanes *value) {
 
 /* `samples[i] = (short)x`. Under Annex F a value out of range raises a flag (C17 F.4). */
 static void read_truncation(FoLoopReader *reader, FoNode *node, FoNode *place) {
-  enum CXTypeKind type = fo_lanes_type(place);
+  FoTypeKind type = place->type->kind;
   FoNode *value = fo_node_last_child(node);
-  while (fo_lanes_type(value) == type && !fo_operation_of(value) &&
-         (value->kind == CXCursor_ParenExpr || value->kind == CXCursor_CStyleCastExpr ||
-          value->kind == CXCursor_CXXStaticCastExpr ||
-          value->kind == CXCursor_CXXFunctionalCastExpr))
+  while (value->type->kind == type && !fo_operation_of(value) &&
+         (value->kind == FO_PAREN_EXPR || value->kind == FO_C_CAST_EXPR ||
+          value->kind == FO_STATIC_CAST_EXPR || value->kind == FO_FUNCTIONAL_CAST_EXPR))
     value = fo_node_last_child(value);
-  if (!fo_node_is_binary(node, CXBinaryOperator_Assign) || !fo_lanes_is_small(type) ||
-      fo_lanes_type(value) != type || fo_operation_of(value) != FO_CONVERSION) {
+  if (!fo_node_is_binary(node, FO_OP_ASSIGN) || !fo_lanes_is_small(type) ||
+      value->type->kind != type || fo_operation_of(value) != FO_CONVERSION) {
     fo_loop_refuse(reader, node, "it sets something that is not a float or a double");
     return;
   }
   FoLanes *lanes = fo_lanes_spread(reader, fo_lanes_of(reader, fo_node_last_child(value)));
   add_store(reader, place,
-            fo_lanes_convert(reader, fo_lanes_convert(reader, lanes, CXType_Int), type));
+            fo_lanes_convert(reader, fo_lanes_convert(reader, lanes, FO_TYPE_INT), type));
 }
 
 static void read_assignment(FoLoopReader *reader, FoNode *node) {
   FoNode *place = fo_node_strip(node + 1);
-  enum CXTypeKind type = fo_lanes_type(place);
+  FoTypeKind type = place->type->kind;
   if (!fo_lanes_is_real(type)) {
     read_truncation(reader, node, place);
     return;
   }
-  FoLanes *old =
-      fo_node_is_binary(node, CXBinaryOperator_Assign) ? NULL : fo_lanes_of(reader, place);
+  FoLanes *old = fo_node_is_binary(node, FO_OP_ASSIGN) ? NULL : fo_lanes_of(reader, place);
   FoLanes *value = fo_node_is_increment(node) ? fo_lanes_number(reader, 1, type)
                                               : fo_lanes_of(reader, fo_node_last_child(node));
   if (old && value) {
     /* C17 6.5.16.2: the operation is made in the wider of the two types. */
-    enum CXTypeKind common = value->type == CXType_Double ? CXType_Double : type;
+    FoTypeKind common = value->type == FO_TYPE_DOUBLE ? FO_TYPE_DOUBLE : type;
     value = fo_lanes_binary(reader, fo_lanes_sign(node), fo_lanes_convert(reader, old, common),
                             fo_lanes_convert(reader, value, common));
   }
@@ -229,12 +217,11 @@ static void read_assignment(FoLoopReader *reader, FoNode *node) {
 static bool can_lift(const FoLoopReader *reader, FoNode *declaration) {
   const char *name = fo_node_name(declaration);
   FO_FOR_SUBTREE (node, reader->loop->node) {
-    bool is_other = node->kind == CXCursor_DeclRefExpr ? fo_node_target(node) != declaration
-                    : node->kind == CXCursor_VarDecl
-                        ? node != declaration
-                        : node->kind == CXCursor_MemberRefExpr && node->size == 1;
+    bool is_other = node->kind == FO_NAME_EXPR  ? node->target != declaration
+                    : node->kind == FO_VAR_DECL ? node != declaration
+                                                : node->kind == FO_MEMBER_EXPR && node->size == 1;
     if ((is_other && g_str_equal(fo_node_name(node), name)) ||
-        (is_write(node) && fo_node_target(fo_node_strip(node + 1)) == declaration))
+        (fo_node_is_write(node) && fo_node_strip(node + 1)->target == declaration))
       return false;
   }
   return true;
@@ -250,18 +237,18 @@ static void read_index(FoLoopReader *reader, FoNode *declaration, FoNode *value)
 }
 
 static void read_declaration(FoLoopReader *reader, FoNode *node) {
-  bool is_plain = node->kind == CXCursor_VarDecl && !clang_Cursor_hasAttrs(node->cursor) &&
-                  clang_Cursor_hasVarDeclGlobalStorage(node->cursor) != 1;
+  bool is_plain = node->kind == FO_VAR_DECL && !fo_decl_is(node->decl, FO_HAS_ATTRIBUTES) &&
+                  !fo_decl_is(node->decl, FO_HAS_STATIC_STORAGE);
   FoNode *value = is_plain ? fo_node_initializer(node) : NULL;
-  if (value && is_index_type(fo_lanes_type(node)))
+  if (value && is_index_type(node->type->kind))
     read_index(reader, node, value);
-  else if (!is_plain || !fo_lanes_is_real(fo_lanes_type(node)))
+  else if (!is_plain || !fo_lanes_is_real(node->type->kind))
     fo_loop_refuse(reader, node, "it declares something other than a float, a double or an index");
   else if (value && value->is_constant)
     fo_loop_refuse(reader, node, "it declares a constexpr variable; move that before the loop");
   else if (value)
     set_variable(reader, node, NULL,
-                 fo_lanes_convert(reader, fo_lanes_of(reader, value), fo_lanes_type(node)));
+                 fo_lanes_convert(reader, fo_lanes_of(reader, value), node->type->kind));
 }
 
 /* Nothing may have been done that the scalar loop could not do over. */
@@ -298,18 +285,17 @@ static void read_statement(FoLoopReader *reader, FoNode *node) {
   if (fo_regions_state(code, node).contracts !=
       fo_regions_state(code, reader->loop->node).contracts)
     fo_loop_refuse(reader, node, "its parts are contracted in different ways");
-  if (reader->loop->obstacle.rule || node->kind == CXCursor_NullStmt)
+  if (reader->loop->obstacle.rule || node->kind == FO_NULL_STMT)
     return;
-  if (node->kind == CXCursor_CompoundStmt ||
-      fo_node_is_binary(expression, CXBinaryOperator_Comma)) {
+  if (node->kind == FO_COMPOUND_STMT || fo_node_is_binary(expression, FO_OP_COMMA)) {
     FO_FOR_CHILDREN (child, expression)
       read_statement(reader, child);
-  } else if (node->kind == CXCursor_DeclStmt) {
+  } else if (node->kind == FO_DECL_STMT) {
     FO_FOR_CHILDREN (child, node)
       read_declaration(reader, child);
-  } else if (node->kind == CXCursor_IfStmt) {
+  } else if (node->kind == FO_IF_STMT) {
     read_branch(reader, node);
-  } else if (is_write(expression)) {
+  } else if (fo_node_is_write(expression)) {
     read_assignment(reader, expression);
   } else {
     fo_loop_refuse(reader, node, "it has a statement that is not an assignment");

@@ -17,7 +17,7 @@ static FoLanes *use(FoLoopReader *reader, FoLaneVariable *variable) {
                                 .variable = variable});
 }
 
-FoLanes *fo_lanes_number(FoLoopReader *reader, double number, enum CXTypeKind type) {
+FoLanes *fo_lanes_number(FoLoopReader *reader, double number, FoTypeKind type) {
   return make(reader, (FoLanes){FO_LANES_NUMBER, type, true, .number = number});
 }
 
@@ -25,7 +25,7 @@ static const char *wish_for(const FoLanes *value) {
   while (value->kind == FO_LANES_SPLAT || value->kind == FO_LANES_CONVERT)
     value = value->operands[0];
   const FoNode *node = value->kind == FO_LANES_SCALAR ? fo_node_strip(value->node) : NULL;
-  if (node && (node->kind == CXCursor_DeclRefExpr || node->kind == CXCursor_MemberRefExpr))
+  if (node && (node->kind == FO_NAME_EXPR || node->kind == FO_MEMBER_EXPR))
     return fo_node_name(node);
   return value->kind == FO_LANES_RAMP ? "ramp" : "fixed";
 }
@@ -35,10 +35,9 @@ static bool is_same_name(const FoLanes *left, const FoLanes *right) {
     return false;
   if (left->kind == FO_LANES_SPLAT || left->kind == FO_LANES_CONVERT)
     return is_same_name(left->operands[0], right->operands[0]);
-  const FoNode *variable =
-      left->kind == FO_LANES_SCALAR ? fo_node_target(fo_node_strip(left->node)) : NULL;
+  const FoNode *variable = left->kind == FO_LANES_SCALAR ? fo_node_strip(left->node)->target : NULL;
   return left->kind == FO_LANES_RAMP ||
-         (variable && variable == fo_node_target(fo_node_strip(right->node)));
+         (variable && variable == fo_node_strip(right->node)->target);
 }
 
 static FoLanes *hoist(FoLoopReader *reader, FoLanes *value) {
@@ -68,14 +67,13 @@ FoLanes *fo_lanes_spread(FoLoopReader *reader, FoLanes *value) {
   return hoist(reader, make(reader, (FoLanes){FO_LANES_SPLAT, value->type, .operands = {value}}));
 }
 
-static FoLanes *apply(FoLoopReader *reader, FoLanesKind kind, enum CXTypeKind type,
-                      FoLanes *operand) {
+static FoLanes *apply(FoLoopReader *reader, FoLanesKind kind, FoTypeKind type, FoLanes *operand) {
   if (!operand)
     return NULL;
   return make(reader, (FoLanes){kind, type, operand->is_uniform, .operands = {operand}});
 }
 
-FoLanes *fo_lanes_convert(FoLoopReader *reader, FoLanes *value, enum CXTypeKind type) {
+FoLanes *fo_lanes_convert(FoLoopReader *reader, FoLanes *value, FoTypeKind type) {
   if (!value || value->type == type)
     return value;
   if (value->kind == FO_LANES_NUMBER && value->number == (float)value->number)
@@ -137,25 +135,21 @@ FoLanes *fo_lanes_binary(FoLoopReader *reader, const char *sign, FoLanes *left, 
 }
 
 const char *fo_lanes_sign(const FoNode *operation) {
-  static const char *const SIGNS[] = {
-      [CXBinaryOperator_Mul] = "*",       [CXBinaryOperator_Div] = "/",
-      [CXBinaryOperator_Add] = "+",       [CXBinaryOperator_Sub] = "-",
-      [CXBinaryOperator_LT] = "<",        [CXBinaryOperator_GT] = ">",
-      [CXBinaryOperator_LE] = "<=",       [CXBinaryOperator_GE] = ">=",
-      [CXBinaryOperator_EQ] = "==",       [CXBinaryOperator_NE] = "!=",
-      [CXBinaryOperator_MulAssign] = "*", [CXBinaryOperator_DivAssign] = "/",
-      [CXBinaryOperator_AddAssign] = "+", [CXBinaryOperator_SubAssign] = "-"};
-  if (fo_node_is_increment(operation))
-    return operation->op == CXUnaryOperator_PreInc || operation->op == CXUnaryOperator_PostInc
-               ? "+"
-               : "-";
-  return operation->op < G_N_ELEMENTS(SIGNS) ? SIGNS[operation->op] : NULL;
+  static const struct {
+    FoOperator op;
+    const char *sign;
+  } SIGNS[] = {{FO_OP_MUL, "*"}, {FO_OP_DIV, "/"}, {FO_OP_ADD, "+"}, {FO_OP_SUB, "-"},
+               {FO_OP_LT, "<"},  {FO_OP_GT, ">"},  {FO_OP_LE, "<="}, {FO_OP_GE, ">="},
+               {FO_OP_EQ, "=="}, {FO_OP_NE, "!="}};
+  for (size_t i = 0; i < G_N_ELEMENTS(SIGNS); i++)
+    if (operation->op & SIGNS[i].op)
+      return SIGNS[i].sign;
+  return NULL;
 }
 
 /* The scalar loop must take any negative operand, to set errno. */
 static FoLanes *guard_errno(FoLoopReader *reader, FoNode *call, FoLanes *operand) {
-  if (fo_macro_named(call->tree->unit, "__NO_MATH_ERRNO__") &&
-      !call->tree->unit->parser->request->in_place)
+  if (fo_macro_named(call->tree->unit, "__NO_MATH_ERRNO__") && !call->tree->config->in_place)
     return operand;
   FO_FOR_EACH (FoLaneStep, step, reader->loop->steps)
     if (step->kind == FO_LANES_STORE)
@@ -180,9 +174,9 @@ static FoLanes *of_call(FoLoopReader *reader, FoNode *call) {
   for (size_t i = 0; i < G_N_ELEMENTS(FUNCTIONS); i++) {
     if (!fo_is_one_of(callee->name, FUNCTIONS[i].names) ||
         (callee->has_body && !callee->is_system) ||
-        clang_Cursor_getNumArguments(call->cursor) != (int)FUNCTIONS[i].count)
+        fo_call_argument_count(call) != (int)FUNCTIONS[i].count)
       continue;
-    FoLanes value = {.kind = FUNCTIONS[i].kind, .type = fo_lanes_type(call)};
+    FoLanes value = {.kind = FUNCTIONS[i].kind, .type = call->type->kind};
     for (unsigned k = 0; k < FUNCTIONS[i].count; k++)
       value.operands[k] = fo_lanes_spread(
           reader,
@@ -197,7 +191,7 @@ static FoLanes *of_call(FoLoopReader *reader, FoNode *call) {
 }
 
 static FoLanes *of_place(FoLoopReader *reader, FoNode *node) {
-  FoNode *declaration = fo_node_target(node);
+  FoNode *declaration = node->target;
   FoLaneVariable *variable = g_hash_table_lookup(reader->changed, declaration);
   if (variable)
     return use(reader, variable);
@@ -209,7 +203,7 @@ static FoLanes *of_place(FoLoopReader *reader, FoNode *node) {
                                           fo_node_name(node)));
   if (!fo_loop_add_stream(reader, node, false))
     return fo_loop_refuse(reader, node, "it does not read consecutive elements");
-  return make(reader, (FoLanes){FO_LANES_LOAD, fo_lanes_type(node), .node = node});
+  return make(reader, (FoLanes){FO_LANES_LOAD, node->type->kind, .node = node});
 }
 
 FoLanes *fo_lanes_compare(FoLoopReader *reader, FoNode *comparison) {
@@ -240,8 +234,7 @@ static FoLanes *of_arm(FoLoopReader *reader, FoNode *arm) {
   FoLanes *value = fo_lanes_of(reader, arm);
   bool divides = false;
   FO_FOR_SUBTREE (node, arm)
-    divides |= fo_node_is_binary(node, CXBinaryOperator_Div) ||
-               fo_node_is_binary(node, CXBinaryOperator_Rem);
+    divides |= fo_node_is_binary(node, FO_OP_DIV) || fo_node_is_binary(node, FO_OP_REM);
   if (divides || reader->operations != operations || reader->objects->len != objects ||
       (loop->streams->len != streams && !repeats_stream(loop->streams)))
     return fo_loop_refuse(reader, arm, "it has a branch, and an idle lane could raise a flag");
@@ -249,7 +242,7 @@ static FoLanes *of_arm(FoLoopReader *reader, FoNode *arm) {
 }
 
 static FoLanes *of_choice(FoLoopReader *reader, FoNode *node) {
-  FoLanes value = {FO_LANES_SELECT, fo_lanes_type(node),
+  FoLanes value = {FO_LANES_SELECT, node->type->kind,
                    .operands = {fo_lanes_compare(reader, node + 1)}};
   if (value.operands[0] && value.operands[0]->type != value.type)
     return fo_loop_refuse(reader, node,
@@ -261,62 +254,61 @@ static FoLanes *of_choice(FoLoopReader *reader, FoNode *node) {
 
 /* An integer that is about to be converted. Processors convert vectors of int alone. */
 static FoLanes *of_integer(FoLoopReader *reader, FoNode *node) {
-  enum CXTypeKind type = fo_lanes_type(node);
+  FoTypeKind type = node->type->kind;
   FoNode *place = fo_node_strip(node);
-  enum CXTypeKind element = fo_lanes_type(place);
-  if (type == CXType_Int && fo_loop_advances(reader, node)) {
+  FoTypeKind element = place->type->kind;
+  if (type == FO_TYPE_INT && fo_loop_advances(reader, node)) {
     FoLanes *ramp = hoist(reader, make(reader, (FoLanes){.kind = FO_LANES_RAMP, .type = type}));
     return make(reader, (FoLanes){FO_LANES_COUNT, type, .node = node, .operands = {ramp}});
   }
-  if (!fo_lanes_is_small(element) || (type != element && type != CXType_Int) ||
+  if (!fo_lanes_is_small(element) || (type != element && type != FO_TYPE_INT) ||
       !fo_loop_add_stream(reader, place, false))
     return fo_loop_refuse(reader, node, "this integer has no exact vector conversion");
   FoLanes *load = make(reader, (FoLanes){FO_LANES_LOAD, element, .node = place});
-  return element != CXType_Int ? apply(reader, FO_LANES_CONVERT, CXType_Int, load) : load;
+  return element != FO_TYPE_INT ? apply(reader, FO_LANES_CONVERT, FO_TYPE_INT, load) : load;
 }
 
 /* A number keeps its name if a macro gives it, as the macro may change. */
 static bool is_number(FoNode *node, double *number) {
-  const FoNode *literal = fo_node_is_unary(node, CXUnaryOperator_Minus) ? node + 1 : node;
+  const FoNode *literal = fo_node_is_unary(node, FO_OP_MINUS) ? node + 1 : node;
   const FoToken *token = &node->tree->source->tokens[fo_node_name_token(literal)];
-  return (literal->kind == CXCursor_IntegerLiteral || literal->kind == CXCursor_FloatingLiteral) &&
+  return (literal->kind == FO_INTEGER_LITERAL || literal->kind == FO_FLOATING_LITERAL) &&
          !token->is_word && fo_operation_literal(node, number) && fabs(*number) < 1e15 &&
          *number * 1024 == trunc(*number * 1024);
 }
 
 FoLanes *fo_lanes_of(FoLoopReader *reader, FoNode *node) {
-  enum CXTypeKind type = fo_lanes_type(node);
+  FoTypeKind type = node->type->kind;
   FoNode *last = fo_node_last_child(node);
   double number;
   if (reader->loop->obstacle.rule)
     return NULL;
-  if (!fo_lanes_is_real(type) && !fo_type_is_integer(fo_node_type(node)))
+  if (!fo_lanes_is_real(type) && !fo_type_is_integer(node->type))
     return fo_loop_refuse(reader, node, "it computes in a type other than float and double");
   if (is_number(node, &number) && number == (float)number)
     return fo_lanes_number(reader, number, type);
-  if (node->kind == CXCursor_ParenExpr || (node->is_implicit && fo_lanes_type(last) == type))
+  if (node->kind == FO_PAREN_EXPR || (fo_node_is_implicit(node) && last->type->kind == type))
     return fo_lanes_of(reader, last);
   if (fo_loop_is_invariant(reader, node))
     return make(reader, (FoLanes){FO_LANES_SCALAR, type, true, .node = node});
   if (!fo_lanes_is_real(type))
     return of_integer(reader, node);
-  if (node->is_implicit || node->kind == CXCursor_CStyleCastExpr ||
-      node->kind == CXCursor_CXXStaticCastExpr || node->kind == CXCursor_CXXFunctionalCastExpr ||
-      fo_node_is_unary(node, CXUnaryOperator_Plus))
+  if (fo_node_is_implicit(node) || node->kind == FO_C_CAST_EXPR ||
+      node->kind == FO_STATIC_CAST_EXPR || node->kind == FO_FUNCTIONAL_CAST_EXPR ||
+      fo_node_is_unary(node, FO_OP_PLUS))
     return fo_lanes_convert(reader, fo_lanes_of(reader, last), type);
-  if (fo_node_is_unary(node, CXUnaryOperator_Minus))
+  if (fo_node_is_unary(node, FO_OP_MINUS))
     return apply(reader, FO_LANES_NEGATE, type, fo_lanes_of(reader, last));
   if (fo_operation_of(node) == FO_ARITHMETIC) {
     FoLanes *left = fo_lanes_of(reader, node + 1);
     return fo_lanes_binary(reader, fo_lanes_sign(node), left, fo_lanes_of(reader, last));
   }
-  if (node->kind == CXCursor_ConditionalOperator)
+  if (node->kind == FO_CONDITIONAL_OPERATOR)
     return of_choice(reader, node);
-  if (node->kind == CXCursor_CallExpr && !fo_loop_container(node))
+  if (node->kind == FO_CALL_EXPR && !fo_loop_container(node))
     return of_call(reader, node);
-  if (node->kind == CXCursor_CallExpr || node->kind == CXCursor_DeclRefExpr ||
-      node->kind == CXCursor_ArraySubscriptExpr || node->kind == CXCursor_MemberRefExpr ||
-      fo_node_is_unary(node, CXUnaryOperator_Deref))
+  if (node->kind == FO_CALL_EXPR || node->kind == FO_NAME_EXPR || node->kind == FO_SUBSCRIPT_EXPR ||
+      node->kind == FO_MEMBER_EXPR || fo_node_is_unary(node, FO_OP_DEREF))
     return of_place(reader, node);
   return fo_loop_refuse(reader, node, "this expression has no vector form");
 }

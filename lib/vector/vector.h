@@ -2,7 +2,7 @@
 #ifndef FO_VECTOR_VECTOR_H
 #define FO_VECTOR_VECTOR_H
 
-#include "facts/plan.h"
+#include "edit/output.h"
 #include "vector/loop.h"
 
 typedef struct {
@@ -17,24 +17,23 @@ typedef struct {
 typedef struct {
   FoNode *literal;
   double value;
-  enum CXTypeKind type;
+  FoTypeKind type;
   FoNode *division; /* If not NULL, it becomes a multiplication. */
 } FoExact;
 
 /* loops.c */
 
-/* Fills the plan's `loops`, once it is known what happens to each region. */
-void fo_loops_plan(const FoPlanner *planner, FoPlan *plan, const FoVetoes *vetoes);
+/* FoLoopPlan, for each loop of strict code. */
+GPtrArray *fo_vector_plan(const FoFacts *facts, const FoPlan *plan);
+void fo_vector_write(FoOutput *output, const GPtrArray *loops);
+void fo_vector_explain(const FoOutput *output, const GPtrArray *loops, GPtrArray *diagnostics);
 
-FoLoopHost fo_loops_host(const FoPlanner *planner, const FoFunction *function);
+FoLoopHost fo_loops_host(const FoFacts *facts, const FoFunction *function);
 
 /* Whether an ordinary loop around regions would run as SIMD if all of it were strict. */
-bool fo_loops_would_widen(const FoPlanner *planner, FoLoopHost *host, FoNode *loop);
-
-/* The semicolon or brace that ends a statement. */
-unsigned fo_loops_last_token(FoNode *statement);
+bool fo_loops_would_widen(const FoFacts *facts, FoLoopHost *host, FoNode *loop);
 
 /* exact.c: the simplifications in the loop, but not in the loops inside it. */
-GPtrArray *fo_exact_find(const FoPlanner *planner, const FoCode *code, FoNode *loop);
+GPtrArray *fo_exact_find(const FoFacts *facts, const FoCode *code, FoNode *loop);
 
 #endif

@@ -16,7 +16,7 @@ enum {
 
 /* What a loop's values call for. */
 typedef struct {
-  guint64 types; /* A bit for each CXTypeKind that has vectors. */
+  guint64 types; /* A bit for each FoTypeKind that has vectors. */
   bool has_asm, has_fma, truncates;
   bool computes_floats; /* It does more than load, store and convert them. */
 } Needs;
@@ -35,12 +35,12 @@ static void add_needs(Needs *needs, const FoLanes *value) {
     return;
   needs->types |= G_GUINT64_CONSTANT(1) << value->type;
   needs->computes_floats |=
-      value->type == CXType_Float &&
+      value->type == FO_TYPE_FLOAT &&
       (value->kind == FO_LANES_BINARY || value->kind >= FO_LANES_SQRT ||
-       (value->kind == FO_LANES_CONVERT && value->operands[0]->type == CXType_Int));
-  if (value->kind == FO_LANES_CONVERT && value->type == CXType_Int) {
+       (value->kind == FO_LANES_CONVERT && value->operands[0]->type == FO_TYPE_INT));
+  if (value->kind == FO_LANES_CONVERT && value->type == FO_TYPE_INT) {
     needs->truncates |= fo_lanes_is_real(value->operands[0]->type);
-    needs->computes_floats |= value->operands[0]->type == CXType_Float;
+    needs->computes_floats |= value->operands[0]->type == FO_TYPE_FLOAT;
   }
   needs->has_asm |= value->kind >= FO_LANES_SQRT;
   needs->has_fma |= value->kind == FO_LANES_FMA;
@@ -57,7 +57,7 @@ static Needs needs_of(const FoVectorLoop *loop) {
   return needs;
 }
 
-static bool has_type(Needs needs, enum CXTypeKind type) {
+static bool has_type(Needs needs, FoTypeKind type) {
   return (needs.types >> type) & 1;
 }
 
@@ -102,10 +102,10 @@ static void write_declarations(Writer *writer, Needs needs) {
   FoArena *arena = writer->output->arena;
   start_line(writer, 1);
   fo_text_add(writer->text, "enum { %s = %s };", writer->width,
-              !has_type(needs, CXType_Double) ? "FENV_VECTOR_SIZE / 4"
-              : needs.computes_floats         ? "4"
-                                              : "FENV_VECTOR_SIZE / 8");
-  for (enum CXTypeKind type = CXType_Double; type > CXType_Bool; type--)
+              !has_type(needs, FO_TYPE_DOUBLE) ? "FENV_VECTOR_SIZE / 4"
+              : needs.computes_floats          ? "4"
+                                               : "FENV_VECTOR_SIZE / 8");
+  for (FoTypeKind type = FO_TYPE_DOUBLE; type > FO_TYPE_BOOL; type--)
     if (has_type(needs, type)) {
       start_line(writer, 1);
       fo_text_add(writer->text, "typedef %s(%s, %s) %s;",
@@ -116,7 +116,7 @@ static void write_declarations(Writer *writer, Needs needs) {
     start_line(writer, 1);
     write_quoting(writer,
                   fo_arena_printf(arena, "%s %s%s = @;",
-                                  fo_lanes_scalar_type(fo_lanes_type(index->node)),
+                                  fo_lanes_scalar_type(index->node->type->kind),
                                   fo_node_name(index->node),
                                   loop->branches->len ? " __attribute__((__unused__))" : ""),
                   fo_node_initializer(index->node), NULL);
@@ -184,7 +184,7 @@ static void write_step(Writer *writer, const FoLaneStep *step) {
     fo_text_add(writer->text, "%s = ", name_of(writer, step->variable));
   else
     fo_text_add(writer->text, "if (%s%s(%s, ", fo_loops_macro(writer->output, "FENV_ANY"),
-                step->value->type == CXType_Float ? "F" : "", type);
+                step->value->type == FO_TYPE_FLOAT ? "F" : "", type);
   fo_lanes_write(&writer->lanes, step->value);
   fo_text_add(writer->text, "%s",
               step->kind == FO_LANES_STORE ? ");"
@@ -227,10 +227,11 @@ static void write_turns(Writer *writer) {
 
 /* Four doubles must fit one register if an `asm` or a fence is to take them. */
 static const char *least_width(FoOutput *output, Needs needs) {
-  FoTarget target = output->emitter->target;
-  if (!needs.computes_floats || !has_type(needs, CXType_Double) || (!target.gcc && !needs.has_asm))
+
+  if (!needs.computes_floats || !has_type(needs, FO_TYPE_DOUBLE) ||
+      (!output->config->gcc && !needs.has_asm))
     return "";
-  return target.clang && !needs.has_asm
+  return output->config->clang && !needs.has_asm
              ? fo_arena_printf(output->arena, " && defined %s",
                                fo_loops_macro(output, "FENV_MIXES_WIDTHS"))
              : " >= 32";
@@ -252,7 +253,7 @@ static void write_vector_loop(Writer *writer, const char *no_traps) {
   write_checks(writer, no_traps);
   write_variables(writer, true);
   /* Once it has inlined the function, GCC may see a short array but not the count of turns. */
-  bool is_quiet = writer->output->emitter->target.gcc;
+  bool is_quiet = writer->output->config->gcc;
   if (is_quiet)
     fo_text_add(writer->text,
                 "\n#pragma GCC diagnostic push\n#pragma GCC diagnostic ignored \"-Warray-bounds\"");
@@ -264,11 +265,6 @@ static void write_vector_loop(Writer *writer, const char *no_traps) {
   }
   fo_text_add(writer->text, "\n#endif");
   start_line(writer, 0);
-}
-
-static FoSpan statement_span(FoNode *statement) {
-  return fo_source_span(statement->tree->source, fo_node_first_token(statement),
-                        fo_loops_last_token(statement));
 }
 
 /* Moves each line of the statement but the first one step to the right. */
@@ -290,15 +286,14 @@ static bool reach_header(FoOutput *output, const FoVectorLoop *loop) {
   unsigned first = fo_node_first_token(loop->node);
   unsigned semicolon =
       fo_source_live_token(output->source, fo_node_first_token(loop->parts.condition) - 1, -1);
-  unsigned needed[] = {first, first + 1, semicolon, fo_loops_last_token(loop->node)};
+  unsigned needed[] = {first, first + 1, semicolon, fo_statement_last_token(loop->node)};
   for (size_t i = 0; i < G_N_ELEMENTS(needed); i++)
     if (tokens[needed[i]].call) {
-      fo_editor_expand(output->editor, fo_macro_call_outermost(tokens[needed[i]].call),
-                       FO_LAYER_LOOP);
+      fo_editor_expand(output->editor, fo_macro_call_outermost(tokens[needed[i]].call));
       return false;
     }
-  return fo_editor_reach(output->editor, loop->node, FO_LAYER_LOOP) &&
-         fo_editor_reach(output->editor, loop->parts.condition, FO_LAYER_LOOP);
+  return fo_editor_reach(output->editor, loop->node) &&
+         fo_editor_reach(output->editor, loop->parts.condition);
 }
 
 static void widen(FoOutput *output, const FoLoopPlan *plan) {
@@ -306,7 +301,7 @@ static void widen(FoOutput *output, const FoLoopPlan *plan) {
   if (!reach_header(output, loop))
     return;
   FoSource *source = output->source;
-  FoSpan span = statement_span(loop->node);
+  FoSpan span = fo_statement_span(loop->node);
   unsigned open = fo_node_first_token(loop->node) + 1;
   unsigned semicolon =
       fo_source_live_token(source, fo_node_first_token(loop->parts.condition) - 1, -1);
@@ -332,11 +327,11 @@ static void widen(FoOutput *output, const FoLoopPlan *plan) {
   indent_lines(output, span);
   /* What an earlier rewrite has defined may not be enough. */
   output->editor->needs_check |= fo_macro_named(source->unit, "FENV_VECTOR") != NULL;
-  output->needs |= FO_NEEDS_VECTORS | (output->emitter->target.gcc ? FO_NEEDS_FENCE : 0);
+  output->needs |= FO_NEEDS_VECTORS | (output->config->gcc ? FO_NEEDS_FENCE : 0);
 }
 
 static void open_nest(FoOutput *output, FoNode *nest) {
-  FoSpan span = statement_span(nest);
+  FoSpan span = fo_statement_span(nest);
   FoText *text = fo_text_of(output->editor, "{\n#if FENV_VECTOR_SIZE");
   Writer writer = {.output = output,
                    .text = text,
@@ -367,9 +362,9 @@ static void simplify(FoOutput *output, const FoExact *exact) {
                fo_text_of(editor, "%s", source->tokens[sign].length == 1 ? "*" : "*="));
 }
 
-void fo_emit_loops(FoOutput *output) {
+void fo_vector_write(FoOutput *output, const GPtrArray *loops) {
   const FoNode *nest = NULL;
-  FO_FOR_EACH (FoLoopPlan, loop, output->plan->loops) {
+  FO_FOR_EACH (FoLoopPlan, loop, loops) {
     if (loop->vector && loop->nest != loop->node && loop->nest != nest)
       open_nest(output, loop->nest);
     if (loop->vector) {

@@ -13,16 +13,13 @@ typedef struct {
   GHashTable *names; /* FoLaneVariable to its name. */
 } FoLanesWriter;
 
-/* loops_prelude.c: returns the name of a macro, and sees to it that it will be defined. */
-const char *fo_loops_macro(FoOutput *output, const char *name);
-
 /* loops_values.c */
 
-const char *fo_lanes_scalar_type(enum CXTypeKind type);
-const char *fo_lanes_vector_type(FoOutput *output, enum CXTypeKind type);
+const char *fo_lanes_scalar_type(FoTypeKind type);
+const char *fo_lanes_vector_type(FoOutput *output, FoTypeKind type);
 
 /* A floating literal that has exactly the value. */
-const char *fo_lanes_literal(FoOutput *output, double value, enum CXTypeKind type);
+const char *fo_lanes_literal(FoOutput *output, double value, FoTypeKind type);
 
 /* The user's text for the node; as an operand, in parentheses if it needs them. */
 void fo_lanes_quote(FoLanesWriter *writer, FoNode *node, bool is_operand);

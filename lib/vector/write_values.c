@@ -5,42 +5,42 @@
 static const struct {
   const char *scalar, *vector;
 } TYPES[] = {
-    [CXType_UChar] = {"unsigned char", "uchars"},
-    [CXType_UShort] = {"unsigned short", "ushorts"},
-    [CXType_UInt] = {"unsigned", NULL},
-    [CXType_ULong] = {"unsigned long", NULL},
-    [CXType_ULongLong] = {"unsigned long long", NULL},
-    [CXType_SChar] = {"signed char", "schars"},
-    [CXType_Short] = {"short", "shorts"},
-    [CXType_Int] = {"int", "ints"},
-    [CXType_Long] = {"long", NULL},
-    [CXType_LongLong] = {"long long", NULL},
-    [CXType_Float] = {"float", "floats"},
-    [CXType_Double] = {"double", "doubles"},
+    [FO_TYPE_UCHAR] = {"unsigned char", "uchars"},
+    [FO_TYPE_USHORT] = {"unsigned short", "ushorts"},
+    [FO_TYPE_UINT] = {"unsigned", NULL},
+    [FO_TYPE_ULONG] = {"unsigned long", NULL},
+    [FO_TYPE_ULONGLONG] = {"unsigned long long", NULL},
+    [FO_TYPE_SCHAR] = {"signed char", "schars"},
+    [FO_TYPE_SHORT] = {"short", "shorts"},
+    [FO_TYPE_INT] = {"int", "ints"},
+    [FO_TYPE_LONG] = {"long", NULL},
+    [FO_TYPE_LONGLONG] = {"long long", NULL},
+    [FO_TYPE_FLOAT] = {"float", "floats"},
+    [FO_TYPE_DOUBLE] = {"double", "doubles"},
 };
 
-const char *fo_lanes_scalar_type(enum CXTypeKind type) {
+const char *fo_lanes_scalar_type(FoTypeKind type) {
   return TYPES[type].scalar;
 }
 
-const char *fo_lanes_vector_type(FoOutput *output, enum CXTypeKind type) {
+const char *fo_lanes_vector_type(FoOutput *output, FoTypeKind type) {
   return fo_name_local(output, TYPES[type].vector);
 }
 
-const char *fo_lanes_literal(FoOutput *output, double value, enum CXTypeKind type) {
+const char *fo_lanes_literal(FoOutput *output, double value, FoTypeKind type) {
   char digits[128];
   g_ascii_formatd(digits, sizeof digits, "%.70g", value);
   bool needs_point = fo_lanes_is_real(type) && !strpbrk(digits, ".e");
   return fo_arena_printf(output->arena, "%s%s%s", digits, needs_point ? ".0" : "",
-                         type == CXType_Float ? "f" : "");
+                         type == FO_TYPE_FLOAT ? "f" : "");
 }
 
 void fo_lanes_quote(FoLanesWriter *writer, FoNode *node, bool is_operand) {
-  while (node->is_implicit)
+  while (fo_node_is_implicit(node))
     node++;
-  bool needs_parentheses = is_operand && (node->kind == CXCursor_BinaryOperator ||
-                                          node->kind == CXCursor_ConditionalOperator);
-  if (!fo_editor_reach(writer->output->editor, node, FO_LAYER_LOOP))
+  bool needs_parentheses =
+      is_operand && (node->kind == FO_BINARY_OPERATOR || node->kind == FO_CONDITIONAL_OPERATOR);
+  if (!fo_editor_reach(writer->output->editor, node))
     return;
   fo_text_add(writer->text, "%s", needs_parentheses ? "(" : "");
   fo_text_quote(writer->text, fo_node_span(node), FO_LAYER_NAME);
@@ -48,7 +48,7 @@ void fo_lanes_quote(FoLanesWriter *writer, FoNode *node, bool is_operand) {
 }
 
 static bool has_fence(const FoLanesWriter *writer, const FoLanes *value) {
-  if (!writer->output->emitter->target.gcc)
+  if (!writer->output->config->gcc)
     return false;
   /* Loads and the instructions in `asm` have fences of their own. */
   return value->kind == FO_LANES_SCALAR || value->kind == FO_LANES_NEGATE ||
@@ -91,9 +91,9 @@ static void write_call(FoLanesWriter *writer, const FoLanes *value) {
       [FO_LANES_SPLAT] = "FENV_SPLAT", [FO_LANES_CONVERT] = "FENV_CONVERT",
       [FO_LANES_ABS] = "FENV_ABS",     [FO_LANES_SQRT] = "FENV_SQRT",
       [FO_LANES_FMA] = "FENV_FMA",     [FO_LANES_SELECT] = "FENV_SELECT"};
-  bool has_suffix = value->kind >= FO_LANES_SQRT && value->type == CXType_Float;
-  bool is_fenced_load = value->kind == FO_LANES_LOAD && fo_lanes_is_real(value->type) &&
-                        writer->output->emitter->target.gcc;
+  bool has_suffix = value->kind >= FO_LANES_SQRT && value->type == FO_TYPE_FLOAT;
+  bool is_fenced_load =
+      value->kind == FO_LANES_LOAD && fo_lanes_is_real(value->type) && writer->output->config->gcc;
   fo_text_add(writer->text, "%s%s(%s",
               fo_loops_macro(writer->output, is_fenced_load ? "FENV_LOAD" : MACROS[value->kind]),
               has_suffix ? "F" : "", fo_lanes_vector_type(writer->output, value->type));

@@ -1,23 +1,24 @@
 /* Lowers FENV_ROUND to FENV_ACCESS code, in two parses: first the constants, then the switches of
  * the mode. What cannot be lowered is an error, as no compiler would do it instead. */
-#include "driver/driver.h"
-#include "report/explain.h"
+#include "rounding/rounding.h"
 #include "rounding/write.h"
 #include "syntax/macro.h"
 
 typedef struct {
-  FoRun *run;
+  FoLowering *state;
+  const FoConfig *config;
+  GPtrArray *diagnostics;
   FoRounding rounding;
-  FoTarget target;
+  bool has_failed;
   FoEdits *edits;
   GHashTable *replaced; /* FoDirective */
   GPtrArray *remarks;
 } Lowering;
 
 static void fail(Lowering *lowering, FoSource *source, FoReason reason) {
-  fo_explain_at(lowering->run->result->diagnostics, FO_ERROR, reason.rule, source, reason.offset,
+  fo_explain_at(lowering->diagnostics, FO_ERROR, reason.rule, source, reason.offset,
                 "cannot apply FENV_ROUND: %s", reason.message);
-  lowering->run->result->failed = true;
+  lowering->has_failed = true;
 }
 
 static void refuse(Lowering *lowering, FoSource *source, unsigned offset, const char *message) {
@@ -56,13 +57,13 @@ static void check_pragmas(Lowering *lowering, FoSource *source) {
       refuse(lowering, source, pragma->span.begin,
              "the pragma is in a macro call that cannot be written out; expand it by hand");
   }
-  if (lowering->target.no_environment)
+  if (lowering->rounding.unit->target.no_environment)
     refuse(lowering, source, first->span.begin, "the target has no rounding modes");
   else if (source->is_system || fo_headers_problem(source))
     refuse(lowering, source, first->span.begin,
            source->is_system ? "this is a system header; name its folder with -I"
                              : fo_headers_problem(source));
-  else if (lowering->run->request->in_place && source != source->unit->main &&
+  else if (lowering->config->in_place && source != source->unit->main &&
            is_directed_at(lowering, source, source->size))
     refuse(lowering, source, first->span.begin,
            "its scope goes on in each file that includes this header, so the header cannot be "
@@ -75,8 +76,8 @@ static void check_unseen(Lowering *lowering, FoSource *source, FoSpan span, bool
     if (arm->kind >= FO_ENDIF || !arm->dead ||
         (is_file && !is_directed_at(lowering, source, arm->span.begin)) ||
         (arm->last == arm->first + 2 && fo_token_is(&source->tokens[arm->last], "0")) ||
-        !(lowering->run->request->in_place ||
-          (lowering->target.gcc && fo_directive_depends_on_compiler(source, arm))))
+        !(lowering->config->in_place ||
+          (lowering->config->gcc && fo_directive_depends_on_compiler(source, arm))))
       continue;
     FO_FOR_TOKENS (token, source, ((FoSpan){arm->span.end, arm->next_arm->span.begin}))
       if (!token->in_directive && fo_token_is(token, ";")) {
@@ -91,7 +92,7 @@ static void check_unseen(Lowering *lowering, FoSource *source, FoSpan span, bool
 static void check_blocks(Lowering *lowering, const FoCode *code) {
   FoSource *source = code->item->source;
   FO_FOR_SUBTREE (block, code->tree->root)
-    if (block->kind == CXCursor_CompoundStmt &&
+    if (block->kind == FO_COMPOUND_STMT &&
         fo_pragmas_block_state(source, fo_node_name_token(block), (FoState){0}, NULL).round)
       check_unseen(lowering, source, fo_node_span(block), false);
   FO_FOR_EACH (FoDirective, pragma, fo_regions_misplaced(code))
@@ -151,7 +152,7 @@ static void check_header(Lowering *lowering, const FoItem *item) {
   FoSource *source = item->source;
   if (fo_headers_problem(source))
     refuse(lowering, source, item->span.begin, fo_headers_problem(source));
-  else if (lowering->run->request->in_place && source != source->unit->main &&
+  else if (lowering->config->in_place && source != source->unit->main &&
            is_directed_at(lowering, source, 0))
     refuse(lowering, source, item->span.begin,
            "this header is included in the pragma's scope, and other files may include it "
@@ -166,17 +167,18 @@ static void lower_source(Lowering *lowering, FoSource *source) {
     FoCode *code = fo_regions_find(lowering->rounding.pragmas, item);
     g_autoptr(FoTree) tree = code->tree;
     if (tree->is_too_deep) {
-      fo_run_too_deep(lowering->run, item);
+      fo_explain_too_deep(lowering->diagnostics, item);
+      lowering->has_failed = true;
       return;
     }
     FoEditor editor = fo_editor_new(lowering->edits, source);
-    if (lowering->run->lowered == FO_LOWERED_NOTHING) {
+    if (lowering->state->lowered == FO_LOWERED_NOTHING) {
       lower_constants(lowering, &editor, code);
     } else if (lower_operations(lowering, &editor, code) && !has_fenv) {
       fo_emit_fenv_include(&editor, item);
       has_fenv = true;
     }
-    if (editor.layers)
+    if (editor.owners)
       check_header(lowering, item);
     if (!fo_editor_finish(&editor))
       refuse(lowering, source, editor.stuck_at,
@@ -195,21 +197,21 @@ static void remove_pragmas(Lowering *lowering, FoSource *source) {
 
 /* Takes the next step. Returns whether this parse is of no more use. */
 static bool lower_step(Lowering *lowering) {
-  FoRun *run = lowering->run;
+  FoLowering *state = lowering->state;
   FoUnit *unit = lowering->rounding.unit;
   lowering->edits = fo_edits_new(unit);
   FO_FOR_EACH (FoSource, source, unit->sources) {
-    if (!run->result->failed && !source->is_system)
+    if (!lowering->has_failed && !source->is_system)
       lower_source(lowering, source);
-    if (source->tokens && run->lowered == FO_LOWERED_CONSTANTS)
+    if (source->tokens && state->lowered == FO_LOWERED_CONSTANTS)
       remove_pragmas(lowering, source);
   }
-  if (run->result->failed || fo_expand_is_pending(unit))
+  if (lowering->has_failed || fo_expand_is_pending(unit))
     return true;
-  run->lowered++;
+  state->lowered++;
   while (lowering->remarks->len > 0)
-    g_ptr_array_add(run->remarks, g_ptr_array_steal_index(lowering->remarks, 0));
-  return run->is_lowering = fo_edits_commit(lowering->edits);
+    g_ptr_array_add(state->remarks, g_ptr_array_steal_index(lowering->remarks, 0));
+  return state->is_untried = fo_edits_commit(lowering->edits);
 }
 
 static bool names_direction(const FoUnit *unit) {
@@ -221,14 +223,16 @@ static bool names_direction(const FoUnit *unit) {
   return false;
 }
 
-bool fo_lower(FoRun *run, FoUnit *unit, const FoPragmas *pragmas) {
+FoOutcome fo_rounding_lower(FoLowering *state, const FoFacts *facts, GPtrArray *diagnostics) {
+  FoUnit *unit = facts->unit;
   if (!names_direction(unit))
-    return false;
+    return FO_DONE;
   g_autoptr(GPtrArray) remarks = fo_diagnostics_new();
   Lowering lowering = {
-      run,
-      {unit, pragmas, fo_summaries_new(unit, pragmas), fo_arena_table(unit->arena, NULL, NULL)},
-      fo_target_of(unit),
+      state,
+      facts->config,
+      diagnostics,
+      {unit, facts->pragmas, facts->summaries, fo_arena_table(unit->arena, NULL, NULL)},
       .replaced = fo_arena_table(unit->arena, NULL, NULL),
       .remarks = remarks};
   FO_FOR_EACH (FoSource, source, unit->sources) {
@@ -236,8 +240,19 @@ bool fo_lower(FoRun *run, FoUnit *unit, const FoPragmas *pragmas) {
     if (source->tokens && !source->is_system)
       check_unseen(&lowering, source, whole(source), true);
   }
-  while (run->lowered < FO_LOWERED_ALL)
+  while (state->lowered < FO_LOWERED_ALL)
     if (lower_step(&lowering))
-      return true;
-  return false;
+      return lowering.has_failed ? FO_FAILED : FO_PARSE_AGAIN;
+  return lowering.has_failed ? FO_FAILED : FO_DONE;
+}
+
+void fo_rounding_blame(GPtrArray *diagnostics) {
+  FO_FOR_EACH (FoDiagnostic, error, diagnostics)
+    if (error->severity == FO_ERROR) {
+      g_autofree char *cause = error->message;
+      error->rule = "round-unsupported";
+      error->message = g_strdup_printf(
+          "cannot apply FENV_ROUND: code that switches the mode would not compile here (%s)",
+          cause);
+    }
 }

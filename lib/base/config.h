@@ -1,0 +1,27 @@
+/* What a request and its compiler flags ask for, resolved once. */
+#ifndef FO_BASE_CONFIG_H
+#define FO_BASE_CONFIG_H
+
+#include "fenv-outline/rewrite.h"
+
+typedef struct {
+  const char *path, *directory; /* As in FoRequest. */
+  bool in_place, force, no_calls;
+  bool gcc, clang;       /* Who may compile the output. */
+  bool is_for_one_build; /* A compiler is named, and no other configuration will see the output. */
+  bool openmp;           /* OpenMP constructs may take effect. */
+  bool fast_math;        /* The flags give up IEEE semantics. */
+  bool always_strict;    /* The flags make every function strict. */
+  bool contracts;        /* Clang fuses a product with a sum in the same expression. */
+  bool contracts_anywhere; /* The flags let ordinary code be fused across statements. */
+  bool declarations_first; /* The flags warn of a declaration after a statement. */
+  bool flags_hold_pragma;  /* A macro that they define may be a floating-point pragma. */
+} FoConfig;
+
+/* `flags` are the request's as Clang takes them. The result points into the request. */
+FoConfig fo_config_resolve(const FoRequest *request, const GPtrArray *flags);
+
+/* The last of the flags that starts with `prefix`, or NULL. */
+const char *fo_flags_find(const GPtrArray *flags, const char *prefix);
+
+#endif

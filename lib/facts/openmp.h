@@ -1,0 +1,24 @@
+/* The OpenMP constructs of a function. */
+#ifndef FO_FACTS_OPENMP_H
+#define FO_FACTS_OPENMP_H
+
+#include "facts/regions.h"
+
+typedef struct {
+  FoDirective *pragma;
+  const FoToken *tokens; /* Of its file. */
+  FoNode *statement;     /* The one after it; NULL if the block ends there. */
+  bool forks;            /* Other threads may run the statement. */
+} FoConstruct;
+
+GPtrArray *fo_openmp_constructs(const FoFunction *function);
+
+/* The innermost construct that forks around `node`, or NULL. */
+const FoConstruct *fo_openmp_around(const GPtrArray *constructs, const FoNode *node);
+
+/* Calls `visit` for each name in a clause of the construct. */
+void fo_openmp_visit_names(const FoConstruct *construct,
+                           void (*visit)(const FoToken *name, const FoToken *clause, void *data),
+                           void *data);
+
+#endif

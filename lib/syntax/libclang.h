@@ -1,0 +1,68 @@
+/* Between libclang's handles and the typed model. Only this folder includes it. */
+#ifndef FO_SYNTAX_LIBCLANG_H
+#define FO_SYNTAX_LIBCLANG_H
+
+#include "syntax/macro.h"
+#include "syntax/tree.h"
+#include <clang-c/Index.h>
+
+/* libclang.c */
+
+FoKind fo_cursor_kind(CXCursor cursor);
+FoOperator fo_cursor_operator(CXCursor cursor);
+
+const char *fo_string(FoArena *arena, CXString string); /* Disposes of `string`. */
+FoSpan fo_range_span(CXSourceRange range);
+
+static inline const char *fo_cursor_name(FoArena *arena, CXCursor cursor) {
+  return fo_string(arena, clang_getCursorSpelling(cursor));
+}
+
+/* The declaration as Clang understood it, with macros expanded. */
+const char *fo_cursor_print(FoArena *arena, CXCursor cursor, bool with_body);
+
+/* The spelling of the token that the cursor starts with, in a macro or not. */
+CXString fo_cursor_first_token(CXCursor cursor);
+bool fo_cursor_starts_with(CXCursor cursor, const char *words);
+
+/* The file and offset where `location` is written, or where the macro that gives it is called. */
+FoSource *fo_unit_locate(const FoUnit *unit, CXSourceLocation location, unsigned *offset);
+
+/* parser.c */
+
+typedef enum {
+  FO_PARSE_ANALYSE,    /* With a record of macros; fences are mere parentheses; no OpenMP. */
+  FO_PARSE_PREPROCESS, /* As little as will run the preprocessor. */
+  FO_PARSE_CHECK,      /* As the compiler will. */
+} FoParseMode;
+
+/* Parses the draft, with the `overrides` (struct CXUnsavedFile, or NULL) in place of their files.
+ * NULL if libclang gives up. */
+CXTranslationUnit fo_parser_run(const FoParser *parser, FoParseMode mode, const FoDraft *draft,
+                                const GArray *overrides);
+
+/* type.c */
+
+const FoType *fo_type_of(FoUnit *unit, CXType handle);
+CXType fo_type_handle(const FoType *type);
+
+/* decl.c */
+
+FoDecl *fo_decl_of(FoUnit *unit, CXCursor cursor); /* NULL if the cursor is no declaration. */
+CXCursor fo_decl_cursor(const FoDecl *decl);       /* A null cursor for NULL. */
+
+/* macro.c */
+
+void fo_macro_define(FoUnit *unit, CXCursor definition);
+
+static inline CXCursor fo_macro_call_cursor(const FoMacroCall *call) {
+  return *(const CXCursor *)call->cursor;
+}
+
+/* build.c */
+
+static inline CXCursor fo_node_cursor(const FoNode *node) {
+  return ((const CXCursor *)node->tree->cursors)[node - node->tree->root];
+}
+
+#endif
