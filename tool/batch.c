@@ -1,79 +1,63 @@
-/* Runs the jobs on a pool of threads, and hands them to the output in order. The pool runs only a
- * bounded way ahead of the output, so memory does not grow with the number of files. */
+/* Runs the jobs in several workers at once, and hands them to the output in order. The workers run
+ * only a bounded way ahead of the output, so memory does not grow with the number of files. */
 #include "batch.h"
 
 #include "console.h"
+#include "crash.h"
 #include "output.h"
 
-#include <pthread.h>
+#include <poll.h>
 
-enum { JOBS_AHEAD_PER_THREAD = 16 };
+enum { JOBS_AHEAD_PER_WORKER = 16 };
 
-/* These are POSIX's threads and locks because ThreadSanitizer cannot see GLib's. */
 typedef struct {
-  const Workshop *workshop;
+  Workshop *workshop;
   const GPtrArray *jobs;
-  pthread_mutex_t lock; /* Guards what follows. */
-  pthread_cond_t task_done, room_made;
-  Task **tasks; /* By job. NULL until it is done. */
-  unsigned started, limit;
+  Task **tasks; /* By job. */
+  unsigned delivered, started, running;
 } Pool;
 
-static void *work(void *shared) {
-  Pool *pool = shared;
-  pthread_mutex_lock(&pool->lock);
-  while (pool->started < pool->jobs->len) {
-    if (pool->started >= pool->limit) {
-      pthread_cond_wait(&pool->room_made, &pool->lock);
-      continue;
-    }
-    unsigned index = pool->started++;
-    pthread_mutex_unlock(&pool->lock);
-    Task *task = task_run(pool->workshop, pool->jobs->pdata[index], pool->workshop->options->lint);
-    pthread_mutex_lock(&pool->lock);
-    pool->tasks[index] = task;
-    pthread_cond_signal(&pool->task_done);
+static void start_tasks(Pool *pool) {
+  const Options *options = pool->workshop->options;
+  unsigned limit = MIN(pool->jobs->len, pool->delivered + (options->jobs * JOBS_AHEAD_PER_WORKER));
+  for (; pool->started < limit && pool->running < options->jobs; pool->started++) {
+    Task *task = task_start(pool->workshop, pool->jobs->pdata[pool->started], options->lint);
+    pool->tasks[pool->started] = task;
+    pool->running += task->worker != 0;
   }
-  pthread_mutex_unlock(&pool->lock);
-  return NULL;
 }
 
-static Task *take(Pool *pool, unsigned index) {
-  pthread_mutex_lock(&pool->lock);
-  while (!pool->tasks[index])
-    pthread_cond_wait(&pool->task_done, &pool->lock);
-  Task *task = pool->tasks[index];
-  pool->limit++;
-  pthread_cond_broadcast(&pool->room_made);
-  pthread_mutex_unlock(&pool->lock);
-  return task;
+/* Waits until at least one worker has ended. */
+static void finish_tasks(Pool *pool) {
+  g_autofree struct pollfd *pipes = g_new(struct pollfd, pool->running);
+  g_autofree Task **running = g_new(Task *, pool->running);
+  unsigned count = 0;
+  for (unsigned i = pool->delivered; i < pool->started; i++)
+    if (pool->tasks[i]->worker) {
+      running[count] = pool->tasks[i];
+      pipes[count++] = (struct pollfd){.fd = pool->tasks[i]->answer_pipe, .events = POLLIN};
+    }
+  poll(pipes, count, -1);
+  for (unsigned i = 0; i < count; i++)
+    if (pipes[i].revents) {
+      task_finish(running[i]);
+      pool->running--;
+    }
 }
 
-static void run_jobs(const Workshop *workshop, const GPtrArray *jobs, Output *output) {
-  unsigned wanted = MIN(workshop->options->jobs, jobs->len);
-  g_autofree pthread_t *threads = g_new(pthread_t, wanted);
+static void run_jobs(Workshop *workshop, const GPtrArray *jobs, Output *output) {
   g_autofree Task **tasks = g_new0(Task *, jobs->len);
-  Pool pool = {.workshop = workshop,
-               .jobs = jobs,
-               .lock = PTHREAD_MUTEX_INITIALIZER,
-               .task_done = PTHREAD_COND_INITIALIZER,
-               .room_made = PTHREAD_COND_INITIALIZER,
-               .tasks = tasks,
-               .limit = wanted * JOBS_AHEAD_PER_THREAD};
-  unsigned running = 0;
-  while (wanted > 1 && running < wanted &&
-         pthread_create(&threads[running], NULL, work, &pool) == 0)
-    running++;
-  for (unsigned i = 0; i < jobs->len; i++) {
-    const Job *job = jobs->pdata[i];
+  for (Pool pool = {.workshop = workshop, .jobs = jobs, .tasks = tasks}; pool.delivered < jobs->len;
+       pool.delivered++) {
+    const Job *job = jobs->pdata[pool.delivered];
     if (jobs->len > 1)
-      console_progress(i + 1, jobs->len, job->path);
-    g_autoptr(Task) task =
-        running ? take(&pool, i) : task_run(workshop, job, workshop->options->lint);
+      console_progress(pool.delivered + 1, jobs->len, job->path);
+    for (start_tasks(&pool); tasks[pool.delivered]->worker; start_tasks(&pool))
+      finish_tasks(&pool);
+    g_autoptr(Task) task = tasks[pool.delivered];
+    crash_working_on(job->path);
     output_add(output, task);
   }
-  while (running)
-    pthread_join(threads[--running], NULL);
 }
 
 Status batch_run(const Options *options) {
@@ -84,5 +68,7 @@ Status batch_run(const Options *options) {
     return console_error(error->domain == G_OPTION_ERROR ? "usage" : "input", error);
   Output *output = output_new(options);
   run_jobs(workshop, jobs, output);
-  return output_finish(output);
+  Status status = output_finish(output);
+  crash_working_on(NULL);
+  return status;
 }

@@ -1,4 +1,4 @@
-/* Everything that the program prints. Only for the main thread. */
+/* Everything that the program prints. */
 #ifndef FO_TOOL_CONSOLE_H
 #define FO_TOOL_CONSOLE_H
 

@@ -2,6 +2,7 @@
  * g_file_set_contents will not do: it replaces symbolic links and resets the mode. */
 #include "files.h"
 
+#include "crash.h"
 #include "fenv-outline/command.h"
 #include "process.h"
 
@@ -97,13 +98,16 @@ static bool write_beside(const char *path, const struct stat *old, GBytes *conte
   int fd = g_mkstemp_full(temporary, O_WRONLY | O_CLOEXEC, old ? 0600 : 0666);
   if (fd < 0)
     return file_error(error, "write", path);
+  crash_removes(temporary);
   if (old)
     copy_permissions(fd, old);
-  if (write_and_close(fd, contents, durable) && rename(temporary, target) == 0)
-    return true;
-  file_error(error, "write", path);
-  unlink(temporary);
-  return false;
+  bool ok = write_and_close(fd, contents, durable) && rename(temporary, target) == 0;
+  if (!ok) {
+    file_error(error, "write", path);
+    unlink(temporary);
+  }
+  crash_keep();
+  return ok;
 }
 
 bool file_replace(const char *path, GBytes *contents, bool durable, GError **error) {

@@ -16,7 +16,7 @@ GBytes *file_read_fd(int fd, const char *name, GError **error);
 bool file_write_fd(int fd, const void *data, size_t size);
 
 /* Gives `path` new contents, all at once or not at all. It follows symbolic links and keeps the
- * mode and the owner. With `durable`, it waits for the disk. Only for the main thread. */
+ * mode and the owner. With `durable`, it waits for the disk. */
 bool file_replace(const char *path, GBytes *contents, bool durable, GError **error);
 
 /* Creates the folders above `path`. */

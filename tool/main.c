@@ -1,8 +1,10 @@
 /* The program's entry: reads the options, and starts a batch of files or the launcher. */
 #include "batch.h"
 #include "console.h"
+#include "crash.h"
 #include "launch/launch.h"
 
+#include <signal.h>
 #include <string.h>
 
 static int print(const char *text) {
@@ -24,6 +26,8 @@ static int run(const Options *options) {
 }
 
 int main(int argc, char **argv) {
+  crash_catch();
+  signal(SIGCHLD, SIG_DFL); /* If it were ignored, no child's status could be read. */
   g_autoptr(GError) error = NULL;
   g_autoptr(Options) options = options_parse(argc, argv, &error);
   return options ? console_finish(run(options)) : (int)console_error("usage", error);

@@ -12,8 +12,7 @@ typedef struct {
   void (*verdict_free)(FoVerdict *verdict);
 } Module;
 
-/* Returns NULL, with the cause, if the module or libclang is missing. Call it before any thread
- * starts. The module stays loaded. */
+/* Returns NULL, with the cause, if the module or libclang is missing. The module stays loaded. */
 const Module *module_load(GError **error);
 
 #endif

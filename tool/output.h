@@ -1,4 +1,4 @@
-/* Prints, writes or compares what the tasks made, and reports on them. Only for the main thread. */
+/* Prints, writes or compares what the tasks made, and reports on them. */
 #ifndef FO_TOOL_OUTPUT_H
 #define FO_TOOL_OUTPUT_H
 

@@ -45,6 +45,12 @@ bool interrupts_pending(void) {
   return pending_signal != 0;
 }
 
+void process_stop_child(void) {
+  pid_t child = running_child;
+  if (child && kill(child, SIGTERM) == 0)
+    waitpid(child, NULL, 0);
+}
+
 static int wait_for(pid_t child) {
   running_child = child;
   if (pending_signal)

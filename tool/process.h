@@ -1,4 +1,4 @@
-/* Child processes and signals. Only for the main thread. */
+/* Child processes and signals. */
 #ifndef FO_TOOL_PROCESS_H
 #define FO_TOOL_PROCESS_H
 
@@ -16,6 +16,9 @@ typedef struct {
 Run *process_run(const char *const *argv, const int *fds, size_t fd_count, GError **error);
 void run_free(Run *run);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Run, run_free)
+
+/* Ends the running child, if there is one, and waits for that. Safe in a signal handler. */
+void process_stop_child(void);
 
 /* Between these, a signal that would end the program goes to the running child, and takes effect
  * only after the outermost release. That leaves time to remove temporary files. */

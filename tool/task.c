@@ -1,10 +1,17 @@
 /* Turns a job into a request, and the library's answers into diagnostics and a status. */
 #include "task.h"
 
+#include "answer.h"
 #include "console.h"
+#include "crash.h"
 #include "files.h"
 
+#include <fcntl.h>
+#include <signal.h>
+#include <stdlib.h>
 #include <string.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 Workshop *workshop_new(const Options *options, GError **error) {
@@ -73,7 +80,8 @@ static bool prepare(Task *task, FoRequest *request, GError **error) {
 }
 
 /* Only a whole translation unit can be compiled, so an edit in place is verified by its twin. */
-static void verify(Task *task, FoRequest request) {
+static FoVerdict *verify(Task *task, FoRequest request) {
+  FoVerdict *verdict = NULL;
   const Module *module = task->workshop->module;
   bool in_place = request.in_place;
   request.in_place = false;
@@ -83,20 +91,23 @@ static void verify(Task *task, FoRequest request) {
     task->status = STATUS_ERROR;
   } else {
     const FoFile *file = whole->files->pdata[0];
-    task->verdict =
-        module->verify_output(&request, whole, task->stored ? task->stored : file->after);
-    take_diagnostics(task, task->verdict->diagnostics, true);
-    if (task->verdict->status != FO_VERIFY_PASSED)
-      task->status = task->verdict->status == FO_VERIFY_VIOLATED ? STATUS_FINDING : STATUS_ERROR;
+    verdict = module->verify_output(&request, whole, task->stored ? task->stored : file->after);
+    task->verified = true;
+    task->table = verdict->table;
+    take_diagnostics(task, verdict->diagnostics, true);
+    if (verdict->status != FO_VERIFY_PASSED)
+      task->status = verdict->status == FO_VERIFY_VIOLATED ? STATUS_FINDING : STATUS_ERROR;
   }
   task->usable = task->status == STATUS_OK;
   if (in_place)
     module->result_free(whole);
+  return verdict;
 }
 
-static void call_library(Task *task, const FoRequest *request, bool lint) {
+static GBytes *call_library(Task *task, const FoRequest *request, bool lint) {
   const Options *options = task->workshop->options;
   const Module *module = task->workshop->module;
+  FoVerdict *verdict = NULL;
   task->result = lint ? module->lint(request) : module->rewrite(request);
   take_diagnostics(task, task->result->diagnostics, options->explain);
   task->usable = !task->result->failed;
@@ -105,10 +116,39 @@ static void call_library(Task *task, const FoRequest *request, bool lint) {
   else if (lint)
     task->status = has_warning(task->diagnostics) ? STATUS_FINDING : STATUS_OK;
   else if (options->verify)
-    verify(task, *request);
+    verdict = verify(task, *request);
+  GBytes *answer = answer_pack(task);
+  module->verdict_free(verdict);
+  module->result_free(task->result);
+  return answer;
 }
 
-Task *task_run(const Workshop *workshop, const Job *job, bool lint) {
+G_NORETURN static void work(Task *task, const FoRequest *request, bool lint, int pipe) {
+  crash_release();
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  task->answer = call_library(task, request, lint);
+  size_t size = 0;
+  const void *answer = g_bytes_get_data(task->answer, &size);
+  exit(file_write_fd(pipe, answer, size) ? EXIT_SUCCESS : EXIT_FAILURE);
+}
+
+static bool start_worker(Task *task, const FoRequest *request, bool lint, GError **error) {
+  int ends[2] = {-1, -1};
+  pid_t worker = pipe2(ends, O_CLOEXEC) == 0 ? fork() : -1;
+  if (worker == 0)
+    work(task, request, lint, ends[1]);
+  if (worker < 0) {
+    file_error(error, "start a process for", request->path);
+    close(ends[0]);
+  }
+  close(ends[1]);
+  task->answer_pipe = ends[0];
+  task->worker = MAX(worker, 0);
+  return worker > 0;
+}
+
+Task *task_start(const Workshop *workshop, const Job *job, bool lint) {
+  crash_working_on(job->path);
   Task *task = g_new(Task, 1);
   *task = (Task){.workshop = workshop, .job = job, .diagnostics = fo_diagnostics_new()};
   FoRequest request = {
@@ -121,27 +161,56 @@ Task *task_run(const Workshop *workshop, const Job *job, bool lint) {
       .in_place = lint || options_edit_sources(workshop->options),
   };
   g_autoptr(GError) error = NULL;
-  if (!job->problem && prepare(task, &request, &error))
-    call_library(task, &request, lint);
-  else
+  if (job->problem || !prepare(task, &request, &error) ||
+      !start_worker(task, &request, lint, &error))
     task_fail(task, "input", request.path, error ? error : job->problem);
   g_bytes_unref(request.contents);
   return task;
 }
 
+static void report_crash(Task *task, int wait_status) {
+  g_autofree char *cause = WIFSIGNALED(wait_status)
+                               ? g_strdup(sigdescr_np(WTERMSIG(wait_status)))
+                               : g_strdup_printf("exit status %d", WEXITSTATUS(wait_status));
+  fo_diagnostics_add(task->diagnostics, FO_ERROR, "crash", task->job->path,
+                     "fenv-outline crashed (%s); unless memory ran out, " CRASH_ADVICE, cause);
+  task->status = STATUS_ERROR;
+  task->crashed = true;
+}
+
+void task_finish(Task *task) {
+  g_autoptr(GError) error = NULL;
+  g_autoptr(GBytes) answer = file_read_fd(task->answer_pipe, "the rewritten text", &error);
+  close(task->answer_pipe);
+  if (!answer)
+    kill(task->worker, SIGKILL);
+  int wait_status = 0;
+  TEMP_FAILURE_RETRY(waitpid(task->worker, &wait_status, 0));
+  task->worker = 0;
+  if (!answer)
+    task_fail(task, "limit", task->job->path, error);
+  else if (wait_status != 0 || g_bytes_get_size(answer) == 0)
+    report_crash(task, wait_status);
+  else
+    answer_unpack(task, g_steal_pointer(&answer));
+}
+
+Task *task_run(const Workshop *workshop, const Job *job, bool lint) {
+  Task *task = task_start(workshop, job, lint);
+  if (task->worker)
+    task_finish(task);
+  return task;
+}
+
 void task_free(Task *task) {
-  const Module *module = task->workshop->module;
-  if (task->result)
-    module->result_free(task->result);
-  if (task->verdict)
-    module->verdict_free(task->verdict);
+  if (task->answer)
+    answer_free(task);
   g_ptr_array_unref(task->diagnostics);
   g_bytes_unref(task->stored);
   g_free(task);
 }
 
 void task_report(const Task *task, FoReport *report) {
-  const FoTable *table = task->verdict ? task->verdict->table : NULL;
   console_report(task->workshop->options->format,
-                 fo_report_add(report, task->job->directory, task->diagnostics, table));
+                 fo_report_add(report, task->job->directory, task->diagnostics, task->table));
 }

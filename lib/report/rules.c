@@ -10,6 +10,7 @@ static const struct {
     {"output", "A file cannot be written."},
     {"compile-error", "The source does not compile."},
     {"limit", "The source is past a limit of size or nesting."},
+    {"crash", "The tool crashed, or ran out of memory."},
     {"reserved-name", "The source defines a macro that the output needs."},
     {"round-unsupported", "FENV_ROUND cannot be given its meaning here."},
     {"out-of-date", "A file differs from what the rewrite gives."},

@@ -3,6 +3,7 @@
  * and hits in a compiler cache. */
 #include "launch/copy.h"
 
+#include "crash.h"
 #include "files.h"
 
 #include <fcntl.h>
@@ -141,6 +142,9 @@ bool copy_write(const Line *line, Source *source, const Task *task, GStrvBuilder
                 GStrvBuilder *after, GError **error) {
   g_autofree char *folder = g_path_get_dirname(source->path);
   source->copy = copy_path(line, source);
+  g_autofree char *scratch = g_path_get_dirname(source->copy);
+  crash_removes(scratch);
+  crash_removes(source->copy);
   map_to_original(line, source, task, after);
   /* The copy has directives and macros again. Clang takes them in any file. */
   if (source_is_preprocessed(source) && task->compiler->kind == FO_COMPILER_GCC)

@@ -4,6 +4,7 @@
 #include "launch/launch.h"
 
 #include "console.h"
+#include "crash.h"
 #include "files.h"
 #include "launch/copy.h"
 #include "launch/forced.h"
@@ -57,12 +58,16 @@ static bool lint(Launch *launch, GError **error) {
     g_autoptr(Task) task = run_task(launch, LINE_SOURCE(launch->line, i), true, error);
     if (!task)
       return false;
-    if (!task->usable) {
+    if (!task->usable && !task->crashed) {
       g_ptr_array_set_size(task->diagnostics, 0);
       fo_diagnostics_add(task->diagnostics, FO_WARNING, "compile-error", task->job->path,
                          "not linted, because libclang cannot parse it");
     }
     task_report(task, launch->report);
+    if (task->crashed) {
+      line_remove_outputs(launch->line);
+      return false;
+    }
   }
   return true;
 }
@@ -108,7 +113,8 @@ static bool rewrite_source(Launch *launch, unsigned index, GError **error) {
   if (!task)
     return false;
   /* libclang cannot parse all that GCC can, which is no matter if the file has no region. */
-  if (!task->usable && !task->verdict && !scan_preprocessed(launch->line, source))
+  if (!task->usable && !task->verified && !task->crashed &&
+      !scan_preprocessed(launch->line, source))
     return true;
   const FoFile *file = task->usable ? task->result->files->pdata[0] : NULL;
   if (file)
@@ -121,9 +127,14 @@ static bool rewrite_source(Launch *launch, unsigned index, GError **error) {
 /* If the source is simply wrong, the compiler says so best. Otherwise the build must stop, because
  * an object made from the source as it is could be silently wrong. */
 static int refuse(Launch *launch, const Task *task, GError **error) {
+  line_remove_outputs(launch->line);
+  if (task->crashed) {
+    task_report(task, launch->report);
+    return task->status;
+  }
   if (!try_plain(launch, true, error))
     return STATUS_ERROR;
-  if (launch->plain->run->status != 0 && !task->verdict)
+  if (launch->plain->run->status != 0 && !task->verified)
     return show(launch->plain->run);
   fo_diagnostics_add(task->diagnostics, FO_ERROR, "compile-error", task->job->path,
                      "it has floating-point pragmas but could not be rewritten, so it is not "
@@ -235,7 +246,14 @@ int launch_run(const Options *options) {
       .jobs = g_ptr_array_new_with_free_func((GDestroyNotify)job_free),
       .tasks = g_new0(Task *, line->sources->len),
   };
+  crash_working_on(LINE_SOURCE(line, 0)->path);
+  for (unsigned i = 0; i < line->sources->len; i++) {
+    g_autofree char *output = line_output_file(line, LINE_SOURCE(line, i));
+    if (output)
+      crash_removes(output);
+  }
   int status = compile(&launch, &error);
+  crash_working_on(NULL);
   launch_clear(&launch);
   return error ? (int)console_error("input", error) : status;
 }

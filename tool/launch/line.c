@@ -122,6 +122,23 @@ char *line_output(const Line *line, const Source *source) {
   return with_suffix(name, line->suffix);
 }
 
+char *line_output_file(const Line *line, const Source *source) {
+  g_autofree char *output = line_output(line, source);
+  bool is_special =
+      strcmp(output, "-") == 0 || g_str_has_prefix(output, "/dev/") ||
+      file_same(output, source->path) ||
+      (g_file_test(output, G_FILE_TEST_EXISTS) && !g_file_test(output, G_FILE_TEST_IS_REGULAR));
+  return is_special ? NULL : g_steal_pointer(&output);
+}
+
+void line_remove_outputs(const Line *line) {
+  for (unsigned i = 0; i < line->sources->len; i++) {
+    g_autofree char *output = line_output_file(line, LINE_SOURCE(line, i));
+    if (output)
+      unlink(output);
+  }
+}
+
 char *line_depfile(const Line *line, const Source *source) {
   if (line->depfile_kind == DEPFILE_NONE)
     return NULL;

@@ -42,6 +42,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Line, line_free)
 char *line_output(const Line *line, const Source *source);
 char *line_depfile(const Line *line, const Source *source);
 
+/* As line_output, but NULL for a device or standard output. */
+char *line_output_file(const Line *line, const Source *source);
+void line_remove_outputs(const Line *line);
+
 /* The flags that bear on `source`, without those that name inputs, outputs or a stage. */
 GStrv line_flags(const Line *line, const Source *source);
 

@@ -2,6 +2,7 @@
  * cost, whereas preprocessing beforehand would add a third to the time. */
 #include "launch/plain.h"
 
+#include "crash.h"
 #include "files.h"
 #include "launch/copy.h"
 #include "launch/forced.h"
@@ -26,6 +27,8 @@ static void compile_and_list(Plain *plain, const Line *line, GError **error) {
   /* GCC lists what went into a precompiled header only if asked, and only if it recorded that. */
   g_autofree char *precompiled = forced_find_gch(line, source);
   const char *const flags[] = {"-fpch-deps", own ? "-MD" : NULL, "-MF", temporary, NULL};
+  if (own)
+    crash_removes(temporary);
   plain->run = line_compile(line, NULL, precompiled ? flags : flags + 1, true, error);
   g_autofree char *users = line_depfile(line, source);
   if (plain->run && plain->run->status == 0 && (own || users))
@@ -53,17 +56,13 @@ void plain_free(Plain *plain) {
 }
 
 void plain_withdraw(Plain *plain, const Line *line) {
-  for (unsigned i = 0; i < line->sources->len; i++) {
-    g_autofree char *output = line_output(line, LINE_SOURCE(line, i));
-    struct stat file;
-    if (g_str_has_prefix(output, "/dev/") || stat(output, &file) != 0 || !S_ISREG(file.st_mode))
-      continue;
-    if (line->sources->len == 1) {
-      plain->withdrawn = file_read(output, NULL);
-      plain->mode = file.st_mode & 0777;
-    }
-    unlink(output);
+  g_autofree char *output = line_output_file(line, LINE_SOURCE(line, 0));
+  struct stat file;
+  if (line->sources->len == 1 && output && stat(output, &file) == 0) {
+    plain->withdrawn = file_read(output, NULL);
+    plain->mode = file.st_mode & 0777;
   }
+  line_remove_outputs(line);
 }
 
 bool plain_extend_depfile(const Line *line, const Source *source, const GPtrArray *extra_deps,
