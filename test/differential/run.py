@@ -19,7 +19,7 @@ from random import Random
 
 sys.dont_write_bytecode = True
 
-from generators import DIALECTS, FEATURES, GENERATORS, generate  # noqa: E402
+from generators import DIALECTS, FEATURES, GENERATORS, X86_ONLY, generate  # noqa: E402
 from isolate import Search  # noqa: E402
 from program import INPUTS, Program  # noqa: E402
 from trial import CHECKS, WAYS, Compiler, Setup  # noqa: E402
@@ -103,6 +103,7 @@ class Run:
         self.compilers = {family: self.compiler(family) for family in FAMILIES}
         v3 = runs_v3(args.clang)
         self.levels = args.levels or [level for level in LEVELS if level != "v3" or v3]
+        self.features = set(args.features) - set(args.without) - (set() if v3 else X86_ONLY)
         self.generators = [name for name in args.generators if self.dialects(name)
                            and set(GENERATORS[name].flags) & set(args.compilers)
                            and (v3 or not GENERATORS[name].needs_v3)]
@@ -131,9 +132,8 @@ class Run:
     def program(self, generator, seed):
         args, kind, dialects = self.args, GENERATORS[generator], self.dialects(generator)
         dialect = dialects[(seed + list(GENERATORS).index(generator)) % len(dialects)]
-        features = set(args.features) - set(args.without)
         numbers = range(args.size or kind.size) if args.case is None else [args.case]
-        return Program(dialect, [generate(generator, seed, dialect, features, number)
+        return Program(dialect, [generate(generator, seed, dialect, self.features, number)
                                  for number in numbers], kind.flags)
 
     def setups(self, generator, seed):
@@ -167,7 +167,7 @@ class Run:
             shutil.rmtree(folder)
         with self.lock:
             self.rules += search.rules
-            self.totals.update(programs=1, cases=len(program.cases), failed=bool(kept))
+            self.totals.update(programs=1, cases=len(program.cases), failed=int(bool(kept)))
 
     def report(self, generator, seed, finding):
         trial, fault, names = finding.trial, finding.fault, [case.name for case in finding.cases]

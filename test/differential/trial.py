@@ -12,9 +12,11 @@ from itertools import zip_longest
 from program import INPUTS, case_at
 
 WAYS = ["output", "launch", "in-place"]
-CHECKS = ["results", "warnings", "again"]
+CHECKS = ["results", "warnings", "again", "complete"]
 WARNINGS = ["-Wall", "-Wextra", "-pedantic", "-Wcast-qual", "-Wshadow", "-Wconversion", "-Wundef",
             "-Wunused-macros"]
+RULE = re.compile(r"\[[a-z][a-z-]*\]$")  # This ends a diagnostic of the tool's own.
+GIVEN_UP = re.compile(r"\[unsupported\]$|would not compile")
 DIAGNOSTIC = re.compile(r"^([^\s:]+):(\d+):(?:\d+:)? (warning|error): (.*)$", re.M)
 
 
@@ -91,7 +93,7 @@ class Trial:
         found = DIAGNOSTIC.findall(done.stderr)
         if done.stdout.startswith("{"):
             found += [(d["path"] or "", d["line"], d["severity"], f"{d['message']} [{d['rule']}]")
-                      for d in json.loads(done.stdout)["diagnostics"] if d["severity"] == "error"]
+                      for d in json.loads(done.stdout)["diagnostics"]]
         return [(severity, case_at(self.folder / path, int(line or 0)), f"{path}:{line}: {text}")
                 for path, line, severity, text in found]
 
@@ -108,13 +110,15 @@ class Trial:
         if setup.way == "launch":
             launcher = [*self.tool, "--launch"]
         else:
-            source = self.rewrite(main)
+            source, done = self.rewrite(main)
+            yield from self.given_up(done)
             if "again" in setup.checks:
                 yield from self.rewrite_again(source)
         if not launcher and not {"results", "warnings", "build"} & set(setup.checks):
             return
         built = self.run("build", *launcher, *self.compile_command(), source, *others,
                          setup.compiler.driver, *self.link_flags(), "-o", "rewritten")
+        yield from self.given_up(built)
         if "results" in setup.checks:
             yield from compare(self.reference(),
                                self.run("results", "./rewritten", output="printed.txt").stdout)
@@ -136,7 +140,14 @@ class Trial:
         done = self.run("rewrite", *self.tool, "--explain", "--format=json", main, *destination,
                         "--", *self.flags)
         self.rules.update(d["rule"] for d in json.loads(done.stdout)["diagnostics"])
-        return source
+        return source, done
+
+    def given_up(self, done):
+        """When its own output does not compile, the tool goes back to a safer one, and says so."""
+        found = [(case, text) for _, case, text in self.diagnostics(done)
+                 if GIVEN_UP.search(text)]
+        if found and "complete" in self.setup.checks:
+            yield Fault("complete", found[0][1], [case for case, _ in found if case])
 
     def rewrite_again(self, source):
         again = f"again{self.program.suffix}"
@@ -174,7 +185,7 @@ class Trial:
         """Maps each case and kind of warning to an example."""
         return {(case, (re.findall(r"\[-W[^\]]*\]$", text) or [""])[0]): text
                 for severity, case, text in self.diagnostics(done)
-                if severity == "warning" and not re.search(r"\[[a-z-]+\]$", text.replace("[-", ""))}
+                if severity == "warning" and not RULE.search(text)}
 
     def new_warnings(self, built, main):
         new = self.warnings(built)

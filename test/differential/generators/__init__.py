@@ -8,7 +8,8 @@ from dataclasses import dataclass, field
 from random import Random
 
 # Importing a module adds its forms.
-from . import classes, effects, fences, loops, macros, precision, regions, rounding  # noqa: F401
+from . import classes, effects, macros  # noqa: F401
+from . import fences, loops, precision, regions, rounding
 from .case import Case
 from .hosts import choose_home
 
@@ -26,6 +27,7 @@ FEATURES = {
     "configuration": "constants, strides, sizes, typedefs and empty macros that -DOTHER changes",
     "constants": "constant operands and arguments",
     "contraction-off": "FP_CONTRACT OFF",
+    "directions": "loops under FENV_ROUND",
     "exits": "return, break, continue, goto and throw",
     "extended-types": "__float128 and _Float16 literals",
     "function-pointers": "calls through pointers that change",
@@ -34,6 +36,7 @@ FEATURES = {
     "hot-regions": "a small region in a loop",
     "identities": "-(-a * b), x + 0, x - x and their kin",
     "initializers": "constants in automatic aggregates and static variables",
+    "intrinsics": "SSE2 intrinsics",
     "lambdas": "lambdas as helpers and as hosts",
     "library": "<math.h> functions and FLT_ROUNDS",
     "library-names": "the program's own functions and members named sqrt and the like",
@@ -58,17 +61,19 @@ FEATURES = {
 }
 
 CXX_ONLY = {"classes", "lambdas", "references", "standard-library", "templates"}
+X86_ONLY = {"extended-types", "intrinsics"}
 C_ONLY = {"complex", "extended-types"}
-LOOPS_ONLY = {"hot-regions", "overlap", "reductions", "shapes"}
+LOOPS_ONLY = {"directions", "hot-regions", "overlap", "reductions", "shapes"}
 REGIONS_ONLY = {"ambient", "traps"}
 SCALARS_ONLY = {"captures", "categories", "complex", "initializers", "places", "signalling",
                 "strict-callees"}
+COMMON = set(FEATURES) - LOOPS_ONLY - REGIONS_ONLY - SCALARS_ONLY - {"contraction-off"}
 
 
 @dataclass
 class Generator:
     write: object
-    lacks: set  # The features that it has no form for.
+    features: set  # Those that it has forms for.
     rules: list  # The tool must report these, or the programs test nothing.
     size: int = 24  # How many cases a program has.
     dialects: set = frozenset(DIALECTS)
@@ -77,15 +82,16 @@ class Generator:
 
 
 GENERATORS = {
-    "regions": Generator(regions.write, LOOPS_ONLY, ["outlined", "fenced-in-line"]),
-    "fences": Generator(fences.write, LOOPS_ONLY | REGIONS_ONLY, ["whole-function"]),
-    "loops": Generator(loops.write, SCALARS_ONLY | REGIONS_ONLY, ["loop-widened"]),
-    "rounding": Generator(rounding.write, LOOPS_ONLY | REGIONS_ONLY, ["round-lowered"]),
+    "regions": Generator(regions.write, COMMON | SCALARS_ONLY | REGIONS_ONLY,
+                         ["outlined", "fenced-in-line"]),
+    "fences": Generator(fences.write, COMMON | SCALARS_ONLY, ["whole-function"]),
+    "loops": Generator(loops.write, COMMON | LOOPS_ONLY, ["loop-widened"]),
+    "rounding": Generator(rounding.write, COMMON | SCALARS_ONLY, ["round-lowered"]),
     "contraction": Generator(
-        precision.write_contraction, set(FEATURES) - {"contraction-off", "macros"}, [], size=8,
+        precision.write_contraction, {"contraction-off", "macros"}, [], size=8,
         dialects=set(DIALECTS) - {"c89"}, needs_v3=True,
         flags={"clang": ["-mfma", "-ffp-contract=on"], "gcc": ["-mfma", "-ffp-contract=fast"]}),
-    "excess": Generator(precision.write_excess, set(FEATURES) - {"macros"}, [], size=8,
+    "excess": Generator(precision.write_excess, {"macros"}, [], size=8,
                         dialects={"c99"}, needs_v3=True, flags={"gcc": ["-mfpmath=387"]}),
 }
 
@@ -93,7 +99,7 @@ GENERATORS = {
 def generate(generator, seed, dialect, features, number):
     """One case of a program."""
     random = Random(f"{generator} {seed} {number}")
-    usable = sorted(features - GENERATORS[generator].lacks
+    usable = sorted((features & GENERATORS[generator].features)
                     - (C_ONLY if "++" in dialect else CXX_ONLY))
     drawn = random.sample(usable, min(len(usable), random.randint(1, 5)))
     case = Case(f"case{number}", random, dialect, set(drawn))

@@ -5,7 +5,7 @@ A region clears the flags before it reads them, and gives its host back the mode
 
 from contextlib import contextmanager
 
-from .case import MODES, TYPES, all_of, body, has_access, in_original, may_nest
+from .case import MODES, TYPES, all_of, body, has_access, in_original, lacks_direction, may_nest
 from .expressions import condition, literal, operand, operator, real, variable
 from .helpers import function
 from .statements import STATEMENTS, loop, observe, observe_int, statements
@@ -34,7 +34,7 @@ def guard(c):
         kind = c.unique("Guard")
         text = (f"struct {kind} {{ int old; explicit {kind}(int m) : old(fegetround()) "
                 f"{{ fesetround(m); }} ~{kind}() {{ fesetround(old); }} }};")
-        (c.declare if c.chance(.3) and c.scope.direction == "FE_DYNAMIC" else c.define)(text)
+        (c.declare if c.chance(.3) and lacks_direction(c) else c.define)(text)
         c.declare(f"{kind} {name}({any_mode(c)});")
     else:
         undo = c.unique("restore")
@@ -146,8 +146,7 @@ def flags_in_branch(c):
                    f"if (fetestexcept({c.pick(FLAGS)})) {{ seen++; {CLEAR} }}"]))
 
 
-@STATEMENTS.add("accesses", weight=2,
-                when=all_of(has_access, lambda c: c.scope.direction == "FE_DYNAMIC"))
+@STATEMENTS.add("accesses", weight=2, when=all_of(has_access, lacks_direction))
 def held_environment(c):
     name = c.local("held")
     c.declare(f"fenv_t {name};")

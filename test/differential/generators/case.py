@@ -85,6 +85,8 @@ class Case:
         self.lines = []
         self.results = []  # Variables that the function declares first and shows last.
         self.jumped = set()  # The kinds of jump that it has.
+        self.element = self.other_element = None  # The types in a loop's arrays.
+        self.function_pointer = self.after_loop = None
         self.scope = Scope()
         self.serial = self.indent = self.depth = 0
         self.may_declare = True  # C89 has declarations only at the start of a block.
@@ -207,8 +209,16 @@ def has_access(c):
     return c.scope.access
 
 
+def has_direction(c):
+    return c.scope.direction != "FE_DYNAMIC"
+
+
+def lacks_direction(c):
+    return not has_direction(c)
+
+
 def is_strict(c):
-    return c.scope.access or c.scope.direction != "FE_DYNAMIC"
+    return has_access(c) or has_direction(c)
 
 
 def may_call(c):

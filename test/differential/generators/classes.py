@@ -1,11 +1,11 @@
 """What only C++ can call: members, operators, conversions, templates and lambdas."""
 
-from .case import TYPES, all_of, body, is_cxx, may_call
+from .case import TYPES, all_of, body, is_cxx, lacks_direction, may_call
 from .expressions import EXPRESSIONS, converted, integer, literal, operand, operator, real
 from .helpers import formula, function
 from .statements import STATEMENTS, observe, observe_int
 
-may_call_cxx = all_of(is_cxx, may_call)
+may_call_cxx = all_of(is_cxx, lacks_direction, may_call)
 
 
 def structure(c, stem, *members):
@@ -39,8 +39,7 @@ def overloaded_operator(c):
     return f"({name}{{{converted(c)}}} {sign} {name}{{{converted(c)}}}).v"
 
 
-@EXPRESSIONS.add("classes", weight=2,
-                 when=all_of(may_call_cxx, lambda c: c.scope.direction == "FE_DYNAMIC"))
+@EXPRESSIONS.add("classes", weight=2, when=all_of(may_call_cxx, lacks_direction))
 def constructor(c):
     name = structure(c, "Narrow", "float v;", "Self(double x, double y) : v(x / y) {}")
     return f"({name}({operand(c)}, {operand(c)}).v)"
@@ -133,13 +132,16 @@ def named_lambda(c):
 
 @STATEMENTS.add("categories", weight=6, when=is_cxx)
 def assignment_as_lvalue(c):
-    x, y, name = c.pick(c.scope.doubles), c.pick(c.scope.doubles), c.local("v")
-    c.declare(f"double {name}_all[2] = {{1, 3}};")
-    x = c.pick([x, f"{name}_all[n % 2]"])
-    lvalue = c.pick([f"({x} {operator(c)}= {real(c)})", f"({x} = {real(c)})", f"++{x}",
-                     f"({y} < {literal(c)} ? {x} : {y})", f"({y} /= 3, {x})"])
+    (x, y), name = c.random.sample(c.scope.doubles, 2), c.local("v")
+    if c.chance(.5):
+        x = f"{name}_row[n % 2]"
+        row = structure(c, "Row", "double at[2];", "double &operator[](int i) { return at[i]; }")
+        c.declare(f"{row} {name}_row{{{{1, 3}}}};")
+    lvalue = c.weighted((4, f"({x} {operator(c)}= {real(c)})"), (1, f"({x} = {real(c)})"),
+                        (1, f"++{x}"), (1, f"({y} < {literal(c)} ? {x} : {y})"),
+                        (1, f"({y} /= 3, {x})"))
     c.declare(f"double &{name} = {lvalue};")
-    c.line(f"{name} {operator(c)}= {name}_all[1];")
+    c.line(f"{name} /= 3;")
     observe(c, x)
 
 
@@ -151,14 +153,15 @@ def overload_by_category(c):
     observe_int(c, f"{name}({c.pick([x, f'{x} /= 3', f'{x} / 3', f'{x}++', f'(float){x} * 2'])})")
 
 
-@EXPRESSIONS.add("standard-library", weight=6, when=all_of(may_call_cxx))
-def standard_function(c):
-    header, text = c.pick([
-        ("utility", f"(std::pair<float, int>({converted(c)} / 10, 1).first)"),
-        ("initializer_list", None)])
-    c.shared.append(f"#include <{header}>")
-    if text:
-        return text
+@EXPRESSIONS.add("standard-library", when=may_call_cxx)
+def converting_pair(c):
+    c.shared.append("#include <utility>")
+    return f"(std::pair<float, int>({converted(c)} / 10, 1).first)"
+
+
+@EXPRESSIONS.add("standard-library", when=may_call_cxx)
+def initializer_list(c):
+    c.shared.append("#include <initializer_list>")
     name = function(c, "sum", "double", "std::initializer_list<double> all",
                     "double sum = 0; for (double x : all) sum += x; return sum;")
     return f"{name}({{{converted(c)}, {converted(c)}}})"

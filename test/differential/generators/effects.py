@@ -17,6 +17,15 @@ def stepping_index(c):
     observe_int(c, f"{k} + 4 * ({name}_at - {name})")
 
 
+@STATEMENTS.add("places", weight=2)
+def stepping_to_packed_member(c):
+    name, k = c.local("v"), c.local("k")
+    c.declare(f"struct __attribute__((packed)) {{ char tag; double x; }} {name}[2] = "
+              f"{{{{1, 5}}, {{2, 7}}}}; int {k} = 0;")
+    c.line(f"{name}[{k}++].x {operator(c)}= {real(c)};")
+    observe(c, f"{name}[0].x + {name}[{k}].x")
+
+
 @STATEMENTS.add("side-effects", weight=4)
 def callee_changes_target(c):
     """A compound assignment is one evaluation with respect to a call (C17 6.5.16.2p3)."""
@@ -72,9 +81,10 @@ def generic_selection(c):
 @STATEMENTS.add("complex", weight=8, when=lambda c: is_c(c) and not c.c89)
 def complex_sum(c):
     """Compilers differ in how they multiply and divide, so this only adds."""
-    c.shared += ["#include <complex.h>",
-                 "#ifndef CMPLX\n#define CMPLX(x, y) __builtin_complex((double)(x), (double)(y))\n"
-                 "#endif"]
+    # Some C libraries define CMPLX for GCC alone, so libclang does not see it.
+    c.gcc_flags.add("-DHAS_CMPLX")
+    c.shared += ["#include <complex.h>", "#if !defined CMPLX && !defined HAS_CMPLX\n"
+                 "#define CMPLX(x, y) __builtin_complex((double)(x), (double)(y))\n#endif"]
     name = c.local("z")
     c.declare(f"double complex {name} = CMPLX({operand(c)}, {operand(c)});")
     c.line(f"{name} {c.pick('+-')}= CMPLX({operand(c)}, {literal(c)});")

@@ -1,7 +1,7 @@
 """Expressions of floating type. None assigns, so their operands may be evaluated in any order."""
 
 from .case import (TYPES, Forms, all_of, has_access, in_original, in_reference, is_cxx, is_modern,
-                   is_strict, variant, wrapped)
+                   is_strict, lacks_direction, variant, wrapped)
 
 EXPRESSIONS = Forms()
 
@@ -76,11 +76,11 @@ def condition(c):
 
 def cast(c, kind, text):
     """In any spelling that the language has."""
-    if c.chance(.2):
+    if c.chance(.35):
         alias = c.unique("type")
         c.define(f"typedef {kind} {alias};")
         kind = alias
-    spellings = [f"(({kind}){text})", f"(({kind})({text}))"]
+    spellings = [f"({kind}){text}", f"(({kind}){text})", f"({kind})({text})"]
     if c.cxx:
         spellings += [f"static_cast<{kind}>({text})"] * 2
         spellings += [f"{kind}({text})"] * 2 * (" " not in kind)
@@ -170,10 +170,11 @@ def quotient_of_integers(c):
     return f"({operand(c)} * ({cast(c, kind, integer(c))} / {cast(c, kind, integer(c))}))"
 
 
-@EXPRESSIONS.add("casts")
+@EXPRESSIONS.add("casts", weight=5)
 def cast_literal(c):
-    kind = c.pick(["int", "unsigned", "short", "long", "float", "double"])
-    return f"({operand(c)} {operator(c)} {cast(c, kind, c.pick(['2', '4', '3', '8.0']))})"
+    kind = c.pick(["int", "int", "unsigned", "short", "long", "float", "double"])
+    divisor = cast(c, kind, c.pick(["2", "4", "3", "8.0"]))
+    return f"({operand(c)} {c.pick(['/', operator(c)])} {divisor})"
 
 
 @EXPRESSIONS.add("casts", weight=1)
@@ -200,13 +201,12 @@ def exact_function(c):
 def rounded_function(c):
     name = c.pick(["rint", "nearbyint", "floor", "ceil", "trunc", "sqrt", "exp", "cbrt", "fma"])
     suffix = c.scope.suffix if c.scope.suffix is not None else c.pick(["", "", "f"])
-    prefix = c.pick(["", "", "", "__builtin_"]) if c.scope.direction == "FE_DYNAMIC" else ""
+    prefix = c.pick(["", "", "", "__builtin_"]) if lacks_direction(c) else ""
     arguments = ", ".join(operand(c) for _ in range(3 if name == "fma" else 1))
     return f"{in_original(prefix)}{name}{suffix}({arguments})"
 
 
-@EXPRESSIONS.add("library", weight=1,
-                 when=all_of(has_access, lambda c: c.scope.direction == "FE_DYNAMIC"))
+@EXPRESSIONS.add("library", weight=1, when=all_of(has_access, lacks_direction))
 def flt_rounds(c):
     c.shared.append("#include <float.h>")
     return f"({operand(c)} + {in_reference('CURRENT_')}FLT_ROUNDS)"

@@ -1,7 +1,7 @@
 """The generator `fences`: functions that are strict throughout, and are called in every mode."""
 
 from .accesses import any_mode, strict_statements
-from .hosts import scalar_host
+from .hosts import formula_host, scalar_host
 from .statements import statements
 
 ACCESS = ("STDC FENV_ACCESS ON", "STDC FENV_ACCESS OFF")
@@ -14,6 +14,9 @@ def strict_placement(c):
 
 
 def write(c):
+    if c.chance(.15):
+        formula_host(c, **strict_placement(c))
+        return
     with scalar_host(c, **strict_placement(c)):
         statements(c, 0, 1)
         with c.block():

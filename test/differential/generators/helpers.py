@@ -1,6 +1,7 @@
 """Functions that strict code calls, in C and C++. They stand outside every pragma."""
 
-from .case import TYPES, all_of, body, in_original, in_reference, is_c, is_modern, may_call
+from .case import (TYPES, all_of, body, in_original, in_reference, is_c, is_modern,
+                   lacks_direction, may_call)
 from .expressions import EXPRESSIONS, converted, integer, literal, operand, operator, real
 from .statements import STATEMENTS, observe
 
@@ -108,6 +109,14 @@ def kept_compound_literal(c):
     same = function(c, "scaled", "double *", "double *x", f"x[0] /= {literal(c)}; return x;")
     c.declare(f"double *{name} = {same}((double[]){{{real(c)}, {real(c)}}});")
     observe(c, f"{name}[0] {operator(c)} {name}[1]")
+
+
+@EXPRESSIONS.add("intrinsics", weight=6, when=lacks_direction)
+def intrinsic(c):
+    """These are inline functions in a system header."""
+    c.shared.append("#include <emmintrin.h>")
+    first, second = (f"_mm_set_pd({operand(c)}, {operand(c)})" for _ in range(2))
+    return f"_mm_cvtsd_f64(_mm_{c.pick(['add', 'mul', 'div'])}_pd({first}, {second}))"
 
 
 def dynamic_call(callee, argument):

@@ -20,9 +20,10 @@ def choose_home(c):
 
 
 @contextmanager
-def definition(c, result, parameters, file_pragmas=(), dependent=None):
-    """Writes a function of some kind around the block. Yields what calls it. If it is a template,
-    the type `dependent` becomes its parameter."""
+def definition(c, result, parameters, dependent=None, file_pragmas=(), pragmas=()):
+    """Writes a function of some kind around the block, and yields what calls it. If it is a
+    template, the type `dependent` becomes its parameter. `pragmas` open its body. Each of
+    `file_pragmas` is one that stands before it and one that ends that."""
     name = callee = f"{c.name}_work"
     before, after = [], []
     header = f"{result} {name}({parameters})"
@@ -32,10 +33,13 @@ def definition(c, result, parameters, file_pragmas=(), dependent=None):
     elif c.cxx and dependent and c.wants("templates", .5):
         header = f"template <class T> {header}".replace(f"({dependent} ", "(T ")
     elif c.cxx and c.wants("classes", .4):
-        before, after = [f"struct {c.name}_host {{"], ["};"]
+        before, after = [f"struct {c.name}_host {{", "double member = 1.5;"], ["};"]
+        c.scope.places.append("member")
         callee = f"{c.name}_host().{name}"
     elif c.cxx and not file_pragmas and c.wants("lambdas", .4):
         header, after = f"static const auto {name} = []({parameters}) -> {result}", [";"]
+    elif not c.cxx and not c.c89 and c.chance(.1):
+        header, after = f"inline {header}", [f"extern {header};"]
     else:
         header = c.pick(["", "static ", "__attribute__((noinline)) static "]) + header
     for pragma, _ in file_pragmas:
@@ -43,6 +47,9 @@ def definition(c, result, parameters, file_pragmas=(), dependent=None):
     c.lines += before
     start = len(c.lines)
     with c.block(header, in_macro=from_macro):
+        for pragma in pragmas:
+            c.pragma(pragma)
+        c.scope.access = c.scope.flags_known = "STRICT_THROUGHOUT" in c.traits
         yield callee
     if from_macro:
         macro = c.unique("DEFINE")
@@ -60,22 +67,31 @@ def entry(c, call, throws=False):
         c.line(f"try {{ {shown} }} catch (double x) {{ show(-1, x); }}" if throws else shown)
 
 
+def result_type(c):
+    """Returns it, and what gets a number from it. The trace has each copy of an object."""
+    if not c.cxx or not c.wants("temporaries", .4):
+        return c.pick(TYPES), ""
+    name, tag = c.unique("Result"), c.tag()
+    c.define(f"struct {name} {{ double v; {name}(double x) : v(x) {{}} "
+             f"{name}(const {name} &o) : v(o.v) {{ show_int({tag}, 1); }} "
+             f"~{name}() {{ show_int({tag}, 2); }} }};")
+    return name, ".v"
+
+
 @contextmanager
-def scalar_host(c, file_pragmas=(), pragmas=(), direction="FE_DYNAMIC", templates=True):
+def scalar_host(c, direction="FE_DYNAMIC", templates=True, **placement):
     """A function of two floating values, a small count and a mode. It ends by showing its
-    variables. Each of `file_pragmas` is a pragma and the one that ends it."""
+    variables."""
     first, second = c.pick(TYPES), c.pick(TYPES)
     parameters = f"{first} p, {second} q, int n, int mode"
-    with definition(c, c.pick(TYPES), parameters, file_pragmas, templates and first) as callee:
-        for pragma in pragmas:
-            c.pragma(pragma)
+    result, part = result_type(c)
+    with definition(c, result, parameters, templates and first, **placement) as callee:
         c.declare(in_reference(f"SCOPE({direction}) ") + "unsigned seen = (unsigned)(n + mode);")
         results_at = len(c.lines)
         c.declare("double s = q, t = p;")
-        vars(c.scope).update(
-            places=["p", "q", "s", "t"], doubles=["s", "t"], integers=["n"], direction=direction,
-            access="STRICT_THROUGHOUT" in c.traits, flags_known="STRICT_THROUGHOUT" in c.traits,
-            jumps={"return": 0, "goto done": 0}, nesting=0)
+        c.scope.places += ["p", "q", "s", "t"]
+        vars(c.scope).update(doubles=["s", "t"], integers=["n"], direction=direction,
+                             jumps={"return": 0, "goto done": 0}, nesting=0)
         for _ in range(c.random.randint(0, 2)):
             DECLARATIONS.write(c)
         with c.block():
@@ -84,7 +100,17 @@ def scalar_host(c, file_pragmas=(), pragmas=(), direction="FE_DYNAMIC", template
     arguments = [f"{INPUTS[first]}[0]", f"{INPUTS[second]}[1]"]
     if c.wants("constants", .3):
         arguments = [f"({first})1", f"({second})3"]
-    entry(c, f"{callee}({', '.join(arguments)}, in->n, in->mode)", "throw" in c.jumped)
+    entry(c, f"{callee}({', '.join(arguments)}, in->n, in->mode){part}", "throw" in c.jumped)
+
+
+def formula_host(c, direction="FE_DYNAMIC", templates=True, **placement):
+    """A function that only returns. Variables and calls around a formula can hide a fault."""
+    kind = c.pick(TYPES)
+    parameters = f"{kind} p, {kind} q, int n"
+    with definition(c, c.pick([kind, *TYPES]), parameters, templates and kind, **placement) as name:
+        vars(c.scope).update(values=["p", "q"], integers=["n"], direction=direction)
+        c.line(in_reference(f"SCOPE({direction}) ") + f"return {real(c)};")
+    entry(c, f"{name}({INPUTS[kind]}[0], {INPUTS[kind]}[1], in->n)")
 
 
 def finish(c, results_at):

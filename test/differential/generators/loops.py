@@ -12,6 +12,7 @@ from .fences import strict_placement
 from .helpers import dynamic_call, pointer_to_function
 from .hosts import INPUTS, definition, entry
 from .macros import empty_macro
+from .rounding import rounded_block
 
 HEADERS, STEPS = Forms(), Forms()
 
@@ -241,7 +242,9 @@ def through_structure(c):
 
 def loops(c):
     for _ in range(c.pick([1, 1, 1, 2])):
-        if c.wants("shapes", .3):
+        if c.wants("directions"):
+            rounded_block(c, indexed_loop)
+        elif c.wants("shapes", .3):
             c.pick([pointer_loop, nest, through_structure])(c)
         else:
             indexed_loop(c)
@@ -256,7 +259,9 @@ def strict_loops(c):
 
 def region_in_loop(c):
     def inside(c):
-        if c.chance(.5):
+        if c.wants("directions"):
+            rounded_block(c, store)
+        elif c.chance(.5):
             with changed_mode(c):
                 store(c)
         else:
@@ -271,36 +276,52 @@ def region_in_loop(c):
     indexed_loop(c, step)
 
 
+def only_a_loop(c):
+    """Variables and calls around a loop can hide a fault."""
+    header = upward(c)
+    enter_body(c)
+    c.line(header)
+    c.indent += 1
+    store(c)
+    c.indent -= 1
+
+
+def loops_and_trace(c):
+    c.declare(f"{c.element} total = p; int k = 0; unsigned seen = (unsigned)mode;")
+    if "configuration" in c.features:
+        c.declare(f"{c.configured_type(c.element, c.other_element)} d = p;")
+        c.line("(void)d;")
+    if "function-pointers" in c.features:
+        c.function_pointer = pointer_to_function(c)
+        c.line(f"(void){c.function_pointer};")
+    with c.block():
+        if c.scope.access:
+            c.pick([strict_loops, loops])(c)
+        elif c.wants("hot-regions", .9):
+            region_in_loop(c)
+        else:
+            region(c, strict_loops)
+    c.line("(void)a, (void)b, (void)other;")
+    c.line(f"show({c.tag()}, p), show_int({c.tag()}, k), show_int({c.tag()}, seen);")
+    c.line("return total;")
+
+
 def write(c):
-    c.element, other = c.pick([("double", "float"), ("float", "double")])
+    c.element, c.other_element = c.pick([("double", "float"), ("float", "double")])
     c.traits.add("USES_ARRAYS")
-    restrict = "" if c.wants("overlap", .9) else c.pick(["", "__restrict "])
-    if "overlap" in c.used:
+    restrict = c.pick(["", "__restrict "])
+    if c.wants("overlap", .9):
         c.traits.add("MAY_OVERLAP")
-    placement = strict_placement(c) if c.chance(.5) else {}
+        restrict = ""
+    placement = strict_placement(c) if c.chance(.55) else {}
+    bare = placement and c.chance(.35)
     parameters = (f"{c.element} *{restrict}out, const {c.element} *a, const {c.element} *b, "
-                  f"{other} *other, {c.element} p, int n, int mode")
-    with definition(c, "double", parameters, placement.get("file_pragmas", ()), c.element) as name:
-        for pragma in placement.get("pragmas", ()):
-            c.pragma(pragma)
-        c.declare(f"{c.element} total = p; int k = 0; unsigned seen = (unsigned)mode;")
-        vars(c.scope).update(values=["p"], integers=["n"], access=bool(placement),
-                             suffix="f" if c.element == "float" else "")
-        if "configuration" in c.features:
-            c.declare(f"{c.configured_type(c.element, other)} d = p;")
-            c.line("(void)d;")
-        if "function-pointers" in c.features:
-            c.function_pointer = pointer_to_function(c)
-            c.line(f"(void){c.function_pointer};")
-        with c.block():
-            if placement:
-                c.weighted((1, strict_loops), (1, loops))(c)
-            elif c.wants("hot-regions", .9):
-                region_in_loop(c)
-            else:
-                region(c, strict_loops)
-        c.line("(void)a, (void)b, (void)other;")
-        c.line(f"show({c.tag()}, p), show_int({c.tag()}, k), show_int({c.tag()}, seen);")
-        c.line("return total;")
+                  f"{c.other_element} *other, {c.element} p, int n, int mode")
+    dependent = "directions" not in c.features and c.element
+    with definition(c, "void" if bare else "double", parameters, dependent, **placement) as name:
+        vars(c.scope).update(values=["p"], integers=["n"], suffix="f" * (c.element == "float"))
+        (only_a_loop if bare else loops_and_trace)(c)
     arrays = ", ".join(f"{c.element}s + in->{start}" for start in ("out", "a", "b"))
-    entry(c, f"{name}({arrays}, {other}s + in->out, {INPUTS[c.element]}[0], in->n, in->mode)")
+    arrays += f", {c.other_element}s + in->out"
+    call = f"{name}({arrays}, {INPUTS[c.element]}[0], in->n, in->mode)"
+    entry(c, f"({call}, 0)" if bare else call)

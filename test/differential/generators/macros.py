@@ -1,6 +1,6 @@
 """Macros that hold arithmetic, and macros and typedefs that differ in a second configuration."""
 
-from .case import is_cxx, may_call
+from .case import has_direction, is_cxx, may_call
 from .expressions import EXPRESSIONS, literal, macro_argument, operand, operator, real, variable
 from .statements import STATEMENTS, place
 
@@ -66,6 +66,16 @@ def configured_wrapper(c):
 @EXPRESSIONS.add("configuration", weight=2)
 def configured_cast(c):
     return f"(({c.configured_type(*c.random.sample(['float', 'double'], 2))}){operand(c)})"
+
+
+@STATEMENTS.add("configuration", when=lambda c: not c.scope.in_macro)
+def directive_in_expression(c):
+    target, test = place(c), c.pick(["#ifndef OTHER", "#ifdef OTHER", "#if 1"])
+    if has_direction(c):
+        test = "#if 1"  # In place, the tool refuses an arm that is off.
+    c.line(f"{target} = {variable(c)} / 3")
+    c.lines += [test, f"    + {variable(c)} * 7", "#endif"]
+    c.line(f"    - {variable(c)};")
 
 
 def empty_macro(c, value):

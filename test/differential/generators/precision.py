@@ -16,9 +16,7 @@ def one_formula(c, kind, pragmas=()):
     """A strict function or region that computes `r` from p, q and s, in the caller's `mode`."""
     placement = strict_placement(c) if c.chance(.6) else {}
     parameters = f"{kind} p, {kind} q, {kind} s, int mode"
-    with definition(c, kind, parameters, placement.get("file_pragmas", ())) as callee:
-        for pragma in placement.get("pragmas", ()):
-            c.pragma(pragma)
+    with definition(c, kind, parameters, **placement) as callee:
         c.declare(f"{kind} r; int raised;")
         with c.block():
             for pragma in [*["STDC FENV_ACCESS ON"] * (not placement), *pragmas]:

@@ -1,7 +1,7 @@
 """The generator `regions`: ordinary hosts with nested regions, which get outlined."""
 
 from .accesses import CLEAR, changed_mode, region, strict_statements
-from .case import TYPES, has_gnu_library
+from .case import TYPES, has_gnu_library, is_c, is_modern
 from .expressions import condition, literal, operator, real
 from .hosts import definition, entry, scalar_host
 from .statements import counting, loop, observe, observe_int, statements, switch
@@ -10,6 +10,9 @@ from .statements import counting, loop, observe, observe_int, statements, switch
 def write(c):
     if has_gnu_library(c) and c.wants("traps", .5):
         traps_held(c)
+        return
+    if is_c(c) and is_modern(c) and c.wants("captures", .15):
+        matrix_parameter(c)
         return
     with scalar_host(c):
         if c.wants("ambient", .8):
@@ -64,6 +67,20 @@ def assigning(c):
         strict_statements(c)
     region(c, inside)
     c.line(f"if (has_{name}) show({c.tag()}, {name});")
+
+
+def matrix_parameter(c):
+    """The parameter is a pointer that is written as an array, and the region may move it."""
+    rows = f"double m[{c.pick(['', 'n', 'restrict n', 'static 2'])}][n]"
+    with definition(c, "double", f"int n, {rows}, double p, int mode") as callee:
+        c.line("for (int i = 0; i < n; i++) m[0][i] *= p;")
+        with c.block():
+            c.pragma("STDC FENV_ACCESS ON")
+            c.line(f"fesetround(mode), {c.pick(['m++, ', ''])}m[0][1] /= 3;")
+            c.line("fesetround(FE_TONEAREST);")
+        c.line("return m[0][1] + m[1][0];")
+    c.traits.add("USES_ARRAYS")
+    entry(c, f"{callee}(in->n / 2 + 3, (void *)(doubles + in->out), in->doubles[0], in->mode)")
 
 
 # C leaves the rest undefined, as the host is outside the pragma. But such programs work under

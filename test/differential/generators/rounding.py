@@ -1,27 +1,27 @@
 """The generator `rounding`: FENV_ROUND at every placement, with and without FENV_ACCESS."""
 
 from .accesses import changed_mode
-from .case import MODES, in_reference, may_nest
+from .case import MODES, has_direction, in_reference, may_nest
 from .fences import strict_placement
-from .hosts import scalar_host
+from .hosts import formula_host, scalar_host
 from .statements import STATEMENTS, loop, observe_int, statements, switch
 
 
-def has_direction(c):
-    return c.scope.direction != "FE_DYNAMIC"
+def some_statements(c):
+    statements(c, 1, 3)
 
 
-def rounded_block(c, directions=MODES):
+def rounded_block(c, inside=some_statements, directions=MODES):
     direction = c.pick(directions)
     with c.block(direction=direction):
         c.pragma(f"STDC FENV_ROUND {direction}")
         c.declare(in_reference(f"SCOPE({direction})"))
-        statements(c, 1, 3)
+        inside(c)
 
 
 @STATEMENTS.add(weight=1, when=lambda c: has_direction(c) and may_nest(c))
 def nested_direction(c):
-    rounded_block(c, MODES + ["FE_DYNAMIC"] * 2)
+    rounded_block(c, directions=MODES + ["FE_DYNAMIC"] * 2)
 
 
 @STATEMENTS.add(weight=1, when=has_direction)
@@ -45,15 +45,19 @@ def write(c):
             options["file_pragmas"] = [*options["file_pragmas"],
                                        (pragma, "STDC FENV_ROUND FE_DYNAMIC")]
     # The tool refuses a call in a template that depends on a parameter.
-    with scalar_host(c, templates=False, **options):
+    options["templates"] = False
+    if whole and c.chance(.3):
+        formula_host(c, **options)
+        return
+    with scalar_host(c, **options):
         if c.scope.access and c.chance(.5):
             with changed_mode(c):
-                inside(c, whole)
+                contents(c, whole)
         else:
-            inside(c, whole)
+            contents(c, whole)
 
 
-def inside(c, whole):
+def contents(c, whole):
     if whole:
         statements(c, 2, 3)
         return

@@ -34,10 +34,11 @@ def qualified(c):
     (c.scope.values if qualifier == "const" else c.scope.places).append(name)
 
 
-@DECLARATIONS.add("captures", weight=1)
+@DECLARATIONS.add("captures")
 def static(c):
-    name = c.local("v")
-    c.declare(f"static {c.pick(TYPES)} {name} = 1.5;")
+    name = c.unique("kept")
+    c.pick([c.declare, c.define])(f"static {c.pick(TYPES)} {name} = 1.5;")
+    c.line(f"if (n > 2) {name} = {variable(c)};")
     c.scope.places.append(name)
 
 
@@ -148,6 +149,16 @@ def bit_field(c):
     c.line(f"{name}.high {c.pick('*/+')}= {wrapped('LITERAL', '1.7')};")
     observe(c, f"{real(c)} / {name}.low")
     observe_int(c, f"{name}.high")
+
+
+@STATEMENTS.add("places", weight=2)
+def adjacent_stores(c):
+    """GCC may pack these into an instruction with idle lanes."""
+    name, x = c.unique("extent"), variable(c)
+    c.define(f"float {name}[4] = {{0, 0, 3, 7}};")
+    for i in range(2):
+        c.line(f"{name}[{i}] = (float){x} / {name}[{i + 2}];")
+    observe(c, f"{name}[n % 2]")
 
 
 @STATEMENTS.add("places", weight=1)
