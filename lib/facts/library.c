@@ -3,38 +3,68 @@
 #include "facts/library.h"
 #include "base/base.h"
 
-static const struct {
+typedef struct {
   FoLibraryRole role;
+  FoLibraryTraits traits;
   const char *names;
-} FUNCTIONS[] = {
-    {FO_GETS_MODE, "fegetround flt_rounds fpgetround"},
-    {FO_GETS_CONTROL, "_mm_getcsr ia32_stmxcsr aarch64_get_fpcr aarch64_get_fpcr64 arm_get_fpscr"},
-    {FO_SAVES, "fegetenv fegetmode"},
-    {FO_SETS_MODE, "fesetround set_flt_rounds fpsetround set_fpscr_rn setrnd"},
-    {FO_SETS_CONTROL, "_mm_setcsr ia32_ldmxcsr aarch64_set_fpcr aarch64_set_fpcr64 arm_set_fpscr "
-                      "_controlfp _control87 _controlfp_s setflm"},
-    {FO_HOLDS, "feholdexcept"},
-    {FO_RESTORES, "fesetenv feupdateenv fesetmode"},
-    {FO_CLEARS_FLAGS, "feclearexcept"},
-    {FO_TESTS_FLAGS, "fetestexcept fegetexceptflag"},
-    {FO_SETS_FLAGS, "feraiseexcept fesetexceptflag fesetexcept"},
-    {FO_ENABLES_TRAPS, "feenableexcept"},
-    {FO_DISABLES_TRAPS, "fedisableexcept"},
-    {FO_EXACT_MATH, "fabs copysign creal cimag conj complex nan nans inf huge_val signbit isnan "
-                    "isinf isinf_sign isfinite isnormal fpclassify isfpclass elementwise_abs"},
-    {FO_HARDWARE_MATH, "sqrt fma lrint llrint fmin fmax elementwise_sqrt elementwise_fma"},
-    {FO_INTEGER_MATH, "rint nearbyint floor ceil trunc round roundeven lround llround"},
-    {FO_OTHER_MATH,
-     "acos asin atan atan2 cos sin tan sincos acosh asinh atanh cosh sinh tanh exp exp2 exp10 "
-     "expm1 frexp ilogb ldexp log log10 log1p log2 logb modf scalb scalbn scalbln cbrt hypot pow "
-     "powi erf erfc lgamma tgamma fmod remainder remquo drem nextafter nexttoward fdim j0 j1 jn y0 "
-     "y1 yn cabs carg cacos casin catan ccos csin ctan cacosh casinh catanh ccosh csinh ctanh cexp "
-     "clog cpow csqrt"},
-    {FO_ALLOCATES_STACK, "alloca _alloca alloca_with_align alloca_uninitialized"},
-    {FO_RETURNS_TWICE, "setjmp _setjmp sigsetjmp __sigsetjmp getcontext savectx vfork"},
-    {FO_READS_FRAME, "frame_address return_address dwarf_cfa apply_args"},
-    {FO_STARTS_ARGUMENTS, "va_start c23_va_start ms_va_start va_arg_pack va_arg_pack_len"},
-    {FO_FOLDED, "constant_p classify_type object_size is_constant_evaluated"},
+} Row;
+
+static const Row FUNCTIONS[] = {
+    {FO_GETS_MODE, 0, "fegetround flt_rounds fpgetround"},
+    {FO_GETS_CONTROL, 0,
+     "_mm_getcsr ia32_stmxcsr aarch64_get_fpcr aarch64_get_fpcr64 arm_get_fpscr"},
+    {FO_SAVES, 0, "fegetenv fegetmode"},
+    {FO_SETS_MODE, 0, "fesetround set_flt_rounds fpsetround set_fpscr_rn setrnd"},
+    {FO_SETS_CONTROL, 0,
+     "_mm_setcsr ia32_ldmxcsr aarch64_set_fpcr aarch64_set_fpcr64 arm_set_fpscr "
+     "_controlfp _control87 _controlfp_s setflm"},
+    {FO_HOLDS, 0, "feholdexcept"},
+    {FO_RESTORES, 0, "fesetenv feupdateenv fesetmode"},
+    {FO_CLEARS_FLAGS, FO_IGNORES_MODE, "feclearexcept"},
+    {FO_TESTS_FLAGS, FO_IGNORES_MODE, "fetestexcept fegetexceptflag"},
+    {FO_SETS_FLAGS, 0, "feraiseexcept fesetexceptflag fesetexcept"},
+    {FO_ENABLES_TRAPS, 0, "feenableexcept"},
+    {FO_DISABLES_TRAPS, 0, "fedisableexcept"},
+
+    {FO_EXACT_MATH, FO_IGNORES_MODE,
+     "fabs copysign creal cimag conj complex nan nans inf huge_val signbit isnan "
+     "isinf isinf_sign isfinite isnormal fpclassify isfpclass elementwise_abs"},
+    {FO_HARDWARE_MATH, FO_TAKES_DIRECTION, "sqrt fma lrint llrint"},
+    {FO_HARDWARE_MATH, FO_IGNORES_MODE, "fmin fmax"},
+    {FO_HARDWARE_MATH, 0, "elementwise_sqrt elementwise_fma"},
+    {FO_INTEGER_MATH, FO_TAKES_DIRECTION, "rint nearbyint"},
+    {FO_INTEGER_MATH, FO_IGNORES_MODE, "floor ceil trunc round roundeven lround llround"},
+    {FO_OTHER_MATH, FO_TAKES_DIRECTION,
+     "acos acospi asin asinpi atan atan2 atan2pi atanpi cos cospi sin sinpi tan tanpi acosh asinh "
+     "atanh cosh sinh tanh exp exp10 exp10m1 exp2 exp2m1 expm1 log log10 log10p1 log1p log2 log2p1 "
+     "logp1 scalbn scalbln ldexp cbrt compoundn hypot pow pown powr rootn rsqrt erf erfc lgamma "
+     "tgamma fdim fadd dadd fsub dsub fmul dmul fdiv ddiv ffma dfma fsqrt dsqrt"},
+    {FO_OTHER_MATH, FO_IGNORES_MODE,
+     "fmod remainder remquo frexp modf logb ilogb nextafter nexttoward"},
+    {FO_OTHER_MATH, 0,
+     "sincos scalb powi drem j0 j1 jn y0 y1 yn cabs carg cacos casin catan ccos csin ctan cacosh "
+     "casinh catanh ccosh csinh ctanh cexp clog cpow csqrt"},
+
+    {FO_ALLOCATES_STACK, FO_IGNORES_MODE, "alloca _alloca alloca_with_align alloca_uninitialized"},
+    {FO_RETURNS_TWICE, 0, "setjmp _setjmp sigsetjmp __sigsetjmp getcontext savectx vfork"},
+    {FO_READS_FRAME, 0, "frame_address return_address dwarf_cfa apply_args"},
+    {FO_STARTS_ARGUMENTS, FO_IGNORES_MODE,
+     "va_start c23_va_start ms_va_start va_arg_pack va_arg_pack_len"},
+    {FO_FOLDED, FO_IGNORES_MODE, "constant_p classify_type object_size is_constant_evaluated"},
+
+    {FO_UNKNOWN_FUNCTION, FO_TAKES_DIRECTION,
+     "atof strtod strtof strtold strfromd strfromf strfroml wcstod wcstof wcstold vprintf vfprintf "
+     "vsprintf vsnprintf vwprintf vfwprintf vswprintf scanf fscanf sscanf vscanf vfscanf vsscanf "
+     "wscanf fwscanf swscanf vwscanf vfwscanf vswscanf"},
+    {FO_UNKNOWN_FUNCTION, FO_TAKES_DIRECTION | FO_PRINTS_ARGUMENTS,
+     "printf fprintf sprintf snprintf wprintf fwprintf swprintf"},
+    {FO_UNKNOWN_FUNCTION, FO_IGNORES_MODE,
+     "abs labs llabs memcpy memmove memset memcmp memchr strlen strcmp strncmp strcpy strchr puts "
+     "putchar fputs fputc malloc calloc realloc free __errno_location __assert_fail expect "
+     "unreachable assume assume_aligned prefetch addressof move forward launder va_end va_copy "
+     "isgreater isgreaterequal isless islessequal islessgreater isunordered clz clzl clzll ctz "
+     "ctzl "
+     "ctzll popcount popcountl popcountll"},
 };
 
 static const char TYPE_SUFFIXES[] = "f l f16 f32 f64 f128 f32x f64x";
@@ -43,11 +73,11 @@ static const char *const LANE_MOVES[] = {"shuf",   "perm",   "blend",  "extract"
                                          "vec_",   "select", "movmsk", "load",    "store",
                                          "gather", "undef",  "_lane",  "vld",     "vst"};
 
-static FoLibraryRole find(const char *name, size_t length) {
+static const Row *find(const char *name, size_t length) {
   for (size_t i = 0; i < G_N_ELEMENTS(FUNCTIONS); i++)
     if (fo_words_hold(FUNCTIONS[i].names, name, length))
-      return FUNCTIONS[i].role;
-  return FO_UNKNOWN_FUNCTION;
+      return &FUNCTIONS[i];
+  return NULL;
 }
 
 static FoLibraryRole target_role(const char *name) {
@@ -60,20 +90,44 @@ static FoLibraryRole target_role(const char *name) {
   return is_target ? FO_TARGET_MATH : FO_UNKNOWN_FUNCTION;
 }
 
-FoLibraryRole fo_library_role(const char *name) {
-  bool is_builtin = g_str_has_prefix(name, "__builtin_");
-  if (is_builtin)
-    name += strlen("__builtin_");
-  else if (g_str_has_prefix(name, "__tg_")) /* From Clang's <tgmath.h>. */
-    name += strlen("__tg_");
+static const char *after(const char *prefix, const char *name) {
+  return g_str_has_prefix(name, prefix) ? name + strlen(prefix) : name;
+}
+
+/* The name that the table has for another spelling of the function: `sqrt` for Clang's __tg_sqrt,
+ * `printf` for glibc's __printf_chk, `strtof` for strtof64, and `faddf64` for f32addf64. */
+static char *listed_name(const char *name) {
+  name = after("__tg_", after("__builtin_", name));
+  if (g_str_has_suffix(name, "_chk"))
+    return g_strndup(after("__", name), strlen(after("__", name)) - strlen("_chk"));
+  if (name[0] == 'f' && g_ascii_isdigit(name[1]))
+    return g_strconcat("f", name + 1 + strspn(name + 1, "0123456789x"), NULL);
+  size_t stem = strcspn(name, "0123456789");
+  bool converts = fo_words_hold("strtof strfromf wcstof", name, stem) &&
+                  fo_is_one_of(name + stem - 1, TYPE_SUFFIXES);
+  return converts ? g_strndup(name, stem) : g_strdup(name);
+}
+
+static const Row *row_of(const char *spelling) {
+  static const Row UNKNOWN;
+  g_autofree char *name = listed_name(spelling);
   size_t length = strlen(name);
-  FoLibraryRole role = find(name, length);
-  for (size_t cut = 1; !role && cut <= 4 && cut < length; cut++) {
-    if (!fo_is_one_of(name + length - cut, TYPE_SUFFIXES))
-      continue;
-    FoLibraryRole general = find(name, length - cut);
-    if (general == FO_EXACT_MATH || fo_role_computes(general))
-      role = general;
+  const Row *row = find(name, length);
+  for (size_t cut = 1; !row && cut <= strlen("f128") && cut < length; cut++) {
+    const Row *family =
+        fo_is_one_of(name + length - cut, TYPE_SUFFIXES) ? find(name, length - cut) : NULL;
+    if (family && (family->role == FO_EXACT_MATH || fo_role_computes(family->role)))
+      row = family;
   }
-  return role || !is_builtin ? role : target_role(name);
+  return row ?: &UNKNOWN;
+}
+
+FoLibraryRole fo_library_role(const char *name) {
+  FoLibraryRole role = row_of(name)->role;
+  const char *builtin = after("__builtin_", name);
+  return role || builtin == name ? role : target_role(builtin);
+}
+
+FoLibraryTraits fo_library_traits(const char *name) {
+  return row_of(name)->traits;
 }

@@ -37,7 +37,14 @@ typedef enum {
   FO_FOLDED, /* Gives a constant, as __builtin_constant_p does. */
 } FoLibraryRole;
 
+typedef enum {
+  FO_TAKES_DIRECTION = 1,  /* FENV_ROUND applies to it (C23 7.6.2 and H.10). */
+  FO_PRINTS_ARGUMENTS = 2, /* It rounds only if it is passed a floating value. */
+  FO_IGNORES_MODE = 4,     /* It neither rounds, nor throws, nor calls the program back. */
+} FoLibraryTraits;
+
 FoLibraryRole fo_library_role(const char *name);
+FoLibraryTraits fo_library_traits(const char *name);
 
 static inline _Bool fo_role_uses_environment(FoLibraryRole role) {
   return role >= FO_SETS_MODE && role <= FO_DISABLES_TRAPS;

@@ -1,6 +1,7 @@
 /* Explores the call graph on demand, and passes effects from callees to their callers. */
 #include "facts/summaries.h"
 #include "facts/guards.h"
+#include "facts/modes.h"
 #include "facts/operations.h"
 
 struct FoSummaries {
@@ -37,6 +38,22 @@ static FoEffects declared_effects(const FoSummary *callee) {
   return is_pure || fo_role_computes(callee->role) ? FO_COMPUTES : 0;
 }
 
+/* The program may declare a function of the library for itself (C17 7.1.4). Clang then knows it by
+ * its name and type, and gives it attributes. */
+static FoLibraryTraits library_traits(const FoSummary *callee) {
+  bool is_library =
+      callee->is_system || (!callee->has_body && fo_decl_is(callee->decl, FO_HAS_ATTRIBUTES) &&
+                            fo_decl_attributes(callee->decl)->len == 0);
+  return is_library && callee->decl->kind == FO_FUNCTION_DECL ? fo_library_traits(callee->name) : 0;
+}
+
+/* In ordinary code `round` may become a sum that is right only to nearest. */
+static FoEffects declared_mode_effects(const FoSummary *callee) {
+  bool is_blind = (callee->traits & (FO_IGNORES_MODE | FO_PRINTS_ARGUMENTS)) ||
+                  callee->role == FO_EXACT_MATH || fo_decl_is(callee->decl, FO_IS_DEFAULTED);
+  return is_blind && callee->role != FO_INTEGER_MATH ? 0 : FO_NOTICES_MODE;
+}
+
 static FoSummary *discover(FoSummaries *summaries, FoDecl *function) {
   FoDecl *first = fo_decl_first(function);
   FoSummary *callee = g_hash_table_lookup(summaries->known, first);
@@ -53,9 +70,10 @@ static FoSummary *discover(FoSummaries *summaries, FoDecl *function) {
                         .callers = fo_arena_list(arena)};
   if (function->kind == FO_FUNCTION_DECL && (callee->is_system || !callee->has_body))
     callee->role = fo_library_role(callee->name);
+  callee->traits = library_traits(callee);
   g_hash_table_insert(summaries->known, first, callee);
   if (callee->role || !callee->has_body)
-    callee->effects = declared_effects(callee);
+    callee->effects = declared_effects(callee) | declared_mode_effects(callee);
   else
     g_queue_push_tail(&summaries->unexplored, callee);
   return callee;
@@ -186,6 +204,8 @@ static void explore(FoSummaries *summaries, FoSummary *callee) {
   if (!callee->is_strict)
     add_effects(summaries, callee, operation_effects(tree));
   callee->asm_sets_mode = fo_target_asm_writes_control(fo_tree_asm_text(tree));
+  if (fo_modes_noticed_in(tree))
+    add_effects(summaries, callee, FO_NOTICES_MODE);
   if (callee->asm_sets_mode || tree->is_too_deep)
     add_effects(summaries, callee, FO_TOUCHES | FO_LOOSE);
 }

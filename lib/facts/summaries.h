@@ -15,6 +15,7 @@ typedef enum {
   FO_CONVERTS = 8, /* Converts integers to floating point in ordinary code. */
   FO_LOOPS = 16,
   FO_TAKES_ADDRESSES = 32, /* In C++: it may tell an object from a copy of it. */
+  FO_NOTICES_MODE = 64, /* It may round, read the mode, throw, or run code that is not in sight. */
 } FoEffects;
 
 typedef struct {
@@ -22,6 +23,7 @@ typedef struct {
   FoDecl *definition;
   const char *name;
   FoLibraryRole role;
+  FoLibraryTraits traits;
   FoEffects effects;
   bool has_body, is_system;
   bool is_strict;  /* As a whole. */

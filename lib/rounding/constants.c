@@ -242,7 +242,7 @@ static bool may_be_folded(const FoNode *node) {
 
 static bool would_round(FoRounding *rounding, const FoNode *node, FoMode scope) {
   if (node->kind == FO_CALL_EXPR)
-    return fo_round_call(rounding, node, scope) == scope;
+    return fo_modes_of_call(rounding->summaries, node, scope) == scope;
   if (!fo_type_is_floating(node->type) || node->size == 1)
     return false;
   const FoType *from = fo_node_last_child(node)->type;

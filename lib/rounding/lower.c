@@ -228,13 +228,12 @@ FoOutcome fo_rounding_lower(FoLowering *state, const FoFacts *facts, GPtrArray *
   if (!names_direction(unit))
     return FO_DONE;
   g_autoptr(GPtrArray) remarks = fo_diagnostics_new();
-  Lowering lowering = {
-      state,
-      facts->config,
-      diagnostics,
-      {unit, facts->pragmas, facts->summaries, fo_arena_table(unit->arena, NULL, NULL)},
-      .replaced = fo_arena_table(unit->arena, NULL, NULL),
-      .remarks = remarks};
+  Lowering lowering = {state,
+                       facts->config,
+                       diagnostics,
+                       {unit, facts->pragmas, facts->summaries},
+                       .replaced = fo_arena_table(unit->arena, NULL, NULL),
+                       .remarks = remarks};
   FO_FOR_EACH (FoSource, source, unit->sources) {
     check_pragmas(&lowering, source);
     if (source->tokens && !source->is_system)

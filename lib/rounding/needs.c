@@ -74,10 +74,10 @@ static void find_own(FoRounding *rounding, FoNode *node, FoNeed *need) {
   if (node->is_unevaluated || node->is_constant)
     return;
   if (node->kind == FO_CALL_EXPR && !fo_round_may_compute(node)) {
-    need->own = fo_round_call(rounding, node, need->scope);
+    need->own = fo_modes_of_call(rounding->summaries, node, need->scope);
   } else if (rounds(node) || fo_round_may_compute(node)) {
     need->own = need->scope;
-  } else if (fo_round_hides_call(rounding, node) ||
+  } else if (fo_modes_hides_call(node) ||
              (need->scope == FO_DYNAMIC && fo_round_is_dependent(node))) {
     need->own = FO_DYNAMIC;
     need->stays_dynamic = !fo_kind_is_expression(node->kind) && node->kind != FO_ASM_STMT;

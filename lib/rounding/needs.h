@@ -2,21 +2,8 @@
 #ifndef FO_ROUNDING_NEEDS_H
 #define FO_ROUNDING_NEEDS_H
 
+#include "facts/modes.h"
 #include "facts/plan.h"
-
-/* A rounding mode. Each is one bit, so that they make sets. */
-typedef enum {
-  FO_ANY_MODE = 0,
-  FO_DYNAMIC = 1, /* Whatever the program has set. */
-  FO_TO_NEAREST = 2,
-  FO_UPWARD = 4,
-  FO_DOWNWARD = 8,
-  FO_TOWARD_ZERO = 16,
-} FoMode;
-
-static inline bool fo_mode_is_directed(FoMode mode) {
-  return mode > FO_DYNAMIC;
-}
 
 /* round_needs.c */
 
@@ -38,12 +25,10 @@ typedef struct {
   bool forks : 1;          /* It is the statement of an OpenMP construct that other threads run. */
 } FoNeed;
 
-/* Remembers which functions do not care about the mode. */
 typedef struct {
   FoUnit *unit;
   const FoPragmas *pragmas;
   FoSummaries *summaries;
-  GHashTable *indifferent;
 } FoRounding;
 
 /* One FoNeed for each node of the code's tree. */
@@ -60,14 +45,6 @@ bool fo_round_may_compute(const FoNode *node);
 /* Adds to `names` the template parameter that must be no class for the node, which has the need
  * `need`, to be lowered rightly. False if that would not be enough. */
 bool fo_round_find_parameter(const FoNode *node, FoNeed need, GPtrArray *names);
-
-/* round_calls.c */
-
-/* The mode that a call needs where the pragmas say `scope`. */
-FoMode fo_round_call(FoRounding *rounding, const FoNode *call, FoMode scope);
-
-/* Whether the node runs code that the tree does not show as a call. */
-bool fo_round_hides_call(FoRounding *rounding, const FoNode *node);
 
 /* round_constants.c */
 
