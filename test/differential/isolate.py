@@ -36,14 +36,8 @@ class Search:
     def findings(self, setup, program):
         for _ in range(RETRIES):
             trial, faults = self.attempt(setup, program, self.expected)
-            found = []
-            for fault in faults:
-                if fault.kind in CHECKS and fault.suspects:
-                    fault.suspects = [name for name in fault.suspects
-                                      if (name, fault.kind) not in self.known]
-                    if not fault.suspects:
-                        continue
-                found += filter(None, [self.isolate(setup, program, fault, trial)])
+            found = [finding for fault in filter(None, map(self.news, faults))
+                     if (finding := self.isolate(setup, program, fault, trial))]
             for finding in found:
                 if (key := (finding.cases[0].name, finding.fault.kind)) not in self.known:
                     self.known.add(key)
@@ -55,6 +49,13 @@ class Search:
             program = program.only(case for case in program.cases if case.name not in blamed)
             if not program.cases:
                 return
+
+    def news(self, fault):
+        """The fault less the suspects that are known, or None if it had no others."""
+        if fault.kind not in CHECKS or not fault.suspects:
+            return fault
+        suspects = [name for name in fault.suspects if (name, fault.kind) not in self.known]
+        return replace(fault, suspects=suspects) if suspects else None
 
     def isolate(self, setup, program, fault, trial):
         narrow = replace(setup, checks=("results" if fault.kind == "generator" else fault.kind,))

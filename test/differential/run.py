@@ -206,8 +206,12 @@ def main():
     run = Run(parse_arguments())
     jobs = run.jobs()
     with ThreadPoolExecutor(run.args.j) as pool:
-        for worker in [pool.submit(run.work, jobs) for _ in range(run.args.j)]:
-            worker.result()
+        try:
+            for worker in [pool.submit(run.work, jobs) for _ in range(run.args.j)]:
+                worker.result()
+        finally:  # After an interrupt, start no more programs.
+            with run.lock:
+                jobs.close()
     return run.summarise()
 
 

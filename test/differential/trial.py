@@ -117,13 +117,13 @@ class Trial:
         if not launcher and not {"results", "warnings", "build"} & set(setup.checks):
             return
         built = self.run("build", *launcher, *self.compile_command(), source, *others,
-                         setup.compiler.driver, *self.link_flags(), "-o", "rewritten")
+                         *self.link_flags(), "-o", "rewritten")
         yield from self.given_up(built)
         if "results" in setup.checks:
             yield from compare(self.reference(),
                                self.run("results", "./rewritten", output="printed.txt").stdout)
         if "warnings" in setup.checks:
-            yield from self.new_warnings(built, main)
+            yield from self.new_warnings(built)
 
     def compile_command(self):
         place = ["-ftrack-macro-expansion=0"] * (self.setup.compiler.family == "gcc")
@@ -132,7 +132,7 @@ class Trial:
 
     def link_flags(self):
         uses_lld = self.setup.compiler.family == "clang" and "-flto" in self.setup.level
-        return ["-lm", *["-fuse-ld=lld"] * uses_lld]
+        return [self.setup.compiler.driver, "-lm", *["-fuse-ld=lld"] * uses_lld]
 
     def rewrite(self, main):
         source = main if self.setup.way == "in-place" else f"rewritten{self.program.suffix}"
@@ -187,14 +187,15 @@ class Trial:
                 for severity, case, text in self.diagnostics(done)
                 if severity == "warning" and not RULE.search(text)}
 
-    def new_warnings(self, built, main):
+    def new_warnings(self, built):
         new = self.warnings(built)
-        whole = Trial(self.setup, self.program, self.folder / "original", self.expected)
-        self.program.write_original(whole.folder)
+        original = Trial(self.setup, self.program, self.folder / "original", self.expected)
+        units = self.program.write_original(original.folder)
         # Parsing finds most of the original's warnings, and costs far less than compiling.
-        for stage in (["-fsyntax-only"], ["-fno-lto", "-S", "-o", os.devnull]):
+        for stage in (["-fsyntax-only"], self.link_flags()):
             if new:
-                old = whole.warnings(whole.run("generator", *self.compile_command(), *stage, main))
+                done = original.run("generator", *self.compile_command(), *units, *stage)
+                old = original.warnings(done)
                 if len(self.program.cases) == 1:
                     old = {(case, kind) for case, _ in new for _, kind in old}
                 new = {key: text for key, text in new.items() if key not in old}
