@@ -46,7 +46,8 @@ endif()
 
 # An archive, so that each binary below takes only what it calls.
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS lib/*.c)
-add_library(fenv-outline-library STATIC ${library_sources})
+include(EmbedRuntime)
+add_library(fenv-outline-library STATIC ${library_sources} "${PROJECT_BINARY_DIR}/runtime_text.c")
 target_include_directories(fenv-outline-library PUBLIC include PRIVATE lib)
 target_include_directories(fenv-outline-library SYSTEM PUBLIC ${LibClang_INCLUDE_DIR})
 target_compile_definitions(fenv-outline-library PUBLIC

@@ -10,6 +10,7 @@ FoEmitter *fo_emitter_new(FoUnit *unit) {
                          fo_arena_table(arena, g_str_hash, g_str_equal),
                          fo_arena_table(arena, NULL, NULL),
                          fo_arena_table(arena, NULL, NULL),
+                         fo_arena_table(arena, NULL, NULL),
                          fo_arena_table(arena, NULL, NULL)};
   return emitter;
 }
@@ -34,6 +35,7 @@ void fo_emit_files(FoEmitter *emitter) {
     if (!source->tokens || source->is_system || fo_headers_problem(source))
       continue;
     fo_prelude_emit(emitter, source);
+    fo_runtime_emit(emitter, source);
     fo_emit_pragma_guards(emitter, source);
   }
 }

@@ -13,7 +13,6 @@ typedef enum {
   FO_NEEDS_NOINLINE = 8,
   FO_NEEDS_VECTORS = 16,
   FO_NEEDS_OPERAND = 32, /* FENV_OPERAND, FENV_PLACE and FENV_VALUE, for C++. */
-  FO_NEEDS_HOLDERS = 64,
   FO_NEEDS_RINT = 128,
 } FoNeeds;
 
@@ -26,6 +25,7 @@ typedef struct {
   GHashTable *tags;    /* FoDecl of an unnamed type at file scope, to the tag that it gets. */
   GHashTable *files;   /* Private to prelude.c. */
   GHashTable *removed; /* FoDirective: the pragmas that are taken out. */
+  GHashTable *uses;    /* Private to runtime.c. */
 } FoEmitter;
 
 /* For one function. */
@@ -39,6 +39,7 @@ typedef struct {
   FoSource *source;
   FoArena *arena; /* The tree's. */
   FoNeeds needs;
+  bool has_holders;    /* A lambda takes values in or out through FENV_HOLDERS. */
   GHashTable *hoisted; /* Each declaration that moves to file scope, to its name there. */
 
   GHashTable *words, *locals; /* Private to names.c. */
@@ -139,6 +140,12 @@ void fo_loops_prelude(const FoEmitter *emitter, FoText *text);
 /* Returns the name of a macro, and sees to it that it will be defined. */
 const char *fo_loops_macro(FoOutput *output, const char *name);
 
+/* runtime.c */
+
+/* Returns the name of a macro of runtime/, and sees to it that the file will define it. */
+const char *fo_runtime_use(FoOutput *output, const char *macro);
+void fo_runtime_emit(FoEmitter *emitter, FoSource *source);
+
 /* prelude.c */
 void fo_prelude_note(FoEmitter *emitter, const FoItem *item, FoNeeds needs);
 void fo_prelude_emit(FoEmitter *emitter, FoSource *source);
@@ -148,7 +155,6 @@ const char *fo_prelude_conflict(FoUnit *unit);
 
 /* prelude_cxx.c */
 void fo_prelude_cxx_pins(const FoEmitter *emitter, FoText *text); /* They need FENV_HIDE. */
-void fo_prelude_cxx_holders(FoText *text);
 void fo_prelude_cxx_rint(FoText *text);
 
 /* headers.c */

@@ -160,8 +160,6 @@ void fo_prelude_emit(FoEmitter *emitter, FoSource *source) {
     add_pin(emitter, text, for_c, is_shared || emitter->unit->is_cxx);
   if (needs & FO_NEEDS_RINT)
     fo_prelude_cxx_rint(text);
-  if (needs & FO_NEEDS_HOLDERS)
-    fo_prelude_cxx_holders(text);
   if ((needs & FO_NEEDS_PIN_OBJECT) && for_c)
     add_pin_object(text);
   if (needs & FO_NEEDS_FENCE)

@@ -84,52 +84,6 @@ static const char RINT[] =
     "#endif\n"
     "} }\n"
     "#endif\n";
-
-static const char HOLDERS[] =
-    "#ifndef FENV_HOLDERS /* Variables that take values into and out of a lambda. */\n"
-    "#define FENV_HOLDERS\n"
-    "extern \"C++\" { namespace fenv_outline {\n"
-    "template <class T, bool = __is_class(T) || __is_union(T)> struct copy {\n"
-    "  typedef T type;\n"
-    "  static constexpr bool back(T &to, T &from) { return void(to = from), true; }\n"
-    "};\n"
-    "template <class T> struct copy<T, true> {\n"
-    "  typedef T &type;\n"
-    "  static constexpr bool back(T &, T &) { return false; }\n"
-    "};\n"
-    "template <class T> struct copy<T &, false> : copy<T, true> {};\n"
-    "#if __cplusplus >= 201402L\n"
-    "#define FENV_CONSTEXPR constexpr\n"
-    "#else\n"
-    "#define FENV_CONSTEXPR\n"
-    "#endif\n"
-    "template <class T> constexpr auto put(T &to, const T &from, int) -> decltype(to = from) {\n"
-    "  return to = from;\n"
-    "}\n"
-    "template <class T> void put(T &to, const T &from, long) {\n"
-    "  __builtin_memcpy(static_cast<void *>(&to), &from, sizeof to);\n"
-    "}\n"
-    "template <class T> union result {\n"
-    "  static_assert(__is_trivially_constructible(T, T &), \"a lambda would copy the result\");\n"
-    "  char none;\n"
-    "  T value;\n"
-    "  constexpr result() : none() {}\n"
-    "  constexpr result(T v, int) : value(v) {}\n"
-    "  FENV_CONSTEXPR void set(T v) { ::fenv_outline::put(*this, result(v, 0), 0); }\n"
-    "  constexpr T get() const { return value; }\n"
-    "};\n"
-    "template <class T> union result<T &> {\n"
-    "  T *value;\n"
-    "  FENV_CONSTEXPR void set(T &v) { value = __builtin_addressof(v); }\n"
-    "  constexpr T &get() const { return *value; }\n"
-    "};\n"
-    "template <class T> union result<T &&> {\n"
-    "  T *value;\n"
-    "  FENV_CONSTEXPR void set(T &&v) { value = __builtin_addressof(v); }\n"
-    "  constexpr T &&get() const { return static_cast<T &&>(*value); }\n"
-    "};\n"
-    "} }\n"
-    "#endif\n";
 /* clang-format on */
 
 void fo_prelude_cxx_pins(const FoEmitter *emitter, FoText *text) {
@@ -144,10 +98,6 @@ void fo_prelude_cxx_pins(const FoEmitter *emitter, FoText *text) {
                     "#define FENV_OPERAND(...) FENV_WITH(FENV_SCALARS, __VA_ARGS__)\n"
                     "#define FENV_PLACE(...) FENV_WITH(FENV_SCALARS + 2, __VA_ARGS__)\n"
                     "#define FENV_VALUE(...) FENV_WITH(FENV_SCALARS + 4, __VA_ARGS__)\n");
-}
-
-void fo_prelude_cxx_holders(FoText *text) {
-  fo_text_add(text, "%s", HOLDERS);
 }
 
 void fo_prelude_cxx_rint(FoText *text) {

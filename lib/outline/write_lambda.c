@@ -212,7 +212,7 @@ static bool is_plain(const FoLambda *lambda) {
          host->constructs->len == 0 &&
          !fo_function_says(host->function->node, "constexpr consteval") &&
          !closure->needs_plain_twin && (!returns || has_plain_result) && !closure->takes_tail &&
-         !(output->needs & FO_NEEDS_HOLDERS) &&
+         !output->has_holders &&
          closure->deferred->len + closure->aliases->len + closure->statics->len +
                  closure->call_sites->len + lambda->outline->function_names->len ==
              0;

@@ -117,7 +117,7 @@ static void declare_value(const FoLambda *lambda) {
   if (is_plain_variable(output, lambda->closure->result)) {
     fo_lambda_add(lambda, lambda->before, "%s %s{};", result_type(lambda), name);
   } else {
-    output->needs |= FO_NEEDS_HOLDERS;
+    output->has_holders = fo_runtime_use(output, "FENV_HOLDERS");
     fo_lambda_add(lambda, lambda->before, "::fenv_outline::result<%s> %s{};",
                   fo_lambda_spell(output, lambda->closure->is_deduced
                                               ? lambda->closure->result->bare

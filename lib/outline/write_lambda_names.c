@@ -25,7 +25,8 @@ static void copy_variable(const FoLambda *lambda, const FoCapture *capture) {
   bool is_dependent = fo_type_is_dependent(capture->variable->type);
   bool is_returned =
       capture->passing != FO_BY_VALUE && lambda->closure->returning == FO_RETURNS_CODE;
-  output->needs |= is_dependent ? FO_NEEDS_HOLDERS : 0;
+  if (is_dependent)
+    output->has_holders = fo_runtime_use(output, "FENV_HOLDERS");
   if (is_dependent)
     fo_lambda_add(lambda, lambda->before,
                   "typename ::fenv_outline::copy<decltype(%s)>::type %s = %s;", name, copy, name);

@@ -1,0 +1,11 @@
+# Makes runtime_text.c, which holds the headers in runtime/ as one string for lib/edit/runtime.c.
+file(GLOB runtime_headers CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/runtime/*.h")
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${runtime_headers})
+set(runtime_bytes "")
+foreach(header IN LISTS runtime_headers)
+  file(READ "${header}" hex HEX)
+  string(REGEX REPLACE "(..)" "0x\\1," bytes "${hex}0a")
+  string(REPLACE "0x0d," "" bytes "${bytes}")
+  string(APPEND runtime_bytes "${bytes}\n")
+endforeach()
+file(CONFIGURE OUTPUT runtime_text.c CONTENT "const char fo_runtime_text[] = {\n${runtime_bytes}0};\n")
