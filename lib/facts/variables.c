@@ -1,6 +1,9 @@
-/* Classifies the uses of variables, and finds where those without an initializer have a value. */
+/* The one analysis of variables: classifies their uses, finds which escape, and finds where those
+ * without an initializer have a value. */
 #include "facts/variables.h"
 #include "facts/operations.h"
+
+enum { SUMMED_UP = FO_IS_CAPTURED << 1 }; /* In the root's FoNode.use. */
 
 struct FoVariables {
   GHashTable *by_node;
@@ -66,10 +69,123 @@ static FoUse use_of_object(const FoNode *node, bool is_part) {
   return fo_node_is_discarded(node) ? FO_READS : FO_ESCAPES;
 }
 
+static bool is_standard_call(const FoNode *call, const char *names) {
+  if (call->kind != FO_CALL_EXPR)
+    return false;
+  if (fo_call_is_dependent(call))
+    return fo_node_starts_with(call, "std") && fo_is_one_of(fo_call_dependent_name(call), names);
+  FoDecl *function = call->decl;
+  return fo_decl_is(function, FO_IS_SYSTEM) && fo_is_one_of(fo_node_name(call), names);
+}
+
+/* Whether a variable that is set from the expression keeps no reference to what is in it. */
+static bool takes_value(const FoNode *variable, const FoNode *value, bool is_operand) {
+  const FoType *type = variable->type;
+  if (fo_type_is_reference(type) || !fo_type_is_dependent(type))
+    return fo_type_is_scalar(type);
+  if (type->sugar == FO_BY_AUTO)
+    return !is_operand && !strchr(fo_type_spelling(type), '(');
+  return is_operand || fo_type_same(type, value->type);
+}
+
+/* Whether nothing refers to the object once the full expression is over, and nothing changes it.
+ * A dependent operator may give an expression template, so its result is followed as well. */
+static bool is_only_read(const FoNode *node, bool is_operand) {
+  const FoNode *user = node->parent;
+  if (!user->parent) /* The initializer of a member or a global. */
+    return false;
+  FoDependent operation = fo_dependent_operator(user);
+  const FoType *type = user->type;
+  if (operation.sign && fo_is_one_of(operation.sign, "= += -= *= /="))
+    return node == operation.right && (is_operand || operation.left->kind != FO_NAME_EXPR ||
+                                       takes_value(operation.left, node, false));
+  if (operation.sign && !operation.right && g_str_equal(operation.sign, "*"))
+    return node->type->kind == FO_TYPE_POINTER;
+  if (operation.sign)
+    return fo_is_one_of(operation.sign, "< > <= >= == != && || !") ||
+           (fo_is_one_of(operation.sign, "+ - * / %") && is_only_read(user, true));
+  switch (user->kind) {
+  case FO_SUBSCRIPT_EXPR:
+  case FO_MEMBER_EXPR:
+    return node != user + 1 || node->type->kind == FO_TYPE_POINTER;
+  case FO_VAR_DECL:
+    return takes_value(user, node, is_operand);
+  case FO_C_CAST_EXPR:
+  case FO_STATIC_CAST_EXPR:
+  case FO_FUNCTIONAL_CAST_EXPR:
+    return is_only_read(user, is_operand);
+  case FO_PAREN_EXPR:
+  case FO_CONDITIONAL_OPERATOR:
+    return use_of_object(user, false) == FO_READS || is_only_read(user, is_operand);
+  case FO_INIT_LIST_EXPR: /* Its conversions are not shown. A POD holds no reference. */
+    return fo_type_is_scalar(node->type) && !fo_type_is_dependent(type) && fo_type_is_pod(type);
+  case FO_RETURN_STMT:
+    user = fo_node_function(user);
+    return user && user->decl && !fo_type_is_reference(fo_decl_result(user->decl));
+  default:
+    if (fo_node_is_implicit(user))
+      return is_only_read(user, is_operand);
+    if (is_standard_call(user, "min max clamp"))
+      return use_of_object(user, false) == FO_READS || is_only_read(user, is_operand);
+    return is_standard_call(user, "push_back abs fabs sqrt fma exp log pow sin cos floor ceil");
+  }
+}
+
+/* C++ binds references, and a template hides its conversions, so much looks like an escape. */
+static FoUse use_of_bound(const FoNode *name) {
+  FoDependent operation = fo_dependent_operator(name->parent);
+  if (operation.left == name && fo_is_one_of(operation.sign, "+= -= *= /= ++ --"))
+    return fo_node_is_discarded(name->parent) ? FO_UPDATES : FO_ESCAPES;
+  while (name->parent->kind == FO_MEMBER_EXPR && name->type->kind == FO_TYPE_RECORD &&
+         fo_decl_kind(name->parent->decl) == FO_FIELD_DECL && !fo_type_is_array(name->parent->type))
+    name = name->parent;
+  return is_only_read(name, false) ? FO_READS : FO_ESCAPES;
+}
+
 FoUse fo_use_of(const FoNode *name) {
-  if (!name->use)
-    ((FoNode *)name)->use = name->is_unevaluated ? FO_MEASURES : use_of_object(name, false);
-  return name->use;
+  if (name->use)
+    return name->use;
+  FoUse use = name->is_unevaluated ? FO_MEASURES : use_of_object(name, false);
+  if (use == FO_ESCAPES && name->tree->unit->is_cxx)
+    use = use_of_bound(name);
+  return ((FoNode *)name)->use = use;
+}
+
+/* Whether a lambda between the name and its declaration may capture by reference. */
+static bool is_captured_by_reference(FoNode *name) {
+  FoNode *function = fo_node_function(name);
+  for (; function && !fo_node_holds(function, name->target);
+       function = fo_node_function(function)) {
+    if (!name->tree->source)
+      return true;
+    const FoToken *token = &name->tree->source->tokens[fo_node_first_token(function)];
+    for (; token->length > 0 && !fo_token_is(token, "]"); token++)
+      if (token->call || fo_token_is(token, "&"))
+        return true;
+  }
+  return false;
+}
+
+FoUse fo_variable_uses(const FoNode *declaration) {
+  FoNode *root = declaration->tree->root;
+  if (!(root->use & SUMMED_UP))
+    FO_FOR_SUBTREE (name, root) {
+      if (name->kind != FO_NAME_EXPR || !name->target)
+        continue;
+      /* A name in a list of captures is no use by itself. */
+      if (name->parent->kind != FO_LAMBDA_EXPR)
+        name->target->use |= fo_use_of(name);
+      if (root->tree->unit->is_cxx && is_captured_by_reference(name))
+        name->target->use |= FO_IS_CAPTURED;
+    }
+  root->use |= SUMMED_UP;
+  return declaration->use & ~SUMMED_UP;
+}
+
+bool fo_variable_is_private(const FoNode *declaration) {
+  return (declaration->kind == FO_VAR_DECL || declaration->kind == FO_PARAM_DECL) &&
+         !fo_decl_is(declaration->decl, FO_HAS_STATIC_STORAGE) &&
+         !fo_type_is_reference(declaration->type) && !(fo_variable_uses(declaration) & FO_ESCAPES);
 }
 
 FoVariable *fo_variables_get(const FoVariables *variables, const FoNode *declaration) {
@@ -83,6 +199,7 @@ static void declare(FoVariables *variables, FoNode *node, int *bits) {
   variable->node = node;
   variable->name = fo_node_name(node);
   variable->type = node->type;
+  variable->uses = fo_variable_uses(node);
   variable->is_array = fo_type_is_array(variable->type) && node->kind != FO_PARAM_DECL;
   variable->is_automatic = !fo_decl_is(node->decl, FO_HAS_STATIC_STORAGE);
   bool starts_unset = node->kind == FO_VAR_DECL && variable->is_automatic &&
@@ -158,11 +275,8 @@ FoVariables *fo_variables_new(const FoFunction *function, FoCfg *cfg) {
       declare(variables, node, &bits);
   FO_FOR_SUBTREE (node, function->node) {
     FoVariable *variable = fo_variables_get(variables, node->target);
-    if (!variable)
-      continue;
-    FoUse use = fo_use_of(node);
-    variable->uses |= use;
-    variable->mentions += use != FO_ASSIGNS;
+    if (variable)
+      variable->mentions += fo_use_of(node) != FO_ASSIGNS;
   }
   variables->words = (bits + 63) / 64;
   size_t size = (size_t)cfg->blocks->len * variables->words * sizeof(guint64);

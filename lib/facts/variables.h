@@ -8,14 +8,22 @@
 typedef enum {
   FO_MEASURES = 1, /* Only its type matters, as in sizeof. */
   FO_READS = 2,
-  FO_ASSIGNS = 4,  /* All of it, without reading it. */
-  FO_UPDATES = 8,  /* Changes it, or a part, and may depend on its value. */
-  FO_DECAYS = 16,  /* An array that becomes a pointer to its first element. */
-  FO_ESCAPES = 32, /* Its address is taken, or may be. */
+  FO_ASSIGNS = 4,      /* All of it, without reading it. */
+  FO_UPDATES = 8,      /* Changes it, or a part, and may depend on its value. */
+  FO_DECAYS = 16,      /* An array that becomes a pointer to its first element. */
+  FO_ESCAPES = 32,     /* Its address is taken, or may be. */
+  FO_IS_CAPTURED = 64, /* A lambda may hold it by reference. Only from fo_variable_uses. */
 } FoUse;
 
 /* What a DeclRefExpr does with its variable. A decay may come with another use. */
 FoUse fo_use_of(const FoNode *name);
+
+/* All that the tree does with the variable that the node declares. */
+FoUse fo_variable_uses(const FoNode *declaration);
+
+/* Whether the node declares an automatic object that no pointer or reference can lead to. A call of
+ * a lambda may still change it: see FO_IS_CAPTURED. */
+bool fo_variable_is_private(const FoNode *declaration);
 
 typedef struct {
   FoNode *node;

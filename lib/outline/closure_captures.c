@@ -8,7 +8,6 @@
 enum { MAX_COPIED_SIZE = 64 };
 
 struct FoLocals {
-  GHashTable *escaping; /* FoVariable */
   GHashTable *in_loops; /* FoVariable: a loop uses it outside the regions. */
   GHashTable *unseen; /* Words that the tree does not account for, as in an #if arm that is off. */
 };
@@ -18,91 +17,6 @@ typedef struct {
   const FoNode *declaration;
   bool needs_value;
 } Paths;
-
-static bool is_standard_call(const FoNode *call, const char *names) {
-  if (call->kind != FO_CALL_EXPR)
-    return false;
-  if (fo_call_is_dependent(call))
-    return fo_node_starts_with(call, "std") && fo_is_one_of(fo_call_dependent_name(call), names);
-  FoDecl *function = call->decl;
-  return fo_decl_is(function, FO_IS_SYSTEM) && fo_is_one_of(fo_node_name(call), names);
-}
-
-/* Whether a variable that is set from the expression keeps no reference to what is in it. */
-static bool takes_value(const FoNode *variable, const FoNode *value, bool is_operand) {
-  const FoType *type = variable->type;
-  if (fo_type_is_reference(type) || !fo_type_is_dependent(type))
-    return fo_type_is_scalar(type);
-  if (type->sugar == FO_BY_AUTO)
-    return !is_operand && !strchr(fo_type_spelling(type), '(');
-  return is_operand || fo_type_same(type, value->type);
-}
-
-/* Whether nothing refers to the object once the full expression is over, and nothing changes it.
- * A dependent operator may give an expression template, so its result is followed as well. */
-static bool is_only_read(const FoNode *node, bool is_operand) {
-  const FoNode *user = node->parent;
-  FoDependent operation = fo_dependent_operator(user);
-  const FoType *type = user->type;
-  if (operation.sign && fo_is_one_of(operation.sign, "= += -= *= /="))
-    return node == operation.right && (is_operand || operation.left->kind != FO_NAME_EXPR ||
-                                       takes_value(operation.left, node, false));
-  if (operation.sign && !operation.right && g_str_equal(operation.sign, "*"))
-    return node->type->kind == FO_TYPE_POINTER;
-  if (operation.sign)
-    return fo_is_one_of(operation.sign, "< > <= >= == != && || !") ||
-           (fo_is_one_of(operation.sign, "+ - * / %") && is_only_read(user, true));
-  switch (user->kind) {
-  case FO_SUBSCRIPT_EXPR:
-  case FO_MEMBER_EXPR:
-    return node != user + 1 || node->type->kind == FO_TYPE_POINTER;
-  case FO_VAR_DECL:
-    return takes_value(user, node, is_operand);
-  case FO_C_CAST_EXPR:
-  case FO_STATIC_CAST_EXPR:
-  case FO_FUNCTIONAL_CAST_EXPR:
-    return is_only_read(user, is_operand);
-  case FO_PAREN_EXPR:
-  case FO_CONDITIONAL_OPERATOR:
-    return !(fo_use_of(user) & ~FO_READS) || is_only_read(user, is_operand);
-  case FO_INIT_LIST_EXPR: /* Its conversions are not shown. A POD holds no reference. */
-    return fo_type_is_scalar(node->type) && !fo_type_is_dependent(type) && fo_type_is_pod(type);
-  case FO_RETURN_STMT:
-    return !fo_type_is_reference(fo_decl_result(fo_node_function(user)->decl));
-  default:
-    if (fo_node_is_implicit(user))
-      return is_only_read(user, is_operand);
-    if (is_standard_call(user, "min max clamp"))
-      return !(fo_use_of(user) & ~FO_READS) || is_only_read(user, is_operand);
-    return is_standard_call(user, "push_back abs fabs sqrt fma exp log pow sin cos floor ceil");
-  }
-}
-
-static FoUse use_of(const FoNode *name) {
-  FoUse use = fo_use_of(name);
-  FoDependent operation = fo_dependent_operator(name->parent);
-  if (use != FO_ESCAPES)
-    return use;
-  if (operation.left == name && fo_is_one_of(operation.sign, "+= -= *= /= ++ --"))
-    return fo_node_is_discarded(name->parent) ? FO_UPDATES : FO_ESCAPES;
-  while (name->parent->kind == FO_MEMBER_EXPR && name->type->kind == FO_TYPE_RECORD &&
-         fo_decl_kind(name->parent->decl) == FO_FIELD_DECL && !fo_type_is_array(name->parent->type))
-    name = name->parent;
-  return is_only_read(name, false) ? FO_READS : FO_ESCAPES;
-}
-
-/* Whether a lambda between the name and its declaration may capture by reference. */
-static bool is_captured_by_reference(FoNode *name, const FoVariable *variable) {
-  FoNode *function = fo_node_function(name);
-  for (; function && !fo_node_holds(function, variable->node);
-       function = fo_node_function(function)) {
-    const FoToken *token = &name->tree->source->tokens[fo_node_first_token(function)];
-    for (; token->length > 0 && !fo_token_is(token, "]"); token++)
-      if (token->call || fo_token_is(token, "&"))
-        return true;
-  }
-  return false;
-}
 
 static bool is_in_loop(const FoNode *node) {
   while (node && !fo_node_is_loop(node))
@@ -130,14 +44,12 @@ static const FoLocals *locals_of(FoHost *host) {
   FoNode *function = host->function->node;
   FoArena *arena = function->tree->arena;
   FoLocals *locals = host->locals = FO_NEW(arena, FoLocals);
-  *locals = (FoLocals){fo_arena_table(arena, NULL, NULL), fo_arena_table(arena, NULL, NULL),
-                       fo_arena_table(arena, g_str_hash, g_str_equal)};
+  *locals =
+      (FoLocals){fo_arena_table(arena, NULL, NULL), fo_arena_table(arena, g_str_hash, g_str_equal)};
   FO_FOR_SUBTREE (node, function) {
     FoVariable *variable = fo_variables_get(host->variables, node->target);
     if (!variable || node->kind != FO_NAME_EXPR)
       continue;
-    if ((use_of(node) & FO_ESCAPES) || is_captured_by_reference(node, variable))
-      g_hash_table_add(locals->escaping, variable);
     if (!fo_regions_at(host->function, node) && is_in_loop(node))
       g_hash_table_add(locals->in_loops, variable);
   }
@@ -161,7 +73,7 @@ static void find_names(FoHost *host, FoOutline *outline) {
     }
     bool is_plain = node->kind == FO_NAME_EXPR && !node->is_constant &&
                     fo_node_function(node) == host->function->node;
-    capture->uses |= is_plain ? use_of(node) : FO_MEASURES;
+    capture->uses |= is_plain ? fo_use_of(node) : FO_MEASURES;
     g_ptr_array_add(capture->names, node);
   }
 }
@@ -209,7 +121,7 @@ static const char *needs_reference(FoHost *host, const FoOutline *outline,
     return "an object";
   if (fo_type_is_volatile(type))
     return "volatile";
-  if (g_hash_table_contains(locals_of(host)->escaping, variable))
+  if (variable->uses & (FO_ESCAPES | FO_IS_CAPTURED))
     return "its address may be taken";
   if ((capture->uses & FO_MEASURES) || may_be_constant(variable))
     return "its declaration matters";

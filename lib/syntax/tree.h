@@ -32,7 +32,7 @@ struct FoNode {
   bool is_constant : 1;      /* Evaluated during translation: a static initializer, a case label. */
   bool has_extent : 1, is_placed : 1; /* Private to extent.c. */
   unsigned operation : 4;             /* Private to operations.c. */
-  unsigned use : 7;                   /* Private to variables.c. */
+  unsigned use : 8;                   /* Private to variables.c. */
 };
 
 struct FoTree {
