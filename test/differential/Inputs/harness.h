@@ -25,7 +25,8 @@ struct input {
 enum trait {
   STRICT_THROUGHOUT = 1, /* Is called in every mode, and the flags that it leaves count. */
   USES_ARRAYS = 2,
-  MAY_OVERLAP = 4
+  MAY_OVERLAP = 4,
+  WITHIN_N = 8 /* Uses no element after the first n, so an array may end at an unmapped page. */
 };
 
 struct test {
@@ -36,10 +37,10 @@ struct test {
 
 extern const struct test tests[]; /* Ends with a null name. */
 
-/* Every start has 64 elements before it and 192 after it. `tame` is finite, and between 0 and 100. */
+/* Each start has 64 elements before it and 192 after it. Tame values are between 0 and 100. */
 enum { ELEMENTS = 832 };
-extern float floats[ELEMENTS], tame_floats[ELEMENTS];
-extern double doubles[ELEMENTS], tame_doubles[ELEMENTS];
+extern float *floats, tame_floats[ELEMENTS];
+extern double *doubles, tame_doubles[ELEMENTS];
 extern int ints[ELEMENTS];
 extern short shorts[ELEMENTS];
 extern unsigned char bytes[ELEMENTS];
@@ -50,7 +51,7 @@ void show_int(int tag, long value);
 void show_mode(int tag); /* The direction in which the processor rounds. */
 void show_quiet(int tag, double nan);
 
-/* Returns its value. The trace shows how often it was called and with what, but not in which order. */
+/* Returns its value. The trace shows each call and its value, but not their order. */
 double counted(int tag, double value);
 
 double signalling_nan(void);

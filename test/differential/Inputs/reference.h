@@ -1,6 +1,7 @@
 /* What only the reference variant of a program uses: literals that no compiler can fold, and a model
    of FENV_ROUND (C23 7.6.2). The processor rounds in the direction of the innermost SCOPE, or in the
    dynamic mode if that has none. */
+#include <errno.h>
 #include <stdlib.h>
 
 #ifndef __cplusplus /* C89 lacks these. */
@@ -33,6 +34,7 @@ static void leave_scope(int *outer) { enter_scope(*outer); }
 static long double read_literal(const char *text, size_t size) {
   fenv_t before;
   volatile long double value;
+  int error = errno;
   feholdexcept(&before);
   fesetround(direction == FE_DYNAMIC ? FE_TONEAREST : direction);
   if (size == sizeof(float))
@@ -42,6 +44,7 @@ static long double read_literal(const char *text, size_t size) {
   else
     value = strtold(text, 0);
   fesetenv(&before);
+  errno = error;
   return value;
 }
 
@@ -67,4 +70,5 @@ static long double read_literal(const char *text, size_t size) {
   })
 
 #define CURRENT_FLT_ROUNDS                                                                         \
-  (fegetround() == FE_TOWARDZERO ? 0 : fegetround() == FE_TONEAREST ? 1 : fegetround() == FE_UPWARD ? 2 : 3)
+  ((fegetround() == FE_TONEAREST) + 2 * (fegetround() == FE_UPWARD) +                              \
+   3 * (fegetround() == FE_DOWNWARD))

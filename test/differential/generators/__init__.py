@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from random import Random
 
 # Importing a module adds its forms.
-from . import classes, effects, macros  # noqa: F401
+from . import classes, effects, intervals, macros, shapes  # noqa: F401
 from . import fences, loops, precision, regions, rounding
 from .case import Case
 from .hosts import choose_home
@@ -36,6 +36,7 @@ FEATURES = {
     "hot-regions": "a small region in a loop",
     "identities": "-(-a * b), x + 0, x - x and their kin",
     "initializers": "constants in automatic aggregates and static variables",
+    "intervals": "helpers and loops that switch the mode for each bound",
     "intrinsics": "SSE2 intrinsics",
     "lambdas": "lambdas as helpers and as hosts",
     "library": "<math.h> functions and FLT_ROUNDS",
@@ -46,13 +47,14 @@ FEATURES = {
     "other-file": "helpers in another translation unit",
     "overlap": "arrays that overlap",
     "places": "vector lanes, packed members, bit-fields, volatile and constexpr members",
-    "reductions": "values carried between iterations",
+    "reductions": "sums, counts, extrema, products of matrices and recurrences",
     "references": "references that alias, convert or are returned",
     "shapes": "strides, offsets, other counters, pointers, nests and spans",
     "side-effects": "a[k++] /= 3, total += walk(n), commas and counted calls",
     "signalling": "signalling NaNs",
-    "standard-library": "templates from the lighter standard headers",
+    "standard-library": "std::pair, initializer lists and algorithms",
     "strict-callees": "callees with a pragma of their own",
+    "structures": "arrays of structures, and interleaved data",
     "system-headers": "helpers and macros in a system header",
     "templates": "function templates, and commas in template arguments",
     "temporaries": "compound literals, and objects whose copies and lifetimes show",
@@ -63,7 +65,7 @@ FEATURES = {
 CXX_ONLY = {"classes", "lambdas", "references", "standard-library", "templates"}
 X86_ONLY = {"extended-types", "intrinsics"}
 C_ONLY = {"complex", "extended-types"}
-LOOPS_ONLY = {"directions", "hot-regions", "overlap", "reductions", "shapes"}
+LOOPS_ONLY = {"directions", "hot-regions", "overlap", "reductions", "shapes", "structures"}
 REGIONS_ONLY = {"ambient", "traps"}
 SCALARS_ONLY = {"captures", "categories", "complex", "initializers", "places", "signalling",
                 "strict-callees"}

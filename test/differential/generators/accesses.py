@@ -5,9 +5,9 @@ A region clears the flags before it reads them, and gives its host back the mode
 
 from contextlib import contextmanager
 
-from .case import MODES, TYPES, all_of, body, has_access, in_original, lacks_direction, may_nest
+from .case import MODES, TYPES, all_of, has_access, in_original, lacks_direction, may_nest
 from .expressions import condition, literal, operand, operator, real, variable
-from .helpers import function
+from .helpers import function, strict_function
 from .statements import STATEMENTS, loop, observe, observe_int, statements
 
 CLEAR = "feclearexcept(FE_ALL_EXCEPT);"
@@ -177,12 +177,10 @@ def signalling_operand(c):
 def strict_callee(c):
     """It has a pragma of its own, and may be inlined among its caller's arithmetic."""
     kind = c.pick(TYPES)
-    name = c.unique("strict")
-    pragma = in_original('_Pragma("STDC FENV_ACCESS ON") ')
     inside = (f"int old = fegetround(), raised; {CLEAR} fesetround({c.pick(MODES)}); "
               f"*x = *x {operator(c)} y; raised = fetestexcept(FE_ALL_EXCEPT); fesetround(old); "
               "return raised;")
-    c.define(f"static int {name}(double *x, {kind} y) {{ {pragma}{body(inside)} }}")
+    name = strict_function(c, "strict", "int", f"double *x, {kind} y", inside)
     target = c.local("v")
     c.declare(f"double {target} = {real(c)};")
     observe_int(c, f"{name}(&{target}, {operand(c)})")

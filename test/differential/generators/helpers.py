@@ -1,4 +1,4 @@
-"""Functions that strict code calls, in C and C++. They stand outside every pragma."""
+"""Functions that strict code calls, in C and C++. They stand above its pragma."""
 
 from .case import (TYPES, all_of, body, in_original, in_reference, is_c, is_modern,
                    lacks_direction, may_call)
@@ -31,10 +31,19 @@ def function(c, stem, result, parameters, statements):
     return name
 
 
+def strict_function(c, stem, result, parameters, statements):
+    """One with a pragma of its own."""
+    name, pragma = c.unique(stem), in_original('_Pragma("STDC FENV_ACCESS ON") ')
+    c.define(f"{specifiers(c)} {result} {name}({parameters}) {{ {pragma}{body(statements)} }}")
+    return name
+
+
 def helper(c, kind=None):
     """One of two floating parameters."""
     kind = kind or c.pick(TYPES)
-    return function(c, "helper", kind, f"{kind} x, {kind} y", f"return {formula(c, 'x', 'y')};")
+    early = f"if (y {c.pick(['==', '<'])} 0) return x; " * c.wants("branches", .5)
+    return function(c, "helper", kind, f"{kind} x, {kind} y",
+                    f"{early}return {formula(c, 'x', 'y')};")
 
 
 def pair_type(c):

@@ -1,20 +1,25 @@
 """The generator `loops`: loops over arrays in strict code.
 
 A plain one may be vectorised. Most features add a trait that forbids that or makes it hard. Indexes
-stay between -2 and 2n + 4, which the driver's arrays allow.
+stay between -64 and 191, which the driver's arrays allow.
 """
 
 from .accesses import CLEAR, any_mode, changed_mode, read_flags, region
 from .case import Forms, has_access, is_cxx, is_modern
-from .expressions import (EXPRESSIONS, cast, comparison, literal, operand, operator, real,
-                          variable)
+from .expressions import EXPRESSIONS, cast, comparison, literal, operand, operator, real
 from .fences import strict_placement
 from .helpers import dynamic_call, pointer_to_function
 from .hosts import INPUTS, definition, entry
 from .macros import empty_macro
 from .rounding import rounded_block
 
-HEADERS, STEPS = Forms(), Forms()
+LOOPS, HEADERS, STEPS = Forms(), Forms(), Forms()
+
+
+def beyond_n(c, text):
+    """For text that may use an element outside the first n."""
+    c.traits.discard("WITHIN_N")
+    return text
 
 
 # Headers. Each returns its text, in which `i` counts.
@@ -32,11 +37,13 @@ def upward(c):
 
 @HEADERS.add("shapes", weight=10)
 def other_shape(c):
+    if c.chance(.1):
+        return declared(c, "int", beyond_n(c, "i = 0; i < 64; i++"))
     return declared(c, *c.pick([
         ("unsigned long", "i = 0; i < (unsigned long)n; ++i"), ("long", "i = 1; i <= n - 2; i++"),
         ("unsigned", "i = 0; i != (unsigned)n; i += 1"), ("int", "i = 3; n > i; i++"),
         ("unsigned char", "i = 0; i < n; i++"), ("int", "i = n - 1; i >= 0; i--"),
-        ("int", "i = 0; i < n; i += 2"), ("int", "i = n; i-- > 0;"), ("int", "i = 0; i < 64; i++"),
+        ("int", "i = 0; i < n; i += 2"), ("int", "i = n; i-- > 0;"),
         ("int", "i = 0; i + 1 < n; i = i + 1"), ("int", "i = n / 2; i < n; i++"),
         ("int", "i = 0; i < n; i++, k++"), ("int", "i = 0; i < (n < 40 ? n : 40); i++")]))
 
@@ -57,7 +64,7 @@ def bound_with_effect(c):
 def bound_with_comma(c):
     name = c.unique("Grid")
     c.define(f"template <int R, int C> struct {name} {{ static const int size = R * C; }};")
-    return declared(c, "int", f"i = 0; i < {name}<8, 8>::size; i++")
+    return declared(c, "int", beyond_n(c, f"i = 0; i < {name}<8, 8>::size; i++"))
 
 
 @HEADERS.add("macros", weight=2, when=is_modern)
@@ -74,10 +81,12 @@ def configured_stride(c):
 
 def element(c, array):
     if c.wants("configuration", .2):
-        return f"{array}[i + {c.configured('LAG', '0', '1')}]"
-    if c.wants("shapes", .25):
-        return c.pick([f"{array}[i + 1]", f"{array}[(int)i - 1]", f"(*({array} + i))",
-                       f"{array}[2 * i]", f"{array}[n + i]", f"{array}[2]", f"({array} + 3)[i]"])
+        return beyond_n(c, f"{array}[i + {c.configured('LAG', '0', '1')}]")
+    if c.wants("shapes", .1):
+        return c.pick([f"(*({array} + i))", f"{array}[n - 1 - (int)i]"])
+    if c.wants("shapes", .12):
+        return beyond_n(c, c.pick([f"{array}[i + 1]", f"{array}[(int)i - 1]", f"{array}[2 * i]",
+                                   f"{array}[n + i]", f"{array}[2]", f"({array} + 3)[i]"]))
     return f"{array}[i]"
 
 
@@ -117,8 +126,13 @@ def converting_store(c):
 @STEPS.add("reductions", weight=8)
 def carried(c):
     c.line(c.pick([f"total {operator(c)}= {real(c)};", f"total += {real(c)};", f"p = {real(c)};",
-                   f"out[1] += {real(c)};", f"out[i + 1] = out[i] {operator(c)} {operand(c)};",
-                   f"total = total < {variable(c)} ? a[i] : total;", f"k += {comparison(c)};"]))
+                   f"out[0] += {real(c)};", f"if (i) out[i] = out[i - 1] / {operand(c)};",
+                   f"k += {comparison(c)};", f"if ({comparison(c)}) k++;"]))
+
+
+@STEPS.add("reductions", weight=1)
+def recurrence(c):
+    c.line(beyond_n(c, f"out[i + 1] = out[i] {operator(c)} {operand(c)};"))
 
 
 @STEPS.add("branches", weight=5)
@@ -126,7 +140,8 @@ def guarded(c):
     c.line(c.pick([f"if (b[i] != 0) out[i] = {operand(c)} / b[i];",
                    f"if ({comparison(c)}) out[i] = {real(c)}; else out[i] = {operand(c)};",
                    f"if ({comparison(c)}) out[i] {operator(c)}= {real(c)};",
-                   f"if (n % 2) out[i] = {real(c)};"]))
+                   f"if (n % 2) out[i] = {real(c)};",
+                   f"if ((int)i + 1 < n && {comparison(c)}) out[i] = a[i + 1];"]))
 
 
 @STEPS.add("exits", weight=6)
@@ -139,8 +154,8 @@ def early_exit(c):
 
 @STEPS.add("side-effects", weight=4)
 def stepping(c):
-    c.line(c.pick([f"out[k++ % 90] {operator(c)}= {real(c)};", "out[i]++;",
-                   f"out[i] = a[k++ % 90] {operator(c)} b[i];",
+    c.line(c.pick([f"out[k++ % (i + 1)] {operator(c)}= {real(c)};", "out[i]++;",
+                   f"out[i] = a[k++ % (i + 1)] {operator(c)} b[i];",
                    f"out[i] = other[i] = {real(c)};"]))
 
 
@@ -169,7 +184,7 @@ def through_pointer(c):
 @STEPS.add("accesses", weight=5, when=lambda c: c.scope.restores)
 def both_bounds(c):
     value = real(c)
-    for array, mode in (("out", "FE_DOWNWARD"), (c.pick(["other", "(out + 95)"]), any_mode(c))):
+    for array, mode in (("out", "FE_DOWNWARD"), ("other", any_mode(c))):
         c.line(f"fesetround({mode});")
         c.line(f"{array}[i] = {value};")
 
@@ -194,60 +209,25 @@ def steps(c):
         STEPS.write(c)
 
 
+@LOOPS.add(weight=8)
 def indexed_loop(c, inside=steps):
-    with c.block():
-        c.after_loop = None
-        with c.block(HEADERS.write(c)):
-            enter_body(c)
-            inside(c)
-        if c.after_loop:
-            c.line(c.after_loop)
+    c.after_loop = None
+    with c.block(HEADERS.write(c)):
+        enter_body(c)
+        inside(c)
+    if c.after_loop:
+        c.line(c.after_loop)
 
 
-def pointer_loop(c):
-    with c.block():
-        c.declare(f"{c.element} *to = out; const {c.element} *from = a;")
-        c.line(c.pick([f"while (to != out + n) *to++ = *from++ {operator(c)} p;",
-                       f"for (; to < out + n; to++, from++) *to {operator(c)}= *from;",
-                       f"do *to = *from++ {operator(c)} {literal(c)}; while (++to < out + n);"]))
-
-
-def nest(c):
-    with c.block():
-        c.declare("int row;")
-        with c.block("for (row = 0; row < 2; row++)"):
-            c.scope.values += ["b[row]"]
-            with c.block(upward(c)):
-                enter_body(c)
-                c.line(f"out[row * n + i] = a[row * n + i] {operator(c)} {operand(c)};")
-
-
-def through_structure(c):
-    """The pointer and the bound are read from memory."""
-    kind = c.unique("span")
-    members = (f"{c.element} *begin() const {{ return at; }} "
-               f"{c.element} *end() const {{ return at + size; }} "
-               f"{c.element} &operator[](int i) const {{ return at[i]; }} ") * c.cxx
-    c.define(f"struct {kind} {{ {c.element} *at; int size; {members}}};")
-    with c.block():
-        c.declare(f"struct {kind} all, *span = &all;")
-        c.line("all.at = out, all.size = n;")
-        if c.cxx and c.chance(.4):
-            c.line(f"for (auto &x : *span) x {operator(c)}= {real(c)};")
-            return
-        with c.block(declared(c, "int", "i = 0; i < span->size; i++")):
-            enter_body(c)
-            c.line(f"{c.pick(['span->at[i]'] + ['all[i]'] * c.cxx)} = {real(c)};")
+@LOOPS.add("directions", weight=16)
+def rounded_loop(c):
+    rounded_block(c, indexed_loop)
 
 
 def loops(c):
     for _ in range(c.pick([1, 1, 1, 2])):
-        if c.wants("directions"):
-            rounded_block(c, indexed_loop)
-        elif c.wants("shapes", .3):
-            c.pick([pointer_loop, nest, through_structure])(c)
-        else:
-            indexed_loop(c)
+        with c.block():
+            LOOPS.write(c)
 
 
 def strict_loops(c):
@@ -308,7 +288,7 @@ def loops_and_trace(c):
 
 def write(c):
     c.element, c.other_element = c.pick([("double", "float"), ("float", "double")])
-    c.traits.add("USES_ARRAYS")
+    c.traits |= {"USES_ARRAYS", "WITHIN_N"}
     restrict = c.pick(["", "__restrict "])
     if c.wants("overlap", .9):
         c.traits.add("MAY_OVERLAP")

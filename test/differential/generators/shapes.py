@@ -1,0 +1,110 @@
+"""Whole loops of the shapes that real code has, for the generator `loops`."""
+
+from .case import body, is_cxx, is_modern
+from .expressions import literal, operand, operator, real
+from .helpers import function
+from .loops import LOOPS, STEPS, beyond_n, declared, enter_body, upward
+
+
+@LOOPS.add("shapes", weight=2)
+def stepping_pointers(c):
+    c.declare(f"{c.element} *to = out; const {c.element} *from = a; int left = n;")
+    c.line(c.pick([
+        f"while (to != out + left) *to++ = *from++ {operator(c)} p;",
+        f"while (left--) *to++ = *from++ {operator(c)} {literal(c)};",
+        f"for (; to < out + left; to++, from++) *to {operator(c)}= *from;",
+        f"for (to += n; left > 0; left--) *--to = from[left - 1] {operator(c)} p;",
+        f"if (n) do *to = *from++ {operator(c)} {literal(c)}; while (++to < out + left);"]))
+
+
+@LOOPS.add("shapes", weight=1)
+def nest(c):
+    c.declare("int row;")
+    with c.block("for (row = 0; row < 2; row++)"):
+        c.scope.values.append("b[row]")
+        with c.block(upward(c)):
+            enter_body(c)
+            c.line(beyond_n(c, f"out[row * n + i] = a[row * n + i] {operator(c)} {operand(c)};"))
+
+
+@LOOPS.add("shapes", weight=2)
+def span(c):
+    """The pointer and the bound are read from memory."""
+    kind = c.unique("span")
+    members = (f"{c.element} *begin() const {{ return at; }} "
+               f"{c.element} *end() const {{ return at + size; }} "
+               f"{c.element} &operator[](int i) const {{ return at[i]; }} ") * c.cxx
+    c.define(f"struct {kind} {{ {c.element} *at; int size; {members}}};")
+    c.declare(f"struct {kind} all, *span = &all;")
+    c.line("all.at = out, all.size = n;")
+    if c.cxx and c.chance(.5):
+        c.line(c.pick([f"for (auto &x : *span) x {operator(c)}= {real(c)};",
+                       f"for (auto it = all.begin(); it != span->end(); ++it) *it /= {real(c)};"]))
+        return
+    with c.block(declared(c, "int", "i = 0; i < span->size; i++")):
+        enter_body(c)
+        c.line(f"{c.pick(['span->at[i]'] + ['all[i]'] * c.cxx)} = {real(c)};")
+
+
+@LOOPS.add("structures", weight=12)
+def array_of_structures(c):
+    """A loop may skip some members, which it must then neither compute on nor write."""
+    kind, members = c.unique("point"), list("xyzw"[:c.pick([2, 2, 3, 4])])
+    c.define(f"typedef struct {{ {c.element} {', '.join(members)}; }} {kind};")
+    c.declare(f"{kind} *to = ({kind} *)out; const {kind} *from = (const {kind} *)a;")
+    with c.block(declared(c, "int", f"i = 0; i < n / {len(members)}; i++")):
+        source = c.pick(["from[i]", "from[i]", "copy"])
+        if source == "copy":
+            c.declare(f"{kind} copy = from[i];")
+        c.scope.values += [f"{source}.{member}" for member in members] + ["b[i]", "to[i].x"]
+        for member in c.random.sample(members, c.random.randint(1, len(members))):
+            c.line(f"to[i].{member} = {source}.{c.pick(members)} {operator(c)} {operand(c)};")
+
+
+@LOOPS.add("structures")
+def interleaved(c):
+    with c.block(declared(c, "int", "i = 0; i < n / 2; i++")):
+        c.scope.values += ["a[2 * i]", "a[2 * i + 1]", "b[i]"]
+        for target in c.pick([["2 * i", "2 * i + 1"], ["i"], ["2 * i + 1"]]):
+            c.line(f"out[{target}] = {real(c)};")
+
+
+@LOOPS.add("reductions")
+def independent_sums(c):
+    """A matrix product, or a filter."""
+    count, terms, term = c.pick([
+        ("n / 2", "2", "a[j] * b[j * (n / 2) + i]"), ("n - 4", "5", "a[i + j] * b[j]"),
+        ("n / 3", "3", "a[i * 3 + j] / b[j]")])
+    with c.block(declared(c, "int", f"i = 0; i < {count}; i++")):
+        c.declare(f"{c.element} sum = {c.pick(['0', 'p', 'out[i]'])}; int j;")
+        c.line(f"for (j = 0; j < {terms}; j++) sum += {term};")
+        c.line("out[i] = sum;")
+
+
+@STEPS.add("reductions", weight=4)
+def extremum(c):
+    name, sign = c.local("t"), c.pick(["<", ">", "<=", ">="])
+    c.declare(f"{c.element} {name} = {c.pick([real, operand])(c)};")
+    c.line(c.pick([f"if ({name} {sign} total) total = {name};",
+                   f"total = total {sign} {name} ? total : {name};"]))
+
+
+@STEPS.add("library", when=is_modern)
+def clipped_sample(c):
+    """Only what is in range is converted. A NaN becomes the lower limit."""
+    clip = function(c, "clip", c.element, f"{c.element} x",
+                    "if (x > 32767) return 32767; return x > -32768 ? x : -32768;")
+    convert = c.pick([f"lrint{c.scope.suffix}", f"rint{c.scope.suffix}", ""])
+    c.line(f"shorts[i] = (short){convert}({clip}({operand(c)} * 9000));")
+
+
+@LOOPS.add("standard-library", weight=8, when=is_cxx)
+def algorithm(c):
+    c.shared.append("#include <algorithm>")
+    kind = c.element
+    c.scope.values.append("x")
+    value = real(c)
+    value = c.pick([value, f"std::{c.pick(['min', 'max'])}<{kind}>({value}, {literal(c)})"])
+    c.line(c.pick([
+        f"std::transform(a, a + n, out, [=]({kind} x) {body(f'return {value};')});",
+        f"std::for_each(out, out + n, [&]({kind} &x) {body(f'x = {value};')});"]))
