@@ -11,7 +11,7 @@ typedef struct {
 } FoTarget;
 
 /* `macros` has the names of the unit's macros for keys. */
-FoTarget fo_target_of(GHashTable *macros);
+FoTarget fo_target_of(GHashTable *macros, int clang_major);
 
 /* The `#if` condition that holds where Clang implements the pragmas. */
 char *fo_target_strict_condition(void);

@@ -12,12 +12,17 @@ typedef struct {
 static const Row FUNCTIONS[] = {
     {FO_GETS_MODE, 0, "fegetround flt_rounds fpgetround"},
     {FO_GETS_CONTROL, 0,
-     "_mm_getcsr ia32_stmxcsr aarch64_get_fpcr aarch64_get_fpcr64 arm_get_fpscr"},
+     "_mm_getcsr ia32_stmxcsr aarch64_get_fpcr aarch64_get_fpcr64 arm_get_fpscr "
+     "arm_rsr arm_rsr64 mffs mffsl readflm loongarch_movfcsr2gr s390_efpc mips_get_fcsr"},
     {FO_SAVES, 0, "fegetenv fegetmode"},
     {FO_SETS_MODE, 0, "fesetround set_flt_rounds fpsetround set_fpscr_rn setrnd"},
     {FO_SETS_CONTROL, 0,
      "_mm_setcsr ia32_ldmxcsr aarch64_set_fpcr aarch64_set_fpcr64 arm_set_fpscr "
      "_controlfp _control87 _controlfp_s setflm"},
+    {FO_ALTERS_CONTROL, 0,
+     "arm_wsr arm_wsr64 mtfsf mtfsb0 mtfsb1 ppc_mtfsf ppc_mtfsfi ppc_mtfsb0 ppc_mtfsb1 "
+     "ppc_set_fpscr_rn ppc_mffscrn loongarch_movgr2fcsr s390_sfpc mips_set_fcsr "
+     "aarch64_set_fpsr aarch64_set_fpsr64 riscv_fsflags"},
     {FO_HOLDS, 0, "feholdexcept"},
     {FO_RESTORES, 0, "fesetenv feupdateenv fesetmode"},
     {FO_CLEARS_FLAGS, FO_IGNORES_MODE, "feclearexcept"},

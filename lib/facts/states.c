@@ -157,6 +157,16 @@ static State set_control(const Frame *frame, const FoNode *argument, State state
   return (State){modes, state.cleared | (~mask & STATUS_BITS)};
 }
 
+/* __builtin_set_flt_rounds numbers the modes as FLT_ROUNDS does: 0 is toward zero. */
+static Modes mode_set_by(const Frame *frame, const FoNode *call) {
+  const FoNode *argument = fo_call_argument(call, 0);
+  long long integer;
+  if (g_str_has_suffix(fo_node_name(call), "set_flt_rounds") && argument &&
+      integer_of(frame, argument, &integer))
+    return integer == 1 ? NEAREST : CHANGED;
+  return fo_states_value(frame, argument).modes & ~BESIDE_ROUNDING;
+}
+
 State fo_states_call_library(Frame *frame, const FoNode *call, FoLibraryRole role, State state) {
   const FoNode *argument = fo_call_argument(call, 0);
   long long integer;
@@ -174,9 +184,9 @@ State fo_states_call_library(Frame *frame, const FoNode *call, FoLibraryRole rol
     fo_states_store(frame, argument ? fo_states_place(frame, argument) : (Place){0}, state);
     return role == FO_HOLDS ? (State){state.modes, ALL_FLAGS} : state;
   case FO_SETS_MODE:
-    return (State){(fo_states_value(frame, argument).modes & ~BESIDE_ROUNDING) |
-                       (state.modes & BESIDE_ROUNDING),
-                   state.cleared};
+    return (State){mode_set_by(frame, call) | (state.modes & BESIDE_ROUNDING), state.cleared};
+  case FO_ALTERS_CONTROL:
+    return (State){state.modes | CHANGED | CONTROLLED, 0};
   case FO_SETS_CONTROL:
     return set_control(frame, argument, state);
   case FO_RESTORES: /* FE_DFL_ENV is an integer cast to a pointer. */

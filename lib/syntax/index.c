@@ -127,6 +127,12 @@ static int compare_items(const void *left, const void *right) {
   return (a->span.begin > b->span.begin) - (a->span.begin < b->span.begin);
 }
 
+static long long macro_value(FoUnit *unit, const char *name, long long otherwise) {
+  const FoMacro *macro = fo_macro_named(unit, name);
+  return macro && macro->body->len > 0 ? g_ascii_strtoll(macro->body->pdata[0], NULL, 10)
+                                       : otherwise;
+}
+
 void fo_unit_index(FoUnit *unit) {
   unit->includes = fo_arena_list(unit->arena);
   unit->obstacles = fo_arena_list(unit->arena);
@@ -138,7 +144,7 @@ void fo_unit_index(FoUnit *unit) {
   clang_getInclusions(unit->tu, mark_entering, unit);
   FO_FOR_EACH (FoSource, source, unit->sources)
     g_ptr_array_sort(source->items, compare_items);
-  unit->target = fo_target_of(unit->macros);
+  unit->target = fo_target_of(unit->macros, (int)macro_value(unit, "__clang_major__", INT_MAX));
 }
 
 /* Words are keyed by their first byte in the file's own text. */
@@ -185,8 +191,5 @@ unsigned fo_unit_count_word(FoUnit *unit, const char *word) {
 }
 
 int fo_unit_cxx_year(FoUnit *unit) {
-  const FoMacro *macro = fo_macro_named(unit, "__cplusplus");
-  return macro && macro->body->len > 0
-             ? (int)(g_ascii_strtoll(macro->body->pdata[0], NULL, 10) / 100)
-             : 0;
+  return (int)(macro_value(unit, "__cplusplus", 0) / 100);
 }

@@ -112,8 +112,9 @@ FENV_COMMA(FENV_ROUTE::same, T &&, T &&, v)
 #define FENV_WITH(n, ...) (::fenv_outline::pin<n>(), (__VA_ARGS__))
 #define FENV_PIN(...) FENV_WITH(1, __VA_ARGS__)
 #define FENV_PIN_OBJECT(...) FENV_WITH(3, __VA_ARGS__) /* An lvalue stays one. */
-#if defined __clang__ && (defined __x86_64__ || defined __i386__ || defined __aarch64__ || \
-    defined __riscv || defined __powerpc__ || defined __s390__)
+#if defined __clang__ && __clang_major__ >= ( \
+    defined __x86_64__ ? 13 : defined __i386__ ? 13 : defined __aarch64__ ? 16 : \
+    defined __riscv ? 17 : defined __powerpc__ && !defined __SPE__ ? 13 : defined __s390__ ? 13 : 9999)
 #define FENV_SCALARS 0
 #else
 #define FENV_SCALARS 1
@@ -124,8 +125,9 @@ FENV_COMMA(FENV_ROUTE::same, T &&, T &&, v)
 #define FENV_VALUE(...) FENV_WITH(FENV_SCALARS + 4, __VA_ARGS__)
 #endif
 #ifndef FENV_FENCE /* A pin, where the compiler ignores FENV_ACCESS. */
-#if defined __clang__ && (defined __x86_64__ || defined __i386__ || defined __aarch64__ || \
-    defined __riscv || defined __powerpc__ || defined __s390__)
+#if defined __clang__ && __clang_major__ >= ( \
+    defined __x86_64__ ? 13 : defined __i386__ ? 13 : defined __aarch64__ ? 16 : \
+    defined __riscv ? 17 : defined __powerpc__ && !defined __SPE__ ? 13 : defined __s390__ ? 13 : 9999)
 #define FENV_FENCE(x) __extension__(x)
 #else
 #define FENV_FENCE(x) FENV_PIN(x)

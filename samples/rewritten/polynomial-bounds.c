@@ -43,16 +43,18 @@ static double xs[POINTS], lower[POINTS], upper[POINTS];
 #define FENV_PIN(x) __extension__({ FENV_COPY(fenv_v, x) FENV_HIDE(fenv_v); fenv_v; })
 #endif
 #ifndef FENV_FENCE /* A pin, where the compiler ignores FENV_ACCESS. */
-#if defined __clang__ && (defined __x86_64__ || defined __i386__ || defined __aarch64__ || \
-    defined __riscv || defined __powerpc__ || defined __s390__)
+#if defined __clang__ && __clang_major__ >= ( \
+    defined __x86_64__ ? 13 : defined __i386__ ? 13 : defined __aarch64__ ? 16 : \
+    defined __riscv ? 17 : defined __powerpc__ && !defined __SPE__ ? 13 : defined __s390__ ? 13 : 9999)
 #define FENV_FENCE(x) __extension__(x)
 #else
 #define FENV_FENCE(x) FENV_PIN(x)
 #endif
 #endif
 #ifndef FENV_NOINLINE /* Keeps a caller's arithmetic out of the function. */
-#if defined __clang__ && (defined __x86_64__ || defined __i386__ || defined __aarch64__ || \
-    defined __riscv || defined __powerpc__ || defined __s390__)
+#if defined __clang__ && __clang_major__ >= ( \
+    defined __x86_64__ ? 13 : defined __i386__ ? 13 : defined __aarch64__ ? 16 : \
+    defined __riscv ? 17 : defined __powerpc__ && !defined __SPE__ ? 13 : defined __s390__ ? 13 : 9999)
 #define FENV_NOINLINE
 #else
 #define FENV_NOINLINE __attribute__((__noinline__))
