@@ -1,23 +1,21 @@
 """The generator `regions`: ordinary hosts with nested regions, which get outlined."""
 
-from .accesses import CLEAR, changed_mode, region, strict_statements
+from .accesses import changed_mode, region, strict_statements
 from .case import TYPES, has_gnu_library, is_c, is_modern
 from .expressions import condition, literal, operator, real
 from .hosts import definition, entry, scalar_host
-from .statements import counting, loop, observe, observe_int, statements, switch
+from .statements import counting, loop, observe, statements, switch
 
 
 def write(c):
     if has_gnu_library(c) and c.wants("traps", .5):
         traps_held(c)
-        return
-    if is_c(c) and is_modern(c) and c.wants("captures", .15):
+    elif c.wants("ambient", .8):
+        c.pick([mode_set_by_host, flags_raised_by_host])(c)
+    elif is_c(c) and is_modern(c) and c.wants("captures", .15):
         matrix_parameter(c)
-        return
-    with scalar_host(c):
-        if c.wants("ambient", .8):
-            c.pick([mode_set_by_host, flags_raised_by_host])(c)
-        else:
+    else:
+        with scalar_host(c):
             if c.chance(.6):
                 worth_freeing(c)
             statements(c, 0, 1)
@@ -87,24 +85,29 @@ def matrix_parameter(c):
 # Clang, which makes the whole host strict, and so they must go on working.
 
 def mode_set_by_host(c):
-    with changed_mode(c):
-        observe(c, "s / t")
+    """An operand is loaded after the change, or Clang could merge with an earlier operation."""
+    with scalar_host(c), changed_mode(c):
+        observe(c, "tame_doubles[n] / t")
         region(c, statements)
-        observe(c, "s * t")
+        observe(c, "tame_doubles[n + 5] * t")
 
 
 def flags_raised_by_host(c):
-    name = c.local("v")
-    c.line(CLEAR)
-    worth_freeing(c)
-    c.declare(f"double {name} = s / t;")
-
-    def inside(c):
-        if has_gnu_library(c) and c.chance(.5):
-            c.line("fesetmode(FE_DFL_MODE);")
-        observe_int(c, "fetestexcept(FE_DIVBYZERO)")
-    region(c, inside)
-    c.line(f"if (n % 2) show({c.tag()}, {name});")
+    """The driver clears the flags before each call, and fesetmode leaves them (C23 7.6.5.4)."""
+    with definition(c, "int", "double *out, double p, double q, int n") as callee:
+        c.declare("double quotient; int raised;")
+        header, i = counting(c, "n")
+        c.line(f"{header} out[{i}] = out[{i}] * p + 1;")
+        c.line("quotient = p / q;")
+        with c.block():
+            c.pragma("STDC FENV_ACCESS ON")
+            c.line(c.pick(["fesetmode(FE_DFL_MODE);" * has_gnu_library(c),
+                           "feclearexcept(FE_INEXACT);", "fesetround(FE_TONEAREST);"]))
+            c.line("raised = fetestexcept(FE_DIVBYZERO);")
+        c.line("if (n % 2) out[0] = quotient;")
+        c.line("return raised;")
+    c.traits.add("USES_ARRAYS")
+    entry(c, f"{callee}(doubles + in->out, in->doubles[0], in->doubles[1], in->n)")
 
 
 def traps_held(c):
