@@ -31,10 +31,13 @@ static const Row FUNCTIONS[] = {
     {FO_ENABLES_TRAPS, 0, "feenableexcept"},
     {FO_DISABLES_TRAPS, 0, "fedisableexcept"},
 
+    {FO_EXACT_MATH, FO_IGNORES_MODE | FO_VECTOR_ABS, "fabs"},
     {FO_EXACT_MATH, FO_IGNORES_MODE,
-     "fabs copysign creal cimag conj complex nan nans inf huge_val signbit isnan "
+     "copysign creal cimag conj complex nan nans inf huge_val signbit isnan "
      "isinf isinf_sign isfinite isnormal fpclassify isfpclass elementwise_abs"},
-    {FO_HARDWARE_MATH, FO_TAKES_DIRECTION, "sqrt fma lrint llrint"},
+    {FO_HARDWARE_MATH, FO_TAKES_DIRECTION | FO_VECTOR_SQRT, "sqrt"},
+    {FO_HARDWARE_MATH, FO_TAKES_DIRECTION | FO_VECTOR_FMA, "fma"},
+    {FO_HARDWARE_MATH, FO_TAKES_DIRECTION, "lrint llrint"},
     {FO_HARDWARE_MATH, FO_IGNORES_MODE, "fmin fmax"},
     {FO_HARDWARE_MATH, 0, "elementwise_sqrt elementwise_fma"},
     {FO_INTEGER_MATH, FO_TAKES_DIRECTION, "rint nearbyint"},
@@ -63,8 +66,9 @@ static const Row FUNCTIONS[] = {
      "wscanf fwscanf swscanf vwscanf vfwscanf vswscanf"},
     {FO_UNKNOWN_FUNCTION, FO_TAKES_DIRECTION | FO_PRINTS_ARGUMENTS,
      "printf fprintf sprintf snprintf wprintf fwprintf swprintf"},
+    {FO_UNKNOWN_FUNCTION, FO_IGNORES_MODE | FO_VECTOR_ABS, "abs"},
     {FO_UNKNOWN_FUNCTION, FO_IGNORES_MODE,
-     "abs labs llabs memcpy memmove memset memcmp memchr strlen strcmp strncmp strcpy strchr puts "
+     "labs llabs memcpy memmove memset memcmp memchr strlen strcmp strncmp strcpy strchr puts "
      "putchar fputs fputc malloc calloc realloc free __errno_location __assert_fail expect "
      "unreachable assume assume_aligned prefetch addressof move forward launder va_end va_copy "
      "isgreater isgreaterequal isless islessequal islessgreater isunordered clz clzl clzll ctz "

@@ -112,7 +112,8 @@ bool fo_node_has_address(const FoNode *node) {
   if (fo_decl_kind(decl) == FO_VAR_DECL || fo_decl_kind(decl) == FO_PARAM_DECL)
     return !fo_decl_is(decl, FO_SAYS_REGISTER) &&
            !(node->tree->unit->is_cxx && fo_type_is_const(node->type) &&
-             decl->kind == FO_VAR_DECL && !fo_decl_definition(decl));
+             decl->kind == FO_VAR_DECL && !fo_decl_is(decl, FO_SAYS_EXTERN) &&
+             !fo_decl_definition(decl));
   if (fo_decl_kind(decl) == FO_FIELD_DECL && (fo_node_is_bit_field(node) || is_packed(decl)))
     return false;
   if (node->kind != FO_MEMBER_EXPR && node->kind != FO_SUBSCRIPT_EXPR)
