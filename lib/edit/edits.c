@@ -181,6 +181,7 @@ static void merge_copies(FoEditor *editor) {
     FoMacroCall *call = source->tokens[fo_source_token_at(source, edits[i].span.begin)].call;
     if (!call || !edits[i].text || edits[i].span.begin == edits[i].span.end)
       continue;
+    editor->needs_check = true;
     unsigned count = 1;
     for (unsigned k = i + 1; k < total && fo_edit_compare(&edits[i], &edits[k]) == 0; k++)
       if (edits[k].text && same_text(edits[i].text, edits[k].text)) {

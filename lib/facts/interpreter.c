@@ -1,17 +1,20 @@
 /* Follows the rounding mode and the cleared flags along every path through a function.
  *
- * It is an abstract interpretation over the flow graph. Small callees are followed with their
- * arguments, so that helpers and guards work; others count by a summary. */
+ * It is an abstract interpretation over the control-flow graph. Cheap callees are followed with
+ * their arguments, so that helpers and guards work; others count by a summary. */
 #include "facts/guards.h"
 #include "facts/states.h"
 #include "facts/variables.h"
 
-enum { MAX_FOLLOWED_DEPTH = 6, MAX_FOLLOWED_SIZE = 600 };
+/* A callee is followed only if that takes few steps, those of its own callees included. So each
+ * call costs a bounded time, however deep the calls go. */
+enum { MAX_FOLLOWED_DEPTH = 6, MAX_FOLLOWED_STEPS = 1000 };
 
 typedef struct {
   FoNode *function;
   FoCfg *cfg;
-  bool has_summary;
+  enum { IN_PROGRESS, RECURSIVE, SUMMARISED } progress;
+  unsigned steps;  /* That its summary took. */
   State exit;      /* When it is entered with no flags cleared. */
   unsigned tested; /* The flags that it tests without clearing them. */
 } Body;
@@ -20,7 +23,11 @@ static State interpret(Frame *frame, State entry);
 
 FoInterpreter *fo_interpreter_new(FoUnit *unit, FoSummaries *summaries) {
   FoInterpreter *interpreter = FO_NEW(unit->arena, FoInterpreter);
-  *interpreter = (FoInterpreter){unit, summaries, fo_arena_table(unit->arena, NULL, NULL), 0};
+  *interpreter = (FoInterpreter){.unit = unit,
+                                 .summaries = summaries,
+                                 .bodies = fo_arena_table(unit->arena, NULL, NULL),
+                                 .finished = fo_arena_list(unit->arena),
+                                 .trapped = fo_arena_table(unit->arena, NULL, NULL)};
   return interpreter;
 }
 
@@ -28,29 +35,50 @@ static void free_tree(void *tree) {
   fo_tree_free(tree);
 }
 
+/* A recursive call is taken to do nothing that the rest of the function does not do. The others in
+ * the cycle are then given what it turns out to do. */
+static void summarise(FoInterpreter *interpreter, Body *body) {
+  unsigned steps = interpreter->steps;
+  unsigned others = interpreter->finished->len;
+  g_autoptr(GHashTable) variables = fo_states_new_store();
+  Frame frame = {interpreter, variables, body->function, body->cfg, .depth = 1};
+  *body = (Body){body->function, body->cfg, IN_PROGRESS, G_MAXUINT, {AT_ENTRY, 0}, 0};
+  State exit = interpret(&frame, body->exit);
+  bool is_recursive = body->progress == RECURSIVE;
+  for (unsigned i = others; is_recursive && ((exit.modes & NOT_RESTORED) || frame.tested) &&
+                            i < interpreter->finished->len;
+       i++) {
+    Body *other = interpreter->finished->pdata[i];
+    other->exit.modes |= exit.modes & NOT_RESTORED;
+    other->tested |= frame.tested;
+  }
+  *body = (Body){body->function, body->cfg,
+                 SUMMARISED,     is_recursive ? G_MAXUINT : interpreter->steps - steps,
+                 exit,           frame.tested};
+  g_ptr_array_add(interpreter->finished, body);
+  interpreter->steps = steps;
+}
+
 static Body *body_of(FoInterpreter *interpreter, FoSummary *callee) {
   Body *body = g_hash_table_lookup(interpreter->bodies, callee);
-  if (body)
+  if (body) {
+    body->progress = body->progress == IN_PROGRESS ? RECURSIVE : body->progress;
     return body;
+  }
   FoArena *arena = interpreter->unit->arena;
   FoTree *tree = fo_arena_own(arena, fo_tree_new(callee->definition, NULL), free_tree);
   body = FO_NEW(arena, Body);
-  *body = (Body){tree->root, NULL, tree->is_too_deep, {CHANGED, 0}, ALL_FLAGS};
-  if (!tree->is_too_deep)
-    body->cfg = fo_cfg_new(interpreter->summaries, tree->root, NULL);
+  *body = (Body){tree->root, NULL, SUMMARISED, G_MAXUINT, {CHANGED, 0}, ALL_FLAGS};
   g_hash_table_insert(interpreter->bodies, callee, body);
+  if (!tree->is_too_deep) {
+    body->cfg = fo_cfg_new(interpreter->summaries, tree->root, NULL);
+    summarise(interpreter, body);
+  }
   return body;
 }
 
-static void summarise(FoInterpreter *interpreter, Body *body) {
-  if (body->has_summary)
-    return;
-  /* A recursive call is taken to do nothing that the rest of the function does not do. */
-  *body = (Body){body->function, body->cfg, true, {AT_ENTRY, 0}, 0};
-  g_autoptr(GHashTable) variables = fo_states_new_store();
-  Frame frame = {interpreter, variables, body->function, body->cfg, .depth = 1};
-  body->exit = interpret(&frame, body->exit);
-  body->tested = frame.tested;
+State fo_interpreter_exit(FoInterpreter *interpreter, FoSummary *function) {
+  return function->has_body ? body_of(interpreter, function)->exit : (State){AT_ENTRY, 0};
 }
 
 /* Keeps the state in which an object is built, and gives it to the fields that start with it. */
@@ -65,10 +93,9 @@ static void start_object(const Frame *frame, const FoSummary *constructor, State
 
 static State call_function(Frame *frame, const FoNode *call, FoSummary *callee, State state) {
   Body *body = body_of(frame->interpreter, callee);
-  bool is_self_contained = callee->has_pragma && body->has_summary &&
-                           !(body->exit.modes & NOT_RESTORED) && body->exit.modes != AT_ENTRY;
-  if (body->cfg && frame->depth < MAX_FOLLOWED_DEPTH && body->function->size < MAX_FOLLOWED_SIZE &&
-      !is_self_contained) {
+  bool is_self_contained =
+      callee->has_pragma && !(body->exit.modes & NOT_RESTORED) && body->exit.modes != AT_ENTRY;
+  if (body->steps < MAX_FOLLOWED_STEPS && frame->depth < MAX_FOLLOWED_DEPTH && !is_self_contained) {
     Frame inner = {frame->interpreter,       frame->store, body->function, body->cfg, frame, call,
                    .depth = frame->depth + 1};
     if (fo_call_constructs(call))
@@ -77,11 +104,8 @@ static State call_function(Frame *frame, const FoNode *call, FoSummary *callee, 
     frame->tested |= inner.tested;
     if (inner.result.modes)
       fo_states_store(frame, (Place){call, NULL}, inner.result);
-    if (callee->has_pragma)
-      summarise(frame->interpreter, body);
     return state;
   }
-  summarise(frame->interpreter, body);
   frame->tested |= body->tested & ~state.cleared;
   Modes kept = body->exit.modes & AT_ENTRY ? state.modes : 0;
   return (State){(body->exit.modes & ~AT_ENTRY) | kept, state.cleared | body->exit.cleared};
@@ -108,13 +132,15 @@ static State call_known(Frame *frame, const FoStep *step, FoSummary *callee, Sta
   FoNode *node = step->node;
   bool is_cleanup = step->kind == FO_STEP_CLEANUP;
   FoLibraryRole role = callee ? callee->role : fo_summaries_role(summaries, node);
+  if ((state.modes & TRAPPING) && !role)
+    fo_traps_note_call(frame, callee);
   if (callee ? !(callee->effects & FO_TOUCHES) : !role)
     return state;
   unsigned tested = frame->tested;
   frame->tested = 0;
   Modes before = state.modes;
   if (role && is_cleanup)
-    state = role == FO_RESTORES ? fo_states_value(frame, node) : state;
+    state = fo_role_restores(role) ? fo_states_restore(frame, node, role, state) : state;
   else
     state = role ? fo_states_call_library(frame, node, role, state)
                  : call_function(frame, node, callee, state);
@@ -149,8 +175,12 @@ static State step_name(Frame *frame, FoNode *name, State state) {
     return state;
   if (!fo_type_is_integer(name->type)) {
     const FoSummary *callee = is_in_call ? fo_summaries_of_call(summaries, user) : NULL;
-    const FoSummary *named = fo_summaries_named(summaries, name);
-    if (!named || named == callee || !(named->effects & FO_LOOSE))
+    FoSummary *named = fo_summaries_named(summaries, name);
+    if (named && (state.modes & TRAPPING))
+      fo_traps_note_call(frame, named);
+    if (!named || named == callee ||
+        (named->role && fo_summaries_is_fixed_pointer(summaries, user)) ||
+        !(named->effects & FO_LOOSE))
       return state;
     if (frame->host && !fo_regions_at(frame->host, name))
       report(frame, (FoHazard){FO_USED_OUTSIDE, name, NULL, named->name});
@@ -222,6 +252,8 @@ static State step_done(Frame *frame, const FoStep *step, State state) {
     return state;
   State value =
       node->kind == FO_COMPOUND_ASSIGNMENT ? (State){CHANGED, 0} : fo_states_value(frame, source);
+  if (node->kind == FO_COMPOUND_ASSIGNMENT && node->op == FO_OP_BIT_AND)
+    value.modes |= fo_states_masking(frame, source);
   /* Other paths may leave a parameter, a member or a global with a value that is not seen here. */
   const FoNode *local = node->kind == FO_BINARY_OPERATOR ? node[1].target : node;
   if (local ? local->kind == FO_PARAM_DECL : value.modes == NEAREST && frame->host)
@@ -265,6 +297,7 @@ static State interpret(Frame *frame, State entry) {
   FO_FOR_EACH (FoBlock, block, queue) {
     State state = states[block->index];
     is_queued[block->index] = false;
+    frame->interpreter->steps += 1 + block->end_step - block->first_step;
     FO_FOR_STEPS (step, frame->cfg, block)
       state = state.modes ? take_step(frame, step, state) : state;
     for (const FoEdge *edge = block->edges; edge && state.modes; edge = edge->next) {

@@ -24,7 +24,9 @@ static const Row FUNCTIONS[] = {
      "ppc_set_fpscr_rn ppc_mffscrn loongarch_movgr2fcsr s390_sfpc mips_set_fcsr "
      "aarch64_set_fpsr aarch64_set_fpsr64 riscv_fsflags"},
     {FO_HOLDS, 0, "feholdexcept"},
-    {FO_RESTORES, 0, "fesetenv feupdateenv fesetmode"},
+    {FO_RESTORES, 0, "fesetenv"},
+    {FO_RESTORES_MODES, 0, "fesetmode"},
+    {FO_UPDATES_ENVIRONMENT, 0, "feupdateenv"},
     {FO_CLEARS_FLAGS, FO_IGNORES_MODE, "feclearexcept"},
     {FO_TESTS_FLAGS, FO_IGNORES_MODE, "fetestexcept fegetexceptflag"},
     {FO_SETS_FLAGS, 0, "feraiseexcept fesetexceptflag fesetexcept"},

@@ -11,11 +11,13 @@ typedef enum {
   FO_SAVES,        /* Stores the environment through its argument. */
 
   /* These change the environment, or depend on its flags. */
-  FO_SETS_MODE,      /* To its argument. */
-  FO_SETS_CONTROL,   /* Writes a register with the mode and the flags. */
-  FO_ALTERS_CONTROL, /* Writes some bits of one, or one that an argument selects. */
-  FO_HOLDS,          /* Saves, then clears the flags. */
-  FO_RESTORES,       /* From where its argument points. */
+  FO_SETS_MODE,           /* To its argument. */
+  FO_SETS_CONTROL,        /* Writes a register with the mode and the flags. */
+  FO_ALTERS_CONTROL,      /* Writes some bits of one, or one that an argument selects. */
+  FO_HOLDS,               /* Saves, then clears the flags. */
+  FO_RESTORES,            /* From where its argument points. */
+  FO_RESTORES_MODES,      /* Likewise, but the flags stay as they are. */
+  FO_UPDATES_ENVIRONMENT, /* Likewise, and the flags that were raised stay so. */
   FO_CLEARS_FLAGS,
   FO_TESTS_FLAGS,
   FO_SETS_FLAGS,

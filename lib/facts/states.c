@@ -5,7 +5,10 @@
 #include "syntax/tree.h"
 
 /* Fields of x86's control register. */
-enum { STATUS_BITS = 0x3f, MASK_BITS = 0x1f80, ROUNDING_BITS = 0x6000 };
+enum { STATUS_BITS = 0x3f, MASK_BITS = 0x1f80, ROUNDING_BITS = 0x6000, FLUSH_BIT = 0x8000 };
+
+/* glibc's FE_DFL_ENV, FE_DFL_MODE and FE_NOMASK_ENV are these integers, cast to pointers. */
+enum { DEFAULT_ENVIRONMENT = -1, TRAPPING_ENVIRONMENT = -2 };
 
 State fo_states_join(State a, State b) {
   if (!a.modes || !b.modes)
@@ -27,6 +30,12 @@ GHashTable *fo_states_new_store(void) {
 }
 
 void fo_states_store(const Frame *frame, Place place, State value) {
+  /* After `saved.__mxcsr |= bits`, `saved` is no longer the environment that was saved. */
+  State *whole = place.member && place.member != frame->interpreter
+                     ? g_hash_table_lookup(frame->store, &(Place){place.object, NULL})
+                     : NULL;
+  if (whole)
+    *whole = fo_states_join(*whole, (State){CHANGED | (value.modes & TRAPPING), 0});
   State *stored = g_hash_table_lookup(frame->store, &place);
   if (stored)
     *stored = fo_states_join(*stored, value);
@@ -102,6 +111,17 @@ static bool integer_of(const Frame *frame, const FoNode *node, long long *value)
   return fo_node_integer(node, value);
 }
 
+Modes fo_states_masking(const Frame *frame, const FoNode *mask) {
+  long long bits;
+  if (!integer_of(frame, mask, &bits))
+    return fo_node_is_unary(strip_casts(mask), FO_OP_COMPLEMENT) ? TRAPPING : 0;
+  /* A mask that clears the other fields too picks one out. */
+  return (~bits & MASK_BITS) && (bits & (ROUNDING_BITS | FLUSH_BIT)) &&
+                 (bits & STATUS_BITS || bits < 0)
+             ? TRAPPING
+             : 0;
+}
+
 State fo_states_value(const Frame *frame, const FoNode *node) {
   long long integer;
   if (!node)
@@ -110,8 +130,10 @@ State fo_states_value(const Frame *frame, const FoNode *node) {
   if (integer_of(frame, node, &integer))
     return (State){integer == 0 ? NEAREST : CHANGED, 0};
   /* A control word is changed by masking a field out and or-ing a new one in. */
-  if (fo_node_is_binary(node, FO_OP_BIT_AND))
-    return fo_states_value(frame, node + 1);
+  if (fo_node_is_binary(node, FO_OP_BIT_AND)) {
+    State value = fo_states_value(frame, node + 1);
+    return (State){value.modes | fo_states_masking(frame, fo_node_last_child(node)), value.cleared};
+  }
   if (fo_node_is_binary(node, FO_OP_BIT_OR)) {
     State field = fo_states_value(frame, fo_node_last_child(node));
     const FoNode *rest = strip_casts(node + 1);
@@ -154,6 +176,10 @@ static State set_control(const Frame *frame, const FoNode *argument, State state
     modes |= state.modes & BESIDE_ROUNDING;
   if (((mask & ROUNDING_BITS) && (modes & CHANGED)) || (~mask & MASK_BITS))
     modes |= CONTROLLED;
+  long long bits;
+  if (argument && integer_of(frame, argument, &bits) && bits <= 0xffff && (bits & MASK_BITS) &&
+      (~bits & MASK_BITS))
+    modes |= TRAPPING;
   return (State){modes, state.cleared | (~mask & STATUS_BITS)};
 }
 
@@ -167,10 +193,25 @@ static Modes mode_set_by(const Frame *frame, const FoNode *call) {
   return fo_states_value(frame, argument).modes & ~BESIDE_ROUNDING;
 }
 
+/* Only fesetenv replaces the flags (C23 7.6.5.4, 7.6.6.3 and 7.6.6.4). */
+State fo_states_restore(const Frame *frame, const FoNode *saved, FoLibraryRole role, State state) {
+  long long integer = 0;
+  State restored = fo_states_value(frame, saved);
+  if (saved && integer_of(frame, saved, &integer) && integer == DEFAULT_ENVIRONMENT)
+    restored = (State){NEAREST, ALL_FLAGS};
+  else if (integer == TRAPPING_ENVIRONMENT)
+    restored = (State){NEAREST | TRAPPING, ALL_FLAGS};
+  if (role == FO_RESTORES_MODES)
+    restored.cleared = state.cleared;
+  else if (role == FO_UPDATES_ENVIRONMENT)
+    restored.cleared &= state.cleared;
+  return restored;
+}
+
 State fo_states_call_library(Frame *frame, const FoNode *call, FoLibraryRole role, State state) {
   const FoNode *argument = fo_call_argument(call, 0);
   long long integer;
-  if (role == FO_SETS_MODE || role == FO_SETS_CONTROL || role == FO_RESTORES)
+  if (role == FO_SETS_MODE || role == FO_SETS_CONTROL || fo_role_restores(role))
     frame->interpreter->loads += !argument || strip_casts(argument)->kind != FO_INTEGER_LITERAL;
   switch (role) {
   case FO_GETS_CONTROL:
@@ -189,10 +230,10 @@ State fo_states_call_library(Frame *frame, const FoNode *call, FoLibraryRole rol
     return (State){state.modes | CHANGED | CONTROLLED, 0};
   case FO_SETS_CONTROL:
     return set_control(frame, argument, state);
-  case FO_RESTORES: /* FE_DFL_ENV is an integer cast to a pointer. */
-    return argument && integer_of(frame, argument, &integer) && integer == -1
-               ? (State){NEAREST, ALL_FLAGS}
-               : fo_states_value(frame, argument);
+  case FO_RESTORES:
+  case FO_RESTORES_MODES:
+  case FO_UPDATES_ENVIRONMENT:
+    return fo_states_restore(frame, argument, role, state);
   case FO_CLEARS_FLAGS:
     /* Clearing the five standard flags is as good as clearing any that can be tested. */
     integer = flags_of(frame, call, 0);

@@ -1,4 +1,5 @@
-/* The abstract values of environment.c: what the mode may be, and where it may have been saved. */
+/* The abstract values of the interpreter: what the mode may be, and where it may have been saved.
+ */
 #ifndef FO_FACTS_STATES_H
 #define FO_FACTS_STATES_H
 
@@ -32,7 +33,14 @@ struct FoInterpreter {
   FoUnit *unit;
   FoSummaries *summaries;
   GHashTable *bodies;
-  unsigned loads; /* How often the environment has been set from a variable. */
+  GPtrArray *finished; /* The bodies that have been summarised, in order. */
+  unsigned loads;      /* How often the environment has been set from a variable. */
+  unsigned steps;      /* How many have been taken, apart from those for summaries. */
+
+  /* Each function that is called with traps on, to the name of the function that calls it so. */
+  GHashTable *trapped;
+  const char *traps_anywhere; /* Likewise, if any function may be. */
+  bool has_sought_traps;
 };
 
 /* One interpretation of a function. */
@@ -51,6 +59,15 @@ typedef struct Frame {
   GHashTable *reported;
 } Frame;
 
+/* interpreter.c: the state in which a function returns, if it is entered with no flags cleared. */
+State fo_interpreter_exit(FoInterpreter *interpreter, FoSummary *function);
+
+/* traps.c: notes a call that is made, or a function that is named, with traps on. `callee` is NULL
+ * if it is not known. */
+void fo_traps_note_call(const Frame *frame, FoSummary *callee);
+
+/* states.c */
+
 State fo_states_join(State a, State b);
 
 GHashTable *fo_states_new_store(void);
@@ -65,6 +82,15 @@ Place fo_states_place(const Frame *frame, const FoNode *node);
 /* What storing the expression in the environment would give. FE_TONEAREST is 0 everywhere. */
 State fo_states_value(const Frame *frame, const FoNode *node);
 
+/* TRAPPING if and-ing a control word with the expression may unmask an exception. */
+Modes fo_states_masking(const Frame *frame, const FoNode *mask);
+
+static inline bool fo_role_restores(FoLibraryRole role) {
+  return role == FO_RESTORES || role == FO_RESTORES_MODES || role == FO_UPDATES_ENVIRONMENT;
+}
+
+/* After a function of such a role has read `saved`. */
+State fo_states_restore(const Frame *frame, const FoNode *saved, FoLibraryRole role, State state);
 State fo_states_call_library(Frame *frame, const FoNode *call, FoLibraryRole role, State state);
 
 #endif

@@ -3,6 +3,7 @@
 #include "facts/guards.h"
 #include "facts/modes.h"
 #include "facts/operations.h"
+#include "facts/variables.h"
 
 struct FoSummaries {
   FoUnit *unit;
@@ -11,6 +12,7 @@ struct FoSummaries {
   GQueue unexplored;
   GPtrArray *changed;
   GHashTable *by_name; /* See fo_guards_candidates. */
+  GHashTable *fixed;   /* The FoDecl of a local pointer, to itself if nothing changes it. */
 };
 
 FoSummaries *fo_summaries_new(FoUnit *unit, const FoPragmas *pragmas) {
@@ -20,7 +22,8 @@ FoSummaries *fo_summaries_new(FoUnit *unit, const FoPragmas *pragmas) {
                              fo_arena_table(unit->arena, NULL, NULL),
                              G_QUEUE_INIT,
                              fo_arena_list(unit->arena),
-                             fo_arena_table(unit->arena, g_str_hash, g_str_equal)};
+                             fo_arena_table(unit->arena, g_str_hash, g_str_equal),
+                             fo_arena_table(unit->arena, NULL, NULL)};
   return summaries;
 }
 
@@ -134,6 +137,11 @@ static void add_cleanups(FoSummaries *summaries, FoSummary *caller, const FoDecl
   add_calls(summaries, caller, destructors);
 }
 
+/* Of the library's functions, a pointer to one matters only if it can change the environment. */
+static bool matters_by_name(const FoSummary *function) {
+  return !function->role || (function->effects & FO_LOOSE);
+}
+
 static void add_node(FoSummaries *summaries, FoSummary *caller, const FoNode *node) {
   switch (node->kind) {
   case FO_CALL_EXPR:
@@ -142,7 +150,8 @@ static void add_node(FoSummaries *summaries, FoSummary *caller, const FoNode *no
       add_dependent_call(summaries, caller, node);
     break;
   case FO_NAME_EXPR:
-    if (fo_decl_kind(node->decl) != FO_FUNCTION_DECL || !discover(summaries, node->decl)->role)
+    if (fo_decl_kind(node->decl) != FO_FUNCTION_DECL ||
+        matters_by_name(discover(summaries, node->decl)))
       add_call(summaries, caller, node->decl);
     break;
   case FO_VAR_DECL:
@@ -221,16 +230,27 @@ FoSummary *fo_summaries_get(FoSummaries *summaries, FoDecl *function) {
   return callee;
 }
 
+bool fo_summaries_is_fixed_pointer(FoSummaries *summaries, const FoNode *pointer) {
+  if (!pointer || pointer->kind != FO_VAR_DECL || !pointer->parent ||
+      !fo_node_initializer(pointer) || pointer->type->kind != FO_TYPE_POINTER)
+    return false;
+  if (!g_hash_table_contains(summaries->fixed, pointer->decl)) {
+    bool is_fixed = true;
+    FO_FOR_SUBTREE (use, pointer->tree->root)
+      is_fixed &= use->target != pointer || !(fo_use_of(use) & ~(FO_READS | FO_MEASURES));
+    g_hash_table_insert(summaries->fixed, pointer->decl, is_fixed ? pointer->decl : NULL);
+  }
+  return g_hash_table_lookup(summaries->fixed, pointer->decl);
+}
+
 FoSummary *fo_summaries_of_call(FoSummaries *summaries, const FoNode *call) {
   FoDecl *function = call->decl;
   if (!fo_kind_is_function(fo_decl_kind(function)) && call->size > 1) {
     const FoNode *named = fo_node_strip(call + 1);
     if (fo_node_is_unary(named, FO_OP_DEREF))
       named = fo_node_strip(named + 1);
-    /* A local pointer is taken to call the function that it starts with. */
-    const FoNode *pointer = named->target;
-    if (pointer && pointer->kind == FO_VAR_DECL && fo_node_initializer(pointer))
-      named = fo_node_strip(fo_node_initializer(pointer));
+    if (fo_summaries_is_fixed_pointer(summaries, named->target))
+      named = fo_node_strip(fo_node_initializer(named->target));
     if (fo_node_is_unary(named, FO_OP_ADDRESS))
       named++;
     if (named->kind == FO_NAME_EXPR)
@@ -244,7 +264,7 @@ FoSummary *fo_summaries_named(FoSummaries *summaries, const FoNode *name) {
   FoSummary *callee = fo_kind_is_function(fo_decl_kind(named)) || points_to_functions(named)
                           ? fo_summaries_get(summaries, named)
                           : NULL;
-  return callee && !callee->role ? callee : NULL;
+  return callee && matters_by_name(callee) ? callee : NULL;
 }
 
 FoSummary *fo_summaries_of_cleanup(FoSummaries *summaries, FoDecl *variable) {

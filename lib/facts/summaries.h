@@ -39,10 +39,13 @@ FoSummaries *fo_summaries_new(FoUnit *unit, const FoPragmas *pragmas);
 
 FoSummary *fo_summaries_get(FoSummaries *summaries, FoDecl *function);
 
-/* The function that a CallExpr calls; NULL if that is not known. */
+/* Whether the node declares a local pointer that keeps its first value. It may be NULL. */
+bool fo_summaries_is_fixed_pointer(FoSummaries *summaries, const FoNode *pointer);
+
+/* The function that a call reaches; NULL if that is not known. */
 FoSummary *fo_summaries_of_call(FoSummaries *summaries, const FoNode *call);
 
-/* What a name may lead to a call of: the function that it names, unless that is the
+/* What a name may lead to a call of: the function that it names, unless that is harmless and the
  * library's; or a variable at file scope that points to functions, with their effects. Else NULL.
  */
 FoSummary *fo_summaries_named(FoSummaries *summaries, const FoNode *name);

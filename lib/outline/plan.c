@@ -41,6 +41,19 @@ static FoReason find_hazard(const FoFacts *facts, const FoFunction *function) {
   return (FoReason){0};
 }
 
+/* GCC assumes that any operation may trap, so only Clang would speculate one. */
+static FoReason find_traps(const FoFacts *facts, const FoFunction *function) {
+  const char *source = facts->config->clang && facts->unit->target.clang_is_strict
+                           ? fo_traps_source(facts->interpreter, function)
+                           : NULL;
+  if (!source || !fo_interpreter_host_computes(facts->summaries, function))
+    return (FoReason){0};
+  return fo_reason("traps-enabled", ((FoRegion *)function->regions->pdata[0])->node,
+                   "'%s' enables traps, and once freed '%s' could set one off with an operation "
+                   "that it guards; move the block to a function of its own",
+                   source, function->name);
+}
+
 static void refuse(FoRegionPlan *region, FoReason reason) {
   region->action = FO_LEAVE;
   region->reason = reason;
@@ -132,6 +145,8 @@ static void plan_regions(const FoFacts *facts, FoPlan *plan, const FoVetoes *vet
   }
   FoReason obstacle = find_hazard(facts, plan->function);
   plan->has_hazard = obstacle.rule != NULL;
+  if (!obstacle.rule)
+    obstacle = find_traps(facts, plan->function);
   if (!obstacle.rule)
     obstacle = vetoes->of[FO_FEATURE_OUTLINES];
   if (obstacle.rule) {

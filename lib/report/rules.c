@@ -29,6 +29,7 @@ static const struct {
     {"host-uses-environment", "The host changes the mode or uses the flags outside its regions."},
     {"mode-outlives-region", "A region can end with the mode changed."},
     {"flags-not-cleared", "A region tests flags that the host's arithmetic may have raised."},
+    {"traps-enabled", "The host may run with traps on, which its freed arithmetic could set off."},
     {"second-entry", "Code outside the region jumps into it."},
     {"label-address", "The region uses the address of a label."},
     {"alloca", "The region allocates memory in its host's frame."},
