@@ -340,7 +340,8 @@ static void build_kind(Builder *builder, FoNode *node) {
 /* Of these, only some children are evaluated, and the tree does not say which. */
 static bool selects(const FoNode *node) {
   return node->kind == FO_GENERIC_EXPR || node->kind == FO_LAMBDA_EXPR ||
-         (node->kind == FO_UNEXPOSED_EXPR && fo_node_child(node, 1));
+         (node->kind == FO_UNEXPOSED_EXPR && fo_node_child(node, 1) &&
+          node[1].kind != FO_MEMBER_REF);
 }
 
 static void build(Builder *builder, FoNode *node) {

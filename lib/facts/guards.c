@@ -84,9 +84,9 @@ static bool starts_with_mode(const FoDecl *field) {
   return false;
 }
 
-GPtrArray *fo_guards_saving_fields(const FoDecl *constructor) {
-  GPtrArray *fields = fo_arena_list(constructor->unit->arena);
-  FO_FOR_EACH (FoDecl, field, fo_decl_written_fields(fo_decl_parent(constructor)))
+GPtrArray *fo_guards_saving_fields(const FoDecl *record) {
+  GPtrArray *fields = fo_arena_list(record->unit->arena);
+  FO_FOR_EACH (FoDecl, field, fo_decl_written_fields(record))
     if (starts_with_mode(field))
       g_ptr_array_add(fields, field);
   return fields;

@@ -23,7 +23,7 @@ bool fo_guards_is_used(const FoNode *variable);
  */
 bool fo_guards_may_be_one(FoSummaries *summaries, const FoNode *variable);
 
-/* FoDecl: the fields that the constructor's class initialises by reading the mode. */
-GPtrArray *fo_guards_saving_fields(const FoDecl *constructor);
+/* FoDecl: the fields that the class initialises by reading the mode. */
+GPtrArray *fo_guards_saving_fields(const FoDecl *record);
 
 #endif

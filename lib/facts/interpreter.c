@@ -87,7 +87,7 @@ static void start_object(const Frame *frame, const FoSummary *constructor, State
 
   if (frame->caller->function->kind != FO_CONSTRUCTOR_DECL)
     fo_states_store(frame, (Place){object, frame->interpreter}, state);
-  FO_FOR_EACH (FoDecl, field, fo_guards_saving_fields(constructor->decl))
+  FO_FOR_EACH (FoDecl, field, fo_guards_saving_fields(fo_decl_parent(constructor->decl)))
     fo_states_store(frame, (Place){object, fo_decl_identity(field)}, state);
 }
 
@@ -163,6 +163,22 @@ static const FoNode *user_of(const FoNode *node) {
   return node;
 }
 
+/* Whether a call that is not followed gets the object in a way that lets it write to it. */
+static bool is_handed_over(FoSummaries *summaries, const FoNode *name, const FoNode *user) {
+  bool is_object = user->kind == FO_MEMBER_EXPR && fo_decl_kind(user->decl) == FO_METHOD_DECL;
+  const FoNode *call = is_object ? fo_node_user(user) : user;
+  const FoNode *argument = name;
+  while (argument->parent != user)
+    argument = argument->parent;
+  const FoType *type =
+      argument->type->kind == FO_TYPE_POINTER ? fo_type_inner(argument->type) : argument->type;
+  if (call->kind != FO_CALL_EXPR || name->type->kind != FO_TYPE_RECORD || fo_type_is_const(type) ||
+      !(fo_use_of(name) & FO_ESCAPES))
+    return false;
+  const FoSummary *callee = fo_summaries_of_call(summaries, call);
+  return callee && !(callee->effects & FO_TOUCHES);
+}
+
 /* A function that is named may be called later, and a saved mode whose address is taken may be
  * overwritten, in ways that are not followed. */
 static State step_name(Frame *frame, FoNode *name, State state) {
@@ -173,6 +189,8 @@ static State step_name(Frame *frame, FoNode *name, State state) {
   bool is_variable = local && !fo_kind_is_function(local->kind);
   if (is_variable && !(fo_use_of(name) & (FO_UPDATES | FO_ESCAPES)))
     return state;
+  if (is_handed_over(summaries, name, user))
+    fo_states_spoil(frame, fo_states_place(frame, name).object);
   if (!fo_type_is_integer(name->type)) {
     const FoSummary *callee = is_in_call ? fo_summaries_of_call(summaries, user) : NULL;
     FoSummary *named = fo_summaries_named(summaries, name);
@@ -226,6 +244,29 @@ static bool is_braced(const FoNode *value) {
   return value->size > 1 && (value->kind == FO_INIT_LIST_EXPR || value->type->kind == FO_TYPE_NONE);
 }
 
+/* A guard with no constructor of its own, as in
+ *   struct Restore { int mode; ~Restore() { fesetround(mode); } } restore{fegetround()}; */
+static void start_aggregate(const Frame *frame, const FoNode *variable, State state) {
+  const FoNode *value = fo_node_initializer(variable);
+  const FoNode *list = value ? fo_node_strip(value) : variable;
+  if (list->kind == FO_FUNCTIONAL_CAST_EXPR)
+    list = fo_node_strip(fo_node_last_child(list));
+  const void *object = fo_decl_identity(variable->decl);
+  bool is_list = list->kind == FO_INIT_LIST_EXPR;
+  if (is_list)
+    FO_FOR_EACH (FoDecl, field, fo_type_fields(variable->type))
+      if (fo_list_element(list, field))
+        fo_states_store(frame, (Place){object, fo_decl_identity(field)},
+                        fo_states_value(frame, fo_list_element(list, field)));
+  bool takes_defaults = is_list
+                            ? list->size == 1
+                            : fo_call_constructs(list) && fo_decl_is(list->decl, FO_IS_DEFAULTED) &&
+                                  fo_call_argument_count(list) == 0;
+  if (takes_defaults)
+    FO_FOR_EACH (FoDecl, field, fo_guards_saving_fields(fo_type_declaration(variable->type->bare)))
+      fo_states_store(frame, (Place){object, fo_decl_identity(field)}, state);
+}
+
 static State step_done(Frame *frame, const FoStep *step, State state) {
   FoNode *node = step->node;
   if (node->kind == FO_CALL_EXPR)
@@ -246,6 +287,9 @@ static State step_done(Frame *frame, const FoStep *step, State state) {
   if (node->kind == FO_VAR_DECL && frame->host && !fo_regions_at(frame->host, node) &&
       fo_guards_may_be_one(frame->interpreter->summaries, node))
     report(frame, (FoHazard){FO_USED_OUTSIDE, node, NULL, fo_node_name(node)});
+  if (node->kind == FO_VAR_DECL && node->type->kind == FO_TYPE_RECORD &&
+      fo_summaries_of_cleanup(frame->interpreter->summaries, node->decl))
+    start_aggregate(frame, node, state);
   FoNode *source = node->kind == FO_VAR_DECL ? fo_node_initializer(node) : fo_node_last_child(node);
   if (!source || node->kind == FO_ASM_STMT || fo_type_is_floating(source->type) ||
       source->kind == FO_INIT_LIST_EXPR)

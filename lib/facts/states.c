@@ -44,6 +44,10 @@ void fo_states_store(const Frame *frame, Place place, State value) {
                         g_memdup2(&value, sizeof value));
 }
 
+void fo_states_spoil(const Frame *frame, const void *object) {
+  fo_states_store(frame, (Place){object, frame->store}, (State){CHANGED, 0});
+}
+
 /* The caller's argument that a name in this frame stands for, or NULL. */
 static const FoNode *argument_for(const Frame *frame, const FoNode *name) {
   const FoNode *parameter = name->target;
@@ -144,7 +148,10 @@ State fo_states_value(const Frame *frame, const FoNode *node) {
   }
   Place place = fo_states_place(frame, node);
   const State *stored = g_hash_table_lookup(frame->store, &place);
-  return stored ? *stored : (State){CHANGED, 0};
+  if (!stored)
+    return (State){CHANGED, 0};
+  bool is_spoilt = g_hash_table_contains(frame->store, &(Place){place.object, frame->store});
+  return is_spoilt ? fo_states_join(*stored, (State){CHANGED, 0}) : *stored;
 }
 
 static unsigned flags_of(const Frame *frame, const FoNode *call, unsigned if_unknown) {

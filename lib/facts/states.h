@@ -74,6 +74,9 @@ GHashTable *fo_states_new_store(void);
 
 void fo_states_store(const Frame *frame, Place place, State value);
 
+/* Nothing that the object holds, now or later, is known to be a saved mode. */
+void fo_states_spoil(const Frame *frame, const void *object);
+
 /* The object that `this` points to. Bases and members count as the object that they are in. */
 const void *fo_states_this(const Frame *frame);
 

@@ -64,6 +64,24 @@ FoNode *fo_node_initializer(const FoNode *variable) {
   return last && fo_kind_is_expression(last->kind) ? last : NULL;
 }
 
+FoNode *fo_list_element(const FoNode *list, const FoDecl *field) {
+  const GPtrArray *fields = fo_type_fields(list->type);
+  unsigned index = 0;
+  FO_FOR_CHILDREN (element, (FoNode *)list) {
+    if (element->size > 1 && element[1].kind == FO_MEMBER_REF) {
+      if (element[1].decl == field && fo_node_child(element, 1) == fo_node_last_child(element))
+        return fo_node_last_child(element);
+      index = fields->len;
+    } else if (index >= fields->len ||
+               !fo_type_same(element->type, fo_decl_type(fields->pdata[index]))) {
+      return NULL;
+    } else if (fields->pdata[index++] == field) {
+      return element;
+    }
+  }
+  return NULL;
+}
+
 bool fo_node_is_discarded(const FoNode *node) {
   const FoNode *parent = node->parent;
   bool is_last = !fo_node_next(node);

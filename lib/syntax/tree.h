@@ -130,6 +130,10 @@ FoNode *fo_node_function(const FoNode *node);
 FoNode *fo_node_body(const FoNode *function); /* NULL if it has none. */
 FoNode *fo_node_initializer(const FoNode *variable);
 
+/* What a list in braces gives to a field of its structure: by a designator, or by its position.
+ * NULL if it gives nothing, or if bases or left-out braces blur the positions. */
+FoNode *fo_list_element(const FoNode *list, const FoDecl *field);
+
 /* Whether the expression's value is thrown away. */
 bool fo_node_is_discarded(const FoNode *node);
 
