@@ -1,5 +1,6 @@
 /* Finds the guards and helpers that C++ code may reach, where the tree does not name them. */
 #include "facts/guards.h"
+#include "facts/variables.h"
 
 static bool touches(FoLibraryRole role) {
   return role >= FO_GETS_MODE && role <= FO_DISABLES_TRAPS;
@@ -50,23 +51,27 @@ static bool has_guard_class(FoSummaries *summaries, const FoUnit *unit) {
   return false;
 }
 
-bool fo_guards_is_used(const FoNode *variable) {
-  FO_FOR_SUBTREE (use, variable->parent->parent)
-    if (use->target == variable && use->parent->type->kind != FO_TYPE_VOID)
+/* Whether anything but a cast to void, or else one of its members, names the variable. */
+static bool has_use(const FoNode *variable, bool counts_members) {
+  for (const FoNode *use = variable;
+       fo_variable_uses(variable) && use < fo_node_end(variable->parent->parent); use++)
+    if (use->target == variable && (counts_members || use->parent->kind != FO_MEMBER_EXPR) &&
+        !(fo_node_is_cast(use->parent) && use->parent->type->kind == FO_TYPE_VOID))
       return true;
   return false;
+}
+
+bool fo_guards_is_used(const FoNode *variable) {
+  return has_use(variable, true);
 }
 
 bool fo_guards_may_be_one(FoSummaries *summaries, const FoNode *variable) {
   const FoType *type = variable->type;
   if (!variable->tree->unit->is_cxx || variable->parent->kind != FO_DECL_STMT ||
       fo_type_is_reference(type) || !fo_type_is_dependent(type) ||
-      fo_decl_kind(fo_type_declaration(type->canonical)) == FO_CLASS_TEMPLATE_DECL)
+      fo_decl_kind(fo_type_declaration(type->canonical)) == FO_CLASS_TEMPLATE_DECL ||
+      has_use(variable, false))
     return false;
-  FO_FOR_SUBTREE (use, variable->parent->parent)
-    if (use->target == variable && use->parent->kind != FO_MEMBER_EXPR &&
-        use->parent->type->kind != FO_TYPE_VOID)
-      return false;
   /* The system's classes are not searched, but those for intervals say what they are. */
   return strcasestr(fo_type_spelling(type), "rounding") ||
          has_guard_class(summaries, variable->tree->unit);

@@ -196,8 +196,7 @@ static State step_name(Frame *frame, FoNode *name, State state) {
     FoSummary *named = fo_summaries_named(summaries, name);
     if (named && (state.modes & TRAPPING))
       fo_traps_note_call(frame, named);
-    if (!named || named == callee ||
-        (named->role && fo_summaries_is_fixed_pointer(summaries, user)) ||
+    if (!named || named == callee || (named->role && fo_variable_is_fixed_pointer(user)) ||
         !(named->effects & FO_LOOSE))
       return state;
     if (frame->host && !fo_regions_at(frame->host, name))

@@ -12,7 +12,6 @@ struct FoSummaries {
   GQueue unexplored;
   GPtrArray *changed;
   GHashTable *by_name; /* See fo_guards_candidates. */
-  GHashTable *fixed;   /* The FoDecl of a local pointer, to itself if nothing changes it. */
 };
 
 FoSummaries *fo_summaries_new(FoUnit *unit, const FoPragmas *pragmas) {
@@ -22,8 +21,7 @@ FoSummaries *fo_summaries_new(FoUnit *unit, const FoPragmas *pragmas) {
                              fo_arena_table(unit->arena, NULL, NULL),
                              G_QUEUE_INIT,
                              fo_arena_list(unit->arena),
-                             fo_arena_table(unit->arena, g_str_hash, g_str_equal),
-                             fo_arena_table(unit->arena, NULL, NULL)};
+                             fo_arena_table(unit->arena, g_str_hash, g_str_equal)};
   return summaries;
 }
 
@@ -230,26 +228,13 @@ FoSummary *fo_summaries_get(FoSummaries *summaries, FoDecl *function) {
   return callee;
 }
 
-bool fo_summaries_is_fixed_pointer(FoSummaries *summaries, const FoNode *pointer) {
-  if (!pointer || pointer->kind != FO_VAR_DECL || !pointer->parent ||
-      !fo_node_initializer(pointer) || pointer->type->kind != FO_TYPE_POINTER)
-    return false;
-  if (!g_hash_table_contains(summaries->fixed, pointer->decl)) {
-    bool is_fixed = true;
-    FO_FOR_SUBTREE (use, pointer->tree->root)
-      is_fixed &= use->target != pointer || !(fo_use_of(use) & ~(FO_READS | FO_MEASURES));
-    g_hash_table_insert(summaries->fixed, pointer->decl, is_fixed ? pointer->decl : NULL);
-  }
-  return g_hash_table_lookup(summaries->fixed, pointer->decl);
-}
-
 FoSummary *fo_summaries_of_call(FoSummaries *summaries, const FoNode *call) {
   FoDecl *function = call->decl;
   if (!fo_kind_is_function(fo_decl_kind(function)) && call->size > 1) {
     const FoNode *named = fo_node_strip(call + 1);
     if (fo_node_is_unary(named, FO_OP_DEREF))
       named = fo_node_strip(named + 1);
-    if (fo_summaries_is_fixed_pointer(summaries, named->target))
+    if (fo_variable_is_fixed_pointer(named->target))
       named = fo_node_strip(fo_node_initializer(named->target));
     if (fo_node_is_unary(named, FO_OP_ADDRESS))
       named++;

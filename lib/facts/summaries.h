@@ -39,9 +39,6 @@ FoSummaries *fo_summaries_new(FoUnit *unit, const FoPragmas *pragmas);
 
 FoSummary *fo_summaries_get(FoSummaries *summaries, FoDecl *function);
 
-/* Whether the node declares a local pointer that keeps its first value. It may be NULL. */
-bool fo_summaries_is_fixed_pointer(FoSummaries *summaries, const FoNode *pointer);
-
 /* The function that a call reaches; NULL if that is not known. */
 FoSummary *fo_summaries_of_call(FoSummaries *summaries, const FoNode *call);
 

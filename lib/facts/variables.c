@@ -188,6 +188,12 @@ bool fo_variable_is_private(const FoNode *declaration) {
          !fo_type_is_reference(declaration->type) && !(fo_variable_uses(declaration) & FO_ESCAPES);
 }
 
+bool fo_variable_is_fixed_pointer(const FoNode *declaration) {
+  return declaration && declaration->kind == FO_VAR_DECL && declaration->parent &&
+         declaration->type->kind == FO_TYPE_POINTER && fo_node_initializer(declaration) &&
+         !(fo_variable_uses(declaration) & (FO_ASSIGNS | FO_UPDATES | FO_ESCAPES));
+}
+
 FoVariable *fo_variables_get(const FoVariables *variables, const FoNode *declaration) {
   return g_hash_table_lookup(variables->by_node, declaration);
 }

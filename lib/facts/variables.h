@@ -25,6 +25,9 @@ FoUse fo_variable_uses(const FoNode *declaration);
  * a lambda may still change it: see FO_IS_CAPTURED. */
 bool fo_variable_is_private(const FoNode *declaration);
 
+/* Whether the node, which may be NULL, declares a local pointer that keeps its first value. */
+bool fo_variable_is_fixed_pointer(const FoNode *declaration);
+
 typedef struct {
   FoNode *node;
   const char *name;

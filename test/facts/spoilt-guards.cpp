@@ -26,3 +26,16 @@ double host(double a, int n) {
   }
   return a + n;
 }
+
+// A dependent variable that only a list in braces uses is no guard.
+// FREE: [outlined]
+template <class T> struct Pair { T low, high; };
+template <class T> T centred(T a, double b) {
+  const T centre = a / 2;
+  Pair<T> point{centre, centre};
+  {
+#pragma STDC FENV_ACCESS ON
+    b /= 3;
+  }
+  return point.low * b;
+}
