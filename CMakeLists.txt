@@ -14,7 +14,7 @@ project(FenvOutline
 option(BUILD_TESTING "Set up the test suite" ON)
 option(FENV_OUTLINE_WERROR "Treat warnings as errors" OFF)
 option(FENV_OUTLINE_COVERAGE "Count executed lines for gcov" OFF)
-set(FENV_OUTLINE_SANITIZE "" CACHE STRING "Sanitizers: address,undefined or thread")
+set(FENV_OUTLINE_SANITIZE "" CACHE STRING "Sanitizers, such as address,undefined")
 
 get_property(multi_config GLOBAL PROPERTY GENERATOR_IS_MULTI_CONFIG)
 if(NOT multi_config AND NOT CMAKE_BUILD_TYPE)
