@@ -144,6 +144,9 @@ const char *fo_loops_macro(FoOutput *output, const char *name);
 
 /* Returns the name of a macro of runtime/, and sees to it that the file will define it. */
 const char *fo_runtime_use(FoOutput *output, const char *macro);
+
+/* The text of the part that defines the macro, for code that is to be parsed again. */
+const char *fo_runtime_part(const FoSource *source, const char *macro);
 void fo_runtime_emit(FoEmitter *emitter, FoSource *source);
 
 /* prelude.c */

@@ -75,6 +75,13 @@ static GPtrArray *parts_for(const FoSource *source) {
   return parts;
 }
 
+const char *fo_runtime_part(const FoSource *source, const char *macro) {
+  FO_FOR_EACH (Part, part, parts_for(source))
+    if (defines(part, macro))
+      return part->text;
+  g_assert_not_reached();
+}
+
 /* A test of a macro counts as a use of it, for -Wunused-macros. */
 static void add_name(GString *names, const char *macro) {
   const char *line = strrchr(names->str, '\n');

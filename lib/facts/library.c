@@ -70,7 +70,8 @@ static const Row FUNCTIONS[] = {
      "printf fprintf sprintf snprintf wprintf fwprintf swprintf"},
     {FO_UNKNOWN_FUNCTION, FO_IGNORES_MODE | FO_VECTOR_ABS, "abs"},
     {FO_UNKNOWN_FUNCTION, FO_IGNORES_MODE,
-     "labs llabs memcpy memmove memset memcmp memchr strlen strcmp strncmp strcpy strchr puts "
+     "labs llabs min max clamp memcpy memmove memset memcmp memchr strlen strcmp strncmp strcpy "
+     "strchr puts "
      "putchar fputs fputc malloc calloc realloc free __errno_location __assert_fail expect "
      "unreachable assume assume_aligned prefetch addressof move forward launder va_end va_copy "
      "isgreater isgreaterequal isless islessequal islessgreater isunordered clz clzl clzll ctz "

@@ -1,140 +1,152 @@
-/* Sorts calls into those that take a constant direction, those that see the dynamic mode, and
- * those that cannot tell the difference, which need no switch. */
+/* Finds the rounding modes that each part of an item must run in.
+ *
+ * In a template the tree shows neither conversions nor which operators are calls. An operand that
+ * may be a number is taken to be one. */
 #include "facts/modes.h"
+#include "facts/conversions.h"
+#include "facts/openmp.h"
 #include "facts/operations.h"
 
-static bool has_floating_argument(const FoNode *call) {
-  for (const FoNode *argument = fo_call_argument(call, 0); argument;
-       argument = fo_node_next(argument))
-    if (fo_type_is_floating(argument->type) || fo_type_is_dependent(argument->type))
-      return true;
-  return false;
+static const char *const MODE_NAMES[] = {"FE_DYNAMIC", "FE_TONEAREST", "FE_UPWARD", "FE_DOWNWARD",
+                                         "FE_TOWARDZERO"};
+
+FoRounding fo_rounding_named(const char *name) {
+  for (size_t i = 0; i < G_N_ELEMENTS(MODE_NAMES); i++)
+    if (!name || g_str_equal(name, MODE_NAMES[i]))
+      return 1U << i;
+  return FO_ANY_MODE;
 }
 
-/* <tgmath.h> and C++ also give the listed names to functions of complex numbers and of classes. */
-static bool has_real_arguments(const FoNode *call) {
-  for (const FoNode *argument = fo_call_argument(call, 0); argument;
-       argument = fo_node_next(argument))
-    if (argument->type->kind == FO_TYPE_COMPLEX || argument->type->kind == FO_TYPE_RECORD)
-      return false;
-  return true;
+const char *fo_rounding_name(FoRounding mode) {
+  return MODE_NAMES[g_bit_nth_lsf(mode, -1)];
 }
 
-/* Parentheses around the name suppress the macro that would give it the direction (C23 7.1.4). */
-static bool is_by_plain_name(const FoNode *call) {
-  const FoNode *name = call + 1;
-  while (fo_node_is_implicit(name))
-    name++;
-  return name->kind == FO_NAME_EXPR && fo_kind_is_function(fo_decl_kind(name->decl));
-}
-
-/* In a template, the name stands for all its overloads. */
-static bool names_directed_math(const FoNode *name) {
-  const FoNode *overloads = fo_node_skip(name);
-  if (name->kind != FO_NAME_EXPR || overloads->kind != FO_OVERLOADS_REF)
-    return false;
-  FO_FOR_EACH (FoDecl, overload, fo_node_overloads(overloads))
-    if (!fo_decl_is(overload, FO_IS_SYSTEM))
-      return false;
-  return fo_library_traits(fo_node_name(overloads)) & FO_TAKES_DIRECTION;
-}
-
-/* The iterators of arrays and of the standard's sequences only step through memory. */
-static bool range_hides_call(const FoNode *loop) {
-  FO_FOR_CHILDREN (range, (FoNode *)loop) {
-    if (!fo_kind_is_expression(range->kind))
-      continue;
-    const FoType *type = range->type->bare;
-    FoDecl *record = fo_type_declaration(type);
-    return !fo_type_is_array(type) &&
-           !(fo_decl_is(record, FO_IS_SYSTEM) &&
-             fo_is_one_of(fo_decl_name(record), "vector array span initializer_list valarray"));
-  }
-  return true;
-}
-
-bool fo_modes_hides_call(const FoNode *node) {
-  switch (node->kind) {
-  case FO_VAR_DECL:
-    return node->parent && (fo_decl_cleanup(node->decl) ||
-                            fo_type_may_have_destructor(fo_type_referent(node->type->bare)));
-  case FO_RANGE_FOR_STMT:
-    return range_hides_call(node);
-  case FO_INIT_LIST_EXPR:
-    return fo_type_may_have_destructor(node->type);
-  case FO_UNEXPOSED_EXPR: /* With no children, it may be a default argument. */
-    return node->tree->unit->is_cxx && node->size == 1;
-  case FO_AWAIT_EXPR:
-  case FO_CO_RETURN_STMT:
-  case FO_ASM_STMT:
-  case FO_TRY_STMT:
-  case FO_THROW_EXPR:
-  case FO_NEW_EXPR:
-  case FO_DELETE_EXPR:
-  case FO_DYNAMIC_CAST_EXPR:
-  case FO_TYPEID_EXPR:
-    return true;
-  default:
-    return false;
-  }
-}
-
-/* Whether the call gives plain data, or one of the library's iterators and views. */
-static bool has_plain_members(const FoNode *call) {
-  const FoType *type = call->type->bare;
-  bool is_plain = type->kind == FO_TYPE_RECORD &&
-                  (fo_decl_is(call->decl, FO_IS_SYSTEM) || fo_type_is_pod(type));
-  FO_FOR_EACH (FoDecl, field, fo_type_fields(type))
-    is_plain &= fo_type_is_pod(fo_decl_type(field));
-  return is_plain;
-}
-
-/* Whether the call may run more than the body of one known function. What a constructor or a
- * defaulted function does to the members is not in its tree. */
-static bool runs_unknown_code(const FoNode *call) {
-  return !call->decl || fo_type_is_dependent(call->type) || fo_decl_is(call->decl, FO_IS_VIRTUAL) ||
-         fo_type_may_have_destructor(call->type) ||
-         ((fo_decl_is(call->decl, FO_IS_DEFAULTED) || fo_call_constructs(call)) &&
-          !has_plain_members(call));
-}
-
-static bool notices_mode(const FoNode *node) {
-  if (node->is_unevaluated || node->is_constant)
-    return false;
-  if (node->kind == FO_CALL_EXPR)
-    return runs_unknown_code(node) ||
-           (fo_type_is_variadic(fo_decl_type(node->decl)) && has_floating_argument(node) &&
-            (fo_library_traits(fo_decl_name(node->decl)) & FO_PRINTS_ARGUMENTS));
+/* A comparison is exact, and a conversion to an integer truncates. */
+static bool rounds(const FoNode *node) {
   FoOperation operation = fo_operation_of(node);
-  /* Ordinary code may convert an integer by a sum, which makes -0 of 0 when rounding down. */
-  if (operation == FO_EXACT_CONVERSION)
-    return fo_type_is_integer(fo_node_last_child(node)->type) &&
-           !fo_operation_literal(node, &(double){0});
-  return (operation && operation != FO_COMPARISON) || fo_modes_hides_call(node);
+  return operation == FO_CONVERSION ? fo_type_is_floating(node->type)
+                                    : fo_operation_is_real(operation) && operation != FO_COMPARISON;
 }
 
-bool fo_modes_noticed_in(const FoTree *function) {
-  const FoDecl *decl = function->root->decl;
-  if (function->is_too_deep || !fo_kind_is_function(decl->kind))
-    return function->is_too_deep;
-  if (!fo_node_body(function->root))
-    return !fo_decl_is(decl, FO_IS_DEFAULTED);
-  FO_FOR_SUBTREE (node, function->root)
-    if (notices_mode(node))
-      return true;
-  return fo_decl_is(decl, FO_NEVER_RETURNS);
+static bool converts_unseen(const FoNode *node) {
+  return fo_node_is_cast(node) && !fo_node_is_implicit(node) && node->size > 1 &&
+         fo_conversions_is_hidden(fo_node_last_child(node));
 }
 
-FoMode fo_modes_of_call(FoSummaries *summaries, const FoNode *call, FoMode scope) {
-  if (fo_type_is_dependent(call->type))
-    return call->size > 1 && names_directed_math(call + 1) ? scope : FO_DYNAMIC;
-  if (runs_unknown_code(call))
+static bool is_class(const FoNode *operand) {
+  return operand && fo_conversions_is_class(operand->type);
+}
+
+static FoRounding dependent_operator_mode(FoDependent operation, FoRounding scope) {
+  if (is_class(operation.left) || is_class(operation.right))
     return FO_DYNAMIC;
-  const FoSummary *callee = fo_summaries_get(summaries, call->decl);
-  if ((callee->traits & FO_PRINTS_ARGUMENTS) && !has_floating_argument(call))
-    return FO_ANY_MODE;
-  if (callee->traits & FO_TAKES_DIRECTION)
-    return is_by_plain_name(call) && has_real_arguments(call) ? scope : FO_DYNAMIC;
-  bool is_exact = callee->role && (callee->traits & FO_IGNORES_MODE);
-  return is_exact || !(callee->effects & FO_NOTICES_MODE) ? FO_ANY_MODE : FO_DYNAMIC;
+  if (!operation.right && fo_is_one_of(operation.sign, "* ->"))
+    return fo_conversions_is_dependent(operation.left) ? FO_DYNAMIC : FO_ANY_MODE;
+  bool is_exact = operation.right ? fo_is_one_of(operation.sign, ", && ||")
+                                  : !fo_is_one_of(operation.sign, "++ --");
+  return is_exact && scope != FO_DYNAMIC ? FO_ANY_MODE : scope;
+}
+
+static FoRounding dependent_mode(FoSummaries *summaries, const FoNode *node, FoRounding scope) {
+  FoDependent operation = fo_dependent_operator(node);
+  if (operation.sign)
+    return dependent_operator_mode(operation, scope);
+  if (node->kind == FO_CALL_EXPR)
+    return fo_modes_of_call(summaries, node, scope);
+  if (node->kind == FO_CONDITIONAL_OPERATOR)
+    return is_class(fo_node_last_child(node)) ? FO_DYNAMIC : scope;
+  if (node->kind == FO_SUBSCRIPT_EXPR && !fo_modes_is_sequence(node[1].type))
+    return node[1].type->kind == FO_TYPE_POINTER || fo_type_is_array(node[1].type) ? FO_ANY_MODE
+                                                                                   : FO_DYNAMIC;
+  bool constructs = fo_node_is_cast(node) && !fo_node_is_implicit(node) && is_class(node);
+  return constructs || fo_modes_hides_call(node) ? FO_DYNAMIC : FO_ANY_MODE;
+}
+
+/* `auto sum = a + b` is a number if its operands are; `auto r = f(a)` may be anything. */
+static bool may_be_object(const FoNode *variable) {
+  if (variable->kind != FO_VAR_DECL || !variable->parent || fo_type_is_reference(variable->type) ||
+      !fo_type_is_dependent(variable->type))
+    return false;
+  const FoNode *value = fo_node_initializer(variable);
+  if (variable->type->sugar != FO_BY_AUTO && variable->type->kind != FO_TYPE_UNDEDUCED)
+    return !fo_conversions_may_be_number(variable->type);
+  return !value || !fo_dependent_operator(fo_node_strip(value)).sign;
+}
+
+static void find_own(FoSummaries *summaries, const FoNode *node, FoDemand *demand) {
+  if (node->parent && fo_kind_is_function(node->parent->kind))
+    demand->is_apart |= fo_kind_is_statement(node->kind);
+  if (node->is_unevaluated || node->is_constant)
+    return;
+  if (rounds(node) || converts_unseen(node))
+    demand->own = demand->scope;
+  else if (fo_conversions_is_dependent(node))
+    demand->own = dependent_mode(summaries, node, demand->scope);
+  else if (node->kind == FO_CALL_EXPR)
+    demand->own = fo_modes_of_call(summaries, node, demand->scope);
+  else if (fo_modes_hides_call(node) || may_be_object(node))
+    demand->own = FO_DYNAMIC;
+  /* A temporary is destroyed at the end of its statement (C++20 [class.temporary]). */
+  if (demand->own == FO_DYNAMIC && node->kind != FO_ASM_STMT)
+    demand->stays_dynamic |=
+        !fo_kind_is_expression(node->kind) ||
+        (node->category != FO_GLVALUE && fo_type_may_have_destructor(node->type));
+}
+
+/* The part of a construct that each thread runs. The loops that it shares out keep their shape. */
+static FoNode *work_of(const FoConstruct *construct) {
+  FoNode *work = construct->statement;
+  if (!fo_openmp_says(construct, "for loop taskloop distribute"))
+    return work;
+  for (FoNode *loop = work; fo_node_is_loop(loop) && loop->kind != FO_DO_STMT;) {
+    loop = work = fo_node_last_child(loop);
+    if (!strstr(construct->pragma->words, "collapse"))
+      break;
+    while (loop->kind == FO_COMPOUND_STMT && loop->size > 1 && !fo_node_next(loop + 1))
+      loop++;
+  }
+  return work;
+}
+
+/* Each thread has a mode of its own, and one that waits may run the tasks of others. */
+static void mark_construct(const FoConstruct *construct, FoDemand *demands) {
+  FoNode *statement = construct->statement;
+  FoNode *root = statement->tree->root;
+  if (fo_openmp_says(construct, "sections") && statement->kind == FO_COMPOUND_STMT) {
+    FO_FOR_CHILDREN (section, statement)
+      demands[section - root].is_apart = demands[section - root].follows_openmp = true;
+  } else if (construct->forks) {
+    demands[statement - root].follows_openmp = true;
+    demands[work_of(construct) - root].is_apart = true;
+  }
+  if (fo_openmp_says(construct, "barrier taskwait taskyield taskgroup single"))
+    demands[statement - root].stays_dynamic = true;
+}
+
+FoDemand *fo_modes_find(FoSummaries *summaries, const FoCode *code) {
+  FoNode *root = code->tree->root;
+  FoDemand *demands = fo_arena_alloc(code->tree->arena, root->size * sizeof *demands);
+  FO_FOR_EACH (FoFunction, function, code->functions)
+    FO_FOR_EACH (FoConstruct, construct, fo_openmp_constructs(function))
+      if (construct->statement)
+        mark_construct(construct, demands);
+  FO_FOR_SUBTREE (node, root) {
+    FoDemand *demand = &demands[node - root];
+    demand->scope = node == root || node->kind == FO_COMPOUND_STMT
+                        ? fo_rounding_named(fo_regions_state(code, node).round)
+                        : demands[node->parent - root].scope;
+    find_own(summaries, node, demand);
+  }
+  for (unsigned i = root->size; i-- > 0;) {
+    FoDemand *demand = &demands[i];
+    demand->all |= demand->own;
+    demand->has_undirected |= demand->own && demand->scope == FO_DYNAMIC;
+    if (i == 0 || (demand->is_apart && fo_kind_is_function(root[i].parent->kind)))
+      continue;
+    FoDemand *parent = &demands[root[i].parent - root];
+    parent->all |= demand->is_apart ? FO_DYNAMIC : demand->all;
+    parent->stays_dynamic |= demand->stays_dynamic || demand->is_apart;
+    parent->has_undirected |= demand->has_undirected;
+  }
+  return demands;
 }

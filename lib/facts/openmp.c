@@ -13,6 +13,16 @@ static FoNode *statement_at(FoNode *root, unsigned token) {
   return NULL;
 }
 
+bool fo_openmp_says(const FoConstruct *construct, const char *words) {
+  for (const char *word = construct->pragma->words; *word && *word != '(';) {
+    size_t length = strcspn(word, " ");
+    if (fo_words_hold(words, word, length))
+      return true;
+    word += length + (word[length] == ' ');
+  }
+  return false;
+}
+
 GPtrArray *fo_openmp_constructs(const FoFunction *function) {
   FoTree *tree = function->code->tree;
   GPtrArray *constructs = fo_arena_list(tree->arena);
@@ -22,13 +32,11 @@ GPtrArray *fo_openmp_constructs(const FoFunction *function) {
     if (pragma->kind != FO_PRAGMA || pragma->dead || !g_str_has_prefix(pragma->words, "omp "))
       continue;
     FoConstruct *construct = FO_NEW(tree->arena, FoConstruct);
-    const char *words = pragma->words;
-    *construct = (FoConstruct){
-        pragma, tree->source->tokens,
-        statement_at(function->body, fo_source_live_token(tree->source, pragma->last, 1)),
-        strstr(words, " parallel") || strstr(words, " teams") || strstr(words, " target") ||
-            strstr(words, " taskloop") || g_str_equal(words, "omp task") ||
-            g_str_has_prefix(words, "omp task ")};
+    unsigned next = fo_source_live_token(tree->source, pragma->last, 1);
+    *construct =
+        (FoConstruct){pragma, tree->source->tokens, statement_at(function->body, next), false};
+    construct->forks = fo_openmp_says(construct, "parallel teams target task taskloop") &&
+                       !fo_openmp_says(construct, "cancel cancellation declare data update");
     g_ptr_array_add(constructs, construct);
   }
   return constructs;

@@ -13,6 +13,9 @@ typedef struct {
 
 GPtrArray *fo_openmp_constructs(const FoFunction *function);
 
+/* Whether the name of the directive, as `parallel for simd`, has one of the `words`. */
+bool fo_openmp_says(const FoConstruct *construct, const char *words);
+
 /* The innermost construct that forks around `node`, or NULL. */
 const FoConstruct *fo_openmp_around(const GPtrArray *constructs, const FoNode *node);
 

@@ -1,5 +1,7 @@
-/* Lowers FENV_ROUND to FENV_ACCESS code, in two parses: first the constants, then the switches of
- * the mode. What cannot be lowered is an error, as no compiler would do it instead. */
+/* Lowers FENV_ROUND to FENV_ACCESS code, in up to three parses: first the forms that hide an
+ * operation, then the constants, then the switches of the mode. What cannot be lowered is an error,
+ * as no compiler would do it instead. */
+#include "rounding/constants.h"
 #include "rounding/rounding.h"
 #include "rounding/write.h"
 #include "syntax/macro.h"
@@ -8,8 +10,9 @@ typedef struct {
   FoLowering *state;
   const FoConfig *config;
   GPtrArray *diagnostics;
-  FoRounding rounding;
+  const FoFacts *facts;
   bool has_failed;
+  GHashTable *given; /* See fo_emit_round_support. */
   FoEdits *edits;
   GHashTable *replaced; /* FoDirective */
   GPtrArray *remarks;
@@ -38,7 +41,7 @@ static const FoDirective *first_pragma(FoSource *source, FoSpan span) {
 }
 
 static bool is_directed_at(const Lowering *lowering, const FoSource *source, unsigned offset) {
-  return fo_pragmas_file_state(lowering->rounding.pragmas, source, offset).round != NULL;
+  return fo_pragmas_file_state(lowering->facts->pragmas, source, offset).round != NULL;
 }
 
 static void check_pragmas(Lowering *lowering, FoSource *source) {
@@ -47,7 +50,7 @@ static void check_pragmas(Lowering *lowering, FoSource *source) {
     return;
   FO_FOR_DIRECTIVES (pragma, source, whole(source)) {
     const char *direction = fo_round_direction(pragma);
-    if (direction && !fo_mode_named(direction))
+    if (direction && !fo_rounding_named(direction))
       refuse(lowering, source, pragma->span.begin,
              fo_arena_printf(source->unit->arena,
                              "'%s' is not a direction that fesetround can set; use FE_UPWARD, "
@@ -57,7 +60,7 @@ static void check_pragmas(Lowering *lowering, FoSource *source) {
       refuse(lowering, source, pragma->span.begin,
              "the pragma is in a macro call that cannot be written out; expand it by hand");
   }
-  if (lowering->rounding.unit->target.no_environment)
+  if (lowering->facts->unit->target.no_environment)
     refuse(lowering, source, first->span.begin, "the target has no rounding modes");
   else if (source->is_system || fo_headers_problem(source))
     refuse(lowering, source, first->span.begin,
@@ -103,20 +106,29 @@ static void check_blocks(Lowering *lowering, const FoCode *code) {
                       "and the code that it is for"});
 }
 
-static void lower_constants(Lowering *lowering, FoEditor *editor, const FoCode *code) {
-  check_blocks(lowering, code);
+static void lower_constants(Lowering *lowering, FoEditor *editor, const FoCode *code,
+                            FoDemand *demands) {
   GArray *constants = fo_arena_array(code->tree->arena, sizeof(FoConstant));
-  FoReason problem = fo_round_constants(&lowering->rounding, code,
-                                        fo_round_needs(&lowering->rounding, code), constants);
+  FoReason problem = fo_round_constants(lowering->facts, code, demands, constants);
+  problem = problem.rule ? problem : fo_emit_constants(editor, code, constants);
   if (problem.rule)
     fail(lowering, editor->source, problem);
-  for (unsigned i = 0; i < constants->len; i++)
-    fo_emit_constant(editor, &g_array_index(constants, FoConstant, i));
-  if (constants->len > 0)
+  FoNode *first = NULL;
+  unsigned count = 0;
+  for (unsigned i = 0; i < constants->len; i++) {
+    const FoConstant *constant = &g_array_index(constants, FoConstant, i);
+    if (!constant->is_replaced)
+      continue;
+    first = count++ ? first : constant->node;
+    memset(&demands[constant->node - code->tree->root], 0, constant->node->size * sizeof *demands);
+  }
+  if (first)
     fo_explain_at(lowering->remarks, FO_REMARK, "round-lowered", editor->source,
-                  fo_node_span(g_array_index(constants, FoConstant, 0).node).begin,
-                  "FENV_ROUND: %u constant%s in '%s' rounded during translation", constants->len,
-                  constants->len == 1 ? "" : "s", fo_node_name(code->tree->root));
+                  fo_node_span(first).begin,
+                  "FENV_ROUND: %u constant%s in '%s' rounded during translation", count,
+                  count == 1 ? "" : "s", fo_node_name(code->tree->root));
+  if (code->tree->unit->is_cxx)
+    fo_emit_round_lambdas(editor, code, demands);
 }
 
 static void explain_scope(Lowering *lowering, FoSource *source, const FoRoundScope *scope) {
@@ -134,18 +146,18 @@ static void explain_scope(Lowering *lowering, FoSource *source, const FoRoundSco
                 fo_node_is_loop(scope->node) ? ", taking in the loop around the block" : "");
 }
 
-/* Returns whether the code now calls fesetround. */
-static bool lower_operations(Lowering *lowering, FoEditor *editor, const FoCode *code) {
-  FoRoundPlan plan = fo_round_plan(code, fo_round_needs(&lowering->rounding, code));
+static void lower_operations(Lowering *lowering, FoEditor *editor, const FoCode *code,
+                             const FoDemand *demands) {
+  FoRoundPlan plan = fo_round_plan(code, demands);
   if (plan.problem.rule) {
     fail(lowering, editor->source, plan.problem);
-    return false;
+    return;
   }
   FO_FOR_EACH (FoRoundScope, scope, plan.scopes) {
+    fo_emit_round_support(editor, code->item, scope, lowering->given);
     fo_emit_round_scope(editor, code, scope, lowering->replaced);
     explain_scope(lowering, editor->source, scope);
   }
-  return plan.scopes->len > 0;
 }
 
 static void check_header(Lowering *lowering, const FoItem *item) {
@@ -160,11 +172,11 @@ static void check_header(Lowering *lowering, const FoItem *item) {
 }
 
 static void lower_source(Lowering *lowering, FoSource *source) {
-  bool has_fenv = false;
+  lowering->given = fo_arena_table(source->unit->arena, g_str_hash, g_str_equal);
   FO_FOR_EACH (FoItem, item, source->items) {
     if (!first_pragma(source, item->span) && !is_directed_at(lowering, source, item->span.begin))
       continue;
-    FoCode *code = fo_regions_find(lowering->rounding.pragmas, item);
+    FoCode *code = fo_regions_find(lowering->facts->pragmas, item);
     g_autoptr(FoTree) tree = code->tree;
     if (tree->is_too_deep) {
       fo_explain_too_deep(lowering->diagnostics, item);
@@ -172,11 +184,14 @@ static void lower_source(Lowering *lowering, FoSource *source) {
       return;
     }
     FoEditor editor = fo_editor_new(lowering->edits, source);
+    FoDemand *demands = fo_modes_find(lowering->facts->summaries, code);
     if (lowering->state->lowered == FO_LOWERED_NOTHING) {
-      lower_constants(lowering, &editor, code);
-    } else if (lower_operations(lowering, &editor, code) && !has_fenv) {
-      fo_emit_fenv_include(&editor, item);
-      has_fenv = true;
+      check_blocks(lowering, code);
+      fo_emit_round_forms(&editor, code, demands);
+    } else if (lowering->state->lowered == FO_LOWERED_FORMS) {
+      lower_constants(lowering, &editor, code, demands);
+    } else {
+      lower_operations(lowering, &editor, code, demands);
     }
     if (editor.owners)
       check_header(lowering, item);
@@ -198,7 +213,7 @@ static void remove_pragmas(Lowering *lowering, FoSource *source) {
 /* Takes the next step. Returns whether this parse is of no more use. */
 static bool lower_step(Lowering *lowering) {
   FoLowering *state = lowering->state;
-  FoUnit *unit = lowering->rounding.unit;
+  FoUnit *unit = lowering->facts->unit;
   lowering->edits = fo_edits_new(unit);
   FO_FOR_EACH (FoSource, source, unit->sources) {
     if (!lowering->has_failed && !source->is_system)
@@ -218,7 +233,8 @@ static bool names_direction(const FoUnit *unit) {
   FO_FOR_EACH (FoSource, source, unit->sources)
     if (source->tokens)
       FO_FOR_DIRECTIVES (pragma, source, whole(source))
-        if (fo_round_direction(pragma) && fo_mode_named(fo_round_direction(pragma)) != FO_DYNAMIC)
+        if (fo_round_direction(pragma) &&
+            fo_rounding_named(fo_round_direction(pragma)) != FO_DYNAMIC)
           return true;
   return false;
 }
@@ -231,7 +247,7 @@ FoOutcome fo_rounding_lower(FoLowering *state, const FoFacts *facts, GPtrArray *
   Lowering lowering = {state,
                        facts->config,
                        diagnostics,
-                       {unit, facts->pragmas, facts->summaries},
+                       facts,
                        .replaced = fo_arena_table(unit->arena, NULL, NULL),
                        .remarks = remarks};
   FO_FOR_EACH (FoSource, source, unit->sources) {

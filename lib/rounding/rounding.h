@@ -4,7 +4,12 @@
 
 #include "facts/plan.h"
 
-typedef enum { FO_LOWERED_NOTHING, FO_LOWERED_CONSTANTS, FO_LOWERED_ALL } FoLowered;
+typedef enum {
+  FO_LOWERED_NOTHING,
+  FO_LOWERED_FORMS,
+  FO_LOWERED_CONSTANTS,
+  FO_LOWERED_ALL
+} FoLowered;
 
 /* How far the draft has got. It lasts from parse to parse. */
 typedef struct {

@@ -4,33 +4,34 @@
  * Whatever can throw, call longjmp or look at the mode runs in the dynamic one. So a direction is
  * only ever left by falling through or by a jump that is in plain sight, and needs no guard. */
 #include "rounding/switches.h"
-#include "facts/operations.h"
-#include "syntax/tree.h"
+#include "facts/conversions.h"
+#include "syntax/macro.h"
 
 typedef struct {
   FoNode *root;
-  const FoNeed *needs;
-  FoMode *modes;     /* That each statement starts in. */
-  FoMode *preferred; /* See find_preferences. */
-  GPtrArray *gotos;  /* All of the item's; also each `&&label`. */
+  const FoDemand *demands;
+  FoRounding *modes;     /* That each statement starts in. */
+  FoRounding *preferred; /* See find_preferences. */
+  GPtrArray *gotos;      /* All of the item's; also each `&&label`. */
   FoRoundPlan plan;
   FoRoundScope *scope;
   GPtrArray *jumps; /* Of the scope. */
 } Placer;
 
-static void place(Placer *placer, FoNode *node, FoMode mode);
+static void place(Placer *placer, FoNode *node, FoRounding mode);
 
-static FoNeed need_of(const Placer *placer, const FoNode *node) {
-  return placer->needs[node - placer->root];
+static FoDemand demand_of(const Placer *placer, const FoNode *node) {
+  return placer->demands[node - placer->root];
 }
 
-static FoMode preference(const Placer *placer, const FoNode *node) {
-  if (node && need_of(placer, node).is_apart && (!placer->scope || node != placer->scope->node))
+static FoRounding preference(const Placer *placer, const FoNode *node) {
+  if (node && demand_of(placer, node).is_apart && (!placer->scope || node != placer->scope->node))
     return FO_DYNAMIC;
   return node ? placer->preferred[node - placer->root] : FO_ANY_MODE;
 }
 
-static void add_switch(Placer *placer, FoSwitchKind kind, FoNode *node, FoMode from, FoMode to) {
+static void add_switch(Placer *placer, FoSwitchKind kind, FoNode *node, FoRounding from,
+                       FoRounding to) {
   FoSwitch change = {kind, node, from, to};
   if (from && to && from != to)
     g_array_append_val(placer->scope->switches, change);
@@ -50,7 +51,8 @@ static bool is_jump(const FoNode *node) {
 }
 
 static bool is_number(const FoNode *node) {
-  return fo_type_is_floating(node->type) || fo_type_is_integer(node->type);
+  return fo_type_is_floating(node->type) || fo_type_is_integer(node->type) ||
+         fo_conversions_may_be_number(node->type);
 }
 
 static bool is_scalar(const FoNode *node) {
@@ -71,15 +73,36 @@ static bool is_substatement(const FoNode *node) {
          (fo_node_is_loop(parent) || is_label(parent) || parent->kind == FO_SWITCH_STMT);
 }
 
+static bool is_update(const FoNode *node) {
+  const char *sign = fo_dependent_operator(node).sign;
+  return fo_node_is_write(node) || (sign && fo_is_one_of(sign, "= += -= *= /= ++ --"));
+}
+
+/* Whether the expression stands for an object, and is not merely read. In a template, the use that
+ * is made of a call's result has to tell. */
+static bool is_lvalue(const FoNode *node) {
+  const FoNode *operand = node;
+  while (operand->parent->kind == FO_PAREN_EXPR)
+    operand = operand->parent;
+  const FoNode *user = operand->parent;
+  if (!fo_conversions_is_dependent(node))
+    return node->category == FO_GLVALUE &&
+           !(fo_node_is_implicit(user) && user->category == FO_PRVALUE && is_scalar(node));
+  if (is_update(node))
+    return !(node->op & FO_OP_POST_STEP);
+  return (is_update(user) && fo_dependent_operator(user).left == operand) ||
+         fo_node_is_unary(user, FO_OP_ADDRESS);
+}
+
 /* Whether a variable can hold the result while the mode is switched back. */
 static bool can_keep_result(const Placer *placer, const FoNode *value) {
   if (!value->tree->unit->is_cxx)
     return is_number(value) || value->type->kind == FO_TYPE_RECORD;
-  while (!need_of(placer, value).own &&
+  while (!demand_of(placer, value).own &&
          (fo_node_is_implicit(value) || value->kind == FO_PAREN_EXPR))
     value++;
-  return fo_mode_is_directed(need_of(placer, value).own) && is_number(value) &&
-         fo_operation_of(value) != FO_COMPOUND && fo_operation_of(value) != FO_INCREMENT;
+  return fo_rounding_is_directed(demand_of(placer, value).own) && is_number(value) &&
+         !is_lvalue(value) && !demand_of(placer, value).stays_dynamic;
 }
 
 /* The one part of an expression or declaration that all its needs come from, if the node does no
@@ -87,7 +110,7 @@ static bool can_keep_result(const Placer *placer, const FoNode *value) {
 static const FoNode *carried_part(const Placer *placer, const FoNode *node) {
   const FoNode *last = fo_node_last_child(node);
   FO_FOR_CHILDREN (child, (FoNode *)node)
-    if (child != last && need_of(placer, child).all)
+    if (child != last && demand_of(placer, child).all)
       return NULL;
   bool carries = fo_node_is_implicit(node) || node->kind == FO_PAREN_EXPR ||
                  node->kind == FO_VAR_DECL || node->kind == FO_C_CAST_EXPR ||
@@ -108,8 +131,8 @@ static bool gives_way(const FoNode *clause) {
 }
 
 /* A branch that may not be taken has no say, except in a loop that needs no other mode. */
-static FoMode statement_preference(const Placer *placer, const FoNode *node) {
-  FoMode all = need_of(placer, node).all;
+static FoRounding statement_preference(const Placer *placer, const FoNode *node) {
+  FoRounding all = demand_of(placer, node).all;
   if (fo_node_is_loop(node) && (all & (all - 1)) == 0)
     return all;
   if (node->kind == FO_RETURN_STMT && all)
@@ -128,31 +151,31 @@ static FoMode statement_preference(const Placer *placer, const FoNode *node) {
 static void find_preferences(Placer *placer) {
   for (unsigned i = placer->root->size; i-- > 0;) {
     const FoNode *node = placer->root + i;
-    FoNeed need = placer->needs[i];
-    FoMode *mode = &placer->preferred[i];
-    if (need.stays_dynamic || node->kind == FO_INDIRECT_GOTO_STMT)
+    FoDemand demand = placer->demands[i];
+    FoRounding *mode = &placer->preferred[i];
+    if (demand.stays_dynamic || node->kind == FO_INDIRECT_GOTO_STMT)
       *mode = FO_DYNAMIC;
-    else if (need.own)
-      *mode = need.own;
+    else if (demand.own)
+      *mode = demand.own;
     else if (fo_kind_is_statement(node->kind) && node->kind != FO_DECL_STMT)
       *mode = statement_preference(placer, node);
-    else if ((need.all & (need.all - 1)) == 0)
-      *mode = need.all;
+    else if ((demand.all & (demand.all - 1)) == 0)
+      *mode = demand.all;
     else
       *mode = preference(placer, carried_part(placer, node)) ?: FO_DYNAMIC;
   }
 }
 
-static FoMode mode_at(const Placer *placer, const FoNode *target) {
+static FoRounding mode_at(const Placer *placer, const FoNode *target) {
   return target && fo_node_holds(placer->scope->node, target) ? placer->modes[target - placer->root]
                                                               : FO_DYNAMIC;
 }
 
 /* The mode that a label must be reached in, if not all jumps to it can switch. */
-static FoMode required_mode(const Placer *placer, const FoNode *label) {
+static FoRounding required_mode(const Placer *placer, const FoNode *label) {
   if (label->kind != FO_LABEL_STMT)
     return mode_at(placer, fo_cfg_switch(label));
-  if (need_of(placer, placer->scope->node).stays_dynamic)
+  if (demand_of(placer, placer->scope->node).stays_dynamic)
     return FO_DYNAMIC;
   FO_FOR_EACH (FoNode, jump, placer->gotos)
     if (jump->kind == FO_GOTO_STMT
@@ -172,19 +195,19 @@ static const FoNode *label_fallen_into(const FoNode *statement) {
   return is_case ? next : NULL;
 }
 
-static FoMode wanted_mode(const Placer *placer, const FoNode *statement, FoMode current) {
+static FoRounding wanted_mode(const Placer *placer, const FoNode *statement, FoRounding current) {
   statement = label_fallen_into(statement) ?: statement;
-  FoMode required = is_label(statement) ? required_mode(placer, statement) : FO_ANY_MODE;
+  FoRounding required = is_label(statement) ? required_mode(placer, statement) : FO_ANY_MODE;
   return required ?: preference(placer, statement) ?: current;
 }
 
-static void place_block(Placer *placer, FoNode *block, FoMode outside) {
-  FoMode mode = outside;
+static void place_block(Placer *placer, FoNode *block, FoRounding outside) {
+  FoRounding mode = outside;
   bool is_reached = true;
   FO_FOR_CHILDREN (child, block) {
     bool yields = block->parent->kind == FO_STATEMENT_EXPR && !fo_node_next(child);
     for (FoNode *statement = child;; statement = fo_node_last_child(statement)) {
-      FoMode wanted =
+      FoRounding wanted =
           yields && !is_label(statement) ? outside : wanted_mode(placer, statement, mode);
       if (is_reached)
         add_switch(placer, FO_SWITCH_BEFORE, statement, mode, wanted);
@@ -201,65 +224,87 @@ static void place_block(Placer *placer, FoNode *block, FoMode outside) {
 }
 
 /* A statement that is not one of a block's. */
-static void place_alone(Placer *placer, FoNode *statement, FoMode outside) {
-  FoMode mode =
+static void place_alone(Placer *placer, FoNode *statement, FoRounding outside) {
+  FoRounding mode =
       statement->kind == FO_COMPOUND_STMT ? outside : wanted_mode(placer, statement, outside);
   add_switch(placer, is_jump(statement) ? FO_SWITCH_JUMP : FO_SWITCH_AROUND, statement, outside,
              mode);
   place(placer, statement, mode);
 }
 
-/* A statement expression ends the life of the temporaries in it. */
-static bool may_point_to_temporary(const FoNode *value) {
-  FO_FOR_SUBTREE (part, (FoNode *)value)
+/* A compound literal lasts as long as its block (C17 6.5.2.5), and a temporary as long as its full
+ * expression. A number that is bound to a reference is one too, and may come back from the call. */
+bool fo_round_makes_object(const FoNode *value) {
+  FO_FOR_SUBTREE (part, (FoNode *)value) {
+    bool is_made = part->kind == FO_CALL_EXPR || part->kind == FO_INIT_LIST_EXPR;
+    if (part->is_unevaluated || fo_conversions_is_dependent(part))
+      continue;
     if (part->kind == FO_COMPOUND_LITERAL ||
-        (part->kind == FO_CALL_EXPR && part->type->kind == FO_TYPE_RECORD &&
-         !fo_is_one_of(fo_node_name(part), "operator[] operator* at front back")))
+        (is_made && part->type->kind == FO_TYPE_RECORD && part->category != FO_GLVALUE))
       return true;
+    if (fo_node_is_implicit(part) && part->category == FO_UNKNOWN_CATEGORY && part != value &&
+        part[1].category == FO_PRVALUE && (!is_number(value) || is_lvalue(value)))
+      return true;
+  }
   return false;
 }
 
-static void switch_expression(Placer *placer, FoNode *node, FoMode from, FoMode to) {
-  bool is_updated = node == node->parent + 1 && (fo_operation_of(node->parent) == FO_COMPOUND ||
-                                                 fo_operation_of(node->parent) == FO_INCREMENT);
-  FoSwitchKind kind = is_updated ? FO_SWITCH_ADDRESS : FO_SWITCH_VALUE;
+const FoType *fo_round_kept_type(const FoNode *value) {
+  const FoType *type = value->type;
+  bool is_pointer = type->kind == FO_TYPE_POINTER && !fo_type_is_variable(type) &&
+                    !fo_type_is_function(fo_type_inner(type));
+  bool is_named = (is_number(value) && !fo_type_is_dependent(type) && type->kind != FO_TYPE_ENUM) ||
+                  (is_pointer && !strpbrk(fo_type_spelling(type->bare), "(["));
+  return is_named ? type : NULL;
+}
+
+static FoSwitchKind expression_kind(const FoNode *node) {
   if (fo_node_is_discarded(node) || node->type->kind == FO_TYPE_VOID)
-    kind = FO_SWITCH_EFFECT;
-  else if (((is_updated || !is_number(node)) && may_point_to_temporary(node)) ||
-           (node->tree->unit->is_cxx && !is_scalar(node)))
+    return FO_SWITCH_EFFECT;
+  if (is_lvalue(node))
+    return FO_SWITCH_ADDRESS;
+  return fo_round_makes_object(node) && fo_round_kept_type(node) ? FO_SWITCH_KEPT : FO_SWITCH_VALUE;
+}
+
+static void switch_expression(Placer *placer, FoNode *node, FoRounding from, FoRounding to) {
+  FoSwitchKind kind = expression_kind(node);
+  bool is_in_block = kind == FO_SWITCH_VALUE || kind == FO_SWITCH_ADDRESS;
+  if ((is_in_block && fo_round_makes_object(node)) ||
+      (kind == FO_SWITCH_VALUE && node->tree->unit->is_cxx && !is_scalar(node)))
     fail(placer, node,
-         "this operand needs the dynamic mode and makes a temporary object; give it a variable in "
-         "a statement of its own");
+         "this operand needs another mode than the rest of its expression, and makes a temporary "
+         "object; give it a variable in a statement of its own");
   add_switch(placer, kind, node, from, to);
 }
 
 /* A direction starts at the operation that needs it. The dynamic mode starts as far out as it can,
- * which is at an operand, so that no reference or object has to pass through the switch. */
-static FoMode expression_mode(const Placer *placer, const FoNode *node, FoMode outside) {
-  FoNeed need = need_of(placer, node);
-  if (need.own)
-    return need.own;
-  bool is_list = node->kind == FO_INIT_LIST_EXPR;
-  return outside != FO_DYNAMIC && preference(placer, node) == FO_DYNAMIC && !is_list ? FO_DYNAMIC
-                                                                                     : outside;
+ * so that no reference or object has to pass through the switch; but not around an lvalue, which
+ * may have no address: in `f()->packed /= 3` it goes around `f()`. */
+static FoRounding expression_mode(const Placer *placer, const FoNode *node, FoRounding outside) {
+  FoDemand demand = demand_of(placer, node);
+  if (demand.own || outside == FO_DYNAMIC)
+    return demand.own ?: outside;
+  /* A designator, or the parentheses of an initializer, are no expression either. */
+  bool has_value =
+      node->kind != FO_INIT_LIST_EXPR && node->kind != FO_UNEXPOSED_EXPR && !is_lvalue(node);
+  return has_value && preference(placer, node) == FO_DYNAMIC ? FO_DYNAMIC : outside;
 }
 
-/* A conversion that only an instance shows is right if all around it has the direction. */
-static void check_template(Placer *placer, FoNode *node, FoMode mode, GPtrArray *numbers) {
-  FoNeed need = need_of(placer, node);
-  bool is_misplaced = fo_round_may_compute(node) && mode != need.scope;
-  if (need.scope != FO_DYNAMIC && (is_misplaced || !fo_round_find_parameter(node, need, numbers)))
-    fail(placer, node,
-         "this depends on a template parameter in a way that hides which operations take the "
-         "direction; give its value to a variable outside the pragma's scope");
+static void check_template(Placer *placer, FoNode *node, GPtrArray *numbers) {
+  FoDemand demand = demand_of(placer, node);
+  if (demand.scope != FO_DYNAMIC && !fo_round_find_numbers(node, demand, numbers))
+    fail(
+        placer, node,
+        "this depends on a template parameter in a way that hides whether its arguments are "
+        "converted; cast each to the type of its parameter, or call it outside the pragma's scope");
 }
 
-static void place(Placer *placer, FoNode *node, FoMode mode) {
-  if (need_of(placer, node).is_apart && node != placer->scope->node)
+static void place(Placer *placer, FoNode *node, FoRounding mode) {
+  if (demand_of(placer, node).is_apart && node != placer->scope->node)
     return;
-  check_template(placer, node, mode, placer->scope->numbers);
+  check_template(placer, node, placer->scope->numbers);
   if (fo_kind_is_expression(node->kind)) {
-    FoMode outside = mode;
+    FoRounding outside = mode;
     mode = expression_mode(placer, node, outside);
     if (mode != outside)
       switch_expression(placer, node, outside, mode);
@@ -272,7 +317,7 @@ static void place(Placer *placer, FoNode *node, FoMode mode) {
     return;
   }
   FO_FOR_CHILDREN (child, node)
-    if (is_substatement(child) && !need_of(placer, child).is_apart)
+    if (is_substatement(child) && !demand_of(placer, child).is_apart)
       place_alone(placer, child, mode);
     else
       place(placer, child, mode);
@@ -283,34 +328,64 @@ static void place_jump(Placer *placer, FoNode *jump) {
   while (is_label(around))
     around = around->parent;
   FoSwitchKind kind = around->kind == FO_COMPOUND_STMT ? FO_SWITCH_BEFORE : FO_SWITCH_JUMP;
-  if (jump->kind == FO_RETURN_STMT && need_of(placer, jump).all)
+  if (jump->kind == FO_RETURN_STMT && demand_of(placer, jump).all)
     kind = FO_SWITCH_RETURN;
   add_switch(placer, kind, jump, mode_at(placer, jump), mode_at(placer, fo_cfg_jump_target(jump)));
 }
 
-/* `do { ... } while (0)` is no loop. */
+bool fo_round_is_directed_block(const FoNode *node, const FoDemand *demands) {
+  FoDemand demand = demands[node - node->tree->root];
+  return (node->kind == FO_COMPOUND_STMT || (node->kind == FO_DO_STMT && !fo_node_repeats(node))) &&
+         demand.all > FO_DYNAMIC && !demand.has_undirected && !demand.stays_dynamic;
+}
+
+/* Whether the block holds several directed blocks and nothing else. They share one saved mode. */
+static bool is_run(const FoNode *node, const FoDemand *demands) {
+  if (node->kind != FO_COMPOUND_STMT || node->parent->kind == FO_STATEMENT_EXPR)
+    return false;
+  FO_FOR_CHILDREN (child, (FoNode *)node)
+    if (!fo_round_is_directed_block(child, demands))
+      return false;
+  return fo_node_next(node + 1) != NULL;
+}
+
 /* A loop around directed blocks takes their direction if the rest of it cannot tell. */
 static bool starts_scope(const Placer *placer, const FoNode *node) {
-  FoNeed need = need_of(placer, node);
-  if (need.all <= FO_DYNAMIC)
+  FoDemand demand = demand_of(placer, node);
+  if (demand.all <= FO_DYNAMIC)
     return false;
-  if (need.scope != FO_DYNAMIC)
-    return node->kind == FO_COMPOUND_STMT || (need.is_apart && node->kind != FO_TRY_STMT);
+  if (demand.scope != FO_DYNAMIC)
+    return node->kind == FO_COMPOUND_STMT || (demand.is_apart && node->kind != FO_TRY_STMT);
+  if (is_run(node, placer->demands))
+    return true;
   /* A loop's hints, as from `#pragma unroll`, make an unexposed statement around it. */
   bool is_loop = fo_node_repeats(node) || (node->kind == FO_WRAPPER_STMT && node->size > 1 &&
                                            fo_node_repeats(fo_node_last_child(node)));
-  return is_loop && !need.has_undirected &&
-         fo_mode_is_directed(placer->preferred[node - placer->root]);
+  return is_loop && !demand.has_undirected &&
+         fo_rounding_is_directed(placer->preferred[node - placer->root]);
+}
+
+/* A lambda is constexpr if it can be, and a constexpr function may call it only then. */
+static bool is_constexpr(Placer *placer, FoNode *node) {
+  const FoNode *function = fo_node_function(node);
+  while (function &&
+         !(function->kind == FO_LAMBDA_EXPR ? fo_function_says((FoNode *)function, "constexpr")
+                                            : fo_decl_is(function->decl, FO_IS_CONSTEXPR)))
+    function = fo_node_function(function);
+  if (function && !fo_macro_named(node->tree->unit, "__cpp_generic_lambdas"))
+    fail(placer, node, "a constexpr function cannot hold a switch before C++14; declare it inline");
+  return function != NULL;
 }
 
 static void find_scopes(Placer *placer, FoNode *node, unsigned depth, bool is_covered) {
-  is_covered &= !need_of(placer, node).is_apart && !fo_kind_is_function(node->kind);
+  is_covered &= !demand_of(placer, node).is_apart && !fo_kind_is_function(node->kind);
   is_covered |= node->kind == FO_LAMBDA_EXPR && placer->modes[node - placer->root];
   if (!is_covered && starts_scope(placer, node)) {
     FoArena *arena = node->tree->arena;
     placer->scope = FO_NEW(arena, FoRoundScope);
-    *placer->scope = (FoRoundScope){node, need_of(placer, node).forks, depth++,
-                                    fo_arena_array(arena, sizeof(FoSwitch)), fo_arena_list(arena)};
+    *placer->scope =
+        (FoRoundScope){node,    demand_of(placer, node).follows_openmp,  is_constexpr(placer, node),
+                       depth++, fo_arena_array(arena, sizeof(FoSwitch)), fo_arena_list(arena)};
     placer->jumps = fo_arena_list(arena);
     g_ptr_array_add(placer->plan.scopes, placer->scope);
     place_alone(placer, node, FO_DYNAMIC);
@@ -318,9 +393,9 @@ static void find_scopes(Placer *placer, FoNode *node, unsigned depth, bool is_co
       place_jump(placer, jump);
     is_covered = true;
   }
-  if (!is_covered && need_of(placer, node).scope != FO_DYNAMIC && node->kind == FO_CALL_EXPR)
-    check_template(placer, node, need_of(placer, node).own, NULL);
-  if (!is_covered && fo_mode_is_directed(need_of(placer, node).own))
+  if (!is_covered && demand_of(placer, node).own == FO_DYNAMIC)
+    check_template(placer, node, fo_arena_list(node->tree->arena));
+  if (!is_covered && fo_rounding_is_directed(demand_of(placer, node).own))
     fail(placer, node,
          "this operation takes the direction but is not in a function's body, so no switch can "
          "precede it; move it into a function");
@@ -328,13 +403,13 @@ static void find_scopes(Placer *placer, FoNode *node, unsigned depth, bool is_co
     find_scopes(placer, child, depth, is_covered);
 }
 
-FoRoundPlan fo_round_plan(const FoCode *code, const FoNeed *needs) {
+FoRoundPlan fo_round_plan(const FoCode *code, const FoDemand *demands) {
   FoArena *arena = code->tree->arena;
   FoNode *root = code->tree->root;
   Placer placer = {root,
-                   needs,
-                   fo_arena_alloc(arena, root->size * sizeof(FoMode)),
-                   fo_arena_alloc(arena, root->size * sizeof(FoMode)),
+                   demands,
+                   fo_arena_alloc(arena, root->size * sizeof(FoRounding)),
+                   fo_arena_alloc(arena, root->size * sizeof(FoRounding)),
                    fo_arena_list(arena),
                    .plan = {.scopes = fo_arena_list(arena)}};
   FO_FOR_SUBTREE (node, root)

@@ -2,7 +2,8 @@
 #ifndef FO_ROUNDING_SWITCHES_H
 #define FO_ROUNDING_SWITCHES_H
 
-#include "rounding/needs.h"
+#include "facts/modes.h"
+#include "facts/plan.h"
 
 typedef enum {
   FO_SWITCH_BEFORE,  /* Before a statement of a block. */
@@ -12,22 +13,24 @@ typedef enum {
   FO_SWITCH_RETURN,  /* Between computing the result and returning it. */
   FO_SWITCH_EFFECT,  /* There and back, around an expression whose value is not used. */
   FO_SWITCH_VALUE,   /* Likewise, around one whose value is. */
+  FO_SWITCH_KEPT,    /* Likewise, if it makes objects that must outlive it. */
   FO_SWITCH_ADDRESS, /* Likewise, around an lvalue. */
 } FoSwitchKind;
 
 typedef struct {
   FoSwitchKind kind;
   FoNode *node;
-  FoMode from, to;
+  FoRounding from, to;
 } FoSwitch;
 
 /* A statement that becomes a region. It starts and ends in the dynamic mode. */
 typedef struct {
   FoNode *node;       /* A block; or a loop around blocks, or the work of an OpenMP construct. */
   bool forks;         /* The pragma of such a construct stands right before it. */
+  bool is_constexpr;  /* Its function is. */
   unsigned depth;     /* How many others lie around it. */
   GArray *switches;   /* FoSwitch, each before those inside it. */
-  GPtrArray *numbers; /* The names of the template parameters that must not be classes. */
+  GPtrArray *numbers; /* FoNode: what a template must not give the type of a class. */
 } FoRoundScope;
 
 typedef struct {
@@ -35,6 +38,21 @@ typedef struct {
   FoReason problem;
 } FoRoundPlan;
 
-FoRoundPlan fo_round_plan(const FoCode *code, const FoNeed *needs);
+FoRoundPlan fo_round_plan(const FoCode *code, const FoDemand *demands);
+
+/* Whether the expression makes an object that a block around it would end too soon. */
+bool fo_round_makes_object(const FoNode *value);
+
+/* The value's type, if a variable of it can be declared at the start of the scope; else NULL. */
+const FoType *fo_round_kept_type(const FoNode *value);
+
+/* Whether the statement is a block that can start and end in a direction. */
+bool fo_round_is_directed_block(const FoNode *node, const FoDemand *demands);
+
+/* templates.c */
+
+/* Adds the nodes whose types must be no classes for `node` to be lowered rightly. False if that
+ * would not be enough. */
+bool fo_round_find_numbers(FoNode *node, FoDemand demand, GPtrArray *numbers);
 
 #endif

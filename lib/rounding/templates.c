@@ -1,83 +1,92 @@
-/* FENV_ROUND in a template, where the tree shows neither conversions nor which operators are
- * calls. Code is lowered as for built-in types, and the output asserts that it gets no others. */
-#include "rounding/needs.h"
-#include "syntax/tree.h"
+/* What must hold of a template's arguments for its lowered code to be right. An operator of a class
+ * is a function, which must see the dynamic mode, so the output asserts that it gets none. */
+#include "facts/conversions.h"
+#include "rounding/switches.h"
 
-bool fo_round_is_dependent(const FoNode *node) {
-  return node->tree->unit->is_cxx && fo_kind_is_expression(node->kind) &&
-         node->kind != FO_THIS_EXPR && fo_type_is_dependent(node->type);
+/* An operator's result, or that of a library function, is a number if its operands are. */
+static void add_number(FoNode *node, GPtrArray *numbers) {
+  if (node && fo_conversions_may_be_number(node->type) &&
+      !fo_dependent_operator(fo_node_strip(node)).right)
+    g_ptr_array_add(numbers, node);
 }
 
-static const FoType *result_type(const FoNode *statement) {
-  return fo_decl_result(fo_node_function(statement)->decl);
-}
-
-bool fo_round_may_compute(const FoNode *node) {
-  if (!node->tree->unit->is_cxx || node->size == 1 || node->is_unevaluated)
-    return false;
-  bool takes_dependent = fo_round_is_dependent(fo_node_last_child(node));
-  switch (node->kind) {
-  case FO_RETURN_STMT:
-    return takes_dependent || fo_type_is_dependent(result_type(node));
-  case FO_VAR_DECL:
-    return fo_node_initializer(node) && (takes_dependent || fo_type_is_dependent(node->type));
-  case FO_CALL_EXPR: /* An operator is a call if some overload of it is in sight. */
-    return fo_dependent_operator(node).sign != NULL;
-  case FO_UNARY_OPERATOR:
-    return fo_node_is_increment(node) && takes_dependent;
-  case FO_BINARY_OPERATOR:
-  case FO_COMPOUND_ASSIGNMENT:
-  case FO_CONDITIONAL_OPERATOR:
-  case FO_C_CAST_EXPR:
-  case FO_STATIC_CAST_EXPR:
-  case FO_FUNCTIONAL_CAST_EXPR:
-    return takes_dependent || fo_round_is_dependent(node);
-  default:
-    return false;
+/* Whether every floating value in the expression has one dependent type, or may have. */
+static bool is_of_one_type(const FoNode *value, const FoType **type) {
+  FO_FOR_SUBTREE (part, (FoNode *)value) {
+    if (!fo_kind_is_expression(part->kind) || part->type->kind == FO_TYPE_UNKNOWN)
+      continue;
+    if (fo_type_is_floating(part->type))
+      return false;
+    if (fo_conversions_may_be_number(part->type)) {
+      if (*type && !fo_type_same(*type, part->type))
+        return false;
+      *type = part->type;
+    }
+    if (fo_node_is_cast(part) || (part->kind == FO_CALL_EXPR && fo_call_argument_count(part) < 0))
+      part = fo_node_skip(part);
   }
-}
-
-/* The type that pointers, references and arrays lead to, as it was written. */
-static const FoType *innermost(const FoType *type) {
-  while (!type->sugar &&
-         (fo_type_is_array(type) || fo_type_is_reference(type) || type->kind == FO_TYPE_POINTER))
-    type = fo_type_inner(type);
-  return fo_type_unqualified(type);
-}
-
-static bool add_parameter(const FoType *type, GPtrArray *names) {
-  type = innermost(type);
-  if (!fo_type_is_dependent(type))
-    return true;
-  const char *canonical = fo_type_spelling(type->bare);
-  const char *name = fo_type_spelling(type);
-  if (!g_str_has_prefix(canonical, "type-parameter-") || strchr(canonical, ':') ||
-      g_str_has_prefix(name, "auto"))
-    return false;
-  if (!g_ptr_array_find_with_equal_func(names, name, g_str_equal, NULL))
-    g_ptr_array_add(names, (char *)name);
   return true;
 }
 
-bool fo_round_find_parameter(const FoNode *node, FoNeed need, GPtrArray *names) {
-
-  if (!node->tree->unit->is_cxx || node->is_unevaluated)
-    return true;
-  if (node->kind == FO_CALL_EXPR)
-    return need.own == need.scope || !fo_round_is_dependent(node);
-  if (node->kind == FO_RETURN_STMT && fo_round_may_compute(node)) {
-    const FoType *result = result_type(node)->bare;
-    bool is_value = fo_type_is_floating(result) || fo_type_is_integer(result) ||
-                    result->kind == FO_TYPE_DEPENDENT;
-    return is_value && add_parameter(result_type(node), names);
+/* Whether the call may reach a function with a floating parameter, or one that takes the direction.
+ * The other functions of the library have an overload for each type. */
+static bool may_round_number(const FoNode *callee) {
+  const FoNode *name = fo_node_skip(callee);
+  g_autoptr(GPtrArray) functions = g_ptr_array_new();
+  if (name->kind == FO_OVERLOADS_REF)
+    g_ptr_array_extend(functions, fo_node_overloads(name), NULL, NULL);
+  else if (fo_kind_is_function(fo_decl_kind(callee->decl)))
+    g_ptr_array_add(functions, callee->decl);
+  FO_FOR_EACH (FoDecl, found, functions) {
+    const FoDecl *function = fo_decl_definition(found) ?: found;
+    if (fo_decl_is(function, FO_IS_SYSTEM) && function->kind != FO_METHOD_DECL) {
+      if (callee->kind == FO_NAME_EXPR &&
+          (fo_library_traits(fo_decl_name(function)) & FO_TAKES_DIRECTION))
+        return true;
+      continue;
+    }
+    FO_FOR_EACH (FoDecl, parameter, fo_decl_parameters(function))
+      if (fo_type_is_floating(fo_type_referent(fo_decl_type(parameter))))
+        return true;
   }
-  FoDecl *named = node->decl;
-  if (node->kind == FO_OVERLOADS_REF ||
-      (node->kind == FO_NAME_EXPR && fo_node_skip(node)->kind == FO_OVERLOADS_REF) ||
-      fo_kind_is_function(fo_decl_kind(named)))
+  return false;
+}
+
+/* The arguments of a call that is resolved later are converted in the dynamic mode. That is right
+ * as long as nothing has another floating type than the rest. */
+static bool may_convert_arguments(FoNode *call) {
+  bool has_callee = call->kind == FO_CALL_EXPR && fo_call_argument_count(call) >= 0;
+  const FoType *type = NULL;
+  FO_FOR_CHILDREN (argument, call)
+    if (fo_kind_is_expression(argument->kind) && !(has_callee && argument == call + 1) &&
+        (!is_of_one_type(argument, &type) ||
+         (has_callee && !fo_conversions_is_class(argument->type) && may_round_number(call + 1))))
+      return true;
+  return false;
+}
+
+bool fo_round_find_numbers(FoNode *node, FoDemand demand, GPtrArray *numbers) {
+  if (!node->tree->unit->is_cxx || node->is_unevaluated || node->is_constant)
     return true;
-  bool has_own_type = node->kind == FO_VAR_DECL || node->kind == FO_C_CAST_EXPR ||
-                      node->kind == FO_STATIC_CAST_EXPR || node->kind == FO_FUNCTIONAL_CAST_EXPR ||
-                      node->kind == FO_MEMBER_EXPR || node->kind == FO_NAME_EXPR;
-  return !has_own_type || add_parameter(node->type, names);
+  FoDependent operation = fo_dependent_operator(node);
+  bool is_list = node->kind == FO_UNEXPOSED_EXPR && node->type->kind == FO_TYPE_NONE &&
+                 !fo_conversions_destination(node).type;
+  if (is_list || (demand.own == FO_DYNAMIC && fo_call_is_dependent(node)))
+    return !may_convert_arguments(node);
+  if (demand.own == FO_DYNAMIC || (operation.sign && fo_is_one_of(operation.sign, ", &")))
+    return true;
+  if (operation.sign) {
+    add_number(operation.left, numbers);
+    add_number(operation.right, numbers);
+  } else if (fo_call_is_dependent(node) && fo_call_argument_count(node) >= 0) {
+    for (FoNode *argument = fo_call_argument(node, 0); argument; argument = fo_node_next(argument))
+      add_number(argument, numbers);
+  } else if (node->kind == FO_VAR_DECL || demand.own) {
+    if (node->type->sugar != FO_BY_AUTO && node->type->kind != FO_TYPE_UNDEDUCED &&
+        !fo_type_is_reference(node->type))
+      add_number(node, numbers);
+    if (demand.own && node->size > 1)
+      add_number(fo_node_last_child(node), numbers);
+  }
+  return true;
 }

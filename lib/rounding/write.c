@@ -1,6 +1,7 @@
 /* Writes the switches of the rounding mode as plain calls of fegetround and fesetround, which the
  * later stages, and the reader, can follow. */
 #include "rounding/write.h"
+#include "facts/conversions.h"
 #include "syntax/macro.h"
 
 typedef struct {
@@ -8,26 +9,59 @@ typedef struct {
   FoSource *source;
   FoArena *arena;
   const char *saved; /* The variable for the dynamic mode. */
-  unsigned count;    /* Of the other variables so far. */
+  const FoRoundScope *scope;
+  unsigned count; /* Of the other variables so far. */
 } Writer;
 
 static const FoLayer LAYER = FO_LAYER_JUMP;
 
-static const char *new_name(const Writer *writer, const char *wish, unsigned number) {
-  const char *name = number ? fo_arena_printf(writer->arena, "%s_%u", wish, number + 1) : wish;
-  while (fo_unit_count_word(writer->source->unit, name) > 0)
-    name = fo_arena_printf(writer->arena, "%s_", name);
+const char *fo_round_direction(const FoDirective *directive) {
+  static const char PREFIX[] = "STDC FENV_ROUND";
+  if (directive->kind != FO_PRAGMA || directive->dead ||
+      !g_str_has_prefix(directive->words, PREFIX))
+    return NULL;
+  const char *rest = directive->words + strlen(PREFIX);
+  return fo_is_word_byte(*rest) ? NULL : rest + (*rest == ' ');
+}
+
+const char *fo_round_name(FoSource *source, const char *wish, unsigned number) {
+  FoArena *arena = source->unit->arena;
+  const char *name = number ? fo_arena_printf(arena, "%s_%u", wish, number + 1) : wish;
+  while (fo_unit_count_word(source->unit, name) > 0)
+    name = fo_arena_printf(arena, "%s_", name);
   return name;
 }
 
+const char *fo_round_apart(FoNode *node, const char *text) {
+  bool touches = fo_is_word_byte(node->tree->source->text[MAX(fo_node_span(node).begin, 1) - 1]);
+  return touches ? fo_arena_printf(node->tree->arena, " %s", text) : text;
+}
+
+const char *fo_round_text(FoNode *node) {
+  FoSpan span = fo_node_span(node);
+  return fo_arena_copy(node->tree->arena, node->tree->source->text + span.begin,
+                       span.end - span.begin);
+}
+
+/* A scope inside another has names of its own, for -Wshadow. */
+static const char *new_name(const Writer *writer, const char *wish, unsigned number) {
+  unsigned depth = writer->scope->depth;
+  return fo_round_name(writer->source,
+                       depth ? fo_arena_printf(writer->arena, "%s%u", wish, depth + 1) : wish,
+                       number);
+}
+
 /* The calls, with `separator` between them. */
-static const char *switch_text(const Writer *writer, FoMode from, FoMode to,
+static const char *switch_text(const Writer *writer, FoRounding from, FoRounding to,
                                const char *separator) {
-  const char *set = fo_arena_printf(writer->arena, "fesetround(%s)",
-                                    to == FO_DYNAMIC ? writer->saved : fo_mode_name(to));
+  bool is_constexpr = writer->scope->is_constexpr;
+  const char *set = fo_arena_printf(writer->arena, "%s(%s)",
+                                    is_constexpr ? "::fenv_outline::set_round" : "fesetround",
+                                    to == FO_DYNAMIC ? writer->saved : fo_rounding_name(to));
   if (from != FO_DYNAMIC)
     return set;
-  return fo_arena_printf(writer->arena, "%s = fegetround()%s%s", writer->saved, separator, set);
+  return fo_arena_printf(writer->arena, "%s = %s()%s%s", writer->saved,
+                         is_constexpr ? "::fenv_outline::get_round" : "fegetround", separator, set);
 }
 
 static const char *indent_at(const Writer *writer, unsigned offset) {
@@ -158,17 +192,39 @@ static FoSpan statement_span(Writer *writer, FoNode *statement, bool with_pragma
                   statement_end(writer, statement)};
 }
 
-/* The type for a variable that takes the node's value. An implicit conversion is then made by the
- * initialization. */
-static const char *type_for(const Writer *writer, const FoNode *node) {
-  const FoType *type = node->type->bare;
+static Writer writer_for(FoEditor *editor, const FoNode *node) {
+  return (Writer){.editor = editor, .source = editor->source, .arena = node->tree->arena};
+}
+
+bool fo_round_reach(FoEditor *editor, FoNode *statement) {
+  Writer writer = writer_for(editor, statement);
+  return reach(&writer, statement);
+}
+
+void fo_round_wrap(FoEditor *editor, FoNode *first, FoNode *last, const char *declaration) {
+  Writer writer = writer_for(editor, first);
+  FoSpan span = {statement_begin(&writer, first), statement_end(&writer, last)};
+  const char *indent = indent_at(&writer, span.begin);
+  fo_edit_span(editor, span, FO_LAYER_LOOP,
+               fo_text_wrap(editor, fo_arena_printf(writer.arena, "{%s\n%s", declaration, indent),
+                            fo_arena_printf(writer.arena, "\n%s}", indent)));
+}
+
+static const char *type_name(const FoType *type) {
   if (type->kind == FO_TYPE_ATOMIC)
-    type = fo_type_inner(type)->bare;
-  if ((type->kind >= FO_TYPE_CHAR && type->kind <= FO_TYPE_LONG_DOUBLE &&
-       type->kind != FO_TYPE_ENUM) ||
-      type->kind == FO_TYPE_COMPLEX || type->kind == FO_TYPE_FLOAT16 ||
-      type->kind == FO_TYPE_FLOAT128)
-    return fo_type_spelling(type);
+    type = fo_type_inner(type);
+  return fo_conversions_typedef(type) ?: fo_type_spelling(type->bare);
+}
+
+const char *fo_round_conversion_type(const FoNode *node) {
+  bool converts = fo_node_is_implicit(node) && fo_type_is_floating(node->type) &&
+                  !fo_type_is_vector(node->type) &&
+                  !fo_type_same(node->type, fo_node_strip(node)->type);
+  return converts ? type_name(node->type) : NULL;
+}
+
+/* A deduced type follows the user's typedefs and macros. */
+static const char *deduced_type(const Writer *writer) {
   return writer->source->unit->is_cxx ? "auto" : "__extension__ __auto_type";
 }
 
@@ -178,43 +234,51 @@ static void switch_in_return(Writer *writer, const FoSwitch *change) {
   if (!is_written(writer, keyword, false) || !fo_editor_reach(writer->editor, value))
     return;
   const char *name = new_name(writer, "fenv_result", 0);
-  const char *type = type_for(writer, value);
-  /* In a template the conversion to the result's type does not show. */
-  if (fo_round_may_compute(change->node))
-    type = fo_type_spelling(fo_decl_result(fo_node_function(value)->decl));
+  FoDestination to = fo_conversions_destination(value);
+  const char *type = to.type && !fo_type_is_dependent(to.type) ? to.name ?: type_name(to.type)
+                                                               : fo_round_conversion_type(value);
   wrap(writer, statement_span(writer, change->node, false), "{ ",
        fo_arena_printf(writer->arena, " %s; return %s; }",
                        switch_text(writer, change->from, change->to, "; "), name));
   fo_edit_span(writer->editor, writer->source->tokens[keyword].span, LAYER,
-               fo_text_of(writer->editor, "%s %s =", type, name));
+               fo_text_of(writer->editor, "%s %s =", type ?: deduced_type(writer), name));
   while (fo_node_is_implicit(value))
     value++;
   if (fo_node_is_binary(value, FO_OP_COMMA))
     wrap(writer, fo_node_span(value), "(", ")");
 }
 
+static const char *kept_name(const Writer *writer, const FoSwitch *change) {
+  return new_name(writer, "fenv_kept", change - (FoSwitch *)writer->scope->switches->data);
+}
+
 /* The copies of a macro's argument must get the same text, so the name tells only the nesting. */
 static void switch_in_expression(Writer *writer, const FoSwitch *change, unsigned nesting) {
   FoArena *arena = writer->arena;
+  bool is_cxx = writer->source->unit->is_cxx;
   const char *there = switch_text(writer, change->from, change->to, ", ");
   const char *back = switch_text(writer, change->to, change->from, ", ");
   const char *name = new_name(writer, "fenv_value", nesting);
+  const char *type = change->to == FO_DYNAMIC ? NULL : fo_round_conversion_type(change->node);
+  const char *cast = type ? fo_arena_printf(arena, "(%s)", type) : "";
   const char *before = fo_arena_printf(arena, "(%s, (void)(", there);
   const char *after = fo_arena_printf(arena, "), %s, (void)0)", back);
   if (change->kind == FO_SWITCH_VALUE) {
-    const char *type = type_for(writer, change->node);
-    bool converts = fo_node_is_implicit(change->node) && change->to != FO_DYNAMIC;
-    bool touches = fo_is_word_byte(writer->source->text[fo_node_span(change->node).begin - 1]);
-    before = fo_arena_printf(arena, "%s__extension__({ %s %s = (%s, %s", touches ? " " : "", type,
-                             name, there, converts ? fo_arena_printf(arena, "(%s)(", type) : "");
-    after = fo_arena_printf(arena, "%s); %s; %s; })", converts ? ")" : "", back, name);
+    before = fo_arena_printf(arena, "__extension__({ %s %s = (%s, %s(",
+                             is_cxx ? "auto" : "__auto_type", name, there, cast);
+    after = fo_arena_printf(arena, ")); %s; %s; })", back, name);
   } else if (change->kind == FO_SWITCH_ADDRESS) {
-    before = fo_arena_printf(arena, "(*__extension__({ %s %s = (%s, &",
-                             writer->source->unit->is_cxx ? "auto" : "__auto_type", name, there);
-    after = fo_arena_printf(arena, "); %s; %s; }))", back, name);
+    before = fo_arena_printf(arena, "(*__extension__({ auto %s = (%s, __builtin_addressof(", name,
+                             there);
+    after = fo_arena_printf(arena, ")); %s; %s; }))", back, name);
+  } else if (change->kind == FO_SWITCH_KEPT) {
+    name = kept_name(writer, change);
+    before = fo_arena_printf(arena, "(__extension__({ %s; }), %s = %s(", there, name, cast);
+    after = fo_arena_printf(arena, "), __extension__({ %s; }), %s%s)", back,
+                            is_cxx && fo_type_is_floating(change->node->type) ? "+" : "", name);
   }
   fo_edit_node(writer->editor, change->node, FO_LAYER_FENCE,
-               fo_text_wrap(writer->editor, before, after));
+               fo_text_wrap(writer->editor, fo_round_apart(change->node, before), after));
 }
 
 static void switch_around(Writer *writer, const FoSwitch *change, bool with_pragmas) {
@@ -293,15 +357,60 @@ static void turn_access_on(Writer *writer, FoNode *block, GHashTable *replaced) 
   }
 }
 
-/* What a scope opens with. A class's operators are functions, which see the dynamic mode. */
-static const char *declarations(const Writer *writer, const FoRoundScope *scope, const char *gap) {
+/* The last declaration in the scope that the node's text names, or NULL. */
+static FoNode *last_declared(const Writer *writer, FoNode *node) {
+  FoNode *last = node->kind == FO_VAR_DECL ? node : NULL;
+  FO_FOR_SUBTREE (part, node)
+    if (part->target && part->target > last && fo_node_holds(writer->scope->node, part->target))
+      last = part->target;
+  return last;
+}
+
+/* Returns the assertion if it belongs at the start of the scope. Else it follows the declaration.
+ */
+static const char *assert_number(Writer *writer, FoNode *node, GHashTable *asserted) {
+  const FoType *type = fo_type_unqualified(fo_type_referent(node->type));
+  const char *name = fo_type_spelling(type);
+  FoNode *declared = NULL;
+  if (type->kind != FO_TYPE_DEPENDENT || strstr(name, "auto") || strstr(name, "decltype") ||
+      fo_tree_find(node->tree, fo_type_declaration(type))) {
+    if (!fo_editor_reach(writer->editor, node))
+      return NULL;
+    name = node->kind == FO_VAR_DECL ? fo_node_name(node) : fo_round_text(node);
+    declared = last_declared(writer, node);
+  }
+  if (!g_hash_table_add(asserted, fo_arena_printf(writer->arena, "%p %s", (void *)declared, name)))
+    return NULL;
+  const char *text = fo_arena_printf(writer->arena, " FENV_ASSERT_BUILT_IN(%s);", name);
+  if (!declared)
+    return text + 1;
+  FoNode *statement = declared->parent;
+  FoNode *loop = fo_node_is_loop(statement) ? statement : statement->parent;
+  FoNode *body = fo_node_is_loop(loop) ? fo_node_last_child(loop) : NULL;
+  if (body && reach(writer, body))
+    fo_round_wrap(writer->editor, body, body, text);
+  else if (reach(writer, statement))
+    wrap(writer, statement_span(writer, statement, false), "", text);
+  return NULL;
+}
+
+/* What a scope opens with. */
+static const char *declarations(Writer *writer, const FoRoundScope *scope, const char *gap) {
   GString *text = fo_arena_string(writer->arena);
-  FO_FOR_EACH (const char, name, scope->numbers)
-    g_string_append_printf(text,
-                           "static_assert(!__is_class(%s) && !__is_union(%s), \"FENV_ROUND was "
-                           "applied for built-in types\");%s",
-                           name, name, gap);
-  g_string_append_printf(text, "int %s;%s", writer->saved, gap);
+  GHashTable *asserted = fo_arena_table(writer->arena, g_str_hash, g_str_equal);
+  FO_FOR_EACH (FoNode, number, scope->numbers) {
+    const char *assertion = assert_number(writer, number, asserted);
+    if (assertion)
+      g_string_append_printf(text, "%s%s", assertion, gap);
+  }
+  const char *start = scope->is_constexpr ? " = 0" : "";
+  for (unsigned i = 0; i < scope->switches->len; i++) {
+    const FoSwitch *change = &g_array_index(scope->switches, FoSwitch, i);
+    if (change->kind == FO_SWITCH_KEPT)
+      g_string_append_printf(text, "%s %s%s;%s", type_name(change->node->type),
+                             kept_name(writer, change), start, gap);
+  }
+  g_string_append_printf(text, "int %s%s;%s", writer->saved, start, gap);
   return text->str;
 }
 
@@ -338,8 +447,9 @@ static unsigned add_block(Writer *writer, const FoRoundScope *scope) {
 
 void fo_emit_round_scope(FoEditor *editor, const FoCode *code, const FoRoundScope *scope,
                          GHashTable *replaced) {
-  Writer writer = {editor, editor->source, code->tree->arena, NULL, 0};
-  writer.saved = new_name(&writer, "fenv_mode", scope->depth);
+  Writer writer = writer_for(editor, scope->node);
+  writer.scope = scope;
+  writer.saved = new_name(&writer, "fenv_mode", 0);
   unsigned written = 0;
   if (scope->node->kind == FO_COMPOUND_STMT)
     open_block(&writer, code, scope, replaced);
@@ -364,11 +474,21 @@ static bool includes_fenv(const FoSource *source, unsigned before, GHashTable *s
   return false;
 }
 
-void fo_emit_fenv_include(FoEditor *editor, const FoItem *item) {
+void fo_emit_round_support(FoEditor *editor, const FoItem *item, const FoRoundScope *scope,
+                           GHashTable *given) {
   g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+  FoSource *source = item->source;
   unsigned offset = fo_layout_before(item, true);
-  if (!includes_fenv(item->source, offset, seen))
+  GString *text = fo_arena_string(editor->arena);
+  if (g_hash_table_add(given, "fenv.h") && !includes_fenv(source, offset, seen))
+    g_string_append(text, "#include <fenv.h>\n\n");
+  const char *parts[] = {scope->is_constexpr ? "FENV_CONSTEXPR_ROUND" : NULL,
+                         scope->numbers->len > 0 ? "FENV_ASSERT_BUILT_IN" : NULL};
+  for (size_t i = 0; i < G_N_ELEMENTS(parts); i++)
+    if (parts[i] && g_hash_table_add(given, (char *)parts[i]))
+      g_string_append_printf(text, "%s\n\n", fo_runtime_part(source, parts[i]));
+  if (text->len > 0)
     fo_edit_span(editor, (FoSpan){offset, offset}, FO_LAYER_MOVE,
-                 fo_text_of(editor, "%s#include <fenv.h>\n\n",
-                            fo_source_line_start(item->source, offset) == offset ? "" : "\n"));
+                 fo_text_of(editor, "%s%s",
+                            fo_source_line_start(source, offset) == offset ? "" : "\n", text->str));
 }

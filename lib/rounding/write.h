@@ -5,10 +5,35 @@
 #include "edit/output.h"
 #include "rounding/switches.h"
 
-/* round_constants.c */
-void fo_emit_constant(FoEditor *editor, const FoConstant *constant);
+/* prepare.c */
 
-/* round.c */
+/* Writes out the conversions that take a direction and have no node, and joins blocks. */
+void fo_emit_round_forms(FoEditor *editor, const FoCode *code, const FoDemand *demands);
+
+/* Puts each C++ operation that has a direction and stands in no function's body into a lambda. */
+void fo_emit_round_lambdas(FoEditor *editor, const FoCode *code, const FoDemand *demands);
+
+/* write.c */
+
+/* The direction of a FENV_ROUND pragma, as written; NULL for any other directive. */
+const char *fo_round_direction(const FoDirective *directive);
+
+/* `wish`, with a number unless that is 0, such that nothing in the unit has the name. */
+const char *fo_round_name(FoSource *source, const char *wish, unsigned number);
+
+const char *fo_round_text(FoNode *node);
+
+/* `text`, after a space if it would otherwise join the word before the node. */
+const char *fo_round_apart(FoNode *node, const char *text);
+
+/* Whether text can go before and after the statement. If not, a macro is to be written out. */
+bool fo_round_reach(FoEditor *editor, FoNode *statement);
+
+/* Puts a block around the statements, which opens with `declaration`. */
+void fo_round_wrap(FoEditor *editor, FoNode *first, FoNode *last, const char *declaration);
+
+/* If the node is an implicit conversion to a floating type: that type, spelled. Else NULL. */
+const char *fo_round_conversion_type(const FoNode *node);
 
 /* Makes the scope a region, with its switches. A FENV_ROUND pragma that it turns into FENV_ACCESS
  * is added to `replaced`. */
@@ -18,7 +43,9 @@ void fo_emit_round_scope(FoEditor *editor, const FoCode *code, const FoRoundScop
 /* Leaves a comment in place of a FENV_ROUND pragma. */
 void fo_emit_round_comment(FoEditor *editor, const FoDirective *pragma);
 
-/* Includes <fenv.h> before the item, unless its file has done so. */
-void fo_emit_fenv_include(FoEditor *editor, const FoItem *item);
+/* Puts <fenv.h> and the parts of runtime/round.h that the scope uses before the item. `given` has
+ * the names of those that its file has. */
+void fo_emit_round_support(FoEditor *editor, const FoItem *item, const FoRoundScope *scope,
+                           GHashTable *given);
 
 #endif

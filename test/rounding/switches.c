@@ -71,6 +71,22 @@ again:
     goto again;
 }
 
+static void side_by_side(void) {
+  y[2] = x[2] / 3;
+  {
+#pragma STDC FENV_ROUND FE_DOWNWARD
+    y[0] = x[0] / 3;
+  }
+  {
+#pragma STDC FENV_ROUND FE_UPWARD
+    y[1] = x[1] / 3;
+  }
+  {
+#pragma STDC FENV_ROUND FE_UPWARD
+    y[3] = x[3] / 3;
+  }
+}
+
 int main(void) {
   for (int i = 0; i < N; i++)
     x[i] = opaque(1);
@@ -85,4 +101,6 @@ int main(void) {
   COSTS(2, in_branch(1));
   COSTS(2, loop_of_gotos());
   EXPECT(y[0] == UP && y[N - 1] == UP);
+  COSTS(3, side_by_side());
+  EXPECT(y[0] == NEAR && y[1] == UP && y[2] == NEAR && y[3] == UP);
 }

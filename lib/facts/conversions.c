@@ -1,0 +1,226 @@
+/* Finds conversions that have no node. A template's instances may have them. So may another build
+ * of source that is rewritten in place, where `real` is no longer double. And libclang shows none
+ * after a designator, as in `{.narrow = x}`. */
+#include "facts/conversions.h"
+#include "facts/operations.h"
+#include "syntax/macro.h"
+
+bool fo_conversions_is_dependent(const FoNode *node) {
+  return node->tree->unit->is_cxx && fo_kind_is_expression(node->kind) &&
+         node->kind != FO_THIS_EXPR && fo_type_is_dependent(node->type);
+}
+
+static bool is_class_declaration(const FoDecl *decl) {
+  return fo_decl_kind(decl) == FO_CLASS_TEMPLATE_DECL || fo_kind_is_tag(fo_decl_kind(decl));
+}
+
+bool fo_conversions_is_class(const FoType *type) {
+  type = fo_type_referent(type);
+  return type->kind == FO_TYPE_RECORD ||
+         (type->kind == FO_TYPE_DEPENDENT &&
+          is_class_declaration(fo_type_declaration(type->canonical)));
+}
+
+bool fo_conversions_may_be_number(const FoType *type) {
+  return type->unit->is_cxx && fo_type_is_dependent(type) && !fo_conversions_is_class(type);
+}
+
+static bool is_real(const FoType *type) {
+  return type->kind >= FO_TYPE_FLOAT && type->kind <= FO_TYPE_IBM128;
+}
+
+/* The name that reaches the typedef from any function; NULL for a member of a class. */
+static const char *qualified_name(const FoDecl *decl) {
+  const char *name = fo_decl_name(decl);
+  for (const FoDecl *scope = fo_decl_parent(decl); scope; scope = fo_decl_parent(scope)) {
+    if (fo_kind_is_function(scope->kind))
+      break;
+    if (is_class_declaration(scope))
+      return NULL;
+    if (scope->kind == FO_NAMESPACE_DECL && !fo_decl_is(scope, FO_IS_UNNAMED))
+      name = fo_arena_printf(decl->unit->arena, "%s::%s", fo_decl_name(scope), name);
+  }
+  return name;
+}
+
+const char *fo_conversions_typedef(const FoType *type) {
+  if (!type->unit->config->in_place || !is_real(type))
+    return NULL;
+  for (; type->sugar == FO_BY_TYPEDEF; type = fo_type_desugar(type)) {
+    const char *name = qualified_name(fo_type_declaration(type));
+    if (name)
+      return name;
+  }
+  return NULL;
+}
+
+/* REAL, if the token calls `#define REAL float`. */
+static const char *type_macro_at(FoSource *source, unsigned token) {
+  const FoMacroCall *call = source->tokens[token].call;
+  const FoMacro *macro = call && call->first == token ? fo_macro_called(source->unit, call) : NULL;
+  if (!macro || macro->is_function_like || macro->body->len == 0 || macro->body->len > 2)
+    return NULL;
+  const char *last = macro->body->pdata[macro->body->len - 1];
+  return fo_is_one_of(last, "float double") &&
+                 fo_is_one_of(macro->body->pdata[0], "float double long")
+             ? macro->name
+             : NULL;
+}
+
+/* The typedef, or else the macro, that the type of a declaration or of its elements is named by. */
+static const char *declared_name(const FoType *type, const FoDecl *decl) {
+  unsigned offset;
+  FoSource *source = type->unit->config->in_place ? fo_decl_locate(decl, &offset) : NULL;
+  if (!source || source->is_system || type->sugar)
+    return fo_conversions_typedef(type);
+  fo_source_scan(source);
+  for (unsigned i = fo_source_token_at(source, offset); i-- > 0;) {
+    if (type_macro_at(source, i))
+      return type_macro_at(source, i);
+    if (fo_token_is_one_of(&source->tokens[i], "; { } float double"))
+      break;
+  }
+  return NULL;
+}
+
+const char *fo_conversions_written_type(const FoNode *node) {
+  FoSource *source = node->tree->source;
+  if (node->type->sugar || !is_real(node->type) || !source || !source->config->in_place)
+    return fo_conversions_typedef(node->type);
+  if (fo_node_is_cast(node) && !fo_node_is_implicit(node)) {
+    unsigned first = fo_node_first_token((FoNode *)node);
+    return type_macro_at(source, first + (node->kind == FO_C_CAST_EXPR) +
+                                     (node->kind == FO_STATIC_CAST_EXPR ? 2 : 0));
+  }
+  const FoNode *named = fo_node_strip(node);
+  while (named->kind == FO_SUBSCRIPT_EXPR || fo_node_is_unary(named, FO_OP_DEREF))
+    named = fo_node_strip(named + 1);
+  return declared_name(node->type, named->decl);
+}
+
+static FoDestination declared(const FoType *type, const FoDecl *decl) {
+  bool is_reference = fo_type_is_reference(type);
+  type = fo_type_referent(type);
+  bool is_deduced = type->sugar == FO_BY_AUTO || type->kind == FO_TYPE_UNDEDUCED;
+  if (is_deduced || !(is_real(type) || fo_conversions_may_be_number(type)))
+    return (FoDestination){0};
+  return (FoDestination){type, declared_name(type, decl), is_reference};
+}
+
+FoDestination fo_conversions_into(const FoDecl *decl) {
+  return decl ? declared(fo_decl_type(decl), decl) : (FoDestination){0};
+}
+
+static const FoNode *previous_sibling(const FoNode *node) {
+  FO_FOR_CHILDREN (child, node->parent)
+    if (fo_node_end(child) == node)
+      return child;
+  return NULL;
+}
+
+static const FoType *element_of(const FoType *type) {
+  while (fo_type_is_array(type))
+    type = fo_type_inner(type);
+  return type;
+}
+
+/* `designation` is the whole of `.a.b[2] = x`. */
+static FoDestination designated(const FoNode *designation) {
+  const FoDecl *field = NULL;
+  FO_FOR_CHILDREN (part, (FoNode *)designation)
+    field = part->kind == FO_MEMBER_REF ? part->decl : field;
+  return declared(element_of(field ? fo_decl_type(field) : designation->parent->type), field);
+}
+
+static FoDestination passed(const FoNode *value) {
+  const FoNode *call = value->parent;
+  for (int i = 0; call->decl && i < fo_call_argument_count(call); i++) {
+    const FoDecl *parameter =
+        fo_call_argument(call, i) == value ? fo_call_parameter(call, i) : NULL;
+    const FoType *type = parameter ? fo_decl_type(parameter) : NULL;
+    if (type && (!fo_type_is_reference(type) || fo_type_is_const(fo_type_inner(type))))
+      return fo_conversions_into(parameter);
+  }
+  return (FoDestination){0};
+}
+
+/* In a template, what stands in the parentheses of `T x(a)` or of `: member(a)` has a node around.
+ */
+static bool is_parenthesised_list(const FoNode *node) {
+  return node->kind == FO_UNEXPOSED_EXPR && node->type->kind == FO_TYPE_NONE && node->size > 1 &&
+         !fo_node_next(node + 1);
+}
+
+FoDestination fo_conversions_destination(const FoNode *value) {
+  const FoNode *user = value->parent;
+  if (!user || !fo_kind_is_expression(value->kind) || fo_node_is_implicit(user))
+    return (FoDestination){0};
+  bool is_last = !fo_node_next(value);
+  if (is_parenthesised_list(user))
+    return fo_conversions_destination(user);
+  if (fo_kind_is_function(user->kind)) {
+    const FoNode *member = previous_sibling(value);
+    return fo_conversions_into(member && member->kind == FO_MEMBER_REF ? member->decl : NULL);
+  }
+  if (fo_node_is_cast(user) || fo_node_is_binary(user, FO_OP_ASSIGN)) {
+    const FoNode *typed = fo_node_is_cast(user) ? user : user + 1;
+    FoDestination to = is_last ? declared(typed->type, NULL) : (FoDestination){0};
+    return (FoDestination){to.type, to.type ? fo_conversions_written_type(typed) : NULL, false};
+  }
+  switch (user->kind) {
+  case FO_VAR_DECL:
+  case FO_FIELD_DECL:
+    return fo_conversions_into(is_last ? user->decl : NULL);
+  case FO_RETURN_STMT: {
+    const FoDecl *function = fo_node_function(user)->decl;
+    return function ? declared(fo_decl_result(function), function) : (FoDestination){0};
+  }
+  case FO_CALL_EXPR:
+    return passed(value);
+  case FO_INIT_LIST_EXPR: /* The element has been converted, so it has its member's type. */
+    return is_real(value->type)
+               ? declared(fo_type_is_array(user->type) ? element_of(user->type) : value->type, NULL)
+               : (FoDestination){0};
+  case FO_UNEXPOSED_EXPR:
+    return is_last && user->parent->kind == FO_INIT_LIST_EXPR && user->type->kind == FO_TYPE_VOID
+               ? designated(user)
+               : (FoDestination){0};
+  default:
+    return (FoDestination){0};
+  }
+}
+
+/* Whether the value fits the type that `name` stands for, whichever that is. */
+static bool always_fits(const FoNode *value, const char *name, bool is_operand) {
+  double number;
+  value = fo_node_strip(value);
+  if (fo_type_is_integer(value->type) && (is_operand || !name))
+    return true;
+  if (!is_operand && fo_operation_literal(value, &number))
+    return !name || (float)number == number;
+  if (fo_node_is_unary(value, FO_OP_MINUS))
+    return always_fits(value + 1, name, is_operand);
+  if (fo_node_is_binary(value, FO_OPS_ARITHMETIC) && is_real(value->type))
+    return always_fits(value + 1, name, true) && always_fits(fo_node_last_child(value), name, true);
+  return g_strcmp0(fo_conversions_written_type(value), name) == 0;
+}
+
+bool fo_conversions_is_hidden(const FoNode *value) {
+  FoDestination to = fo_conversions_destination(value);
+  double number;
+  /* A reference is taken to bind the object itself. */
+  const FoNode *bare = to.type ? fo_node_strip(value) : NULL;
+  if (!bare || is_parenthesised_list(value) ||
+      (to.is_reference && bare->category != FO_PRVALUE && !fo_dependent_operator(bare).right))
+    return false;
+  if (fo_type_is_dependent(to.type) || fo_conversions_is_dependent(value))
+    return value->kind != FO_INIT_LIST_EXPR &&
+           (!fo_type_same(to.type, value->type) || to.type->kind == FO_TYPE_UNKNOWN) &&
+           !(fo_operation_literal(value, &number) && (float)number == number);
+  if (!is_real(value->type) && !fo_type_is_integer(value->type))
+    return false;
+  return (value->parent->kind == FO_UNEXPOSED_EXPR &&
+          fo_type_precision(value->type) > fo_type_precision(to.type)) ||
+         (value->tree->config->in_place && value->kind != FO_INIT_LIST_EXPR &&
+          !always_fits(value, to.name, false));
+}

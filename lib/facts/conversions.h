@@ -1,0 +1,35 @@
+/* Conversions to floating types that the tree does not show. */
+#ifndef FO_FACTS_CONVERSIONS_H
+#define FO_FACTS_CONVERSIONS_H
+
+#include "syntax/tree.h"
+
+/* Whether the node is an expression whose type only an instantiation can give. */
+bool fo_conversions_is_dependent(const FoNode *node);
+
+/* Whether the type is dependent, and may turn out to be arithmetic: `T`, but not `Range<T>`. */
+bool fo_conversions_may_be_number(const FoType *type);
+
+/* Whether the type, or what it refers to, is a class in every instantiation. */
+bool fo_conversions_is_class(const FoType *type);
+
+/* What an expression's value is converted to by the node that uses it. */
+typedef struct {
+  const FoType *type; /* NULL unless it is a real floating type, or may be one. */
+  const char *name;   /* The typedef or macro that another build may change it by; or NULL. */
+  bool is_reference;
+} FoDestination;
+
+FoDestination fo_conversions_into(const FoDecl *decl);
+FoDestination fo_conversions_destination(const FoNode *value);
+
+/* Whether the value may be rounded on its way there, in some instantiation or some build. */
+bool fo_conversions_is_hidden(const FoNode *value);
+
+/* The typedef that the type is written with, if another build of the output may change it. */
+const char *fo_conversions_typedef(const FoType *type);
+
+/* Likewise for the type of an expression, which may also be written with a macro. */
+const char *fo_conversions_written_type(const FoNode *node);
+
+#endif

@@ -1,0 +1,40 @@
+/* The constants that FENV_ROUND rounds during translation. */
+#ifndef FO_ROUNDING_CONSTANTS_H
+#define FO_ROUNDING_CONSTANTS_H
+
+#include "edit/output.h"
+#include "facts/modes.h"
+#include <stdlib.h>
+
+/* The widest format that this machine computes in. */
+#if defined __HAVE_FLOAT128 && __HAVE_FLOAT128
+typedef _Float128 FoWide;
+#define FO_WIDE(function) function##f128
+#define FO_READ_WIDE strtof128_l
+enum { FO_WIDE_DIGITS = 113 };
+#else
+typedef long double FoWide;
+#define FO_WIDE(function) function##l
+#define FO_READ_WIDE strtold_l
+enum { FO_WIDE_DIGITS = __LDBL_MANT_DIG__ };
+#endif
+
+typedef struct {
+  FoNode *node;
+  const char *suffix;
+  FoWide value;
+  const char
+      *type; /* If it is cast to a typedef that may become float: that, and its value then. */
+  FoWide narrow;
+  bool is_replaced; /* False if it has the same value in every direction. */
+} FoConstant;
+
+/* constants.c: appends the item's literals and constant expressions that have a direction. Returns
+ * what is wrong if one cannot be computed. */
+FoReason fo_round_constants(const FoFacts *facts, const FoCode *code, const FoDemand *demands,
+                            GArray *constants);
+
+/* write_constants.c: likewise if the output could not notice that a macro has changed. */
+FoReason fo_emit_constants(FoEditor *editor, const FoCode *code, const GArray *constants);
+
+#endif

@@ -1,0 +1,20 @@
+/* What C++ needs once FENV_ROUND has been lowered.
+ *
+ * A constexpr function may not call fesetround itself. No constant expression can get through the
+ * functions that it calls instead, as that would be rounded to nearest. */
+
+#if defined __cplusplus && !defined FENV_CONSTEXPR_ROUND /* The mode, for constexpr functions. */
+#define FENV_CONSTEXPR_ROUND
+extern "C++" { namespace fenv_outline {
+constexpr int get_round(bool runs = true) { return runs ? fegetround() : 0; }
+constexpr int set_round(int mode, bool runs = true) { return runs ? fesetround(mode) : 0; }
+} }
+#ifdef FENV_CONSTEXPR_ROUND /* That counts as a use, for -Wunused-macros. */
+#endif
+#endif
+
+#if defined __cplusplus && !defined FENV_ASSERT_BUILT_IN /* A class's operators would need the dynamic mode. */
+#define FENV_ASSERT_BUILT_IN(...) \
+  static_assert(!__is_class(__typeof__(__VA_ARGS__)) && !__is_union(__typeof__(__VA_ARGS__)), \
+                "FENV_ROUND was applied for built-in types")
+#endif
