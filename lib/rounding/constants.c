@@ -291,7 +291,7 @@ static void follow_typedef(Evaluation evaluation, FoConstant *constant) {
 }
 
 FoReason fo_round_constants(const FoFacts *facts, const FoCode *code, const FoDemand *demands,
-                            GArray *constants) {
+                            GPtrArray *constants) {
   FO_FOR_SUBTREE (node, code->tree->root) {
     Evaluation evaluation = {facts, demands[node - code->tree->root].scope, .depth = 0};
     if (evaluation.mode <= FO_TO_NEAREST || node->is_unevaluated ||
@@ -321,7 +321,8 @@ FoReason fo_round_constants(const FoFacts *facts, const FoCode *code, const FoDe
                      demands[node - code->tree->root].all > FO_DYNAMIC;
     constant.is_replaced = (evaluation.has_rounded || must_fold) && !isnan(constant.value);
     follow_typedef(evaluation, &constant);
-    g_array_append_val(constants, constant);
+    g_ptr_array_add(constants,
+                    memcpy(FO_NEW(code->tree->arena, FoConstant), &constant, sizeof constant));
     node = fo_node_skip(node);
   }
   return (FoReason){0};

@@ -32,9 +32,12 @@ typedef struct {
 /* constants.c: appends the item's literals and constant expressions that have a direction. Returns
  * what is wrong if one cannot be computed. */
 FoReason fo_round_constants(const FoFacts *facts, const FoCode *code, const FoDemand *demands,
-                            GArray *constants);
+                            GPtrArray *constants);
 
-/* write_constants.c: likewise if the output could not notice that a macro has changed. */
-FoReason fo_emit_constants(FoEditor *editor, const FoCode *code, const GArray *constants);
+/* write_constants.c */
+
+/* Returns what is wrong if the output could not notice that a macro has changed. */
+FoReason fo_emit_macro_checks(FoEditor *editor, const FoCode *code, const GPtrArray *constants);
+void fo_emit_constants(FoEditor *editor, const FoCode *code, const GPtrArray *constants);
 
 #endif

@@ -1,6 +1,5 @@
-/* Lowers FENV_ROUND to FENV_ACCESS code, in up to three parses: first the forms that hide an
- * operation, then the constants, then the switches of the mode. What cannot be lowered is an error,
- * as no compiler would do it instead. */
+/* Lowers FENV_ROUND to FENV_ACCESS code, in the steps of FoLowered. What cannot be lowered is an
+ * error, as no compiler would do it instead. */
 #include "rounding/constants.h"
 #include "rounding/rounding.h"
 #include "rounding/write.h"
@@ -18,7 +17,10 @@ typedef struct {
   GPtrArray *remarks;
 } Lowering;
 
+/* Does nothing for a reason with no rule. */
 static void fail(Lowering *lowering, FoSource *source, FoReason reason) {
+  if (!reason.rule)
+    return;
   fo_explain_at(lowering->diagnostics, FO_ERROR, reason.rule, source, reason.offset,
                 "cannot apply FENV_ROUND: %s", reason.message);
   lowering->has_failed = true;
@@ -106,22 +108,24 @@ static void check_blocks(Lowering *lowering, const FoCode *code) {
                       "and the code that it is for"});
 }
 
+static GPtrArray *find_constants(Lowering *lowering, const FoCode *code, const FoDemand *demands) {
+  GPtrArray *constants = fo_arena_list(code->tree->arena);
+  fail(lowering, code->item->source, fo_round_constants(lowering->facts, code, demands, constants));
+  return constants;
+}
+
 static void lower_constants(Lowering *lowering, FoEditor *editor, const FoCode *code,
                             FoDemand *demands) {
-  GArray *constants = fo_arena_array(code->tree->arena, sizeof(FoConstant));
-  FoReason problem = fo_round_constants(lowering->facts, code, demands, constants);
-  problem = problem.rule ? problem : fo_emit_constants(editor, code, constants);
-  if (problem.rule)
-    fail(lowering, editor->source, problem);
+  const GPtrArray *constants = find_constants(lowering, code, demands);
+  fo_emit_constants(editor, code, constants);
   FoNode *first = NULL;
   unsigned count = 0;
-  for (unsigned i = 0; i < constants->len; i++) {
-    const FoConstant *constant = &g_array_index(constants, FoConstant, i);
-    if (!constant->is_replaced)
-      continue;
-    first = count++ ? first : constant->node;
-    memset(&demands[constant->node - code->tree->root], 0, constant->node->size * sizeof *demands);
-  }
+  FO_FOR_EACH (FoConstant, constant, constants)
+    if (constant->is_replaced) {
+      first = count++ ? first : constant->node;
+      memset(&demands[constant->node - code->tree->root], 0,
+             constant->node->size * sizeof *demands);
+    }
   if (first)
     fo_explain_at(lowering->remarks, FO_REMARK, "round-lowered", editor->source,
                   fo_node_span(first).begin,
@@ -160,6 +164,25 @@ static void lower_operations(Lowering *lowering, FoEditor *editor, const FoCode 
   }
 }
 
+static void lower_item(Lowering *lowering, FoEditor *editor, const FoCode *code) {
+  FoDemand *demands = fo_modes_find(lowering->facts->summaries, code);
+  switch (lowering->state->lowered) {
+  case FO_LOWERED_NOTHING:
+    check_blocks(lowering, code);
+    fail(lowering, editor->source,
+         fo_emit_macro_checks(editor, code, find_constants(lowering, code, demands)));
+    break;
+  case FO_LOWERED_MACROS:
+    fo_emit_round_forms(editor, code, demands);
+    break;
+  case FO_LOWERED_FORMS:
+    lower_constants(lowering, editor, code, demands);
+    break;
+  default:
+    lower_operations(lowering, editor, code, demands);
+  }
+}
+
 static void check_header(Lowering *lowering, const FoItem *item) {
   FoSource *source = item->source;
   if (fo_headers_problem(source))
@@ -184,15 +207,7 @@ static void lower_source(Lowering *lowering, FoSource *source) {
       return;
     }
     FoEditor editor = fo_editor_new(lowering->edits, source);
-    FoDemand *demands = fo_modes_find(lowering->facts->summaries, code);
-    if (lowering->state->lowered == FO_LOWERED_NOTHING) {
-      check_blocks(lowering, code);
-      fo_emit_round_forms(&editor, code, demands);
-    } else if (lowering->state->lowered == FO_LOWERED_FORMS) {
-      lower_constants(lowering, &editor, code, demands);
-    } else {
-      lower_operations(lowering, &editor, code, demands);
-    }
+    lower_item(lowering, &editor, code);
     if (editor.owners)
       check_header(lowering, item);
     if (!fo_editor_finish(&editor))

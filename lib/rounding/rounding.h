@@ -4,9 +4,11 @@
 
 #include "facts/plan.h"
 
+/* Each step that makes an edit takes a parse. */
 typedef enum {
   FO_LOWERED_NOTHING,
-  FO_LOWERED_FORMS,
+  FO_LOWERED_MACROS, /* Checks of their values, before a later step writes any of them out. */
+  FO_LOWERED_FORMS,  /* Those that hide an operation. */
   FO_LOWERED_CONSTANTS,
   FO_LOWERED_ALL
 } FoLowered;

@@ -162,43 +162,50 @@ static FoReason check_macro(Checks *checks, FoNode *node, const FoMacro *macro, 
   return (FoReason){0};
 }
 
-static FoReason check_parts(Checks *checks, const FoConstant *constant) {
-  FO_FOR_SUBTREE (part, constant->node) {
-    const FoMacro *macro =
-        fo_kind_is_expression(part->kind) && !fo_node_is_implicit(part) ? macro_of(part) : NULL;
-    const char *type = constant->type || !fo_kind_is_expression(part->kind)
-                           ? NULL
-                           : fo_conversions_written_type(part);
-    if (type && !fo_tree_find(part->tree, fo_type_declaration(part->type)))
-      add_check(checks, type, fo_arena_printf(part->tree->arena, "sizeof(%s)", type),
-                fo_arena_printf(part->tree->arena, "%lld", fo_type_size(part->type)));
-    if (!macro)
-      continue;
-    FoReason problem = check_macro(checks, part, macro, constant->is_replaced);
-    if (problem.rule)
-      return problem;
-    part = fo_node_skip(part);
-  }
+static Checks start_checks(FoEditor *editor, const FoCode *code) {
+  FoArena *arena = code->tree->arena;
+  return (Checks){editor, code->item, fo_arena_table(arena, g_str_hash, g_str_equal),
+                  fo_arena_string(arena)};
+}
+
+static void finish_checks(const Checks *checks) {
+  unsigned offset = fo_layout_before(checks->item, false);
+  if (checks->text->len > 0)
+    fo_edit_span(checks->editor, (FoSpan){offset, offset}, FO_LAYER_MOVE,
+                 fo_text_of(checks->editor, "%s", checks->text->str));
+}
+
+FoReason fo_emit_macro_checks(FoEditor *editor, const FoCode *code, const GPtrArray *constants) {
+  Checks checks = start_checks(editor, code);
+  FO_FOR_EACH (FoConstant, constant, constants)
+    FO_FOR_SUBTREE (part, constant->node) {
+      bool matters = (constant->is_replaced || code->tree->config->in_place) &&
+                     fo_kind_is_expression(part->kind);
+      const FoMacro *macro = matters ? macro_of(part) : NULL;
+      FoReason problem =
+          macro ? check_macro(&checks, part, macro, constant->is_replaced) : (FoReason){0};
+      if (problem.rule)
+        return problem;
+      part = macro ? fo_node_skip(part) : part;
+    }
+  finish_checks(&checks);
   return (FoReason){0};
 }
 
-FoReason fo_emit_constants(FoEditor *editor, const FoCode *code, const GArray *constants) {
+void fo_emit_constants(FoEditor *editor, const FoCode *code, const GPtrArray *constants) {
+  Checks checks = start_checks(editor, code);
   FoArena *arena = code->tree->arena;
-  Checks checks = {editor, code->item, fo_arena_table(arena, g_str_hash, g_str_equal),
-                   fo_arena_string(arena)};
-  for (unsigned i = 0; i < constants->len; i++) {
-    const FoConstant *constant = &g_array_index(constants, FoConstant, i);
-    FoReason problem = constant->is_replaced || code->tree->config->in_place
-                           ? check_parts(&checks, constant)
-                           : (FoReason){0};
-    if (problem.rule)
-      return problem;
+  FO_FOR_EACH (FoConstant, constant, constants) {
+    FO_FOR_SUBTREE (part, constant->node) {
+      const char *type = constant->type || !fo_kind_is_expression(part->kind)
+                             ? NULL
+                             : fo_conversions_written_type(part);
+      if (type && !fo_tree_find(part->tree, fo_type_declaration(part->type)))
+        add_check(&checks, type, fo_arena_printf(arena, "sizeof(%s)", type),
+                  fo_arena_printf(arena, "%lld", fo_type_size(part->type)));
+    }
     if (constant->is_replaced)
       replace(editor, constant);
   }
-  unsigned offset = fo_layout_before(code->item, false);
-  if (checks.text->len > 0)
-    fo_edit_span(editor, (FoSpan){offset, offset}, FO_LAYER_MOVE,
-                 fo_text_of(editor, "%s", checks.text->str));
-  return (FoReason){0};
+  finish_checks(&checks);
 }

@@ -15,7 +15,7 @@ static const double *remembered;
 static double remember(const double *p) { return IS_NEAREST(), *(remembered = p); }
 static const double *same(const double *p) { return IS_NEAREST(), p; }
 static struct record *find(struct record *r) { return IS_NEAREST(), r; }
-static void overwrite(void) { EXPECT(remember((double[]){opaque(5), 5}) == 5); }
+static void overwrite(void) { EXPECT(*same((double[]){opaque(5), 5}) == 5); }
 // Not the library's, whatever its name.
 double fdiv(double a, double b) { return a / b; }
 
