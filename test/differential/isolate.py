@@ -18,6 +18,14 @@ class Finding:
     trial: Trial
 
 
+def rightly_refused(setup, program, faults):
+    """The tool rounds the constants under FENV_ROUND. In place it could not then follow one that is
+    a macro, so it may refuse. Returns those cases."""
+    return [case for fault in faults for case in program.cases
+            if setup.way == "in-place" and fault.kind == "rewrite" and case.name in fault.suspects
+            and fault.detail.endswith("[round-unsupported]") and "configuration" in case.used]
+
+
 class Search:
     def __init__(self, folder):
         self.folder, self.expected, self.rules, self.attempts = folder, {}, Counter(), 0
@@ -36,6 +44,12 @@ class Search:
     def findings(self, setup, program):
         for _ in range(RETRIES):
             trial, faults = self.attempt(setup, program, self.expected)
+            while declined := rightly_refused(setup, program, faults):
+                self.rules["round-unsupported"] += len(declined)
+                program = program.only(case for case in program.cases if case not in declined)
+                if not program.cases:
+                    return
+                trial, faults = self.attempt(setup, program, self.expected)
             found = [finding for fault in filter(None, map(self.news, faults))
                      if (finding := self.isolate(setup, program, fault, trial))]
             for finding in found:

@@ -35,7 +35,7 @@ FEATURES = {
     "helpers": "functions above the pragma that take values, pointers, indexes and structures",
     "hot-regions": "a small region in a loop",
     "identities": "-(-a * b), x + 0, x - x and their kin",
-    "initializers": "constants in automatic aggregates and static variables",
+    "initializers": "constant and designated ones, in aggregates and static variables",
     "intervals": "helpers and loops that switch the mode for each bound",
     "intrinsics": "SSE2 intrinsics",
     "lambdas": "lambdas as helpers and as hosts",

@@ -106,6 +106,15 @@ def constant_aggregate(c):
     c.scope.places += [f"{name}[0]", f"{name}[n % 2]"]
 
 
+@DECLARATIONS.add("initializers", weight=4, when=lambda c: is_c(c) and is_modern(c))
+def designated(c):
+    """Each value is converted, though libclang shows no conversion there."""
+    name = c.local("v")
+    c.declare(f"struct {{ float x, y[2]; }} {name} = "
+              f"{{.x = {variable(c)}, .y = {{[1] = {real(c)}}}}};")
+    c.scope.places += [f"{name}.x", f"{name}.y[1]"]
+
+
 @DECLARATIONS.add("initializers", weight=4)
 def constant_static(c):
     name, kind = c.local("v"), c.pick(TYPES)
