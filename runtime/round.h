@@ -1,13 +1,13 @@
 /* What C++ needs once FENV_ROUND has been lowered.
  *
- * A constexpr function may not call fesetround itself. No constant expression can get through the
+ * A constexpr function may not call fesetround itself, unless it is a template. No constant expression can get through the
  * functions that it calls instead, as that would be rounded to nearest. */
 
 #if defined __cplusplus && !defined FENV_CONSTEXPR_ROUND /* The mode, for constexpr functions. */
 #define FENV_CONSTEXPR_ROUND
 extern "C++" { namespace fenv_outline {
-constexpr int get_round(bool runs = true) { return runs ? fegetround() : 0; }
-constexpr int set_round(int mode, bool runs = true) { return runs ? fesetround(mode) : 0; }
+template <class = void> constexpr int get_round() { return fegetround(); }
+template <class = void> constexpr int set_round(int mode) { return fesetround(mode); }
 } }
 #ifdef FENV_CONSTEXPR_ROUND /* That counts as a use, for -Wunused-macros. */
 #endif

@@ -37,8 +37,15 @@ static bool is_class(const FoNode *operand) {
   return operand && fo_conversions_is_class(operand->type);
 }
 
+/* `std::cout << x << y` has a class on its far left. */
+static bool is_stream(FoDependent operation) {
+  return operation.sign && fo_is_one_of(operation.sign, "<< >>") &&
+         (is_class(operation.left) ||
+          is_stream(fo_dependent_operator(fo_node_strip(operation.left))));
+}
+
 static FoRounding dependent_operator_mode(FoDependent operation, FoRounding scope) {
-  if (is_class(operation.left) || is_class(operation.right))
+  if (is_class(operation.left) || is_class(operation.right) || is_stream(operation))
     return FO_DYNAMIC;
   if (!operation.right && fo_is_one_of(operation.sign, "* ->"))
     return fo_conversions_is_dependent(operation.left) ? FO_DYNAMIC : FO_ANY_MODE;

@@ -34,10 +34,11 @@ typedef struct {
 FoReason fo_round_constants(const FoFacts *facts, const FoCode *code, const FoDemand *demands,
                             GPtrArray *constants);
 
-/* write_constants.c */
+/* checks.c: appends lines to go before the item. Returns what is wrong if they could not notice
+ * that a macro has changed. */
+FoReason fo_round_check(GString *checks, const FoItem *item, const FoConstant *constant);
 
-/* Returns what is wrong if the output could not notice that a macro has changed. */
-FoReason fo_emit_macro_checks(FoEditor *editor, const FoCode *code, const GPtrArray *constants);
-void fo_emit_constants(FoEditor *editor, const FoCode *code, const GPtrArray *constants);
+/* write_constants.c */
+void fo_emit_constant(FoEditor *editor, const FoConstant *constant);
 
 #endif

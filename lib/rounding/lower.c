@@ -108,20 +108,36 @@ static void check_blocks(Lowering *lowering, const FoCode *code) {
                       "and the code that it is for"});
 }
 
+/* A macro may be written out for the next parse, so its check is noted at once. It is written last,
+ * when no direction is left to apply to it. */
+static GString *checks_of(const Lowering *lowering, const FoItem *item) {
+  FoLowering *state = lowering->state;
+  state->checks = state->checks ?: fo_arena_table(state->arena, g_str_hash, g_str_equal);
+  char *place =
+      fo_arena_printf(state->arena, "%u %s %s", fo_source_origin(item->source, item->span.begin),
+                      fo_decl_name(item->decl), item->source->path);
+  if (!g_hash_table_contains(state->checks, place))
+    g_hash_table_insert(state->checks, place, fo_arena_string(state->arena));
+  return g_hash_table_lookup(state->checks, place);
+}
+
 static GPtrArray *find_constants(Lowering *lowering, const FoCode *code, const FoDemand *demands) {
   GPtrArray *constants = fo_arena_list(code->tree->arena);
+  GString *checks = checks_of(lowering, code->item);
   fail(lowering, code->item->source, fo_round_constants(lowering->facts, code, demands, constants));
+  FO_FOR_EACH (FoConstant, constant, constants)
+    fail(lowering, code->item->source, fo_round_check(checks, code->item, constant));
   return constants;
 }
 
 static void lower_constants(Lowering *lowering, FoEditor *editor, const FoCode *code,
                             FoDemand *demands) {
-  const GPtrArray *constants = find_constants(lowering, code, demands);
-  fo_emit_constants(editor, code, constants);
   FoNode *first = NULL;
   unsigned count = 0;
+  const GPtrArray *constants = find_constants(lowering, code, demands);
   FO_FOR_EACH (FoConstant, constant, constants)
     if (constant->is_replaced) {
+      fo_emit_constant(editor, constant);
       first = count++ ? first : constant->node;
       memset(&demands[constant->node - code->tree->root], 0,
              constant->node->size * sizeof *demands);
@@ -169,10 +185,7 @@ static void lower_item(Lowering *lowering, FoEditor *editor, const FoCode *code)
   switch (lowering->state->lowered) {
   case FO_LOWERED_NOTHING:
     check_blocks(lowering, code);
-    fail(lowering, editor->source,
-         fo_emit_macro_checks(editor, code, find_constants(lowering, code, demands)));
-    break;
-  case FO_LOWERED_MACROS:
+    find_constants(lowering, code, demands);
     fo_emit_round_forms(editor, code, demands);
     break;
   case FO_LOWERED_FORMS:
@@ -180,6 +193,8 @@ static void lower_item(Lowering *lowering, FoEditor *editor, const FoCode *code)
     break;
   default:
     lower_operations(lowering, editor, code, demands);
+    fo_round_insert_lines(editor, fo_layout_before(code->item, false),
+                          checks_of(lowering, code->item)->str);
   }
 }
 

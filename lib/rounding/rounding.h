@@ -7,8 +7,7 @@
 /* Each step that makes an edit takes a parse. */
 typedef enum {
   FO_LOWERED_NOTHING,
-  FO_LOWERED_MACROS, /* Checks of their values, before a later step writes any of them out. */
-  FO_LOWERED_FORMS,  /* Those that hide an operation. */
+  FO_LOWERED_FORMS, /* Those that hide an operation. */
   FO_LOWERED_CONSTANTS,
   FO_LOWERED_ALL
 } FoLowered;
@@ -16,7 +15,9 @@ typedef enum {
 /* How far the draft has got. It lasts from parse to parse. */
 typedef struct {
   FoLowered lowered;
-  bool is_untried;    /* The draft's last commit was a step of this, and has not been parsed. */
+  bool is_untried; /* The draft's last commit was a step of this, and has not been parsed. */
+  FoArena *arena;
+  GHashTable *checks; /* The place of an item to the GString that will go before it. */
   GPtrArray *remarks; /* FoDiagnostic, on what has been done. */
 } FoLowering;
 

@@ -3,10 +3,13 @@
 #include "facts/conversions.h"
 #include "rounding/switches.h"
 
-/* An operator's result, or that of a library function, is a number if its operands are. */
+/* An operator's result is a number if its operands are. */
 static void add_number(FoNode *node, GPtrArray *numbers) {
-  if (node && fo_conversions_may_be_number(node->type) &&
-      !fo_dependent_operator(fo_node_strip(node)).right)
+  if (!node || !fo_conversions_may_be_number(node->type))
+    return;
+  FoDependent operation = fo_dependent_operator(fo_node_strip(node));
+  if (!operation.right || fo_conversions_is_class(operation.left->type) ||
+      fo_conversions_is_class(operation.right->type))
     g_ptr_array_add(numbers, node);
 }
 

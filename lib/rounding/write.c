@@ -465,6 +465,13 @@ void fo_emit_round_scope(FoEditor *editor, const FoCode *code, const FoRoundScop
   write_switches(&writer, scope, written);
 }
 
+void fo_round_insert_lines(FoEditor *editor, unsigned offset, const char *lines) {
+  bool starts_line = fo_source_line_start(editor->source, offset) == offset;
+  if (*lines)
+    fo_edit_span(editor, (FoSpan){offset, offset}, FO_LAYER_MOVE,
+                 fo_text_of(editor, "%s%s", starts_line ? "" : "\n", lines));
+}
+
 static bool includes_fenv(const FoSource *source, unsigned before, GHashTable *seen) {
   FO_FOR_EACH (FoInclude, include, source->includes)
     if (include->offset < before && g_hash_table_add(seen, include->to) &&
@@ -487,8 +494,5 @@ void fo_emit_round_support(FoEditor *editor, const FoItem *item, const FoRoundSc
   for (size_t i = 0; i < G_N_ELEMENTS(parts); i++)
     if (parts[i] && g_hash_table_add(given, (char *)parts[i]))
       g_string_append_printf(text, "%s\n\n", fo_runtime_part(source, parts[i]));
-  if (text->len > 0)
-    fo_edit_span(editor, (FoSpan){offset, offset}, FO_LAYER_MOVE,
-                 fo_text_of(editor, "%s%s",
-                            fo_source_line_start(source, offset) == offset ? "" : "\n", text->str));
+  fo_round_insert_lines(editor, offset, text->str);
 }

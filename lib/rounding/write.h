@@ -43,6 +43,8 @@ void fo_emit_round_scope(FoEditor *editor, const FoCode *code, const FoRoundScop
 /* Leaves a comment in place of a FENV_ROUND pragma. */
 void fo_emit_round_comment(FoEditor *editor, const FoDirective *pragma);
 
+void fo_round_insert_lines(FoEditor *editor, unsigned offset, const char *lines);
+
 /* Puts <fenv.h> and the parts of runtime/round.h that the scope uses before the item. `given` has
  * the names of those that its file has. */
 void fo_emit_round_support(FoEditor *editor, const FoItem *item, const FoRoundScope *scope,

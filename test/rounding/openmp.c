@@ -27,7 +27,7 @@ static void combined(double *x) {
 #pragma omp master taskloop grainsize(1)
   for (int i = 2; i < 4; i++)
     x[i] /= 3;
-#pragma omp parallel master taskloop simd num_threads(2)
+#pragma omp parallel master taskloop num_threads(2)
   for (int i = 4; i < 6; i++)
     x[i] /= 3;
 #pragma omp parallel num_threads(2)

@@ -1,0 +1,109 @@
+/* A constant that is rounded in place cannot follow the macros and typedefs that went into it, so
+ * the output checks that they are still the same. */
+#include "facts/conversions.h"
+#include "rounding/constants.h"
+#include "rounding/write.h"
+#include "syntax/macro.h"
+
+enum { MAX_MACRO_DEPTH = 16 };
+
+/* A static initializer is computed whatever the pragmas and flags say, and one that divides by zero
+ * is an error. */
+static void add_check(GString *checks, const FoItem *item, const char *name, const char *expression,
+                      const char *value) {
+  g_autofree char *line =
+      item->source->unit->is_cxx
+          ? g_strdup_printf("static_assert((double)(%s) == (double)(%s), \"FENV_ROUND was applied "
+                            "with another %s\");\n",
+                            expression, value, name)
+          : g_strdup_printf(
+                "static const int %s_was_rounded_with_this_%s __attribute__((__unused__)) = "
+                "1 / ((double)(%s) == (double)(%s));\n",
+                fo_decl_name(item->decl), name, expression, value);
+  if (!strstr(checks->str, line))
+    g_string_append(checks, line);
+}
+
+static bool is_users(const FoMacro *macro) {
+  return macro && !macro->is_system && !g_str_has_prefix(macro->name, "__");
+}
+
+/* Appends what the macro stands for, with numbers for its parameters. False if it is no formula. */
+static bool append_formula(GString *text, FoUnit *unit, const FoMacro *macro, unsigned depth) {
+  FO_FOR_EACH (const char, word, macro->body) {
+    const FoMacro *inner = fo_macro_named(unit, word);
+    unsigned index;
+    if (g_ptr_array_find_with_equal_func(macro->parameters, word, g_str_equal, &index))
+      g_string_append_printf(text, "%u.5 ", index + 3);
+    else if (g_ascii_isdigit(word[word[0] == '.']) ||
+             (inner && !is_users(inner) && !inner->is_function_like) ||
+             fo_is_one_of(word, "( ) + - * / << ? : < > int long float double"))
+      g_string_append_printf(text, "%s ", word);
+    else if (!inner || inner->is_function_like || inner->earlier || depth == MAX_MACRO_DEPTH ||
+             text->len > 1000 || !append_formula(text, unit, inner, depth + 1))
+      return false;
+  }
+  return true;
+}
+
+static bool is_defined_in(const FoItem *item, const char *name) {
+  FO_FOR_DIRECTIVES (directive, item->source, item->span)
+    if (directive->kind == FO_DEFINE &&
+        fo_token_is(&item->source->tokens[directive->first + 2], name))
+      return true;
+  return false;
+}
+
+/*   #define SCALE(x) ((x) * 0.3)   is checked by   SCALE(3.5) == (3.5) * 0.3 */
+static bool check_macro(GString *checks, const FoItem *item, const FoMacro *macro) {
+  g_autoptr(GString) value = g_string_new(NULL);
+  g_autoptr(GString) call = g_string_new(macro->name);
+  if (macro->earlier || is_defined_in(item, macro->name) ||
+      !append_formula(value, item->source->unit, macro, 0))
+    return false;
+  for (unsigned i = 0; i < macro->parameters->len; i++)
+    g_string_append_printf(call, "%s%u.5", i ? ", " : "(", i + 3);
+  if (macro->is_function_like)
+    g_string_append(call, macro->parameters->len ? ")" : "()");
+  add_check(checks, item, macro->name, call->str, g_strchomp(value->str));
+  return true;
+}
+
+/* The user's macro whose call is the whole text of the node, or NULL. */
+static const FoMacro *macro_of(FoNode *node) {
+  FoSource *source = node->tree->source;
+  if (!fo_kind_is_expression(node->kind) || !fo_node_is_placed(node))
+    return NULL;
+  const FoMacroCall *call = source->tokens[fo_node_first_token(node)].call;
+  bool is_whole =
+      call && call->first == fo_node_first_token(node) && call->last == fo_node_last_token(node);
+  const FoMacro *macro = is_whole ? fo_macro_called(source->unit, call) : NULL;
+  return is_users(macro) ? macro : NULL;
+}
+
+FoReason fo_round_check(GString *checks, const FoItem *item, const FoConstant *constant) {
+  FoUnit *unit = item->source->unit;
+  FO_FOR_SUBTREE (part, constant->node) {
+    const FoMacro *macro = macro_of(part);
+    const char *type = constant->type || !fo_kind_is_expression(part->kind)
+                           ? NULL
+                           : fo_conversions_written_type(part);
+    if (type && !fo_tree_find(part->tree, fo_type_declaration(part->type)))
+      add_check(checks, item, type, fo_arena_printf(unit->arena, "sizeof(%s)", type),
+                fo_arena_printf(unit->arena, "%lld", fo_type_size(part->type)));
+    if (macro && !unit->config->in_place) {
+      const char *use = fo_arena_printf(
+          unit->arena, "#ifdef %s /* For -Wunused-macros. */\n#endif\n", macro->name);
+      if (constant->is_replaced && !strstr(checks->str, use))
+        g_string_append(checks, use);
+    } else if (macro && (fo_macro_may_differ(unit, macro) ||
+                         (!check_macro(checks, item, macro) && constant->is_replaced))) {
+      return fo_reason(
+          "round-unsupported", part,
+          "the macro '%s' gives a constant that takes the direction, and the rewritten "
+          "source could not follow it to another value; write the constant out, or use -o",
+          macro->name);
+    }
+  }
+  return (FoReason){0};
+}
