@@ -39,7 +39,6 @@ typedef struct {
   FoSource *source;
   FoArena *arena; /* The tree's. */
   FoNeeds needs;
-  bool has_holders;    /* A lambda takes values in or out through FENV_HOLDERS. */
   GHashTable *hoisted; /* Each declaration that moves to file scope, to its name there. */
 
   GHashTable *words, *locals; /* Private to names.c. */
@@ -119,10 +118,6 @@ const char *fo_type_cast(FoOutput *output, const FoType *type);
 /* Gives a tag to the definition of an unnamed type. */
 void fo_emit_tag_name(FoEditor *editor, FoNode *definition, const char *name);
 const char *fo_tag_keyword(FoKind kind);
-
-/* The type as it can be written outside its function: without typeof, and without the names of
- * local typedefs for variable-length types. Only the outermost level is changed. */
-const FoType *fo_type_writable(const FoType *type);
 
 /* pragmas.c */
 

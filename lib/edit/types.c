@@ -5,12 +5,6 @@
 static const char *declare(FoOutput *output, const FoType *type, FoQualifiers qualifiers,
                            const char *declarator, FoLengths *lengths);
 
-const FoType *fo_type_writable(const FoType *type) {
-  while (type->sugar == FO_BY_TYPEDEF && fo_type_is_variable(type))
-    type = fo_type_desugar(type);
-  return type->sugar && type->sugar != FO_BY_TYPEDEF ? type->canonical : type;
-}
-
 static const char *spell(FoOutput *output, FoQualifiers qualifiers) {
   if (!qualifiers)
     return "";
@@ -59,7 +53,6 @@ static const char *file_scope_tag(FoOutput *output, FoDecl *tag) {
 static const char *base_name(FoOutput *output, const FoType *type) {
   FoDecl *declaration = fo_type_declaration(type);
   const char *name = g_hash_table_lookup(output->hoisted, fo_tree_find(output->tree, declaration));
-  output->editor->needs_check |= name != NULL;
   if (type->sugar == FO_BY_TYPEDEF)
     return name ? name : fo_decl_name(declaration);
   if (type->kind == FO_TYPE_NULLPTR)
@@ -76,7 +69,6 @@ static const char *base_name(FoOutput *output, const FoType *type) {
     name = file_scope_tag(output, declaration);
   if (!name)
     return fo_type_spelling(type->bare);
-  output->editor->needs_check = true;
   return fo_arena_printf(output->arena, "%s %s", fo_tag_keyword(declaration->kind), name);
 }
 
@@ -100,7 +92,6 @@ static const char *array_length(FoOutput *output, const FoType *type, FoLengths 
   g_ptr_array_add(lengths->parameters, fo_arena_printf(output->arena, "__SIZE_TYPE__ %s", name));
   g_ptr_array_add(lengths->arguments, fo_arena_printf(output->arena, "sizeof %s / sizeof %s[0]",
                                                       lengths->object, lengths->object));
-  output->editor->needs_check = true;
   return name;
 }
 
@@ -124,7 +115,6 @@ static const char *declare(FoOutput *output, const FoType *type, FoQualifiers qu
   qualifiers |= type->written_qualifiers;
   if (type->sugar == FO_BY_TYPEDEF && fo_name_is_hidden(output, fo_type_declaration(type))) {
     const FoType *meaning = fo_type_writable(fo_type_desugar(type));
-    output->editor->needs_check = true;
     /* An unnamed structure has no other name. */
     if (meaning->sugar || meaning->kind != FO_TYPE_RECORD)
       return declare(output, meaning, qualifiers, declarator, lengths);

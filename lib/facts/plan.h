@@ -60,7 +60,6 @@ typedef struct {
   FoAction action;
   FoReason reason;
   bool is_refusal;           /* It would have paid to move it, so the user is warned. */
-  struct FoOutline *outline; /* Private to lib/outline. */
 } FoRegionPlan;
 
 /* Outlining makes it, and the other features work within it. */
@@ -70,9 +69,6 @@ typedef struct {
   GPtrArray *regions; /* FoRegionPlan */
   bool has_hazard;    /* Code outside the regions depends on the environment. */
   bool is_settled;    /* It is a lambda that was made for its regions. */
-  /* Private to lib/outline. */
-  struct FoHost *host;
-  GPtrArray *outlines, *hoists;
 } FoPlan;
 
 #endif

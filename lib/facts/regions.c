@@ -67,7 +67,7 @@ static FoRegion *new_region(FoFunction *host, FoNode *node, FoDirective *pragma)
   return region;
 }
 
-FoRegion *fo_region_widen(const FoRegion *region, FoNode *statement) {
+FoRegion *fo_region_grow(const FoRegion *region, FoNode *statement) {
   return new_region(region->host, statement, region->pragma);
 }
 

@@ -21,7 +21,7 @@ typedef struct {
 /* An outermost strict block in a function that is not strict as a whole. */
 typedef struct {
   FoFunction *host;
-  FoNode *node;         /* The block; or a loop around blocks, once the plan has widened it. */
+  FoNode *node;         /* The block; or a loop around blocks, once the plan has grown it. */
   FoDirective *pragma;  /* The one that makes it strict. */
   GPtrArray *own;       /* FoDirective: the floating-point pragmas that `node` opens with. */
   GPtrArray *inherited; /* FoDirective: those of the host's blocks around it, outermost first. */
@@ -49,7 +49,7 @@ FoState fo_regions_state(const FoCode *code, const FoNode *node);
 GPtrArray *fo_regions_misplaced(const FoCode *code);
 
 /* A region that covers `statement`, which lies around the given one. */
-FoRegion *fo_region_widen(const FoRegion *region, FoNode *statement);
+FoRegion *fo_region_grow(const FoRegion *region, FoNode *statement);
 
 /* The function's region that holds `node`, or NULL. */
 FoRegion *fo_regions_at(const FoFunction *function, const FoNode *node);

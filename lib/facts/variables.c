@@ -5,11 +5,26 @@
 
 enum { SUMMED_UP = FO_IS_CAPTURED << 1 }; /* In the root's FoNode.use. */
 
+/* What may hold for a variable at a point. Only those that have a bit are followed. */
+enum {
+  SET,
+  UNSET,
+  UNTOUCHED, /* The marked statement around the point has not used it yet. */
+  SET_COUNT
+};
+
+/* What a marked statement may do with a variable that it has not used yet. */
+enum { READS, LEAVES, RETURNS };
+
 struct FoVariables {
+  FoArena *arena;
   GHashTable *by_node;
+  GHashTable *by_name; /* To a list of the declarations of ordinary identifiers, in order. */
   FoCfg *cfg;
-  unsigned words;       /* In a set of variables. */
-  guint64 *set, *unset; /* For each block, those that may be so when it starts. */
+  size_t words;          /* In a set of variables. */
+  guint64 *states;       /* SET_COUNT sets for the start of each block. */
+  GHashTable *outcomes;  /* Each marked statement, to as many sets. */
+  guint64 *last_outcome; /* Of the one that was entered last. */
 };
 
 static bool is_array_object(const FoNode *node) {
@@ -199,47 +214,76 @@ FoVariable *fo_variables_get(const FoVariables *variables, const FoNode *declara
 }
 
 static void declare(FoVariables *variables, FoNode *node, int *bits) {
-  if (fo_decl_is(node->decl, FO_SAYS_EXTERN))
+  const char *name = fo_node_name(node);
+  if (!g_hash_table_contains(variables->by_name, name))
+    g_hash_table_insert(variables->by_name, (char *)name, fo_arena_list(variables->arena));
+  g_ptr_array_add(g_hash_table_lookup(variables->by_name, name), node);
+  if ((node->kind != FO_VAR_DECL && node->kind != FO_PARAM_DECL) ||
+      fo_decl_is(node->decl, FO_SAYS_EXTERN))
     return;
-  FoVariable *variable = FO_NEW(node->tree->arena, FoVariable);
-  variable->node = node;
-  variable->name = fo_node_name(node);
-  variable->type = node->type;
-  variable->uses = fo_variable_uses(node);
-  variable->is_array = fo_type_is_array(variable->type) && node->kind != FO_PARAM_DECL;
-  variable->is_automatic = !fo_decl_is(node->decl, FO_HAS_STATIC_STORAGE);
-  bool starts_unset = node->kind == FO_VAR_DECL && variable->is_automatic &&
-                      node->parent->kind == FO_DECL_STMT && !fo_node_initializer(node);
-  variable->bit = starts_unset ? (*bits)++ : -1;
+  FoVariable *variable = FO_NEW(variables->arena, FoVariable);
+  *variable = (FoVariable){node,
+                           name,
+                           node->type,
+                           .is_array = fo_type_is_array(node->type) && node->kind != FO_PARAM_DECL,
+                           .is_automatic = !fo_decl_is(node->decl, FO_HAS_STATIC_STORAGE),
+                           .uses = fo_variable_uses(node)};
+  variable->starts_unset = node->kind == FO_VAR_DECL && variable->is_automatic &&
+                           node->parent->kind == FO_DECL_STMT && !fo_node_initializer(node);
+  variable->bit = variable->starts_unset || (variable->uses & FO_ASSIGNS) ? (*bits)++ : -1;
   g_hash_table_insert(variables->by_node, node, variable);
 }
 
-static void take_step(const FoVariables *variables, const FoStep *step, guint64 *set,
-                      guint64 *unset) {
+static bool has(const FoVariables *variables, const guint64 *sets, unsigned set, int bit) {
+  return (sets[(set * variables->words) + (bit / 64)] >> (bit % 64)) & 1;
+}
+
+static void put(const FoVariables *variables, guint64 *sets, unsigned set, int bit, bool value) {
+  guint64 *word = &sets[(set * variables->words) + (bit / 64)];
+  *word = (*word & ~(G_GUINT64_CONSTANT(1) << (bit % 64))) | ((guint64)value << (bit % 64));
+}
+
+static bool merge(guint64 *into, const guint64 *from, size_t words) {
+  guint64 added = 0;
+  for (size_t i = 0; i < words; i++) {
+    added |= from[i] & ~into[i];
+    into[i] |= from[i];
+  }
+  return added != 0;
+}
+
+static void cross_bound(FoVariables *variables, const FoStep *step, guint64 *state) {
+  size_t words = variables->words;
+  if (!g_hash_table_contains(variables->outcomes, step->node))
+    g_hash_table_insert(variables->outcomes, step->node,
+                        fo_arena_alloc(variables->arena, SET_COUNT * words * sizeof *state));
+  variables->last_outcome = g_hash_table_lookup(variables->outcomes, step->node);
+  bool returns = step->kind == FO_STEP_JUMP_OUT && step->jump->kind == FO_RETURN_STMT;
+  if (step->kind != FO_STEP_ENTER)
+    merge(variables->last_outcome + ((returns ? RETURNS : LEAVES) * words),
+          state + (UNTOUCHED * words), words);
+  memset(state + (UNTOUCHED * words), step->kind == FO_STEP_ENTER ? 0xff : 0,
+         words * sizeof *state);
+}
+
+static void take_step(FoVariables *variables, const FoStep *step, guint64 *state) {
+  if (step->kind == FO_STEP_ENTER || step->kind == FO_STEP_JUMP_OUT || step->kind == FO_STEP_END)
+    cross_bound(variables, step, state);
+  if (step->kind != FO_STEP_DONE)
+    return;
   bool declares = step->node->kind == FO_VAR_DECL;
   const FoVariable *variable =
       fo_variables_get(variables, declares ? step->node : step->node->target);
-  if (step->kind != FO_STEP_DONE || !variable || variable->bit < 0)
+  if (!variable || variable->bit < 0)
     return;
-  unsigned word = variable->bit / 64;
-  guint64 bit = G_GUINT64_CONSTANT(1) << (variable->bit % 64);
   FoUse use = declares ? 0 : fo_use_of(step->node);
-  if (declares) {
-    set[word] &= ~bit;
-    unset[word] |= bit;
-  } else if (use & (FO_ASSIGNS | FO_UPDATES)) {
-    set[word] |= bit;
-    unset[word] &= use & FO_ASSIGNS ? ~bit : ~G_GUINT64_CONSTANT(0);
-  }
-}
-
-static bool merge(guint64 *into, const guint64 *from, unsigned words) {
-  bool grew = false;
-  for (unsigned i = 0; i < words; i++) {
-    grew |= (from[i] & ~into[i]) != 0;
-    into[i] |= from[i];
-  }
-  return grew;
+  if (has(variables, state, UNTOUCHED, variable->bit) && use != FO_ASSIGNS)
+    put(variables, variables->last_outcome, READS, variable->bit, true);
+  put(variables, state, UNTOUCHED, variable->bit, false);
+  if (declares || (use & (FO_ASSIGNS | FO_UPDATES)))
+    put(variables, state, SET, variable->bit, !declares);
+  if (declares || (use & FO_ASSIGNS))
+    put(variables, state, UNSET, variable->bit, declares);
 }
 
 static int compare_blocks(const void *left, const void *right) {
@@ -248,85 +292,97 @@ static int compare_blocks(const void *left, const void *right) {
   return (a->first_step > b->first_step) - (a->first_step < b->first_step);
 }
 
+/* Passes the state at a block's start on to its successors; true if one behind it has gained.
+ * Blocks without steps have no order among them, so those that gain are added to `pending`. */
+static bool flow(FoVariables *variables, const FoBlock *block, guint64 *state, GPtrArray *pending) {
+  size_t words = SET_COUNT * variables->words;
+  bool goes_back = false;
+  memcpy(state, variables->states + (block->index * words), words * sizeof *state);
+  FO_FOR_STEPS (step, variables->cfg, block)
+    take_step(variables, step, state);
+  for (const FoEdge *edge = block->edges; edge; edge = edge->next) {
+    if (!merge(variables->states + (edge->to->index * words), state, words))
+      continue;
+    if (edge->to->first_step == block->first_step)
+      g_ptr_array_add(pending, edge->to);
+    goes_back |= edge->to->first_step < block->first_step;
+  }
+  return goes_back;
+}
+
 /* Sweeps in source order, which settles in a few rounds. */
 static void propagate(FoVariables *variables) {
   size_t words = variables->words;
-  g_autofree guint64 *set = g_new(guint64, 2 * words);
-  guint64 *unset = set + words;
+  g_autofree guint64 *state = g_new(guint64, SET_COUNT * words);
   g_autoptr(GPtrArray) blocks = g_ptr_array_copy(variables->cfg->blocks, NULL, NULL);
+  g_autoptr(GPtrArray) pending = g_ptr_array_new();
   g_ptr_array_sort(blocks, compare_blocks);
-  memset(variables->unset, 0xff, words * sizeof *unset);
-  for (bool grew = true; grew;) {
-    grew = false;
-    FO_FOR_EACH (FoBlock, block, blocks) {
-      memcpy(set, variables->set + (block->index * words), words * sizeof *set);
-      memcpy(unset, variables->unset + (block->index * words), words * sizeof *set);
-      FO_FOR_STEPS (step, variables->cfg, block)
-        take_step(variables, step, set, unset);
-      for (const FoEdge *edge = block->edges; edge; edge = edge->next) {
-        grew |= merge(variables->set + (edge->to->index * words), set, words);
-        grew |= merge(variables->unset + (edge->to->index * words), unset, words);
-      }
-    }
+  variables->states =
+      fo_arena_alloc(variables->arena, (size_t)blocks->len * SET_COUNT * words * sizeof *state);
+  memset(variables->states + (UNSET * words), 0xff, words * sizeof *state);
+  for (bool goes_back = true; goes_back;) {
+    goes_back = false;
+    FO_FOR_EACH (FoBlock, block, blocks)
+      for (g_ptr_array_add(pending, block); pending->len > 0;)
+        goes_back |=
+            flow(variables, g_ptr_array_steal_index(pending, pending->len - 1), state, pending);
   }
 }
 
 FoVariables *fo_variables_new(const FoFunction *function, FoCfg *cfg) {
   FoArena *arena = function->code->tree->arena;
   FoVariables *variables = FO_NEW(arena, FoVariables);
-  *variables = (FoVariables){.by_node = fo_arena_table(arena, NULL, NULL), .cfg = cfg};
+  *variables = (FoVariables){arena, fo_arena_table(arena, NULL, NULL),
+                             fo_arena_table(arena, g_str_hash, g_str_equal), cfg,
+                             .outcomes = fo_arena_table(arena, NULL, NULL)};
   int bits = 0;
-  FO_FOR_SUBTREE (node, function->node)
-    if (node->kind == FO_VAR_DECL || node->kind == FO_PARAM_DECL)
-      declare(variables, node, &bits);
   FO_FOR_SUBTREE (node, function->node) {
     FoVariable *variable = fo_variables_get(variables, node->target);
     if (variable)
       variable->mentions += fo_use_of(node) != FO_ASSIGNS;
+    else if (node->kind == FO_VAR_DECL || node->kind == FO_PARAM_DECL ||
+             node->kind == FO_TYPEDEF_DECL || node->kind == FO_ENUM_CONSTANT_DECL ||
+             (node->kind == FO_FUNCTION_DECL && node != function->node))
+      declare(variables, node, &bits);
   }
   variables->words = (bits + 63) / 64;
-  size_t size = (size_t)cfg->blocks->len * variables->words * sizeof(guint64);
-  variables->set = fo_arena_alloc(arena, size);
-  variables->unset = fo_arena_alloc(arena, size);
   if (bits > 0)
     propagate(variables);
   return variables;
 }
 
-FoSetting fo_variables_setting(const FoVariables *variables, const FoVariable *variable,
-                               const FoNode *statement) {
+FoEntry fo_variables_entry(const FoVariables *variables, const FoVariable *variable,
+                           const FoNode *statement) {
   const FoBlock *block = g_hash_table_lookup(variables->cfg->entries, statement);
-  if (variable->bit < 0)
-    return FO_SET;
-  if (!block)
-    return FO_MAYBE_SET;
-  size_t word = ((size_t)block->index * variables->words) + (variable->bit / 64);
-  bool may_be_set = (variables->set[word] >> (variable->bit % 64)) & 1;
-  bool may_be_unset = (variables->unset[word] >> (variable->bit % 64)) & 1;
-  if (may_be_set == may_be_unset)
-    return FO_MAYBE_SET;
-  return may_be_set ? FO_SET : FO_UNSET;
+  const guint64 *outcome = g_hash_table_lookup(variables->outcomes, statement);
+  FoSetting setting = variable->starts_unset ? FO_MAYBE_SET : FO_SET;
+  int bit = variable->bit;
+  if (bit < 0 || !block || !outcome)
+    return (FoEntry){setting, true, true};
+  const guint64 *state = variables->states + (block->index * variables->words * SET_COUNT);
+  bool may_be_set = has(variables, state, SET, bit);
+  if (variable->starts_unset && may_be_set != has(variables, state, UNSET, bit))
+    setting = may_be_set ? FO_SET : FO_UNSET;
+  return (FoEntry){setting,
+                   has(variables, outcome, READS, bit) || has(variables, outcome, LEAVES, bit),
+                   has(variables, outcome, RETURNS, bit)};
 }
 
-static FoNode *find_declaration(FoNode *node, const FoToken *name) {
-  if (node->kind == FO_VAR_DECL || node->kind == FO_PARAM_DECL || node->kind == FO_TYPEDEF_DECL ||
-      node->kind == FO_ENUM_CONSTANT_DECL || node->kind == FO_FUNCTION_DECL)
-    return fo_token_is(name, fo_node_name(node)) ? node : NULL;
-  FoNode *found = NULL;
-  if (node->kind == FO_DECL_STMT || node->kind == FO_ENUM_DECL)
-    FO_FOR_CHILDREN (child, node)
-      found = found ? found : find_declaration(child, name);
-  return found;
+bool fo_variables_declare(const FoVariables *variables, const char *name) {
+  return g_hash_table_contains(variables->by_name, name);
 }
 
-FoNode *fo_variables_look_up(const FoNode *place, const FoToken *name) {
-  for (; place->parent; place = place->parent)
-    FO_FOR_CHILDREN (earlier, place->parent) {
-      if (earlier >= place)
-        break;
-      FoNode *found = find_declaration(earlier, name);
-      if (found)
-        return found;
-    }
+FoNode *fo_variables_look_up(const FoVariables *variables, const FoNode *place,
+                             const FoToken *name) {
+  g_autofree char *word = g_strndup(name->text, name->length);
+  const GPtrArray *declarations = g_hash_table_lookup(variables->by_name, word);
+  for (unsigned i = declarations ? declarations->len : 0; i-- > 0;) {
+    FoNode *declaration = declarations->pdata[i];
+    const FoNode *scope = declaration->parent;
+    while (scope->kind == FO_DECL_STMT || scope->kind == FO_ENUM_DECL)
+      scope = scope->parent;
+    if (fo_node_end(declaration) <= place && fo_node_holds(scope, place))
+      return declaration;
+  }
   return NULL;
 }

@@ -36,6 +36,7 @@ typedef struct {
   bool is_automatic;
   FoUse uses;        /* In the whole function. */
   unsigned mentions; /* Uses that are more than an assignment. */
+  bool starts_unset; /* It is automatic, and has no initializer. */
   int bit;           /* Private. */
 } FoVariable;
 
@@ -48,11 +49,21 @@ FoVariables *fo_variables_new(const FoFunction *function, FoCfg *cfg);
 /* The variable that a declaration node declares; NULL if it is none, or is `extern`. */
 FoVariable *fo_variables_get(const FoVariables *variables, const FoNode *declaration);
 
-/* Whether a variable whose address is never taken has a value when a marked statement starts. */
-FoSetting fo_variables_setting(const FoVariables *variables, const FoVariable *variable,
-                               const FoNode *statement);
+/* A variable whose address is never taken, at the start of a marked statement. */
+typedef struct {
+  FoSetting setting;
+  bool is_needed;  /* The statement may read that value, or end without having replaced it. */
+  bool may_return; /* It may return from the function without having used the variable. */
+} FoEntry;
 
-/* The declaration in the tree that an ordinary identifier means at `place`, or NULL. */
-FoNode *fo_variables_look_up(const FoNode *place, const FoToken *name);
+FoEntry fo_variables_entry(const FoVariables *variables, const FoVariable *variable,
+                           const FoNode *statement);
+
+/* Whether the function declares the ordinary identifier anywhere. */
+bool fo_variables_declare(const FoVariables *variables, const char *name);
+
+/* The declaration in the function that an ordinary identifier means at `place`, or NULL. */
+FoNode *fo_variables_look_up(const FoVariables *variables, const FoNode *place,
+                             const FoToken *name);
 
 #endif

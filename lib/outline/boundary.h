@@ -1,30 +1,51 @@
-/* What it takes to move a region of C into a function of its own. */
+/* The boundary between a region and its host: what crosses it, and where control leaves it. In C it
+ * becomes the interface of a new function, and in C++ that of a lambda which is called in place.
+ *
+ * boundary.c reads a region, plan.c decides which regions move, and write.h leads to the writers.
+ */
 #ifndef FO_OUTLINE_BOUNDARY_H
 #define FO_OUTLINE_BOUNDARY_H
 
-#include "edit/output.h"
 #include "facts/plan.h"
 #include "facts/variables.h"
 
-typedef struct FoClosure FoClosure; /* See closure.h. */
-typedef struct FoLocals FoLocals;
+/* What the regions of one function have in common. */
+typedef struct {
+  FoFunction *function;
+  FoSummaries *summaries;
+  const FoConfig *config;
+  FoSource *source;
+  FoArena *arena;
+  bool is_cxx;
+  FoCfg *cfg;
+  FoVariables *variables;
+  bool calls_setjmp;
+  FoNode *block_literal; /* One of Clang's, `^{ ... }`; or NULL. */
+  GPtrArray *constructs; /* FoConstruct */
+  GPtrArray *settings;   /* FoDirective: those that change how the text after them is read. */
+  GHashTable *entered;   /* Each label that is jumped to, to a list of the jumps. */
+  GHashTable *in_loops;  /* The declarations that a loop names outside the regions. */
+  GHashTable *seen;      /* FoToken: the names that the tree accounts for. */
+  GHashTable *unseen;    /* Each other word, to the FoSpan from its first use to its last. */
+  FoNode *only_result;   /* The declaration of the variable that every return names; or NULL. */
+} FoHost;
 
 /* One place that the region jumps to. */
 typedef struct {
-  FoKind kind;    /* Of the jumps: break, continue, goto or return. */
-  FoNode *target; /* NULL for return. */
+  FoKind kind;    /* Of the jumps: break, continue, goto, return or co_return. */
+  FoNode *target; /* NULL for a return. */
   GPtrArray *jumps;
+  bool is_deferred; /* It is one return statement, which the host carries out after the call. */
 } FoExit;
 
 typedef enum {
   FO_BY_VALUE,
-  FO_IN_OUT,   /* Passed by value and returned. */
-  FO_OUT,      /* Returned. */
-  FO_PRIVATE,  /* The new function has one of its own, as no value goes in or out. */
-  FO_AS_ARRAY, /* As the pointer that every use turns it into. */
-  FO_BY_POINTER,
-  FO_BY_REFERENCE, /* Captured by a lambda. */
-  FO_HOISTED,      /* Its declaration moves to file scope. */
+  FO_IN_OUT,     /* Passed by value and returned. */
+  FO_OUT,        /* Returned. */
+  FO_PRIVATE,    /* The new function has one of its own, as no value goes in or out. */
+  FO_AS_ARRAY,   /* As the pointer that every use turns it into. */
+  FO_BY_ADDRESS, /* By pointer in C, and by reference in C++. */
+  FO_HOISTED,    /* Its declaration moves to file scope. */
 } FoPassing;
 
 /* A use that the tree does not show: in an OpenMP clause or an attribute. */
@@ -36,70 +57,147 @@ typedef struct {
 typedef struct {
   FoVariable *variable;
   FoPassing passing;
-  const char *why; /* For FO_BY_POINTER. */
+  const char *why; /* For FO_BY_ADDRESS. */
   FoUse uses;
   unsigned mentions;
-  GPtrArray *names;   /* The DeclRefExpr nodes. */
+  GPtrArray *names;   /* The nodes that name it. */
   GArray *token_uses; /* FoTokenUse */
   bool is_constant;   /* A constant expression needs its value or its address. */
   bool is_privatised; /* An OpenMP clause makes copies of it. */
+  bool is_shared;     /* Another thread may write it while the region runs. */
   bool needs_zero;    /* It may be returned without having been set. */
   bool is_idle;       /* The host no longer reads it, and should say so. */
+  bool is_renamed;    /* A lambda works on a copy with another name. */
 } FoCapture;
 
-typedef struct FoOutline {
+typedef enum {
+  FO_RETURNS_CODE,   /* Which exit was taken, if there is a choice. */
+  FO_RETURNS_RESULT, /* The host's result: there is no other way out. */
+  FO_RETURNS_IF_ANY, /* Likewise; or nothing, where `if constexpr` discards every return. */
+} FoReturning;
+
+/* What the block does to the environment last of all. */
+typedef enum { FO_ENDS_PLAINLY, FO_ENDS_WITH_CALL, FO_ENDS_WITH_GUARD } FoEnding;
+
+/* A name that no lambda can capture: a structured binding, or a member of an anonymous union. */
+typedef struct {
+  FoNode *declaration; /* Of the binding or the union. */
+  GPtrArray *names;    /* Its uses in the lambda. */
+  const char *member;  /* The bit-field that a binding names, or NULL. */
+} FoAlias;
+
+/* A call that records the function that it is made in. */
+typedef struct {
+  FoNode *call;
+  FoDecl *parameter; /* Whose default does so; null if the call is to source_location::current. */
+} FoCallSite;
+
+/* A lambda sees the host's names as the block did, so only what a call changes is to be mended. */
+typedef struct {
+  /* An object can be built in the place of the host's result only by a lambda that always returns
+   * it. So the lambda may take in all from the statement around the region to the host's end. */
+  bool takes_tail;
+  FoNode *rest; /* From here on, the tail goes in an ordinary lambda inside the first; or NULL. */
+
+  bool is_deduced;       /* The result's type is a placeholder, or what was deduced for one. */
+  bool is_last_resort;   /* The result may be moved, or be checked only when it is compiled. */
+  bool has_inner_names;  /* A function inside it has a __func__ of its own. */
+  bool needs_plain_twin; /* The host is constexpr in a dialect where no lambda is. */
+  GHashTable *deferred;  /* The return statements of the deferred exits. */
+  GPtrArray *moved;      /* Names of the variables that a return statement moves from. */
+  GPtrArray *aliases;    /* FoAlias */
+  GPtrArray *statics;    /* Declarations that move out of the lambda, to keep their symbols. */
+  GArray *call_sites;    /* FoCallSite */
+} FoLambda;
+
+typedef struct {
+  FoHost *host;
   FoRegion *region;
-  const char *name; /* Of its new function, once that is written; NULL for a lambda. */
+  FoNode *first,
+      *end;         /* The nodes inside. They are the region's, unless a lambda takes the tail. */
   FoReason barrier; /* Why it cannot be moved. If there is one, the rest is incomplete. */
+  const char *name; /* Of its new function, once that is written; NULL for a lambda. */
 
   GPtrArray *exits;    /* FoExit, in order of first use. */
   bool falls_through;  /* Its end can be reached. */
-  bool only_returns;   /* The only way out is `return`. */
   FoNode *yield;       /* The value of a statement expression. */
   FoNode *fallthrough; /* The attribute, if that is its last statement. */
+  FoEnding ending;
+
+  FoReturning returning;
+  const FoType *result; /* Of the host; or of the value that a co_return is given. */
+  bool stores_value;    /* Besides a code, the value of a return statement comes back. */
 
   GPtrArray *captures;       /* FoCapture, in order of declaration. */
-  GPtrArray *declarations;   /* The host's other declarations that it names. */
+  GHashTable *named;         /* Each declaration of the host that it names, to its FoCapture. */
   GPtrArray *function_names; /* __func__ and its kin. */
-  GPtrArray *alignments;     /* Each __alignof__ of a capture that has its own alignment. */
-  bool calls_host;
   GPtrArray *stale_arms; /* FoDirective: #if arms that are off, and would be wrong if turned on. */
-  FoClosure *closure;    /* For C++. */
-} FoOutline;
 
-/* What the regions of one host have in common. */
-typedef struct FoHost {
-  FoFunction *function;
-  FoSummaries *summaries;
-  FoCfg *cfg;
-  FoVariables *variables;
-  bool may_be_gcc; /* The output may be compiled by another compiler than Clang. */
-  bool calls_setjmp;
-  FoNode *closure;       /* One of Clang's blocks, `^{ ... }`; or NULL. */
-  GPtrArray *constructs; /* FoConstruct */
-  GPtrArray *settings;   /* FoDirective: those that change how the text after them is read. */
-  GHashTable *entered;   /* Each label that is jumped to, to a list of the jumps. */
-  FoLocals *locals;      /* Private to closure_captures.c. */
-} FoHost;
+  /* For C. */
+  GPtrArray *declarations; /* The host's declarations that it names, other than variables. */
+  GPtrArray *alignments;   /* Each __alignof__ of a capture that has its own alignment. */
+  bool calls_host;
+  bool has_odd_types; /* Some type cannot be written as it stands in the host. */
+
+  FoLambda *lambda; /* For C++; else NULL. */
+} FoBoundary;
+
+#define FO_FOR_BOUNDARY(node, boundary)                                                            \
+  for (FoNode *node = (boundary)->first; node < (boundary)->end; node++)
+
+static inline bool fo_boundary_holds(const FoBoundary *boundary, const FoNode *node) {
+  return boundary->first <= node && node < boundary->end;
+}
+
+/* Whether the node is a return statement that the host carries out. */
+static inline bool fo_boundary_defers(const FoBoundary *boundary, const FoNode *node) {
+  return boundary->lambda && fo_kind_is_statement(node->kind) &&
+         g_hash_table_contains(boundary->lambda->deferred, node);
+}
+
+/* boundary.c */
 
 /* `regions` are those that may be moved; no two overlap. */
-FoHost *fo_host_new(FoFunction *function, FoSummaries *summaries, const GPtrArray *regions,
-                    bool may_be_gcc);
+FoHost *fo_host_new(const FoFacts *facts, FoFunction *function, const GPtrArray *regions);
 
-/* outline.c */
-FoOutline *fo_outline_analyse(FoHost *host, FoRegion *region);
+FoBoundary *fo_boundary_new(FoHost *host, FoRegion *region);
+FoBoundary *fo_boundary_read(FoHost *host, FoRegion *region);
 
-/* The parts of fo_outline_analyse, in order. Each may set the barrier. */
-void fo_barriers_find(FoHost *host, FoOutline *outline);
-void fo_exits_find(FoHost *host, FoOutline *outline);
-void fo_captures_find(FoHost *host, FoOutline *outline);
-void fo_directives_check(FoHost *host, FoOutline *outline);
-
-/* Once it is known which regions move: returns no value that nothing reads. */
-void fo_captures_settle(const FoHost *host, const GPtrArray *outlines);
+/* Sets the barrier, unless there is one. */
+void fo_boundary_refuse(FoBoundary *boundary, const char *rule, unsigned offset,
+                        const char *message);
 
 /* The region's text: between its braces, or all of a loop. */
-FoSpan fo_outline_span(const FoRegion *region);
+FoSpan fo_region_inside(const FoRegion *region);
+
+/* The parts of fo_boundary_read, in order. Each may set the barrier. */
+void fo_barriers_find(FoBoundary *boundary);
+void fo_exits_find(FoBoundary *boundary);
+FoBoundary *fo_lambda_settle(FoBoundary *block); /* It may give a wider one in its place. */
+void fo_captures_find(FoBoundary *boundary);
+void fo_lambda_find_names(FoBoundary *boundary);
+void fo_directives_check(FoBoundary *boundary);
+
+/* passing.c */
+
+void fo_passing_choose(FoBoundary *boundary);
+
+/* Once it is known which regions of C move: returns no value that nothing reads. */
+void fo_passing_settle(const FoHost *host, const GPtrArray *boundaries);
+
+/* lambda.c: whether the function is a lambda that an earlier rewrite made for a tail. */
+bool fo_lambda_is_tail(FoSummaries *summaries, const FoFunction *function);
+
+/* lambda_returns.c */
+
+/* False if the returns cannot be served with the lambda as it is. */
+bool fo_lambda_find_returns(FoBoundary *boundary);
+
+/* Whether the node is `if constexpr`. */
+bool fo_lambda_may_discard(FoNode *node);
+
+/* Whether the statement is a return with a value that is not void. */
+bool fo_return_has_value(const FoBoundary *boundary, const FoNode *jump);
 
 /* hoists.c */
 
@@ -107,8 +205,8 @@ FoSpan fo_outline_span(const FoRegion *region);
 bool fo_hoists_is_repeated(const FoNode *declaration);
 
 /* The host's declarations that must move to file scope, in source order: the definitions of tags,
- * and whole declaration statements. NULL, with the barrier set on one outline, if one cannot. */
-GPtrArray *fo_hoists_find(const GPtrArray *outlines);
+ * and whole declaration statements. NULL, with the barrier set on one boundary, if one cannot. */
+GPtrArray *fo_hoists_find(const GPtrArray *boundaries);
 
 /* directives.c */
 
@@ -118,39 +216,5 @@ const char *fo_directive_stack(FoSource *source, const FoDirective *directive, i
 
 /* Whether the conditional directive belongs to a group that does not lie wholly in `span`. */
 bool fo_directive_straddles(const FoDirective *directive, FoSpan span);
-
-/* write_function.c: moves the plan's regions into new functions, which it appends to `before`. */
-void fo_emit_outlines(FoOutput *output, FoText *before);
-
-/* Appends ", attribute" for each of the host's that its new function needs too. */
-void fo_emit_inherit_attributes(const FoDecl *declaration, GString *attributes);
-
-/* write_lambda.c: wraps the plan's regions of C++ in lambdas. */
-void fo_emit_lambdas(FoOutput *output);
-
-/* write_hoists.c */
-
-/* Moves the plan's hoists to `before`. */
-void fo_emit_hoists(FoOutput *output, FoText *before);
-
-/* write_directives.c */
-
-/* Appends the directives that make the preprocessor read `span` before the host as it does in
- * the host; and those that take them back. */
-void fo_emit_enter(FoOutput *output, FoText *text, FoSpan span);
-void fo_emit_leave(FoOutput *output, FoText *text, FoSpan span);
-
-/* Appends the directives of moved text that the rest of the host relies on. True if there are any.
- */
-bool fo_emit_kept_directives(FoOutput *output, FoText *text, FoSpan span);
-
-/* Makes #if arms that would now be wrong stop the compiler. */
-void fo_emit_stale_arms(FoOutput *output, const FoOutline *outline);
-
-/* cost.c: sets each region's action to what would pay, and grows regions where that helps. */
-void fo_cost_choose(const FoFacts *facts, FoPlan *plan, const FoVetoes *vetoes);
-
-/* plan.c: whether the host is no longer strict. */
-bool fo_plan_frees_host(const FoPlan *plan);
 
 #endif

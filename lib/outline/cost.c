@@ -1,7 +1,7 @@
 /* Chooses what pays. A freed host gains in its loops; a call costs about as much as a few
- * operations, so it must not be made for each turn of a tight loop. */
+ * operations, so it must not be made for each iteration of a tight loop. */
 #include "fence/fence.h"
-#include "outline/boundary.h"
+#include "outline/plan.h"
 #include "vector/vector.h"
 
 /* The host's ordinary arithmetic. */
@@ -82,7 +82,7 @@ static void decide(FoRegionPlan *plan, FoAction action, const char *rule, const 
 }
 
 static void move_with_loop(FoRegionPlan *plan, FoNode *loop, const char *why) {
-  plan->region = fo_region_widen(plan->region, loop);
+  plan->region = fo_region_grow(plan->region, loop);
   decide(plan, FO_OUTLINE, "outlined", why);
 }
 
@@ -128,14 +128,14 @@ static FoNode *nest_around(const FoFacts *facts, FoNode *loop, const Work *work)
 
 static void choose(const FoFacts *facts, FoRegionPlan *plan, const Work *work, FoLoopHost *host,
                    const FoVetoes *vetoes) {
-  bool may_pin = !vetoes->of[FO_FEATURE_FENCES].rule;
+  bool may_fence = !vetoes->of[FO_FEATURE_FENCES].rule;
   const FoConfig *config = facts->config;
   FoNode *node = plan->region->node;
   FoNode *loop = loop_around(node);
   bool is_long = holds_loop(facts, node);
   bool is_hot = loop && !is_long && !g_hash_table_contains(work->around_work, loop);
   bool fences_suffice =
-      may_pin && (is_hot || config->no_calls) && fo_fences_suffice(facts, plan->region);
+      may_fence && (is_hot || config->no_calls) && fo_fences_suffice(facts, plan->region);
   if (config->no_calls)
     decide(plan, fences_suffice ? FO_FENCE_IN_LINE : FO_LEAVE,
            fences_suffice ? "fenced-in-line" : "no-gain",
@@ -160,23 +160,22 @@ static void choose(const FoFacts *facts, FoRegionPlan *plan, const Work *work, F
            "the function has no loop, so a call would cost more than it frees");
 }
 
-/* A region that was widened takes in the others in its loop. */
-static void merge_widened(GPtrArray *plans) {
+/* A region that has grown takes in the others in its loop. */
+static void merge_grown(GPtrArray *plans) {
   for (unsigned i = 0; i < plans->len; i++) {
-    const FoRegionPlan *wide = plans->pdata[i];
-    for (int step = -1; step <= 1 && fo_node_is_loop(wide->region->node); step += 2)
+    const FoRegionPlan *grown = plans->pdata[i];
+    for (int step = -1; step <= 1 && fo_node_is_loop(grown->region->node); step += 2)
       for (unsigned k = i + step; k < plans->len; k += step) {
         FoRegionPlan *other = plans->pdata[k];
-        if (other->region == wide->region ||
-            !fo_node_holds(wide->region->node, other->region->node))
+        if (other->region == grown->region ||
+            !fo_node_holds(grown->region->node, other->region->node))
           break;
-        *other =
-            (FoRegionPlan){wide->region, other->pragma, wide->action, wide->reason, false, NULL};
+        *other = (FoRegionPlan){grown->region, other->pragma, grown->action, grown->reason, false};
       }
   }
 }
 
-void fo_cost_choose(const FoFacts *facts, FoPlan *plan, const FoVetoes *vetoes) {
+void fo_cost_choose(const FoFacts *facts, FoPlan *plan) {
   Work work = find_work(facts, plan->function);
   FoLoopHost host = fo_loops_host(facts, plan->function);
   FO_FOR_EACH (FoRegionPlan, region, plan->regions)
@@ -184,6 +183,6 @@ void fo_cost_choose(const FoFacts *facts, FoPlan *plan, const FoVetoes *vetoes) 
       decide(region, FO_OUTLINE, "openmp-outlined",
              "Clang ignores the pragma inside an OpenMP construct");
     else
-      choose(facts, region, &work, &host, vetoes);
-  merge_widened(plan->regions);
+      choose(facts, region, &work, &host, plan->vetoes);
+  merge_grown(plan->regions);
 }

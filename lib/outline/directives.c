@@ -37,120 +37,124 @@ bool fo_directive_straddles(const FoDirective *directive, FoSpan span) {
 }
 
 /* Whether a word that the parse did not see would lose its meaning in the new function. */
-static bool would_go_stale(const FoOutline *outline, const FoToken *token) {
+static bool would_go_stale(const FoBoundary *boundary, const FoToken *token) {
+  const FoHost *host = boundary->host;
   if (!token->is_word || token->in_directive || fo_token_is_one_of(token - 1, ". ->"))
     return false;
   if (fo_token_is_one_of(token, "break continue goto"))
     return true;
+  if (host->is_cxx)
+    return fo_token_is_one_of(token, "return co_return co_await co_yield __func__");
   if (fo_token_is(token, "return"))
-    return !outline->only_returns;
-  const FoNode *declaration = fo_variables_look_up(outline->region->node, token);
-  FO_FOR_EACH (FoCapture, capture, outline->captures) {
-    if (capture->variable->node != declaration)
-      continue;
-    bool may_change = fo_token_is_one_of(token - 1, "& ++ --") ||
-                      fo_token_is_one_of(token + 1, "= += -= *= /= %= &= |= ^= <<= >>= ++ -- .");
-    if (capture->passing == FO_AS_ARRAY)
-      return !fo_token_is(token + 1, "[");
-    return capture->passing == FO_BY_VALUE ? may_change : capture->passing != FO_IN_OUT;
-  }
-  return declaration && declaration != outline->region->host->node;
+    return boundary->returning != FO_RETURNS_RESULT;
+  const FoNode *declaration = fo_variables_look_up(host->variables, boundary->first, token);
+  const FoCapture *capture = g_hash_table_lookup(boundary->named, declaration);
+  if (!capture)
+    return declaration != NULL;
+  if (capture->passing == FO_AS_ARRAY)
+    return !fo_token_is(token + 1, "[");
+  if (capture->passing == FO_BY_VALUE)
+    return fo_token_is_one_of(token - 1, "& ++ --") ||
+           fo_token_is_one_of(token + 1, "= += -= *= /= %= &= |= ^= <<= >>= ++ -- .");
+  return capture->passing != FO_IN_OUT;
 }
 
 static bool is_never_on(const FoSource *source, const FoDirective *arm) {
   return arm->last == arm->first + 2 && fo_token_is(&source->tokens[arm->last], "0");
 }
 
-static bool arm_goes_stale(const FoOutline *outline, const FoDirective *arm) {
-  FoSource *source = outline->region->node->tree->source;
+static bool arm_goes_stale(const FoBoundary *boundary, const FoDirective *arm, FoSpan span) {
+  FoSource *source = boundary->host->source;
   if (is_never_on(source, arm))
     return false;
-  if (fo_directive_straddles(arm, fo_outline_span(outline->region)))
-    return true;
   FO_FOR_TOKENS (token, source, ((FoSpan){arm->span.end, arm->next_arm->span.begin}))
-    if (would_go_stale(outline, token))
+    if (would_go_stale(boundary, token))
       return true;
-  return false;
+  return fo_directive_straddles(arm, span);
 }
 
-static void refuse(FoOutline *outline, const char *rule, unsigned offset, const char *message) {
-  if (!outline->barrier.rule)
-    outline->barrier = (FoReason){rule, offset, message};
-}
-
-static void check_directive(const FoHost *host, FoOutline *outline, FoDirective *directive) {
-  FoSource *source = outline->region->node->tree->source;
-  bool in_place = source->config->in_place;
+static void check_directive(FoBoundary *boundary, FoDirective *directive, FoSpan span) {
+  const FoHost *host = boundary->host;
   unsigned offset = directive->span.begin;
-  if (directive->kind == FO_INCLUDE && !directive->dead)
-    FO_FOR_EACH (FoInclude, include, source->includes)
+  if (directive->kind == FO_INCLUDE && !directive->dead && !host->is_cxx)
+    FO_FOR_EACH (FoInclude, include, host->source->includes)
       if (include->enters && fo_span_holds(directive->span, include->offset))
-        refuse(outline, "directive", offset,
-               "this file cannot be copied into the block; include it before the function");
-  if (in_place && fo_directive_straddles(directive, fo_outline_span(outline->region)))
-    refuse(
-        outline, "unseen-code", offset,
-        "this #if group crosses the block's brace, so an edit in place would break its other arms; "
-        "write the output with -o");
-  bool opens_dead_arm =
-      directive->kind < FO_ENDIF && directive->dead && !(directive->arm && directive->arm->dead);
-  if (!opens_dead_arm || !arm_goes_stale(outline, directive))
+        fo_boundary_refuse(
+            boundary, "directive", offset,
+            "this file cannot be copied into the block; include it before the function");
+  if (directive->kind > FO_ENDIF)
     return;
-  if (in_place || (host->may_be_gcc && fo_directive_depends_on_compiler(source, directive)))
-    refuse(outline, "unseen-code", offset,
-           "this #if arm is off in this parse, and uses the function's variables or jumps; "
-           "move it out of the block");
-  g_ptr_array_add(outline->stale_arms, directive);
+  bool may_change =
+      host->config->in_place ||
+      (host->config->gcc && fo_directive_depends_on_compiler(host->source, directive));
+  /* A function's braces are new, but a lambda's are the block's own. */
+  if (fo_directive_straddles(directive, span) &&
+      (host->is_cxx ? may_change : host->config->in_place))
+    fo_boundary_refuse(boundary, "unseen-code", offset,
+                       "this #if group crosses the block's brace, so an edit in place would break "
+                       "its other arms; write the output with -o");
+  bool opens_dead_arm =
+      directive->kind != FO_ENDIF && directive->dead && !(directive->arm && directive->arm->dead);
+  if (!opens_dead_arm || !arm_goes_stale(boundary, directive, span))
+    return;
+  if (may_change)
+    fo_boundary_refuse(boundary, "unseen-code", offset,
+                       "this #if arm is off in this parse, and uses the function's variables or "
+                       "jumps; move it out of the block");
+  g_ptr_array_add(boundary->stale_arms, directive);
 }
 
 /* An argument that a macro drops, as assert does under NDEBUG, is used under other flags. */
-static void check_dropped_arguments(FoOutline *outline) {
-  FoTree *tree = outline->region->node->tree;
-  g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-  FO_FOR_SUBTREE (node, outline->region->node)
-    g_hash_table_add(seen, &tree->source->tokens[fo_node_name_token(node)]);
-  FO_FOR_TOKENS (token, tree->source, fo_outline_span(outline->region))
-    if (token->call && token->argument >= 0 && !g_hash_table_contains(seen, token) &&
-        would_go_stale(outline, token))
-      refuse(outline, "unseen-code", token->span.begin,
-             "a macro drops this name in this parse, but may use it under other flags; rewrite in "
-             "place with the flags that keep it, or write the output with -o");
+static void check_dropped_arguments(FoBoundary *boundary, FoSpan span) {
+  FO_FOR_TOKENS (token, boundary->host->source, span)
+    if (token->call && token->argument >= 0 &&
+        !g_hash_table_contains(boundary->host->seen, token) && would_go_stale(boundary, token))
+      fo_boundary_refuse(
+          boundary, "unseen-code", token->span.begin,
+          "a macro drops this name in this parse, but may use it under other flags; rewrite in "
+          "place with the flags that keep it, or write the output with -o");
 }
 
 /* The settings up to the region's end are made before the host, then taken back. */
-static void check_settings(const FoHost *host, FoOutline *outline) {
-  FoSource *source = outline->region->node->tree->source;
-  FoSpan span = {fo_node_span(host->function->node).begin, fo_outline_span(outline->region).end};
+static void check_settings(FoBoundary *boundary, FoSpan span) {
+  const FoHost *host = boundary->host;
+  FoSpan whole = fo_node_span(host->function->node);
   g_autoptr(GHashTable) depths = g_hash_table_new(g_str_hash, g_str_equal);
   FO_FOR_EACH (FoDirective, setting, host->settings) {
     if (setting->span.begin >= span.end)
       break;
     int depth;
-    const char *stack = fo_directive_stack(source, setting, &depth);
+    const char *stack = fo_directive_stack(host->source, setting, &depth);
     depth += GPOINTER_TO_INT(g_hash_table_lookup(depths, stack));
     g_hash_table_insert(depths, (char *)stack, GINT_TO_POINTER(depth));
     if (depth < 0)
-      refuse(outline, "directive", setting->span.begin,
-             "this pops a setting from before the function, which cannot be pushed again; move it "
-             "after the function");
-    if (source->config->in_place && setting->arm && setting->arm->span.begin > span.begin)
-      refuse(outline, "unseen-code", setting->span.begin,
-             "this setting depends on an #if, so an edit in place would break the other arms; move "
-             "it before the function, or write the output with -o");
+      fo_boundary_refuse(
+          boundary, "directive", setting->span.begin,
+          "this pops a setting from before the function, which cannot be pushed again; move it "
+          "after the function");
+    if (host->config->in_place && setting->arm && setting->arm->span.begin > whole.begin)
+      fo_boundary_refuse(
+          boundary, "unseen-code", setting->span.begin,
+          "this setting depends on an #if, so an edit in place would break the other arms; move "
+          "it before the function, or write the output with -o");
   }
+  const FoDirective *arm = fo_source_arm_at(host->source, whole.begin);
+  if (host->config->in_place && arm && arm->next_arm->span.begin < whole.end)
+    fo_boundary_refuse(
+        boundary, "unseen-code", arm->span.begin,
+        "the function's heading depends on this #if, so an edit in place would break the other "
+        "arms; write the output with -o");
 }
 
-void fo_directives_check(FoHost *host, FoOutline *outline) {
-  FoSource *source = outline->region->node->tree->source;
-  FO_FOR_DIRECTIVES (directive, source, fo_outline_span(outline->region))
-    check_directive(host, outline, directive);
-  check_settings(host, outline);
-  if (!source->config->in_place)
-    return;
-  check_dropped_arguments(outline);
-  const FoDirective *arm = fo_source_arm_at(source, fo_node_span(host->function->node).begin);
-  if (arm && arm->next_arm->span.begin < fo_node_span(host->function->node).end)
-    refuse(outline, "unseen-code", arm->span.begin,
-           "the function's heading depends on this #if, so an edit in place would break the other "
-           "arms; write the output with -o");
+void fo_directives_check(FoBoundary *boundary) {
+  const FoHost *host = boundary->host;
+  FoSpan span = fo_region_inside(boundary->region);
+  if (host->is_cxx && boundary->lambda->takes_tail)
+    span = (FoSpan){fo_node_span(boundary->first).begin, fo_node_span(host->function->body).end};
+  FO_FOR_DIRECTIVES (directive, host->source, span)
+    check_directive(boundary, directive, span);
+  if (!host->is_cxx)
+    check_settings(boundary, span);
+  if (host->config->in_place)
+    check_dropped_arguments(boundary, span);
 }

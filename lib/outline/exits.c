@@ -1,6 +1,5 @@
-/* Finds the ways out of a region. */
+/* Finds the ways out of a region, and what it does last. */
 #include "outline/boundary.h"
-#include "syntax/tree.h"
 
 static bool is_jump(const FoNode *node) {
   return node->kind == FO_BREAK_STMT || node->kind == FO_CONTINUE_STMT ||
@@ -8,20 +7,22 @@ static bool is_jump(const FoNode *node) {
          node->kind == FO_CO_RETURN_STMT;
 }
 
-static void add_exit(FoOutline *outline, FoNode *jump, FoNode *target) {
-  FO_FOR_EACH (FoExit, exit, outline->exits)
-    if (exit->kind == jump->kind && exit->target == target) {
-      g_ptr_array_add(exit->jumps, jump);
-      return;
-    }
-  FoExit *exit = FO_NEW(jump->tree->arena, FoExit);
-  *exit = (FoExit){jump->kind, target, fo_arena_list(jump->tree->arena)};
+/* `exits` maps the target to its exit. A loop is the target of two, so `continue` has its own key.
+ */
+static void add_exit(FoBoundary *boundary, GHashTable *exits, FoNode *jump, FoNode *target) {
+  void *key = jump->kind == FO_CONTINUE_STMT ? (void *)&target->size : target;
+  FoExit *exit = g_hash_table_lookup(exits, key);
+  if (!exit) {
+    exit = FO_NEW(jump->tree->arena, FoExit);
+    *exit = (FoExit){jump->kind, target, fo_arena_list(jump->tree->arena), false};
+    g_hash_table_insert(exits, key, exit);
+    g_ptr_array_add(boundary->exits, exit);
+  }
   g_ptr_array_add(exit->jumps, jump);
-  g_ptr_array_add(outline->exits, exit);
 }
 
-static bool note_end(const FoStep *step, void *outline) {
-  ((FoOutline *)outline)->falls_through |= step->kind == FO_STEP_END;
+static bool note_end(const FoStep *step, void *boundary) {
+  ((FoBoundary *)boundary)->falls_through |= step->kind == FO_STEP_END;
   return true;
 }
 
@@ -38,31 +39,52 @@ static bool may_vary(const FoRegion *region) {
   return false;
 }
 
-static void find_last_statement(FoOutline *outline) {
-  FoNode *block = outline->region->node;
+static void find_last_statement(FoBoundary *boundary) {
+  FoNode *block = boundary->region->node;
   FoNode *last = block->kind == FO_COMPOUND_STMT ? fo_node_last_child(block) : NULL;
   while (last && last->kind == FO_LABEL_STMT)
     last = fo_node_last_child(last);
   if (!last)
     return;
   if (block->parent->kind == FO_STATEMENT_EXPR && block->parent->type->kind != FO_TYPE_VOID)
-    outline->yield = last;
+    boundary->yield = last;
   else if (last->kind == FO_WRAPPER_STMT && last->size == 2 && last[1].kind == FO_NULL_STMT)
-    outline->fallthrough = last;
+    boundary->fallthrough = last;
 }
 
-void fo_exits_find(FoHost *host, FoOutline *outline) {
-  FoNode *region = outline->region->node;
-  FO_FOR_SUBTREE (node, region) {
+static FoEnding find_ending(const FoHost *host, FoNode *block) {
+  FO_FOR_CHILDREN (statement, block) {
+    const FoSummary *cleanup = statement->kind == FO_DECL_STMT && statement[1].kind == FO_VAR_DECL
+                                   ? fo_summaries_of_cleanup(host->summaries, statement[1].decl)
+                                   : NULL;
+    if (cleanup && (cleanup->effects & FO_TOUCHES))
+      return FO_ENDS_WITH_GUARD;
+  }
+  FoNode *last = block->size > 1 ? fo_node_strip(fo_node_last_child(block)) : block;
+  const FoSummary *callee =
+      last->kind == FO_CALL_EXPR ? fo_summaries_of_call(host->summaries, last) : NULL;
+  return callee && (callee->effects & FO_TOUCHES) ? FO_ENDS_WITH_CALL : FO_ENDS_PLAINLY;
+}
+
+void fo_exits_find(FoBoundary *boundary) {
+  g_autoptr(GHashTable) exits = g_hash_table_new(NULL, NULL);
+  FO_FOR_BOUNDARY (node, boundary) {
+    FoNode *target = fo_cfg_jump_target(node);
     if (fo_kind_is_function(node->kind))
       node = fo_node_skip(node);
-    else if (is_jump(node) &&
-             !(fo_cfg_jump_target(node) && fo_node_holds(region, fo_cfg_jump_target(node))))
-      add_exit(outline, node, fo_cfg_jump_target(node));
+    else if (is_jump(node) && !(target && fo_boundary_holds(boundary, target)))
+      add_exit(boundary, exits, node, target);
   }
-  find_last_statement(outline);
-  fo_cfg_search(host->cfg, region, note_end, outline);
-  outline->falls_through |= outline->yield || may_vary(outline->region);
-  outline->only_returns = !outline->falls_through && outline->exits->len == 1 &&
-                          ((FoExit *)outline->exits->pdata[0])->kind == FO_RETURN_STMT;
+  find_last_statement(boundary);
+  boundary->ending = find_ending(boundary->host, boundary->first);
+  fo_cfg_search(boundary->host->cfg, boundary->first, note_end, boundary);
+  boundary->falls_through |= boundary->yield || may_vary(boundary->region);
+  FO_FOR_EACH (FoExit, exit, boundary->exits) {
+    if (exit->kind != FO_RETURN_STMT)
+      continue;
+    if (!boundary->falls_through && boundary->exits->len == 1)
+      boundary->returning = FO_RETURNS_RESULT;
+    else
+      boundary->stores_value = boundary->result->kind != FO_TYPE_VOID;
+  }
 }

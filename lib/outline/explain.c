@@ -1,6 +1,6 @@
 /* Tells the user what has happened to each region, and why. */
-#include "outline/boundary.h"
 #include "outline/outline.h"
+#include "outline/plan.h"
 
 static const char *const PASSINGS[] = {
     [FO_BY_VALUE] = "by value",
@@ -8,22 +8,23 @@ static const char *const PASSINGS[] = {
     [FO_OUT] = "returned",
     [FO_PRIVATE] = "not passed",
     [FO_AS_ARRAY] = "as an array",
-    [FO_BY_POINTER] = "by pointer",
-    [FO_BY_REFERENCE] = "by reference",
+    [FO_BY_ADDRESS] = "by pointer",
     [FO_HOISTED] = "moved to file scope",
 };
 
-static const char *describe_captures(FoArena *arena, const FoOutline *outline) {
+static const char *describe_captures(FoArena *arena, const FoBoundary *boundary) {
   GString *text = fo_arena_string(arena);
   for (FoPassing passing = 0; passing < G_N_ELEMENTS(PASSINGS); passing++) {
     const char *separator = NULL;
-    FO_FOR_EACH (FoCapture, capture, outline->captures) {
+    FO_FOR_EACH (FoCapture, capture, boundary->captures) {
       if (capture->passing != passing)
         continue;
       if (!separator)
-        g_string_append_printf(text, "; %s: ", PASSINGS[passing]);
+        g_string_append_printf(text, "; %s: ",
+                               passing == FO_BY_ADDRESS && boundary->lambda ? "by reference"
+                                                                            : PASSINGS[passing]);
       g_string_append_printf(text, "%s%s", separator ? separator : "", capture->variable->name);
-      if (passing == FO_BY_POINTER || passing == FO_BY_REFERENCE)
+      if (passing == FO_BY_ADDRESS)
         g_string_append_printf(text, " (%s)", capture->why);
       separator = ", ";
     }
@@ -31,12 +32,16 @@ static const char *describe_captures(FoArena *arena, const FoOutline *outline) {
   return text->len ? text->str : "; no captures";
 }
 
+static const FoBoundary *boundary_of(const FoRegionPlan *region) {
+  return ((const FoChoice *)region)->boundary;
+}
+
 static void record(const FoOutput *output, const FoRegionPlan *region, bool frees_host,
                    FoResult *result) {
   FoSpan span = fo_node_span(region->region->node);
   FoPlace first = fo_source_place(output->source, span.begin);
   FoOutlined outlined = {g_strdup(output->function->name),
-                         g_strdup(region->outline ? region->outline->name : NULL),
+                         g_strdup(boundary_of(region) ? boundary_of(region)->name : NULL),
                          region->action == FO_FENCE_IN_LINE,
                          frees_host,
                          g_strdup(first.path),
@@ -50,7 +55,7 @@ static void explain_region(const FoOutput *output, const FoRegionPlan *region,
   FoReason reason = region->reason;
   FoSource *source = output->source;
   unsigned offset = region->pragma->span.begin;
-  const char *name = region->outline ? region->outline->name : NULL;
+  const char *name = boundary_of(region) ? boundary_of(region)->name : NULL;
   if (region->is_refusal) {
     fo_explain_at(diagnostics, FO_WARNING, reason.rule, source, offset, "block left in place: %s",
                   reason.message);
@@ -59,7 +64,7 @@ static void explain_region(const FoOutput *output, const FoRegionPlan *region,
   } else if (region->action == FO_OUTLINE) {
     fo_explain_at(diagnostics, FO_REMARK, reason.rule, source, offset, "outlined into %s%s%s: %s%s",
                   name ? "'" : "", name ? name : "a lambda", name ? "'" : "", reason.message,
-                  describe_captures(output->arena, region->outline));
+                  describe_captures(output->arena, boundary_of(region)));
   } else {
     fo_explain_at(diagnostics, FO_REMARK, reason.rule, source, offset, "%s: %s",
                   region->action == FO_LEAVE ? "left in place" : "fenced in line", reason.message);
@@ -70,7 +75,6 @@ void fo_outline_explain(const FoOutput *output, FoResult *result) {
   const FoPlan *plan = output->plan;
   bool frees_host = fo_plan_frees_host(plan);
   const FoRegion *previous = NULL;
-
   FO_FOR_EACH (FoRegionPlan, region, plan->regions) {
     explain_region(output, region, result->diagnostics);
     if (region->action != FO_LEAVE && region->region != previous)

@@ -3,7 +3,7 @@
 #include "outline/boundary.h"
 
 typedef struct {
-  FoOutline *outline;
+  FoBoundary *boundary;
   GHashTable *seen;
   GPtrArray *hoists;
 } Search;
@@ -25,7 +25,7 @@ static FoNode *unit_of(FoNode *declaration) {
 }
 
 static void need_declaration(Search *search, FoNode *declaration) {
-  if (!declaration || fo_node_holds(search->outline->region->node, declaration))
+  if (!declaration || fo_node_holds(search->boundary->region->node, declaration))
     return;
   FoNode *unit = unit_of(declaration);
   if (!g_hash_table_add(search->seen, unit))
@@ -48,7 +48,7 @@ static void need_declaration(Search *search, FoNode *declaration) {
               fo_node_initializer(target)->is_constant))
       need_declaration(search, target);
     else
-      search->outline->barrier =
+      search->boundary->barrier =
           fo_reason("local-type", node,
                     "the block needs this declaration, which depends on the variable '%s'; "
                     "move the declaration out of the function",
@@ -58,18 +58,23 @@ static void need_declaration(Search *search, FoNode *declaration) {
 
 /* A tag at file scope that has no name gets one, if it is in the same file. */
 static void check_nameable(Search *search, const FoType *type) {
-  FoNode *region = search->outline->region->node;
+  FoNode *region = search->boundary->region->node;
   FoDecl *tag = fo_type_declaration(type);
   unsigned offset;
   if (fo_decl_is(tag, FO_IS_UNNAMED) && fo_decl_locate(tag, &offset) != region->tree->source)
-    search->outline->barrier =
+    search->boundary->barrier =
         fo_reason("local-type", region,
                   "the block uses a type from another file that has no name; give it a tag");
 }
 
 static void need_type(Search *search, const FoType *type) {
   type = fo_type_writable(type);
-  FoNode *local = fo_tree_find(search->outline->region->node->tree, fo_type_declaration(type));
+  FoBoundary *boundary = search->boundary;
+  const FoDecl *declaration = fo_type_declaration(type);
+  FoNode *local = fo_tree_find(boundary->first->tree, declaration);
+  boundary->has_odd_types |=
+      local || fo_type_is_variable(type) || fo_decl_is(declaration, FO_IS_UNNAMED) ||
+      (declaration && fo_variables_declare(boundary->host->variables, fo_decl_name(declaration)));
   if (local || type->sugar == FO_BY_TYPEDEF) {
     need_declaration(search, local);
   } else if (type->kind == FO_TYPE_RECORD || type->kind == FO_TYPE_ENUM) {
@@ -84,22 +89,22 @@ static void need_type(Search *search, const FoType *type) {
   }
 }
 
-static void need_outline(Search *search) {
-  const FoOutline *outline = search->outline;
-  FO_FOR_EACH (FoCapture, capture, outline->captures)
+static void need_boundary(Search *search) {
+  const FoBoundary *boundary = search->boundary;
+  FO_FOR_EACH (FoCapture, capture, boundary->captures)
     if (capture->passing == FO_HOISTED)
       need_declaration(search, capture->variable->node);
     else
       need_type(search, capture->variable->type);
-  FO_FOR_EACH (FoNode, declaration, outline->declarations)
+  FO_FOR_EACH (FoNode, declaration, boundary->declarations)
     if (fo_hoists_is_repeated(declaration))
       need_type(search, declaration->type);
     else
       need_declaration(search, declaration);
-  if (outline->yield)
-    need_type(search, outline->region->node->parent->type);
-  if (outline->calls_host || outline->exits->len > 0)
-    need_type(search, fo_decl_result(outline->region->host->node->decl));
+  if (boundary->yield)
+    need_type(search, boundary->region->node->parent->type);
+  if (boundary->calls_host || boundary->exits->len > 0)
+    need_type(search, boundary->result);
 }
 
 static int compare_nodes(const void *left, const void *right) {
@@ -108,13 +113,13 @@ static int compare_nodes(const void *left, const void *right) {
   return (a > b) - (a < b);
 }
 
-GPtrArray *fo_hoists_find(const GPtrArray *outlines) {
-  FoArena *arena = ((FoOutline *)outlines->pdata[0])->region->node->tree->arena;
+GPtrArray *fo_hoists_find(const GPtrArray *boundaries) {
+  FoArena *arena = ((FoBoundary *)boundaries->pdata[0])->region->node->tree->arena;
   Search search = {NULL, fo_arena_table(arena, NULL, NULL), fo_arena_list(arena)};
-  FO_FOR_EACH (FoOutline, outline, outlines) {
-    search.outline = outline;
-    need_outline(&search);
-    if (outline->barrier.rule)
+  FO_FOR_EACH (FoBoundary, boundary, boundaries) {
+    search.boundary = boundary;
+    need_boundary(&search);
+    if (boundary->barrier.rule)
       return NULL;
   }
   g_ptr_array_sort(search.hoists, compare_nodes);

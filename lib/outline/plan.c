@@ -1,6 +1,6 @@
 /* Decides what happens to each region of a function: first whether freeing the host is safe, then
  * what would pay, then what is possible. */
-#include "outline/closure.h"
+#include "outline/plan.h"
 #include "outline/outline.h"
 
 static FoReason describe(const FoHazard *hazard, const char *host) {
@@ -54,46 +54,48 @@ static FoReason find_traps(const FoFacts *facts, const FoFunction *function) {
                    source, function->name);
 }
 
-static void refuse(FoRegionPlan *region, FoReason reason) {
-  region->action = FO_LEAVE;
-  region->reason = reason;
-  region->is_refusal = true;
-  region->outline = NULL;
+static void refuse(FoChoice *choice, FoReason reason) {
+  choice->plan.action = FO_LEAVE;
+  choice->plan.reason = reason;
+  choice->plan.is_refusal = true;
+  choice->boundary = NULL;
+}
+
+/* Appends the item unless it is NULL, or the last already. */
+static void add_once(GPtrArray *list, void *item) {
+  if (item && (list->len == 0 || list->pdata[list->len - 1] != item))
+    g_ptr_array_add(list, item);
 }
 
 /* A lambda that goes on to the end of its host takes in the other regions there. */
-static void share_tail(FoPlan *plan) {
-  const FoRegionPlan *tail = NULL;
-  FO_FOR_EACH (FoRegionPlan, region, plan->regions)
-    if (!tail && region->outline && !region->outline->barrier.rule &&
-        region->outline->closure->takes_tail)
-      tail = region;
-  FO_FOR_EACH (FoRegionPlan, region, plan->regions)
-    if (tail && region->region->node >= tail->outline->closure->first)
-      *region = (FoRegionPlan){region->region, region->pragma, FO_OUTLINE,
-                               tail->reason,   false,          tail->outline};
+static void share_tail(const FoPlan *plan, FoChoice tail) {
+  FO_FOR_EACH (FoChoice, choice, plan->regions)
+    if (choice->plan.region->node >= tail.boundary->first) {
+      choice->plan.action = FO_OUTLINE;
+      choice->plan.reason = tail.plan.reason;
+      choice->boundary = tail.boundary;
+    }
 }
 
-static void analyse_outlines(const FoFacts *facts, FoPlan *plan) {
-  GPtrArray *regions = fo_arena_list(plan->function->code->tree->arena);
+static void read_boundaries(const FoFacts *facts, const FoPlan *plan) {
+  g_autoptr(GPtrArray) regions = g_ptr_array_new();
   FO_FOR_EACH (FoRegionPlan, region, plan->regions)
-    if (region->action == FO_OUTLINE &&
-        (regions->len == 0 || regions->pdata[regions->len - 1] != region->region))
-      g_ptr_array_add(regions, region->region);
+    add_once(regions, region->action == FO_OUTLINE ? region->region : NULL);
   if (regions->len == 0)
     return;
-  plan->host = fo_host_new(plan->function, facts->summaries, regions, facts->config->gcc);
-  FoOutline *outline = NULL;
-  FO_FOR_EACH (FoRegionPlan, region, plan->regions) {
-    if (region->action != FO_OUTLINE)
+  FoHost *host = fo_host_new(facts, plan->function, regions);
+  FoBoundary *boundary = NULL;
+  FO_FOR_EACH (FoChoice, choice, plan->regions) {
+    if (choice->plan.action != FO_OUTLINE)
       continue;
-    if (!outline || outline->region != region->region)
-      outline = (facts->unit->is_cxx ? fo_closure_analyse : fo_outline_analyse)(plan->host,
-                                                                                region->region);
-    region->outline = outline;
+    if (!boundary || boundary->region != choice->plan.region)
+      boundary = fo_boundary_read(host, choice->plan.region);
+    choice->boundary = boundary;
+    if (host->is_cxx && boundary->lambda->takes_tail && !boundary->barrier.rule) {
+      share_tail(plan, *choice);
+      return;
+    }
   }
-  if (facts->unit->is_cxx)
-    share_tail(plan);
 }
 
 bool fo_plan_frees_host(const FoPlan *plan) {
@@ -104,40 +106,41 @@ bool fo_plan_frees_host(const FoPlan *plan) {
 }
 
 /* One region that stays keeps the host strict, and then moving the others gains nothing. */
-static void drop_pointless(const FoFacts *facts, FoPlan *plan) {
+static void drop_pointless(const FoFacts *facts, const FoPlan *plan) {
   if (fo_plan_frees_host(plan) || facts->config->force)
     return;
-  FO_FOR_EACH (FoRegionPlan, region, plan->regions) {
+  FO_FOR_EACH (FoChoice, choice, plan->regions) {
+    FoRegionPlan *region = &choice->plan;
     if (region->action == FO_LEAVE || g_str_equal(region->reason.rule, "openmp-outlined"))
       continue;
+    choice->boundary = NULL;
     region->action = FO_LEAVE;
-    region->outline = NULL;
     region->reason = fo_reason("no-gain", region->region->node, "another block keeps '%s' strict",
                                plan->function->name);
   }
 }
 
-static void collect_outlines(const FoFacts *facts, FoPlan *plan) {
+static void collect_boundaries(const FoFacts *facts, FoOutlining *outlining) {
+  const FoPlan *plan = &outlining->plan;
+  GPtrArray *boundaries = outlining->boundaries;
   do {
-    FO_FOR_EACH (FoRegionPlan, region, plan->regions)
-      if (region->outline && region->outline->barrier.rule)
-        refuse(region, region->outline->barrier);
+    FO_FOR_EACH (FoChoice, choice, plan->regions)
+      if (choice->boundary && choice->boundary->barrier.rule)
+        refuse(choice, choice->boundary->barrier);
     drop_pointless(facts, plan);
-    GPtrArray *outlines = plan->outlines;
-    g_ptr_array_set_size(outlines, 0);
-    FO_FOR_EACH (FoRegionPlan, region, plan->regions)
-      if (region->outline &&
-          (outlines->len == 0 || outlines->pdata[outlines->len - 1] != region->outline))
-        g_ptr_array_add(outlines, region->outline);
-    if (outlines->len == 0 || facts->unit->is_cxx)
+    g_ptr_array_set_size(boundaries, 0);
+    FO_FOR_EACH (FoChoice, choice, plan->regions)
+      add_once(boundaries, choice->boundary);
+    if (boundaries->len == 0 || facts->unit->is_cxx)
       return;
-    plan->hoists = fo_hoists_find(outlines);
-  } while (!plan->hoists);
-  fo_captures_settle(plan->host, plan->outlines);
+    outlining->hoists = fo_hoists_find(boundaries);
+  } while (!outlining->hoists);
+  fo_passing_settle(((FoBoundary *)boundaries->pdata[0])->host, boundaries);
 }
 
-static void plan_regions(const FoFacts *facts, FoPlan *plan, const FoVetoes *vetoes) {
-  if (fo_closure_is_tail(facts->summaries, plan->function)) {
+static void plan_regions(const FoFacts *facts, FoOutlining *outlining) {
+  FoPlan *plan = &outlining->plan;
+  if (fo_lambda_is_tail(facts->summaries, plan->function)) {
     FO_FOR_EACH (FoRegionPlan, region, plan->regions)
       region->reason = fo_reason("no-gain", region->region->node, "it has a lambda of its own");
     plan->is_settled = true;
@@ -148,44 +151,29 @@ static void plan_regions(const FoFacts *facts, FoPlan *plan, const FoVetoes *vet
   if (!obstacle.rule)
     obstacle = find_traps(facts, plan->function);
   if (!obstacle.rule)
-    obstacle = vetoes->of[FO_FEATURE_OUTLINES];
+  obstacle = plan->vetoes->of[FO_FEATURE_OUTLINES];
   if (obstacle.rule) {
-    FO_FOR_EACH (FoRegionPlan, region, plan->regions)
-      refuse(region, obstacle);
+    FO_FOR_EACH (FoChoice, choice, plan->regions)
+      refuse(choice, obstacle);
     return;
   }
-  fo_cost_choose(facts, plan, vetoes);
-  analyse_outlines(facts, plan);
-  collect_outlines(facts, plan);
+  fo_cost_choose(facts, plan);
+  read_boundaries(facts, plan);
+  collect_boundaries(facts, outlining);
 }
 
 FoPlan *fo_outline_plan(const FoFacts *facts, FoFunction *function, const FoVetoes *vetoes) {
   FoArena *arena = function->code->tree->arena;
-  FoPlan *plan = FO_NEW(arena, FoPlan);
-  *plan = (FoPlan){.function = function,
-                   .vetoes = vetoes,
-                   .regions = fo_arena_list(arena),
-                   .outlines = fo_arena_list(arena)};
+  FoOutlining *outlining = FO_NEW(arena, FoOutlining);
+  *outlining =
+      (FoOutlining){{.function = function, .vetoes = vetoes, .regions = fo_arena_list(arena)},
+                    .boundaries = fo_arena_list(arena)};
   FO_FOR_EACH (FoRegion, region, function->regions) {
-    FoRegionPlan *region_plan = FO_NEW(arena, FoRegionPlan);
-    *region_plan = (FoRegionPlan){.region = region, .pragma = region->pragma};
-    g_ptr_array_add(plan->regions, region_plan);
+    FoChoice *choice = FO_NEW(arena, FoChoice);
+    choice->plan = (FoRegionPlan){.region = region, .pragma = region->pragma};
+    g_ptr_array_add(outlining->plan.regions, choice);
   }
-  if (plan->regions->len > 0)
-    plan_regions(facts, plan, vetoes);
-  return plan;
-}
-
-void fo_outline_write(FoOutput *output) {
-  if (output->plan->outlines->len == 0)
-    return;
-  if (output->tree->unit->is_cxx) {
-    fo_emit_lambdas(output);
-    return;
-  }
-  FoText *before = fo_text_new(output->editor);
-  fo_emit_hoists(output, before);
-  fo_emit_outlines(output, before);
-  unsigned offset = fo_layout_before(output->function->code->item, false);
-  fo_edit_span(output->editor, (FoSpan){offset, offset}, FO_LAYER_JUMP, before);
+  if (function->regions->len > 0)
+    plan_regions(facts, outlining);
+  return &outlining->plan;
 }

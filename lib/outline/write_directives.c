@@ -1,6 +1,6 @@
 /* Text that moves before its host must be preprocessed as it was in the host. The host's own
  * directives are repeated for it, and undone after it. */
-#include "outline/boundary.h"
+#include "outline/write.h"
 
 typedef struct {
   const char *name;
@@ -8,20 +8,21 @@ typedef struct {
 } Stack;
 
 /* The stacks that change between the host's start and the end of `span`. */
-static GArray *changed_stacks(FoOutput *output, FoSpan span) {
-  GArray *stacks = fo_arena_array(output->arena, sizeof(Stack));
-  FO_FOR_EACH (FoDirective, setting, output->plan->host->settings) {
+static GPtrArray *changed_stacks(const FoHost *host, FoSpan span) {
+  GPtrArray *stacks = fo_arena_list(host->arena);
+  g_autoptr(GHashTable) by_name = g_hash_table_new(g_str_hash, g_str_equal);
+  FO_FOR_EACH (FoDirective, setting, host->settings) {
     if (setting->span.begin >= span.end)
       break;
-    Stack change;
-    change.name = fo_directive_stack(output->source, setting, &change.depth);
-    unsigned i = 0;
-    while (i < stacks->len && !g_str_equal(g_array_index(stacks, Stack, i).name, change.name))
-      i++;
-    if (i < stacks->len)
-      g_array_index(stacks, Stack, i).depth += change.depth;
-    else
-      g_array_append_val(stacks, change);
+    int depth;
+    const char *name = fo_directive_stack(host->source, setting, &depth);
+    Stack *stack = g_hash_table_lookup(by_name, name);
+    if (!stack) {
+      stack = FO_NEW(host->arena, Stack);
+      g_hash_table_insert(by_name, (char *)name, stack);
+      g_ptr_array_add(stacks, stack);
+    }
+    *stack = (Stack){name, stack->depth + depth};
   }
   return stacks;
 }
@@ -71,40 +72,37 @@ static void add_setting(FoOutput *output, FoText *text, const FoDirective *setti
   }
 }
 
-void fo_emit_enter(FoOutput *output, FoText *text, FoSpan span) {
-  const GArray *stacks = changed_stacks(output, span);
+void fo_write_enter(FoOutput *output, const FoHost *host, FoText *text, FoSpan span) {
+  const GPtrArray *stacks = changed_stacks(host, span);
   const FoDirective *arm = fo_source_arm_at(output->source, span.begin);
   if (stacks->len == 0 && !starts_in_host(output, arm))
     return;
-  output->editor->needs_check = true;
   fo_text_fresh_line(text);
-  for (unsigned i = 0; i < stacks->len; i++)
-    add_stack_pragma(text, g_array_index(stacks, Stack, i).name, "push");
-  FO_FOR_EACH (FoDirective, setting, output->plan->host->settings)
+  FO_FOR_EACH (Stack, stack, stacks)
+    add_stack_pragma(text, stack->name, "push");
+  FO_FOR_EACH (FoDirective, setting, host->settings)
     if (setting->span.begin < span.begin)
       add_setting(output, text, setting);
   open_conditionals(output, text, arm, span);
 }
 
-void fo_emit_leave(FoOutput *output, FoText *text, FoSpan span) {
+void fo_write_leave(FoOutput *output, const FoHost *host, FoText *text, FoSpan span) {
   for (const FoDirective *arm = fo_source_arm_at(output->source, span.begin);
        starts_in_host(output, arm); arm = arm->arm)
     if (encloses(arm, span))
       fo_text_add(text, "#endif\n");
-  const GArray *stacks = changed_stacks(output, span);
-  for (unsigned i = 0; i < stacks->len; i++)
-    for (int depth = g_array_index(stacks, Stack, i).depth; depth >= 0; depth--)
-      add_stack_pragma(text, g_array_index(stacks, Stack, i).name, "pop");
+  const GPtrArray *stacks = changed_stacks(host, span);
+  FO_FOR_EACH (Stack, stack, stacks)
+    for (int depth = stack->depth; depth >= 0; depth--)
+      add_stack_pragma(text, stack->name, "pop");
 }
 
-bool fo_emit_kept_directives(FoOutput *output, FoText *text, FoSpan span) {
+void fo_write_kept_directives(FoOutput *output, FoText *text, FoSpan span) {
   FoEditor *editor = output->editor;
-  bool any = false;
   FO_FOR_DIRECTIVES (directive, output->source, span) {
     bool straddles = fo_directive_straddles(directive, span);
     if (!straddles && !fo_directive_stack(output->source, directive, &(int){0}))
       continue;
-    any = editor->needs_check = true;
     fo_text_fresh_line(text);
     if (!straddles) {
       add_setting(output, text, directive);
@@ -118,13 +116,4 @@ bool fo_emit_kept_directives(FoOutput *output, FoText *text, FoSpan span) {
     fo_text_fresh_line(text);
     fo_edit_span(editor, kept, FO_LAYER_JUMP, fo_text_of(editor, "%s", ""));
   }
-  return any;
-}
-
-void fo_emit_stale_arms(FoOutput *output, const FoOutline *outline) {
-  FO_FOR_EACH (FoDirective, arm, outline->stale_arms)
-    fo_edit_span(output->editor, arm->span, FO_LAYER_GUARD,
-                 fo_text_wrap(output->editor, "",
-                              "\n#error \"this arm was off when fenv-outline moved the block; run "
-                              "it again with these flags\""));
 }

@@ -1,249 +1,132 @@
-/* The two halves of each way out of a region: the new function ends with a code, and its caller
- * takes the jump. A goto keeps its text, and finds its label at the function's end. */
-#include "outline/write_function.h"
+/* The two halves of each way out of a region, in C and C++ alike: the new function or lambda
+ * returns a code, and its caller takes the jump. */
+#include "outline/write.h"
 
-static const char *jump_keyword(const FoExit *exit) {
-  if (exit->kind == FO_RETURN_STMT)
-    return "return";
-  return exit->kind == FO_BREAK_STMT ? "break" : "continue";
+static const char *keyword_of(const FoExit *exit) {
+  switch (exit->kind) {
+  case FO_BREAK_STMT:
+    return "break";
+  case FO_CONTINUE_STMT:
+    return "continue";
+  case FO_GOTO_STMT:
+    return "goto";
+  default:
+    return exit->kind == FO_RETURN_STMT ? "return" : "co_return";
+  }
 }
 
-static const char *label_of(const FoInterface *interface, const FoExit *exit) {
-  FoOutput *output = interface->output;
-  if (exit->kind == FO_GOTO_STMT)
-    return fo_node_name(exit->target);
-  return fo_name_local(output, fo_arena_printf(output->arena, "fenv_%s", jump_keyword(exit)));
+/* One early exit needs only a truth value. */
+static bool is_either_or(const FoBoundary *boundary) {
+  return boundary->falls_through && boundary->exits->len == 1;
 }
 
-/* A structure with a const member can be initialised but not assigned (C17 6.3.2.1). */
-static void store_value(const FoInterface *interface, FoNode *value, const FoType *type,
-                        const char *member) {
-  FoOutput *output = interface->output;
-  const char *place = fo_arena_printf(output->arena, "%s.%s", interface->result, member);
-  bool is_sequence = fo_node_is_binary(fo_node_strip(value), FO_OP_COMMA);
-  const char *open = is_sequence ? "(" : "";
-  const char *close = is_sequence ? ")" : "";
-  FoText *text;
-  if (fo_type_is_assignable(type->bare))
-    text =
-        fo_text_wrap(output->editor, fo_arena_printf(output->arena, "%s = %s", place, open), close);
-  else
-    text = fo_text_wrap(
-        output->editor,
-        fo_arena_printf(output->arena, "{ %s = %s",
-                        fo_type_declare(output, type, FO_AS_VALUE, member, NULL), open),
-        fo_arena_printf(output->arena, "%s; __builtin_memcpy((void *)&%s, &%s, sizeof %s); }",
-                        close, place, member, member));
-  fo_edit_node(output->editor, value, FO_LAYER_JUMP, text);
+static void add_code(FoSite *site, const char *wish) {
+  FoOutput *output = site->output;
+  g_ptr_array_add(site->codes, (char *)(site->boundary->lambda ? fo_name_local(output, wish)
+                                                               : fo_name_global(output, wish)));
 }
 
-/* `return x;` becomes `{ result.value = x; JUMP; }`. A macro may supply the semicolon. */
-static void edit_return(const FoInterface *interface, FoNode *jump, const char *replacement) {
-  FoOutput *output = interface->output;
+const char *fo_exits_name(FoSite *site, const char *prefix, const char *indent) {
+  FoArena *arena = site->output->arena;
+  const FoBoundary *boundary = site->boundary;
+  if (boundary->exits->len + boundary->falls_through < 2)
+    return NULL;
+  site->codes = fo_arena_list(arena);
+  if (is_either_or(boundary)) {
+    g_ptr_array_add(site->codes, boundary->lambda ? "false" : "0");
+    g_ptr_array_add(site->codes, boundary->lambda ? "true" : "1");
+    return NULL;
+  }
+  add_code(site, fo_arena_printf(arena, "%s_end", prefix));
+  unsigned deferred = 0;
+  FO_FOR_EACH (FoExit, exit, boundary->exits) {
+    const char *wish = fo_arena_printf(arena, "%s_%s", prefix, keyword_of(exit));
+    if (exit->kind == FO_GOTO_STMT)
+      wish = fo_arena_printf(arena, "%s_%s", wish, fo_node_name(exit->target));
+    else if (exit->is_deferred)
+      wish = fo_arena_printf(arena, "%s_value_%u", wish, ++deferred);
+    add_code(site, wish);
+  }
+  return fo_layout_list(site->output, indent, "enum { ", site->codes, " };");
+}
+
+/* `if (c) return x;` becomes `if (c) { value = x; return 1; }`. In a macro's argument, or where a
+ * macro supplies the semicolon, `do { ... } while (0)` stands for the braces. */
+void fo_exits_replace(const FoSite *site, FoNode *jump, const char *open, const char *close,
+                      const char *statements) {
+  FoOutput *output = site->output;
   FoEditor *editor = output->editor;
-  FoNode *value = jump + 1;
-  if (!fo_editor_reach(editor, jump) || !fo_editor_reach(editor, value))
+  FoArena *arena = output->arena;
+  FoNode *value = jump->size > 1 && jump->kind != FO_GOTO_STMT ? jump + 1 : NULL;
+  if (!fo_editor_reach(editor, jump) || (value && !fo_editor_reach(editor, value)))
     return;
-  const FoToken *tokens = output->source->tokens;
-  const FoToken *keyword = &tokens[fo_node_first_token(jump)];
+  const FoToken *keyword = &output->source->tokens[fo_node_first_token(jump)];
   const FoToken *end =
-      &tokens[fo_source_live_token(output->source, fo_node_last_token(jump) + 1, 1)];
-  if (keyword->call && keyword->argument < 0) {
+      &output->source
+           ->tokens[fo_source_live_token(output->source, fo_node_last_token(jump) + 1, 1)];
+  if (value && keyword->call && keyword->argument < 0) {
     fo_editor_expand(editor, keyword->call);
     return;
   }
-  bool owns_semicolon = fo_token_is(end, ";") && !keyword->call;
-  bool has_blank = output->source->text[keyword->span.end] == ' ';
-  fo_edit_any_use(editor, (FoSpan){keyword->span.begin, keyword->span.end + has_blank},
-                  FO_LAYER_NAME, fo_text_of(editor, "%s{ ", owns_semicolon ? "" : "do "));
-  if (interface->has_value)
-    store_value(interface, value, fo_decl_result(output->function->node->decl), interface->value);
-  if (owns_semicolon)
-    fo_edit_span(editor, end->span, FO_LAYER_JUMP, fo_text_of(editor, "; %s; }", replacement));
-  else
-    fo_edit_node(
-        editor, jump, FO_LAYER_JUMP,
-        fo_text_wrap(editor, "", fo_arena_printf(output->arena, "; %s; } while (0)", replacement)));
-}
-
-/* The break that ends a case's block needs no jump. */
-static bool is_last_statement(const FoInterface *interface, const FoExit *exit) {
-  FoNode *jump = exit->jumps->pdata[0];
-  const FoToken *token = &interface->output->source->tokens[fo_node_first_token(jump)];
-  return !interface->has_code && exit->jumps->len == 1 && jump->size == 1 &&
-         jump->parent == interface->outline->region->node && !fo_node_next(jump) && !token->call &&
-         fo_token_is(token + 1, ";");
-}
-
-/* Returns whether the exit needs its label. */
-static bool edit_jumps(const FoInterface *interface, const FoExit *exit, unsigned code) {
-  FoOutput *output = interface->output;
-  FoEditor *editor = output->editor;
-  if (exit->kind == FO_GOTO_STMT)
-    return true;
-  if (is_last_statement(interface, exit)) {
-    unsigned token = fo_node_first_token(exit->jumps->pdata[0]);
-    fo_edit_span(
-        editor,
-        fo_source_whole_lines(output->source, fo_source_span(output->source, token, token + 1)),
-        FO_LAYER_JUMP, fo_text_of(editor, "%s", ""));
-    return false;
+  bool owns_semicolon = fo_token_is(end, ";") && !keyword->call && !end->call;
+  bool is_one = !value && !strchr(statements, ';');
+  const char *before = "";
+  const char *after = "";
+  if (!is_one && !owns_semicolon) {
+    before = "do { ";
+    after = "; } while (0)";
+  } else if (!is_one && jump->parent->kind != FO_COMPOUND_STMT) {
+    before = "{ ";
+    fo_edit_span(editor, end->span, FO_LAYER_JUMP, fo_text_of(editor, "; }"));
   }
-  bool is_direct = !interface->structure && interface->returned->len == 0;
-  const char *replacement = fo_arena_printf(output->arena, "goto %s", label_of(interface, exit));
-  if (is_direct)
-    replacement =
-        interface->has_code ? fo_arena_printf(output->arena, "return %u", code) : "return";
-  FO_FOR_EACH (FoNode, jump, exit->jumps)
-    if (jump->size > 1)
-      edit_return(interface, jump, replacement);
-    else
-      fo_edit_token(editor, output->tree, fo_node_name_token(jump), FO_LAYER_NAME,
-                    fo_text_of(editor, "%s", replacement));
-  return !is_direct;
-}
-
-static void edit_yield(const FoInterface *interface) {
-  FoOutput *output = interface->output;
-  FoNode *yield = interface->outline->yield;
-  if (interface->structure)
-    store_value(interface, yield, interface->outline->region->node->parent->type, interface->yield);
-  else
-    fo_edit_node(output->editor, yield, FO_LAYER_JUMP, fo_text_wrap(output->editor, "return ", ""));
-}
-
-static void add_returns(const FoInterface *interface, FoText *text) {
-  const char *step = fo_layout_step(interface->output);
-  FO_FOR_EACH (FoCapture, capture, interface->returned)
-    if (interface->structure)
-      fo_text_add(text, "%s%s.%s = %s;\n", step, interface->result, capture->variable->name,
-                  capture->variable->name);
-    else
-      fo_text_add(text, "%sreturn %s;\n", step, capture->variable->name);
-  if (interface->structure)
-    fo_text_add(text, "%sreturn %s;\n", step, interface->result);
-}
-
-void fo_emit_function_end(const FoInterface *interface, FoText *text) {
-  const FoOutline *outline = interface->outline;
-  const char *step = fo_layout_step(interface->output);
-  if (outline->only_returns)
+  if (!value) {
+    fo_edit_node(editor, jump, FO_LAYER_JUMP,
+                 fo_text_of(editor, "%s%s%s", before, statements, after));
     return;
-  if (outline->yield)
-    edit_yield(interface);
-  const char *done = fo_name_local(interface->output, "fenv_done");
-  bool is_code_only = interface->has_code && !interface->structure;
-  bool is_reached = outline->falls_through;
-  bool needs_done = false;
-  if (is_reached && is_code_only)
-    fo_text_add(text, "%sreturn 0;\n", step);
-  for (unsigned i = 0; i < outline->exits->len; i++) {
-    const FoExit *exit = outline->exits->pdata[i];
-    if (!edit_jumps(interface, exit, i + 1))
-      continue;
-    if (is_reached && !is_code_only)
-      fo_text_add(text, "%sgoto %s;\n", step, done);
-    needs_done |= is_reached && !is_code_only;
-    is_reached = true;
-    fo_text_add(text, "%s:\n", label_of(interface, exit));
-    if (is_code_only)
-      fo_text_add(text, "%sreturn %u;\n", step, i + 1);
-    else if (interface->has_code)
-      fo_text_add(text, "%s%s.%s = %u;\n", step, interface->result, interface->code, i + 1);
-    else if (interface->returned->len == 0)
-      fo_text_add(text, "%sreturn;\n", step);
   }
-  if (needs_done)
-    fo_text_add(text, "%s:\n", done);
-  add_returns(interface, text);
+  bool has_blank = output->source->text[keyword->span.end] == ' ';
+  bool is_sequence = *open && fo_node_is_binary(fo_call_strip(value), FO_OP_COMMA);
+  fo_edit_any_use(editor, (FoSpan){keyword->span.begin, keyword->span.end + has_blank},
+                  FO_LAYER_NAME,
+                  fo_text_of(editor, "%s%s%s", before, open, is_sequence ? "(" : ""));
+  fo_edit_node(editor, jump, FO_LAYER_JUMP,
+               fo_text_wrap(editor, "",
+                            fo_arena_printf(arena, "%s%s; %s%s", is_sequence ? ")" : "", close,
+                                            statements, after)));
 }
 
-G_GNUC_PRINTF(3, 4)
-static void add_statement(FoArena *arena, GPtrArray *statements, const char *format, ...) {
-  va_list arguments;
-  va_start(arguments, format);
-  g_ptr_array_add(statements, fo_arena_vprintf(arena, format, arguments));
-  va_end(arguments);
-}
-
-static const char *jump_statement(const FoInterface *interface, const FoExit *exit) {
-  FoArena *arena = interface->output->arena;
+static void add_jump(const FoSite *site, const FoExit *exit, const char *indent) {
+  const char *operand = exit->target ? NULL : site->value;
   if (exit->kind == FO_GOTO_STMT)
-    return fo_arena_printf(arena, "goto %s;", fo_node_name(exit->target));
-  if (exit->kind == FO_RETURN_STMT && interface->has_value)
-    return fo_arena_printf(arena, "return %s.%s;", interface->result, interface->value);
-  return fo_arena_printf(arena, "%s;", jump_keyword(exit));
-}
-
-static void add_jumps(const FoInterface *interface, GPtrArray *statements) {
-  FoArena *arena = interface->output->arena;
-  const FoOutline *outline = interface->outline;
-  const char *code = interface->structure
-                         ? fo_arena_printf(arena, "%s.%s", interface->result, interface->code)
-                         : interface->code;
-  for (unsigned i = 0; i < outline->exits->len; i++) {
-    bool is_certain = !outline->falls_through && i + 1 == outline->exits->len;
-    if (!is_certain)
-      add_statement(arena, statements, "if (%s == %u)", code, i + 1);
-    add_statement(arena, statements, "%s%s", is_certain ? "" : fo_layout_step(interface->output),
-                  jump_statement(interface, outline->exits->pdata[i]));
+    operand = fo_node_name(exit->target);
+  if (!exit->is_deferred) {
+    fo_site_add(site, site->after, "%s%s%s%s;", indent, keyword_of(exit), operand ? " " : "",
+                operand ? operand : "");
+    return;
   }
-  if (outline->exits->len == 0 && !outline->falls_through)
-    add_statement(arena, statements, "__builtin_unreachable();");
+  fo_site_add(site, site->after, "%s", indent);
+  fo_text_copy(site->after, fo_node_span(exit->jumps->pdata[0]), 0, 0);
+  fo_text_add(site->after, ";");
 }
 
-/* The host may now do nothing with a name that it declares. */
-static void add_mentions(const FoInterface *interface, GPtrArray *statements) {
-  FoOutput *output = interface->output;
-  FO_FOR_EACH (FoCapture, capture, interface->outline->captures)
-    if (capture->is_idle && !g_hash_table_contains(output->hoisted, capture->variable->node))
-      add_statement(output->arena, statements, "(void)%s%s;",
-                    fo_type_is_volatile(capture->variable->type) ? "&" : "",
-                    capture->variable->name);
-  FO_FOR_EACH (FoNode, declaration, interface->outline->declarations)
-    if (declaration->kind == FO_VAR_DECL)
-      add_statement(output->arena, statements, "(void)&%s;", fo_node_name(declaration));
-}
-
-static const char *call_head(const FoInterface *interface) {
-  FoOutput *output = interface->output;
-  const FoOutline *outline = interface->outline;
-  const FoType *type = fo_decl_result(output->function->node->decl);
-  if (interface->structure || interface->has_code)
-    return fo_arena_printf(
-        output->arena, "%s = ",
-        fo_interface_result(interface, interface->structure ? interface->result : interface->code));
-  if (interface->returned->len > 0)
-    return fo_arena_printf(output->arena,
-                           "%s = ", ((FoCapture *)interface->returned->pdata[0])->variable->name);
-  return outline->only_returns && type->kind != FO_TYPE_VOID ? "return " : "";
-}
-
-GPtrArray *fo_emit_call(const FoInterface *interface, const char *indent) {
-  FoOutput *output = interface->output;
-  const FoOutline *outline = interface->outline;
-  FoArena *arena = output->arena;
-  GPtrArray *statements = fo_arena_list(arena);
-  const char *head = call_head(interface);
-  bool is_last = g_str_equal(head, "return ") || (outline->yield && !interface->structure);
-  if (is_last)
-    add_mentions(interface, statements);
-  add_statement(arena, statements, "%s",
-                fo_layout_list(output, indent,
-                               fo_arena_printf(arena, "%s%s(", head, interface->name),
-                               interface->arguments, ");"));
-  if (is_last)
-    return statements;
-  FO_FOR_EACH (FoCapture, capture, interface->returned)
-    if (interface->structure)
-      add_statement(arena, statements, "%s = %s.%s;", capture->variable->name, interface->result,
-                    capture->variable->name);
-  add_mentions(interface, statements);
-  add_jumps(interface, statements);
-  if (outline->yield)
-    add_statement(arena, statements, "%s.%s;", interface->result, interface->yield);
-  if (outline->fallthrough)
-    add_statement(arena, statements, "%s",
-                  fo_layout_text(output, fo_node_span(outline->fallthrough)));
-  return statements;
+void fo_exits_take(const FoSite *site) {
+  FoOutput *output = site->output;
+  const FoBoundary *boundary = site->boundary;
+  for (unsigned i = 0; i < boundary->exits->len; i++) {
+    bool is_certain = !boundary->falls_through && i + 1 == boundary->exits->len;
+    if (is_either_or(boundary))
+      fo_site_add(site, site->after, "if (%s)", site->code);
+    else if (!is_certain)
+      fo_site_add(site, site->after, "if (%s == %s)", site->code,
+                  (char *)site->codes->pdata[i + 1]);
+    add_jump(site, boundary->exits->pdata[i], is_certain ? "" : fo_layout_step(output));
+  }
+  if (boundary->exits->len == 0 && !boundary->falls_through)
+    fo_site_add(site, site->after, "__builtin_unreachable();");
+  if (boundary->fallthrough) {
+    fo_edit_node(output->editor, boundary->fallthrough, FO_LAYER_JUMP,
+                 fo_text_of(output->editor, "%s", ""));
+    fo_site_add(site, site->after, "%s",
+                fo_layout_text(output, fo_node_span(boundary->fallthrough)));
+  }
 }

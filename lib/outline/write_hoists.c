@@ -1,5 +1,5 @@
 /* Moves local declarations to file scope, under new names where the old ones are taken. */
-#include "outline/boundary.h"
+#include "outline/write.h"
 
 static bool has_name_at_file_scope(const FoNode *node) {
   if (fo_kind_is_tag(node->kind))
@@ -74,7 +74,7 @@ static FoSpan definition_span(FoOutput *output, FoNode *tag) {
   return fo_source_span(output->source, fo_node_first_token(tag), last);
 }
 
-static void move(FoOutput *output, FoNode *hoist, FoText *before) {
+static void move(FoOutput *output, const FoHost *host, FoNode *hoist, FoText *before) {
   FoEditor *editor = output->editor;
   FoNode *statement = hoist->parent->kind == FO_DECL_STMT && !fo_node_child(hoist->parent, 1)
                           ? hoist->parent
@@ -85,10 +85,10 @@ static void move(FoOutput *output, FoNode *hoist, FoText *before) {
   FoSpan span = is_statement ? fo_node_span(statement) : definition_span(output, hoist);
   FoSpan indent = fo_source_indent(output->source, span.begin);
   fo_editor_fix_counters(editor, output->tree->root, span);
-  fo_emit_enter(output, before, span);
+  fo_write_enter(output, host, before, span);
   fo_text_copy(before, span, FO_ALL_LAYERS & ~FO_LAYER_MOVE, indent.end - indent.begin);
   fo_text_add(before, "%s\n", is_statement ? "" : ";");
-  fo_emit_leave(output, before, span);
+  fo_write_leave(output, host, before, span);
   const char *name = g_hash_table_lookup(output->hoisted, hoist);
   if (is_statement)
     fo_edit_span(editor, fo_source_whole_lines(output->source, span), FO_LAYER_MOVE,
@@ -98,17 +98,16 @@ static void move(FoOutput *output, FoNode *hoist, FoText *before) {
                  fo_text_of(editor, "%s %s", fo_tag_keyword(hoist->kind), name));
 }
 
-void fo_emit_hoists(FoOutput *output, FoText *before) {
-  const GPtrArray *hoists = output->plan->hoists;
+void fo_write_hoists(FoOutput *output, const FoHost *host, const GPtrArray *hoists,
+                     FoText *before) {
   if (hoists->len == 0)
     return;
-  output->editor->needs_check = true;
   FO_FOR_EACH (FoNode, hoist, hoists)
     name_declarations(output, hoist);
   rename_uses(output);
   FO_FOR_EACH (FoNode, hoist, hoists) {
     replace_variables(output, hoist);
-    move(output, hoist, before);
+    move(output, host, hoist, before);
   }
   fo_text_add(before, "\n");
 }

@@ -1,13 +1,12 @@
 /* Wraps a region of C++ in a lambda that is called at once. The region's text stays in place. */
-#include "outline/write_lambda.h"
+#include "outline/write.h"
 
-void fo_lambda_add(const FoLambda *lambda, FoText *text, const char *format, ...) {
-  va_list arguments;
-  va_start(arguments, format);
-  g_autofree char *statement = g_strdup_vprintf(format, arguments);
-  va_end(arguments);
-  fo_text_add(text, "\n%s%s", lambda->indent, statement);
-}
+/* The statement that calls the lambda. */
+typedef struct {
+  const char *head; /* What stands before the lambda. */
+  const char *type; /* That it returns; NULL if that is void or deduced. */
+  const char *tail; /* What follows its body. */
+} Call;
 
 const char *fo_lambda_spell(const FoOutput *output, const FoType *type) {
   GString *text = g_string_append(fo_arena_string(output->arena), fo_type_spelling(type));
@@ -15,9 +14,78 @@ const char *fo_lambda_spell(const FoOutput *output, const FoType *type) {
   return text->str;
 }
 
-static bool is_listed(const FoClosure *closure, FoCapture *capture, const FoNode *first) {
-  return capture->passing == FO_BY_VALUE && !g_ptr_array_find(closure->copies, capture, NULL) &&
-         (FoNode *)capture->names->pdata[capture->names->len - 1] >= first;
+/* What was deduced may be spelled with names that are not in scope, or have no name at all. */
+static const char *result_type(const FoSite *site) {
+  const FoBoundary *boundary = site->boundary;
+  const FoType *type = boundary->result;
+  if (!boundary->lambda->is_deduced || fo_type_is_dependent(type))
+    return fo_lambda_spell(site->output, type);
+  if (boundary->returning != FO_RETURNS_CODE && !fo_type_is_reference(type))
+    return "auto";
+  return fo_lambda_spell(site->output, type->canonical);
+}
+
+static Call return_result(const FoSite *site) {
+  FoOutput *output = site->output;
+  const char *type = g_str_equal(result_type(site), "auto") ? NULL : result_type(site);
+  if (site->boundary->returning == FO_RETURNS_RESULT)
+    return (Call){"return ", type, "();"};
+  const char *name = fo_name_local(output, "fenv_block");
+  fo_site_add(site, site->after, "if constexpr (__is_same(decltype(%s()), void))", name);
+  fo_site_add(site, site->after, "%s%s();", fo_layout_step(output), name);
+  fo_site_add(site, site->after, "else");
+  fo_site_add(site, site->after, "%sreturn %s();", fo_layout_step(output), name);
+  return (Call){fo_arena_printf(output->arena, "auto %s = ", name), type, ";"};
+}
+
+/* Declares what keeps the value of a return statement. Returns the text that stores to it. */
+static const char *declare_value(FoSite *site) {
+  FoOutput *output = site->output;
+  const FoType *type = site->boundary->result;
+  const char *name = fo_name_local(output, "fenv_value");
+  const char *spelling = result_type(site);
+  if (fo_type_is_scalar(type) && !fo_type_is_const(type) && !strchr(spelling, '(')) {
+    fo_site_add(site, site->before, "%s %s{};", spelling, name);
+    site->value = name;
+    return fo_arena_printf(output->arena, "%s = ", name);
+  }
+  if (fo_type_is_const(type))
+    spelling = fo_lambda_spell(
+        output, site->boundary->lambda->is_deduced ? type->bare : fo_type_unqualified(type));
+  fo_runtime_use(output, "FENV_HOLDERS");
+  fo_site_add(site, site->before, "::fenv_outline::result<%s> %s{};", spelling, name);
+  site->value = fo_arena_printf(output->arena, "%s.get()", name);
+  return fo_arena_printf(output->arena, "%s.set(", name);
+}
+
+static void edit_jumps(const FoSite *site, const FoExit *exit, const char *store,
+                       const char *code) {
+  FoEditor *editor = site->output->editor;
+  const char *leave = code ? fo_arena_printf(site->output->arena, "return %s", code) : "return";
+  FO_FOR_EACH (FoNode, jump, exit->jumps) {
+    const char *open = fo_return_has_value(site->boundary, jump) ? store : "static_cast<void>(";
+    if (exit->is_deferred)
+      fo_edit_node(editor, jump, FO_LAYER_JUMP, fo_text_of(editor, "%s", leave));
+    else
+      fo_exits_replace(site, jump, open, open && g_str_has_suffix(open, "(") ? ")" : "", leave);
+  }
+}
+
+static Call return_code(FoSite *site) {
+  FoOutput *output = site->output;
+  const GPtrArray *exits = site->boundary->exits;
+  const char *codes = fo_exits_name(site, "fenv", site->indent);
+  if (codes)
+    fo_site_add(site, site->before, "%s", codes);
+  const char *store = site->boundary->stores_value ? declare_value(site) : NULL;
+  for (unsigned i = 0; i < exits->len; i++)
+    edit_jumps(site, exits->pdata[i], store, site->codes ? site->codes->pdata[i + 1] : NULL);
+  site->code = fo_name_local(output, "fenv_exit");
+  fo_exits_take(site);
+  if (!site->codes)
+    return (Call){"", NULL, "();"};
+  const char *type = codes ? "int" : "bool";
+  return (Call){fo_arena_printf(output->arena, "const %s %s = ", type, site->code), type, "();"};
 }
 
 /* Lambdas are numbered by signature in the symbols of an inline function. One of its own keeps the
@@ -31,27 +99,22 @@ static bool may_renumber(const FoOutput *output) {
 }
 
 /* All of the lambda before its body, for the statements from `first` on. */
-static const char *heading(const FoLambda *lambda, const FoNode *first) {
-  FoOutput *output = lambda->output;
+static const char *heading(const FoSite *site, const char *type, const FoNode *first) {
+  FoOutput *output = site->output;
   GPtrArray *captures = fo_arena_list(output->arena);
   g_ptr_array_add(captures, "&");
-  FO_FOR_EACH (FoCapture, capture, lambda->outline->captures)
-    if (is_listed(lambda->closure, capture, first))
+  FO_FOR_EACH (FoCapture, capture, site->boundary->captures)
+    if (capture->passing == FO_BY_VALUE && !capture->is_renamed &&
+        (FoNode *)capture->names->pdata[capture->names->len - 1] >= first)
       g_ptr_array_add(captures, (char *)capture->variable->name);
-  GString *attributes =
-      g_string_append(fo_arena_string(output->arena), fo_name_attribute(output, "noinline"));
+  GString *attributes = fo_write_attributes(output);
   /* At some addresses, a pair of mode changes was measured to take several times as long. */
-  if (lambda->closure->ending != FO_ENDS_PLAINLY && !lambda->type &&
-      first == lambda->closure->first)
+  if (site->boundary->ending != FO_ENDS_PLAINLY && !type && first == site->boundary->first)
     g_string_append_printf(attributes, ", %s(64)", fo_name_attribute(output, "aligned"));
-  FoDecl *host = output->function->node->decl;
-  fo_emit_inherit_attributes(fo_decl_first(host), attributes);
-  fo_emit_inherit_attributes(host, attributes);
   return fo_arena_printf(output->arena, "%s(%s) __attribute__((%s)) %s%s%s",
-                         fo_layout_list(output, lambda->indent, "[", captures, "]"),
+                         fo_layout_list(output, site->indent, "[", captures, "]"),
                          may_renumber(output) ? "char (*)[7] = nullptr" : "", attributes->str,
-                         lambda->type ? "-> " : "", lambda->type ? lambda->type : "",
-                         lambda->type ? " " : "");
+                         type ? "-> " : "", type ? type : "", type ? " " : "");
 }
 
 static FoSpan tail_span(const FoOutput *output, FoNode *first) {
@@ -60,39 +123,28 @@ static FoSpan tail_span(const FoOutput *output, FoNode *first) {
 }
 
 /* During translation the statements run as they were written, less the pragmas. */
-static void add_plain_twin(const FoLambda *lambda, FoText *text, FoSpan span) {
-  fo_text_add(text, "if (__builtin_is_constant_evaluated()) {\n%s", lambda->indent);
-  FO_FOR_DIRECTIVES (pragma, lambda->output->source, span)
+static void add_plain_twin(const FoSite *site, FoText *text, FoSpan span) {
+  fo_text_add(text, "if (__builtin_is_constant_evaluated()) {\n%s", site->indent);
+  FO_FOR_DIRECTIVES (pragma, site->output->source, span)
     if (fo_pragma_is_floating(pragma)) {
-      FoSpan lines = fo_source_whole_lines(lambda->output->source, pragma->span);
+      FoSpan lines = fo_source_whole_lines(site->output->source, pragma->span);
       fo_text_copy(text, (FoSpan){span.begin, lines.begin}, 0, 0);
       span.begin = lines.end;
     }
   fo_text_copy(text, span, 0, 0);
   fo_text_fresh_line(text);
-  fo_text_add(text, "%s} else ", fo_layout_indent(lambda->output, span.end - 1));
+  fo_text_add(text, "%s} else ", fo_layout_indent(site->output, span.end - 1));
   /* GCC warns of the question where its answer is known. */
-  FO_FOR_CLOSURE(node, lambda->closure)
-  if (node->kind == FO_CALL_EXPR && fo_node_starts_with(node, "__builtin_is_constant_evaluated"))
-    fo_edit_node(lambda->output->editor, node, FO_LAYER_NAME,
-                 fo_text_of(lambda->output->editor, "false"));
-}
-
-static void add_macros(const FoLambda *lambda, FoText *text, bool defines) {
-  for (unsigned i = 0; i < lambda->macros->len; i += 2) {
-    const char *name = lambda->macros->pdata[i];
-    fo_text_fresh_line(text);
-    if (defines)
-      fo_text_add(text, "#define %s %s\n", name, (char *)lambda->macros->pdata[i + 1]);
-    else
-      fo_text_add(text, "#undef %.*s\n", (int)strcspn(name, "("), name);
-  }
+  FO_FOR_BOUNDARY (node, site->boundary)
+    if (node->kind == FO_CALL_EXPR && fo_node_starts_with(node, "__builtin_is_constant_evaluated"))
+      fo_edit_node(site->output->editor, node, FO_LAYER_NAME,
+                   fo_text_of(site->output->editor, "false"));
 }
 
 /* Puts a statement before the block's closing brace. */
-static void end_block(const FoLambda *lambda, const char *statement) {
-  FoOutput *output = lambda->output;
-  FoSpan brace = output->source->tokens[fo_node_last_token(lambda->closure->first)].span;
+static void end_block(const FoSite *site, const char *statement) {
+  FoOutput *output = site->output;
+  FoSpan brace = output->source->tokens[fo_node_last_token(site->boundary->first)].span;
   bool starts_line = fo_source_indent(output->source, brace.begin).end == brace.begin;
   FoText *end = fo_text_of(output->editor, "%s%s%s%s", starts_line ? fo_layout_step(output) : "",
                            statement, starts_line ? "\n" : " ",
@@ -103,172 +155,120 @@ static void end_block(const FoLambda *lambda, const char *statement) {
 
 /* A tail call that restores the mode was measured to be several times slower than a plain one. A
  * guard's destructor comes before the last statement only if the guard gets a block of its own. */
-static void prevent_tail_call(const FoLambda *lambda) {
-  FoOutput *output = lambda->output;
-  const FoClosure *closure = lambda->closure;
-  if (closure->ending == FO_ENDS_PLAINLY || closure->statics->len > 0 ||
+static void prevent_tail_call(const FoSite *site) {
+  FoOutput *output = site->output;
+  const FoBoundary *boundary = site->boundary;
+  if (boundary->ending == FO_ENDS_PLAINLY || boundary->lambda->statics->len > 0 ||
       fo_function_says(output->function->node, "constexpr consteval"))
     return;
-  if (closure->ending == FO_ENDS_WITH_CALL) {
-    end_block(lambda, "__asm__ __volatile__(\"\"); /* A tail call would be slow. */");
+  if (boundary->ending == FO_ENDS_WITH_CALL) {
+    end_block(site, "__asm__ __volatile__(\"\"); /* A tail call would be slow. */");
     return;
   }
-  const FoToken *first = &output->source->tokens[fo_node_first_token(closure->first + 1)];
+  const FoToken *first = &output->source->tokens[fo_node_first_token(boundary->first + 1)];
   unsigned offset =
       first->call ? output->source->tokens[fo_macro_call_outermost(first->call)->first].span.begin
                   : first->span.begin;
   if (fo_source_arm_at(output->source, offset) !=
-          fo_source_arm_at(output->source, fo_node_span(closure->first).begin) ||
-      output->plan->host->constructs->len > 0)
+          fo_source_arm_at(output->source, fo_node_span(boundary->first).begin) ||
+      boundary->host->constructs->len > 0)
     return;
   fo_edit_span(output->editor, (FoSpan){offset, offset}, FO_LAYER_JUMP,
                fo_text_of(output->editor, "{ "));
-  end_block(lambda, "} __asm__ __volatile__(\"\"); /* A tail call would be slow. */");
+  end_block(site, "} __asm__ __volatile__(\"\"); /* A tail call would be slow. */");
 }
 
-static void add_body(const FoLambda *lambda, FoText *text) {
-  FoOutput *output = lambda->output;
-  const FoRegion *region = lambda->outline->region;
-  bool is_block = region->node->kind == FO_COMPOUND_STMT && !lambda->closure->takes_tail;
+static void add_body(const FoSite *site, FoText *text) {
+  FoOutput *output = site->output;
+  const FoRegion *region = site->boundary->region;
+  const char *end =
+      site->codes && site->boundary->falls_through
+          ? fo_arena_printf(output->arena, "return %s;", (char *)site->codes->pdata[0])
+          : NULL;
+  bool is_block = region->node->kind == FO_COMPOUND_STMT && !site->boundary->lambda->takes_tail;
   if (!is_block) {
     fo_text_add(text, "{\n");
-    if (!lambda->closure->takes_tail)
+    if (!site->boundary->lambda->takes_tail)
       fo_text_add(text, "%s#pragma STDC FENV_ACCESS ON\n%s",
                   output->config->gcc ? "#ifdef __clang__\n" : "",
                   output->config->gcc ? "#endif\n" : "");
-    fo_text_add(text, "%s", lambda->indent);
+    fo_text_add(text, "%s", site->indent);
   }
   fo_text_inner(text);
   if (!is_block) {
     fo_text_fresh_line(text);
-    fo_text_add(text, "%s%s}", lambda->indent, lambda->ends_with_code ? "return 0; " : "");
-  } else if (lambda->ends_with_code) {
-    end_block(lambda, "return 0;");
-  } else if (lambda->closure->returning == FO_RETURNS_CODE && !lambda->type) {
-    prevent_tail_call(lambda);
+    fo_text_add(text, "%s%s%s}", site->indent, end ? end : "", end ? " " : "");
+  } else if (end) {
+    end_block(site, end);
+  } else if (site->boundary->returning == FO_RETURNS_CODE && !site->codes) {
+    prevent_tail_call(site);
   }
 }
 
 /* A bare statement must be safe from what comes before it: `else`, an attribute or a pragma. */
-static bool needs_braces(const FoLambda *lambda) {
-  FoNode *first = lambda->closure->first;
-  const FoToken *previous = &lambda->output->source->tokens[fo_node_first_token(first) - 1];
+static bool needs_braces(const FoSite *site) {
+  FoNode *first = site->boundary->first;
+  const FoToken *previous = &site->output->source->tokens[fo_node_first_token(first) - 1];
   return first->parent->kind != FO_COMPOUND_STMT || previous->in_directive ||
-         !fo_text_is_empty(lambda->before) || !fo_text_is_empty(lambda->after) ||
-         lambda->macros->len > 0;
+         !fo_text_is_empty(site->before) || !fo_text_is_empty(site->after) || site->macros->len > 0;
 }
 
-static bool reach(FoOutput *output, const FoClosure *closure) {
-  const FoToken *tokens = output->source->tokens;
-  FoNode *last = closure->takes_tail ? output->function->body : closure->first;
-  FoMacroCall *calls[] = {tokens[fo_node_first_token(closure->first)].call,
-                          tokens[fo_node_last_token(last)].call};
-  bool is_reached = !closure->rest || fo_editor_reach(output->editor, closure->rest);
-  for (size_t i = 0; i < G_N_ELEMENTS(calls); i++)
-    if (calls[i]) {
-      fo_editor_expand(output->editor, calls[i]);
-      is_reached = false;
-    }
-  return is_reached;
-}
-
-static void wrap_rest(const FoLambda *lambda) {
-  FoOutput *output = lambda->output;
-  FoNode *rest = lambda->closure->rest;
+static void wrap_rest(const FoSite *site, const char *type) {
+  FoOutput *output = site->output;
+  FoNode *rest = site->boundary->lambda->rest;
   FoText *text =
-      fo_text_of(output->editor, "return %s{\n%s", heading(lambda, rest), lambda->indent);
+      fo_text_of(output->editor, "return %s{\n%s", heading(site, type, rest), site->indent);
   fo_text_inner(text);
   fo_text_fresh_line(text);
-  fo_text_add(text, "%s}();", lambda->indent);
+  fo_text_add(text, "%s}();", site->indent);
   fo_edit_span(output->editor, tail_span(output, rest), FO_LAYER_LOOP, text);
 }
 
-/* FO_HAS_ATTRIBUTES also counts the implicit attribute that makes a host strict. */
-static bool has_attributes(FoNode *function) {
-  FO_FOR_CHILDREN (child, function)
-    if (fo_kind_is_attribute(child->kind))
-      return true;
-  return false;
+static bool reach(FoOutput *output, const FoBoundary *boundary) {
+  const FoLambda *lambda = boundary->lambda;
+  FoNode *last = lambda->takes_tail ? output->function->body : boundary->first;
+  bool reaches_rest = !lambda->rest || fo_editor_reach(output->editor, lambda->rest);
+  return fo_write_reach(output, fo_node_first_token(boundary->first), fo_node_last_token(last)) &&
+         reaches_rest;
 }
 
-/* Whether the lambda is of a kind that is sure to compile. */
-static bool is_plain(const FoLambda *lambda) {
-  const FoClosure *closure = lambda->closure;
-  FoOutput *output = lambda->output;
-  const FoHost *host = output->plan->host;
-  FO_FOR_EACH (FoCapture, capture, lambda->outline->captures)
-    if (fo_type_is_variable(capture->variable->type) ||
-        fo_decl_is(capture->variable->node->decl, FO_HAS_ATTRIBUTES) ||
-        (capture->passing == FO_BY_VALUE && !fo_type_is_scalar(capture->variable->type)))
-      return false;
-  bool has_plain_result =
-      !closure->is_deduced && !strchr(fo_lambda_spell(output, closure->result), '(') &&
-      (fo_type_is_scalar(closure->result) || closure->result->kind == FO_TYPE_VOID);
-  bool returns = closure->returning != FO_RETURNS_CODE || closure->stored->len > 0;
-  return fo_unit_cxx_year(output->emitter->unit) >= 2011 && !has_attributes(host->function->node) &&
-         lambda->outline->exits->len == 0 &&
-         (host->function->node->kind == FO_FUNCTION_DECL ||
-          host->function->node->kind == FO_METHOD_DECL) &&
-         host->constructs->len == 0 &&
-         !fo_function_says(host->function->node, "constexpr consteval") &&
-         !closure->needs_plain_twin && (!returns || has_plain_result) && !closure->takes_tail &&
-         !output->has_holders &&
-         closure->deferred->len + closure->aliases->len + closure->statics->len +
-                 closure->call_sites->len + lambda->outline->function_names->len ==
-             0;
-}
-
-static void wrap(FoOutput *output, const FoOutline *outline) {
+void fo_write_lambda(FoOutput *output, FoBoundary *boundary) {
   FoEditor *editor = output->editor;
-  const FoClosure *closure = outline->closure;
+  const FoLambda *lambda = boundary->lambda;
+  if (!reach(output, boundary))
+    return;
   FoSpan span =
-      closure->takes_tail ? tail_span(output, closure->first) : fo_statement_span(closure->first);
+      lambda->takes_tail ? tail_span(output, boundary->first) : fo_statement_span(boundary->first);
   const char *outer = fo_layout_indent(output, span.begin);
-  FoLambda lambda = {output,
-                     outline,
-                     closure,
-                     fo_arena_printf(output->arena, "%s%s", outer, fo_layout_step(output)),
-                     fo_text_new(editor),
-                     fo_text_new(editor),
-                     .head = "",
-                     .tail = "();",
-                     .macros = fo_arena_list(output->arena)};
-  fo_lambda_pass_names(&lambda);
-  fo_lambda_route_exits(&lambda);
-  fo_emit_stale_arms(output, outline);
-  editor->needs_check |= !is_plain(&lambda);
-  bool has_braces = needs_braces(&lambda) || closure->needs_plain_twin;
-  FoText *text = fo_text_of(editor, "%s", closure->needs_plain_twin ? "{ " : "");
-  if (closure->needs_plain_twin) {
+  FoSite site = fo_site_new(output, boundary,
+                            fo_arena_printf(output->arena, "%s%s", outer, fo_layout_step(output)));
+  fo_lambda_pass_names(&site);
+  Call call = boundary->returning == FO_RETURNS_CODE ? return_code(&site) : return_result(&site);
+  bool has_braces = needs_braces(&site) || lambda->needs_plain_twin;
+  FoText *text = fo_text_of(editor, "%s", lambda->needs_plain_twin ? "{ " : "");
+  if (lambda->needs_plain_twin) {
     fo_editor_fix_counters(editor, output->tree->root, span);
-    add_plain_twin(&lambda, text, span);
+    add_plain_twin(&site, text, span);
   }
   if (has_braces) {
     fo_text_add(text, "{");
-    fo_text_append(text, lambda.before);
-    add_macros(&lambda, text, true);
-    fo_text_fresh_line(text);
-    fo_text_add(text, "%s", lambda.indent);
+    fo_text_append(text, site.before);
+    fo_site_add_macros(&site, text, true);
+    fo_site_add(&site, text, "%s", "");
   } else {
-    lambda.indent = outer;
+    site.indent = outer;
   }
   fo_text_locate(text, span.begin);
-  fo_text_add(text, "%s%s", lambda.head, heading(&lambda, closure->first));
-  add_body(&lambda, text);
-  fo_text_add(text, "%s", lambda.tail);
-  fo_text_append(text, lambda.after);
-  add_macros(&lambda, text, false);
+  fo_text_add(text, "%s%s", call.head, heading(&site, call.type, boundary->first));
+  add_body(&site, text);
+  fo_text_add(text, "%s", call.tail);
+  fo_text_append(text, site.after);
+  fo_site_add_macros(&site, text, false);
   if (has_braces) {
     fo_text_fresh_line(text);
-    fo_text_add(text, "%s}%s", outer, closure->needs_plain_twin ? " }" : "");
+    fo_text_add(text, "%s}%s", outer, lambda->needs_plain_twin ? " }" : "");
   }
   fo_edit_span(editor, span, FO_LAYER_MOVE, text);
-  if (closure->rest)
-    wrap_rest(&lambda);
-}
-
-void fo_emit_lambdas(FoOutput *output) {
-  FO_FOR_EACH (FoOutline, outline, output->plan->outlines)
-    if (reach(output, outline->closure))
-      wrap(output, outline);
+  if (lambda->rest)
+    wrap_rest(&site, call.type);
 }

@@ -1,6 +1,5 @@
 /* Declares, before a lambda, what it uses in the place of the host's own names. */
-#include "outline/write_lambda.h"
-#include "syntax/macro.h"
+#include "outline/write.h"
 
 static const char *derive_name(FoOutput *output, const char *name) {
   return fo_name_local(output, fo_arena_printf(output->arena, "fenv_%s", name));
@@ -18,27 +17,27 @@ static void rename_uses(FoOutput *output, const GPtrArray *uses, const char *nam
 }
 
 /* A variable of dependent type is copied only in the instantiations where it is a scalar. */
-static void copy_variable(const FoLambda *lambda, const FoCapture *capture) {
-  FoOutput *output = lambda->output;
+static void copy_variable(const FoSite *site, const FoCapture *capture) {
+  FoOutput *output = site->output;
   const char *name = capture->variable->name;
   const char *copy = derive_name(output, fo_arena_printf(output->arena, "%s_copy", name));
   bool is_dependent = fo_type_is_dependent(capture->variable->type);
   bool is_returned =
-      capture->passing != FO_BY_VALUE && lambda->closure->returning == FO_RETURNS_CODE;
+      capture->passing != FO_BY_VALUE && site->boundary->returning == FO_RETURNS_CODE;
   if (is_dependent)
-    output->has_holders = fo_runtime_use(output, "FENV_HOLDERS");
+    fo_runtime_use(output, "FENV_HOLDERS");
   if (is_dependent)
-    fo_lambda_add(lambda, lambda->before,
-                  "typename ::fenv_outline::copy<decltype(%s)>::type %s = %s;", name, copy, name);
+    fo_site_add(site, site->before, "typename ::fenv_outline::copy<decltype(%s)>::type %s = %s;",
+                name, copy, name);
   else if (capture->passing == FO_OUT)
-    fo_lambda_add(lambda, lambda->before, "decltype(%s) %s{};", name, copy);
+    fo_site_add(site, site->before, "decltype(%s) %s{};", name, copy);
   else
-    fo_lambda_add(lambda, lambda->before, "auto %s = %s;", copy, name);
+    fo_site_add(site, site->before, "auto %s = %s;", copy, name);
   if (is_returned && is_dependent)
-    fo_lambda_add(lambda, lambda->after, "::fenv_outline::copy<decltype(%s)>::back(%s, %s);", name,
-                  name, copy);
+    fo_site_add(site, site->after, "::fenv_outline::copy<decltype(%s)>::back(%s, %s);", name, name,
+                copy);
   else if (is_returned)
-    fo_lambda_add(lambda, lambda->after, "%s = %s;", name, copy);
+    fo_site_add(site, site->after, "%s = %s;", name, copy);
   rename_uses(output, capture->names, copy);
 }
 
@@ -80,8 +79,8 @@ static const char *name_whole(FoOutput *output, FoNode *declaration) {
   return name;
 }
 
-static void pass_alias(const FoLambda *lambda, const FoAlias *alias) {
-  FoOutput *output = lambda->output;
+static void pass_alias(const FoSite *site, const FoAlias *alias) {
+  FoOutput *output = site->output;
   const char *name = fo_node_name(alias->declaration);
   if (alias->declaration->kind == FO_UNION_DECL) {
     if (g_hash_table_add(output->hoisted, alias->declaration))
@@ -92,88 +91,95 @@ static void pass_alias(const FoLambda *lambda, const FoAlias *alias) {
                                 name_whole(output, alias->declaration->parent), alias->member));
   } else {
     const char *other = derive_name(output, fo_arena_printf(output->arena, "%s_ref", name));
-    fo_lambda_add(lambda, lambda->before, "auto &%s __attribute__((%s)) = %s;", other,
-                  fo_name_attribute(output, "unused"), name);
+    fo_site_add(site, site->before, "auto &%s __attribute__((%s)) = %s;", other,
+                fo_name_attribute(output, "unused"), name);
     rename_uses(output, alias->names, other);
   }
 }
 
 /* A macro puts the host's name in the place of __func__, even in assert. It would do so in the
  * user's own lambdas too, so with those each use is edited. */
-static void pass_function_name(const FoLambda *lambda, const char *builtin, const char *wish) {
-  FoOutput *output = lambda->output;
+static void pass_function_name(const FoSite *site, const char *builtin, const char *wish) {
+  FoOutput *output = site->output;
   g_autofree char *word = g_strndup(builtin, strcspn(builtin, "("));
   const char *name = fo_name_local(output, wish);
   bool is_used = false;
-  FO_FOR_EACH (FoNode, use, lambda->outline->function_names) {
+  FO_FOR_EACH (FoNode, use, site->boundary->function_names) {
     if (!fo_node_starts_with(use, word))
       continue;
     is_used = true;
-    if (lambda->closure->has_inner_names)
+    if (site->boundary->lambda->has_inner_names)
       fo_edit_node(output->editor, use, FO_LAYER_NAME, fo_text_of(output->editor, "%s", name));
   }
   if (!is_used)
     return;
-  fo_lambda_add(lambda, lambda->before, "const auto &%s __attribute__((%s)) = %s;", name,
-                fo_name_attribute(output, "unused"), builtin);
-  if (!lambda->closure->has_inner_names) {
-    g_ptr_array_add(lambda->macros, (char *)builtin);
-    g_ptr_array_add(lambda->macros, (char *)name);
+  fo_site_add(site, site->before, "const auto &%s __attribute__((%s)) = %s;", name,
+              fo_name_attribute(output, "unused"), builtin);
+  if (!site->boundary->lambda->has_inner_names) {
+    g_ptr_array_add(site->macros, (char *)builtin);
+    g_ptr_array_add(site->macros, (char *)name);
   }
 }
 
 /* The host takes the place of the call, on a line with the same number, and the lambda passes it.
  */
-static void pass_call_site(const FoLambda *lambda, FoCallSite site) {
-  FoOutput *output = lambda->output;
+static void pass_call_site(const FoSite *site, FoCallSite caller) {
+  FoOutput *output = site->output;
   FoEditor *editor = output->editor;
-  bool is_default = site.parameter;
+  bool is_default = caller.parameter;
   const FoType *type =
-      is_default ? fo_type_referent(fo_decl_type(site.parameter)) : site.call->type;
+      is_default ? fo_type_referent(fo_decl_type(caller.parameter)) : caller.call->type;
   const char *name = number_name(output, "caller");
-  if (!fo_editor_reach(editor, site.call))
+  if (!fo_editor_reach(editor, caller.call))
     return;
-  const FoToken *last = &output->source->tokens[fo_node_last_token(site.call)];
+  const FoToken *last = &output->source->tokens[fo_node_last_token(caller.call)];
   if (last->call) {
     fo_editor_expand(editor, last->call);
     return;
   }
-  fo_lambda_add(lambda, lambda->before, "%s", "");
-  fo_text_locate(lambda->before, fo_node_span(site.call).begin);
+  fo_site_add(site, site->before, "%s", "");
+  fo_text_locate(site->before, fo_node_span(caller.call).begin);
   if (type->kind == FO_TYPE_RECORD &&
       strstr(fo_lambda_spell(output, type->bare), "source_location"))
-    fo_text_add(lambda->before, "const auto %s = %s::current();", name,
+    fo_text_add(site->before, "const auto %s = %s::current();", name,
                 fo_lambda_spell(output, type->bare));
   else
-    fo_text_add(lambda->before, "const char *const %s = __builtin_FUNCTION();", name);
+    fo_text_add(site->before, "const char *const %s = __builtin_FUNCTION();", name);
   if (is_default)
     fo_edit_span(editor, last->span, FO_LAYER_NAME,
                  fo_text_of(editor, "%s%s%c", fo_token_is_one_of(last - 1, "( {") ? "" : ", ", name,
                             last->text[0]));
   else
-    fo_edit_node(editor, site.call, FO_LAYER_NAME, fo_text_of(editor, "%s", name));
+    fo_edit_node(editor, caller.call, FO_LAYER_NAME, fo_text_of(editor, "%s", name));
 }
 
-static void move_static(const FoLambda *lambda, FoNode *statement) {
-  FoOutput *output = lambda->output;
+static void move_static(const FoSite *site, FoNode *statement) {
+  FoOutput *output = site->output;
   FoSpan span = fo_node_span(statement);
-  fo_lambda_add(lambda, lambda->before, "%s", fo_layout_text(output, span));
+  fo_site_add(site, site->before, "%s", fo_layout_text(output, span));
   fo_edit_span(output->editor, fo_source_whole_lines(output->source, span), FO_LAYER_JUMP,
                fo_text_of(output->editor, "%s", ""));
 }
 
-void fo_lambda_pass_names(FoLambda *lambda) {
-  const FoClosure *closure = lambda->closure;
-  FO_FOR_EACH (FoNode, statement, closure->statics)
-    move_static(lambda, statement);
-  FO_FOR_EACH (FoCapture, capture, closure->copies)
-    copy_variable(lambda, capture);
-  FO_FOR_EACH (FoAlias, alias, closure->aliases)
-    pass_alias(lambda, alias);
-  pass_function_name(lambda, "__func__", "fenv_func");
-  pass_function_name(lambda, "__FUNCTION__", "fenv_function");
-  pass_function_name(lambda, "__PRETTY_FUNCTION__", "fenv_signature");
-  pass_function_name(lambda, "__builtin_FUNCTION()", "fenv_name");
-  for (unsigned i = 0; i < closure->call_sites->len; i++)
-    pass_call_site(lambda, g_array_index(closure->call_sites, FoCallSite, i));
+void fo_lambda_pass_names(const FoSite *site) {
+  const FoLambda *lambda = site->boundary->lambda;
+  FO_FOR_EACH (FoNode, statement, lambda->statics)
+    move_static(site, statement);
+  FO_FOR_EACH (FoCapture, capture, site->boundary->captures)
+    if (capture->is_renamed)
+      copy_variable(site, capture);
+  FO_FOR_EACH (FoNode, name, lambda->moved)
+    fo_edit_node(site->output->editor, name, FO_LAYER_JUMP,
+                 fo_text_wrap(site->output->editor,
+                              fo_arena_printf(site->output->arena, "static_cast<decltype(%s) &&>(",
+                                              fo_node_name(name)),
+                              ")"));
+  FO_FOR_EACH (FoAlias, alias, lambda->aliases)
+    pass_alias(site, alias);
+  pass_function_name(site, "__func__", "fenv_func");
+  pass_function_name(site, "__FUNCTION__", "fenv_function");
+  pass_function_name(site, "__PRETTY_FUNCTION__", "fenv_signature");
+  pass_function_name(site, "__builtin_FUNCTION()", "fenv_name");
+  for (unsigned i = 0; i < lambda->call_sites->len; i++)
+    pass_call_site(site, g_array_index(lambda->call_sites, FoCallSite, i));
 }

@@ -15,6 +15,13 @@ FoNode *fo_node_last_child(const FoNode *node) {
   return NULL;
 }
 
+bool fo_node_has_child(const FoNode *node, FoKind kind) {
+  FO_FOR_CHILDREN (child, (FoNode *)node)
+    if (child->kind == kind)
+      return true;
+  return false;
+}
+
 FoNode *fo_node_next(const FoNode *node) {
   return node->parent && fo_node_end(node) < fo_node_end(node->parent) ? fo_node_end(node) : NULL;
 }

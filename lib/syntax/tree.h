@@ -113,6 +113,7 @@ static inline bool fo_node_is_loop(const FoNode *node) {
 
 FoNode *fo_node_child(const FoNode *node, unsigned index); /* NULL if it has fewer. */
 FoNode *fo_node_last_child(const FoNode *node);
+bool fo_node_has_child(const FoNode *node, FoKind kind);
 FoNode *fo_node_next(const FoNode *node); /* Its next sibling, or NULL. */
 
 /* The name that it declares, uses or calls; a string literal's text. Else empty. */

@@ -233,6 +233,12 @@ const FoType *fo_type_desugar(const FoType *type) {
   return fo_type_of(type->unit, clang_getTypedefDeclUnderlyingType(declaration));
 }
 
+const FoType *fo_type_writable(const FoType *type) {
+  while (type->sugar == FO_BY_TYPEDEF && fo_type_is_variable(type))
+    type = fo_type_desugar(type);
+  return type->sugar && type->sugar != FO_BY_TYPEDEF ? type->canonical : type;
+}
+
 const FoType *fo_type_unqualified(const FoType *type) {
   return type->kind ? fo_type_of(type->unit, clang_getUnqualifiedType(fo_type_handle(type))) : type;
 }

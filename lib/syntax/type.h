@@ -131,6 +131,10 @@ const FoType *fo_type_referent(const FoType *type);
 /* One step of sugar less: what a typedef, typeof or the like stands for. */
 const FoType *fo_type_desugar(const FoType *type);
 
+/* The type as it can be written outside its function: without typeof, and without the names of
+ * local typedefs for variable-length types. Only the outermost level is changed. */
+const FoType *fo_type_writable(const FoType *type);
+
 /* It keeps as much sugar as it can. */
 const FoType *fo_type_unqualified(const FoType *type);
 

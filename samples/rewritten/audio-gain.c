@@ -67,10 +67,7 @@ static __attribute__((noinline)) struct mix_fenv_1_result mix_fenv_1(float peak,
   feclearexcept(FE_OVERFLOW | FE_DIVBYZERO);
   gain = FENV_FENCE(FENV_FENCE(target) / FENV_FENCE(peak));
   if (fetestexcept(FE_OVERFLOW | FE_DIVBYZERO))
-    { fenv_result.fenv_value = false; goto fenv_return; }
-  goto fenv_done;
-fenv_return:
-  fenv_result.fenv_exit = 1;
+    { fenv_result.fenv_value = false; fenv_result.fenv_exit = 1; goto fenv_done; }
 fenv_done:
   fenv_result.gain = gain;
   return fenv_result;
@@ -83,7 +80,7 @@ bool mix(float *out, const int16_t *a, const int16_t *b, int frames, float peak,
   {
     struct mix_fenv_1_result fenv_result = mix_fenv_1(peak, target);
     gain = fenv_result.gain;
-    if (fenv_result.fenv_exit == 1)
+    if (fenv_result.fenv_exit)
       return fenv_result.fenv_value;
 #line 24
   }

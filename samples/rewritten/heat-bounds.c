@@ -78,10 +78,8 @@ Interval solve(float *restrict heat, float *restrict next, int cells, int steps,
 
   Interval flux;
   double hot = heat[0], beside = heat[1];
-  {
-    flux = solve_fenv_1(spacing, hot, beside);
-#line 34
-  }
+  flux = solve_fenv_1(spacing, hot, beside);
+#line 35
   return flux;
 }
 

@@ -167,7 +167,7 @@ template <typename T> Interval smoothed_slope(std::vector<T> signal, int passes)
   }
 
   const double first = signal[1], last = signal[size - 2], distance = size - 3;
-  return [&, last, first, distance]() __attribute__((noinline)) -> Interval {
+  return [&, first, last, distance]() __attribute__((noinline)) -> Interval {
 #ifdef __clang__
 #pragma STDC FENV_ACCESS ON
 #endif

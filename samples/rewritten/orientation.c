@@ -75,15 +75,12 @@ static __attribute__((noinline)) struct classify_fenv_1_result classify_fenv_1(T
   fesetround(mode);
   if (FENV_FENCE(FENV_FENCE(lowest) <= FENV_FENCE(ys[i])) && FENV_FENCE(FENV_FENCE(ys[i]) <= FENV_FENCE(highest))) {
     tally->undecided++;
-    goto fenv_continue;
+    fenv_result.fenv_exit = 1; goto fenv_done;
   }
   if (FENV_FENCE(FENV_FENCE(ys[i]) > FENV_FENCE(highest)))
     above++;
   else
     below++;
-  goto fenv_done;
-fenv_continue:
-  fenv_result.fenv_exit = 1;
 fenv_done:
   fenv_result.above = above;
   fenv_result.below = below;
@@ -107,7 +104,7 @@ void classify(Tally *tally, int count, double slope) {
       struct classify_fenv_1_result fenv_result = classify_fenv_1(tally, slope, above, below, i);
       above = fenv_result.above;
       below = fenv_result.below;
-      if (fenv_result.fenv_exit == 1)
+      if (fenv_result.fenv_exit)
         continue;
 #line 46
     }

@@ -24,8 +24,8 @@ static double copies(double *data, int count, double scale, Gains gains) {
     total += data[i] * bound;
   return total;
 }
-// SAYS: by value: scale, gains, count; by value and returned: total; returned: bound
-// TEXT: [&, scale, gains, count]() __attribute__((noinline, aligned(64))) {
+// SAYS: by value: count, scale, gains; by value and returned: total; returned: bound
+// TEXT: [&, count, scale, gains]() __attribute__((noinline, aligned(64))) {
 
 template <typename T> static T halve(T value, int times) {
   for (int i = 0; i < times; i++) {

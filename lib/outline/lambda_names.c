@@ -1,7 +1,7 @@
 /* Finds what means something else inside a lambda: names that cannot be captured, the function's
  * own name, and the symbols of static variables. */
 #include "facts/operations.h"
-#include "outline/closure.h"
+#include "outline/boundary.h"
 
 /* The bit-field that a structured binding names, or NULL. */
 static const char *bound_bit_field(const FoNode *binding) {
@@ -15,44 +15,44 @@ static const char *bound_bit_field(const FoNode *binding) {
              : NULL;
 }
 
-static FoAlias *add_alias(FoClosure *closure, FoNode *declaration, FoNode *name) {
-  FoAlias *found = NULL;
-  FO_FOR_EACH (FoAlias, alias, closure->aliases)
-    found = alias->declaration == declaration ? alias : found;
-  if (!found) {
-    found = FO_NEW(name->tree->arena, FoAlias);
-    *found = (FoAlias){declaration, fo_arena_list(name->tree->arena), NULL};
-    g_ptr_array_add(closure->aliases, found);
+static FoAlias *add_alias(FoBoundary *boundary, GHashTable *aliases, FoNode *declaration,
+                          FoNode *name) {
+  FoAlias *alias = g_hash_table_lookup(aliases, declaration);
+  if (!alias) {
+    alias = FO_NEW(name->tree->arena, FoAlias);
+    *alias = (FoAlias){declaration, fo_arena_list(name->tree->arena), NULL};
+    g_hash_table_insert(aliases, declaration, alias);
+    g_ptr_array_add(boundary->lambda->aliases, alias);
   }
-  g_ptr_array_add(found->names, name);
-  return found;
+  g_ptr_array_add(alias->names, name);
+  return alias;
 }
 
 /* A lambda can capture a structured binding only since C++20, and a bit-field only by copy. */
-static void note_binding(FoOutline *outline, FoNode *name) {
+static void note_binding(FoBoundary *boundary, GHashTable *aliases, FoNode *name) {
   FoNode *binding = name->target;
   FoUnit *unit = name->tree->unit;
-  if (!binding || binding->kind != FO_UNEXPOSED_DECL || binding >= outline->closure->first ||
+  if (!binding || binding->kind != FO_UNEXPOSED_DECL || binding >= boundary->first ||
       name->is_unevaluated || name->is_constant)
     return;
   const char *member = bound_bit_field(binding);
   if (!member && fo_unit_cxx_year(unit) >= 2020 && !unit->config->openmp && !unit->config->in_place)
     return;
-  add_alias(outline->closure, binding, name)->member = member;
+  add_alias(boundary, aliases, binding, name)->member = member;
   const FoNode *statement = binding->parent->parent;
   if (member && (statement->kind != FO_DECL_STMT || statement->parent->kind != FO_COMPOUND_STMT))
-    outline->barrier = fo_reason("capture", name,
-                                 "no lambda can capture '%s', which is bound to a bit-field; use "
-                                 "the member by its own name",
-                                 fo_node_name(name));
+    boundary->barrier = fo_reason("capture", name,
+                                  "no lambda can capture '%s', which is bound to a bit-field; use "
+                                  "the member by its own name",
+                                  fo_node_name(name));
 }
 
 /* The object of an anonymous union has no name ([expr.prim.lambda.capture]). */
-static void note_union(FoClosure *closure, FoNode *name) {
+static void note_union(FoBoundary *boundary, GHashTable *aliases, FoNode *name) {
   FoNode *definition = fo_tree_find(name->tree, fo_type_declaration(name->type));
-  if (definition && definition < closure->first && definition->kind == FO_UNION_DECL &&
+  if (definition && definition < boundary->first && definition->kind == FO_UNION_DECL &&
       !*fo_node_name(name))
-    add_alias(closure, definition, name);
+    add_alias(boundary, aliases, definition, name);
 }
 
 static bool records_caller(const FoDecl *parameter) {
@@ -60,27 +60,26 @@ static bool records_caller(const FoDecl *parameter) {
   return text && (strstr(text, "__builtin_FUNCTION") || strstr(text, "current()"));
 }
 
-static void refuse_call(FoOutline *outline, FoNode *call) {
-  outline->barrier = fo_reason("caller-name", call,
-                               "a default argument of this call would name the lambda as its "
-                               "caller; pass that argument explicitly");
+static void refuse_call(FoBoundary *boundary, FoNode *call) {
+  boundary->barrier = fo_reason("caller-name", call,
+                                "a default argument of this call would name the lambda as its "
+                                "caller; pass that argument explicitly");
 }
 
 /* It is not known which function a dependent call will choose, or with which defaults. */
-static void check_candidates(FoOutline *outline, FoNode *call, const GPtrArray *functions) {
+static void check_candidates(FoBoundary *boundary, FoNode *call, const GPtrArray *functions) {
   FO_FOR_EACH (FoDecl, function, functions)
     FO_FOR_EACH (FoDecl, parameter, fo_decl_parameters(fo_decl_first(function)))
       if (records_caller(parameter))
-        refuse_call(outline, call);
+        refuse_call(boundary, call);
 }
 
-static void note_call(FoOutline *outline, FoNode *call) {
-
+static void note_call(FoBoundary *boundary, FoNode *call) {
   FoDecl *owner = fo_decl_parent(call->decl);
   FoCallSite site = {call, NULL};
   if (g_str_equal(fo_node_name(call), "current") &&
       g_str_equal(fo_decl_name(owner), "source_location")) {
-    g_array_append_val(outline->closure->call_sites, site);
+    g_array_append_val(boundary->lambda->call_sites, site);
     return;
   }
   bool follows_default = false;
@@ -97,8 +96,8 @@ static void note_call(FoOutline *outline, FoNode *call) {
            strstr(fo_type_spelling(fo_decl_type(site.parameter)->canonical), "source_location"));
       if (follows_default || !is_plain || fo_call_is_implicit(call) ||
           !fo_token_is_one_of(last, ") }"))
-        refuse_call(outline, call);
-      g_array_append_val(outline->closure->call_sites, site);
+        refuse_call(boundary, call);
+      g_array_append_val(boundary->lambda->call_sites, site);
     }
     follows_default = true;
   }
@@ -132,29 +131,27 @@ static bool should_move(const FoHost *host, FoNode *statement) {
   return uses == count_words(function, fo_node_name(variable));
 }
 
-void fo_closure_find_names(FoHost *host, FoOutline *outline) {
-  FoClosure *closure = outline->closure;
-  FO_FOR_CLOSURE(node, closure) {
-    if (node->kind == FO_NAME_EXPR) {
-      note_binding(outline, node);
-      note_union(closure, node);
+void fo_lambda_find_names(FoBoundary *boundary) {
+  const FoHost *host = boundary->host;
+  g_autoptr(GHashTable) aliases = g_hash_table_new(NULL, NULL);
+  FO_FOR_BOUNDARY (node, boundary) {
+    bool matters =
+        node->kind == FO_CALL_EXPR || node->kind == FO_DECL_STMT || node->kind == FO_OVERLOADS_REF;
+    if (fo_boundary_defers(boundary, node)) {
+      node = fo_node_skip(node);
+    } else if (node->kind == FO_NAME_EXPR) {
+      note_binding(boundary, aliases, node);
+      note_union(boundary, aliases, node);
+    } else if (!matters || fo_node_function(node) != host->function->node) {
+      continue;
+    } else if (fo_call_is_dependent(node)) {
+      check_candidates(boundary, node, fo_summaries_candidates(host->summaries, node));
+    } else if (node->kind == FO_CALL_EXPR) {
+      note_call(boundary, node);
+    } else if (node->kind == FO_OVERLOADS_REF) {
+      check_candidates(boundary, node->parent, fo_node_overloads(node));
+    } else if (should_move(host, node)) {
+      g_ptr_array_add(boundary->lambda->statics, node);
     }
-    bool is_name = node->kind == FO_FUNCTION_NAME_EXPR;
-    bool matters = is_name || node->kind == FO_CALL_EXPR || node->kind == FO_DECL_STMT ||
-                   node->kind == FO_OVERLOADS_REF;
-    if (!matters || fo_node_function(node) != host->function->node)
-      closure->has_inner_names |= is_name;
-    else if (is_name)
-      g_ptr_array_add(outline->function_names, node);
-    else if (fo_call_is_dependent(node))
-      check_candidates(outline, node, fo_summaries_candidates(host->summaries, node));
-    else if (node->kind == FO_CALL_EXPR)
-      note_call(outline, node);
-    else if (node->kind == FO_OVERLOADS_REF)
-      check_candidates(outline, node->parent, fo_node_overloads(node));
-    else if (should_move(host, node))
-      g_ptr_array_add(closure->statics, node);
-    for (unsigned i = 0; i < closure->deferred->len; i++)
-      node = node == closure->deferred->pdata[i] ? fo_node_skip(node) : node;
   }
 }

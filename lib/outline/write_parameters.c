@@ -1,5 +1,5 @@
 /* Turns a region's captures into parameters, arguments, locals and results. */
-#include "outline/write_function.h"
+#include "outline/write.h"
 
 static void add(GPtrArray *list, const char *text) {
   g_ptr_array_add(list, (char *)text);
@@ -41,11 +41,10 @@ static void dereference(FoOutput *output, FoNode *name, const char *pointer) {
     fo_edit_span(editor, at->span, FO_LAYER_NAME, fo_text_of(editor, "*%s", pointer));
   else
     fo_edit_token(editor, output->tree, token, FO_LAYER_NAME, fo_text_of(editor, "(*%s)", pointer));
-  editor->needs_check |= !is_plain;
 }
 
 static void pass_by_pointer(FoInterface *interface, const FoCapture *capture, FoLengths *lengths) {
-  FoOutput *output = interface->output;
+  FoOutput *output = interface->site.output;
   const FoVariable *variable = capture->variable;
   const char *pointer =
       fo_name_local(output, fo_arena_printf(output->arena, "%s_ptr", variable->name));
@@ -72,14 +71,13 @@ static const char *zero_of(const FoType *type) {
 }
 
 static void add_capture(FoInterface *interface, FoCapture *capture) {
-  FoOutput *output = interface->output;
+  FoOutput *output = interface->site.output;
   const FoVariable *variable = capture->variable;
   FoLengths lengths = {variable->name, variable->name, interface->parameters, interface->arguments,
                        0};
-  output->editor->needs_check |= capture->is_constant || capture->token_uses->len > 0;
   if (g_hash_table_contains(output->hoisted, variable->node))
     return;
-  if (capture->passing == FO_BY_POINTER) {
+  if (capture->passing == FO_BY_ADDRESS) {
     pass_by_pointer(interface, capture, &lengths);
     return;
   }
@@ -101,7 +99,7 @@ static void add_capture(FoInterface *interface, FoCapture *capture) {
 }
 
 static void repeat_declaration(FoInterface *interface, FoNode *declaration) {
-  FoOutput *output = interface->output;
+  FoOutput *output = interface->site.output;
   const char *name = fo_node_name(declaration);
   bool is_typedef = declaration->kind == FO_TYPEDEF_DECL;
   FoLengths lengths = {name, fo_arena_printf(output->arena, "(*(%s *)0)", name),
@@ -111,16 +109,15 @@ static void repeat_declaration(FoInterface *interface, FoNode *declaration) {
       fo_arena_printf(output->arena, "%s %s%s;", is_typedef ? "typedef" : "extern",
                       is_per_thread ? "__thread " : "",
                       fo_type_declare(output, declaration->type, FO_AS_DECLARED, name, &lengths)));
-  output->editor->needs_check = true;
 }
 
 static void define_name(FoInterface *interface, const char *name, const char *replacement,
                         const char *parameter, const char *argument) {
-  for (unsigned i = 0; i < interface->macros->len; i += 2)
-    if (g_str_equal(interface->macros->pdata[i], name))
+  for (unsigned i = 0; i < interface->site.macros->len; i += 2)
+    if (g_str_equal(interface->site.macros->pdata[i], name))
       return;
-  add(interface->macros, name);
-  add(interface->macros, replacement);
+  add(interface->site.macros, name);
+  add(interface->site.macros, replacement);
   if (parameter) {
     add(interface->parameters, parameter);
     add(interface->arguments, argument);
@@ -129,7 +126,7 @@ static void define_name(FoInterface *interface, const char *name, const char *re
 
 /* The host passes its own name, and a macro puts it in the place of __func__, even in assert. */
 static void pass_function_name(FoInterface *interface, FoNode *use) {
-  FoOutput *output = interface->output;
+  FoOutput *output = interface->site.output;
   FoArena *arena = output->arena;
   const char *host = output->function->name;
   const char *unused =
@@ -160,56 +157,36 @@ static void pass_function_name(FoInterface *interface, FoNode *use) {
   }
 }
 
-static void choose_result(FoInterface *interface) {
-  FoOutput *output = interface->output;
-  const FoOutline *outline = interface->outline;
-  const FoType *type = fo_decl_result(output->function->node->decl);
-  interface->has_code = outline->exits->len + outline->falls_through > 1;
-  FO_FOR_EACH (FoExit, exit, outline->exits)
-    interface->has_value |=
-        exit->kind == FO_RETURN_STMT && !outline->only_returns && type->kind != FO_TYPE_VOID;
-  interface->result = fo_name_local(output, "fenv_result");
-  interface->code = fo_name_local(output, "fenv_exit");
-  interface->value = fo_name_local(output, "fenv_value");
-  interface->yield = fo_name_local(output, "fenv_yield");
-  if (interface->returned->len + interface->has_code + interface->has_value +
-          (outline->yield != NULL) >
-      1)
-    interface->structure = fo_arena_printf(
-        output->arena, "struct %s",
-        fo_name_global(output, fo_arena_printf(output->arena, "%s_result", interface->name)));
-}
-
 /* Other units may be rewritten under other flags, and the linker keeps one definition. */
 static const char *shared_name(const FoInterface *interface) {
-  guint hash = (2 * interface->outline->exits->len) + interface->outline->falls_through;
+  guint hash = (2 * interface->site.boundary->exits->len) + interface->site.boundary->falls_through;
   FO_FOR_EACH (const char, parameter, interface->parameters)
     hash = (hash * 31) + g_str_hash(parameter);
   FO_FOR_EACH (FoCapture, capture, interface->returned)
     hash = (hash * 37) + g_str_hash(capture->variable->name);
-  FO_FOR_EACH (FoExit, exit, interface->outline->exits)
+  FO_FOR_EACH (FoExit, exit, interface->site.boundary->exits)
     hash = (hash * 41) + exit->kind + (exit->target ? g_str_hash(fo_node_name(exit->target)) : 0);
-  return fo_arena_printf(interface->output->arena, "%s_%08x", interface->name, hash);
+  return fo_arena_printf(interface->site.output->arena, "%s_%08x", interface->name, hash);
 }
 
-FoInterface fo_interface_new(FoOutput *output, const FoOutline *outline, bool is_shared) {
+FoInterface fo_interface_new(FoSite site, bool is_shared) {
+  FoOutput *output = site.output;
+  const FoBoundary *boundary = site.boundary;
   FoArena *arena = output->arena;
-  FoInterface interface = {output,
-                           outline,
+  FoInterface interface = {site,
                            fo_name_function(output),
                            .parameters = fo_arena_list(arena),
                            .arguments = fo_arena_list(arena),
                            .locals = fo_arena_list(arena),
-                           .macros = fo_arena_list(arena),
                            .returned = fo_arena_list(arena)};
-  FO_FOR_EACH (FoNode, declaration, outline->declarations)
+  FO_FOR_EACH (FoNode, declaration, boundary->declarations)
     if (fo_hoists_is_repeated(declaration))
       repeat_declaration(&interface, declaration);
-  FO_FOR_EACH (FoCapture, capture, outline->captures)
+  FO_FOR_EACH (FoCapture, capture, boundary->captures)
     add_capture(&interface, capture);
-  FO_FOR_EACH (FoNode, use, outline->function_names)
+  FO_FOR_EACH (FoNode, use, boundary->function_names)
     pass_function_name(&interface, use);
-  FO_FOR_EACH (FoNode, query, outline->alignments) {
+  FO_FOR_EACH (FoNode, query, boundary->alignments) {
     long long alignment = 0;
     fo_node_integer(query, &alignment);
     fo_edit_node(output->editor, query, FO_LAYER_NAME,
@@ -217,21 +194,20 @@ FoInterface fo_interface_new(FoOutput *output, const FoOutline *outline, bool is
   }
   if (is_shared)
     interface.name = shared_name(&interface);
-  choose_result(&interface);
   return interface;
 }
 
 const char *fo_interface_result(const FoInterface *interface, const char *declarator) {
-  FoOutput *output = interface->output;
-  const FoOutline *outline = interface->outline;
+  FoOutput *output = interface->site.output;
+  const FoBoundary *boundary = interface->site.boundary;
   const FoType *type;
-  if (interface->structure || interface->has_code)
+  if (interface->structure || interface->site.codes)
     return fo_arena_printf(output->arena, "%s %s",
                            interface->structure ? interface->structure : "int", declarator);
-  if (outline->only_returns)
-    type = fo_decl_result(output->function->node->decl);
-  else if (outline->yield)
-    type = outline->region->node->parent->type;
+  if (boundary->returning == FO_RETURNS_RESULT)
+    type = boundary->result;
+  else if (boundary->yield)
+    type = boundary->region->node->parent->type;
   else if (interface->returned->len > 0)
     type = ((FoCapture *)interface->returned->pdata[0])->variable->type;
   else
