@@ -1,47 +1,73 @@
 /* What a region that becomes a lambda relies on. It is valid from C++11 on, and the same in every
  * file, so that inline functions which use it have one definition. */
 
-#if defined __cplusplus && !defined FENV_HOLDERS /* Variables that take values into and out of a lambda. */
-#define FENV_HOLDERS
+#if defined __cplusplus && !defined FENV_LAMBDA_COPY /* Stands for a variable in a lambda. */
+#define FENV_LAMBDA_COPY
 extern "C++" { namespace fenv_outline {
-template <class T, bool = __is_class(T) || __is_union(T)> struct copy {
-  typedef T type;
-  static constexpr bool back(T &to, T &from) { return void(to = from), true; }
+template <class Type, bool = __is_class(Type) || __is_union(Type)> struct stand_in {
+  typedef Type type;
+  static constexpr bool back(Type &to, Type &from) { return void(to = from), true; }
 };
-template <class T> struct copy<T, true> {
-  typedef T &type;
-  static constexpr bool back(T &, T &) { return false; }
+template <class Type> struct stand_in<Type, true> {
+  typedef Type &type;
+  static constexpr bool back(Type &, Type &) { return false; }
 };
-template <class T> struct copy<T &, false> : copy<T, true> {};
-#if __cplusplus >= 201402L
-#define FENV_CONSTEXPR constexpr
-#else
-#define FENV_CONSTEXPR
+template <class Type> struct stand_in<Type &, false> : stand_in<Type, true> {};
+} }
 #endif
-template <class T> constexpr auto put(T &to, const T &from, int) -> decltype(to = from) {
+
+#if defined __cplusplus && !defined FENV_LAMBDA_RESULT /* Takes a trivial result out of a lambda. */
+#define FENV_LAMBDA_RESULT
+extern "C++" { namespace fenv_outline {
+#if __cplusplus >= 201402L
+#define FENV_SETTER constexpr
+#else
+#define FENV_SETTER
+#endif
+template <class Type> constexpr auto store(Type &to, const Type &from, int) -> decltype(to = from) {
   return to = from;
 }
-template <class T> void put(T &to, const T &from, long) {
+template <class Type> void store(Type &to, const Type &from, long) {
   __builtin_memcpy(static_cast<void *>(&to), &from, sizeof to);
 }
-template <class T> union result {
-  static_assert(__is_trivially_constructible(T, T &), "a lambda would copy the result");
+template <class Type> union stored {
+  static_assert(__is_trivially_constructible(Type, Type &), "a lambda would copy the result");
   char none;
-  T value;
-  constexpr result() : none() {}
-  constexpr result(T v, int) : value(v) {}
-  FENV_CONSTEXPR void set(T v) { ::fenv_outline::put(*this, result(v, 0), 0); }
-  constexpr T get() const { return value; }
+  Type value;
+  constexpr stored() : none() {}
+  constexpr stored(Type v, int) : value(v) {}
+  FENV_SETTER void set(Type v) { ::fenv_outline::store(*this, stored(v, 0), 0); }
+  constexpr Type get() const { return value; }
 };
-template <class T> union result<T &> {
-  T *value;
-  FENV_CONSTEXPR void set(T &v) { value = __builtin_addressof(v); }
-  constexpr T &get() const { return *value; }
+template <class Type> union stored<Type &> {
+  Type *value;
+  FENV_SETTER void set(Type &v) { value = __builtin_addressof(v); }
+  constexpr Type &get() const { return *value; }
 };
-template <class T> union result<T &&> {
-  T *value;
-  FENV_CONSTEXPR void set(T &&v) { value = __builtin_addressof(v); }
-  constexpr T &&get() const { return static_cast<T &&>(*value); }
+template <class Type> union stored<Type &&> {
+  Type *value;
+  FENV_SETTER void set(Type &&v) { value = __builtin_addressof(v); }
+  constexpr Type &&get() const { return static_cast<Type &&>(*value); }
+};
+} }
+#endif
+
+#if defined __cplusplus && !defined FENV_LAMBDA_MOVED /* Moves a result out of a lambda. */
+#define FENV_LAMBDA_MOVED
+extern "C++" { namespace fenv_outline {
+template <class Type> class moved {
+  struct box {
+    Type value;
+    static void *operator new(decltype(sizeof 0), void *place) { return place; }
+  };
+  union { box held; };
+  bool is_set;
+  void clear() { if (is_set) held.~box(); is_set = false; }
+public:
+  moved() : is_set(false) {}
+  ~moved() { clear(); }
+  void set(Type v) { clear(); new (&held) box{static_cast<Type &&>(v)}; is_set = true; }
+  Type get() { return static_cast<Type &&>(held.value); }
 };
 } }
 #endif

@@ -112,6 +112,9 @@ typedef enum {
 const char *fo_type_declare(FoOutput *output, const FoType *type, FoAdjustment adjustment,
                             const char *declarator, FoLengths *lengths);
 
+/* Each with a blank after it. */
+const char *fo_type_qualifiers(FoOutput *output, FoQualifiers qualifiers);
+
 /* The type of a cast. It stays a typedef if that is visible everywhere. */
 const char *fo_type_cast(FoOutput *output, const FoType *type);
 

@@ -5,7 +5,7 @@
 static const char *declare(FoOutput *output, const FoType *type, FoQualifiers qualifiers,
                            const char *declarator, FoLengths *lengths);
 
-static const char *spell(FoOutput *output, FoQualifiers qualifiers) {
+const char *fo_type_qualifiers(FoOutput *output, FoQualifiers qualifiers) {
   if (!qualifiers)
     return "";
   return fo_arena_printf(output->arena, "%s%s%s", qualifiers & FO_CONST ? "const " : "",
@@ -75,7 +75,8 @@ static const char *base_name(FoOutput *output, const FoType *type) {
 static const char *declare_pointer(FoOutput *output, const FoType *target,
                                    FoQualifiers target_qualifiers, FoQualifiers qualifiers,
                                    const char *declarator, FoLengths *lengths) {
-  char *inner = fo_arena_printf(output->arena, "*%s%s", spell(output, qualifiers), declarator);
+  char *inner =
+      fo_arena_printf(output->arena, "*%s%s", fo_type_qualifiers(output, qualifiers), declarator);
   if (lengths)
     lengths->object = fo_arena_printf(output->arena, "%s[0]", lengths->object);
   return declare(output, target, target_qualifiers, g_strchomp(inner), lengths);
@@ -123,7 +124,7 @@ static const char *declare(FoOutput *output, const FoType *type, FoQualifiers qu
     return declare_pointer(output, fo_type_inner(type), 0, qualifiers, declarator, lengths);
   bool is_array = fo_type_is_array(type);
   if (type->sugar == FO_BY_TYPEDEF || (!is_array && !fo_type_is_function(type)))
-    return fo_arena_printf(output->arena, "%s%s%s%s", spell(output, qualifiers),
+    return fo_arena_printf(output->arena, "%s%s%s%s", fo_type_qualifiers(output, qualifiers),
                            base_name(output, type), *declarator ? " " : "", declarator);
   if (*declarator == '*')
     declarator = fo_arena_printf(output->arena, "(%s)", declarator);
@@ -151,7 +152,6 @@ const char *fo_type_declare(FoOutput *output, const FoType *type, FoAdjustment a
     return declare_pointer(output, type, 0, 0, declarator, NULL);
   if (fo_type_is_array(type)) {
     FoQualifiers qualifiers = type->qualifiers;
-
     return declare_pointer(output, fo_type_inner(type), qualifiers, 0, declarator, lengths);
   }
   /* Another captured pointer may be based on this one, so it cannot stay restricted. */

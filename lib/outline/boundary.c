@@ -36,25 +36,43 @@ static void find_only_result(FoHost *host) {
     }
 }
 
-/* A word may stand in an #if arm that is off, or in a part of a template that libclang skips. */
+/* In C++ a word may also stand in a part of a template that libclang skips. */
+static FoUse unseen_use(FoHost *host, const FoToken *token) {
+  bool is_seen = g_hash_table_contains(host->seen, token);
+  if (fo_macros_vary(host, token, "&") || (host->is_cxx && !is_seen))
+    return FO_ESCAPES;
+  if (fo_macros_vary(host, token, FO_CHANGING_OPERATORS))
+    return FO_ASSIGNS;
+  bool may_be_on =
+      token->dead &&
+      (host->config->in_place ||
+       (host->config->gcc && fo_directive_depends_on_compiler(
+                                 host->source, fo_source_arm_at(host->source, token->span.begin))));
+  if (is_seen || !(may_be_on || (token->call && host->config->in_place)))
+    return 0;
+  const FoToken *before = token - 1 - fo_token_is(token - 1, "(");
+  return fo_token_is(before, "&") ? FO_ESCAPES : FO_ASSIGNS;
+}
+
 static void find_unseen(FoHost *host) {
-  FO_FOR_SUBTREE (node, host->function->node)
-    if (!host->is_cxx || node->kind == FO_NAME_EXPR || node->kind == FO_MEMBER_EXPR ||
-        fo_kind_is_declaration(node->kind) || fo_kind_is_reference(node->kind) ||
-        fo_kind_is_statement(node->kind))
-      g_hash_table_add(host->seen, &host->source->tokens[fo_node_name_token(node)]);
+  if (host->is_cxx || host->config->in_place)
+    FO_FOR_SUBTREE (node, host->function->node)
+      if (!host->is_cxx || node->kind == FO_NAME_EXPR || node->kind == FO_MEMBER_EXPR ||
+          !fo_kind_is_expression(node->kind))
+        g_hash_table_add(host->seen, &host->source->tokens[fo_node_name_token(node)]);
   FO_FOR_TOKENS (token, host->source, fo_node_span(host->function->body)) {
-    if (!token->is_word || g_hash_table_contains(host->seen, token) ||
-        fo_token_is_one_of(token - 1, ". -> ::") || !host->is_cxx)
+    FoUse use = token->is_word ? unseen_use(host, token) : 0;
+    if (!use || fo_token_is_one_of(token - 1, ". -> ::"))
       continue;
     char *word = fo_arena_copy(host->arena, token->text, token->length);
-    FoSpan *span = g_hash_table_lookup(host->unseen, word);
-    if (!span) {
-      span = FO_NEW(host->arena, FoSpan);
-      span->begin = token->span.begin;
-      g_hash_table_insert(host->unseen, word, span);
+    FoUnseen *unseen = g_hash_table_lookup(host->unseen, word);
+    if (!unseen) {
+      unseen = FO_NEW(host->arena, FoUnseen);
+      unseen->span.begin = token->span.begin;
+      g_hash_table_insert(host->unseen, word, unseen);
     }
-    span->end = token->span.end;
+    unseen->span.end = token->span.end;
+    unseen->uses |= use;
   }
 }
 
@@ -73,14 +91,14 @@ FoHost *fo_host_new(const FoFacts *facts, FoFunction *function, const GPtrArray 
                    .settings = fo_arena_list(arena),
                    .entered = fo_arena_table(arena, NULL, NULL),
                    .in_loops = fo_arena_table(arena, NULL, NULL),
+                   .declarators = fo_arena_table(arena, NULL, NULL),
                    .seen = fo_arena_table(arena, NULL, NULL),
                    .unseen = fo_arena_table(arena, g_str_hash, g_str_equal)};
   host->variables = fo_variables_new(function, host->cfg);
   read_nodes(host);
   if (host->is_cxx)
     find_only_result(host);
-  if (host->is_cxx || host->config->in_place)
-    find_unseen(host);
+  find_unseen(host);
   FO_FOR_DIRECTIVES (directive, tree->source, fo_node_span(function->node))
     if (fo_directive_stack(tree->source, directive, &(int){0}))
       g_ptr_array_add(host->settings, directive);

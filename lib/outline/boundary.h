@@ -20,15 +20,23 @@ typedef struct {
   FoCfg *cfg;
   FoVariables *variables;
   bool calls_setjmp;
-  FoNode *block_literal; /* One of Clang's, `^{ ... }`; or NULL. */
-  GPtrArray *constructs; /* FoConstruct */
-  GPtrArray *settings;   /* FoDirective: those that change how the text after them is read. */
-  GHashTable *entered;   /* Each label that is jumped to, to a list of the jumps. */
-  GHashTable *in_loops;  /* The declarations that a loop names outside the regions. */
-  GHashTable *seen;      /* FoToken: the names that the tree accounts for. */
-  GHashTable *unseen;    /* Each other word, to the FoSpan from its first use to its last. */
-  FoNode *only_result;   /* The declaration of the variable that every return names; or NULL. */
+  FoNode *block_literal;   /* One of Clang's, `^{ ... }`; or NULL. */
+  GPtrArray *constructs;   /* FoConstruct */
+  GPtrArray *settings;     /* FoDirective: those that change how the text after them is read. */
+  GHashTable *entered;     /* Each label that is jumped to, to a list of the jumps. */
+  GHashTable *in_loops;    /* The declarations that a loop names outside the regions. */
+  GHashTable *seen;        /* FoToken: the names that the tree accounts for. */
+  GHashTable *unseen;      /* Each other word, to its FoUnseen. */
+  FoNode *only_result;     /* The declaration of the variable that every return names; or NULL. */
+  GHashTable *declarators; /* Each declaration that is repeated from its text, to that text. */
+  GHashTable *dead_macros, *expansions; /* Private to macros.c. */
 } FoHost;
+
+/* What code that this parse does not show may do with a name. */
+typedef struct {
+  FoSpan span; /* From the first such use to the last. */
+  FoUse uses;
+} FoUnseen;
 
 /* One place that the region jumps to. */
 typedef struct {
@@ -101,6 +109,7 @@ typedef struct {
 
   bool is_deduced;       /* The result's type is a placeholder, or what was deduced for one. */
   bool is_last_resort;   /* The result may be moved, or be checked only when it is compiled. */
+  bool moves_value;      /* The value that is stored is no trivial one. */
   bool has_inner_names;  /* A function inside it has a __func__ of its own. */
   bool needs_plain_twin; /* The host is constexpr in a dialect where no lambda is. */
   GHashTable *deferred;  /* The return statements of the deferred exits. */
@@ -207,6 +216,40 @@ bool fo_hoists_is_repeated(const FoNode *declaration);
 /* The host's declarations that must move to file scope, in source order: the definitions of tags,
  * and whole declaration statements. NULL, with the barrier set on one boundary, if one cannot. */
 GPtrArray *fo_hoists_find(const GPtrArray *boundaries);
+
+/* declarators.c */
+
+/* The tokens of `const REAL *const m[2][N]`, by index, without its name. */
+typedef struct {
+  GArray *specifiers, *left, *qualifiers; /* const REAL     *      const */
+  GArray *suffix, *right;                 /* [2]      [N] */
+  GPtrArray *names;                       /* The nodes in it that name local declarations. */
+} FoDeclarator;
+
+/* NULL if the declaration's type can be written as Clang gives it. For the host, it reads the
+ * result's type. With `drops_bound`, an array's first bound is not needed. It may set the barrier.
+ */
+const FoDeclarator *fo_declarator_read(FoBoundary *boundary, FoNode *declaration, bool drops_bound);
+
+/* Sets the barrier for something that an edit in place could not keep following. */
+void fo_declarator_refuse(FoBoundary *boundary, FoNode *cause);
+
+/* macros.c */
+
+typedef struct {
+  GHashTable *words; /* Those of each definition, and of the macros that they name. */
+  bool vary;         /* Some of the definitions are in #if arms that are off. */
+} FoExpansions;
+
+/* The operators by which a macro may change its argument. */
+#define FO_CHANGING_OPERATORS "= += -= *= /= %= &= |= ^= <<= >>= ++ -- &"
+
+const FoExpansions *fo_macros_expansions(FoHost *host, const FoToken *name);
+bool fo_expansions_hold(const FoExpansions *expansions, const char *words);
+
+/* Whether the token is edited in place, and is in the call of a macro that has other definitions;
+ * with `words`, only if one of those may be in its expansion. */
+bool fo_macros_vary(FoHost *host, const FoToken *token, const char *words);
 
 /* directives.c */
 

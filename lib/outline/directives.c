@@ -37,26 +37,43 @@ bool fo_directive_straddles(const FoDirective *directive, FoSpan span) {
 }
 
 /* Whether a word that the parse did not see would lose its meaning in the new function. */
-static bool would_go_stale(const FoBoundary *boundary, const FoToken *token) {
+static bool word_goes_stale(const FoBoundary *boundary, const FoToken *word, FoUse use) {
   const FoHost *host = boundary->host;
-  if (!token->is_word || token->in_directive || fo_token_is_one_of(token - 1, ". ->"))
-    return false;
-  if (fo_token_is_one_of(token, "break continue goto"))
+  if (fo_token_is_one_of(word, "break continue goto co_return co_await co_yield"))
     return true;
-  if (host->is_cxx)
-    return fo_token_is_one_of(token, "return co_return co_await co_yield __func__");
-  if (fo_token_is(token, "return"))
-    return boundary->returning != FO_RETURNS_RESULT;
-  const FoNode *declaration = fo_variables_look_up(host->variables, boundary->first, token);
+  if (fo_token_is(word, "return"))
+    return host->is_cxx || boundary->returning != FO_RETURNS_RESULT;
+  if (host->is_cxx && fo_token_is(word, "__func__"))
+    return true;
+  const FoNode *declaration = fo_variables_look_up(host->variables, boundary->first, word);
   const FoCapture *capture = g_hash_table_lookup(boundary->named, declaration);
-  if (!capture)
-    return declaration != NULL;
-  if (capture->passing == FO_AS_ARRAY)
-    return !fo_token_is(token + 1, "[");
-  if (capture->passing == FO_BY_VALUE)
-    return fo_token_is_one_of(token - 1, "& ++ --") ||
-           fo_token_is_one_of(token + 1, "= += -= *= /= %= &= |= ^= <<= >>= ++ -- .");
-  return capture->passing != FO_IN_OUT;
+  if (capture && capture->passing == FO_BY_VALUE)
+    return use & FO_UPDATES;
+  if (!capture || host->is_cxx)
+    return declaration && !host->is_cxx;
+  return capture->passing == FO_AS_ARRAY ? !(use & FO_DECAYS) : capture->passing != FO_IN_OUT;
+}
+
+static bool would_go_stale(const FoBoundary *boundary, const FoToken *token) {
+  bool may_change =
+      fo_token_is_one_of(token - 1, "& ++ --") || fo_token_is(token + 1, ".") ||
+      (fo_token_is_one_of(token + 1, FO_CHANGING_OPERATORS) && !fo_token_is(token + 1, "&")) ||
+      fo_macros_vary(boundary->host, token, FO_CHANGING_OPERATORS);
+  FoUse use = (may_change ? FO_UPDATES : 0) | (fo_token_is(token + 1, "[") ? FO_DECAYS : 0);
+  return token->is_word && !token->in_directive && !fo_token_is_one_of(token - 1, ". ->") &&
+         word_goes_stale(boundary, token, use);
+}
+
+/* Whether another definition of the macro that the token names would go stale. */
+static bool macro_goes_stale(const FoBoundary *boundary, const FoToken *name) {
+  const FoExpansions *expansions = fo_macros_expansions(boundary->host, name);
+  FoUse use = fo_expansions_hold(expansions, FO_CHANGING_OPERATORS) ? FO_UPDATES : 0;
+  GHashTableIter words;
+  g_hash_table_iter_init(&words, expansions->words);
+  for (void *word; expansions->vary && g_hash_table_iter_next(&words, &word, NULL);)
+    if (word_goes_stale(boundary, &(FoToken){.text = word, .length = strlen(word)}, use))
+      return true;
+  return false;
 }
 
 static bool is_never_on(const FoSource *source, const FoDirective *arm) {
@@ -104,15 +121,29 @@ static void check_directive(FoBoundary *boundary, FoDirective *directive, FoSpan
   g_ptr_array_add(boundary->stale_arms, directive);
 }
 
-/* An argument that a macro drops, as assert does under NDEBUG, is used under other flags. */
-static void check_dropped_arguments(FoBoundary *boundary, FoSpan span) {
-  FO_FOR_TOKENS (token, boundary->host->source, span)
-    if (token->call && token->argument >= 0 &&
-        !g_hash_table_contains(boundary->host->seen, token) && would_go_stale(boundary, token))
+/* A macro may use a name that it now drops, as assert does under NDEBUG, or change one that it now
+ * only reads. */
+static void check_macros(FoBoundary *boundary, FoSpan span) {
+  FoHost *host = boundary->host;
+  FO_FOR_TOKENS (token, host->source, span) {
+    if (!token->call)
+      continue;
+    const FoCapture *capture = g_hash_table_lookup(
+        boundary->named, fo_variables_look_up(host->variables, boundary->first, token));
+    bool is_dropped = token->argument >= 0 && !g_hash_table_contains(host->seen, token);
+    if (is_dropped && would_go_stale(boundary, token))
       fo_boundary_refuse(
           boundary, "unseen-code", token->span.begin,
           "a macro drops this name in this parse, but may use it under other flags; rewrite in "
           "place with the flags that keep it, or write the output with -o");
+    if (token == &host->source->tokens[token->call->first]
+            ? macro_goes_stale(boundary, token)
+            : capture && capture->passing == FO_BY_VALUE &&
+                  fo_macros_vary(host, token, FO_CHANGING_OPERATORS))
+      fo_boundary_refuse(boundary, "unseen-code", token->span.begin,
+                         "another definition of this macro may use the function's variables or "
+                         "jump; write the output with -o");
+  }
 }
 
 /* The settings up to the region's end are made before the host, then taken back. */
@@ -156,5 +187,5 @@ void fo_directives_check(FoBoundary *boundary) {
   if (!host->is_cxx)
     check_settings(boundary, span);
   if (host->config->in_place)
-    check_dropped_arguments(boundary, span);
+    check_macros(boundary, span);
 }

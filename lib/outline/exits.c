@@ -26,14 +26,18 @@ static bool note_end(const FoStep *step, void *boundary) {
   return true;
 }
 
-/* Source that is edited in place is also compiled with other #if arms, which may not jump. */
-static bool may_vary(const FoRegion *region) {
-  FoSource *source = region->node->tree->source;
-  if (source->config->in_place)
-    FO_FOR_SUBTREE (node, region->node) {
-      const FoDirective *arm =
-          is_jump(node) ? fo_source_arm_at(source, fo_node_span(node).begin) : NULL;
-      if (arm && arm->span.begin > fo_node_span(region->node).begin)
+/* Source that is edited in place is also compiled with other #if arms and macros, which may not
+ * jump. */
+static bool may_vary(const FoBoundary *boundary) {
+  FoHost *host = boundary->host;
+  if (host->config->in_place)
+    FO_FOR_BOUNDARY (node, boundary) {
+      if (!is_jump(node) && node->kind != FO_THROW_EXPR &&
+          !(node->kind == FO_CALL_EXPR && fo_decl_is(node->decl, FO_NEVER_RETURNS)))
+        continue;
+      const FoDirective *arm = fo_source_arm_at(host->source, fo_node_span(node).begin);
+      if ((arm && arm->span.begin > fo_node_span(boundary->first).begin) ||
+          fo_macros_vary(host, &host->source->tokens[fo_node_first_token(node)], NULL))
         return true;
     }
   return false;
@@ -78,7 +82,7 @@ void fo_exits_find(FoBoundary *boundary) {
   find_last_statement(boundary);
   boundary->ending = find_ending(boundary->host, boundary->first);
   fo_cfg_search(boundary->host->cfg, boundary->first, note_end, boundary);
-  boundary->falls_through |= boundary->yield || may_vary(boundary->region);
+  boundary->falls_through |= boundary->yield || may_vary(boundary);
   FO_FOR_EACH (FoExit, exit, boundary->exits) {
     if (exit->kind != FO_RETURN_STMT)
       continue;

@@ -9,6 +9,7 @@ typedef struct {
 } Search;
 
 static void need_type(Search *search, const FoType *type);
+static void need_type_of(Search *search, FoNode *declaration, const FoType *type, bool drops_bound);
 
 bool fo_hoists_is_repeated(const FoNode *declaration) {
   return declaration->kind == FO_FUNCTION_DECL || fo_decl_is(declaration->decl, FO_SAYS_EXTERN) ||
@@ -31,6 +32,11 @@ static void need_declaration(Search *search, FoNode *declaration) {
   if (!g_hash_table_add(search->seen, unit))
     return;
   g_ptr_array_add(search->hoists, unit);
+  const FoHost *host = search->boundary->host;
+  const FoDirective *arm = fo_source_arm_at(host->source, fo_node_span(unit).begin);
+  if (host->config->in_place && arm &&
+      arm->next_arm->span.begin < fo_node_span(search->boundary->first).begin)
+    fo_declarator_refuse(search->boundary, unit);
   /* A tag that is declared before it is defined moves in both places. */
   if (fo_kind_is_tag(declaration->kind)) {
     need_declaration(search, fo_tree_find(unit->tree, fo_decl_first(declaration->decl)));
@@ -42,7 +48,7 @@ static void need_declaration(Search *search, FoNode *declaration) {
       continue;
     bool is_object = target->kind == FO_VAR_DECL || target->kind == FO_PARAM_DECL;
     if (is_object && node->is_unevaluated)
-      need_type(search, target->type);
+      need_type_of(search, target, target->type, false);
     else if (!is_object || fo_decl_is(target->decl, FO_HAS_STATIC_STORAGE) ||
              (target->kind == FO_VAR_DECL && fo_node_initializer(target) &&
               fo_node_initializer(target)->is_constant))
@@ -89,22 +95,55 @@ static void need_type(Search *search, const FoType *type) {
   }
 }
 
+/* The type of the declaration will be written outside the host. */
+static void need_type_of(Search *search, FoNode *declaration, const FoType *type,
+                         bool drops_bound) {
+  const FoDeclarator *text = fo_declarator_read(search->boundary, declaration, drops_bound);
+  if (!text)
+    need_type(search, type);
+  else
+    FO_FOR_EACH (FoNode, name, text->names)
+      need_declaration(search, name->target);
+}
+
+/* A typedef shows no more of its type than its name does. */
+static bool must_look_inside(const FoCapture *capture) {
+  const FoType *type = capture->variable->type;
+  bool is_adjusted = fo_type_is_array(type) || fo_type_is_function(type);
+  if (is_adjusted && type->sugar)
+    return capture->passing != FO_BY_VALUE && !capture->variable->is_array;
+  return (type->qualifiers & ~type->written_qualifiers & FO_RESTRICT) && !is_adjusted &&
+         capture->passing != FO_BY_ADDRESS;
+}
+
 static void need_boundary(Search *search) {
-  const FoBoundary *boundary = search->boundary;
-  FO_FOR_EACH (FoCapture, capture, boundary->captures)
+  FoBoundary *boundary = search->boundary;
+  bool in_place = boundary->host->config->in_place;
+  FO_FOR_EACH (FoCapture, capture, boundary->captures) {
+    const FoVariable *variable = capture->variable;
     if (capture->passing == FO_HOISTED)
-      need_declaration(search, capture->variable->node);
+      need_declaration(search, variable->node);
     else
-      need_type(search, capture->variable->type);
+      need_type_of(search, variable->node, variable->type,
+                   fo_type_is_array(variable->type) &&
+                       (capture->passing == FO_AS_ARRAY || !variable->is_array));
+    if (in_place && must_look_inside(capture))
+      fo_declarator_refuse(boundary, variable->node);
+  }
   FO_FOR_EACH (FoNode, declaration, boundary->declarations)
     if (fo_hoists_is_repeated(declaration))
-      need_type(search, declaration->type);
+      need_type_of(search, declaration, declaration->type, false);
     else
       need_declaration(search, declaration);
   if (boundary->yield)
-    need_type(search, boundary->region->node->parent->type);
-  if (boundary->calls_host || boundary->exits->len > 0)
+    need_type(search, boundary->first->parent->type);
+  if (boundary->stores_value || boundary->returning == FO_RETURNS_RESULT)
+    need_type_of(search, boundary->host->function->node, boundary->result, false);
+  else if (boundary->calls_host)
     need_type(search, boundary->result);
+  if (in_place && (boundary->yield || boundary->alignments->len > 0))
+    fo_declarator_refuse(boundary,
+                         boundary->yield ? boundary->yield : boundary->alignments->pdata[0]);
 }
 
 static int compare_nodes(const void *left, const void *right) {

@@ -89,6 +89,15 @@ static FoBoundary *take_last_resort(const FoBoundary *block) {
   return again;
 }
 
+static void read_result_type(FoBoundary *boundary) {
+  FoNode *function = boundary->host->function->node;
+  if (!boundary->lambda->is_deduced)
+    fo_declarator_read(boundary, function, false);
+  else if (boundary->host->config->in_place && fo_type_is_reference(boundary->result) &&
+           !fo_type_is_dependent(boundary->result))
+    fo_declarator_refuse(boundary, function);
+}
+
 FoBoundary *fo_lambda_settle(FoBoundary *block) {
   if (block->yield) {
     block->barrier = fo_reason("unsupported", block->yield,
@@ -98,6 +107,8 @@ FoBoundary *fo_lambda_settle(FoBoundary *block) {
   }
   FoBoundary *boundary = fo_lambda_find_returns(block) ? block : take_tail(block);
   boundary = boundary ? boundary : take_last_resort(block);
+  if (boundary->stores_value || boundary->returning != FO_RETURNS_CODE)
+    read_result_type(boundary);
   /* Lambdas can be evaluated in constant expressions since C++17 ([expr.prim.lambda.closure]). */
   const FoNode *function = block->host->function->node;
   boundary->lambda->needs_plain_twin = function->kind != FO_LAMBDA_EXPR &&

@@ -24,7 +24,8 @@ bool fo_lambda_may_discard(FoNode *node) {
 static bool is_deduced(const FoType *type) {
   while (!type->sugar && (type->kind == FO_TYPE_POINTER || fo_type_is_reference(type)))
     type = fo_type_inner(type);
-  return type->sugar == FO_BY_AUTO;
+  /* In C++11, libclang shows no `auto` for a lambda in a template. */
+  return type->sugar == FO_BY_AUTO || (type->kind == FO_TYPE_UNKNOWN && !type->sugar);
 }
 
 /* The host's variable that the statement would move from (C++23 [expr.prim.id.unqual]). */
@@ -168,31 +169,44 @@ static bool return_directly(FoBoundary *boundary, const GPtrArray *returns, FoRe
 }
 
 /* Finds the type of the variable that keeps the value, where the host's heading does not give it.
- * Whether a dependent one is trivial is seen when the output is compiled, which is too late for an
- * edit in place. */
+ */
 static bool find_stored_type(FoBoundary *boundary, FoNode *jump) {
-  const FoLambda *lambda = boundary->lambda;
-  bool is_unknown =
-      jump->kind != FO_RETURN_STMT ||
-      (fo_type_is_dependent(boundary->result) && boundary->result->sugar == FO_BY_AUTO &&
-       g_str_equal(fo_type_spelling(boundary->result), "auto"));
+  bool is_deduced = boundary->lambda->is_deduced;
+  bool is_unknown = jump->kind != FO_RETURN_STMT || boundary->result->kind == FO_TYPE_UNKNOWN ||
+                    (is_deduced && g_str_equal(fo_type_spelling(boundary->result), "auto"));
   const FoType *type = (jump->size > 1 ? jump[1].type : boundary->result)->bare;
+  if (boundary->host->config->in_place && (is_deduced || is_unknown))
+    return false;
   if (is_unknown && !boundary->stores_value && fo_type_is_scalar(type) &&
       (type->kind != FO_TYPE_POINTER || !strstr(fo_type_spelling(type), "type-parameter")))
     boundary->result = type;
   else if (jump->kind != FO_RETURN_STMT)
     return boundary->stores_value && fo_type_same(type, boundary->result);
-  if (lambda->is_deduced && strstr(fo_type_spelling(boundary->result), "auto"))
+  return !is_deduced || (boundary->result->kind != FO_TYPE_UNKNOWN &&
+                         !strstr(fo_type_spelling(boundary->result), "auto"));
+}
+
+/* Whether the program cannot tell that the result passes through a variable. That a dependent one
+ * is trivial is seen when the output is compiled, which is too late for an edit in place. */
+static bool can_store(FoBoundary *boundary) {
+  const FoHost *host = boundary->host;
+  const FoType *type = boundary->result;
+  if (fo_type_is_reference(type) || fo_type_is_trivial(type))
+    return true;
+  if (!boundary->lambda->is_last_resort)
     return false;
-  return fo_type_is_reference(boundary->result) || fo_type_is_trivial(boundary->result) ||
-         (lambda->is_last_resort && !boundary->host->config->in_place &&
-          fo_type_may_be_trivial(boundary->result));
+  boundary->lambda->moves_value =
+      fo_type_moves_unseen(type) && !fo_decl_is(host->function->node->decl, FO_IS_CONSTEXPR);
+  return boundary->lambda->moves_value || (!host->config->in_place && fo_type_may_be_trivial(type));
 }
 
 bool fo_return_has_value(const FoBoundary *boundary, const FoNode *jump) {
-  return jump->kind == FO_CO_RETURN_STMT ? jump->size > 1
-                                         : jump->kind == FO_RETURN_STMT && jump->size > 1 &&
-                                               boundary->result->kind != FO_TYPE_VOID;
+  if (jump->size == 1 || (jump->kind != FO_RETURN_STMT && jump->kind != FO_CO_RETURN_STMT))
+    return false;
+  /* A list in braces that has no type yet is shown as void. */
+  return jump->kind == FO_CO_RETURN_STMT ||
+         (boundary->result->kind != FO_TYPE_VOID &&
+          (jump[1].type->kind != FO_TYPE_VOID || jump[1].kind == FO_INIT_LIST_EXPR));
 }
 
 /* Each deferred return becomes an exit of its own, after the others. */
@@ -230,7 +244,8 @@ static bool return_by_code(FoBoundary *boundary, const GPtrArray *returns) {
       continue;
     if (!is_cheap && can_defer(boundary, statement))
       g_hash_table_add(boundary->lambda->deferred, jump);
-    else if (!is_doubtful && find_stored_type(boundary, jump))
+    else if (!is_doubtful && find_stored_type(boundary, jump) && can_store(boundary) &&
+             note_move(boundary, jump, boundary->end))
       boundary->stores_value = true;
     else
       return refuse(boundary, jump,

@@ -98,6 +98,16 @@ static bool is_in_try(const FoNode *node, const FoNode *declaration) {
   return false;
 }
 
+/* In C, directives.c judges the unseen uses inside the region. */
+static bool has_unseen_access(const FoBoundary *boundary, const FoVariable *variable) {
+  const FoUnseen *unseen = g_hash_table_lookup(boundary->host->unseen, variable->name);
+  FoSpan inside = fo_region_inside(boundary->region);
+  if (!unseen || boundary->lambda)
+    return unseen != NULL;
+  return (unseen->span.begin < inside.begin || unseen->span.end > inside.end) &&
+         ((unseen->uses & FO_ESCAPES) || variable->starts_unset);
+}
+
 /* How the program could tell a copy from the variable, or NULL. */
 static const char *other_access(const FoBoundary *boundary, const FoCapture *capture) {
   const FoHost *host = boundary->host;
@@ -112,7 +122,7 @@ static const char *other_access(const FoBoundary *boundary, const FoCapture *cap
   if ((capture->uses & FO_ESCAPES) ||
       ((variable->uses & (FO_ESCAPES | FO_IS_CAPTURED)) && !is_fixed))
     return host->is_cxx ? "its address may be taken" : "its address is taken";
-  if (g_hash_table_contains(host->unseen, variable->name))
+  if (has_unseen_access(boundary, variable))
     return "code that is not seen may use it";
   if (fo_summaries_of_cleanup(host->summaries, variable->node->decl))
     return "it has a cleanup";
@@ -131,11 +141,26 @@ static bool always_decays(const FoCapture *capture) {
   return !capture->is_privatised && !(capture->uses & FO_MEASURES);
 }
 
+/* A pointer to it would lead each thread of a construct to the first one's object. */
+static bool is_per_thread(const FoHost *host, const FoVariable *variable) {
+  return host->constructs->len > 0 && fo_decl_is(variable->node->decl, FO_IS_THREAD_LOCAL);
+}
+
+static bool is_thread_private(const FoHost *host, const FoVariable *variable) {
+  FO_FOR_EACH (FoConstruct, construct, host->constructs)
+    if (!variable->is_automatic &&
+        g_str_has_prefix(construct->pragma->words, "omp threadprivate") &&
+        fo_is_one_of(variable->name, construct->pragma->words))
+      return true;
+  return false;
+}
+
 static FoPassing choose_parameter(const Chooser *chooser, FoCapture *capture, FoEntry entry) {
   const FoVariable *variable = capture->variable;
   const FoNode *initializer = fo_node_initializer(variable->node);
   bool is_constexpr = variable->is_automatic && initializer && initializer->is_constant;
-  if (is_constexpr || (capture->is_constant && !variable->is_automatic))
+  if (is_constexpr || (capture->is_constant && !variable->is_automatic) ||
+      is_per_thread(chooser->boundary->host, variable))
     return FO_HOISTED;
   if (variable->is_array && always_decays(capture))
     return FO_AS_ARRAY;
@@ -197,7 +222,10 @@ static FoPassing choose_capture(const Chooser *chooser, FoCapture *capture, FoEn
 }
 
 static bool uses_may_vanish(const FoBoundary *boundary) {
-  const FoHost *host = boundary->host;
+  FoHost *host = boundary->host;
+  FO_FOR_TOKENS (token, host->source, fo_region_inside(boundary->region))
+    if (fo_macros_vary(host, token, NULL))
+      return true;
   if (host->is_cxx) {
     FO_FOR_BOUNDARY (node, boundary)
       if (fo_lambda_may_discard(node) || node->kind == FO_PACK_EXPANSION_EXPR ||
@@ -230,7 +258,8 @@ static void check(FoBoundary *boundary, const FoCapture *capture) {
     boundary->barrier =
         fo_reason("register-variable", declaration,
                   "'%s' is bound to a register in this function; copy it before the block", name);
-  else if (capture->is_privatised && capture->passing == FO_BY_ADDRESS)
+  else if ((capture->is_privatised && capture->passing == FO_BY_ADDRESS) ||
+           is_thread_private(boundary->host, capture->variable))
     boundary->barrier =
         fo_reason("openmp", declaration,
                   "an OpenMP clause copies '%s', which can only be passed by pointer (%s); "

@@ -151,7 +151,7 @@ static void plan_regions(const FoFacts *facts, FoOutlining *outlining) {
   if (!obstacle.rule)
     obstacle = find_traps(facts, plan->function);
   if (!obstacle.rule)
-  obstacle = plan->vetoes->of[FO_FEATURE_OUTLINES];
+    obstacle = plan->vetoes->of[FO_FEATURE_OUTLINES];
   if (obstacle.rule) {
     FO_FOR_EACH (FoChoice, choice, plan->regions)
       refuse(choice, obstacle);

@@ -21,6 +21,7 @@ typedef struct {
 typedef struct {
   FoSite site;
   const char *name;
+  const char *extension; /* `__extension__ `, if a type that it repeats was written under that. */
   GPtrArray *parameters, *arguments; /* Their texts. */
   GPtrArray *locals;                 /* Declarations that open the function. */
   GPtrArray *returned;               /* FoCapture */
@@ -45,6 +46,12 @@ bool fo_write_reach(FoOutput *output, unsigned first, unsigned last);
 
 /* The attributes of the new function or lambda, between commas. */
 GString *fo_write_attributes(FoOutput *output);
+
+/* Like fo_type_declare for the type of a declaration, or of the host's result; but from its text,
+ * if that has been read. */
+const char *fo_write_declaration(FoOutput *output, const FoHost *host, const FoNode *declaration,
+                                 FoAdjustment adjustment, const char *declarator,
+                                 FoLengths *lengths);
 
 /* write_exits.c */
 
@@ -94,6 +101,9 @@ void fo_write_hoists(FoOutput *output, const FoHost *host, const GPtrArray *hois
  * the host; and those that take them back. */
 void fo_write_enter(FoOutput *output, const FoHost *host, FoText *text, FoSpan span);
 void fo_write_leave(FoOutput *output, const FoHost *host, FoText *text, FoSpan span);
+
+/* Keeps the macros that the host defines before `end` from seeming unused. */
+void fo_write_mentions(FoOutput *output, const FoHost *host, unsigned end);
 
 /* Appends the directives of moved text that the rest of the host relies on. */
 void fo_write_kept_directives(FoOutput *output, FoText *text, FoSpan span);

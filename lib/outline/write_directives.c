@@ -54,6 +54,23 @@ static void open_conditionals(FoOutput *output, FoText *text, const FoDirective 
     fo_text_add(text, "%s\n", fo_layout_text(output, test->span));
 }
 
+/* A macro's uses are now divided between two definitions. Testing it counts as a use, for
+ * -Wunused-macros. */
+static const char *mention(FoOutput *output, const FoDirective *setting) {
+  const FoToken *keyword = &output->source->tokens[setting->first + 1];
+  if (setting->kind != FO_DEFINE || !fo_token_is(keyword, "define"))
+    return "";
+  return fo_arena_printf(output->arena, "\n#ifdef %.*s\n#endif", (int)keyword[1].length,
+                         keyword[1].text);
+}
+
+void fo_write_mentions(FoOutput *output, const FoHost *host, unsigned end) {
+  FO_FOR_EACH (FoDirective, setting, host->settings)
+    if (setting->span.begin < end && *mention(output, setting))
+      fo_edit_span(output->editor, setting->span, FO_LAYER_GUARD,
+                   fo_text_wrap(output->editor, "", mention(output, setting)));
+}
+
 /* Clang's diagnostic pragmas share GCC's stack, but GCC does not know them. */
 static void add_setting(FoOutput *output, FoText *text, const FoDirective *setting) {
   int depth;
@@ -67,8 +84,9 @@ static void add_setting(FoOutput *output, FoText *text, const FoDirective *setti
     if (words)
       fo_text_add(text, "#pragma pack(%s\n", words);
     else
-      fo_text_add(text, "%s%s\n%s", is_guarded ? "#ifdef __clang__\n" : "",
-                  fo_layout_text(output, setting->span), is_guarded ? "#endif\n" : "");
+      fo_text_add(text, "%s%s%s\n%s", is_guarded ? "#ifdef __clang__\n" : "",
+                  fo_layout_text(output, setting->span), mention(output, setting),
+                  is_guarded ? "#endif\n" : "");
   }
 }
 

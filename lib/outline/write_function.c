@@ -110,7 +110,7 @@ static void define_function(FoInterface *interface, FoText *text, FoSpan span) {
     g_ptr_array_add(interface->parameters, "void");
   /* The parameters go where the mark is, which is not last if it returns a pointer to an array. */
   char *head = fo_arena_printf(
-      output->arena, "%s %s", specifiers(output),
+      output->arena, "%s%s %s", interface->extension, specifiers(output),
       fo_interface_result(interface, fo_arena_printf(output->arena, "%s(\1)", interface->name)));
   char *mark = strchr(head, '\1');
   *mark = '\0';
@@ -207,6 +207,8 @@ void fo_write_functions(FoOutput *output, const FoOutlining *outlining) {
     declare_host(output, before);
   FO_FOR_EACH (FoBoundary, boundary, outlining->boundaries)
     write_function(output, boundary, before);
+  const FoBoundary *last = outlining->boundaries->pdata[outlining->boundaries->len - 1];
+  fo_write_mentions(output, host, fo_node_span(last->first).end);
   unsigned offset = fo_layout_before(output->function->code->item, false);
   fo_edit_span(output->editor, (FoSpan){offset, offset}, FO_LAYER_JUMP, before);
 }

@@ -47,15 +47,14 @@ static void rename_uses(FoOutput *output) {
 }
 
 /* A hoisted declaration may ask for the type of a variable that stays behind. */
-static void replace_variables(FoOutput *output, FoNode *hoist) {
+static void replace_variables(FoOutput *output, const FoHost *host, FoNode *hoist) {
   FO_FOR_SUBTREE (node, hoist) {
     const FoNode *variable = node->kind == FO_NAME_EXPR ? node->target : NULL;
     if (!variable || !variable->parent || g_hash_table_contains(output->hoisted, variable))
       continue;
-    const FoType *type = variable->type;
-    const char *pointer = fo_type_declare(
-        output, type, variable->kind == FO_PARAM_DECL ? FO_AS_PARAMETER : FO_AS_DECLARED, "*",
-        NULL);
+    const char *pointer = fo_write_declaration(
+        output, host, variable, variable->kind == FO_PARAM_DECL ? FO_AS_PARAMETER : FO_AS_DECLARED,
+        "*", NULL);
     fo_edit_token(output->editor, output->tree, fo_node_name_token(node), FO_LAYER_NAME,
                   fo_text_of(output->editor, "(*(%s)0)", pointer));
   }
@@ -106,7 +105,7 @@ void fo_write_hoists(FoOutput *output, const FoHost *host, const GPtrArray *hois
     name_declarations(output, hoist);
   rename_uses(output);
   FO_FOR_EACH (FoNode, hoist, hoists) {
-    replace_variables(output, hoist);
+    replace_variables(output, host, hoist);
     move(output, host, hoist, before);
   }
   fo_text_add(before, "\n");

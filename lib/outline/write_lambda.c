@@ -18,6 +18,11 @@ const char *fo_lambda_spell(const FoOutput *output, const FoType *type) {
 static const char *result_type(const FoSite *site) {
   const FoBoundary *boundary = site->boundary;
   const FoType *type = boundary->result;
+  if (g_hash_table_contains(boundary->host->declarators, site->output->function->node))
+    return fo_write_declaration(site->output, boundary->host, site->output->function->node,
+                                FO_AS_VALUE, "", NULL);
+  if (type->kind == FO_TYPE_UNKNOWN && boundary->lambda->is_deduced)
+    return "auto";
   if (!boundary->lambda->is_deduced || fo_type_is_dependent(type))
     return fo_lambda_spell(site->output, type);
   if (boundary->returning != FO_RETURNS_CODE && !fo_type_is_reference(type))
@@ -49,11 +54,13 @@ static const char *declare_value(FoSite *site) {
     site->value = name;
     return fo_arena_printf(output->arena, "%s = ", name);
   }
-  if (fo_type_is_const(type))
+  if (fo_type_is_const(type) && !output->config->in_place)
     spelling = fo_lambda_spell(
         output, site->boundary->lambda->is_deduced ? type->bare : fo_type_unqualified(type));
-  fo_runtime_use(output, "FENV_HOLDERS");
-  fo_site_add(site, site->before, "::fenv_outline::result<%s> %s{};", spelling, name);
+  bool moves = site->boundary->lambda->moves_value;
+  fo_runtime_use(output, moves ? "FENV_LAMBDA_MOVED" : "FENV_LAMBDA_RESULT");
+  fo_site_add(site, site->before, "::fenv_outline::%s<%s> %s{};", moves ? "moved" : "stored",
+              spelling, name);
   site->value = fo_arena_printf(output->arena, "%s.get()", name);
   return fo_arena_printf(output->arena, "%s.set(", name);
 }

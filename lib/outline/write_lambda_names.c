@@ -25,17 +25,17 @@ static void copy_variable(const FoSite *site, const FoCapture *capture) {
   bool is_returned =
       capture->passing != FO_BY_VALUE && site->boundary->returning == FO_RETURNS_CODE;
   if (is_dependent)
-    fo_runtime_use(output, "FENV_HOLDERS");
+    fo_runtime_use(output, "FENV_LAMBDA_COPY");
   if (is_dependent)
-    fo_site_add(site, site->before, "typename ::fenv_outline::copy<decltype(%s)>::type %s = %s;",
-                name, copy, name);
+    fo_site_add(site, site->before,
+                "typename ::fenv_outline::stand_in<decltype(%s)>::type %s = %s;", name, copy, name);
   else if (capture->passing == FO_OUT)
     fo_site_add(site, site->before, "decltype(%s) %s{};", name, copy);
   else
     fo_site_add(site, site->before, "auto %s = %s;", copy, name);
   if (is_returned && is_dependent)
-    fo_site_add(site, site->after, "::fenv_outline::copy<decltype(%s)>::back(%s, %s);", name, name,
-                copy);
+    fo_site_add(site, site->after, "::fenv_outline::stand_in<decltype(%s)>::back(%s, %s);", name,
+                name, copy);
   else if (is_returned)
     fo_site_add(site, site->after, "%s = %s;", name, copy);
   rename_uses(output, capture->names, copy);

@@ -46,14 +46,18 @@ static void dereference(FoOutput *output, FoNode *name, const char *pointer) {
 static void pass_by_pointer(FoInterface *interface, const FoCapture *capture, FoLengths *lengths) {
   FoOutput *output = interface->site.output;
   const FoVariable *variable = capture->variable;
-  const char *pointer =
-      fo_name_local(output, fo_arena_printf(output->arena, "%s_ptr", variable->name));
-  const char *declarator = fo_arena_printf(output->arena, "*%s", pointer);
+  const char *pointer = fo_arena_printf(output->arena, "%s_ptr", variable->name);
+  if (fo_unit_count_word(output->tree->unit, pointer) > 0) /* It might hide a global. */
+    pointer = fo_arena_printf(output->arena, "fenv_%s", pointer);
+  pointer = fo_name_local(output, pointer);
+  const char *declarator = fo_arena_printf(
+      output->arena, "%s*%s", fo_type_qualifiers(output, fo_type_index_qualifiers(variable->type)),
+      pointer);
   bool is_adjusted = !variable->is_array &&
                      (fo_type_is_array(variable->type) || fo_type_is_function(variable->type));
   add(interface->parameters,
-      fo_type_declare(output, variable->type, is_adjusted ? FO_AS_PARAMETER : FO_AS_DECLARED,
-                      declarator, lengths));
+      fo_write_declaration(output, interface->site.boundary->host, variable->node,
+                           is_adjusted ? FO_AS_PARAMETER : FO_AS_DECLARED, declarator, lengths));
   const char *name = g_hash_table_lookup(output->hoisted, variable->node);
   add(interface->arguments, fo_arena_printf(output->arena, "&%s", name ? name : variable->name));
   drop_register(output, variable->node);
@@ -81,18 +85,26 @@ static void add_capture(FoInterface *interface, FoCapture *capture) {
     pass_by_pointer(interface, capture, &lengths);
     return;
   }
-  const char *declaration =
-      fo_type_declare(output, variable->type, FO_AS_PARAMETER, variable->name, &lengths);
-  if (capture->passing == FO_OUT || capture->passing == FO_PRIVATE) {
-    if (capture->names->len > 0 || capture->token_uses->len > 0)
-      add(interface->locals,
-          fo_arena_printf(output->arena, "%s%s;", declaration,
-                          capture->needs_zero || !fo_type_is_assignable(variable->type)
-                              ? zero_of(variable->type)
-                              : ""));
-  } else {
+  /* A parameter needs no help to become a pointer, and so keeps the name of a typedef. */
+  bool adjusts_itself = variable->type->sugar == FO_BY_TYPEDEF &&
+                        !fo_type_is_variable(variable->type) &&
+                        (fo_type_is_array(variable->type) || fo_type_is_function(variable->type)) &&
+                        (capture->passing == FO_BY_VALUE || capture->passing == FO_AS_ARRAY);
+  const char *declaration = fo_write_declaration(
+      output, interface->site.boundary->host, variable->node,
+      adjusts_itself ? FO_AS_DECLARED : FO_AS_PARAMETER, variable->name, &lengths);
+  /* The host may be the only one that reads it. */
+  if ((capture->passing == FO_PRIVATE || capture->passing == FO_BY_VALUE) && capture->uses &&
+      !(capture->uses & ~(FO_ASSIGNS | FO_UPDATES)))
+    declaration = fo_arena_printf(output->arena, "%s __attribute__((%s))", declaration,
+                                  fo_name_attribute(output, "unused"));
+  if (capture->passing != FO_OUT && capture->passing != FO_PRIVATE) {
     add(interface->parameters, declaration);
     add(interface->arguments, variable->name);
+  } else if (capture->names->len > 0 || capture->token_uses->len > 0) {
+    bool needs_zero = capture->needs_zero || !fo_type_is_assignable(variable->type);
+    add(interface->locals, fo_arena_printf(output->arena, "%s%s;", declaration,
+                                           needs_zero ? zero_of(variable->type) : ""));
   }
   if (capture->passing == FO_OUT || capture->passing == FO_IN_OUT)
     g_ptr_array_add(interface->returned, capture);
@@ -108,7 +120,8 @@ static void repeat_declaration(FoInterface *interface, FoNode *declaration) {
   add(interface->locals,
       fo_arena_printf(output->arena, "%s %s%s;", is_typedef ? "typedef" : "extern",
                       is_per_thread ? "__thread " : "",
-                      fo_type_declare(output, declaration->type, FO_AS_DECLARED, name, &lengths)));
+                      fo_write_declaration(output, interface->site.boundary->host, declaration,
+                                           FO_AS_DECLARED, name, &lengths)));
 }
 
 static void define_name(FoInterface *interface, const char *name, const char *replacement,
@@ -169,12 +182,30 @@ static const char *shared_name(const FoInterface *interface) {
   return fo_arena_printf(interface->site.output->arena, "%s_%08x", interface->name, hash);
 }
 
+static bool is_extension(FoNode *declaration) {
+  FoNode *whole = declaration->parent && declaration->parent->kind == FO_DECL_STMT
+                      ? declaration->parent
+                      : declaration;
+  unsigned first = fo_node_first_token(whole);
+  const FoToken *token = &whole->tree->source->tokens[first];
+  return fo_token_is(token, "__extension__") ||
+         (first > 0 && fo_token_is(token - 1, "__extension__"));
+}
+
+static const char *extension_of(const FoBoundary *boundary) {
+  bool is_needed = is_extension(boundary->host->function->node);
+  FO_FOR_EACH (FoCapture, capture, boundary->captures)
+    is_needed |= is_extension(capture->variable->node);
+  return is_needed ? "__extension__ " : "";
+}
+
 FoInterface fo_interface_new(FoSite site, bool is_shared) {
   FoOutput *output = site.output;
   const FoBoundary *boundary = site.boundary;
   FoArena *arena = output->arena;
   FoInterface interface = {site,
                            fo_name_function(output),
+                           extension_of(boundary),
                            .parameters = fo_arena_list(arena),
                            .arguments = fo_arena_list(arena),
                            .locals = fo_arena_list(arena),
@@ -200,17 +231,14 @@ FoInterface fo_interface_new(FoSite site, bool is_shared) {
 const char *fo_interface_result(const FoInterface *interface, const char *declarator) {
   FoOutput *output = interface->site.output;
   const FoBoundary *boundary = interface->site.boundary;
-  const FoType *type;
+  const FoNode *like = boundary->returning == FO_RETURNS_RESULT ? output->function->node : NULL;
+  FO_FOR_EACH (FoCapture, capture, interface->returned)
+    like = capture->variable->node;
   if (interface->structure || interface->site.codes)
     return fo_arena_printf(output->arena, "%s %s",
                            interface->structure ? interface->structure : "int", declarator);
-  if (boundary->returning == FO_RETURNS_RESULT)
-    type = boundary->result;
-  else if (boundary->yield)
-    type = boundary->region->node->parent->type;
-  else if (interface->returned->len > 0)
-    type = ((FoCapture *)interface->returned->pdata[0])->variable->type;
-  else
-    return fo_arena_printf(output->arena, "void %s", declarator);
-  return fo_type_declare(output, type, FO_AS_VALUE, declarator, NULL);
+  if (boundary->yield)
+    return fo_type_declare(output, boundary->first->parent->type, FO_AS_VALUE, declarator, NULL);
+  return like ? fo_write_declaration(output, boundary->host, like, FO_AS_VALUE, declarator, NULL)
+              : fo_arena_printf(output->arena, "void %s", declarator);
 }

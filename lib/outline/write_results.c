@@ -19,20 +19,21 @@ void fo_results_declare(FoInterface *interface, FoText *text) {
   interface->structure = fo_arena_printf(
       output->arena, "struct %s",
       fo_name_global(output, fo_arena_printf(output->arena, "%s_result", interface->name)));
-  fo_text_add(text, "%s {\n", interface->structure);
+  fo_text_add(text, "%s%s {\n", interface->extension, interface->structure);
   if (has_code)
     fo_text_add(text, "%sint %s;\n", step, interface->code);
   if (boundary->stores_value)
     fo_text_add(text, "%s%s;\n", step,
-                fo_type_declare(output, boundary->result, FO_AS_VALUE, interface->value, NULL));
+                fo_write_declaration(output, boundary->host, output->function->node, FO_AS_VALUE,
+                                     interface->value, NULL));
   if (boundary->yield)
     fo_text_add(text, "%s%s;\n", step,
                 fo_type_declare(output, boundary->first->parent->type, FO_AS_VALUE,
                                 interface->yield, NULL));
   FO_FOR_EACH (FoCapture, capture, interface->returned)
     fo_text_add(text, "%s%s;\n", step,
-                fo_type_declare(output, capture->variable->type, FO_AS_VALUE,
-                                capture->variable->name, NULL));
+                fo_write_declaration(output, boundary->host, capture->variable->node, FO_AS_VALUE,
+                                     capture->variable->name, NULL));
   fo_text_add(text, "};\n\n");
 }
 

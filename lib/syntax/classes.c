@@ -10,6 +10,7 @@ typedef struct {
   GPtrArray *destructors; /* May be NULL. */
   bool has_copy_code;     /* Copying or destroying it runs code, or it has a table of virtuals. */
   bool has_unknown_part;  /* Some part has a dependent type. */
+  bool allows_owners;     /* Only moves count, and a library class that owns memory has none. */
   unsigned depth;
 } Parts;
 
@@ -37,13 +38,33 @@ static enum CXChildVisitResult visit_member(CXCursor member, CXCursor parent, vo
                     clang_CXXConstructor_isCopyConstructor(member) ||
                     clang_CXXConstructor_isMoveConstructor(member);
   bool is_written = is_special && !clang_CXXMethod_isDefaulted(member);
+  /* A class that declares a copy or a destructor is copied where it would be moved. */
   parts->has_copy_code |=
-      is_written || clang_CXXMethod_isVirtual(member) || clang_isVirtualBase(member);
+      is_written || (is_special && parts->allows_owners) || clang_CXXMethod_isVirtual(member) || clang_isVirtualBase(member);
   if (is_written && member.kind == CXCursor_Destructor && parts->destructors)
     g_ptr_array_add(parts->destructors, fo_decl_of(parts->unit, member));
   if (member.kind == CXCursor_CXXBaseSpecifier)
     visit_class(parts, fo_type_of(parts->unit, clang_getCursorType(member)));
   return CXChildVisit_Continue;
+}
+
+/* The library's classes choose their bases by their arguments, which libclang does not show. So
+ * those that are known are judged by the arguments. An owner never copies its elements to move. */
+static bool visit_standard(Parts *parts, const FoType *type, const FoDecl *declaration) {
+  const char *name = fo_decl_name(declaration);
+  bool is_owner = parts->allows_owners &&
+                  fo_is_one_of(name, "basic_string vector deque list unique_ptr shared_ptr allocator "
+                                     "default_delete char_traits");
+  if (parts->destructors || !fo_decl_is(declaration, FO_IS_SYSTEM) ||
+      !fo_is_one_of(fo_decl_name(fo_decl_parent(declaration)), "std __cxx11 __1 __ndk1") ||
+      !(is_owner || fo_is_one_of(name, "optional pair expected")))
+    return false;
+  CXType handle = fo_type_handle(type);
+  for (int i = is_owner; i < clang_Type_getNumTemplateArguments(handle); i++) {
+    const FoType *argument = fo_type_of(parts->unit, clang_Type_getTemplateArgumentAsType(handle, i));
+    visit_class(parts, argument);
+  }
+  return true;
 }
 
 static void visit_class(Parts *parts, const FoType *type) {
@@ -52,8 +73,11 @@ static void visit_class(Parts *parts, const FoType *type) {
   bool is_dependent = !fo_type_is_reference(type) && fo_type_is_dependent(type);
   if (!is_dependent && (type->kind != FO_TYPE_RECORD || fo_type_is_pod(type)))
     return;
-  parts->has_unknown_part |= is_dependent || parts->depth >= MAX_CLASS_DEPTH;
   const FoDecl *declaration = fo_type_declaration(type);
+  parts->has_copy_code |= parts->allows_owners && fo_type_is_const(type);
+  if (visit_standard(parts, type, declaration))
+    return;
+  parts->has_unknown_part |= is_dependent || parts->depth >= MAX_CLASS_DEPTH;
   if (parts->depth >= MAX_CLASS_DEPTH || !declaration)
     return;
   /* A template may derive from itself, so the depth that its bases use up is not given back. */
@@ -79,6 +103,12 @@ bool fo_type_is_trivial(const FoType *type) {
 
 bool fo_type_may_be_trivial(const FoType *type) {
   return !parts_of(type, NULL).has_copy_code;
+}
+
+bool fo_type_moves_unseen(const FoType *type) {
+  Parts parts = {.unit = type->unit, .allows_owners = true};
+  visit_class(&parts, type);
+  return !parts.has_copy_code && !parts.has_unknown_part;
 }
 
 bool fo_type_may_have_destructor(const FoType *type) {

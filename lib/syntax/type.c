@@ -239,6 +239,20 @@ const FoType *fo_type_writable(const FoType *type) {
   return type->sugar && type->sugar != FO_BY_TYPEDEF ? type->canonical : type;
 }
 
+FoQualifiers fo_type_index_qualifiers(const FoType *type) {
+  const char *at = fo_type_is_array(type) ? strchr(fo_type_spelling(type), '[') : NULL;
+  FoQualifiers qualifiers = 0;
+  for (size_t length; at && (*at == '[' || *at == ' '); at += length) {
+    length = strcspn(++at, " ]");
+    qualifiers |= (fo_words_hold("const", at, length) ? FO_CONST : 0) |
+                  (fo_words_hold("volatile", at, length) ? FO_VOLATILE : 0) |
+                  (fo_words_hold("restrict __restrict", at, length) ? FO_RESTRICT : 0);
+    if (!qualifiers)
+      break;
+  }
+  return qualifiers;
+}
+
 const FoType *fo_type_unqualified(const FoType *type) {
   return type->kind ? fo_type_of(type->unit, clang_getUnqualifiedType(fo_type_handle(type))) : type;
 }

@@ -135,6 +135,9 @@ const FoType *fo_type_desugar(const FoType *type);
  * local typedefs for variable-length types. Only the outermost level is changed. */
 const FoType *fo_type_writable(const FoType *type);
 
+/* Those in the brackets of a parameter such as `a[restrict 3]` (C17 6.7.6.3p7). */
+FoQualifiers fo_type_index_qualifiers(const FoType *type);
+
 /* It keeps as much sugar as it can. */
 const FoType *fo_type_unqualified(const FoType *type);
 
@@ -152,6 +155,9 @@ const GPtrArray *fo_type_fields(const FoType *type);
 /* Whether a program surely cannot tell that a value of the type has been copied. */
 bool fo_type_is_trivial(const FoType *type);
 bool fo_type_may_be_trivial(const FoType *type); /* As far as templates show. */
+
+/* Likewise for a move: the type is made of trivial ones and of strings, vectors and the like. */
+bool fo_type_moves_unseen(const FoType *type);
 
 /* Whether the type is arithmetic, or a trivial class of such members with none mutable. */
 bool fo_type_is_numbers(const FoType *type);

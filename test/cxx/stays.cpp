@@ -4,7 +4,13 @@
 #include <string.h>
 #include <string>
 
-static std::string in_a_loop(double x) {
+struct Text {
+  Text(std::string from) : text(from) {}
+  Text(const Text &other) : text(other.text) {}
+  std::string text;
+};
+
+static Text in_a_loop(double x) {
   for (int i = 0; i < 3; i++) {
     x = x * 2;
     {
@@ -15,7 +21,7 @@ static std::string in_a_loop(double x) {
         return prefix + "one";
     }
   }
-  return "";
+  return std::string();
 }
 
 struct Flags {
@@ -73,7 +79,7 @@ static double strict_default() {
 }
 
 int main() {
-  EXPECT(in_a_loop(1) == "over one" && bit_field({{1, 0}}) == 1);
+  EXPECT(in_a_loop(1).text == "over one" && bit_field({{1, 0}}) == 1);
   EXPECT(!strncmp(dependent(Log()), "dependent", 9));
   EXPECT(!strcmp(recorded(), "recorded") && strict_default() == 1);
 }
