@@ -132,16 +132,30 @@ static FoDestination designated(const FoNode *designation) {
   return declared(element_of(field ? fo_decl_type(field) : designation->parent->type), field);
 }
 
+const FoDecl *fo_conversions_sole_callee(const FoNode *call) {
+  if (!fo_call_is_dependent(call) || fo_call_argument_count(call) < 0 ||
+      call[1].kind != FO_NAME_EXPR)
+    return NULL;
+  const FoNode *name = fo_node_skip(call + 1);
+  const GPtrArray *overloads = name->kind == FO_OVERLOADS_REF ? fo_node_overloads(name) : NULL;
+  const FoDecl *callee = !overloads            ? call[1].decl
+                         : overloads->len == 1 ? overloads->pdata[0]
+                                               : NULL;
+  return fo_decl_kind(callee) == FO_FUNCTION_DECL ? callee : NULL;
+}
+
 static FoDestination passed(const FoNode *value) {
   const FoNode *call = value->parent;
-  for (int i = 0; call->decl && i < fo_call_argument_count(call); i++) {
-    const FoDecl *parameter =
-        fo_call_argument(call, i) == value ? fo_call_parameter(call, i) : NULL;
-    const FoType *type = parameter ? fo_decl_type(parameter) : NULL;
-    if (type && (!fo_type_is_reference(type) || fo_type_is_const(fo_type_inner(type))))
-      return fo_conversions_into(parameter);
-  }
-  return (FoDestination){0};
+  const FoDecl *sole = fo_conversions_sole_callee(call);
+  int index = 0;
+  while (index < fo_call_argument_count(call) && fo_call_argument(call, index) != value)
+    index++;
+  const FoDecl *parameter =
+      index < fo_call_argument_count(call) ? fo_call_parameter(call, index) : NULL;
+  if (sole && value != call + 1 && index < (int)fo_decl_parameters(sole)->len)
+    parameter = fo_decl_parameters(sole)->pdata[index];
+  FoDestination to = fo_conversions_into(parameter);
+  return to.is_reference && !fo_type_is_const(to.type) ? (FoDestination){0} : to;
 }
 
 /* In a template, what stands in the parentheses of `T x(a)` or of `: member(a)` has a node around.
@@ -210,7 +224,7 @@ bool fo_conversions_is_hidden(const FoNode *value) {
   double number;
   /* A reference is taken to bind the object itself. */
   const FoNode *bare = to.type ? fo_node_strip(value) : NULL;
-  if (!bare || is_parenthesised_list(value) ||
+  if (!bare || value->type->kind == FO_TYPE_NONE ||
       (to.is_reference && bare->category != FO_PRVALUE && !fo_dependent_operator(bare).right))
     return false;
   if (fo_type_is_dependent(to.type) || fo_conversions_is_dependent(value))
@@ -219,8 +233,23 @@ bool fo_conversions_is_hidden(const FoNode *value) {
            !(fo_operation_literal(value, &number) && (float)number == number);
   if (!is_real(value->type) && !fo_type_is_integer(value->type))
     return false;
-  return (value->parent->kind == FO_UNEXPOSED_EXPR &&
+  return ((value->parent->kind == FO_UNEXPOSED_EXPR || fo_call_is_dependent(value->parent)) &&
           fo_type_precision(value->type) > fo_type_precision(to.type)) ||
          (value->tree->config->in_place && value->kind != FO_INIT_LIST_EXPR &&
           !always_fits(value, to.name, false));
+}
+
+bool fo_conversions_has_no_node(const FoNode *node) {
+  const FoNode *user = node->parent;
+  if (!user || node->is_unevaluated)
+    return false;
+  if (node->kind != FO_VAR_DECL || user->kind != FO_RANGE_FOR_STMT)
+    return !fo_node_is_cast(user) && !fo_dependent_operator(user).sign &&
+           fo_conversions_is_hidden(node);
+  const FoNode *element = fo_node_initializer(node);
+  FoDestination to = fo_conversions_into(node->decl);
+  if (!to.type || !element)
+    return to.type && !to.is_reference;
+  return fo_conversions_is_hidden(element) ||
+         fo_type_precision(fo_node_strip(element)->type) > fo_type_precision(to.type);
 }

@@ -23,8 +23,15 @@ typedef struct {
 FoDestination fo_conversions_into(const FoDecl *decl);
 FoDestination fo_conversions_destination(const FoNode *value);
 
+/* The one function that a dependent call can reach with numbers, if that is no template. */
+const FoDecl *fo_conversions_sole_callee(const FoNode *call);
+
 /* Whether the value may be rounded on its way there, in some instantiation or some build. */
 bool fo_conversions_is_hidden(const FoNode *value);
+
+/* Whether the node is such a value with no cast around it, or the variable of a range-based for
+ * that may be rounded. */
+bool fo_conversions_has_no_node(const FoNode *node);
 
 /* The typedef that the type is written with, if another build of the output may change it. */
 const char *fo_conversions_typedef(const FoType *type);

@@ -63,7 +63,7 @@ static FoRounding dependent_call_mode(const FoNode *call, FoRounding scope) {
   if (fo_call_argument_count(call) < 0) { /* T(x) is a cast. */
     const FoNode *value = fo_node_last_child(call);
     bool is_cast =
-        value && fo_kind_is_expression(value->kind) && fo_conversions_may_be_number(call->type);
+        value && fo_kind_is_expression(value->kind) && !fo_conversions_is_class(call->type);
     FO_FOR_CHILDREN (child, (FoNode *)call)
       is_cast &= child == value || !fo_kind_is_expression(child->kind);
     return is_cast ? scope : FO_DYNAMIC;
@@ -133,6 +133,8 @@ static bool runs_unknown_code(const FoNode *call) {
 static bool notices_mode(const FoNode *node) {
   if (node->is_unevaluated || node->is_constant)
     return false;
+  if (fo_conversions_has_no_node(node))
+    return true;
   if (node->kind == FO_CALL_EXPR)
     return runs_unknown_code(node) ||
            (fo_type_is_variadic(fo_decl_type(node->decl)) && has_floating_argument(node) &&
@@ -158,7 +160,7 @@ bool fo_modes_noticed_in(const FoTree *function) {
 }
 
 FoRounding fo_modes_of_call(FoSummaries *summaries, const FoNode *call, FoRounding scope) {
-  if (fo_type_is_dependent(call->type))
+  if (fo_type_is_dependent(call->type) || fo_call_argument_count(call) < 0)
     return dependent_call_mode(call, scope);
   if (runs_unknown_code(call))
     return FO_DYNAMIC;

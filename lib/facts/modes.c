@@ -71,10 +71,12 @@ static FoRounding dependent_mode(FoSummaries *summaries, const FoNode *node, FoR
 
 /* `auto sum = a + b` is a number if its operands are; `auto r = f(a)` may be anything. */
 static bool may_be_object(const FoNode *variable) {
-  if (variable->kind != FO_VAR_DECL || !variable->parent || fo_type_is_reference(variable->type) ||
-      !fo_type_is_dependent(variable->type))
+  if (variable->kind != FO_VAR_DECL || !variable->parent || fo_type_is_reference(variable->type))
     return false;
   const FoNode *value = fo_node_initializer(variable);
+  if (!fo_type_is_dependent(variable->type))
+    return variable->type->kind == FO_TYPE_RECORD && value &&
+           (value->type->kind == FO_TYPE_NONE || fo_conversions_is_dependent(value));
   if (variable->type->sugar != FO_BY_AUTO && variable->type->kind != FO_TYPE_UNDEDUCED)
     return !fo_conversions_may_be_number(variable->type);
   return !value || !fo_dependent_operator(fo_node_strip(value)).sign;
@@ -93,6 +95,11 @@ static void find_own(FoSummaries *summaries, const FoNode *node, FoDemand *deman
     demand->own = fo_modes_of_call(summaries, node, demand->scope);
   else if (fo_modes_hides_call(node) || may_be_object(node))
     demand->own = FO_DYNAMIC;
+  /* Under a direction, lowering writes such a conversion out. Elsewhere its statement stays put. */
+  if (demand->scope == FO_DYNAMIC && fo_conversions_has_no_node(node)) {
+    demand->own = FO_DYNAMIC;
+    demand->stays_dynamic = true;
+  }
   /* A temporary is destroyed at the end of its statement (C++20 [class.temporary]). */
   if (demand->own == FO_DYNAMIC && node->kind != FO_ASM_STMT)
     demand->stays_dynamic |=

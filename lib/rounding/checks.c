@@ -107,3 +107,16 @@ FoReason fo_round_check(GString *checks, const FoItem *item, const FoConstant *c
   }
   return (FoReason){0};
 }
+
+void fo_round_check_integer(GString *checks, const FoItem *item, FoNode *conversion) {
+  FoUnit *unit = item->source->unit;
+  if (!unit->config->in_place || !fo_node_is_implicit(conversion) ||
+      !fo_type_is_floating(conversion->type) || !fo_type_is_integer(conversion[1].type))
+    return;
+  const FoMacro *macro = macro_of(conversion);
+  g_autoptr(GString) formula = g_string_new(NULL);
+  if (macro && !macro->is_function_like && !fo_node_obstacle(conversion) &&
+      !is_defined_in(item, macro->name) && append_formula(formula, unit, macro, 0))
+    add_check(checks, item, fo_arena_printf(unit->arena, "type_of_%s", macro->name),
+              fo_arena_printf(unit->arena, "((%s) * 0 + 1) / 2", macro->name), "0");
+}

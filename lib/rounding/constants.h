@@ -38,6 +38,9 @@ FoReason fo_round_constants(const FoFacts *facts, const FoCode *code, const FoDe
  * that a macro has changed. */
 FoReason fo_round_check(GString *checks, const FoItem *item, const FoConstant *constant);
 
+/* Likewise, that a macro whose integer is converted has not become a floating literal. */
+void fo_round_check_integer(GString *checks, const FoItem *item, FoNode *conversion);
+
 /* write_constants.c */
 void fo_emit_constant(FoEditor *editor, const FoConstant *constant);
 

@@ -127,6 +127,9 @@ static GPtrArray *find_constants(Lowering *lowering, const FoCode *code, const F
   fail(lowering, code->item->source, fo_round_constants(lowering->facts, code, demands, constants));
   FO_FOR_EACH (FoConstant, constant, constants)
     fail(lowering, code->item->source, fo_round_check(checks, code->item, constant));
+  FO_FOR_SUBTREE (node, code->tree->root)
+    if (demands[node - code->tree->root].scope > FO_TO_NEAREST)
+      fo_round_check_integer(checks, code->item, node);
   return constants;
 }
 

@@ -10,11 +10,6 @@ static const char *cast_to(FoDestination to) {
 
 /*   return a / b;   becomes   return static_cast<T>(a / b); */
 static void show_conversion(FoEditor *editor, FoNode *value) {
-  const FoNode *user = value->parent;
-  if (value->is_unevaluated || !fo_conversions_is_hidden(value) || fo_node_is_cast(user) ||
-      fo_dependent_operator(user).sign || value->type->kind == FO_TYPE_NONE ||
-      !fo_node_is_placed(value))
-    return;
   FoDestination to = fo_conversions_destination(value);
   fo_edit_node(editor, value, FO_LAYER_FENCE,
                fo_text_wrap(editor, fo_round_apart(value, cast_to(to)), ")"));
@@ -25,12 +20,8 @@ static void show_conversion(FoEditor *editor, FoNode *value) {
  */
 static void show_range_conversion(FoEditor *editor, FoNode *variable) {
   FoNode *loop = variable->parent;
-  const FoNode *value = fo_node_initializer(variable);
   FoDestination to = fo_conversions_into(variable->decl);
-  bool converts = !value || fo_conversions_is_hidden(value) ||
-                  fo_type_precision(fo_node_strip(value)->type) > fo_type_precision(value->type);
-  if (!to.type || !converts || (to.is_reference && (!value || !fo_type_is_const(to.type))) ||
-      !fo_round_reach(editor, loop) || !fo_round_reach(editor, fo_node_last_child(loop)))
+  if (!fo_round_reach(editor, loop) || !fo_round_reach(editor, fo_node_last_child(loop)))
     return;
   unsigned depth = 0;
   for (const FoNode *around = loop->parent; around; around = around->parent)
@@ -69,10 +60,8 @@ void fo_emit_round_forms(FoEditor *editor, const FoCode *code, const FoDemand *d
     if (demands[node - root].scope == FO_DYNAMIC) {
       if (node->kind == FO_COMPOUND_STMT)
         join_runs(editor, node, demands);
-    } else if (node->kind == FO_VAR_DECL && node->parent->kind == FO_RANGE_FOR_STMT) {
-      show_range_conversion(editor, node);
-    } else {
-      show_conversion(editor, node);
+    } else if (fo_conversions_has_no_node(node) && fo_node_is_placed(node)) {
+      (node->kind == FO_VAR_DECL ? show_range_conversion : show_conversion)(editor, node);
     }
   }
 }

@@ -393,7 +393,7 @@ static void find_scopes(Placer *placer, FoNode *node, unsigned depth, bool is_co
       place_jump(placer, jump);
     is_covered = true;
   }
-  if (!is_covered && demand_of(placer, node).own == FO_DYNAMIC)
+  if (!is_covered)
     check_template(placer, node, fo_arena_list(node->tree->arena));
   if (!is_covered && fo_rounding_is_directed(demand_of(placer, node).own))
     fail(placer, node,

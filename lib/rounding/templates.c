@@ -13,6 +13,11 @@ static void add_number(FoNode *node, GPtrArray *numbers) {
     g_ptr_array_add(numbers, node);
 }
 
+static bool is_written_cast(const FoNode *node) {
+  return (fo_node_is_cast(node) && !fo_node_is_implicit(node)) ||
+         (node->kind == FO_CALL_EXPR && fo_call_argument_count(node) < 0);
+}
+
 /* Whether every floating value in the expression has one dependent type, or may have. */
 static bool is_of_one_type(const FoNode *value, const FoType **type) {
   FO_FOR_SUBTREE (part, (FoNode *)value) {
@@ -25,8 +30,7 @@ static bool is_of_one_type(const FoNode *value, const FoType **type) {
         return false;
       *type = part->type;
     }
-    if (fo_node_is_cast(part) || (part->kind == FO_CALL_EXPR && fo_call_argument_count(part) < 0))
-      part = fo_node_skip(part);
+    part = is_written_cast(part) ? fo_node_skip(part) : part;
   }
   return true;
 }
@@ -56,15 +60,21 @@ static bool may_round_number(const FoNode *callee) {
 }
 
 /* The arguments of a call that is resolved later are converted in the dynamic mode. That is right
- * as long as nothing has another floating type than the rest. */
+ * as long as nothing has another floating type than the rest, or the user has cast them. */
 static bool may_convert_arguments(FoNode *call) {
   bool has_callee = call->kind == FO_CALL_EXPR && fo_call_argument_count(call) >= 0;
+  const FoType *made = call->kind == FO_CALL_EXPR ? call->type : call->parent->type;
   const FoType *type = NULL;
-  FO_FOR_CHILDREN (argument, call)
-    if (fo_kind_is_expression(argument->kind) && !(has_callee && argument == call + 1) &&
-        (!is_of_one_type(argument, &type) ||
-         (has_callee && !fo_conversions_is_class(argument->type) && may_round_number(call + 1))))
+  FO_FOR_CHILDREN (argument, call) {
+    if (!fo_kind_is_expression(argument->kind) || (has_callee && argument == call + 1) ||
+        is_written_cast(fo_node_strip(argument)) || fo_conversions_is_class(argument->type))
+      continue;
+    bool has_fixed_type = has_callee ? may_round_number(call + 1)
+                                     : made->kind == FO_TYPE_RECORD && !fo_type_is_dependent(made);
+    if (!is_of_one_type(argument, &type) ||
+        (has_fixed_type && !fo_operation_literal(argument, &(double){0})))
       return true;
+  }
   return false;
 }
 
@@ -74,8 +84,10 @@ bool fo_round_find_numbers(FoNode *node, FoDemand demand, GPtrArray *numbers) {
   FoDependent operation = fo_dependent_operator(node);
   bool is_list = node->kind == FO_UNEXPOSED_EXPR && node->type->kind == FO_TYPE_NONE &&
                  !fo_conversions_destination(node).type;
-  if (is_list || (demand.own == FO_DYNAMIC && fo_call_is_dependent(node)))
-    return !may_convert_arguments(node);
+  if (is_list ||
+      (demand.own == FO_DYNAMIC &&
+       (fo_call_is_dependent(node) || (node->kind == FO_CALL_EXPR && is_written_cast(node)))))
+    return fo_conversions_sole_callee(node) || !may_convert_arguments(node);
   if (demand.own == FO_DYNAMIC || (operation.sign && fo_is_one_of(operation.sign, ", &")))
     return true;
   if (operation.sign) {

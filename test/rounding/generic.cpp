@@ -13,6 +13,7 @@ template <class T> struct Range {
 };
 
 template <class T> Range<T> sqrt(const Range<T> &);
+static double first(float x, int) { return IS_NEAREST(), x; }
 template <class T> static T seen(T x) { return IS_NEAREST(), x; }
 
 template <class T> static Range<T> operator/(const Range<T> &a, const Range<T> &b) {
@@ -33,6 +34,8 @@ template <class R> static auto ratio(const R &a, const R &b) { return a.hi / b.u
 template <class T> static Range<T> thirds(const Range<T> &a) { return Range<T>(a.lo / 3, a.hi / 3); }
 template <class T> static Range<T> listed(const Range<T> &a) { return {a.lo / 3, seen(a.hi) / 3}; }
 template <class T> static T narrowed(double x) { return x; }
+template <class T> static T by_float(T x) { return float(x); }
+template <class T> static T passed(T x, int n) { return first(x, n); }
 template <class T> static T root(const Range<T> &a) {
   using std::sqrt;
   return sqrt(std::max(a.lo * 3, std::abs(a.hi * 3)));
@@ -66,6 +69,7 @@ int main() {
   EXPECT(sum<double>({opaque(1)}, {one}) == 2 * UP);
   EXPECT(last<float>(std::vector<double>{opaque(0.7)}) == 0x1.666668p-1f);
   EXPECT(plain_root(opaque(3)) == 0x1.bb67ae8584cabp+0);
+  EXPECT(by_float(opaque(0.7)) == 0x1.666668p-1f && passed(opaque(0.7), 0) == 0x1.666668p-1f);
   update(one);
   EXPECT(one.hi == UP);
   IS_NEAREST();

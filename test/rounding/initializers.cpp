@@ -39,7 +39,18 @@ static float last(const std::list<double> &values) {
 #pragma STDC FENV_ROUND FE_DYNAMIC
 constexpr double caller(double x) { return third(x); }
 
+// The loop may not take the direction of its block: its head converts in the dynamic mode.
+static float outside(const double (&values)[1]) {
+  float kept = 0;
+  for (float x : values) {
+#pragma STDC FENV_ROUND FE_UPWARD
+    kept = x * 1;
+  }
+  return kept;
+}
+
 int main() {
+  EXPECT(outside({opaque(0.7)}) == 0.7f);
   Third t(one(), opaque(0.7));
   EXPECT(t.part == UP && t.fallback == UP && t.narrow == 0x1.666668p-1f);
   EXPECT(Scaled<double>(one(), 0).value == UP && Literal(one()).value == UP);

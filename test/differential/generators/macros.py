@@ -54,6 +54,8 @@ def statement_macro(c):
 def configured_constant(c):
     first, second = c.pick([(literal(c), literal(c)), ("2", "3"), ("4.0", literal(c, "0.1")),
                             (literal(c, "0.1"), "0.5"), ("1", literal(c, "0.7f"))])
+    if has_direction(c) and first == "1":
+        second = "7"  # In place, the output refuses to build if an integer has become a fraction.
     return f"({operand(c)} {operator(c)} {c.configured('STEP', first, second)})"
 
 

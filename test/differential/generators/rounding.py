@@ -44,8 +44,6 @@ def write(c):
         else:
             options["file_pragmas"] = [*options["file_pragmas"],
                                        (pragma, "STDC FENV_ROUND FE_DYNAMIC")]
-    # The tool refuses a call in a template that depends on a parameter.
-    options["templates"] = False
     if whole and c.chance(.3):
         formula_host(c, **options)
         return
