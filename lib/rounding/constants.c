@@ -133,9 +133,9 @@ static bool evaluate_literal(Evaluation *evaluation, const FoNode *node, FoWide 
   char *suffix = NULL;
   if (!is_limit)
     begin_step(evaluation);
-  volatile FoWide result = is_limit && format_of(node).digits == LDBL_MANT_DIG
-                               ? strtold_l(spelling, &suffix, plain)
-                               : FO_READ_WIDE(spelling, &suffix, plain);
+  volatile FoWide result = FO_READ_WIDE(spelling, &suffix, plain);
+  if (is_limit && format_of(node).digits == LDBL_MANT_DIG)
+    result = strtold_l(spelling, NULL, plain);
   *value = is_limit ? result : end_step(evaluation, format_of(node), &result);
   freelocale(plain);
   evaluation->suffix = suffix;

@@ -1,7 +1,7 @@
 /* What must hold of a template's arguments for its lowered code to be right. An operator of a class
  * is a function, which must see the dynamic mode, so the output asserts that it gets none. */
 #include "facts/conversions.h"
-#include "rounding/switches.h"
+#include "rounding/write.h"
 
 /* An operator's result is a number if its operands are. */
 static void add_number(FoNode *node, GPtrArray *numbers) {
@@ -104,4 +104,41 @@ bool fo_round_find_numbers(FoNode *node, FoDemand demand, GPtrArray *numbers) {
       add_number(fo_node_last_child(node), numbers);
   }
   return true;
+}
+
+/* The last declaration in the scope that the node's text names, or NULL. */
+static FoNode *last_declared(const FoNode *scope, FoNode *node) {
+  FoNode *last = node->kind == FO_VAR_DECL ? node : NULL;
+  FO_FOR_SUBTREE (part, node)
+    if (part->target && part->target > last && fo_node_holds(scope, part->target))
+      last = part->target;
+  return last;
+}
+
+const char *fo_round_assert_number(FoEditor *editor, const FoNode *scope, FoNode *node,
+                                   GHashTable *asserted) {
+  const FoType *type = fo_type_unqualified(fo_type_referent(node->type));
+  const char *name = fo_type_spelling(type);
+  FoNode *declared = NULL;
+  if (type->kind != FO_TYPE_DEPENDENT || strstr(name, "auto") || strstr(name, "decltype") ||
+      fo_tree_find(node->tree, fo_type_declaration(type))) {
+    if (!fo_editor_reach(editor, node))
+      return NULL;
+    name = node->kind == FO_VAR_DECL ? fo_node_name(node) : fo_round_text(node);
+    declared = last_declared(scope, node);
+  }
+  if (!g_hash_table_add(asserted, fo_arena_printf(editor->arena, "%p %s", (void *)declared, name)))
+    return NULL;
+  const char *text = fo_arena_printf(editor->arena, " FENV_ASSERT_BUILT_IN(%s);", name);
+  if (!declared)
+    return text + 1;
+  FoNode *statement = declared->parent;
+  FoNode *loop = fo_node_is_loop(statement) ? statement : statement->parent;
+  FoNode *body = fo_node_is_loop(loop) ? fo_node_last_child(loop) : NULL;
+  if (body && fo_round_reach(editor, body))
+    fo_round_wrap(editor, body, body, text);
+  else if (fo_round_reach(editor, statement))
+    fo_edit_span(editor, fo_statement_span(statement), FO_LAYER_JUMP,
+                 fo_text_wrap(editor, "", text));
+  return NULL;
 }

@@ -248,6 +248,12 @@ static void switch_in_return(Writer *writer, const FoSwitch *change) {
     wrap(writer, fo_node_span(value), "(", ")");
 }
 
+/* The type that a class's conversion function gives, if the node is an unwritten call of one. */
+static const char *converted_object(const FoNode *node) {
+  FoNode *call = fo_node_strip(node);
+  return fo_call_is_implicit(call) && fo_type_is_scalar(call->type) ? type_name(call->type) : NULL;
+}
+
 static const char *kept_name(const Writer *writer, const FoSwitch *change) {
   return new_name(writer, "fenv_kept", change - (FoSwitch *)writer->scope->switches->data);
 }
@@ -259,7 +265,8 @@ static void switch_in_expression(Writer *writer, const FoSwitch *change, unsigne
   const char *there = switch_text(writer, change->from, change->to, ", ");
   const char *back = switch_text(writer, change->to, change->from, ", ");
   const char *name = new_name(writer, "fenv_value", nesting);
-  const char *type = change->to == FO_DYNAMIC ? NULL : fo_round_conversion_type(change->node);
+  const char *type = change->to == FO_DYNAMIC ? converted_object(change->node)
+                                              : fo_round_conversion_type(change->node);
   const char *cast = type ? fo_arena_printf(arena, "(%s)", type) : "";
   const char *before = fo_arena_printf(arena, "(%s, (void)(", there);
   const char *after = fo_arena_printf(arena, "), %s, (void)0)", back);
@@ -273,6 +280,10 @@ static void switch_in_expression(Writer *writer, const FoSwitch *change, unsigne
     after = fo_arena_printf(arena, ")); %s; %s; }))", back, name);
   } else if (change->kind == FO_SWITCH_KEPT) {
     name = kept_name(writer, change);
+    /* Clang warns of keeping `string().c_str()`, though nothing reads it once it dangles. */
+    if (is_cxx && change->node->type->kind == FO_TYPE_POINTER &&
+        fo_type_is_scalar(fo_type_inner(change->node->type)))
+      cast = "__builtin_launder";
     before = fo_arena_printf(arena, "(__extension__({ %s; }), %s = %s(", there, name, cast);
     after = fo_arena_printf(arena, "), __extension__({ %s; }), %s%s)", back,
                             is_cxx && fo_type_is_floating(change->node->type) ? "+" : "", name);
@@ -357,49 +368,12 @@ static void turn_access_on(Writer *writer, FoNode *block, GHashTable *replaced) 
   }
 }
 
-/* The last declaration in the scope that the node's text names, or NULL. */
-static FoNode *last_declared(const Writer *writer, FoNode *node) {
-  FoNode *last = node->kind == FO_VAR_DECL ? node : NULL;
-  FO_FOR_SUBTREE (part, node)
-    if (part->target && part->target > last && fo_node_holds(writer->scope->node, part->target))
-      last = part->target;
-  return last;
-}
-
-/* Returns the assertion if it belongs at the start of the scope. Else it follows the declaration.
- */
-static const char *assert_number(Writer *writer, FoNode *node, GHashTable *asserted) {
-  const FoType *type = fo_type_unqualified(fo_type_referent(node->type));
-  const char *name = fo_type_spelling(type);
-  FoNode *declared = NULL;
-  if (type->kind != FO_TYPE_DEPENDENT || strstr(name, "auto") || strstr(name, "decltype") ||
-      fo_tree_find(node->tree, fo_type_declaration(type))) {
-    if (!fo_editor_reach(writer->editor, node))
-      return NULL;
-    name = node->kind == FO_VAR_DECL ? fo_node_name(node) : fo_round_text(node);
-    declared = last_declared(writer, node);
-  }
-  if (!g_hash_table_add(asserted, fo_arena_printf(writer->arena, "%p %s", (void *)declared, name)))
-    return NULL;
-  const char *text = fo_arena_printf(writer->arena, " FENV_ASSERT_BUILT_IN(%s);", name);
-  if (!declared)
-    return text + 1;
-  FoNode *statement = declared->parent;
-  FoNode *loop = fo_node_is_loop(statement) ? statement : statement->parent;
-  FoNode *body = fo_node_is_loop(loop) ? fo_node_last_child(loop) : NULL;
-  if (body && reach(writer, body))
-    fo_round_wrap(writer->editor, body, body, text);
-  else if (reach(writer, statement))
-    wrap(writer, statement_span(writer, statement, false), "", text);
-  return NULL;
-}
-
 /* What a scope opens with. */
 static const char *declarations(Writer *writer, const FoRoundScope *scope, const char *gap) {
   GString *text = fo_arena_string(writer->arena);
   GHashTable *asserted = fo_arena_table(writer->arena, g_str_hash, g_str_equal);
   FO_FOR_EACH (FoNode, number, scope->numbers) {
-    const char *assertion = assert_number(writer, number, asserted);
+    const char *assertion = fo_round_assert_number(writer->editor, scope->node, number, asserted);
     if (assertion)
       g_string_append_printf(text, "%s%s", assertion, gap);
   }

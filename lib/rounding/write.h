@@ -13,6 +13,13 @@ void fo_emit_round_forms(FoEditor *editor, const FoCode *code, const FoDemand *d
 /* Puts each C++ operation that has a direction and stands in no function's body into a lambda. */
 void fo_emit_round_lambdas(FoEditor *editor, const FoCode *code, const FoDemand *demands);
 
+/* templates.c */
+
+/* Returns the assertion that the node's type is no class, if it belongs at the start of `scope`.
+ * Else it is put after the last declaration that it names. `asserted` has those made so far. */
+const char *fo_round_assert_number(FoEditor *editor, const FoNode *scope, FoNode *node,
+                                   GHashTable *asserted);
+
 /* write.c */
 
 /* The direction of a FENV_ROUND pragma, as written; NULL for any other directive. */

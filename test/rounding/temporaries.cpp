@@ -3,12 +3,16 @@
 #include "round.h"
 #include <cmath>
 #include <complex>
+#include <string>
 
 static int alive;
 struct Witness {
   double value;
   explicit Witness(double x) : value(x) { alive++; }
   ~Witness() { IS_NEAREST(), alive--; }
+};
+struct Number {
+  operator double() const { return IS_NEAREST(), opaque(1); }
 };
 static double read(const Witness &w) { return IS_NEAREST(), w.value; }
 static double count(double x) { return EXPECT(alive == 1), x; }
@@ -28,6 +32,9 @@ int main() {
 #pragma STDC FENV_ROUND FE_UPWARD
     EXPECT(count(read(Witness(one)) / 3) == UP);
     EXPECT(address(x /= 3) == &x && x == UP);
+    EXPECT(std::strtod(std::string("0.3").c_str(), nullptr) == 0x1.3333333333334p-2);
+    Number number;
+    EXPECT(number / 3 == UP && Number() / 3 == UP);
     place(y) /= 3;
     EXPECT(y == UP && larger(one * 1, 0.5) / 3 == UP && std::sqrt(three) == nearest);
   }
