@@ -64,7 +64,7 @@ static unsigned long lanes(void) {
   double table[2][COLUMNS] = {{0}, {7}};
   {
 #pragma STDC FENV_ACCESS ON
-    v += v;
+    v[0] += 1;
     return sizeof v + (unsigned long)table[1][0];
   }
 }
