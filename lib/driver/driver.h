@@ -3,6 +3,7 @@
 #define FO_DRIVER_DRIVER_H
 
 #include "edit/output.h"
+#include "outline/outline.h"
 #include "rounding/rounding.h"
 
 typedef struct {
@@ -12,6 +13,7 @@ typedef struct {
   FoParser *parser;
   FoDraft *draft;
   FoLowering lowering;
+  FoGrowth growth;
   GHashTable *items; /* Private to vetoes.c. */
 } FoRun;
 

@@ -31,6 +31,7 @@ static void rewrite_function(FoRun *run, const FoFacts *facts, FoEmitter *emitte
                              FoFunction *function) {
   const FoItem *item = function->code->item;
   const FoPlan *plan = fo_outline_plan(facts, function, fo_vetoes_of(run, item));
+  fo_growth_consider(&run->growth, facts, plan);
   const GPtrArray *loops = fo_vector_plan(facts, plan);
   const FoFencing *fencing = fo_fence_plan(facts, plan);
 
@@ -110,6 +111,8 @@ static FoOutcome rewrite_unit(FoRun *run, const FoFacts *facts, FoEmitter *emitt
   }
   FO_FOR_EACH (FoSource, source, unit->sources)
     outcome = fo_outcome_worse(outcome, rewrite_source(run, facts, emitter, source));
+  if (outcome != FO_FAILED && fo_growth_settle(&run->growth, unit))
+    return FO_PARSE_AGAIN;
   if (outcome != FO_DONE)
     return outcome;
   if (fo_expand_is_pending(unit))

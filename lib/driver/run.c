@@ -138,6 +138,7 @@ static void *work(void *data) {
   FoRun *run = &job->run;
   FoResult *result = run->result;
   g_autoptr(FoArena) arena = run->arena = run->lowering.arena = fo_arena_new();
+  run->growth.arena = arena;
   g_autoptr(FoDraft) draft = run->draft = fo_unit_read(run->request, result->diagnostics);
   g_autoptr(FoParser) parser = run->parser =
       draft ? fo_parser_new(run->request, result->diagnostics) : NULL;

@@ -61,9 +61,7 @@ template <typename Mode> static double by_argument(double x, Mode mode) {
 #pragma STDC FENV_ACCESS ON
     fesetround(mode);
   }
-  x /= 3;
-  fesetround(FE_TONEAREST);
-  return x;
+  return x / 3;
 }
 
 static double thrown(double x) {
@@ -86,5 +84,6 @@ int main() {
   EXPECT(unknown<Up>(opaque(1)) == third);
   EXPECT(by_policy<Policy>(opaque(1)) == third);
   EXPECT(by_argument(opaque(1), FE_UPWARD) == third);
+  fesetround(FE_TONEAREST);
   EXPECT(thrown(opaque(1)) == third);
 }

@@ -11,7 +11,7 @@ def write(c):
     if has_gnu_library(c) and c.wants("traps", .5):
         traps_held(c)
     elif c.wants("ambient", .8):
-        c.pick([mode_set_by_host, flags_raised_by_host])(c)
+        c.pick([mode_set_by_host, flags_raised_by_host, grown, grown])(c)
     elif is_c(c) and is_modern(c) and c.wants("captures", .15):
         matrix_parameter(c)
     else:
@@ -90,6 +90,30 @@ def mode_set_by_host(c):
         observe(c, "tame_doubles[n] / t")
         region(c, statements)
         observe(c, "tame_doubles[n + 5] * t")
+
+
+def grown(c):
+    """Only a stretch of the host uses the environment, so a region can grow over that."""
+    def stretch(c):
+        with changed_mode(c):
+            observe(c, "tame_doubles[n + 1] / t")
+            region(c, statements)
+            observe(c, "tame_doubles[n + 5] * t")
+
+    def flags(c):
+        c.line("feclearexcept(FE_ALL_EXCEPT);")
+        region(c, lambda c: observe(c, "tame_doubles[n + 2] / t"))
+        c.line(f"show({c.tag()}, fetestexcept(FE_DIVBYZERO | FE_INVALID));")
+
+    def in_block(c):
+        with c.block(c.pick(["", f"if ({condition(c)})"])):
+            c.pick([stretch, stretch, flags])(c)
+
+    with scalar_host(c):
+        worth_freeing(c)
+        statements(c, 0, 1)
+        in_block(c)
+        statements(c, 0, 2)
 
 
 def flags_raised_by_host(c):

@@ -1,9 +1,10 @@
 // The host clears the flags after its own inexact division, which must not sink below that.
-// RUN: %check --warns %s
-// SAYS: host-clears-flags.c:{{.*}} warning: {{.*}} [host-uses-environment]
+// RUN: %check %s
+// SAYS: with the statements around it that use the environment
 #include "test.h"
 
 __attribute__((noinline)) static void halve(double a, double b, int wanted) {
+  FREED();
   double inexact = a / b;
   feclearexcept(FE_ALL_EXCEPT);
   if (wanted) {

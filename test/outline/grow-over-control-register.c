@@ -1,11 +1,12 @@
 // The host changes the mode through an intrinsic.
 // REQUIRES: x86-64
-// RUN: %check --warns %s
-// SAYS: host-sets-control-register.c:{{.*}} warning: {{.*}} [host-uses-environment]
+// RUN: %check %s
+// SAYS: with the statements around it that use the environment
 #include "test.h"
 #include <xmmintrin.h>
 
 __attribute__((noinline)) static void gap(double a, double b) {
+  FREED();
   double nearest = a / b, upper;
   _MM_SET_ROUNDING_MODE(_MM_ROUND_UP);
   {

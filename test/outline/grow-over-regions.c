@@ -1,9 +1,10 @@
 // One region sets the mode and a later one restores it.
-// RUN: %check --warns %s
-// SAYS: mode-outlives-region.c:{{.*}} warning: {{.*}} [mode-outlives-region]
+// RUN: %check %s
+// SAYS: with the statements around it that use the environment
 #include "test.h"
 
 __attribute__((noinline)) static void gap(double a, double b) {
+  FREED();
   double nearest = a / b, upper;
   {
 #pragma STDC FENV_ACCESS ON

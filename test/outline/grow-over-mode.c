@@ -1,9 +1,10 @@
 // The host changes the mode outside its region, so its first division must stay before that.
-// RUN: %check --warns %s
-// SAYS: host-sets-mode.c:{{.*}} warning: {{.*}} [host-uses-environment]
+// RUN: %check %s
+// SAYS: with the statements around it that use the environment
 #include "test.h"
 
 __attribute__((noinline)) static void gap(double a, double b) {
+  FREED();
   double nearest = a / b, upper;
   fesetround(FE_UPWARD);
   {
