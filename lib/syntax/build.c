@@ -24,12 +24,31 @@ static bool is_lowered(const Walk *walk, CXCursor cursor, CXCursor parent) {
   return clang_isExpression(cursor.kind) && fo_cursor_starts_with(cursor, "co_return");
 }
 
+/* Of `[y = a / b]`, libclang visits the operands and not the division. So the initializer is added
+ * after the name. This gives it, or a null cursor. */
+static CXCursor capture_initializer(CXCursor name) {
+  CXCursor variable = clang_getCursorReferenced(name);
+  bool is_declared =
+      clang_equalLocations(clang_getCursorLocation(name), clang_getCursorLocation(variable));
+  return is_declared ? clang_Cursor_getVarDeclInitializer(variable) : clang_getNullCursor();
+}
+
+static bool is_in_capture(const Walk *walk, CXCursor cursor, CXCursor lambda) {
+  for (const CXCursor *earlier = &g_array_index(walk->cursors, CXCursor, walk->cursors->len - 1);
+       earlier->data[1] != lambda.data[1]; earlier--)
+    if (clang_isExpression(earlier->kind) && earlier->data[1] == cursor.data[1])
+      return true;
+  return false;
+}
+
 /* A tag's definition comes again under each declarator, and `a` thrice in `a ?: b`. */
 static bool is_repeat(const Walk *walk, CXCursor cursor, CXCursor parent) {
   if (fo_kind_is_tag(fo_cursor_kind(cursor)))
     return walk->depth > 1 &&
            (parent.kind == CXCursor_VarDecl || parent.kind == CXCursor_TypedefDecl ||
             parent.kind == CXCursor_FieldDecl);
+  if (parent.kind == CXCursor_LambdaExpr && clang_isExpression(cursor.kind))
+    return is_in_capture(walk, cursor, parent);
   if (parent.kind != CXCursor_UnexposedExpr || !walk->previous)
     return false;
   return clang_equalLocations(start_of(g_array_index(walk->cursors, CXCursor, walk->previous)),
@@ -56,6 +75,8 @@ static enum CXChildVisitResult add_cursor(CXCursor cursor, CXCursor parent, void
   g_array_index(walk->sizes, unsigned, index) = walk->cursors->len - index;
   walk->previous = index;
   walk->is_too_deep = inner.is_too_deep;
+  if (cursor.kind == CXCursor_VariableRef && !clang_Cursor_isNull(capture_initializer(cursor)))
+    return add_cursor(capture_initializer(cursor), parent, walk);
   return inner.is_too_deep ? CXChildVisit_Break : CXChildVisit_Continue;
 }
 
