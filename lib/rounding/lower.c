@@ -75,8 +75,24 @@ static void check_pragmas(Lowering *lowering, FoSource *source) {
            "rewritten in place; end it with FE_DYNAMIC, or use -o");
 }
 
+/* Another definition of the macro may compute, or call what must see the dynamic mode. */
+static void check_calls(Lowering *lowering, FoSource *source, FoSpan span, bool is_file) {
+  FO_FOR_TOKENS (token, source, span) {
+    bool starts_call = token->call && token == &source->tokens[token->call->first];
+    const FoMacro *macro = starts_call ? fo_macro_called(source->unit, token->call) : NULL;
+    if (macro && macro->is_function_like && !macro->is_system && !token->in_directive &&
+        !g_str_has_prefix(macro->name, "FENV_") && fo_macro_may_differ(source->unit, macro) &&
+        (!is_file || is_directed_at(lowering, source, token->span.begin)))
+      refuse(lowering, source, token->span.begin,
+             "another build of the output may define this macro otherwise, and that code would "
+             "get no direction; move the call out of the pragma's scope, or use -o");
+  }
+}
+
 /* Code that this parse does not see would lose the pragma and get nothing in its place. */
 static void check_unseen(Lowering *lowering, FoSource *source, FoSpan span, bool is_file) {
+  if (lowering->config->in_place)
+    check_calls(lowering, source, span, is_file);
   FO_FOR_DIRECTIVES (arm, source, span) {
     if (arm->kind >= FO_ENDIF || !arm->dead ||
         (is_file && !is_directed_at(lowering, source, arm->span.begin)) ||

@@ -100,6 +100,13 @@ static unsigned statement_begin(const Writer *writer, FoNode *statement) {
   const FoSource *source = writer->source;
   unsigned begin = fo_node_span(statement).begin;
   unsigned first = fo_node_first_token(statement);
+  /* In `TRACE(x);` the macro may be empty, and then the statement is only the semicolon. */
+  const FoMacroCall *call = source->tokens[first].call ? NULL : source->tokens[first - 1].call;
+  const FoMacro *macro = call ? fo_macro_called(source->unit, call) : NULL;
+  if (macro && macro->body->len == 0) {
+    first = call->first;
+    begin = source->tokens[first].span.begin;
+  }
   bool is_inside = source->tokens[first].in_directive;
   for (unsigned i = first + is_inside; i > 0 && source->tokens[i - 1].in_directive;) {
     const FoDirective *before = fo_source_directive_at(source, source->tokens[i - 1].span.end) - 1;
