@@ -78,6 +78,8 @@ set_target_properties(fenv-outline-module PROPERTIES
   PREFIX ""
   BUILD_WITH_INSTALL_RPATH ON
   INSTALL_RPATH_USE_LINK_PATH ON)
+add_custom_command(TARGET fenv-outline-module POST_BUILD COMMAND "${CMAKE_COMMAND}" -E create_symlink
+  "${PROJECT_SOURCE_DIR}/lib/command/gcc" "${stage}/lib/fenv-outline/gcc")
 
 include(Install)
 

@@ -13,6 +13,7 @@ configure_file(docs/fenv-outline.1.in share/man/man1/fenv-outline.1 @ONLY)
 
 install(TARGETS fenv-outline RUNTIME DESTINATION bin)
 install(TARGETS fenv-outline-module LIBRARY DESTINATION lib/fenv-outline)
+install(DIRECTORY lib/command/gcc DESTINATION lib/fenv-outline)
 install(DIRECTORY "${package}" DESTINATION lib/cmake)
 install(FILES "${PROJECT_BINARY_DIR}/share/man/man1/fenv-outline.1" DESTINATION share/man/man1)
 install(FILES tool/completion.bash DESTINATION share/bash-completion/completions RENAME fenv-outline)

@@ -158,6 +158,8 @@ Task *task_start(const Workshop *workshop, const Job *job, bool lint) {
       .flags = (const char *const *)job->flags,
       .force = workshop->options->force,
       .no_calls = workshop->options->no_calls,
+      .is_compiled_next = job->is_compiled_next,
+      .last_resort = job->last_resort,
       .in_place = lint || options_edit_sources(workshop->options),
   };
   g_autoptr(GError) error = NULL;

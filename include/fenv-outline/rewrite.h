@@ -14,7 +14,16 @@ typedef struct {
   bool force;                 /* Outline even where it does not pay. */
   bool no_calls;              /* Fence regions in line, where that is exact, to save the call. */
   bool in_place;              /* Each file is edited on its own, and gets no #line. */
+  /* The compiler gets the output at once, so no time is spent on checking that it compiles. */
+  bool is_compiled_next;
+  bool last_resort; /* It did not: only keep the compiler from optimising the file. */
 } FoRequest;
+
+/* The request's compiler must be named. */
+static inline FoCompile fo_request_compile(const FoRequest *request) {
+  return (FoCompile){request->compiler->program, request->flags, request->directory, request->path,
+                     request->contents};
+}
 
 typedef struct {
   char *path; /* As the compiler found it; relative to the request's directory. */

@@ -15,6 +15,7 @@ typedef struct {
   bool contracts;        /* Clang fuses a product with a sum in the same expression. */
   bool contracts_anywhere; /* The flags let ordinary code be fused across statements. */
   bool declarations_first; /* The flags warn of a declaration after a statement. */
+  bool single_constants;   /* A literal with no suffix is a float; Clang shows a conversion. */
   bool flags_hold_pragma;  /* A macro that they define may be a floating-point pragma. */
 } FoConfig;
 

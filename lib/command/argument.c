@@ -14,21 +14,22 @@ typedef struct {
 
 /* clang-format off */
 static const FlagGroup flag_groups[] = {
-    {FO_ARGUMENT_OUTPUT, PATTERNS("-o+", "--output ", "--output=*")},
-    {FO_ARGUMENT_STAGE, PATTERNS("-c", "-S", "--compile", "--assemble")},
+    {FO_ARGUMENT_OUTPUT, PATTERNS("-o+")},
+    {FO_ARGUMENT_STAGE, PATTERNS("-c", "-S", "--precompile")},
     {FO_ARGUMENT_NO_CODE,
      PATTERNS("-E", "-M", "-MM", "-fsyntax-only", "-###", "--version", "--help*", "--target-help",
               "-dumpversion", "-dumpfullversion", "-dumpmachine", "-dumpspecs", "-print-*",
-              "--print-*", "--preprocess", "--analyze", "-emit-ast", "-cc1*")},
+              "--print-*", "--analyze", "-emit-ast", "-cc1*")},
     {FO_ARGUMENT_DEPENDENCY,
      PATTERNS("-MD", "-MMD", "-MF+", "-MT+", "-MQ+", "-MP", "-MG", "-MV", "-Wp,-MD,*", "-Wp,-MMD,*",
-              "-Wp,-MT,*", "-Wp,-MP")},
+              "-Wp,-MF,*", "-Wp,-MT,*", "-Wp,-MQ,*", "-Wp,-MP")},
     {FO_ARGUMENT_SIDE_FILE,
      PATTERNS("-MJ+", "-save-temps*", "--save-temps*", "-save-stats*", "-ftime-trace*",
               "-ftime-report*", "-fsave-optimization-record*", "-foptimization-record-*",
               "--serialize-diagnostics ", "-serialize-diagnostics ", "-gen-cdb-fragment-path ",
               "-include-pch ", "-fpch-*", "-fplugin*", "-fpass-plugin=*", "-fprofile-use*",
-              "-fprofile-instr-use*", "-fprofile-sample-use*", "-fmodule-output*", "-fdump-*",
+              "-fprofile-instr-use*", "-fprofile-sample-use*", "-fmodule-output*", "-fdeps-*",
+              "-fdump-*", "-fopt-info*", "-fcallgraph-info*", "-fdiagnostics-*", "-frandom-seed=*",
               "-fstack-usage", "--coverage", "-ftest-coverage", "-aux-info ", "-dumpbase ",
               "-dumpbase-ext ", "-dumpdir ", "-v", "-H")},
     {FO_ARGUMENT_FATAL, PATTERNS("-Werror*", "-Wfatal-errors", "-pedantic-errors",
@@ -43,20 +44,18 @@ static const FlagGroup flag_groups[] = {
               "--gcc-install-dir=*", "-stdlib=*", "-nostdlibinc", "--config ", "--config=*",
               "--no-default-config", "-imultilib ", "-imultiarch ")},
     {FO_ARGUMENT_TARGET,
-     PATTERNS("--target=*", "-target ", "--sysroot ", "--sysroot=*", "-isysroot+", "-nostdinc",
+     PATTERNS("--target=*", "-target ", "--sysroot=*", "-isysroot+", "-nostdinc",
               "-nostdinc++", "-m16", "-m32", "-m64", "-mx32", "-march=*", "-mcpu=*", "-mabi=*",
               "-mfpu=*", "-mfloat-abi=*", "-msoft-float", "-mhard-float", "-mthumb", "-marm",
               "-mbig-endian", "-mlittle-endian", "-ffreestanding")},
     {FO_ARGUMENT_LANGUAGE,
      PATTERNS("-D+", "-U+", "-I+", "-iquote+", "-isystem+", "-idirafter+", "-include+", "-imacros+",
-              "-iprefix+", "-iwithprefix+", "-iwithprefixbefore+", "--include ", "--include=*",
-              "--define-macro ", "--define-macro=*", "--include-directory ",
-              "--include-directory=*", "-Wp,-D*", "-Wp,-U*", "-Wp,-I*", "-undef", "-trigraphs",
-              "-x+", "-std=*", "--std=*", "--std ", "-ansi", "-O*", "-w", "-pthread", "-fopenmp",
+              "-iprefix+", "-iwithprefix+", "-iwithprefixbefore+", "-undef", "-trigraphs",
+              "-x+", "-std=*", "-ansi", "-O*", "-w", "-pthread", "-fopenmp",
               "-fopenmp-simd", "-fmacro-prefix-map=*", "-ffile-prefix-map=*", "-ffp-contract=*",
               "-fconstexpr-depth=*", "-ftemplate-depth=*", "-fpack-struct*", "-fvisibility=*",
               "-fsanitize=address", "-fsanitize=thread", "-mlong-double-*", "-mgeneral-regs-only",
-              "-mms-bitfields", "-maltivec", "-mvsx")},
+              "-fno-builtin-*", "-mms-bitfields", "-maltivec", "-mvsx")},
     {FO_ARGUMENT_OTHER,
      PATTERNS("-Xclang ", "-Xpreprocessor ", "-Xanalyzer ", "-mllvm ", "--param ", "-arch ", "-A ",
               "-G ", "-F+", "-iframework+", "-ivfsoverlay+", "-cxx-isystem+", "-isystem-after+",
@@ -141,6 +140,12 @@ void fo_argument_copy(const FoArgument *argument, GStrvBuilder *to) {
     g_strv_builder_add(to, argument->words[i]);
 }
 
+bool fo_argument_bears_on_source(const FoArgument *argument) {
+  return argument->kind >= FO_ARGUMENT_TOOLCHAIN && strcmp(argument->words[0], "--") != 0;
+}
+
+static const char *const module_suffixes[] = {".cppm", ".ccm", ".cxxm", ".c++m", ".ixx", NULL};
+
 static const struct {
   const char *x;
   const char *const *suffixes;
@@ -149,6 +154,7 @@ static const struct {
 } languages[] = {
     {"c", PATTERNS(".c"), FO_LANGUAGE_C, false},
     {"c++", PATTERNS(".cc", ".cp", ".cpp", ".cxx", ".c++", ".C", ".CPP"), FO_LANGUAGE_CXX, false},
+    {"c++-module", module_suffixes, FO_LANGUAGE_CXX, false},
     {"cpp-output", PATTERNS(".i"), FO_LANGUAGE_C, false},
     {"c++-cpp-output", PATTERNS(".ii"), FO_LANGUAGE_CXX, false},
     {"c-header", PATTERNS(".h"), FO_LANGUAGE_C, true},
@@ -168,6 +174,11 @@ FoLanguage fo_command_language(const char *source, const char *x, bool is_cxx_dr
     return is_cxx_driver && !named ? FO_LANGUAGE_CXX : languages[i].language;
   }
   return FO_LANGUAGE_OTHER;
+}
+
+bool fo_command_is_module(const char *source, const char *x) {
+  const char *suffix = strrchr(source, '.');
+  return x ? strcmp(x, "c++-module") == 0 : suffix && g_strv_contains(module_suffixes, suffix);
 }
 
 bool fo_command_is_cxx_driver(const char *program) {

@@ -56,8 +56,10 @@ static bool skip_front_end_file(const FoArgument *argument, const char *const **
 
 static void add_other(GStrvBuilder *to, const FoArgument *argument, const FoCompiler *compiler) {
   const char *word = argument->words[0];
-  if (!compiler || compiler->kind == FO_COMPILER_CLANG || !strcmp(word, "-Xpreprocessor"))
+  if (!compiler || compiler->kind == FO_COMPILER_CLANG)
     fo_argument_copy(argument, to);
+  else if (strcmp(word, "-fsingle-precision-constant") == 0)
+    g_strv_builder_add_many(to, "-Xclang", "-cl-single-precision-constant", NULL);
   else if (g_str_has_prefix(word, "-m") && !strchr(word, '=') && targets_x86(compiler))
     add_x86_feature(to, word);
 }
@@ -91,8 +93,7 @@ static bool check_input(const char *word, const char *directory, GError **error)
 }
 
 static bool sets_standard(const FoArgument *argument) {
-  static const char *const flags[] = {"-std=", "--std=", "--std", "-ansi", NULL};
-  return g_strv_contains(flags, argument->name);
+  return strcmp(argument->name, "-std=") == 0 || strcmp(argument->name, "-ansi") == 0;
 }
 
 /* These follow the user's flags, as the compiler searches its own folders after the user's. */
@@ -118,6 +119,9 @@ GStrv fo_command_parse_arguments(const FoCompiler *compiler, const char *const *
        fo_argument_next(&rest, &argument);) {
     if (argument.kind == FO_ARGUMENT_INPUT && !check_input(argument.value, directory, error))
       return NULL;
+    /* The probe has told which standard GCC takes; it passes over one for the other language. */
+    if (sets_standard(&argument) && compiler && compiler->kind == FO_COMPILER_GCC)
+      continue;
     has_standard |= sets_standard(&argument);
     if (!skip_front_end_file(&argument, &rest))
       add_flag(arguments, &argument, compiler, directory);

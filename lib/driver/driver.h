@@ -14,7 +14,9 @@ typedef struct {
   FoDraft *draft;
   FoLowering lowering;
   FoGrowth growth;
-  GHashTable *items; /* Private to vetoes.c. */
+  GHashTable *items;       /* Private to vetoes.c. */
+  GHashTable *unoptimised; /* The FoItem that this attempt keeps from GCC's optimiser. */
+  bool needs_no_help;      /* The named compiler is known to honour the pragmas. */
 } FoRun;
 
 /* run.c */
@@ -23,7 +25,8 @@ typedef struct {
   bool (*is_relevant)(const FoUnit *);
   /* Makes one attempt at the output, with an emitter of its own. */
   FoOutcome (*attempt)(FoRun *, const FoFacts *, FoEmitter *);
-  bool allows_misplaced; /* A pragma in the middle of a block does not fail the parse. */
+  bool allows_misplaced;      /* A pragma in the middle of a block does not fail the parse. */
+  void (*fall_back)(FoRun *); /* May mend a failed result. May be NULL. */
 } FoPass;
 
 /* Reads the request's file, and makes attempts until one is done or fails. */
@@ -40,9 +43,30 @@ bool fo_vetoes_finish(FoRun *run, const FoItem *item, FoEditor *editor);
 /* Compiles the output if any of it is unusual, and vetoes the features that it has errors in. */
 FoOutcome fo_vetoes_check(FoRun *run, FoEmitter *emitter);
 
+/* arms.c */
+
+/* Gives the unit the #if arms that count for the named compiler. True if that takes a new parse. */
+bool fo_arms_settle(FoRun *run, FoUnit *unit, bool is_first_parse);
+
+/* unseen.c */
+
+/* False, with an error, if Clang may have dropped strict code that no item stands for. */
+bool fo_unseen_is_bounded(const FoFacts *facts, GPtrArray *diagnostics);
+
+/* Protects or reports the strict code that the parse does not see, or could not make sense of. */
+void fo_unseen_protect(FoRun *run, const FoFacts *facts, FoEmitter *emitter);
+
 /* fallback.c */
 
-void fo_fallback_write(FoOutput *output);
-void fo_fallback_explain(const FoOutput *output, FoReason reason, GPtrArray *diagnostics);
+/* Keeps GCC from optimising the functions in `span`, which starts and ends between declarations. */
+void fo_fallback_span(FoEditor *editor, FoSpan span);
+
+/* Likewise for the item, with any functions that are made for it. Call it before they are. */
+void fo_fallback_item(FoRun *run, FoEditor *editor, const FoItem *item);
+void fo_fallback_explain(FoSource *source, const char *name, FoReason reason,
+                         GPtrArray *diagnostics);
+
+/* Turns a failed result into the file as it is, with the optimiser off, where that is right. */
+void fo_fallback_file(FoRun *run);
 
 #endif

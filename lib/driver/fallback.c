@@ -1,44 +1,110 @@
-/* The last resort for a function that cannot be fenced: GCC compiles it without optimisation. */
+/* The last resort for code that cannot be fenced: the compiler does not optimise it. */
 #include "driver/driver.h"
+
+#define OPTIMISER_OFF "#pragma GCC optimize(\"O0\", \"rounding-math\", \"no-fast-math\")\n"
 
 static const char UNOPTIMISED[] = "GCC optimize ( \"O0\" , \"rounding-math\" , \"no-fast-math\" )";
 
-/* The pragmas hold for the whole item, which includes any functions that are made for it. */
-static void turn_optimiser_off(FoOutput *output, FoText *before) {
-  const FoItem *item = output->function->code->item;
-  FO_FOR_DIRECTIVES (directive, output->source, ((FoSpan){0, item->span.begin}))
-    if (directive->words && g_str_equal(directive->words, UNOPTIMISED) &&
-        fo_source_item_at(
-            output->source,
-            output->source->tokens[fo_source_live_token(output->source, directive->last, 1)]
-                .span.begin) == item)
-      return;
-  fo_text_fresh_line(before);
-  fo_text_add(before,
-              "#ifndef __clang__\n#pragma GCC push_options\n"
-              "#pragma GCC optimize(\"O0\", \"rounding-math\", \"no-fast-math\")\n#endif\n");
-  FoText *after = fo_text_new(output->editor);
-  fo_text_fresh_line(after);
-  fo_text_add(after, "#ifndef __clang__\n#pragma GCC pop_options\n#endif\n");
-  unsigned last = fo_node_last_token(output->tree->root);
-  unsigned end =
-      output->source->tokens[last + fo_token_is(&output->source->tokens[last + 1], ";")].span.end;
-  fo_edit_span(output->editor, (FoSpan){end, end}, FO_LAYER_GUARD, after);
+/* Whether an earlier run has turned the optimiser off for the code that starts in `span`. */
+static bool is_off_already(FoSource *source, FoSpan span) {
+  bool is_off = false;
+  unsigned first = fo_source_token_at(source, span.begin);
+  while (first < source->token_count && source->tokens[first].in_directive)
+    first++;
+  FO_FOR_DIRECTIVES (directive, source, ((FoSpan){0, source->tokens[first].span.begin}))
+    if (directive->words)
+      is_off = g_str_equal(directive->words, UNOPTIMISED) ||
+               (is_off && !g_str_equal(directive->words, "GCC pop_options"));
+  return is_off;
 }
 
-void fo_fallback_write(FoOutput *output) {
-  if (!output->config->gcc)
+static void insert(FoEditor *editor, unsigned offset, FoLayer layer, const char *for_gcc,
+                   const char *for_clang) {
+  FoText *text = fo_text_new(editor);
+  fo_text_fresh_line(text);
+  if (editor->source->config->gcc)
+    fo_text_add(text, "#ifndef __clang__\n%s#endif\n", for_gcc);
+  else
+    fo_text_add(text, "#pragma clang optimize %s\n", for_clang);
+  fo_edit_span(editor, (FoSpan){offset, offset}, layer, text);
+}
+
+void fo_fallback_span(FoEditor *editor, FoSpan span) {
+  if (is_off_already(editor->source, span))
     return;
-  FoText *before = fo_text_new(output->editor);
-  turn_optimiser_off(output, before);
-  unsigned offset = fo_layout_before(output->function->code->item, false);
-  if (!fo_text_is_empty(before))
-    fo_edit_span(output->editor, (FoSpan){offset, offset}, FO_LAYER_JUMP, before);
+  insert(editor, span.begin, FO_LAYER_JUMP, "#pragma GCC push_options\n" OPTIMISER_OFF, "off");
+  insert(editor, span.end, FO_LAYER_GUARD, "#pragma GCC pop_options\n", "on");
 }
 
-void fo_fallback_explain(const FoOutput *output, FoReason reason, GPtrArray *diagnostics) {
-  fo_explain_at(diagnostics, FO_WARNING, "unoptimised", output->source, reason.offset,
-                "cannot fence '%s'%s: %s", output->function->name,
-                output->config->gcc ? ", so GCC will compile it without optimisation" : "",
+void fo_fallback_item(FoRun *run, FoEditor *editor, const FoItem *item) {
+  if (run->needs_no_help || !g_hash_table_add(run->unoptimised, (FoItem *)item))
+    return;
+  const FoToken *tokens = item->source->tokens;
+  unsigned last = fo_source_token_at(item->source, item->span.end) - 1;
+  if (tokens[last].call)
+    last = fo_macro_call_outermost(tokens[last].call)->last;
+  last += fo_token_is(&tokens[last + 1], ";");
+  fo_fallback_span(editor, (FoSpan){fo_layout_before(item, false), tokens[last].span.end});
+}
+
+void fo_fallback_explain(FoSource *source, const char *name, FoReason reason,
+                         GPtrArray *diagnostics) {
+  bool is_left = !source->config->gcc && source->unit->target.clang_is_strict;
+  fo_explain_at(diagnostics, FO_WARNING, "unoptimised", source, reason.offset,
+                "cannot fence '%s'%s: %s", name,
+                is_left               ? ""
+                : source->config->gcc ? ", so GCC will compile it without optimisation"
+                                      : ", so Clang will compile it without optimisation",
                 reason.message);
+}
+
+static GBytes *with_optimiser_off(const FoRun *run, GBytes *original) {
+  size_t size = 0;
+  const char *text = g_bytes_get_data(original, &size);
+  size_t mark = size >= 3 && memcmp(text, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
+  GString *out =
+      g_string_new(run->parser->config.gcc ? OPTIMISER_OFF : "#pragma clang optimize off\n");
+  fo_append_literal(g_string_append(out, "#line 1 "), run->request->path);
+  g_string_append_len(g_string_append_c(out, '\n'), text + mark, (gssize)(size - mark));
+  return g_string_free_to_bytes(out);
+}
+
+/* Only the first error stays, as the cause in a warning. */
+static void explain_file(FoRun *run, FoDiagnostic *cause) {
+  g_autofree char *message = cause->message;
+  cause->severity = FO_WARNING;
+  cause->rule = run->needs_no_help ? "unsupported" : "unoptimised";
+  cause->message = g_strdup_printf(
+      "cannot rewrite the file, so it %s: %s",
+      run->needs_no_help ? "is left as it is" : "will be compiled without optimisation", message);
+  GPtrArray *all = run->result->diagnostics;
+  for (unsigned i = all->len; i-- > 0;)
+    if (all->pdata[i] != cause)
+      g_ptr_array_remove_index(all, i);
+}
+
+void fo_fallback_file(FoRun *run) {
+  FoResult *result = run->result;
+  FoDiagnostic *cause = NULL;
+  FO_FOR_EACH (FoDiagnostic, diagnostic, result->diagnostics)
+    cause = !cause && diagnostic->severity == FO_ERROR ? diagnostic : cause;
+  if (!cause || !run->parser->config.is_for_one_build ||
+      !fo_is_one_of(cause->rule, "compile-error usage unsupported reserved-name"))
+    return;
+  FoCompile compile = fo_request_compile(run->request);
+  FoPragmaKinds pragmas = fo_command_find_pragmas(&compile);
+  if ((pragmas & FO_HAS_ROUND_PRAGMA) || !fo_command_is_valid(&compile))
+    return;
+  GBytes *original = ((FoDraftFile *)fo_draft_files(run->draft)->pdata[0])->original;
+  FoFile file = {g_strdup(run->request->path),
+                 g_bytes_new(g_bytes_get_data(original, NULL), g_bytes_get_size(original)), NULL};
+  file.after =
+      pragmas && !run->needs_no_help ? with_optimiser_off(run, original) : g_bytes_ref(file.before);
+  g_ptr_array_add(result->files, g_memdup2(&file, sizeof file));
+  g_ptr_array_set_size(result->outlined, 0);
+  result->failed = false;
+  if (pragmas)
+    explain_file(run, cause);
+  else
+    g_ptr_array_set_size(result->diagnostics, 0);
 }

@@ -52,6 +52,13 @@ static bool is_of_interest(const FoLinter *linter, const FoItem *item) {
 }
 
 static FoOutcome lint_item(FoRun *run, FoLinter *linter, FoEdits *fixes, const FoItem *item) {
+  const FoParseError *error = fo_decl_parse_error(item->decl);
+  if (error) {
+    fo_explain_at(run->result->diagnostics, FO_WARNING, "compile-error", error->source,
+                  error->offset, "'%s' is not linted: %s", fo_decl_name(item->decl),
+                  error->message);
+    return FO_DONE;
+  }
   FoCode *code = fo_regions_find(linter->pragmas, item);
   g_autoptr(FoTree) tree = code->tree;
   if (tree->is_too_deep) {

@@ -38,7 +38,7 @@ static void rewrite_function(FoRun *run, const FoFacts *facts, FoEmitter *emitte
   FoOutput *output = fo_output_new(emitter, editor, plan);
   editor->owner = FO_FEATURE_COUNT;
   if (fencing->fallback.rule)
-    fo_fallback_write(output);
+    fo_fallback_item(run, editor, item);
   editor->owner = FO_FEATURE_OUTLINES;
   fo_outline_write(output);
   editor->owner = FO_FEATURE_LOOPS;
@@ -53,7 +53,7 @@ static void rewrite_function(FoRun *run, const FoFacts *facts, FoEmitter *emitte
   fo_outline_explain(output, run->result);
   fo_vector_explain(output, loops, diagnostics);
   if (fencing->fallback.rule)
-    fo_fallback_explain(output, fencing->fallback, diagnostics);
+    fo_fallback_explain(output->source, function->name, fencing->fallback, diagnostics);
 }
 
 static FoOutcome rewrite_item(FoRun *run, const FoFacts *facts, FoEmitter *emitter,
@@ -79,7 +79,8 @@ static FoOutcome rewrite_source(FoRun *run, const FoFacts *facts, FoEmitter *emi
   FoOutcome outcome = FO_DONE;
   FO_FOR_EACH (FoItem, item, source->items) {
     bool may_hold_function = fo_kind_is_function(item->decl->kind) || source->unit->is_cxx;
-    if (!may_hold_function || !fo_pragmas_concern(facts->pragmas, item) || outcome == FO_FAILED)
+    if (!may_hold_function || !fo_pragmas_concern(facts->pragmas, item) || outcome == FO_FAILED ||
+        fo_decl_parse_error(item->decl))
       continue;
     if (problem)
       fo_explain_at(run->result->diagnostics, FO_WARNING, "header", source, item->span.begin,
@@ -93,7 +94,11 @@ static FoOutcome rewrite_source(FoRun *run, const FoFacts *facts, FoEmitter *emi
 static FoOutcome rewrite_unit(FoRun *run, const FoFacts *facts, FoEmitter *emitter) {
   FoUnit *unit = facts->unit;
   GPtrArray *diagnostics = run->result->diagnostics;
+  if (!fo_unseen_is_bounded(facts, diagnostics))
+    return FO_FAILED;
   FoOutcome outcome = fo_rounding_lower(&run->lowering, facts, diagnostics);
+  if (outcome == FO_DONE)
+    fo_unseen_protect(run, facts, emitter);
   if (outcome != FO_DONE || (!fo_pragmas_any_strict(facts->pragmas) && !run->lowering.lowered))
     return outcome;
   if (fo_prelude_conflict(unit)) {
@@ -122,5 +127,6 @@ static FoOutcome rewrite_unit(FoRun *run, const FoFacts *facts, FoEmitter *emitt
 }
 
 FoResult *fo_rewrite(const FoRequest *request) {
-  return fo_run(request, (FoPass){fo_pragmas_may_exist, rewrite_unit, false});
+  return fo_run(request,
+                (FoPass){fo_pragmas_may_exist, rewrite_unit, .fall_back = fo_fallback_file});
 }

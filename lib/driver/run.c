@@ -88,7 +88,7 @@ static void add_files(FoRun *run, FoEmitter *emitter) {
 static void add_dependencies(FoRun *run, const FoUnit *unit) {
   g_ptr_array_add(run->result->dependencies, g_strdup(run->request->path));
   FO_FOR_EACH (FoSource, source, unit->sources)
-    if (source != unit->main)
+    if (source != unit->main && !strstr(source->path, FO_GCC_HEADERS))
       g_ptr_array_add(run->result->dependencies, g_strdup(source->path));
 }
 
@@ -120,6 +120,14 @@ static FoOutcome parse(Job *job) {
     return FO_DONE;
   }
   fo_unit_index(unit);
+  run->needs_no_help = !unit->config->gcc && unit->target.clang_is_strict;
+  if (run->request->last_resort) {
+    fo_diagnostics_add(diagnostics, FO_ERROR, "unsupported", run->request->path,
+                       "the compiler rejects the rewritten code; please report this");
+    return FO_FAILED;
+  }
+  if (fo_arms_settle(run, unit, job->parses == 1))
+    return FO_PARSE_AGAIN;
   job->facts = fo_facts_of(unit, fo_pragmas_find(unit));
   return fo_expand_is_pending(unit) ? FO_PARSE_AGAIN : FO_PLAN_AGAIN;
 }
@@ -127,6 +135,7 @@ static FoOutcome parse(Job *job) {
 static FoOutcome attempt(Job *job) {
   FoEmitter *emitter = fo_emitter_new(job->unit);
   fo_expand_cancel(job->unit);
+  job->run.unoptimised = fo_arena_table(job->unit->arena, NULL, NULL);
   FoOutcome outcome = job->pass.attempt(&job->run, &job->facts, emitter);
   if (outcome == FO_DONE)
     add_files(&job->run, emitter);
@@ -153,6 +162,8 @@ static void *work(void *data) {
     outcome = outcome == FO_PARSE_AGAIN ? parse(job) : attempt(job);
   }
   result->failed = outcome == FO_FAILED;
+  if (result->failed && parser && job->pass.fall_back)
+    job->pass.fall_back(run);
   g_clear_pointer(&job->unit, fo_unit_free);
   return NULL;
 }

@@ -97,7 +97,7 @@ static const char *describe(FoRun *run, const FoCompileError *error) {
 }
 
 FoOutcome fo_vetoes_check(FoRun *run, FoEmitter *emitter) {
-  if (!any_needs_check(run))
+  if (run->request->is_compiled_next || !any_needs_check(run))
     return FO_DONE;
   FoUnit *unit = emitter->unit;
   Check check = {run, fo_arena_array(unit->arena, sizeof(FoRevision)),

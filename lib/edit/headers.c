@@ -1,7 +1,6 @@
 /* Makes one output file of a main file and its changed headers. Each such header, and each header
  * on the way to it, is written out in place of the #include that first reads it. */
 #include "edit/output.h"
-#include <libgen.h>
 
 static FoDirective *once_pragma(FoSource *source) {
   if (!memmem(source->text, source->size, "once", 4))
@@ -45,24 +44,6 @@ const char *fo_headers_problem(const FoSource *source) {
   return source->config->in_place ? NULL : find_problem(source, seen);
 }
 
-static char *absolute(const FoSource *source) {
-  g_autofree char *base = g_canonicalize_filename(source->config->directory ?: ".", NULL);
-  return g_canonicalize_filename(source->path, base);
-}
-
-/* The path of a file from the main file's folder, which is on the output's -iquote path. */
-static char *path_from_main(const FoSource *source) {
-  g_autofree char *main_file = absolute(source->unit->main);
-  g_autofree char *file = absolute(source);
-  size_t common = 0;
-  for (size_t i = 0; main_file[i] && main_file[i] == file[i]; i++)
-    common = file[i] == '/' ? i + 1 : common;
-  GString *path = g_string_new(NULL);
-  for (const char *c = main_file + common; (c = strchr(c, '/')); c++)
-    g_string_append(path, "../");
-  return g_string_free(g_string_append(path, file + common), FALSE);
-}
-
 /* Compilers warn of unused static definitions only in the main file. */
 static FoText *written_out(FoEditor *editor, const FoInclude *include) {
   FoText *text = fo_text_new(editor);
@@ -81,30 +62,32 @@ static FoText *written_out(FoEditor *editor, const FoInclude *include) {
   return text;
 }
 
-/* Whether an #include "NAME" finds another file once it stands in the main file. */
-static bool depends_on_folder(const FoSource *header, const FoToken *name) {
-  g_autofree char *file = g_strndup(name->text + 1, name->length - 2);
-  g_autofree char *header_path = absolute(header);
-  g_autofree char *main_path = absolute(header->unit->main);
-  g_autofree char *beside_header = g_build_filename(dirname(header_path), file, NULL);
-  g_autofree char *beside_main = g_build_filename(dirname(main_path), file, NULL);
-  return !g_str_equal(beside_header, beside_main) &&
-         (g_file_test(beside_header, G_FILE_TEST_EXISTS) ||
-          g_file_test(beside_main, G_FILE_TEST_EXISTS));
-}
-
-static void edit_include(FoEditor *editor, const FoInclude *include, GHashTable *merged) {
+static void edit_directives(FoEditor *editor, GHashTable *merged) {
   FoSource *source = editor->source;
-  const FoDirective *directive = fo_source_directive_at(source, include->offset);
-  const FoToken *name = &source->tokens[directive->first + 2];
-  if (g_hash_table_contains(merged, include->to) && must_change(include)) {
+  g_autoptr(GHashTable) replaced = g_hash_table_new(NULL, NULL);
+  FO_FOR_EACH (FoInclude, include, source->includes) {
+    if (!g_hash_table_contains(merged, include->to) || !must_change(include))
+      continue;
+    FoDirective *directive = fo_source_directive_at(source, include->offset);
+    g_hash_table_add(replaced, directive);
     fo_edit_span(editor, directive->span, FO_LAYER_MOVE,
                  include->enters ? written_out(editor, include) : fo_text_of(editor, "%s", ""));
-  } else if (source != source->unit->main && name->text[0] == '"' &&
-             depends_on_folder(source, name)) {
-    g_autofree char *path = path_from_main(include->to);
-    fo_edit_span(editor, name->span, FO_LAYER_NAME, fo_text_of(editor, "\"%s\"", path));
   }
+  const GArray *changes = fo_source_relocate(source, source->unit->main);
+  for (unsigned i = 0; i < changes->len; i++) {
+    FoRelocation change = g_array_index(changes, FoRelocation, i);
+    if (!g_hash_table_contains(replaced, fo_source_directive_at(source, change.span.begin) - 1))
+      fo_edit_span(editor, change.span, FO_LAYER_NAME, fo_text_of(editor, "%s", change.text));
+  }
+}
+
+/* Once a header is named by its path, its own #include_next would start from the top again. */
+static bool continues_chain(const FoInclude *include) {
+  const FoSource *to = include->to;
+  const FoDirective *directive = fo_source_directive_at(include->from, include->offset);
+  return include->enters && to->entries == 1 && !to->is_system &&
+         fo_token_is(&include->from->tokens[directive->first + 1], "include_next") &&
+         memmem(to->text, to->size, "include_next", 12);
 }
 
 void fo_headers_merge(FoEmitter *emitter) {
@@ -112,8 +95,7 @@ void fo_headers_merge(FoEmitter *emitter) {
   g_autoptr(GHashTable) merged = g_hash_table_new(NULL, NULL);
   g_autoptr(GPtrArray) sources = g_ptr_array_new();
   FO_FOR_EACH (FoSource, source, unit->sources)
-    if (source != unit->main && fo_edits_change(emitter->edits, source) &&
-        g_hash_table_add(merged, source))
+    if (fo_edits_change(emitter->edits, source) && g_hash_table_add(merged, source))
       g_ptr_array_add(sources, source);
   FO_FOR_EACH (FoSource, source, sources)
     FO_FOR_EACH (FoInclude, include, unit->includes)
@@ -125,7 +107,9 @@ void fo_headers_merge(FoEmitter *emitter) {
     fo_source_scan(source);
     FoEditor editor = fo_editor_new(emitter->edits, source);
     FO_FOR_EACH (FoInclude, include, source->includes)
-      edit_include(&editor, include, merged);
+      if (source != unit->main && continues_chain(include) && g_hash_table_add(merged, include->to))
+        g_ptr_array_add(sources, include->to);
+    edit_directives(&editor, merged);
     if (source != unit->main && once_pragma(source))
       fo_edit_span(&editor, once_pragma(source)->span, FO_LAYER_MOVE,
                    fo_text_of(&editor, "%s", ""));

@@ -60,6 +60,10 @@ void fo_emit_files(FoEmitter *emitter);
  * starts one. With `outermost`, before the namespaces and classes around it. */
 unsigned fo_layout_before(const FoItem *item, bool outermost);
 
+/* If the file is a module unit, includes the system's header in its global module fragment, the
+ * only place for that (C++20 [module.global.frag]), and returns true. */
+bool fo_layout_include_in_module(FoEditor *editor, const char *header);
+
 /* The white space that opens the line of `offset`. */
 const char *fo_layout_indent(const FoOutput *output, unsigned offset);
 

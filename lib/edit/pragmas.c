@@ -45,7 +45,7 @@ void fo_emit_remove_pragma(FoOutput *output, FoDirective *pragma, const char *re
 static bool needs_guard(const FoEmitter *emitter, FoSource *source, FoDirective *directive) {
   return fo_pragma_is_floating(directive) && !g_hash_table_contains(emitter->removed, directive) &&
          !source->tokens[directive->first].call &&
-         !fo_directive_depends_on_compiler(source, directive->arm);
+         !(fo_arm_questions(source, directive->arm) & FO_ASKS_IDENTITY);
 }
 
 void fo_emit_pragma_guards(FoEmitter *emitter, FoSource *source) {

@@ -20,8 +20,14 @@ void fo_explain_at(GPtrArray *diagnostics, FoSeverity severity, const char *rule
 }
 
 void fo_explain_too_deep(GPtrArray *diagnostics, const FoItem *item) {
-  fo_explain_at(
-      diagnostics, FO_ERROR, "limit", item->source, item->span.begin,
-      "this declaration nests more than %d levels of expressions and statements; split it",
-      FO_MAX_DEPTH);
+  const FoParseError *error = fo_decl_parse_error(item->decl);
+  if (error)
+    fo_explain_at(diagnostics, FO_ERROR, "round-unsupported", error->source, error->offset,
+                  "cannot apply FENV_ROUND, because Clang cannot parse '%s': %s",
+                  fo_decl_name(item->decl), error->message);
+  else
+    fo_explain_at(
+        diagnostics, FO_ERROR, "limit", item->source, item->span.begin,
+        "this declaration nests more than %d levels of expressions and statements; split it",
+        FO_MAX_DEPTH);
 }

@@ -16,7 +16,7 @@ FoReason fo_reason(const char *rule, FoNode *cause, const char *format, ...) G_G
 void fo_explain_at(GPtrArray *diagnostics, FoSeverity severity, const char *rule, FoSource *source,
                    unsigned offset, const char *format, ...) G_GNUC_PRINTF(6, 7);
 
-/* Appends the error for an item whose tree is too deep. */
+/* Appends the error for an item whose tree is too deep or, in FENV_ROUND's scope, unparsed. */
 void fo_explain_too_deep(GPtrArray *diagnostics, const FoItem *item);
 
 #endif

@@ -399,20 +399,6 @@ bool fo_fences_suffice(const FoFacts *facts, const FoRegion *region) {
   return true;
 }
 
-static FoReason find_unseen_arithmetic(const FoFacts *facts, FoNode *code) {
-  FoSource *source = code->tree->source;
-  FO_FOR_DIRECTIVES (arm, source, fo_node_span(code)) {
-    if (arm->kind >= FO_ENDIF || !arm->dead || !facts->config->gcc ||
-        !fo_directive_depends_on_compiler(source, arm))
-      continue;
-    FO_FOR_TOKENS (token, source, ((FoSpan){arm->span.end, arm->next_arm->span.begin}))
-      if (!token->in_directive && fo_token_is_one_of(token, "+ - * / += -= *= /="))
-        return (FoReason){"unoptimised", arm->span.begin,
-                          "GCC may compile this #if arm, which Clang does not see"};
-  }
-  return (FoReason){0};
-}
-
 /* Under fast-math GCC uses approximate reciprocals for vectors of float, and short formulas for
  * complex numbers. Fences around the operation do not stop that. */
 static FoReason find_approximation(const FoFacts *facts, FoNode *code) {
@@ -433,8 +419,6 @@ static FoReason find_approximation(const FoFacts *facts, FoNode *code) {
 static void fence_code(Marker *marker, FoNode *code, FoStrength strength,
                        const GPtrArray *constructs) {
   mark_code(marker, code, strength, constructs);
-  if (!marker->fencing->fallback.rule)
-    marker->fencing->fallback = find_unseen_arithmetic(marker->facts, code);
   if (!marker->fencing->fallback.rule)
     marker->fencing->fallback = find_approximation(marker->facts, code);
 }

@@ -76,7 +76,7 @@ static void add_setting(FoOutput *output, FoText *text, const FoDirective *setti
   int depth;
   const char *stack = fo_directive_stack(output->source, setting, &depth);
   bool is_guarded = setting->words && output->config->gcc &&
-                    fo_directive_depends_on_compiler(output->source, setting->arm);
+                    (fo_arm_questions(output->source, setting->arm) & FO_ASKS_IDENTITY);
   if (depth != 0)
     add_stack_pragma(text, stack, depth > 0 ? "push" : "pop");
   if (depth == 0 || (setting->words && strchr(setting->words, ',') && depth > 0)) {

@@ -298,7 +298,9 @@ FoReason fo_round_constants(const FoFacts *facts, const FoCode *code, const FoDe
         !fo_kind_is_expression(node->kind))
       continue;
     bool is_literal = node->kind == FO_FLOATING_LITERAL;
-    bool is_wanted = format_of(node).digits && (is_literal || node->is_constant ||
+    bool is_single = facts->config->single_constants && fo_node_is_implicit(node) &&
+                     node[1].kind == FO_FLOATING_LITERAL && node->type->kind == FO_TYPE_FLOAT;
+    bool is_wanted = format_of(node).digits && (is_literal || is_single || node->is_constant ||
                                                 (facts->unit->is_cxx && may_be_folded(node)));
     FoConstant constant = {node, format_of(node).suffix, .value = 0};
     if (!is_wanted || !evaluate(&evaluation, node, &constant.value)) {

@@ -13,6 +13,7 @@ typedef struct {
   bool has_failed;
   GHashTable *given; /* See fo_emit_round_support. */
   FoEdits *edits;
+  GHashTable *unseen;   /* FoDirective: arms that must not be turned on. */
   GHashTable *replaced; /* FoDirective */
   GPtrArray *remarks;
 } Lowering;
@@ -94,20 +95,29 @@ static void check_unseen(Lowering *lowering, FoSource *source, FoSpan span, bool
   if (lowering->config->in_place)
     check_calls(lowering, source, span, is_file);
   FO_FOR_DIRECTIVES (arm, source, span) {
-    if (arm->kind >= FO_ENDIF || !arm->dead ||
-        (is_file && !is_directed_at(lowering, source, arm->span.begin)) ||
-        (arm->last == arm->first + 2 && fo_token_is(&source->tokens[arm->last], "0")) ||
-        !(lowering->config->in_place ||
-          (lowering->config->gcc && fo_directive_depends_on_compiler(source, arm))))
+    if (!fo_arm_is_unseen(source, arm) || !fo_span_has_code(source, fo_arm_span(arm), ";") ||
+        (is_file && !is_directed_at(lowering, source, arm->span.begin)))
       continue;
-    FO_FOR_TOKENS (token, source, ((FoSpan){arm->span.end, arm->next_arm->span.begin}))
-      if (!token->in_directive && fo_token_is(token, ";")) {
-        refuse(lowering, source, arm->span.begin,
-               "this #if arm is off in this parse, but another build of the output may turn it "
-               "on; move it out of the pragma's scope");
-        return;
-      }
+    if (lowering->config->in_place) {
+      refuse(lowering, source, arm->span.begin,
+             "this #if arm is off in this parse, but another build of the output may turn it "
+             "on; move it out of the pragma's scope");
+      return;
+    }
+    if (!lowering->config->is_for_one_build || fo_arm_may_be_on(source, arm))
+      g_hash_table_add(lowering->unseen, arm);
   }
+}
+
+static void close_unseen_arms(Lowering *lowering, FoSource *source) {
+  FoEditor editor = fo_editor_new(lowering->edits, source);
+  FO_FOR_DIRECTIVES (arm, source, whole(source))
+    if (g_hash_table_remove(lowering->unseen, arm))
+      fo_edit_span(&editor, (FoSpan){arm->span.end, arm->span.end}, FO_LAYER_GUARD,
+                   fo_text_of(&editor,
+                              "\n#error \"this arm was off when fenv-outline applied "
+                              "FENV_ROUND; run it again with --compiler and these flags\""));
+  fo_editor_finish(&editor);
 }
 
 static void check_blocks(Lowering *lowering, const FoCode *code) {
@@ -267,6 +277,8 @@ static bool lower_step(Lowering *lowering) {
   FO_FOR_EACH (FoSource, source, unit->sources) {
     if (!lowering->has_failed && !source->is_system)
       lower_source(lowering, source);
+    if (source->tokens && state->lowered == FO_LOWERED_NOTHING)
+      close_unseen_arms(lowering, source);
     if (source->tokens && state->lowered == FO_LOWERED_CONSTANTS)
       remove_pragmas(lowering, source);
   }
@@ -297,6 +309,7 @@ FoOutcome fo_rounding_lower(FoLowering *state, const FoFacts *facts, GPtrArray *
                        facts->config,
                        diagnostics,
                        facts,
+                       .unseen = fo_arena_table(unit->arena, NULL, NULL),
                        .replaced = fo_arena_table(unit->arena, NULL, NULL),
                        .remarks = remarks};
   FO_FOR_EACH (FoSource, source, unit->sources) {

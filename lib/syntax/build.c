@@ -357,6 +357,7 @@ FoTree *fo_tree_new(const FoDecl *declaration, FoSource *source) {
   g_autoptr(GArray) sizes = g_array_new(FALSE, FALSE, sizeof(unsigned));
   Walk walk = {fo_arena_array(arena, sizeof(CXCursor)), sizes, .is_cxx = unit->is_cxx};
   add_cursor(fo_decl_cursor(declaration), clang_getNullCursor(), &walk);
+  walk.is_too_deep |= fo_decl_parse_error(declaration) != NULL;
   unsigned size = walk.is_too_deep ? 1 : sizes->len;
   FoTree *tree = FO_NEW(arena, FoTree);
   *tree = (FoTree){.unit = unit,

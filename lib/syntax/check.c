@@ -33,9 +33,9 @@ GPtrArray *fo_unit_check(FoUnit *unit, const GArray *revisions) {
     add_error(unit, errors, "Clang cannot parse it");
   for (unsigned i = 0, count = clang_getNumDiagnostics(tu); i < count; i++) {
     CXDiagnostic diagnostic = clang_getDiagnostic(tu, i);
-    if (clang_getDiagnosticSeverity(diagnostic) >= CXDiagnostic_Error) {
-      FoCompileError *error =
-          add_error(unit, errors, fo_string(unit->arena, clang_getDiagnosticSpelling(diagnostic)));
+    const char *message = fo_error_message(unit, diagnostic);
+    if (message && !g_hash_table_contains(unit->parser->tolerated, message)) {
+      FoCompileError *error = add_error(unit, errors, message);
       CXDiagnosticSet notes = clang_getChildDiagnostics(diagnostic);
       add_place(unit, revisions, diagnostic, error->places);
       for (unsigned k = 0; k < clang_getNumDiagnosticsInSet(notes); k++)

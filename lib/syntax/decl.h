@@ -79,6 +79,11 @@ FoDecl *fo_decl_cleanup(const FoDecl *variable);
 /* The file and offset of its name, or of the macro call that gives it; or NULL. */
 FoSource *fo_decl_locate(const FoDecl *decl, unsigned *offset);
 
+/* errors.c */
+
+/* Why Clang's view of the declaration, with its body, is not to be trusted; NULL if it is. */
+const FoParseError *fo_decl_parse_error(const FoDecl *decl);
+
 /* classes.c */
 
 /* Appends the FoDecl of each written destructor that runs when the variable's scope ends. */

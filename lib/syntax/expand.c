@@ -267,6 +267,13 @@ static const char *include_text(const Obstacle *obstacle) {
   unsigned start = fo_source_start(included);
   if (numbers_lines)
     append_line(text, included, start);
+  const GArray *changes = fo_source_relocate(included, source);
+  for (unsigned i = 0; i < changes->len; i++) {
+    FoRelocation change = g_array_index(changes, FoRelocation, i);
+    g_string_append_len(text, included->text + start, change.span.begin - start);
+    g_string_append(text, change.text);
+    start = change.span.end;
+  }
   g_string_append_len(text, included->text + start, included->size - start);
   g_string_append(text, fo_source_line_end(source));
   if (numbers_lines)

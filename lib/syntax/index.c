@@ -42,6 +42,10 @@ static bool holds_items(enum CXCursorKind kind) {
          kind == CXCursor_ClassTemplatePartialSpecialization;
 }
 
+static bool is_export(CXCursor cursor) {
+  return cursor.kind == CXCursor_UnexposedDecl && fo_cursor_starts_with(cursor, "export");
+}
+
 /* The text of a declaration, with the whole of the macro calls that it starts or ends in. The end
  * is only the start of such a call if the last token came through a macro argument. */
 static FoSource *locate_extent(FoUnit *unit, CXCursor cursor, FoSpan *span) {
@@ -68,6 +72,10 @@ static void add_declaration(Walk *walk, CXCursor cursor) {
   if (!source)
     return;
   Walk inner = {unit, walk->is_nested ? walk->outer_begin : span.begin, true};
+  if (is_container && is_export(cursor)) {
+    unit->has_exports = true;
+    return;
+  }
   if (is_container) {
     clang_visitChildren(cursor, visit, &inner);
     return;
@@ -75,6 +83,30 @@ static void add_declaration(Walk *walk, CXCursor cursor) {
   FoItem *item = FO_NEW(unit->arena, FoItem);
   *item = (FoItem){fo_decl_of(unit, cursor), source, span, MIN(inner.outer_begin, span.begin)};
   g_ptr_array_add(source->items, item);
+}
+
+/* libclang does not visit what `export` holds, but its indexer lists each declaration there. */
+static void add_exported(CXClientData data, const CXIdxDeclInfo *info) {
+  FoUnit *unit = data;
+  CXCursor outermost = info->cursor;
+  bool is_exported = false;
+  for (CXCursor parent;
+       clang_isDeclaration((parent = clang_getCursorLexicalParent(outermost)).kind);
+       outermost = parent) {
+    if (!holds_items(parent.kind))
+      return;
+    is_exported |= is_export(parent);
+  }
+  FoSpan outer;
+  if (is_exported && !holds_items(info->cursor.kind) && locate_extent(unit, outermost, &outer))
+    add_declaration(&(Walk){unit, outer.begin, true}, info->cursor);
+}
+
+static void add_exports(FoUnit *unit) {
+  IndexerCallbacks callbacks = {.indexDeclaration = add_exported};
+  CXIndexAction action = clang_IndexAction_create(unit->parser->index);
+  clang_indexTranslationUnit(action, unit, &callbacks, sizeof callbacks, 0, unit->tu);
+  clang_IndexAction_dispose(action);
 }
 
 static enum CXChildVisitResult visit(CXCursor cursor, CXCursor parent, void *data) {
@@ -141,6 +173,8 @@ void fo_unit_index(FoUnit *unit) {
 
   Walk walk = {unit, 0, false};
   clang_visitChildren(clang_getTranslationUnitCursor(unit->tu), visit, &walk);
+  if (unit->has_exports)
+    add_exports(unit);
   clang_getInclusions(unit->tu, mark_entering, unit);
   FO_FOR_EACH (FoSource, source, unit->sources)
     g_ptr_array_sort(source->items, compare_items);

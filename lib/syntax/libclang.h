@@ -41,6 +41,14 @@ typedef enum {
 CXTranslationUnit fo_parser_run(const FoParser *parser, FoParseMode mode, const FoDraft *draft,
                                 const GArray *overrides);
 
+/* errors.c */
+
+/* NULL if the diagnostic is no error, or one that does no harm. */
+const char *fo_error_message(FoUnit *unit, CXDiagnostic diagnostic);
+
+/* Fills the unit's list of errors. False, with some in `diagnostics`, if the parse has failed. */
+bool fo_errors_read(FoUnit *unit, FoParser *parser, GPtrArray *diagnostics);
+
 /* type.c */
 
 const FoType *fo_type_of(FoUnit *unit, CXType handle);

@@ -77,7 +77,7 @@ bool fo_macro_may_differ(FoUnit *unit, const FoMacro *macro) {
     return unit->config->in_place;
   fo_source_scan(source);
   const FoDirective *arm = fo_source_arm_at(source, offset);
-  if (unit->config->gcc && fo_directive_depends_on_compiler(source, arm))
+  if (fo_directive_depends_on_compiler(source, arm))
     return true;
   for (; arm && unit->config->in_place; arm = arm->arm)
     if (arm->opener->next_arm->kind == FO_ELSE)

@@ -2,7 +2,7 @@
 #ifndef FO_SYNTAX_MACRO_H
 #define FO_SYNTAX_MACRO_H
 
-#include "syntax/unit.h"
+#include "syntax/arms.h"
 
 /* What a macro, or one that it names, may bring about. */
 typedef enum {

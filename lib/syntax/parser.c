@@ -31,12 +31,28 @@ FoParser *fo_parser_new(const FoRequest *request, GPtrArray *diagnostics) {
   if (request->contents && !strchr(request->path, '.') && !fo_flags_find(parser->arguments, "-x"))
     g_ptr_array_add(parser->arguments, g_strdup("-xc"));
   parser->config = fo_config_resolve(request, parser->arguments);
+  parser->imitates = request->compiler && request->compiler->identity_flags;
+  parser->reads_new_code = true;
+  parser->tolerated = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+  parser->settled = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
   return parser;
+}
+
+bool fo_parser_is_overruled(FoParser *parser) {
+  if (!parser->imitates || parser->request->is_compiled_next)
+    return parser->imitates;
+  if (parser->verdict == FO_NOT_ASKED) {
+    FoCompile compile = fo_request_compile(parser->request);
+    parser->verdict = fo_command_is_valid(&compile) ? FO_ACCEPTED : FO_REJECTED;
+  }
+  return parser->verdict == FO_ACCEPTED;
 }
 
 void fo_parser_free(FoParser *parser) {
   clang_disposeIndex(parser->index);
   g_ptr_array_unref(parser->arguments);
+  g_hash_table_unref(parser->tolerated);
+  g_hash_table_unref(parser->settled);
   g_free(parser);
 }
 
@@ -46,23 +62,33 @@ static void add(GPtrArray *list, const char *argument) {
 
 static GPtrArray *command_line(const FoParser *parser, FoParseMode mode) {
   GPtrArray *line = g_ptr_array_new();
+  const FoCompiler *compiler = parser->request->compiler;
+  char **identity = compiler ? compiler->identity_flags : NULL;
+  for (char **flag = identity; flag && *flag; flag++)
+    add(line, *flag);
   bool has_openmp = false;
   FO_FOR_EACH (const char, flag, parser->arguments) {
     /* libclang does not visit the body of an OpenMP construct. */
-    if (mode == FO_PARSE_CHECK || !g_str_has_prefix(flag, "-fopenmp"))
-      add(line, flag);
-    else
+    if (mode != FO_PARSE_CHECK && g_str_has_prefix(flag, "-fopenmp"))
       has_openmp |= !g_str_equal(flag, "-fopenmp-simd");
+    else if (!g_str_equal(flag, "-w"))
+      add(line, flag);
   }
-  if (has_openmp)
+  /* GCC takes the pragmas under fast-math; Clang would reject them. */
+  if (!parser->config.clang && parser->config.fast_math)
+    add(line, "-fno-fast-math");
+  if (has_openmp && !identity)
     add(line, "-D_OPENMP=202011");
   if (mode != FO_PARSE_CHECK)
     for (size_t i = 0; i < G_N_ELEMENTS(TRANSPARENT_FENCES); i++)
       add(line, TRANSPARENT_FENCES[i]);
-  if (mode != FO_PARSE_ANALYSE)
+  if (mode != FO_PARSE_ANALYSE || parser->imitates)
     add(line, "-ferror-limit=0");
   /* Warnings are the compiler's job, and their flow analysis is costly. */
-  add(line, "-w");
+  add(line, parser->imitates ? "-Wno-everything" : "-w");
+  /* GCC may know the function, and its type, as a built-in. */
+  if (parser->imitates && !parser->config.clang)
+    add(line, "-Werror=implicit-function-declaration");
   add(line, "-fno-spell-checking");
   add(line, "-Wno-fatal-errors");
   if (parser->request->directory) {
@@ -77,6 +103,19 @@ static bool is_overridden(const GArray *overrides, const char *path) {
     if (g_str_equal(g_array_index(overrides, struct CXUnsavedFile, i).Filename, path))
       return true;
   return false;
+}
+
+/* Returns the texts that the files now point to. */
+static GPtrArray *respell_literals(const FoCompiler *compiler, GArray *files) {
+  GPtrArray *texts = g_ptr_array_new_with_free_func(g_free);
+  for (unsigned i = 0; i < files->len; i++) {
+    struct CXUnsavedFile *file = &g_array_index(files, struct CXUnsavedFile, i);
+    char *text = g_strndup(file->Contents, file->Length);
+    if (text && fo_compiler_respell_literals(compiler, text))
+      file->Contents = text;
+    g_ptr_array_add(texts, text);
+  }
+  return texts;
 }
 
 CXTranslationUnit fo_parser_run(const FoParser *parser, FoParseMode mode, const FoDraft *draft,
@@ -96,11 +135,16 @@ CXTranslationUnit fo_parser_run(const FoParser *parser, FoParseMode mode, const 
   }
   if (overrides)
     g_array_append_vals(files, overrides->data, overrides->len);
+  /* The preprocessor's text may be written out, so there the literals stay. */
+  g_autoptr(GPtrArray) texts = !parser->config.clang && mode != FO_PARSE_PREPROCESS
+                                   ? respell_literals(parser->request->compiler, files)
+                                   : NULL;
   g_autoptr(GPtrArray) line = command_line(parser, mode);
   const FoDraftFile *main_file = fo_draft_files(draft)->pdata[0];
   CXTranslationUnit tu = NULL;
   clang_parseTranslationUnit2(parser->index, main_file->path, (const char *const *)line->pdata,
                               (int)line->len, (struct CXUnsavedFile *)files->data, files->len,
-                              OPTIONS[mode], &tu);
+                              OPTIONS[mode] | (parser->imitates ? CXTranslationUnit_KeepGoing : 0),
+                              &tu);
   return tu;
 }

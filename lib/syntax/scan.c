@@ -49,20 +49,6 @@ FoDirective *fo_source_arm_at(const FoSource *source, unsigned offset) {
   return next[-1].kind == FO_IF || next[-1].kind == FO_ELSE ? next - 1 : next[-1].arm;
 }
 
-static bool arm_tests(const FoSource *source, const FoDirective *arm, const char *names) {
-  for (; arm; arm = arm->arm)
-    for (const FoDirective *test = arm->opener; test && test <= arm; test = test->next_arm)
-      for (unsigned i = test->first; i <= test->last; i++)
-        if (fo_token_is_one_of(&source->tokens[i], names))
-          return true;
-  return false;
-}
-
-bool fo_directive_depends_on_compiler(const FoSource *source, const FoDirective *arm) {
-  return arm_tests(source, arm, "__clang__ __clang_major__ __llvm__ __has_feature __has_builtin") ||
-         (arm_tests(source, arm, "__GNUC__") && arm_tests(source, arm, "< <= > >="));
-}
-
 /* The first line end in the white space `gap` that no backslash splices, or gap.end. */
 static unsigned find_line_end(const FoSource *source, FoSpan gap) {
   bool spliced = false;

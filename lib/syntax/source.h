@@ -109,9 +109,6 @@ FoDirective *fo_source_directive_at(const FoSource *source, unsigned offset);
 /* The FO_IF or FO_ELSE whose arm holds `offset`, or NULL. */
 FoDirective *fo_source_arm_at(const FoSource *source, unsigned offset);
 
-/* Whether the arm's being on or off may differ between Clang and GCC. It may be NULL. */
-bool fo_directive_depends_on_compiler(const FoSource *source, const FoDirective *arm);
-
 #define FO_FOR_DIRECTIVES(directive, source, range)                                                \
   for (FoDirective *directive = fo_source_directive_at((source), (range).begin);                   \
        directive->span.begin < (range).end; directive++)
@@ -137,6 +134,17 @@ static inline FoMacroCall *fo_macro_call_outermost(FoMacroCall *call) {
     call = call->parent;
   return call;
 }
+
+/* relocate.c */
+
+typedef struct {
+  FoSpan span;
+  const char *text;
+} FoRelocation;
+
+/* FoRelocation, by position: what keeps the source's directives finding the same files when its
+ * text stands in `host`, or in a copy of that which has its folder on the -iquote path. */
+GArray *fo_source_relocate(FoSource *source, const FoSource *host);
 
 /* lines.c */
 

@@ -2,6 +2,7 @@
 #ifndef FO_SYNTAX_TREE_H
 #define FO_SYNTAX_TREE_H
 
+#include "syntax/arms.h"
 #include "syntax/decl.h"
 
 typedef struct FoTree FoTree;
@@ -42,7 +43,7 @@ struct FoTree {
   FoSource *source; /* NULL if its text is of no interest. */
   FoNode *root;
   bool has_asm_goto; /* Its labels are not in the tree, so any asm may jump to any label. */
-  bool is_too_deep;  /* It nests deeper than FO_MAX_DEPTH, and has only its root. */
+  bool is_too_deep;  /* It nests deeper than FO_MAX_DEPTH or has a parse error: only the root. */
   /* Private to this folder. */
   void *cursors;
   GHashTable *declarations, *anchors;

@@ -125,41 +125,27 @@ static void visit_inclusion(CXFile file, CXSourceLocation *stack, unsigned depth
   }
 }
 
-static void report(FoUnit *unit, CXDiagnostic from, FoSeverity severity, GPtrArray *diagnostics) {
-  unsigned offset = 0;
-  FoSource *source = fo_unit_locate(unit, clang_getDiagnosticLocation(from), &offset);
-  FoDiagnostic *diagnostic =
-      fo_diagnostics_add(diagnostics, severity, source ? "compile-error" : "usage",
-                         source ? source->path : unit->config->path, "%s",
-                         fo_string(unit->arena, clang_getDiagnosticSpelling(from)));
-  if (source)
-    fo_source_locate(source, offset, diagnostic);
-}
-
-static bool is_error(const FoUnit *unit, CXDiagnostic diagnostic) {
-  return clang_getDiagnosticSeverity(diagnostic) >= CXDiagnostic_Error &&
-         !(unit->parser->allows_misplaced &&
-           strstr(fo_string(unit->arena, clang_getDiagnosticSpelling(diagnostic)),
-                  "can only appear at file scope"));
-}
-
-static bool report_errors(FoUnit *unit, GPtrArray *diagnostics) {
+/* Only the draft's files are parsed with their literals respelt. Returns whether one was added. */
+static bool draft_gcc_literals(FoUnit *unit) {
   bool any = false;
-  for (unsigned i = 0, count = clang_getNumDiagnostics(unit->tu); i < count; i++) {
-    CXDiagnostic diagnostic = clang_getDiagnostic(unit->tu, i);
-    if (is_error(unit, diagnostic)) {
-      report(unit, diagnostic, FO_ERROR, diagnostics);
-      CXDiagnosticSet notes = clang_getChildDiagnostics(diagnostic);
-      for (unsigned k = 0; k < MIN(clang_getNumDiagnosticsInSet(notes), 4U); k++)
-        report(unit, clang_getDiagnosticInSet(notes, k), FO_NOTE, diagnostics);
-      any = true;
+  FO_FOR_EACH (FoParseError, error, unit->errors) {
+    FoSource *source = error->source;
+    if (source->is_system || !g_str_has_prefix(error->message, "invalid suffix"))
+      continue;
+    /* The literal may come from a macro in any header. */
+    FO_FOR_EACH (FoSource, header, unit->sources) {
+      if (header->is_system || header->draft)
+        continue;
+      g_autofree char *text = g_strndup(header->text, header->size);
+      if (fo_compiler_respell_literals(unit->parser->request->compiler, text))
+        any = fo_unit_draft_file(header);
     }
-    clang_disposeDiagnostic(diagnostic);
+    break;
   }
   return any;
 }
 
-FoUnit *fo_unit_parse(const FoParser *parser, FoDraft *draft, GPtrArray *diagnostics) {
+FoUnit *fo_unit_parse(FoParser *parser, FoDraft *draft, GPtrArray *diagnostics) {
   CXTranslationUnit tu = fo_parser_run(parser, FO_PARSE_ANALYSE, draft, NULL);
   if (!tu) {
     g_autofree char *flags = g_strjoinv(" ", (char **)parser->request->flags);
@@ -178,14 +164,23 @@ FoUnit *fo_unit_parse(const FoParser *parser, FoDraft *draft, GPtrArray *diagnos
   unit->by_file = fo_arena_table(arena, NULL, NULL);
   unit->types = fo_arena_table(arena, NULL, NULL);
   unit->declarations = fo_arena_table(arena, NULL, NULL);
+  unit->questions = fo_arena_table(arena, g_str_hash, g_str_equal);
+  unit->errors = fo_arena_list(arena);
+  unit->errors_by_decl = fo_arena_table(arena, NULL, NULL);
   clang_getInclusions(tu, visit_inclusion, unit);
-  FO_FOR_EACH (FoSource, source, unit->sources)
+  FO_FOR_EACH (FoSource, source, unit->sources) {
+    if (source->draft && source->size > 0) /* With its literals as they are written. */
+      source->text = g_bytes_get_data(source->draft->text, NULL);
     source->is_system =
         source != unit->main &&
         clang_Location_isInSystemHeader(clang_getLocationForOffset(tu, source->file, source->size));
-  if (report_errors(unit, diagnostics))
-    g_clear_pointer(&unit, fo_unit_free);
-  return unit;
+  }
+  bool is_parsed = fo_errors_read(unit, parser, diagnostics);
+  if (is_parsed && !draft_gcc_literals(unit))
+    return unit;
+  fo_unit_free(unit);
+  parser->reads_new_code = is_parsed;
+  return is_parsed ? fo_unit_parse(parser, draft, diagnostics) : NULL;
 }
 
 void fo_unit_free(FoUnit *unit) {

@@ -18,7 +18,19 @@ typedef struct {
   void *index; /* libclang's. */
   GPtrArray *arguments;
   bool allows_misplaced; /* A pragma in the middle of a block is passed over, not an error. */
+  bool imitates;         /* It stands in for a named compiler other than libclang's own. */
+  bool reads_new_code;   /* The next parse sees code of the user's that no earlier one did. */
+  GHashTable *tolerated; /* The messages of the errors in code that this compiler accepts. */
+  GHashTable *settled;   /* The paths of the files whose #if arms it has confirmed. */
+  enum { FO_NOT_ASKED, FO_ACCEPTED, FO_REJECTED } verdict; /* Private. */
 } FoParser;
+
+/* A place where Clang could not parse code that the named compiler accepts. */
+typedef struct {
+  FoSource *source;
+  unsigned offset;
+  const char *message;
+} FoParseError;
 
 /* A declaration outside functions, in one of the user's files, that may hold code: a function
  * definition, a variable or a field. */
@@ -35,6 +47,7 @@ struct FoUnit {
   FoDraft *draft;
   FoSource *main;
   GPtrArray *sources; /* FoSource, in the order in which they are first read. */
+  GPtrArray *errors;  /* FoParseError. */
 
   /* Filled by fo_unit_index. */
   bool is_cxx;
@@ -46,8 +59,9 @@ struct FoUnit {
   /* Private to this folder. */
   const FoParser *parser;
   struct CXTranslationUnitImpl *tu;
-  GHashTable *by_file, *types, *declarations, *words[2];
+  GHashTable *by_file, *types, *declarations, *words[2], *questions, *errors_by_decl;
   GPtrArray *obstacles;
+  bool has_exports;
 };
 
 /* parser.c */
@@ -57,13 +71,17 @@ FoParser *fo_parser_new(const FoRequest *request, GPtrArray *diagnostics);
 void fo_parser_free(FoParser *parser);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FoParser, fo_parser_free)
 
+/* Whether Clang's errors in the user's code do not count, because the named compiler accepts it or
+ * is about to judge it. */
+bool fo_parser_is_overruled(FoParser *parser);
+
 /* unit.c */
 
 /* Puts the main file in a new draft. NULL, with an error, if it is no source file. */
 FoDraft *fo_unit_read(const FoRequest *request, GPtrArray *diagnostics);
 
 /* NULL, with the compiler's errors in `diagnostics`, if the draft does not compile. */
-FoUnit *fo_unit_parse(const FoParser *parser, FoDraft *draft, GPtrArray *diagnostics);
+FoUnit *fo_unit_parse(FoParser *parser, FoDraft *draft, GPtrArray *diagnostics);
 void fo_unit_free(FoUnit *unit);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FoUnit, fo_unit_free)
 

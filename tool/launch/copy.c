@@ -11,24 +11,33 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-char *copy_scratch_path(const Line *line, const Source *source) {
+static char *temporary_path(void) {
+  g_autofree char *unique = g_uuid_string_random();
+  return g_strdup_printf("%s/fenv-outline-%s", g_get_tmp_dir(), unique);
+}
+
+/* NULL if nothing can be put beside the output. */
+static char *path_beside_output(const Line *line, const Source *source) {
   g_autofree char *output = line_output(line, source);
   g_autofree char *folder = g_path_get_dirname(output);
-  /* A prefix map cannot name a path with '=' in it. */
-  if (strcmp(output, "-") == 0 || g_str_has_prefix(output, "/dev/") || strchr(output, '=') ||
-      access(folder, W_OK) != 0) {
-    g_autofree char *unique = g_uuid_string_random();
-    return g_strdup_printf("%s/fenv-outline-%s", g_get_tmp_dir(), unique);
-  }
+  if (strcmp(output, "-") == 0 || g_str_has_prefix(output, "/dev/") || access(folder, W_OK) != 0)
+    return NULL;
   unsigned index = (unsigned)(source - LINE_SOURCE(line, 0));
   g_autofree char *number = index && !line->suffix ? g_strdup_printf("-%u", index) : NULL;
   return g_strconcat(output[0] == '-' ? "./" : "", output, ".fenv-outline", number, NULL);
 }
 
-static char *copy_path(const Line *line, const Source *source) {
-  g_autofree char *scratch = copy_scratch_path(line, source);
+char *copy_scratch_path(const Line *line, const Source *source) {
+  g_autofree char *path = path_beside_output(line, source);
+  /* A prefix map cannot name a path with '=' in it. */
+  return path && !strchr(path, '=') ? g_steal_pointer(&path) : temporary_path();
+}
+
+/* Takes `folder`, which may be NULL. */
+static char *copy_in(char *folder, const Source *source) {
+  g_autofree char *taken = folder;
   g_autofree char *name = g_path_get_basename(source->path);
-  return g_build_filename(scratch, name, NULL);
+  return taken ? g_build_filename(taken, name, NULL) : NULL;
 }
 
 static bool some_header_quotes(const GPtrArray *read, const char *name) {
@@ -41,11 +50,28 @@ static bool some_header_quotes(const GPtrArray *read, const char *name) {
   return false;
 }
 
+/* True if a header from elsewhere asks __has_include for a name that exists in `folder`. */
+static bool would_reveal(const char *folder, const char *header) {
+  g_autoptr(GBytes) bytes = file_read(header, NULL);
+  g_autofree char *home = g_path_get_dirname(header);
+  const char *at = bytes && !file_same(home, folder) ? g_bytes_get_data(bytes, NULL) : "";
+  while ((at = strstr(at, "__has_include"))) {
+    at += strlen("__has_include") + strspn(at + strlen("__has_include"), " \t(");
+    g_autofree char *name = *at == '"' ? g_strndup(at + 1, strcspn(at + 1, "\"\n")) : NULL;
+    g_autofree char *rival = name ? g_build_filename(folder, name, NULL) : NULL;
+    if (rival && g_file_test(rival, G_FILE_TEST_IS_REGULAR))
+      return true;
+  }
+  return false;
+}
+
 /* -iquote serves the headers' #include lines too. True if it could then give one of them a file
  * beside the source in place of the one that it finds now. */
 static bool would_shadow(const char *folder, const GPtrArray *read) {
   for (unsigned i = 1; i < read->len; i++) {
     const char *header = read->pdata[i];
+    if (would_reveal(folder, header))
+      return true;
     for (const char *name = header; name; name = strchr(name, '/')) {
       name += strspn(name, "/");
       g_autofree char *rival = g_build_filename(folder, name, NULL);
@@ -141,7 +167,7 @@ static void copy_times(const Source *source) {
 bool copy_write(const Line *line, Source *source, const Task *task, GStrvBuilder *before,
                 GStrvBuilder *after, GError **error) {
   g_autofree char *folder = g_path_get_dirname(source->path);
-  source->copy = copy_path(line, source);
+  source->copy = copy_in(copy_scratch_path(line, source), source);
   g_autofree char *scratch = g_path_get_dirname(source->copy);
   crash_removes(scratch);
   crash_removes(source->copy);
@@ -154,16 +180,31 @@ bool copy_write(const Line *line, Source *source, const Task *task, GStrvBuilder
   bool pin = line->sources->len > 1 || would_shadow(folder, task->result->dependencies);
   g_autoptr(GBytes) text = pin ? pin_includes(file->after, folder) : g_bytes_ref(file->after);
   /* The last resort is for an #include of a macro, which cannot be pinned. */
-  g_strv_builder_add_many(pin ? after : before, pin ? "-idirafter" : "-iquote", folder, NULL);
+  if (!pin ||
+      g_regex_match_simple("#[ \t]*include[ \t]+\\w", g_bytes_get_data(text, NULL), G_REGEX_RAW, 0))
+    g_strv_builder_add_many(pin ? after : before, pin ? "-idirafter" : "-iquote", folder, NULL);
+  /* A compiled module refers to its source, which will be gone. */
+  if (task->compiler->kind == FO_COMPILER_CLANG && fo_command_is_module(source->path, source->x))
+    g_strv_builder_add_many(after, "-Xclang", "-fmodules-embed-all-files", NULL);
   if (!file_make_parents(source->copy, error) || !file_replace(source->copy, text, false, error))
     return false;
   copy_times(source);
   return true;
 }
 
-void copy_remove(const Line *line, const Source *source) {
-  g_autofree char *path = source->copy ? g_strdup(source->copy) : copy_path(line, source);
+static void remove_with_folder(const char *path) {
   g_autofree char *folder = g_path_get_dirname(path);
   unlink(path);
   rmdir(folder);
+}
+
+bool copy_finish(const Line *line, Source *source, bool keep, GError **error) {
+  g_autofree char *copy = g_steal_pointer(&source->copy);
+  g_autofree char *kept = keep ? copy_in(path_beside_output(line, source), source) : NULL;
+  if (g_strcmp0(copy, kept) == 0)
+    return true;
+  g_autoptr(GBytes) text = copy && kept ? file_read(copy, NULL) : NULL;
+  /* One from an earlier build would mislead. */
+  remove_with_folder(copy ? copy : kept);
+  return !text || (file_make_parents(kept, error) && file_replace(kept, text, false, error));
 }

@@ -12,8 +12,9 @@ char *copy_scratch_path(const Line *line, const Source *source);
 bool copy_write(const Line *line, Source *source, const Task *task, GStrvBuilder *before,
                 GStrvBuilder *after, GError **error);
 
-/* Removes the source's copy, or one that an earlier build kept. */
-void copy_remove(const Line *line, const Source *source);
+/* Removes the source's copy or, with `keep`, leaves it beside the output in place of any old one.
+ */
+bool copy_finish(const Line *line, Source *source, bool keep, GError **error);
 
 /* Adds flags that give the functions outlined in the copy LLVM's noimplicitfloat attribute.
  * `before` holds the flags from copy_write. */

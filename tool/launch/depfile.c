@@ -13,12 +13,19 @@ static const char *skip_blanks(const char *at) {
   }
 }
 
+/* Before a blank, backslashes are doubled, and one more keeps the blank in the name. */
 static char *read_path(const char **text) {
   GString *path = g_string_new(NULL);
   const char *at = *text;
   for (; *at && !strchr(" \t\n", *at) && !(at[0] == '\\' && at[1] == '\n'); at++) {
-    if ((at[0] == '\\' && at[1] && strchr(" \t#:", at[1])) || (at[0] == '$' && at[1] == '$'))
+    size_t slashes = strspn(at, "\\");
+    if (slashes % 2 == 1 && (at[slashes] == ' ' || at[slashes] == '\t')) {
+      g_string_append_len(path, at, (gssize)(slashes / 2));
+      at += slashes;
+    } else if ((at[0] == '\\' && (at[1] == '#' || at[1] == ':')) ||
+               (at[0] == '$' && at[1] == '$')) {
       at++;
+    }
     g_string_append_c(path, *at);
   }
   *text = at;
@@ -41,8 +48,12 @@ Depfile *depfile_parse(const char *text) {
   return depfile;
 }
 
+static GBytes *read_regular(const char *path) {
+  return g_file_test(path, G_FILE_TEST_IS_REGULAR) ? file_read(path, NULL) : NULL;
+}
+
 Depfile *depfile_read(const char *path) {
-  g_autoptr(GBytes) text = g_file_test(path, G_FILE_TEST_IS_REGULAR) ? file_read(path, NULL) : NULL;
+  g_autoptr(GBytes) text = read_regular(path);
   return text ? depfile_parse(g_bytes_get_data(text, NULL)) : NULL;
 }
 
@@ -88,14 +99,21 @@ void depfile_drop_system_headers(Depfile *depfile, const Line *line, const Sourc
   }
 }
 
-bool depfile_restore(Depfile *depfile, const Line *line, const Source *source,
-                     const GPtrArray *read) {
+/* Clang writes each backslash in a name as a slash. */
+static bool is_with_slashes(const char *listed, const char *path) {
+  g_autofree char *changed = g_strdelimit(g_strdup(path), "\\", '/');
+  return strcmp(listed, changed) == 0;
+}
+
+/* False if the depfile is not about the source's copy. */
+static bool name_original(Depfile *depfile, const Line *line, const Source *source,
+                          const GPtrArray *read) {
   g_autoptr(GHashTable) listed = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
   g_autofree char *copy = path_resolve(NULL, source->copy);
   bool found = false;
   for (unsigned i = depfile->paths->len; i-- > 0;) {
     char *resolved = path_resolve(NULL, depfile->paths->pdata[i]);
-    if (strcmp(resolved, copy) == 0) {
+    if (strcmp(resolved, copy) == 0 || is_with_slashes(depfile->paths->pdata[i], source->copy)) {
       found = true;
       g_ptr_array_remove_index(depfile->paths, i);
     }
@@ -114,15 +132,17 @@ bool depfile_restore(Depfile *depfile, const Line *line, const Source *source,
 
 static void append_path(GString *text, const char *path) {
   for (; *path; path++) {
+    if (*path == '\\' && g_ascii_isspace(path[strspn(path, "\\")]))
+      g_string_append_c(text, '\\');
     if (strchr(" \t#$", *path))
       g_string_append_c(text, *path == '$' ? '$' : '\\');
     g_string_append_c(text, *path);
   }
 }
 
-bool depfile_write(const Depfile *depfile, const Line *line, const GPtrArray *extra,
-                   const char *path, GError **error) {
-  GString *text = g_string_new(depfile->targets);
+static void append_rules(GString *text, const Depfile *depfile, const Line *line,
+                         const GPtrArray *extra) {
+  g_string_append(text, depfile->targets);
   g_autoptr(GString) phony = g_string_new(NULL);
   g_string_append_c(text, ':');
   unsigned own = depfile->paths->len;
@@ -135,7 +155,47 @@ bool depfile_write(const Depfile *depfile, const Line *line, const GPtrArray *ex
     }
   }
   g_string_append_c(text, '\n');
-  g_string_append(text, line->phony_targets ? phony->str : depfile->rest);
+  /* With modules, GCC adds rules of other kinds. */
+  bool only_phony = line->phony_targets && !strstr(depfile->rest, "++");
+  g_string_append(text, only_phony ? phony->str : depfile->rest);
+}
+
+bool depfile_write(const Depfile *depfile, const Line *line, const GPtrArray *extra,
+                   const char *path, GError **error) {
+  GString *text = g_string_new(NULL);
+  append_rules(text, depfile, line, extra);
   g_autoptr(GBytes) bytes = g_string_free_to_bytes(text);
   return file_replace(path, bytes, false, error);
+}
+
+/* The start of the first rule that names `copy`. Those of other compiles may stand before it. */
+static const char *find_rule(const char *text, const char *copy) {
+  g_autoptr(GString) name = g_string_new(NULL);
+  append_path(name, g_str_has_prefix(copy, "./") ? copy + 2 : copy);
+  const char *at = strstr(text, name->str);
+  while (at && at > text && (at[-1] != '\n' || (at - 1 > text && at[-2] == '\\')))
+    at--;
+  return at ? at : text;
+}
+
+bool depfile_restore(const Line *line, const Source *source, const GPtrArray *read,
+                     const GPtrArray *extra, Run *run, GError **error) {
+  g_autofree char *path = line_depfile(line, source);
+  bool is_printed = g_strcmp0(path, "-") == 0 || g_strcmp0(path, "/dev/stdout") == 0;
+  g_autoptr(GBytes) old = is_printed ? g_bytes_ref(run->out) : path ? read_regular(path) : NULL;
+  if (!old)
+    return true;
+  const char *start = g_bytes_get_data(old, NULL);
+  const char *rule = find_rule(start, source->copy);
+  g_autoptr(Depfile) depfile = depfile_parse(rule);
+  if (!depfile || !name_original(depfile, line, source, read))
+    return true;
+  GString *text = g_string_new_len(start, rule - start);
+  append_rules(text, depfile, line, extra);
+  g_autoptr(GBytes) bytes = g_string_free_to_bytes(text);
+  if (!is_printed)
+    return file_replace(path, bytes, false, error);
+  g_bytes_unref(run->out);
+  run->out = g_steal_pointer(&bytes);
+  return true;
 }

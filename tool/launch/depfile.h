@@ -19,10 +19,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Depfile, depfile_free)
 /* Makes a list from -MD into one from -MMD. In doubt, a header stays. */
 void depfile_drop_system_headers(Depfile *depfile, const Line *line, const Source *source);
 
-/* Names `source` in place of its copy, and adds the user's files among `read`, whose text may be in
- * the copy. False if the depfile is not about that copy. */
-bool depfile_restore(Depfile *depfile, const Line *line, const Source *source,
-                     const GPtrArray *read);
+/* Makes the depfile that `run` wrote or printed name `source` in place of its copy. Adds `extra`,
+ * and the user's files among `read`, whose text may be in the copy. */
+bool depfile_restore(const Line *line, const Source *source, const GPtrArray *read,
+                     const GPtrArray *extra, Run *run, GError **error);
 
 /* Writes it, with the paths in `extra` added. */
 bool depfile_write(const Depfile *depfile, const Line *line, const GPtrArray *extra,

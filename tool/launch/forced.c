@@ -16,8 +16,7 @@ static bool next_argument(const char *const **rest, FoArgument *argument, const 
     return false;
   bool front_end = strcmp(argument->name, "-Xclang") == 0;
   const char *name = front_end ? argument->value : argument->name;
-  bool is_text = strcmp(name, "-include") == 0 || g_str_has_prefix(name, "--include=") ||
-                 strcmp(name, "--include") == 0;
+  bool is_text = strcmp(name, "-include") == 0;
   *header = NULL;
   FoArgument file = *argument;
   if ((is_text || strcmp(name, "-include-pch") == 0) &&

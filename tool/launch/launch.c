@@ -1,6 +1,6 @@
-/* --launch. A source that mentions a pragma is rewritten and then compiled. Any other is compiled
- * as it is, and only if one of its headers then turns out to mention a pragma is it parsed. So
- * libclang is never loaded for most files. */
+/* --launch. A source that mentions a pragma, itself or in its nearest headers, is rewritten and
+ * then compiled. Any other is compiled as it is, and only if a further header then turns out to
+ * mention a pragma is it parsed. So libclang is never loaded for most files. */
 #include "launch/launch.h"
 
 #include "console.h"
@@ -8,6 +8,7 @@
 #include "files.h"
 #include "launch/copy.h"
 #include "launch/forced.h"
+#include "launch/fragment.h"
 #include "launch/plain.h"
 #include "launch/scan.h"
 
@@ -21,13 +22,23 @@ typedef struct {
   Workshop *workshop; /* NULL until something is parsed; so is `report`. */
   FoReport *report;
   GPtrArray *jobs;
-  Task **tasks; /* By source. NULL for one that is compiled as it is. */
+  GHashTable *clean; /* The paths of the files that have been found to hold no pragma. */
+  Task **tasks;      /* By source. NULL for one that is compiled as it is. */
 } Launch;
 
 static int show(const Run *run) {
   console_out(g_bytes_get_data(run->out, NULL), g_bytes_get_size(run->out));
   console_err(g_bytes_get_data(run->err, NULL), g_bytes_get_size(run->err));
   return run->status;
+}
+
+static Task *run_job(const Launch *launch, const Job *job, const Source *source, bool lint) {
+  if (launch->line->input)
+    lseek(STDIN_FILENO, 0, SEEK_SET);
+  Task *task = task_run(launch->workshop, job, lint);
+  if (job->contents)
+    forced_correct_lines(job->contents, source, task->diagnostics);
+  return task;
 }
 
 static Task *run_task(Launch *launch, const Source *source, bool lint, GError **error) {
@@ -43,13 +54,9 @@ static Task *run_task(Launch *launch, const Source *source, bool lint, GError **
     job->contents = forced_move_into_source(launch->line, source, &launch->for_copies.arguments);
   job->flags = line_flags(&launch->for_copies, source);
   job_apply_options(job, launch->options, NULL);
+  job->is_compiled_next = !launch->options->verify;
   g_ptr_array_add(launch->jobs, job);
-  if (launch->line->input)
-    lseek(STDIN_FILENO, 0, SEEK_SET);
-  Task *task = task_run(launch->workshop, job, lint);
-  if (job->contents)
-    forced_correct_lines(job->contents, source, task->diagnostics);
-  return task;
+  return run_job(launch, job, source, lint);
 }
 
 /* Findings do not fail the build. A file that does not parse is left to the compiler. */
@@ -93,7 +100,7 @@ static bool check_headers(Launch *launch, const Source *source, bool *suspect, G
       launch->plain && launch->plain->complete ? launch->plain->dependencies : NULL;
   g_autoptr(Depfile) asked = ok && !listed ? scan_list_dependencies(line, source) : NULL;
   if (listed || asked)
-    *suspect = scan_dependencies(listed ? listed : asked);
+    *suspect = scan_dependencies(listed ? listed : asked, launch->clean);
   else
     *suspect = !launch->plain || launch->plain->run->status == 0;
   if (launch->plain && *suspect)
@@ -104,7 +111,7 @@ static bool check_headers(Launch *launch, const Source *source, bool *suspect, G
 
 static bool rewrite_source(Launch *launch, unsigned index, GError **error) {
   const Source *source = LINE_SOURCE(launch->line, index);
-  bool suspect = scan_source(launch->line, source);
+  bool suspect = scan_source(launch->line, source, launch->clean);
   if (!suspect && !check_headers(launch, source, &suspect, error))
     return false;
   if (!suspect)
@@ -117,11 +124,19 @@ static bool rewrite_source(Launch *launch, unsigned index, GError **error) {
       !scan_preprocessed(launch->line, source))
     return true;
   const FoFile *file = task->usable ? task->result->files->pdata[0] : NULL;
-  if (file)
+  if (file && g_bytes_equal(file->before, file->after))
     task_report(task, launch->report);
-  if (!file || !g_bytes_equal(file->before, file->after))
+  else
     launch->tasks[index] = g_steal_pointer(&task);
   return true;
+}
+
+/* A complaint about the pragmas does not count, as the rewrite hides or replaces them. */
+static bool is_wrong_as_written(const Launch *launch) {
+  const Run *run = launch->plain->run;
+  return run->status != 0 &&
+         !g_regex_match_simple("-Werror(=|,-W)unknown-pragmas", g_bytes_get_data(run->err, NULL),
+                               G_REGEX_RAW, 0);
 }
 
 /* If the source is simply wrong, the compiler says so best. Otherwise the build must stop, because
@@ -134,7 +149,7 @@ static int refuse(Launch *launch, const Task *task, GError **error) {
   }
   if (!try_plain(launch, true, error))
     return STATUS_ERROR;
-  if (launch->plain->run->status != 0 && !task->verified)
+  if (is_wrong_as_written(launch) && !task->verified)
     return show(launch->plain->run);
   fo_diagnostics_add(task->diagnostics, FO_ERROR, "compile-error", task->job->path,
                      "it has floating-point pragmas but could not be rewritten, so it is not "
@@ -143,23 +158,17 @@ static int refuse(Launch *launch, const Task *task, GError **error) {
   return task->status;
 }
 
-static bool restore_depfiles(const Launch *launch, GError **error) {
+static bool restore_names(const Launch *launch, Run *run, GError **error) {
   const Line *line = launch->line;
   const GPtrArray *extra = launch->options->extra_deps;
   for (unsigned i = 0; i < line->sources->len; i++) {
     const Source *source = LINE_SOURCE(line, i);
-    if (!source->copy) {
-      if (!plain_extend_depfile(line, source, extra, error))
-        return false;
-      continue;
-    }
-    g_autofree char *path = line_depfile(line, source);
-    g_autoptr(Depfile) depfile = path ? depfile_read(path) : NULL;
-    if (depfile && depfile_restore(depfile, line, source, launch->tasks[i]->result->dependencies) &&
-        !depfile_write(depfile, line, extra, path, error))
+    if (source->copy ? !depfile_restore(line, source, launch->tasks[i]->result->dependencies, extra,
+                                        run, error)
+                     : !plain_extend_depfile(line, source, extra, error))
       return false;
   }
-  return true;
+  return fragment_restore(line, error);
 }
 
 static Run *compile_copies(Launch *launch, GError **error) {
@@ -180,24 +189,77 @@ static Run *compile_copies(Launch *launch, GError **error) {
   g_autoptr(Run) run =
       line_compile(line, (const char *const *)before, (const char *const *)after, false, error);
   /* Also after a failure: a depfile that names a removed copy would stop Make. */
-  return run && restore_depfiles(launch, error) ? g_steal_pointer(&run) : NULL;
+  return run && restore_names(launch, run, error) ? g_steal_pointer(&run) : NULL;
 }
 
-static int compile_rewritten(Launch *launch, GError **error) {
+static bool finish_copies(const Launch *launch, GError **error) {
+  const Line *line = launch->line;
+  bool ok = true;
+  for (unsigned i = 0; i < line->sources->len; i++)
+    ok &=
+        copy_finish(line, LINE_SOURCE(line, i), launch->options->keep_rewritten, ok ? error : NULL);
+  return ok;
+}
+
+static Run *try_copies(Launch *launch, GError **error) {
   interrupts_hold();
   g_autoptr(Run) run = compile_copies(launch, error);
-  for (unsigned i = 0; i < launch->line->sources->len && !launch->options->keep_rewritten; i++)
-    copy_remove(launch->line, LINE_SOURCE(launch->line, i));
+  bool ok = finish_copies(launch, run ? error : NULL);
   interrupts_release();
-  return run ? show(run) : STATUS_ERROR;
+  return ok ? g_steal_pointer(&run) : NULL;
+}
+
+static int conclude(Launch *launch, const Run *run) {
+  for (unsigned i = 0; i < launch->line->sources->len; i++)
+    if (launch->tasks[i])
+      task_report(launch->tasks[i], launch->report);
+  return show(run);
+}
+
+/* Returns a task that has failed, or NULL. */
+static const Task *rewrite_again(Launch *launch, bool last_resort) {
+  for (unsigned i = 0; i < launch->line->sources->len; i++) {
+    if (!launch->tasks[i])
+      continue;
+    Job *job = (Job *)launch->tasks[i]->job;
+    job->is_compiled_next = false;
+    job->last_resort = last_resort;
+    task_free(launch->tasks[i]);
+    launch->tasks[i] = run_job(launch, job, LINE_SOURCE(launch->line, i), false);
+    if (!launch->tasks[i]->usable)
+      return launch->tasks[i];
+  }
+  return NULL;
+}
+
+/* What compiles without the launcher must compile with it. So if the copies do not, they are made
+ * again: first with the library's own checks, and then with only the optimiser turned off. */
+static int compile_rewritten(Launch *launch, GError **error) {
+  g_autoptr(Run) first = try_copies(launch, error);
+  if (!first)
+    return STATUS_ERROR;
+  if (first->status == 0 || first->status > 128)
+    return conclude(launch, first);
+  if (!try_plain(launch, true, error))
+    return STATUS_ERROR;
+  if (is_wrong_as_written(launch))
+    return show(launch->plain->run);
+  for (int round = 0; round < 2; round++) {
+    const Task *failed = rewrite_again(launch, round == 1);
+    if (failed) {
+      show(first);
+      return refuse(launch, failed, error);
+    }
+    g_autoptr(Run) run = try_copies(launch, error);
+    if (!run || run->status == 0)
+      return run ? conclude(launch, run) : STATUS_ERROR;
+  }
+  return show(first);
 }
 
 static int compile_as_written(Launch *launch, GError **error) {
   const Line *line = launch->line;
-  /* A copy from an earlier build would mislead. */
-  for (unsigned i = 0; i < line->sources->len && launch->options->keep_rewritten; i++)
-    copy_remove(line, LINE_SOURCE(line, i));
-  if (!try_plain(launch, false, error) ||
+  if (!finish_copies(launch, error) || !try_plain(launch, false, error) ||
       !plain_accept(launch->plain, line, launch->options->extra_deps, error))
     return STATUS_ERROR;
   return show(launch->plain->run);
@@ -226,6 +288,7 @@ static void launch_clear(Launch *launch) {
   if (launch->for_copies.arguments != launch->line->arguments)
     g_free(launch->for_copies.arguments);
   g_ptr_array_unref(launch->jobs);
+  g_hash_table_unref(launch->clean);
   g_clear_pointer(&launch->report, fo_report_free);
   g_clear_pointer(&launch->workshop, workshop_free);
   g_clear_pointer(&launch->plain, plain_free);
@@ -244,6 +307,7 @@ int launch_run(const Options *options) {
       .line = line,
       .for_copies = *line,
       .jobs = g_ptr_array_new_with_free_func((GDestroyNotify)job_free),
+      .clean = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
       .tasks = g_new0(Task *, line->sources->len),
   };
   crash_working_on(LINE_SOURCE(line, 0)->path);

@@ -24,16 +24,18 @@ static void read_dependency_flag(Line *line, const FoArgument *argument) {
     line->depfile_kind = DEPFILE_USER_HEADERS;
   else if (strstr(name, "-MD"))
     line->depfile_kind = DEPFILE_ALL_HEADERS;
-  if (strcmp(name, "-MF") == 0 || g_str_has_suffix(name, "MD,"))
+  if (strstr(name, "-MF") || g_str_has_suffix(name, "MD,"))
     line->depfile = argument->value;
   line->phony_targets |= g_str_has_suffix(name, "-MP");
 }
 
 static void read_stage(Line *line, const FoArgument *argument) {
-  bool assembly = strcmp(argument->name, "-S") == 0 || strcmp(argument->name, "--assemble") == 0;
+  bool assembly = strcmp(argument->name, "-S") == 0;
   bool ir = g_strv_contains((const char *const *)line->arguments, "-emit-llvm");
   if (assembly)
     line->suffix = ir ? ".ll" : ".s";
+  else if (strcmp(argument->name, "--precompile") == 0)
+    line->suffix = ".pcm";
   else if (!line->suffix)
     line->suffix = ir ? ".bc" : ".o";
 }
@@ -51,6 +53,8 @@ static bool read_arguments(Line *line) {
       read_stage(line, &argument);
     else if (argument.kind == FO_ARGUMENT_DEPENDENCY)
       read_dependency_flag(line, &argument);
+    else if (strcmp(argument.name, "-MJ") == 0)
+      line->fragment = argument.value;
     else if (strcmp(argument.name, "-x") == 0)
       x = strcmp(argument.value, "none") == 0 ? NULL : argument.value;
     else if (argument.kind == FO_ARGUMENT_INPUT &&
@@ -96,6 +100,8 @@ Line *line_read(const Options *options) {
   line->compiler = line->prefix[driver];
   line->sources = g_array_new(FALSE, FALSE, sizeof(Source));
   line->arguments = fo_command_expand(options->command + driver + 1, NULL, NULL);
+  const char *asked = g_getenv("DEPENDENCIES_OUTPUT") ?: g_getenv("SUNPRO_DEPENDENCIES");
+  line->shared_depfile = asked ? g_strndup(asked, strcspn(asked, " ")) : NULL;
   return read_arguments(line) && keep_input(line) ? g_steal_pointer(&line) : NULL;
 }
 
@@ -106,6 +112,7 @@ void line_free(Line *line) {
   g_strfreev(line->prefix);
   g_strfreev(line->arguments);
   g_bytes_unref(line->input);
+  g_free(line->shared_depfile);
   g_free(line);
 }
 
@@ -141,7 +148,7 @@ void line_remove_outputs(const Line *line) {
 
 char *line_depfile(const Line *line, const Source *source) {
   if (line->depfile_kind == DEPFILE_NONE)
-    return NULL;
+    return g_strdup(line->shared_depfile);
   if (line->depfile)
     return g_strdup(line->depfile);
   g_autofree char *name = g_path_get_basename(source->path);
@@ -160,9 +167,7 @@ GStrv line_flags(const Line *line, const Source *source) {
   g_autoptr(GStrvBuilder) flags = g_strv_builder_new();
   const char *const *rest = (const char *const *)line->arguments;
   for (FoArgument argument; fo_argument_next(&rest, &argument);) {
-    bool bears = argument.kind == FO_ARGUMENT_TOOLCHAIN || argument.kind == FO_ARGUMENT_TARGET ||
-                 argument.kind == FO_ARGUMENT_LANGUAGE || argument.kind == FO_ARGUMENT_OTHER;
-    if (bears && strcmp(argument.name, "-x") != 0 && !is_separator(&argument))
+    if (fo_argument_bears_on_source(&argument) && strcmp(argument.name, "-x") != 0)
       fo_argument_copy(&argument, flags);
   }
   if (source->x)

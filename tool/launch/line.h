@@ -26,6 +26,8 @@ typedef struct {
   GBytes *input;                /* Standard input, if it is a source. */
   const char *output, *depfile; /* As given, or NULL. */
   const char *suffix;           /* Of the output if it is not linked, such as ".o"; else NULL. */
+  const char *fragment;         /* The file of -MJ, or NULL. */
+  char *shared_depfile;         /* One that the environment asks GCC to append to, or NULL. */
   DepfileKind depfile_kind;
   bool phony_targets; /* -MP */
 } Line;

@@ -41,7 +41,10 @@ static void compile_and_list(Plain *plain, const Line *line, GError **error) {
 
 Plain *plain_compile(const Line *line, GError **error) {
   g_autoptr(Plain) plain = g_new0(Plain, 1);
-  if (line->sources->len == 1)
+  /* Such a list is not ours to read and change; the headers are then asked for on the side. */
+  bool is_out_of_reach = line->shared_depfile || g_strcmp0(line->depfile, "-") == 0 ||
+                         (line->depfile && g_str_has_prefix(line->depfile, "/dev/"));
+  if (line->sources->len == 1 && !is_out_of_reach)
     compile_and_list(plain, line, error);
   else
     plain->run = line_compile(line, NULL, NULL, false, error);
@@ -67,7 +70,8 @@ void plain_withdraw(Plain *plain, const Line *line) {
 
 bool plain_extend_depfile(const Line *line, const Source *source, const GPtrArray *extra_deps,
                           GError **error) {
-  g_autofree char *path = extra_deps->len ? line_depfile(line, source) : NULL;
+  g_autofree char *path =
+      extra_deps->len && !line->shared_depfile ? line_depfile(line, source) : NULL;
   g_autoptr(Depfile) depfile = path ? depfile_read(path) : NULL;
   return !depfile || depfile_write(depfile, line, extra_deps, path, error);
 }

@@ -46,10 +46,10 @@ static bool code_may_hold_pragma(const char *text, size_t size) {
 }
 
 /* This runs for every header of every compile, so it makes the fewest calls and reuses `buffer`. */
-static bool file_may_hold_pragma(const char *path, GString *buffer) {
+static bool read_whole(const char *path, GString *buffer) {
   int fd = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
   if (fd < 0)
-    return true;
+    return false;
   struct stat file;
   bool whole = fstat(fd, &file) == 0 && !S_ISFIFO(file.st_mode) && file.st_size < INT_MAX;
   if (whole) {
@@ -57,24 +57,99 @@ static bool file_may_hold_pragma(const char *path, GString *buffer) {
     whole = read(fd, buffer->str, buffer->len) == file.st_size;
   }
   close(fd);
-  return !whole || code_may_hold_pragma(buffer->str, buffer->len);
+  return whole;
 }
 
-bool scan_source(const Line *line, const Source *source) {
+/* A source that turns out to have regions only after it has been compiled costs two compiles. So
+ * the nearest headers are searched beforehand, with no regard for #if or macros. A wrong guess
+ * costs only time. */
+enum { MAX_GUESSES = 300 };
+
+typedef struct {
+  GPtrArray *folders, *queue; /* The queue holds paths at which a file exists. */
+  GHashTable *names;
+  unsigned guesses;
+} Guess;
+
+static bool try_path(Guess *guess, const char *folder, const char *name) {
+  g_autofree char *path = fo_command_path(strcmp(folder, ".") ? folder : NULL, name);
+  if (guess->guesses++ >= MAX_GUESSES || access(path, F_OK) != 0)
+    return false;
+  g_ptr_array_add(guess->queue, g_steal_pointer(&path));
+  return true;
+}
+
+static void queue_includes(Guess *guess, const char *path, const char *text) {
+  g_autofree char *home = g_path_get_dirname(path);
+  for (const char *at = text; guess->guesses < MAX_GUESSES && (at = strchr(at, '#'));) {
+    at += 1 + strspn(at + 1, " \t");
+    if (!g_str_has_prefix(at, "include"))
+      continue;
+    at += strlen("include") + strspn(at + strlen("include"), " \t");
+    if (*at != '"' && *at != '<')
+      continue;
+    char *name = g_strndup(at + 1, strcspn(at + 1, "\">\n"));
+    bool found =
+        !g_hash_table_add(guess->names, name) || (*at == '"' && try_path(guess, home, name));
+    for (unsigned i = 0; !found && i < guess->folders->len; i++)
+      found = try_path(guess, guess->folders->pdata[i], name);
+  }
+}
+
+static GPtrArray *include_folders(const Line *line) {
+  static const char *const flags[] = {"-I", "-iquote", "-isystem", "-idirafter", NULL};
+  GPtrArray *folders = g_ptr_array_new();
+  const char *const *rest = (const char *const *)line->arguments;
+  for (FoArgument argument; fo_argument_next(&rest, &argument);)
+    if (g_strv_contains(flags, argument.name))
+      g_ptr_array_add(folders, (char *)argument.value);
+  return folders;
+}
+
+static bool near_header_may_hold_pragma(const Line *line, const char *path, GString *text,
+                                        GHashTable *clean) {
+  g_autoptr(GPtrArray) folders = include_folders(line);
+  g_autoptr(GPtrArray) queue = g_ptr_array_new_with_free_func(g_free);
+  g_autoptr(GHashTable) names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+  Guess guess = {folders, queue, names, 0};
+  queue_includes(&guess, path, text->str);
+  for (unsigned i = 0; i < queue->len; i++) {
+    path = queue->pdata[i];
+    if (!read_whole(path, text))
+      continue;
+    if (code_may_hold_pragma(text->str, text->len))
+      return true;
+    g_hash_table_add(clean, g_strdup(path));
+    queue_includes(&guess, path, text->str);
+  }
+  return false;
+}
+
+static bool own_text_may_hold_pragma(const Line *line, const Source *source, GString *text) {
   g_autofree char *flags = g_strjoinv(" ", line->arguments);
-  if (fo_text_may_hold_pragma(flags, strlen(flags)))
-    return true;
   if (strcmp(source->path, "-") == 0)
-    return code_may_hold_pragma(g_bytes_get_data(line->input, NULL), g_bytes_get_size(line->input));
-  g_autoptr(GString) buffer = g_string_new(NULL);
-  return file_may_hold_pragma(source->path, buffer);
+    g_string_append_len(text, g_bytes_get_data(line->input, NULL),
+                        (gssize)g_bytes_get_size(line->input));
+  else if (!read_whole(source->path, text))
+    return true;
+  return fo_text_may_hold_pragma(flags, strlen(flags)) ||
+         code_may_hold_pragma(text->str, text->len);
 }
 
-bool scan_dependencies(const Depfile *depfile) {
-  g_autoptr(GString) buffer = g_string_new(NULL);
+bool scan_source(const Line *line, const Source *source, GHashTable *clean) {
+  g_autoptr(GString) text = g_string_new(NULL);
+  if (own_text_may_hold_pragma(line, source, text))
+    return true;
+  g_hash_table_add(clean, g_strdup(source->path));
+  return near_header_may_hold_pragma(line, source->path, text, clean);
+}
+
+bool scan_dependencies(const Depfile *depfile, GHashTable *clean) {
+  g_autoptr(GString) text = g_string_new(NULL);
   for (unsigned i = 0; i < depfile->paths->len; i++) {
     const char *path = depfile->paths->pdata[i];
-    if (strcmp(path, "-") != 0 && file_may_hold_pragma(path, buffer))
+    if (!g_hash_table_contains(clean, path) &&
+        (!read_whole(path, text) || code_may_hold_pragma(text->str, text->len)))
       return true;
   }
   return false;
@@ -87,22 +162,12 @@ Depfile *scan_list_dependencies(const Line *line, const Source *source) {
   return run && run->status == 0 ? depfile_parse(g_bytes_get_data(run->out, NULL)) : NULL;
 }
 
-static bool has_pragma_line(const Run *run) {
-  const char *text = g_bytes_get_data(run->out, NULL);
-  for (const char *at = text; (at = strstr(at, "#pragma")); at++)
-    if (fo_text_may_hold_pragma(at, strcspn(at, "\n")))
-      return true;
-  return false;
-}
-
 bool scan_preprocessed(const Line *line, const Source *source) {
+  g_autoptr(GString) text = g_string_new(NULL);
   if (source_is_preprocessed(source))
-    return scan_source(line, source);
-  g_autoptr(Run) plain = line_query(line, source, (const char *const[]){"-E", NULL});
-  if (!plain || plain->status != 0 || has_pragma_line(plain))
-    return true;
-  /* A pragma under #ifdef __clang__ counts for GCC too. Headers may object to the pretence. */
-  g_autoptr(Run) as_clang =
-      line_query(line, source, (const char *const[]){"-E", "-D__clang__=1", NULL});
-  return !as_clang || has_pragma_line(as_clang);
+    return own_text_may_hold_pragma(line, source, text);
+  g_auto(GStrv) flags = line_flags(line, source);
+  GBytes *input = strcmp(source->path, "-") == 0 ? line->input : NULL;
+  return fo_command_find_pragmas(
+      &(FoCompile){line->compiler, (const char *const *)flags, NULL, source->path, input});
 }

@@ -4,11 +4,12 @@
 
 #include "launch/depfile.h"
 
-/* Looks at the source's own text and at the command line. */
-bool scan_source(const Line *line, const Source *source);
+/* Looks at the command line, the source's text, and the headers that are easily found. `clean`
+ * collects the paths of files with no pragma, so that none is read twice. */
+bool scan_source(const Line *line, const Source *source, GHashTable *clean);
 
 /* Looks at the files in a list of dependencies. */
-bool scan_dependencies(const Depfile *depfile);
+bool scan_dependencies(const Depfile *depfile, GHashTable *clean);
 
 /* Has the compiler list the source's headers. NULL if it cannot. */
 Depfile *scan_list_dependencies(const Line *line, const Source *source);

@@ -1,0 +1,225 @@
+/* Strict code that the tool cannot read: what Clang could not parse, and #if arms that are off.
+ * If the compiler will meet it, the optimiser is turned off there; if it may, the user is told. */
+#include "driver/driver.h"
+#include "facts/library.h"
+#include "syntax/macro.h"
+
+typedef struct {
+  FoRun *run;
+  const FoPragmas *pragmas;
+  FoEditor editor;
+} Unseen;
+
+static bool is_strict_at(const FoPragmas *pragmas, const FoSource *source, unsigned offset) {
+  return fo_state_is_strict(fo_pragmas_file_state(pragmas, source, offset));
+}
+
+/* Code that Clang could not parse. */
+
+static void add_word(FoUnit *unit, GHashTable *words, char *word) {
+  const FoMacro *macro = fo_macro_named(unit, word);
+  if (g_hash_table_add(words, word) && macro)
+    FO_FOR_EACH (const char, part, macro->body)
+      add_word(unit, words, g_strdup(part));
+}
+
+static void add_words(GHashTable *words, const FoItem *item) {
+  char quote = 0;
+  size_t length = 0;
+  for (const char *word = item->source->text + item->span.begin;
+       (word = fo_next_word(word + length, item->source->text + item->span.end, &quote, &length));)
+    add_word(item->source->unit, words, g_strndup(word, length));
+}
+
+/* The items that are strict, and those that such code may call, as far as names tell. */
+static GHashTable *reached_items(const FoFacts *facts) {
+  GHashTable *reached = fo_arena_table(facts->unit->arena, NULL, NULL);
+  g_autoptr(GHashTable) words = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+  for (unsigned count = G_MAXUINT; count != g_hash_table_size(reached);) {
+    count = g_hash_table_size(reached);
+    FO_FOR_EACH (FoSource, source, facts->unit->sources)
+      for (unsigned i = source->items->len; i-- > 0;) {
+        FoItem *item = source->items->pdata[i];
+        const char *name = fo_decl_name(item->decl);
+        if ((fo_pragmas_concern(facts->pragmas, item) || g_hash_table_contains(words, name) ||
+             g_str_has_prefix(name, "operator")) &&
+            g_hash_table_add(reached, item))
+          add_words(words, item);
+      }
+  }
+  return reached;
+}
+
+static void protect_unparsed(Unseen *unseen, const FoItem *item) {
+  const FoParseError *error = fo_decl_parse_error(item->decl);
+  if (!error || !fo_kind_is_function(item->decl->kind) || !fo_decl_is(item->decl, FO_IS_DEFINITION))
+    return;
+  fo_source_scan(item->source);
+  fo_fallback_item(unseen->run, &unseen->editor, item);
+  g_autofree char *cause = g_strdup_printf("Clang cannot parse it (%s)", error->message);
+  fo_fallback_explain(item->source, fo_decl_name(item->decl),
+                      (FoReason){"unoptimised", error->offset, cause},
+                      unseen->run->result->diagnostics);
+}
+
+/* The text between the items on either side of `offset`. */
+static FoSpan gap_around(const FoSource *source, unsigned offset) {
+  FoSpan gap = {0, source->size};
+  FO_FOR_EACH (FoItem, item, source->items)
+    if (item->span.end <= offset)
+      gap.begin = item->span.end;
+    else
+      gap.end = MIN(gap.end, item->span.begin);
+  return gap;
+}
+
+static bool may_hold_function(const FoSource *source, FoSpan span) {
+  FO_FOR_TOKENS (token, source, span)
+    if (!token->in_directive && token > source->tokens && fo_token_is(token, "{") &&
+        fo_token_is_one_of(token - 1, ") ; const noexcept override try"))
+      return true;
+  return false;
+}
+
+/* Whether Clang may have dropped a strict function whole, as it recovered from the error. */
+static bool may_have_lost_code(const FoPragmas *pragmas, const FoParseError *error) {
+  FoSource *source = error->source;
+  if (source->is_system)
+    return source->unit->main->items->len == 0 && fo_pragmas_any_strict(pragmas) &&
+           may_hold_function(source->unit->main, (FoSpan){0, source->unit->main->size});
+  const FoItem *item = fo_source_item_at(source, error->offset);
+  if (item && fo_kind_is_function(item->decl->kind))
+    return false;
+  fo_source_scan(source);
+  FoSpan gap = item ? item->span : gap_around(source, error->offset);
+  return (is_strict_at(pragmas, source, gap.begin) || fo_pragmas_strict_within(source, gap)) &&
+         (may_hold_function(source, gap) ||
+          (!item && source->tokens[fo_source_token_at(source, error->offset)].call));
+}
+
+/* Arms that are off. */
+
+static bool computes(const FoSource *source, FoSpan span) {
+  FO_FOR_TOKENS (token, source, span) {
+    if (token->in_directive || !token->is_word || !fo_token_is(token + 1, "("))
+      continue;
+    g_autofree char *name = g_strndup(token->text, token->length);
+    if (fo_role_computes(fo_library_role(name)))
+      return true;
+  }
+  return fo_span_has_code(source, span, "+ - * / += -= *= /=");
+}
+
+static bool holds_strict_pragma(FoSource *source, FoSpan span) {
+  FO_FOR_DIRECTIVES (directive, source, span) {
+    FoDirective live = *directive;
+    live.dead = false;
+    if (directive->dead && fo_pragma_is_floating(&live) &&
+        fo_state_is_strict(fo_pragma_apply(&live, (FoState){0})))
+      return true;
+  }
+  return false;
+}
+
+/* Whether a pragma opens a block of the item that is still open at `offset`. */
+static bool is_in_region(const FoItem *item, unsigned offset) {
+  FoSource *source = item->source;
+  int depth = 0;
+  for (unsigned i = fo_source_token_at(source, offset);
+       i-- > 0 && source->tokens[i].span.begin >= item->span.begin;) {
+    const FoToken *token = &source->tokens[i];
+    if (token->dead || token->in_directive)
+      continue;
+    depth += fo_token_is(token, "}") - fo_token_is(token, "{");
+    if (depth < 0 && fo_state_is_strict(fo_pragmas_block_state(source, i, (FoState){0}, NULL)))
+      return true;
+    depth = MAX(depth, 0);
+  }
+  return false;
+}
+
+/* What the arm holds that this run should have protected, or NULL. */
+static const char *what_is_missed(const Unseen *unseen, const FoItem *item,
+                                  const FoDirective *arm) {
+  FoSource *source = unseen->editor.source;
+  FoSpan span = fo_arm_span(arm);
+  FoSpan group = {arm->opener->span.begin, arm->closer->span.end};
+  bool is_strict =
+      is_strict_at(unseen->pragmas, source, span.begin) ||
+      (item && fo_pragmas_concern(unseen->pragmas, item) && is_in_region(item, span.begin));
+  if (is_strict)
+    return computes(source, span) && (item || may_hold_function(source, span)) ? "strict arithmetic"
+                                                                               : NULL;
+  /* Another arm may hold the same pragma in the spelling of this compiler. */
+  return holds_strict_pragma(source, span) &&
+                 (fo_span_has_code(source, span, NULL) || !fo_pragmas_strict_within(source, group))
+             ? "a floating-point pragma"
+             : NULL;
+}
+
+/* The tool's own groups test macros of its runtime, or close an arm with #error. */
+static bool is_own(const FoSource *source, const FoDirective *arm) {
+  FoSpan test = arm->opener->span;
+  return memmem(source->text + test.begin, test.end - test.begin, " FENV_", 6) ||
+         (arm[1].first == arm->last + 1 && fo_token_is(&source->tokens[arm[1].first + 1], "error"));
+}
+
+static void protect_arm(Unseen *unseen, const FoDirective *arm) {
+  FoSource *source = unseen->editor.source;
+  bool differs = fo_directive_depends_on_compiler(source, arm);
+  if ((source->config->is_for_one_build && !differs) || is_own(source, arm))
+    return;
+  const FoItem *item = fo_source_item_at(source, arm->span.begin);
+  const char *missed = what_is_missed(unseen, item, arm);
+  GPtrArray *diagnostics = unseen->run->result->diagnostics;
+  bool can_protect = missed && differs && source->config->gcc && !fo_headers_problem(source);
+  if (can_protect && item && fo_kind_is_function(item->decl->kind)) {
+    fo_fallback_item(unseen->run, &unseen->editor, item);
+    fo_fallback_explain(source, fo_decl_name(item->decl),
+                        (FoReason){"unoptimised", arm->span.begin,
+                                   "GCC may compile this #if arm, which Clang does not see"},
+                        diagnostics);
+  } else if (missed) {
+    if (can_protect && !item && may_hold_function(source, fo_arm_span(arm)))
+      fo_fallback_span(&unseen->editor, fo_arm_span(arm));
+    fo_explain_at(diagnostics, FO_WARNING, "unseen-code", source, arm->span.begin,
+                  "this #if arm holds %s but is off in this parse, so it is not rewritten; for a "
+                  "build that turns it on, run again with that build's flags and --compiler",
+                  missed);
+  }
+}
+
+static bool may_hold_strict_code(const FoPragmas *pragmas, FoSource *source) {
+  return fo_text_may_hold_pragma(source->text, source->size) || is_strict_at(pragmas, source, 0) ||
+         is_strict_at(pragmas, source, source->size);
+}
+
+bool fo_unseen_is_bounded(const FoFacts *facts, GPtrArray *diagnostics) {
+  FO_FOR_EACH (FoParseError, error, facts->unit->errors)
+    if (may_have_lost_code(facts->pragmas, error)) {
+      fo_explain_at(diagnostics, FO_ERROR, "compile-error", error->source, error->offset, "%s",
+                    error->message);
+      return false;
+    }
+  return true;
+}
+
+void fo_unseen_protect(FoRun *run, const FoFacts *facts, FoEmitter *emitter) {
+  FoUnit *unit = facts->unit;
+  GHashTable *reached = unit->errors->len > 0 ? reached_items(facts) : NULL;
+  FO_FOR_EACH (FoSource, source, unit->sources) {
+    if (source->is_system)
+      continue;
+    Unseen unseen = {run, facts->pragmas, fo_editor_new(emitter->edits, source)};
+    FO_FOR_EACH (FoItem, item, source->items)
+      if (reached && g_hash_table_contains(reached, item))
+        protect_unparsed(&unseen, item);
+    if (may_hold_strict_code(facts->pragmas, source)) {
+      fo_source_scan(source);
+      FO_FOR_DIRECTIVES (arm, source, ((FoSpan){0, source->size}))
+        if (fo_arm_is_unseen(source, arm) && arm->closer)
+          protect_arm(&unseen, arm);
+    }
+    fo_editor_finish(&unseen.editor);
+  }
+}

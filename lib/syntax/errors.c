@@ -1,0 +1,111 @@
+/* Sorts libclang's errors. The user's compiler has the last word: if it accepts the source, an
+ * error only marks code that Clang could not parse, such as a nested function. */
+#include "syntax/libclang.h"
+
+static void report(FoUnit *unit, CXDiagnostic from, FoSeverity severity, GPtrArray *diagnostics) {
+  unsigned offset = 0;
+  FoSource *source = fo_unit_locate(unit, clang_getDiagnosticLocation(from), &offset);
+  FoDiagnostic *diagnostic =
+      fo_diagnostics_add(diagnostics, severity, source ? "compile-error" : "usage",
+                         source ? source->path : unit->config->path, "%s",
+                         fo_string(unit->arena, clang_getDiagnosticSpelling(from)));
+  if (source)
+    fo_source_locate(source, offset, diagnostic);
+}
+
+static void report_with_notes(FoUnit *unit, CXDiagnostic error, GPtrArray *diagnostics) {
+  report(unit, error, FO_ERROR, diagnostics);
+  CXDiagnosticSet notes = clang_getChildDiagnostics(error);
+  for (unsigned i = 0; i < MIN(clang_getNumDiagnosticsInSet(notes), 4U); i++)
+    report(unit, clang_getDiagnosticInSet(notes, i), FO_NOTE, diagnostics);
+}
+
+const char *fo_error_message(FoUnit *unit, CXDiagnostic diagnostic) {
+  if (clang_getDiagnosticSeverity(diagnostic) < CXDiagnostic_Error)
+    return NULL;
+  const char *message = fo_string(unit->arena, clang_getDiagnosticSpelling(diagnostic));
+  bool is_harmless =
+      (unit->parser->allows_misplaced && strstr(message, "can only appear at file scope")) ||
+      /* LLVM's <omp.h> defines variants of this, which clash in a parse without -fopenmp. */
+      strstr(message, "'omp_is_initial_device'") ||
+      /* Both compilers know the type of such a function. */
+      (unit->parser->imitates && strstr(message, "library function"));
+  return is_harmless ? NULL : message;
+}
+
+static void add_place(FoUnit *unit, CXDiagnostic diagnostic, const char *message) {
+  FoParseError *error = FO_NEW(unit->arena, FoParseError);
+  error->message = message;
+  error->source = fo_unit_locate(unit, clang_getDiagnosticLocation(diagnostic), &error->offset);
+  if (error->source)
+    g_ptr_array_add(unit->errors, error);
+}
+
+/* An error in a template also spoils the code that instantiates it. */
+static void add_places(FoUnit *unit, CXDiagnostic error, const char *message) {
+  add_place(unit, error, message);
+  CXDiagnosticSet notes = clang_getChildDiagnostics(error);
+  for (unsigned i = 0; i < clang_getNumDiagnosticsInSet(notes); i++) {
+    CXDiagnostic note = clang_getDiagnosticInSet(notes, i);
+    if (g_str_has_suffix(fo_string(unit->arena, clang_getDiagnosticSpelling(note)), "ed here") &&
+        strstr(fo_string(unit->arena, clang_getDiagnosticSpelling(note)), " requ"))
+      add_place(unit, note, message);
+  }
+}
+
+bool fo_errors_read(FoUnit *unit, FoParser *parser, GPtrArray *diagnostics) {
+  bool has_new = false;
+  for (unsigned i = 0, count = clang_getNumDiagnostics(unit->tu); i < count; i++) {
+    CXDiagnostic diagnostic = clang_getDiagnostic(unit->tu, i);
+    const char *message = fo_error_message(unit, diagnostic);
+    bool is_not_ours = parser->reads_new_code ||
+                       clang_Location_isInSystemHeader(clang_getDiagnosticLocation(diagnostic));
+    if (message && is_not_ours && fo_parser_is_overruled(parser))
+      g_hash_table_add(parser->tolerated, g_strdup(message));
+    if (message && g_hash_table_contains(parser->tolerated, message)) {
+      add_places(unit, diagnostic, message);
+    } else if (message) {
+      report_with_notes(unit, diagnostic, diagnostics);
+      has_new = true;
+    }
+    clang_disposeDiagnostic(diagnostic);
+  }
+  parser->reads_new_code = false;
+  return !has_new;
+}
+
+static enum CXChildVisitResult find_invalid(CXCursor cursor, CXCursor parent, void *data) {
+  (void)parent;
+  (void)data;
+  return clang_isInvalidDeclaration(clang_getCursorReferenced(cursor)) ? CXChildVisit_Break
+                                                                       : CXChildVisit_Recurse;
+}
+
+/* Clang says nothing more of code that uses a declaration that it has rejected. */
+static bool uses_rejected_code(FoUnit *unit, CXCursor cursor) {
+  return clang_isInvalidDeclaration(cursor) || clang_visitChildren(cursor, find_invalid, NULL) ||
+         strstr(fo_cursor_print(unit->arena, cursor, true), "<recovery-expr>");
+}
+
+static const FoParseError *find_error(FoUnit *unit, CXCursor cursor) {
+  CXSourceRange extent = clang_getCursorExtent(cursor);
+  FoSpan span;
+  FoSource *source = fo_unit_locate(unit, clang_getRangeStart(extent), &span.begin);
+  fo_unit_locate(unit, clang_getRangeEnd(extent), &span.end);
+  FO_FOR_EACH (FoParseError, error, unit->errors)
+    if (error->source == source && span.begin <= error->offset && error->offset <= span.end)
+      return error;
+  if (!source || !uses_rejected_code(unit, cursor))
+    return NULL;
+  FoParseError *error = FO_NEW(unit->arena, FoParseError);
+  *error = (FoParseError){source, span.begin, "it uses a declaration that Clang rejects"};
+  return error;
+}
+
+const FoParseError *fo_decl_parse_error(const FoDecl *decl) {
+  FoUnit *unit = decl->unit;
+  if (unit->errors->len > 0 && !g_hash_table_contains(unit->errors_by_decl, decl))
+    g_hash_table_insert(unit->errors_by_decl, (FoDecl *)decl,
+                        (FoParseError *)find_error(unit, fo_decl_cursor(decl)));
+  return g_hash_table_lookup(unit->errors_by_decl, decl);
+}
