@@ -22,8 +22,8 @@ const char *fo_rounding_name(FoRounding mode) {
 }
 
 /* A comparison is exact, and a conversion to an integer truncates. */
-static bool rounds(const FoNode *node) {
-  FoOperation operation = fo_operation_of(node);
+bool fo_modes_rounds(const FoNode *node) {
+  FoOperation operation = fo_operation_written(node);
   return operation == FO_CONVERSION ? fo_type_is_floating(node->type)
                                     : fo_operation_is_real(operation) && operation != FO_COMPARISON;
 }
@@ -87,7 +87,7 @@ static void find_own(FoSummaries *summaries, const FoNode *node, FoDemand *deman
     demand->is_apart |= fo_kind_is_statement(node->kind);
   if (node->is_unevaluated || node->is_constant)
     return;
-  if (rounds(node) || converts_unseen(node))
+  if (fo_modes_rounds(node) || converts_unseen(node))
     demand->own = demand->scope;
   else if (fo_conversions_is_dependent(node))
     demand->own = dependent_mode(summaries, node, demand->scope);

@@ -37,6 +37,9 @@ typedef struct {
 FoRounding fo_rounding_named(const char *name);
 const char *fo_rounding_name(FoRounding mode);
 
+/* Whether the node is an operation whose result depends on the mode, at run time or before. */
+bool fo_modes_rounds(const FoNode *node);
+
 /* One FoDemand for each node of the code's tree, in the same order. */
 FoDemand *fo_modes_find(FoSummaries *summaries, const FoCode *code);
 

@@ -78,9 +78,7 @@ static FoOperation conversion(const FoNode *node) {
   return is_exact ? FO_EXACT_CONVERSION : FO_CONVERSION;
 }
 
-static FoOperation classify(const FoNode *node) {
-  if (node->is_unevaluated || node->is_constant)
-    return FO_NO_OPERATION;
+FoOperation fo_operation_written(const FoNode *node) {
   if (fo_dependent_operator(node).sign)
     return FO_NO_OPERATION;
   if (fo_node_is_cast(node))
@@ -102,7 +100,9 @@ static FoOperation classify(const FoNode *node) {
 /* Every stage asks, and types are slow to get, so the node keeps the answer. */
 FoOperation fo_operation_of(const FoNode *node) {
   if (!node->operation)
-    ((FoNode *)node)->operation = 1 + classify(node);
+    ((FoNode *)node)->operation =
+        1 +
+        (node->is_unevaluated || node->is_constant ? FO_NO_OPERATION : fo_operation_written(node));
   return node->operation - 1;
 }
 

@@ -17,6 +17,9 @@ typedef enum {
 /* Calls are not operations: see callees.h. */
 FoOperation fo_operation_of(const FoNode *node);
 
+/* Likewise, even if the node is evaluated during translation, or never. */
+FoOperation fo_operation_written(const FoNode *node);
+
 static inline bool fo_operation_is_real(FoOperation operation) {
   return operation != FO_NO_OPERATION && operation != FO_EXACT_CONVERSION;
 }

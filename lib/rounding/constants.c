@@ -259,17 +259,8 @@ static bool may_be_folded(const FoNode *node) {
 }
 
 static bool would_round(const FoFacts *facts, const FoNode *node, FoRounding scope) {
-  if (node->kind == FO_CALL_EXPR)
-    return fo_modes_of_call(facts->summaries, node, scope) == scope;
-  if (!fo_type_is_floating(node->type) || node->size == 1)
-    return false;
-  const FoType *from = fo_node_last_child(node)->type;
-  if (node->kind == FO_BINARY_OPERATOR)
-    return node->op != FO_OP_COMMA;
-  return (fo_node_is_implicit(node) || node->kind == FO_C_CAST_EXPR ||
-          node->kind == FO_STATIC_CAST_EXPR || node->kind == FO_FUNCTIONAL_CAST_EXPR) &&
-         fo_type_precision(from) > fo_type_precision(node->type) &&
-         !fo_operation_literal(node, &(double){0});
+  return node->kind == FO_CALL_EXPR ? fo_modes_of_call(facts->summaries, node, scope) == scope
+                                    : fo_modes_rounds(node);
 }
 
 /* `(real)0.1` has a value for each type that `real` may stand for. */

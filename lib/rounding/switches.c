@@ -234,7 +234,7 @@ static void place_alone(Placer *placer, FoNode *statement, FoRounding outside) {
 
 /* A compound literal lasts as long as its block (C17 6.5.2.5), and a temporary as long as its full
  * expression. A number that is bound to a reference is one too, and may come back from the call. */
-bool fo_round_makes_object(const FoNode *value) {
+static bool makes_object(const FoNode *value) {
   FO_FOR_SUBTREE (part, (FoNode *)value) {
     bool is_made = part->kind == FO_CALL_EXPR || part->kind == FO_INIT_LIST_EXPR;
     if (part->is_unevaluated || fo_conversions_is_dependent(part))
@@ -249,13 +249,11 @@ bool fo_round_makes_object(const FoNode *value) {
   return false;
 }
 
-const FoType *fo_round_kept_type(const FoNode *value) {
+/* Whether a variable for the value can be declared at the start of the scope. */
+static bool has_plain_type(const FoNode *value) {
   const FoType *type = value->type;
-  bool is_pointer = type->kind == FO_TYPE_POINTER && !fo_type_is_variable(type) &&
-                    !fo_type_is_function(fo_type_inner(type));
-  bool is_named = (is_number(value) && !fo_type_is_dependent(type) && type->kind != FO_TYPE_ENUM) ||
-                  (is_pointer && !strpbrk(fo_type_spelling(type->bare), "(["));
-  return is_named ? type : NULL;
+  return is_scalar(value) && !fo_type_is_dependent(type) && type->kind != FO_TYPE_ENUM &&
+         !strpbrk(fo_type_spelling(type->bare), "([");
 }
 
 static FoSwitchKind expression_kind(const FoNode *node) {
@@ -263,13 +261,13 @@ static FoSwitchKind expression_kind(const FoNode *node) {
     return FO_SWITCH_EFFECT;
   if (is_lvalue(node))
     return FO_SWITCH_ADDRESS;
-  return fo_round_makes_object(node) && fo_round_kept_type(node) ? FO_SWITCH_KEPT : FO_SWITCH_VALUE;
+  return makes_object(node) && has_plain_type(node) ? FO_SWITCH_KEPT : FO_SWITCH_VALUE;
 }
 
 static void switch_expression(Placer *placer, FoNode *node, FoRounding from, FoRounding to) {
   FoSwitchKind kind = expression_kind(node);
   bool is_in_block = kind == FO_SWITCH_VALUE || kind == FO_SWITCH_ADDRESS;
-  if ((is_in_block && fo_round_makes_object(node)) ||
+  if ((is_in_block && makes_object(node)) ||
       (kind == FO_SWITCH_VALUE && node->tree->unit->is_cxx && !is_scalar(node)))
     fail(placer, node,
          "this operand needs another mode than the rest of its expression, and makes a temporary "
@@ -383,9 +381,12 @@ static void find_scopes(Placer *placer, FoNode *node, unsigned depth, bool is_co
   if (!is_covered && starts_scope(placer, node)) {
     FoArena *arena = node->tree->arena;
     placer->scope = FO_NEW(arena, FoRoundScope);
-    *placer->scope =
-        (FoRoundScope){node,    demand_of(placer, node).follows_openmp,  is_constexpr(placer, node),
-                       depth++, fo_arena_array(arena, sizeof(FoSwitch)), fo_arena_list(arena)};
+    *placer->scope = (FoRoundScope){.node = node,
+                                    .forks = demand_of(placer, node).follows_openmp,
+                                    .is_constexpr = is_constexpr(placer, node),
+                                    .depth = depth++,
+                                    .switches = fo_arena_array(arena, sizeof(FoSwitch)),
+                                    .numbers = fo_arena_list(arena)};
     placer->jumps = fo_arena_list(arena);
     g_ptr_array_add(placer->plan.scopes, placer->scope);
     place_alone(placer, node, FO_DYNAMIC);

@@ -40,12 +40,6 @@ typedef struct {
 
 FoRoundPlan fo_round_plan(const FoCode *code, const FoDemand *demands);
 
-/* Whether the expression makes an object that a block around it would end too soon. */
-bool fo_round_makes_object(const FoNode *value);
-
-/* The value's type, if a variable of it can be declared at the start of the scope; else NULL. */
-const FoType *fo_round_kept_type(const FoNode *value);
-
 /* Whether the statement is a block that can start and end in a direction. */
 bool fo_round_is_directed_block(const FoNode *node, const FoDemand *demands);
 
