@@ -94,7 +94,8 @@ static FoWide end_step(Evaluation *evaluation, Format format, const volatile FoW
 
 /* The compiler spells DBL_MAX and its kin in decimal, but they stand for exact values. */
 static bool is_predefined(const FoNode *literal, const char *spelling) {
-  static const char *const TYPES[] = {"FLT", "DBL", "LDBL", "FLT16", "FLT128"};
+  static const char *const TYPES[] = {"FLT",    "DBL",   "LDBL",   "FLT16", "FLT32",
+                                      "FLT32X", "FLT64", "FLT64X", "FLT128"};
   static const char *const LIMITS[] = {"MAX", "MIN", "EPSILON", "DENORM_MIN", "NORM_MAX"};
   for (size_t i = 0; i < G_N_ELEMENTS(TYPES) && fo_node_is_predefined(literal); i++)
     for (size_t k = 0; k < G_N_ELEMENTS(LIMITS); k++) {

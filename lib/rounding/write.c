@@ -220,6 +220,9 @@ void fo_round_wrap(FoEditor *editor, FoNode *first, FoNode *last, const char *de
 static const char *type_name(const FoType *type) {
   if (type->kind == FO_TYPE_ATOMIC)
     type = fo_type_inner(type);
+  /* To GCC, _Float64 is a type of its own. */
+  if (strstr(fo_type_spelling(type), "_Float"))
+    return fo_type_spelling(fo_type_unqualified(type));
   return fo_conversions_typedef(type) ?: fo_type_spelling(type->bare);
 }
 

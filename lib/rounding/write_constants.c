@@ -49,12 +49,23 @@ static const char *literal(FoUnit *unit, FoWide value, const char *suffix, int p
                          isinf(size) ? "" : suffix);
 }
 
+/* Clang reads GCC's 0.1f64 with another suffix, and the type must stay what it was. */
+static const char *suffix_of(const FoConstant *constant) {
+  const char *text = fo_round_text(constant->node);
+  if (constant->node->kind == FO_FLOATING_LITERAL && !isinf(constant->value) &&
+      (g_ascii_isdigit(*text) || *text == '.'))
+    for (const char *at = text; (at = strpbrk(at, "fF")); at++)
+      if (fo_is_one_of(at + 1, "32 32x 64 64x 128"))
+        return at;
+  return constant->suffix;
+}
+
 void fo_emit_constant(FoEditor *editor, const FoConstant *constant) {
   FoNode *node = constant->node;
   FoUnit *unit = node->tree->unit;
   const char *type = constant->type;
-  const char *value =
-      literal(unit, constant->value, constant->suffix, type ? 53 : fo_type_precision(node->type));
+  const char *value = literal(unit, constant->value, suffix_of(constant),
+                              type ? 53 : fo_type_precision(node->type));
   if (type)
     value = fo_arena_printf(unit->arena, "(%s)(sizeof(%s) < sizeof(double) ? %s : %s)", type, type,
                             literal(unit, constant->narrow, "", 53), value);
