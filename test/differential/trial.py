@@ -210,9 +210,11 @@ class OracleTrial(Trial):
     def stages(self):
         self.configuration = ["-DOTHER"] * (len(self.program.cases[0].lines) % 2)
         units = self.program.write_original(self.folder)
-        for compiler in (self.setup.oracle, self.setup.compiler):
-            self.run("generator", compiler.command(self.program), *self.program.flags, "-w",
-                     *self.configuration, "-isystem", "system", "-fsyntax-only", *units)
+        for compiler, flags in ((self.setup.oracle, []),
+                                (self.setup.compiler, self.program.gcc_flags)):
+            self.run("generator", compiler.command(self.program), *self.program.flags, *flags,
+                     "-Werror=implicit-function-declaration", *self.configuration, "-isystem",
+                     "system", "-fsyntax-only", *units)
         second = self.run_reference(self.setup.compiler, "-frounding-math", "-fsignaling-nans",
                                     "-ffp-contract=off", "-fno-sanitize-recover=all",
                                     "-fsanitize=address,undefined,float-cast-overflow")

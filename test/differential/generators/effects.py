@@ -81,8 +81,8 @@ def generic_selection(c):
 @STATEMENTS.add("complex", weight=8, when=lambda c: is_c(c) and not c.c89)
 def complex_sum(c):
     """Compilers differ in how they multiply and divide, so this only adds."""
-    # Some C libraries define CMPLX for GCC alone, so libclang does not see it.
-    c.gcc_flags.add("-DHAS_CMPLX")
+    if c.dialect != "c99":  # Some C libraries define C11's CMPLX for GCC alone.
+        c.gcc_flags.add("-DHAS_CMPLX")
     c.shared += ["#include <complex.h>", "#if !defined CMPLX && !defined HAS_CMPLX\n"
                  "#define CMPLX(x, y) __builtin_complex((double)(x), (double)(y))\n#endif"]
     name = c.local("z")

@@ -79,13 +79,13 @@ def result_type(c):
 
 
 @contextmanager
-def scalar_host(c, direction="FE_DYNAMIC", templates=True, **placement):
+def scalar_host(c, direction="FE_DYNAMIC", **placement):
     """A function of two floating values, a small count and a mode. It ends by showing its
     variables."""
     first, second = c.pick(TYPES), c.pick(TYPES)
     parameters = f"{first} p, {second} q, int n, int mode"
     result, part = result_type(c)
-    with definition(c, result, parameters, templates and first, **placement) as callee:
+    with definition(c, result, parameters, first, **placement) as callee:
         c.declare(in_reference(f"SCOPE({direction}) ") + "unsigned seen = (unsigned)(n + mode);")
         results_at = len(c.lines)
         c.declare("double s = q, t = p;")
@@ -103,11 +103,11 @@ def scalar_host(c, direction="FE_DYNAMIC", templates=True, **placement):
     entry(c, f"{callee}({', '.join(arguments)}, in->n, in->mode){part}", "throw" in c.jumped)
 
 
-def formula_host(c, direction="FE_DYNAMIC", templates=True, **placement):
+def formula_host(c, direction="FE_DYNAMIC", **placement):
     """A function that only returns. Variables and calls around a formula can hide a fault."""
     kind = c.pick(TYPES)
     parameters = f"{kind} p, {kind} q, int n"
-    with definition(c, c.pick([kind, *TYPES]), parameters, templates and kind, **placement) as name:
+    with definition(c, c.pick([kind, *TYPES]), parameters, kind, **placement) as name:
         vars(c.scope).update(values=["p", "q"], integers=["n"], direction=direction)
         c.line(in_reference(f"SCOPE({direction}) ") + f"return {real(c)};")
     entry(c, f"{name}({INPUTS[kind]}[0], {INPUTS[kind]}[1], in->n)")

@@ -86,7 +86,7 @@ def local_names(c):
     c.declare(f"typedef {c.pick(TYPES)} {name}_t; enum {{ {name}_size = 3 }};")
     c.declare(f"{name}_t {name} = {real(c)};")
     c.scope.places.append(name)
-    c.scope.values.append(f"(({name}_t){name}_size)")
+    c.scope.values.append(f"(({name}_t){wrapped('INTEGER', name + '_size')})")
 
 
 @DECLARATIONS.add("captures", weight=2, when=lambda c: is_c(c) and is_modern(c))
@@ -184,7 +184,7 @@ def configured_matrix(c):
     kind = c.configured_type(*c.random.sample(["float", "double"], 2))
     c.declare(f"{kind} {name}[{size}][{size}] = {{{{1, 2}}, {{3, 7}}}};")
     c.scope.places += [f"{name}[1][1]", f"{name}[{size} - 1][0]"]
-    c.scope.values.append(f"((double)sizeof {name})")
+    c.scope.values.append(f"((double){wrapped('INTEGER', 'sizeof ' + name)})")
 
 
 for feature in ("captures", "initializers", "places"):
