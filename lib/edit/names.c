@@ -69,16 +69,21 @@ const char *fo_name_local(FoOutput *output, const char *wish) {
   return name;
 }
 
-bool fo_name_is_hidden(FoOutput *output, FoDecl *declaration) {
+/* How many declarations in the function have the name, apart from members. */
+static unsigned count_declarations(FoOutput *output, const char *name) {
   if (!output->locals) {
     output->locals = fo_arena_table(output->arena, g_str_hash, g_str_equal);
     FO_FOR_SUBTREE (node, output->tree->root)
-      if (node->kind == FO_VAR_DECL || node->kind == FO_PARAM_DECL ||
-          node->kind == FO_TYPEDEF_DECL || node->kind == FO_ENUM_CONSTANT_DECL)
-        g_hash_table_add(output->locals, (char *)fo_node_name(node));
+      if (fo_kind_is_declaration(node->kind) && node->kind != FO_FIELD_DECL)
+        g_hash_table_insert(output->locals, (char *)fo_node_name(node),
+                            GUINT_TO_POINTER(count_declarations(output, fo_node_name(node)) + 1));
   }
+  return GPOINTER_TO_UINT(g_hash_table_lookup(output->locals, name));
+}
+
+bool fo_name_is_hidden(FoOutput *output, FoDecl *declaration) {
   return !fo_tree_find(output->tree, declaration) &&
-         g_hash_table_contains(output->locals, fo_decl_name(declaration));
+         count_declarations(output, fo_decl_name(declaration)) > 0;
 }
 
 /* A header's names reach files that this unit does not show. */
@@ -89,14 +94,10 @@ const char *fo_name_hoisted(FoOutput *output, const FoNode *declaration) {
     return fo_name_global(output, fo_arena_printf(output->arena, "%s_fenv_type", host));
   const char *name = fo_node_name(declaration);
   bool is_at_file_scope = declaration < output->function->body;
-  bool is_unique = output->source == unit->main &&
+  bool is_unique = output->source == unit->main && count_declarations(output, name) == 1 &&
                    !g_hash_table_contains(output->emitter->names, name) &&
                    fo_unit_count_word(unit, name) ==
                        GPOINTER_TO_UINT(g_hash_table_lookup(function_words(output), name));
-  FO_FOR_SUBTREE (other, output->tree->root)
-    if (is_unique && other != declaration && other->kind != FO_FIELD_DECL &&
-        fo_kind_is_declaration(other->kind))
-      is_unique = !g_str_equal(fo_node_name(other), name);
   if (is_at_file_scope || is_unique)
     return take(output, name);
   return fo_name_global(output, fo_arena_printf(output->arena, "%s_fenv_%s", host, name));

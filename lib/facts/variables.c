@@ -5,6 +5,9 @@
 
 enum { SUMMED_UP = FO_IS_CAPTURED << 1 }; /* In the root's FoNode.use. */
 
+/* Each block has sets of variables. Past this many, the rest get the answer that is always safe. */
+enum { MAX_FOLLOWED = 1024 };
+
 /* What may hold for a variable at a point. Only those that have a bit are followed. */
 enum {
   SET,
@@ -230,7 +233,8 @@ static void declare(FoVariables *variables, FoNode *node, int *bits) {
                            .uses = fo_variable_uses(node)};
   variable->starts_unset = node->kind == FO_VAR_DECL && variable->is_automatic &&
                            node->parent->kind == FO_DECL_STMT && !fo_node_initializer(node);
-  variable->bit = variable->starts_unset || (variable->uses & FO_ASSIGNS) ? (*bits)++ : -1;
+  bool is_followed = variable->starts_unset || (variable->uses & FO_ASSIGNS);
+  variable->bit = is_followed && *bits < MAX_FOLLOWED ? (*bits)++ : -1;
   g_hash_table_insert(variables->by_node, node, variable);
 }
 
