@@ -1,5 +1,6 @@
 /* Starts the output of a unit and of a function, and adds what belongs to whole files. */
 #include "edit/output.h"
+#include "syntax/macro.h"
 
 FoEmitter *fo_emitter_new(FoUnit *unit) {
   FoArena *arena = unit->arena;
@@ -30,6 +31,57 @@ FoOutput *fo_output_new(FoEmitter *emitter, FoEditor *editor, const FoPlan *plan
   return output;
 }
 
+/* The names of the macros that the calls which have been written out may have used. */
+static GHashTable *find_written_out(FoSource *source) {
+  FoArena *arena = source->unit->arena;
+  g_autoptr(GHashTable) reached = g_hash_table_new(NULL, NULL);
+  for (unsigned i = 0; i < source->draft->patches->len; i++) {
+    const char *text = g_array_index(source->draft->patches, FoPatch, i).before;
+    const char *end = text + strlen(text);
+    char quote = 0;
+    for (size_t length = 0; (text = fo_next_word(text + length, end, &quote, &length));)
+      fo_macro_reach(source->unit, fo_arena_copy(arena, text, length), reached);
+  }
+  for (unsigned i = 0; i < source->calls->len; i++) {
+    const FoMacro *macro =
+        fo_macro_called(source->unit, &g_array_index(source->calls, FoMacroCall, i));
+    g_hash_table_remove(reached, macro);
+  }
+  GHashTable *names = fo_arena_table(arena, g_str_hash, g_str_equal);
+  GHashTableIter macros;
+  g_hash_table_iter_init(&macros, reached);
+  for (void *macro; g_hash_table_iter_next(&macros, &macro, NULL);)
+    g_hash_table_add(names, (char *)((FoMacro *)macro)->name);
+  return names;
+}
+
+const char *fo_emit_mention(FoSource *source, const FoDirective *definition) {
+  const FoToken *name = &source->tokens[definition->first + 2];
+  if (definition->kind != FO_DEFINE || !fo_token_is(name - 1, "define"))
+    return "";
+  return fo_arena_printf(source->unit->arena, "\n#ifdef %.*s /* For -Wunused-macros. */\n#endif",
+                         (int)name->length, name->text);
+}
+
+/* -Wunused-macros looks only at the main file. */
+static void mention_written_out(FoEmitter *emitter, FoSource *source) {
+  if (source != emitter->unit->main || !source->draft || !fo_edits_change(emitter->edits, source))
+    return;
+  GHashTable *names = find_written_out(source);
+  FoEditor editor = fo_editor_new(emitter->edits, source);
+  FO_FOR_DIRECTIVES (directive, source, ((FoSpan){0, source->size})) {
+    const FoToken *name = &source->tokens[MIN(directive->first + 2, directive->last)];
+    g_autofree char *word = g_strndup(name->text, name->length);
+    const char *mention =
+        g_hash_table_contains(names, word) ? fo_emit_mention(source, directive) : "";
+    bool has_one = directive[1].kind == FO_IF && directive[1].first == directive->last + 1 &&
+                   fo_token_is(&source->tokens[directive[1].last], word);
+    if (*mention && !directive->dead && !has_one)
+      fo_edit_span(&editor, directive->span, FO_LAYER_GUARD, fo_text_wrap(&editor, "", mention));
+  }
+  fo_editor_finish(&editor);
+}
+
 void fo_emit_files(FoEmitter *emitter) {
   FO_FOR_EACH (FoSource, source, emitter->unit->sources) {
     if (!source->tokens || source->is_system || fo_headers_problem(source))
@@ -37,5 +89,6 @@ void fo_emit_files(FoEmitter *emitter) {
     fo_prelude_emit(emitter, source);
     fo_runtime_emit(emitter, source);
     fo_emit_pragma_guards(emitter, source);
+    mention_written_out(emitter, source);
   }
 }

@@ -51,6 +51,9 @@ typedef struct {
 FoEmitter *fo_emitter_new(FoUnit *unit);
 FoOutput *fo_output_new(FoEmitter *emitter, FoEditor *editor, const FoPlan *plan);
 
+/* Lines to follow a #define, which test the macro and so count as a use of it; else empty. */
+const char *fo_emit_mention(FoSource *source, const FoDirective *definition);
+
 /* Adds what belongs to whole files: definitions, and guards around the pragmas. */
 void fo_emit_files(FoEmitter *emitter);
 

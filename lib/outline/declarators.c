@@ -17,6 +17,7 @@
 #define DEDUCED "auto __auto_type"
 
 typedef struct {
+  const FoBoundary *boundary;
   FoHost *host;
   FoNode *declaration;
   const FoToken *tokens;
@@ -221,7 +222,7 @@ static bool is_in_suffix(const FoDeclarator *text, const FoNode *node) {
          token <= g_array_index(suffix, unsigned, suffix->len - 1);
 }
 
-static Reader read_declaration(FoHost *host, FoNode *declaration, bool drops_bound);
+static Reader read_declaration(const FoBoundary *boundary, FoNode *declaration, bool drops_bound);
 
 static void read_name(Reader *reader, FoNode *name) {
   FoNode *local = name->target;
@@ -232,9 +233,11 @@ static void read_name(Reader *reader, FoNode *name) {
   if (is_hidden || name->kind == FO_SIZEOF_EXPR ||
       fo_decl_kind(name->decl) == FO_ENUM_CONSTANT_DECL || (name->is_constant && name->decl) ||
       (is_variable && local->kind == FO_TYPEDEF_DECL &&
-       !read_declaration(reader->host, local, false).is_literal))
+       !read_declaration(reader->boundary, local, false).is_literal))
     reader->is_literal = false;
-  if (is_variable)
+  if (is_variable ||
+      (is_hidden && fo_variables_look_up(reader->host->variables, reader->boundary->first,
+                                         &reader->tokens[fo_node_name_token(name)])))
     reader->is_faithful = false;
   else if (local && !fo_node_holds(reader->declaration, local))
     g_ptr_array_add(reader->text->names, name);
@@ -244,12 +247,16 @@ static void read_name(Reader *reader, FoNode *name) {
 static void read_initializer(Reader *reader, FoNode *initializer) {
   if (reader->text->suffix->len == 2)
     FO_FOR_TOKENS (token, reader->host->source, fo_node_span(initializer))
-      if (call_of(reader, token) || token->in_directive)
+      if (token->in_directive || fo_token_is(token, "[") || is_empty_macro(reader, token) ||
+          (token->call && token->is_word &&
+           fo_expansions_hold(fo_macros_expansions(reader->host, token), ", [")) ||
+          (token->call && fo_type_inner(reader->declaration->type)->kind == FO_TYPE_CHAR))
         reader->is_literal = false;
   reader->is_faithful &= reader->text->suffix->len != 2;
 }
 
-static Reader read_declaration(FoHost *host, FoNode *declaration, bool drops_bound) {
+static Reader read_declaration(const FoBoundary *boundary, FoNode *declaration, bool drops_bound) {
+  FoHost *host = boundary->host;
   FoDeclarator *text = FO_NEW(host->arena, FoDeclarator);
   GArray **parts[] = {&text->specifiers, &text->left, &text->qualifiers, &text->suffix,
                       &text->right};
@@ -257,8 +264,8 @@ static Reader read_declaration(FoHost *host, FoNode *declaration, bool drops_bou
     *parts[i] = fo_arena_array(host->arena, sizeof(unsigned));
   text->names = fo_arena_list(host->arena);
   Reader reader = {
-      host, declaration, host->source->tokens, declaration == host->function->node, text,
-      true, true};
+      boundary, host, declaration, host->source->tokens, declaration == host->function->node,
+      text,     true, true};
   if (host->is_cxx) {
     read_cxx_result(&reader);
     return reader;
@@ -300,7 +307,7 @@ const FoDeclarator *fo_declarator_read(FoBoundary *boundary, FoNode *declaration
   if (!host->config->in_place ||
       host->source->tokens[fo_node_first_token(host->function->body)].call)
     return NULL;
-  Reader reader = read_declaration(host, declaration, drops_bound);
+  Reader reader = read_declaration(boundary, declaration, drops_bound);
   if (!(reader.is_literal || reader.is_faithful) ||
       is_unsettled(boundary, declaration, reader.is_literal))
     fo_declarator_refuse(boundary, declaration);

@@ -54,21 +54,12 @@ static void open_conditionals(FoOutput *output, FoText *text, const FoDirective 
     fo_text_add(text, "%s\n", fo_layout_text(output, test->span));
 }
 
-/* A macro's uses are now divided between two definitions. Testing it counts as a use, for
- * -Wunused-macros. */
-static const char *mention(FoOutput *output, const FoDirective *setting) {
-  const FoToken *keyword = &output->source->tokens[setting->first + 1];
-  if (setting->kind != FO_DEFINE || !fo_token_is(keyword, "define"))
-    return "";
-  return fo_arena_printf(output->arena, "\n#ifdef %.*s\n#endif", (int)keyword[1].length,
-                         keyword[1].text);
-}
-
+/* A macro's uses are now divided between two definitions. */
 void fo_write_mentions(FoOutput *output, const FoHost *host, unsigned end) {
   FO_FOR_EACH (FoDirective, setting, host->settings)
-    if (setting->span.begin < end && *mention(output, setting))
+    if (setting->span.begin < end && *fo_emit_mention(output->source, setting))
       fo_edit_span(output->editor, setting->span, FO_LAYER_GUARD,
-                   fo_text_wrap(output->editor, "", mention(output, setting)));
+                   fo_text_wrap(output->editor, "", fo_emit_mention(output->source, setting)));
 }
 
 /* Clang's diagnostic pragmas share GCC's stack, but GCC does not know them. */
@@ -85,7 +76,7 @@ static void add_setting(FoOutput *output, FoText *text, const FoDirective *setti
       fo_text_add(text, "#pragma pack(%s\n", words);
     else
       fo_text_add(text, "%s%s%s\n%s", is_guarded ? "#ifdef __clang__\n" : "",
-                  fo_layout_text(output, setting->span), mention(output, setting),
+                  fo_layout_text(output, setting->span), fo_emit_mention(output->source, setting),
                   is_guarded ? "#endif\n" : "");
   }
 }
@@ -96,8 +87,12 @@ void fo_write_enter(FoOutput *output, const FoHost *host, FoText *text, FoSpan s
   if (stacks->len == 0 && !starts_in_host(output, arm))
     return;
   fo_text_fresh_line(text);
-  FO_FOR_EACH (Stack, stack, stacks)
+  FO_FOR_EACH (Stack, stack, stacks) {
+    /* The definition from before the host may now end ahead of its first use. */
+    if (stack->name[0] != '#')
+      fo_text_add(text, "#ifdef %s /* For -Wunused-macros. */\n#endif\n", stack->name);
     add_stack_pragma(text, stack->name, "push");
+  }
   FO_FOR_EACH (FoDirective, setting, host->settings)
     if (setting->span.begin < span.begin)
       add_setting(output, text, setting);

@@ -64,7 +64,7 @@ void fo_exits_replace(const FoSite *site, FoNode *jump, const char *open, const 
   const FoToken *end =
       &output->source
            ->tokens[fo_source_live_token(output->source, fo_node_last_token(jump) + 1, 1)];
-  if (value && keyword->call && keyword->argument < 0) {
+  if (keyword->call && keyword->argument < 0) {
     fo_editor_expand(editor, keyword->call);
     return;
   }

@@ -58,6 +58,18 @@ static double macros(double x) {
   return x * ONLY_OUTSIDE * ONLY_AFTER;
 }
 
+#define STRICT _Pragma("STDC FENV_ACCESS ON")
+#define LEAVE(value) return value
+#define LEAVE_IF(test) if (test) LEAVE(1)
+
+static double written_out(double x) {
+  {
+    STRICT
+    LEAVE_IF(x > 1);
+  }
+  return 0;
+}
+
 static double variable_type(int n) {
   typedef double line[n];
   {
@@ -80,7 +92,7 @@ static double extension(double x) {
 int main(void) {
   double m[2][2] = {{0, 0}, {4, 0}};
   EXPECT(external(4) == 2 && rows(2, m) == 2 && shadow(4) == 2 + x_ptr && dead_store(4) == 4);
-  EXPECT(macros(2) == 12 && variable_type(2) == 8);
+  EXPECT(macros(2) == 12 && variable_type(2) == 8 && written_out(2) == 1);
 #ifdef __SIZEOF_INT128__
   EXPECT(extension(4) == 6);
 #endif

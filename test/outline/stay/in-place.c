@@ -68,6 +68,17 @@ static double stored(void) {
   }
 }
 
+typedef REAL real;
+
+static double hidden(real x) {
+  int real = 2;
+  {
+    // CHECK: :[[@LINE+1]]:1: warning: {{.*}}present configuration
+#pragma STDC FENV_ACCESS ON
+    return sizeof(x / real);
+  }
+}
+
 static double clamped(double x) {
   double y;
   {
@@ -120,7 +131,7 @@ static double observed(double x) {
 
 int main(void) {
   EXPECT(deduced() == sizeof(REAL) && declared_twice() == sizeof(REAL) && aligned() == ALIGNMENT);
-  EXPECT(stored() == 1 && stored() == 1 + IS_OTHER);
+  EXPECT(hidden(1) == sizeof(REAL) && stored() == 1 && stored() == 1 + IS_OTHER);
   EXPECT(clamped(4) == (IS_OTHER ? 3 : 6) && counted(0) == IS_OTHER);
   EXPECT(required(4) == (IS_OTHER ? -1 : 2));
   EXPECT(failing(IS_OTHER) == 1 + IS_OTHER && observed(4) == 2);
