@@ -160,6 +160,7 @@ Task *task_start(const Workshop *workshop, const Job *job, bool lint) {
       .no_calls = workshop->options->no_calls,
       .is_compiled_next = job->is_compiled_next,
       .last_resort = job->last_resort,
+      .expects_pragma_macro = job->expects_pragma_macro,
       .in_place = lint || options_edit_sources(workshop->options),
   };
   g_autoptr(GError) error = NULL;

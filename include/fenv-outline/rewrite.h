@@ -17,6 +17,9 @@ typedef struct {
   /* The compiler gets the output at once, so no time is spent on checking that it compiles. */
   bool is_compiled_next;
   bool last_resort; /* It did not: only keep the compiler from optimising the file. */
+  /* A macro probably gives a pragma. It is then cheaper to find its calls before the first parse.
+   */
+  bool expects_pragma_macro;
 } FoRequest;
 
 /* The request's compiler must be named. */

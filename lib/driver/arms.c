@@ -202,5 +202,7 @@ bool fo_arms_settle(FoRun *run, FoUnit *unit, bool is_first_parse) {
     if (!unit->config->clang)
       revive_pragmas(source, is_first_parse);
   }
-  return is_first_parse && (run->parser->reads_new_code = fo_draft_commit(unit->draft));
+  bool has_changed = is_first_parse && fo_draft_commit(unit->draft);
+  run->parser->reads_new_code |= has_changed;
+  return has_changed;
 }

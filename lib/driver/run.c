@@ -126,10 +126,12 @@ static FoOutcome parse(Job *job) {
                        "the compiler rejects the rewritten code; please report this");
     return FO_FAILED;
   }
+  bool is_skimmed = run->parser->skims;
+  run->parser->skims = false;
   if (fo_arms_settle(run, unit, job->parses == 1))
     return FO_PARSE_AGAIN;
   job->facts = fo_facts_of(unit, fo_pragmas_find(unit));
-  return fo_expand_is_pending(unit) ? FO_PARSE_AGAIN : FO_PLAN_AGAIN;
+  return is_skimmed || fo_expand_is_pending(unit) ? FO_PARSE_AGAIN : FO_PLAN_AGAIN;
 }
 
 static FoOutcome attempt(Job *job) {

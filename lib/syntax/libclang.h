@@ -33,6 +33,7 @@ FoSource *fo_unit_locate(const FoUnit *unit, CXSourceLocation location, unsigned
 typedef enum {
   FO_PARSE_ANALYSE,    /* With a record of macros; fences are mere parentheses; no OpenMP. */
   FO_PARSE_PREPROCESS, /* As little as will run the preprocessor. */
+  FO_PARSE_SKIM,       /* Likewise, with a record of macros. */
   FO_PARSE_CHECK,      /* As the compiler will. */
 } FoParseMode;
 

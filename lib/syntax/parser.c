@@ -14,6 +14,19 @@ static const char *const TRANSPARENT_FENCES[] = {
     "-DFENV_VECTOR_SIZE=0",
 };
 
+/* libclang cannot stop after preprocessing, but it can skip a function's body, and this file puts
+ * the whole unit in one. */
+static const char OPENING_PATH[] = FO_GCC_HEADERS "/opening.h";
+static const char OPENING[] = "#pragma GCC system_header\nvoid __fenv_skipped(void) {\n";
+enum {
+  ONLY_PREPROCESSES = CXTranslationUnit_SkipFunctionBodies | CXTranslationUnit_Incomplete |
+                      CXTranslationUnit_KeepGoing
+};
+
+static bool only_preprocesses(FoParseMode mode) {
+  return mode == FO_PARSE_PREPROCESS || mode == FO_PARSE_SKIM;
+}
+
 FoParser *fo_parser_new(const FoRequest *request, GPtrArray *diagnostics) {
   g_autoptr(GError) error = NULL;
   g_autofree char **arguments =
@@ -33,6 +46,7 @@ FoParser *fo_parser_new(const FoRequest *request, GPtrArray *diagnostics) {
   parser->config = fo_config_resolve(request, parser->arguments);
   parser->imitates = request->compiler && request->compiler->identity_flags;
   parser->reads_new_code = true;
+  parser->skims = request->expects_pragma_macro;
   parser->tolerated = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
   parser->settled = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
   return parser;
@@ -62,6 +76,10 @@ static void add(GPtrArray *list, const char *argument) {
 
 static GPtrArray *command_line(const FoParser *parser, FoParseMode mode) {
   GPtrArray *line = g_ptr_array_new();
+  if (only_preprocesses(mode)) {
+    add(line, "-include");
+    add(line, OPENING_PATH);
+  }
   const FoCompiler *compiler = parser->request->compiler;
   char **identity = compiler ? compiler->identity_flags : NULL;
   for (char **flag = identity; flag && *flag; flag++)
@@ -122,8 +140,8 @@ CXTranslationUnit fo_parser_run(const FoParser *parser, FoParseMode mode, const 
                                 const GArray *overrides) {
   static const unsigned OPTIONS[] = {
       [FO_PARSE_ANALYSE] = CXTranslationUnit_DetailedPreprocessingRecord,
-      [FO_PARSE_PREPROCESS] = CXTranslationUnit_SkipFunctionBodies | CXTranslationUnit_Incomplete |
-                              CXTranslationUnit_KeepGoing,
+      [FO_PARSE_PREPROCESS] = ONLY_PREPROCESSES,
+      [FO_PARSE_SKIM] = ONLY_PREPROCESSES | CXTranslationUnit_DetailedPreprocessingRecord,
       [FO_PARSE_CHECK] = CXTranslationUnit_None,
   };
   g_autoptr(GArray) files = g_array_new(FALSE, FALSE, sizeof(struct CXUnsavedFile));
@@ -139,6 +157,8 @@ CXTranslationUnit fo_parser_run(const FoParser *parser, FoParseMode mode, const 
   g_autoptr(GPtrArray) texts = !parser->config.clang && mode != FO_PARSE_PREPROCESS
                                    ? respell_literals(parser->request->compiler, files)
                                    : NULL;
+  if (only_preprocesses(mode))
+    g_array_append_val(files, ((struct CXUnsavedFile){OPENING_PATH, OPENING, strlen(OPENING)}));
   g_autoptr(GPtrArray) line = command_line(parser, mode);
   const FoDraftFile *main_file = fo_draft_files(draft)->pdata[0];
   CXTranslationUnit tu = NULL;

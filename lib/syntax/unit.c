@@ -93,15 +93,42 @@ FoDraftFile *fo_unit_draft_file(FoSource *source) {
   return source->draft;
 }
 
+/* libclang finds a file by a search through every macro expansion before it. That adds up over the
+ * thousand headers that system headers include, so those are read from the disk. */
+static bool read_system_header(FoSource *source) {
+  if (source->draft || g_str_has_prefix(source->path, FO_CLANG_RESOURCE_DIR))
+    return false;
+  g_autofree char *path = fo_command_path(source->config->directory, source->path);
+  char *text = NULL;
+  gsize size = 0;
+  if (!g_file_get_contents(path, &text, &size, NULL))
+    return false;
+  source->text = fo_arena_own(source->unit->arena, text, g_free);
+  source->size = size;
+  return true;
+}
+
+static void read_source(FoSource *source, const CXSourceLocation *includer) {
+  CXTranslationUnit tu = source->unit->tu;
+  source->is_system = includer && clang_Location_isInSystemHeader(*includer);
+  if (source->is_system && read_system_header(source))
+    return;
+  size_t size = 0;
+  source->text = clang_getFileContents(tu, source->file, &size);
+  source->size = size;
+  if (source->draft && size > 0) /* With its literals as they are written. */
+    source->text = g_bytes_get_data(source->draft->text, NULL);
+  source->is_system =
+      source != source->unit->main &&
+      clang_Location_isInSystemHeader(clang_getLocationForOffset(tu, source->file, size));
+}
+
 static FoSource *add_source(FoUnit *unit, CXFile file) {
   FoSource *source = FO_NEW(unit->arena, FoSource);
-  size_t size = 0;
   source->unit = unit;
   source->config = unit->config;
   source->file = file;
   source->path = fo_string(unit->arena, clang_getFileName(file));
-  source->text = clang_getFileContents(unit->tu, file, &size);
-  source->size = size;
   source->includes = fo_arena_list(unit->arena);
   source->items = fo_arena_list(unit->arena);
   source->expansions = fo_arena_array(unit->arena, sizeof(CXCursor));
@@ -112,7 +139,6 @@ static FoSource *add_source(FoUnit *unit, CXFile file) {
 }
 
 static void visit_inclusion(CXFile file, CXSourceLocation *stack, unsigned depth, void *data) {
-  (void)stack;
   FoUnit *unit = data;
   FoSource *source = g_hash_table_lookup(unit->by_file, file);
   if (!source)
@@ -123,6 +149,8 @@ static void visit_inclusion(CXFile file, CXSourceLocation *stack, unsigned depth
     source->draft = fo_draft_files(unit->draft)->pdata[0];
     source->path = source->draft->path;
   }
+  if (source->entries == 1)
+    read_source(source, depth > 0 ? stack : NULL);
 }
 
 /* Only the draft's files are parsed with their literals respelt. Returns whether one was added. */
@@ -146,7 +174,8 @@ static bool draft_gcc_literals(FoUnit *unit) {
 }
 
 FoUnit *fo_unit_parse(FoParser *parser, FoDraft *draft, GPtrArray *diagnostics) {
-  CXTranslationUnit tu = fo_parser_run(parser, FO_PARSE_ANALYSE, draft, NULL);
+  CXTranslationUnit tu =
+      fo_parser_run(parser, parser->skims ? FO_PARSE_SKIM : FO_PARSE_ANALYSE, draft, NULL);
   if (!tu) {
     g_autofree char *flags = g_strjoinv(" ", (char **)parser->request->flags);
     fo_diagnostics_add(diagnostics, FO_ERROR, "usage", parser->request->path,
@@ -168,14 +197,7 @@ FoUnit *fo_unit_parse(FoParser *parser, FoDraft *draft, GPtrArray *diagnostics) 
   unit->errors = fo_arena_list(arena);
   unit->errors_by_decl = fo_arena_table(arena, NULL, NULL);
   clang_getInclusions(tu, visit_inclusion, unit);
-  FO_FOR_EACH (FoSource, source, unit->sources) {
-    if (source->draft && source->size > 0) /* With its literals as they are written. */
-      source->text = g_bytes_get_data(source->draft->text, NULL);
-    source->is_system =
-        source != unit->main &&
-        clang_Location_isInSystemHeader(clang_getLocationForOffset(tu, source->file, source->size));
-  }
-  bool is_parsed = fo_errors_read(unit, parser, diagnostics);
+  bool is_parsed = parser->skims || fo_errors_read(unit, parser, diagnostics);
   if (is_parsed && !draft_gcc_literals(unit))
     return unit;
   fo_unit_free(unit);

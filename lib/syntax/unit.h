@@ -19,6 +19,7 @@ typedef struct {
   GPtrArray *arguments;
   bool allows_misplaced; /* A pragma in the middle of a block is passed over, not an error. */
   bool imitates;         /* It stands in for a named compiler other than libclang's own. */
+  bool skims;            /* The next parse only runs the preprocessor, so its unit has no items. */
   bool reads_new_code;   /* The next parse sees code of the user's that no earlier one did. */
   GHashTable *tolerated; /* The messages of the errors in code that this compiler accepts. */
   GHashTable *settled;   /* The paths of the files whose #if arms it has confirmed. */

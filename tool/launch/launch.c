@@ -22,8 +22,8 @@ typedef struct {
   Workshop *workshop; /* NULL until something is parsed; so is `report`. */
   FoReport *report;
   GPtrArray *jobs;
-  GHashTable *clean; /* The paths of the files that have been found to hold no pragma. */
-  Task **tasks;      /* By source. NULL for one that is compiled as it is. */
+  Scan scan;
+  Task **tasks; /* By source. NULL for one that is compiled as it is. */
 } Launch;
 
 static int show(const Run *run) {
@@ -55,6 +55,7 @@ static Task *run_task(Launch *launch, const Source *source, bool lint, GError **
   job->flags = line_flags(&launch->for_copies, source);
   job_apply_options(job, launch->options, NULL);
   job->is_compiled_next = !launch->options->verify;
+  job->expects_pragma_macro = !lint && launch->scan.has_pragma_macro;
   g_ptr_array_add(launch->jobs, job);
   return run_job(launch, job, source, lint);
 }
@@ -100,7 +101,7 @@ static bool check_headers(Launch *launch, const Source *source, bool *suspect, G
       launch->plain && launch->plain->complete ? launch->plain->dependencies : NULL;
   g_autoptr(Depfile) asked = ok && !listed ? scan_list_dependencies(line, source) : NULL;
   if (listed || asked)
-    *suspect = scan_dependencies(listed ? listed : asked, launch->clean);
+    *suspect = scan_dependencies(listed ? listed : asked, &launch->scan);
   else
     *suspect = !launch->plain || launch->plain->run->status == 0;
   if (launch->plain && *suspect)
@@ -111,7 +112,7 @@ static bool check_headers(Launch *launch, const Source *source, bool *suspect, G
 
 static bool rewrite_source(Launch *launch, unsigned index, GError **error) {
   const Source *source = LINE_SOURCE(launch->line, index);
-  bool suspect = scan_source(launch->line, source, launch->clean);
+  bool suspect = scan_source(launch->line, source, &launch->scan);
   if (!suspect && !check_headers(launch, source, &suspect, error))
     return false;
   if (!suspect)
@@ -288,7 +289,7 @@ static void launch_clear(Launch *launch) {
   if (launch->for_copies.arguments != launch->line->arguments)
     g_free(launch->for_copies.arguments);
   g_ptr_array_unref(launch->jobs);
-  g_hash_table_unref(launch->clean);
+  g_hash_table_unref(launch->scan.clean);
   g_clear_pointer(&launch->report, fo_report_free);
   g_clear_pointer(&launch->workshop, workshop_free);
   g_clear_pointer(&launch->plain, plain_free);
@@ -307,7 +308,7 @@ int launch_run(const Options *options) {
       .line = line,
       .for_copies = *line,
       .jobs = g_ptr_array_new_with_free_func((GDestroyNotify)job_free),
-      .clean = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+      .scan.clean = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
       .tasks = g_new0(Task *, line->sources->len),
   };
   crash_working_on(LINE_SOURCE(line, 0)->path);

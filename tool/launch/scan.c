@@ -107,7 +107,7 @@ static GPtrArray *include_folders(const Line *line) {
 }
 
 static bool near_header_may_hold_pragma(const Line *line, const char *path, GString *text,
-                                        GHashTable *clean) {
+                                        Scan *scan) {
   g_autoptr(GPtrArray) folders = include_folders(line);
   g_autoptr(GPtrArray) queue = g_ptr_array_new_with_free_func(g_free);
   g_autoptr(GHashTable) names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
@@ -119,7 +119,7 @@ static bool near_header_may_hold_pragma(const Line *line, const char *path, GStr
       continue;
     if (code_may_hold_pragma(text->str, text->len))
       return true;
-    g_hash_table_add(clean, g_strdup(path));
+    g_hash_table_add(scan->clean, g_strdup(path));
     queue_includes(&guess, path, text->str);
   }
   return false;
@@ -136,23 +136,31 @@ static bool own_text_may_hold_pragma(const Line *line, const Source *source, GSt
          code_may_hold_pragma(text->str, text->len);
 }
 
-bool scan_source(const Line *line, const Source *source, GHashTable *clean) {
-  g_autoptr(GString) text = g_string_new(NULL);
-  if (own_text_may_hold_pragma(line, source, text))
-    return true;
-  g_hash_table_add(clean, g_strdup(source->path));
-  return near_header_may_hold_pragma(line, source->path, text, clean);
+/* `text` is that of the file in which the search has stopped. */
+static bool conclude(Scan *scan, bool found, const GString *text) {
+  scan->has_pragma_macro = found && strstr(text->str, "define") &&
+                           g_regex_match_simple("_Pragma.{0,20}(FENV_|float_control|clang fp)",
+                                                text->str, G_REGEX_RAW, 0);
+  return found;
 }
 
-bool scan_dependencies(const Depfile *depfile, GHashTable *clean) {
+bool scan_source(const Line *line, const Source *source, Scan *scan) {
   g_autoptr(GString) text = g_string_new(NULL);
-  for (unsigned i = 0; i < depfile->paths->len; i++) {
+  bool found = own_text_may_hold_pragma(line, source, text);
+  if (!found)
+    g_hash_table_add(scan->clean, g_strdup(source->path));
+  return conclude(scan, found || near_header_may_hold_pragma(line, source->path, text, scan), text);
+}
+
+bool scan_dependencies(const Depfile *depfile, Scan *scan) {
+  g_autoptr(GString) text = g_string_new(NULL);
+  bool found = false;
+  for (unsigned i = 0; !found && i < depfile->paths->len; i++) {
     const char *path = depfile->paths->pdata[i];
-    if (!g_hash_table_contains(clean, path) &&
-        (!read_whole(path, text) || code_may_hold_pragma(text->str, text->len)))
-      return true;
+    found = !g_hash_table_contains(scan->clean, path) &&
+            (!read_whole(path, text) || code_may_hold_pragma(text->str, text->len));
   }
-  return false;
+  return conclude(scan, found, text);
 }
 
 Depfile *scan_list_dependencies(const Line *line, const Source *source) {

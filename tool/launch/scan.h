@@ -4,12 +4,16 @@
 
 #include "launch/depfile.h"
 
-/* Looks at the command line, the source's text, and the headers that are easily found. `clean`
- * collects the paths of files with no pragma, so that none is read twice. */
-bool scan_source(const Line *line, const Source *source, GHashTable *clean);
+typedef struct {
+  GHashTable *clean;     /* The paths of files with no pragma, so that none is read twice. */
+  bool has_pragma_macro; /* The pragma that was found last seems to be in a macro. */
+} Scan;
+
+/* Looks at the command line, the source's text, and the headers that are easily found. */
+bool scan_source(const Line *line, const Source *source, Scan *scan);
 
 /* Looks at the files in a list of dependencies. */
-bool scan_dependencies(const Depfile *depfile, GHashTable *clean);
+bool scan_dependencies(const Depfile *depfile, Scan *scan);
 
 /* Has the compiler list the source's headers. NULL if it cannot. */
 Depfile *scan_list_dependencies(const Line *line, const Source *source);
