@@ -1,6 +1,8 @@
 /* Fences for numbers, in C89 and C++11 with GNU extensions. A fence is an empty `asm volatile`
  * that takes a value and gives it back. The value has been computed by then, and what is computed
- * from it cannot start sooner, be folded, or be merged with anything else. */
+ * from it cannot start sooner, be folded, or be merged with anything else.
+ *
+ * FENV_CLANG_IS_STRICT stands for a condition that the tool fills in from its table of targets. */
 
 #ifndef FENV_FENCE_ASM /* Fences a variable in the kind of register that it lives in. */
 #if defined __SSE2_MATH__
@@ -51,25 +53,25 @@
 #if defined __cplusplus && !defined FENV_FENCE_ALWAYS /* Is x, computed here and hidden from the optimiser. */
 extern "C++" { namespace fenv_outline { namespace fence {
 template <bool, class> struct when {};
-template <class T> struct when<true, T> { typedef T type; };
-template <class T, class = void> struct kind { static const bool number = false, wide = false; };
-template <class T> struct is_class { static const bool value = __is_class(T) || __is_union(T); };
-template <class T> struct kind<T, typename when<!is_class<T>::value && (sizeof(T) > 0), void>::type> {
-  static const bool wide = sizeof(T) > 16 && sizeof(T) > FENV_FENCE_WIDEST && alignof(T) >= 16, number = !wide;
+template <class Type> struct when<true, Type> { typedef Type type; };
+template <class Type, class = void> struct kind { static const bool number = false, wide = false; };
+template <class Type> struct is_class { static const bool value = __is_class(Type) || __is_union(Type); };
+template <class Type> struct kind<Type, typename when<!is_class<Type>::value && (sizeof(Type) > 0), void>::type> {
+  static const bool wide = sizeof(Type) > 16 && sizeof(Type) > FENV_FENCE_WIDEST && alignof(Type) >= 16, number = !wide;
 };
-template <class T> inline T hide(T v) noexcept { FENV_FENCE_ASM(v, v); return v; }
-template <class T> inline T &escape(T &v) noexcept {
-  T *p = __builtin_addressof(v);
+template <class Type> inline Type hide(Type v) noexcept { FENV_FENCE_ASM(v, v); return v; }
+template <class Type> inline Type &escape(Type &v) noexcept {
+  Type *p = __builtin_addressof(v);
   __asm__ __volatile__("" : "+r"(p) : : "memory");
   return *p;
 }
 /* A comma that no overload takes is the built-in one, which leaves an object exactly as it is. */
 template <int> struct tag {};
-template <int N> constexpr tag<N> with() noexcept { return tag<N>(); }
-template <class T> constexpr typename when<kind<T>::number, T>::type operator,(tag<0>, T v) noexcept {
+template <int Way> constexpr tag<Way> with() noexcept { return tag<Way>(); }
+template <class Type> constexpr typename when<kind<Type>::number, Type>::type operator,(tag<0>, Type v) noexcept {
   return __builtin_is_constant_evaluated() ? v : fence::hide(v);
 }
-template <class T> constexpr typename when<kind<T>::wide, const T &>::type operator,(tag<0>, const T &v) noexcept {
+template <class Type> constexpr typename when<kind<Type>::wide, const Type &>::type operator,(tag<0>, const Type &v) noexcept {
   return __builtin_is_constant_evaluated() ? v : fence::escape(v); /* No register can pass it. */
 }
 } } }
@@ -79,8 +81,7 @@ template <class T> constexpr typename when<kind<T>::wide, const T &>::type opera
 #endif
 
 #ifndef FENV_FENCE /* A fence only where the compiler ignores FENV_ACCESS. */
-#if !defined __clang__ || !(defined __x86_64__ || defined __i386__ || defined __aarch64__ || \
-    defined __riscv || defined __powerpc__ || defined __s390__)
+#if !(FENV_CLANG_IS_STRICT)
 #define FENV_FENCE FENV_FENCE_ALWAYS
 #elif defined __cplusplus
 #define FENV_FENCE(...) __extension__(__VA_ARGS__)
@@ -90,13 +91,47 @@ template <class T> constexpr typename when<kind<T>::wide, const T &>::type opera
 #endif
 
 #if !defined __cplusplus && !defined FENV_FENCE_OPEN /* A fence with no block to end a compound literal's life. */
-#define FENV_FENCE_OPEN(x) ((void)0, __extension__(volatile __typeof__(x)[1]){x}[0])
+#define FENV_FENCE_OPEN(x) ((void)0, __extension__(volatile __typeof__((void)0, x)[1]){x}[0])
 #endif
 
 #ifndef FENV_NOINLINE /* Keeps a caller's arithmetic out of a function that changes the mode. */
-#if defined __clang__ && !defined __arm__
+#if FENV_CLANG_IS_STRICT
 #define FENV_NOINLINE
 #else
 #define FENV_NOINLINE __attribute__((__noinline__))
 #endif
+#endif
+
+#if defined __cplusplus && !defined FENV_FENCE_STORE /* Fences the number that an assignment has stored. */
+extern "C++" { namespace fenv_outline { namespace fence {
+struct store {};
+constexpr store stored() noexcept { return store(); }
+template <class Type> struct writable : kind<Type> {};
+template <class Type> struct writable<const Type> : kind<void> {};
+template <class Type> struct writable<volatile Type> : kind<void> {};
+template <class Type> constexpr typename when<writable<Type>::number, Type &>::type operator,(store, Type &v) noexcept {
+  return __builtin_is_constant_evaluated() ? v : (v = FENV_FENCE_ALWAYS(v));
+}
+} } }
+#define FENV_FENCE_STORE(...) (::fenv_outline::fence::stored(), (__VA_ARGS__))
+#endif
+
+#if defined __cplusplus && !defined FENV_FENCE_AS /* Converts between fences, if both types are numbers. */
+extern "C++" { namespace fenv_outline { namespace fence {
+template <class Type> struct is_floating { static const bool value = false; };
+template <class Type> struct is_floating<const Type> : is_floating<Type> {};
+template <> struct is_floating<float> { static const bool value = true; };
+template <> struct is_floating<double> { static const bool value = true; };
+template <> struct is_floating<long double> { static const bool value = true; };
+template <class Type> struct as { static const bool value = kind<Type>::number; typedef Type type; };
+template <class Type> struct as<const Type> : as<Type> {};
+template <class Type> struct as<Type &> { static const bool value = false; typedef void type; };
+template <class Type> struct as<Type &&> : as<Type &> {};
+template <class Type> constexpr as<Type> to() noexcept { return as<Type>(); }
+template <class Result, class Type> constexpr typename when<as<Result>::value && kind<Type>::number &&
+    (is_floating<Result>::value || is_floating<Type>::value), typename as<Result>::type>::type operator,(as<Result>, Type v) noexcept {
+  return FENV_FENCE_ALWAYS(static_cast<typename as<Result>::type>(FENV_FENCE_ALWAYS(v)));
+}
+} } }
+#define FENV_FENCE_AS(T, ...) (::fenv_outline::fence::to<T>(), (__VA_ARGS__))
 #endif

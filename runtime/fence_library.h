@@ -6,14 +6,14 @@
 #define FENV_LIBRARY(name, call, x) call(x)
 #elif defined __cplusplus
 extern "C++" { namespace fenv_outline { namespace fence {
-template <class R> struct library {
+template <class Result> struct library {
   static const bool serves = false;
-  template <class T> static R apply(double (*)(double), T &&) { __builtin_unreachable(); }
+  template <class Type> static Result apply(double (*)(double), Type &&) { __builtin_unreachable(); }
 };
-template <class R> struct by_double {
+template <class Result> struct by_double {
   static const bool serves = true;
-  template <class T> static constexpr R apply(double (*f)(double), T x) {
-    return static_cast<R>(FENV_FENCE_ALWAYS(f)(static_cast<double>(static_cast<R>(x))));
+  template <class Type> static constexpr Result apply(double (*f)(double), Type x) {
+    return static_cast<Result>(FENV_FENCE_ALWAYS(f)(static_cast<double>(static_cast<Result>(x))));
   }
 };
 template <> struct library<float> : by_double<float> {};

@@ -24,6 +24,14 @@ static bool may_hold_pragma(const GPtrArray *flags) {
   return false;
 }
 
+/* Clang is not given the flags that only the compiler's back end needs. */
+static bool optimises_at_link_time(const char *const *flags) {
+  for (; flags && *flags; flags++)
+    if (g_str_has_prefix(*flags, "-flto"))
+      return true;
+  return false;
+}
+
 FoConfig fo_config_resolve(const FoRequest *request, const GPtrArray *flags) {
   const FoCompiler *compiler = request->compiler;
   const char *contraction = fo_flags_find(flags, "-ffp-contract=");
@@ -37,6 +45,7 @@ FoConfig fo_config_resolve(const FoRequest *request, const GPtrArray *flags) {
       .clang = !compiler || compiler->kind == FO_COMPILER_CLANG,
       .is_for_one_build = compiler && !request->in_place,
       .openmp = request->in_place || fo_flags_find(flags, "-fopenmp"),
+      .link_time = optimises_at_link_time(request->flags),
       .fast_math = is_enabled(flags,
                               "-ffast-math -Ofast -funsafe-math-optimizations -ffp-model=fast "
                               "-ffp-model=aggressive -fassociative-math -freciprocal-math "

@@ -44,12 +44,11 @@ static void rewrite_function(FoRun *run, const FoFacts *facts, FoEmitter *emitte
   editor->owner = FO_FEATURE_LOOPS;
   fo_vector_write(output, loops);
   editor->owner = FO_FEATURE_FENCES;
-  fo_fence_write(output, fencing);
-  fo_prelude_note(emitter, item, output->needs);
+  unsigned fences = fo_fence_write(output, fencing);
 
   GPtrArray *diagnostics = run->result->diagnostics;
   if (function->is_strict)
-    explain_whole(output, fencing->fences->len, diagnostics);
+    explain_whole(output, fences, diagnostics);
   fo_outline_explain(output, run->result);
   fo_vector_explain(output, loops, diagnostics);
   if (fencing->fallback.rule)
@@ -101,10 +100,10 @@ static FoOutcome rewrite_unit(FoRun *run, const FoFacts *facts, FoEmitter *emitt
     fo_unseen_protect(run, facts, emitter);
   if (outcome != FO_DONE || (!fo_pragmas_any_strict(facts->pragmas) && !run->lowering.lowered))
     return outcome;
-  if (fo_prelude_conflict(unit)) {
+  if (fo_macro_conflict(unit)) {
     fo_diagnostics_add(diagnostics, FO_ERROR, "reserved-name", run->request->path,
                        "the source defines the macro '%s', which the output needs; rename it",
-                       fo_prelude_conflict(unit));
+                       fo_macro_conflict(unit));
     return FO_FAILED;
   }
   if (unit->target.no_environment) {

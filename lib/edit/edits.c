@@ -103,7 +103,7 @@ static void mark_stuck(FoEditor *editor, unsigned offset) {
 void fo_editor_expand(FoEditor *editor, FoMacroCall *call) {
   FoUnit *unit = editor->source->unit;
   const FoMacro *macro = fo_macro_called(unit, fo_macro_call_outermost(call));
-  bool is_fence = macro && g_str_has_prefix(macro->name, "FENV_") && macro->is_system;
+  bool is_fence = macro && fo_macro_is_own(macro->name);
   if ((macro && !is_fence && fo_macro_may_differ(unit, macro)) ||
       !fo_expand_call(editor->source, call))
     mark_stuck(editor, editor->source->tokens[call->first].span.begin);

@@ -11,7 +11,6 @@ FoEmitter *fo_emitter_new(FoUnit *unit) {
                          fo_arena_table(arena, g_str_hash, g_str_equal),
                          fo_arena_table(arena, NULL, NULL),
                          fo_arena_table(arena, NULL, NULL),
-                         fo_arena_table(arena, NULL, NULL),
                          fo_arena_table(arena, NULL, NULL)};
   return emitter;
 }
@@ -86,7 +85,6 @@ void fo_emit_files(FoEmitter *emitter) {
   FO_FOR_EACH (FoSource, source, emitter->unit->sources) {
     if (!source->tokens || source->is_system || fo_headers_problem(source))
       continue;
-    fo_prelude_emit(emitter, source);
     fo_runtime_emit(emitter, source);
     fo_emit_pragma_guards(emitter, source);
     mention_written_out(emitter, source);

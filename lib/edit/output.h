@@ -5,17 +5,6 @@
 #include "edit/edits.h"
 #include "facts/plan.h"
 
-/* The definitions that a file's new code relies on. */
-typedef enum {
-  FO_NEEDS_FENCE = 1,
-  FO_NEEDS_PIN = 2,
-  FO_NEEDS_PIN_OBJECT = 4,
-  FO_NEEDS_NOINLINE = 8,
-  FO_NEEDS_VECTORS = 16,
-  FO_NEEDS_OPERAND = 32, /* FENV_OPERAND, FENV_PLACE and FENV_VALUE, for C++. */
-  FO_NEEDS_RINT = 128,
-} FoNeeds;
-
 /* One attempt at a whole unit. Its names and its edits are kept or dropped together. */
 typedef struct {
   FoUnit *unit;
@@ -23,7 +12,6 @@ typedef struct {
   FoEdits *edits;
   GHashTable *names;   /* Those that have been given at file scope. */
   GHashTable *tags;    /* FoDecl of an unnamed type at file scope, to the tag that it gets. */
-  GHashTable *files;   /* Private to prelude.c. */
   GHashTable *removed; /* FoDirective: the pragmas that are taken out. */
   GHashTable *uses;    /* Private to runtime.c. */
 } FoEmitter;
@@ -37,8 +25,7 @@ typedef struct {
   FoFunction *function;
   FoTree *tree;
   FoSource *source;
-  FoArena *arena; /* The tree's. */
-  FoNeeds needs;
+  FoArena *arena;      /* The tree's. */
   GHashTable *hoisted; /* Each declaration that moves to file scope, to its name there. */
 
   GHashTable *words, *locals; /* Private to names.c. */
@@ -138,13 +125,6 @@ void fo_emit_remove_pragma(FoOutput *output, FoDirective *pragma, const char *re
 /* Hides the file's remaining floating-point pragmas from GCC. */
 void fo_emit_pragma_guards(FoEmitter *emitter, FoSource *source);
 
-/* prelude_vector.c: the definitions for FO_NEEDS_VECTORS. One of them is the macro
- * FENV_VECTOR_SIZE. */
-void fo_loops_prelude(const FoEmitter *emitter, FoText *text);
-
-/* Returns the name of a macro, and sees to it that it will be defined. */
-const char *fo_loops_macro(FoOutput *output, const char *name);
-
 /* runtime.c */
 
 /* Returns the name of a macro of runtime/, and sees to it that the file will define it. */
@@ -153,17 +133,6 @@ const char *fo_runtime_use(FoOutput *output, const char *macro);
 /* The text of the part that defines the macro, for code that is to be parsed again. */
 const char *fo_runtime_part(const FoSource *source, const char *macro);
 void fo_runtime_emit(FoEmitter *emitter, FoSource *source);
-
-/* prelude.c */
-void fo_prelude_note(FoEmitter *emitter, const FoItem *item, FoNeeds needs);
-void fo_prelude_emit(FoEmitter *emitter, FoSource *source);
-
-/* A macro of the prelude that the unit defines for itself, or NULL. */
-const char *fo_prelude_conflict(FoUnit *unit);
-
-/* prelude_cxx.c */
-void fo_prelude_cxx_pins(const FoEmitter *emitter, FoText *text); /* They need FENV_HIDE. */
-void fo_prelude_cxx_rint(FoText *text);
 
 /* headers.c */
 

@@ -40,7 +40,8 @@ static const Row FUNCTIONS[] = {
     {FO_HARDWARE_MATH, FO_TAKES_DIRECTION | FO_VECTOR_SQRT, "sqrt"},
     {FO_HARDWARE_MATH, FO_TAKES_DIRECTION | FO_VECTOR_FMA, "fma"},
     {FO_HARDWARE_MATH, FO_TAKES_DIRECTION, "lrint llrint"},
-    {FO_HARDWARE_MATH, FO_IGNORES_MODE, "fmin fmax"},
+    {FO_HARDWARE_MATH, FO_IGNORES_MODE,
+     "fmin fmax isgreater isgreaterequal isless islessequal islessgreater isunordered"},
     {FO_HARDWARE_MATH, 0, "elementwise_sqrt elementwise_fma"},
     {FO_INTEGER_MATH, FO_TAKES_DIRECTION, "rint nearbyint"},
     {FO_INTEGER_MATH, FO_IGNORES_MODE, "floor ceil trunc round roundeven lround llround"},
@@ -50,7 +51,9 @@ static const Row FUNCTIONS[] = {
      "logp1 scalbn scalbln ldexp cbrt compoundn hypot pow pown powr rootn rsqrt erf erfc lgamma "
      "tgamma fdim fadd dadd fsub dsub fmul dmul fdiv ddiv ffma dfma fsqrt dsqrt"},
     {FO_OTHER_MATH, FO_IGNORES_MODE,
-     "fmod remainder remquo frexp modf logb ilogb nextafter nexttoward"},
+     "fmod remainder remquo frexp modf logb ilogb llogb nextafter nexttoward nextup nextdown "
+     "fmaximum fminimum fmaximum_mag fminimum_mag fmaximum_num fminimum_num fmaximum_mag_num "
+     "fminimum_mag_num fmaxmag fminmag fromfp ufromfp fromfpx ufromfpx iseqsig"},
     {FO_OTHER_MATH, 0,
      "sincos scalb powi drem j0 j1 jn y0 y1 yn cabs carg cacos casin catan ccos csin ctan cacosh "
      "casinh catanh ccosh csinh ctanh cexp clog cpow csqrt"},
@@ -74,9 +77,7 @@ static const Row FUNCTIONS[] = {
      "strchr puts "
      "putchar fputs fputc malloc calloc realloc free __errno_location __assert_fail expect "
      "unreachable assume assume_aligned prefetch addressof move forward launder va_end va_copy "
-     "isgreater isgreaterequal isless islessequal islessgreater isunordered clz clzl clzll ctz "
-     "ctzl "
-     "ctzll popcount popcountl popcountll"},
+     "clz clzl clzll ctz ctzl ctzll popcount popcountl popcountll"},
 };
 
 static const char TYPE_SUFFIXES[] = "f l f16 f32 f64 f128 f32x f64x";
@@ -120,18 +121,31 @@ static char *listed_name(const char *name) {
   return converts ? g_strndup(name, stem) : g_strdup(name);
 }
 
-static const Row *row_of(const char *spelling) {
+/* Cuts the name down to its family's. */
+static const Row *find_family(char *name) {
   static const Row UNKNOWN;
-  g_autofree char *name = listed_name(spelling);
   size_t length = strlen(name);
   const Row *row = find(name, length);
   for (size_t cut = 1; !row && cut <= strlen("f128") && cut < length; cut++) {
     const Row *family =
         fo_is_one_of(name + length - cut, TYPE_SUFFIXES) ? find(name, length - cut) : NULL;
-    if (family && (family->role == FO_EXACT_MATH || fo_role_computes(family->role)))
+    if (family && (family->role == FO_EXACT_MATH || fo_role_computes(family->role))) {
       row = family;
+      name[length - cut] = '\0';
+    }
   }
   return row ?: &UNKNOWN;
+}
+
+static const Row *row_of(const char *spelling) {
+  g_autofree char *name = listed_name(spelling);
+  return find_family(name);
+}
+
+const char *fo_library_family(FoArena *arena, const char *name) {
+  char *family = fo_arena_own(arena, listed_name(name), g_free);
+  find_family(family);
+  return family;
 }
 
 FoLibraryRole fo_library_role(const char *name) {

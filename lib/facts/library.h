@@ -2,6 +2,8 @@
 #ifndef FO_FACTS_LIBRARY_H
 #define FO_FACTS_LIBRARY_H
 
+#include "base/base.h"
+
 typedef enum {
   FO_UNKNOWN_FUNCTION,
 
@@ -52,6 +54,9 @@ typedef enum {
 
 FoLibraryRole fo_library_role(const char *name);
 FoLibraryTraits fo_library_traits(const char *name);
+
+/* The name that the table knows it by: `sqrt` for sqrtf and __builtin_sqrtl. */
+const char *fo_library_family(FoArena *arena, const char *name);
 
 static inline _Bool fo_role_uses_environment(FoLibraryRole role) {
   return role >= FO_SETS_MODE && role <= FO_DISABLES_TRAPS;

@@ -11,7 +11,9 @@ struct FoSummaries {
   GHashTable *known;
   GQueue unexplored;
   GPtrArray *changed;
-  GHashTable *by_name; /* See fo_guards_candidates. */
+  GHashTable *by_name;   /* See fo_guards_candidates. */
+  GHashTable *instances; /* FoItem to a GPtrArray of FoDecl. */
+  bool knows_all;
 };
 
 FoSummaries *fo_summaries_new(FoUnit *unit, const FoPragmas *pragmas) {
@@ -21,7 +23,9 @@ FoSummaries *fo_summaries_new(FoUnit *unit, const FoPragmas *pragmas) {
                              fo_arena_table(unit->arena, NULL, NULL),
                              G_QUEUE_INIT,
                              fo_arena_list(unit->arena),
-                             fo_arena_table(unit->arena, g_str_hash, g_str_equal)};
+                             fo_arena_table(unit->arena, g_str_hash, g_str_equal),
+                             fo_arena_table(unit->arena, NULL, NULL),
+                             false};
   return summaries;
 }
 
@@ -55,6 +59,21 @@ static FoEffects declared_mode_effects(const FoSummary *callee) {
   return is_blind && callee->role != FO_INTEGER_MATH ? 0 : FO_NOTICES_MODE;
 }
 
+static GPtrArray *instances_in(FoSummaries *summaries, const FoItem *item) {
+  if (!g_hash_table_contains(summaries->instances, item))
+    g_hash_table_insert(summaries->instances, (FoItem *)item,
+                        fo_arena_list(summaries->unit->arena));
+  return g_hash_table_lookup(summaries->instances, item);
+}
+
+static void add_instance(FoSummaries *summaries, FoDecl *instance) {
+  unsigned offset;
+  const FoSource *source = fo_decl_locate(instance, &offset);
+  const FoItem *item = source ? fo_source_item_at(source, offset) : NULL;
+  if (item && item->decl != instance)
+    g_ptr_array_add(instances_in(summaries, item), instance);
+}
+
 static FoSummary *discover(FoSummaries *summaries, FoDecl *function) {
   FoDecl *first = fo_decl_first(function);
   FoSummary *callee = g_hash_table_lookup(summaries->known, first);
@@ -72,7 +91,10 @@ static FoSummary *discover(FoSummaries *summaries, FoDecl *function) {
   if (function->kind == FO_FUNCTION_DECL && (callee->is_system || !callee->has_body))
     callee->role = fo_library_role(callee->name);
   callee->traits = library_traits(callee);
+  callee->family = callee->role ? fo_library_family(arena, callee->name) : "";
   g_hash_table_insert(summaries->known, first, callee);
+  if (fo_decl_is(definition, FO_IS_INSTANCE))
+    add_instance(summaries, definition);
   if (callee->role || !callee->has_body)
     callee->effects = declared_effects(callee) | declared_mode_effects(callee);
   else
@@ -226,6 +248,27 @@ FoSummary *fo_summaries_get(FoSummaries *summaries, FoDecl *function) {
       add_effects(summaries, caller, changed->effects);
   g_ptr_array_set_size(summaries->changed, 0);
   return callee;
+}
+
+bool fo_summaries_is_root(const FoDecl *decl) {
+  if (decl->kind == FO_VAR_DECL)
+    return fo_decl_is(decl, FO_IS_DEFINITION);
+  return fo_kind_is_function(decl->kind) && decl->kind != FO_FUNCTION_TEMPLATE_DECL &&
+         fo_decl_is(decl, FO_IS_DEFINITION) &&
+         (fo_decl_is(decl, FO_IS_VIRTUAL) ||
+          (!fo_decl_is(decl, FO_IS_INLINE) && fo_decl_is(decl, FO_HAS_EXTERNAL_LINKAGE)));
+}
+
+const GPtrArray *fo_summaries_instances(FoSummaries *summaries, const FoItem *item) {
+  FO_FOR_EACH (FoSource, source, summaries->unit->sources)
+    for (unsigned i = 0; !summaries->knows_all && !source->is_system && i < source->items->len;
+         i++) {
+      FoDecl *decl = ((FoItem *)source->items->pdata[i])->decl;
+      if (fo_summaries_is_root(decl))
+        fo_summaries_get(summaries, decl);
+    }
+  summaries->knows_all = true;
+  return instances_in(summaries, item);
 }
 
 FoSummary *fo_summaries_of_call(FoSummaries *summaries, const FoNode *call) {

@@ -22,6 +22,7 @@ typedef struct {
   FoDecl *decl; /* The first. */
   FoDecl *definition;
   const char *name;
+  const char *family; /* See fo_library_family. Empty if it has no role. */
   FoLibraryRole role;
   FoLibraryTraits traits;
   FoEffects effects;
@@ -38,6 +39,12 @@ typedef struct FoSummaries FoSummaries;
 FoSummaries *fo_summaries_new(FoUnit *unit, const FoPragmas *pragmas);
 
 FoSummary *fo_summaries_get(FoSummaries *summaries, FoDecl *function);
+
+/* Whether code that is not in sight may run the definition. */
+bool fo_summaries_is_root(const FoDecl *decl);
+
+/* FoDecl: the instances of the templates in the item that the unit's own code leads to. */
+const GPtrArray *fo_summaries_instances(FoSummaries *summaries, const FoItem *item);
 
 /* The function that a call reaches; NULL if that is not known. */
 FoSummary *fo_summaries_of_call(FoSummaries *summaries, const FoNode *call);

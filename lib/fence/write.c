@@ -1,33 +1,17 @@
 /* Writes the fences that the plan asks for. */
-#include "fence/fence.h"
+#include "facts/conversions.h"
+#include "facts/variables.h"
+#include "fence/marks.h"
 #include "syntax/macro.h"
 
-/* With one compiler named, there is one kind of fence. */
-static const char *macro_for(FoOutput *output, FoStrength strength) {
-  if (strength == FO_PIN_OBJECT) {
-    output->needs |= FO_NEEDS_PIN_OBJECT;
-    return "FENV_PIN_OBJECT";
-  }
-  bool is_pin = strength == FO_PIN && output->config->clang;
-  output->needs |= is_pin ? FO_NEEDS_PIN : FO_NEEDS_FENCE;
-  return is_pin ? "FENV_PIN" : "FENV_FENCE";
-}
-
-static const char *macro_for_form(FoOutput *output, const FoFence *fence) {
-  if (fence->form < FO_FORM_COPY || fence->strength == FO_PIN_OBJECT ||
-      (fence->strength == FO_FENCE && fence->form != FO_FORM_PLACE))
-    return macro_for(output, fence->strength);
-  output->needs |= FO_NEEDS_OPERAND;
-  if (fence->form == FO_FORM_COPY || fence->form >= FO_FORM_UPDATE)
-    return "FENV_VALUE";
-  return fence->form == FO_FORM_OPERAND ? "FENV_OPERAND" : "FENV_PLACE";
+static const FoToken *first_token(FoNode *node) {
+  return &node->tree->source->tokens[fo_node_first_token(node)];
 }
 
 /* Only parentheses hide a comma from the preprocessor. */
-static bool has_open_comma(const FoOutput *output, FoNode *node) {
+static bool has_open_comma(FoNode *node) {
   int depth = 0;
-  for (unsigned i = fo_node_first_token(node); i <= fo_node_last_token(node); i++) {
-    const FoToken *token = &output->source->tokens[i];
+  FO_FOR_TOKENS (token, node->tree->source, fo_node_span(node)) {
     if (token->length != 1 || token->in_directive)
       continue;
     depth += (token->text[0] == '(') - (token->text[0] == ')');
@@ -43,225 +27,398 @@ static bool binds_tightly(const FoNode *node) {
     node++;
   return node->kind != FO_BINARY_OPERATOR && node->kind != FO_COMPOUND_ASSIGNMENT &&
          node->kind != FO_CONDITIONAL_OPERATOR && node->kind != FO_UNEXPOSED_EXPR &&
-         node->kind != FO_AWAIT_EXPR && node->kind != FO_CONVERT_VECTOR_EXPR;
+         node->kind != FO_AWAIT_EXPR && !fo_dependent_operator(node).right;
 }
 
-static bool is_in_argument(const FoOutput *output, FoNode *node) {
-  const FoToken *first = &output->source->tokens[fo_node_first_token(node)];
+static bool is_in_argument(FoNode *node) {
+  const FoToken *first = first_token(node);
   return first->call && (first->argument >= 0 || first->call->parent);
 }
 
-/* A macro of the system is written out only if it quotes arithmetic that the user passed it. Its
- * body is the implementation's business, and may not suit the other compiler. */
-static bool reach(FoOutput *output, FoNode *node, bool is_minor) {
+static bool is_system_call(FoNode *node, const FoMacroCall *call) {
+  const FoMacro *macro = call ? fo_macro_called(node->tree->unit, call) : NULL;
+  return macro && macro->is_system && !fo_macro_is_own(macro->name);
+}
+
+/* The body of a system's macro may not suit the other compiler, so the macro is written out only if
+ * it quotes arithmetic that the user passed it. A fence in its body goes around the call instead,
+ * if that has the same value; and else nowhere. */
+static FoNode *reach(FoOutput *output, FoNode *node) {
   const FoMacroCall *obstacle = fo_node_obstacle(node);
-  const FoMacro *macro = obstacle ? fo_macro_called(output->emitter->unit, obstacle) : NULL;
-  if (macro && macro->is_system && !g_str_has_prefix(macro->name, "FENV_") &&
-      (is_minor || fo_node_first_token(node) <= obstacle->first ||
-       fo_node_last_token(node) >= obstacle->last))
-    return false;
-  return fo_editor_reach(output->editor, node);
+  if (!is_system_call(node, obstacle))
+    return fo_editor_reach(output->editor, node) ? node : NULL;
+  if (fo_node_first_token(node) > obstacle->first && fo_node_last_token(node) < obstacle->last)
+    return fo_operation_of(node) != FO_COMPARISON &&
+                   fo_operation_of(fo_node_user(node)) != FO_COMPARISON &&
+                   fo_editor_reach(output->editor, node)
+               ? node
+               : NULL;
+  FoNode *outer = node->parent;
+  bool is_same =
+      outer->kind == FO_PAREN_EXPR || (fo_node_is_cast(outer) && outer->type->kind != FO_TYPE_VOID);
+  return is_same && node->category == FO_PRVALUE && !fo_node_is_implicit(node)
+             ? reach(output, outer)
+             : NULL;
 }
 
 /* A whole macro argument may also be used as an lvalue, or be converted to another type. */
 static void edit(FoOutput *output, FoNode *node, FoText *text) {
-  const FoNode *user = node->parent;
+  FoNode *user = node->parent;
   while (fo_node_is_implicit(user))
     user = user->parent;
-  const FoToken *first = &output->source->tokens[fo_node_first_token(node)];
-  const FoMacro *macro = first->call ? fo_macro_called(output->emitter->unit, first->call) : NULL;
   bool is_value =
       !fo_node_is_implicit(node) && (fo_operation_of(node) || node->kind == FO_CALL_EXPR);
-  if (is_value || (macro && macro->is_system) || !is_in_argument(output, node) ||
-      is_in_argument(output, (FoNode *)user))
+  if ((is_value && node->category == FO_PRVALUE) || is_system_call(node, first_token(node)->call) ||
+      !is_in_argument(node) || is_in_argument(user))
     fo_edit_any_use(output->editor, fo_node_span(node), FO_LAYER_FENCE, text);
   else
     fo_edit_node(output->editor, node, FO_LAYER_FENCE, text);
 }
 
-/* Whether a later fence than `outer` brackets all of `node`. */
-static bool has_fence(const GArray *fences, const FoFence *outer, const FoNode *node) {
+/* What goes before a word that is put in front of the node, as in `return-x`. */
+static const char *gap_before(FoNode *node) {
+  unsigned begin = fo_node_span(node).begin;
+  return begin > 0 && fo_is_word_byte(node->tree->source->text[begin - 1]) ? " " : "";
+}
 
-  while (fo_node_is_implicit(node))
-    node++;
-  for (const FoFence *fence = outer + 1;
-       fence < (FoFence *)fences->data + fences->len && fence->node <= node; fence++)
-    if (fence->node == node && fence->form <= FO_FORM_CAST)
+/* The block of a statement expression would end the life of a compound literal (C17 6.5.2.5). */
+static bool lends_literal(FoNode *node) {
+  if (!node->tree->unit->is_cxx && node->has_side_effects)
+    FO_FOR_SUBTREE (part, node)
+      if (part->kind == FO_COMPOUND_LITERAL && (fo_use_of(part) & FO_ESCAPES))
+        return true;
+  return false;
+}
+
+static bool holds_directive(FoNode *node) {
+  FO_FOR_DIRECTIVES (directive, node->tree->source, fo_node_span(node))
+    if (!directive->is_operator)
       return true;
   return false;
 }
 
-static void wrap(FoOutput *output, const GArray *fences, const FoFence *fence) {
-  FoNode *node = fence->node;
-  const char *macro = macro_for_form(output, fence);
-  const char *prefix = "";
-  if (fence->form == FO_FORM_CAST)
-    prefix = fo_arena_printf(output->arena, "(%s)", fo_type_cast(output, node->type));
-  else if (fence->form == FO_FORM_POINTER)
-    prefix = "&";
-  else if (fo_node_is_bit_field(node))
-    prefix = "+";
-  bool needs_parentheses = !has_fence(fences, fence, node) &&
-                           (has_open_comma(output, node) || (*prefix && !binds_tightly(node)));
-  bool is_place = fence->form == FO_FORM_POINTER;
-  bool is_postfix = is_place && fo_node_is_increment(node->parent);
-  g_autofree char *before = g_strconcat(is_postfix ? "(" : "", is_place ? "*" : "", macro, "(",
-                                        prefix, needs_parentheses ? "(" : "", NULL);
-  edit(output, node,
-       fo_text_wrap(output->editor, before, &")))"[2 - needs_parentheses - is_postfix]));
+static void wrap(FoOutput *output, FoNode *node, FoFence fence, const char *prefix) {
+  bool needs_parentheses =
+      *prefix ? !binds_tightly(node) || has_open_comma(node)
+              : has_open_comma(node) && (!node->tree->unit->is_cxx || output->config->in_place);
+  const char *open = fo_arena_printf(output->arena, "%s%s", prefix, needs_parentheses ? "(" : "");
+  const char *before = NULL;
+  const char *after = needs_parentheses ? "))" : ")";
+  if (lends_literal(node)) {
+    before = fo_arena_printf(output->arena, "%s(", fo_runtime_use(output, "FENV_FENCE_OPEN"));
+  } else if ((fence == FO_FENCE || fence == FO_FENCE_ALWAYS) && holds_directive(node)) {
+    /* A directive in a macro's argument is undefined (C17 6.10.3p11). */
+    before = fo_arena_printf(output->arena, "%s ", fo_runtime_use(output, "FENV_FENCE_BEGIN"));
+    after = needs_parentheses ? ") FENV_FENCE_END" : " FENV_FENCE_END";
+  } else {
+    before = fo_arena_printf(output->arena, "%s(", fo_fence_macro(output, fence));
+  }
+  before = fo_arena_printf(output->arena, "%s%s%s", gap_before(node), before, open);
+  edit(output, node, fo_text_wrap(output->editor, before, after));
 }
 
-/* `x += y` becomes `x = F(F(x) + y)`, with a fenced cast if the sum has another type than x. */
-static void assign(FoOutput *output, const GArray *fences, const FoFence *fence) {
-  FoNode *node = fence->node;
+/* In source that is rewritten in place, the type goes on following its macro or its typedef. */
+static const char *cast_for(FoOutput *output, FoNode *conversion) {
+  FoDestination destination = fo_conversions_destination(conversion);
+  bool has_node = fo_node_is_implicit(conversion) || !destination.type;
+  const FoType *type = fo_type_unqualified(has_node ? conversion->type : destination.type);
+  FoNode *user = fo_node_user(conversion);
+  FoNode *other = NULL;
+  if (user->kind == FO_BINARY_OPERATOR || user->kind == FO_COMPOUND_ASSIGNMENT)
+    other = fo_node_holds(user + 1, conversion) ? fo_node_last_child(user) : user + 1;
+  bool is_cxx = output->tree->unit->is_cxx;
+  const char *name = NULL;
+  if (!output->config->in_place || fo_type_is_vector(type))
+    name = NULL;
+  else if (destination.name)
+    name = destination.name;
+  else if (other && fo_type_same(other->type, type) && !fo_node_is_bit_field(other) &&
+           !holds_directive(other) && reach(output, other) == other)
+    name = fo_arena_printf(output->arena, "__typeof__(%s(%s))", is_cxx ? "+" : "",
+                           fo_layout_text(output, fo_node_span(other)));
+  else if (type->sugar == FO_BY_TYPEDEF)
+    name = fo_type_spelling(type);
+  output->editor->needs_check |= name != NULL;
+  return fo_arena_printf(output->arena, "(%s)", name ? name : fo_type_cast(output, type));
+}
+
+/* `x += y` becomes `x = F(x) + y`. Neither side has effects, so their order does not matter. */
+static void write_assignment(FoOutput *output, FoNode *node, FoFence of_sum, FoFence of_place) {
   FoNode *place = node + 1;
   FoNode *operand = fo_node_next(place);
-  if (!reach(output, place, false) || (operand && !reach(output, operand, false)))
+  if (!reach(output, place) || (operand && !reach(output, operand)))
     return;
   FoEditor *editor = output->editor;
-  const char *macro = macro_for(output, fence->strength);
-  bool converts = operand && !fo_type_same(place->type, operand->type) &&
-                  fo_type_is_floating(operand->type) &&
-                  (!fo_type_is_floating(place->type) ||
-                   fo_type_precision(place->type) < fo_type_precision(operand->type));
   FoText *text = fo_text_new(editor);
+  bool needs_parentheses = has_open_comma(place);
+  bool is_operand =
+      fo_kind_is_expression(node->parent->kind) && node->parent->kind != FO_PAREN_EXPR;
   if (!operand) {
-    fo_text_add(text, "%s",
-                fo_node_is_discarded(node) && node->parent->kind != FO_C_CAST_EXPR ? "" : "(");
+    fo_text_add(text, "%s", is_operand ? "(" : gap_before(node));
     fo_text_quote(text, fo_node_span(place), FO_ALL_LAYERS);
     fo_text_add(text, " ");
   }
-  fo_text_add(text, "= %s(", macro);
-  if (converts)
-    fo_text_add(text, "(%s)%s(", fo_type_cast(output, place->type), macro);
-  fo_text_add(text, "%s(%s", macro, fo_node_is_bit_field(place) ? "+" : "");
+  fo_text_add(text, "= ");
+  if (of_sum)
+    fo_text_add(text, "%s(", fo_fence_macro(output, of_sum));
+  if (of_place)
+    fo_text_add(text, "%s(%s", fo_fence_macro(output, of_place),
+                fo_node_is_bit_field(place) ? "+" : "");
+  fo_text_add(text, "%s", needs_parentheses ? "(" : "");
   fo_text_quote(text, fo_node_span(place), FO_ALL_LAYERS);
+  fo_text_add(text, "%s%s ", needs_parentheses ? ")" : "", of_place ? ")" : "");
   if (!operand) {
-    bool adds = node->op & FO_OP_ADD;
-    fo_text_add(text, ") %c 1)%s", adds ? '+' : '-',
-                fo_node_is_discarded(node) && node->parent->kind != FO_C_CAST_EXPR ? "" : ")");
+    fo_text_add(text, "%c 1%s%s", node->op & FO_OP_ADD ? '+' : '-', of_sum ? ")" : "",
+                is_operand ? ")" : "");
     fo_edit_any_use(editor, fo_node_span(node), FO_LAYER_FENCE, text);
     return;
   }
+  FoSource *source = output->source;
   const FoToken *sign =
-      &output->source
-           ->tokens[fo_source_live_token(output->source, fo_node_last_token(place) + 1, 1)];
+      &source->tokens[fo_source_live_token(source, fo_node_last_token(place) + 1, 1)];
   if (sign->call && sign->argument < 0) {
     fo_editor_expand(editor, sign->call);
     return;
   }
-  bool needs_parentheses = !binds_tightly(operand) && !has_fence(fences, fence, operand);
-  fo_text_add(text, ") %c", sign->text[0]);
+  fo_text_add(text, "%c", sign->text[0]);
   fo_edit_any_use(editor, sign->span, FO_LAYER_FENCE, text);
-  fo_edit_any_use(editor, fo_node_span(node), FO_LAYER_FENCE,
-                  fo_text_wrap(editor, "", converts ? "))" : ")"));
-  if (needs_parentheses)
+  if (of_sum)
+    fo_edit_any_use(editor, fo_node_span(node), FO_LAYER_FENCE, fo_text_wrap(editor, "", ")"));
+  /* A macro may come to stand for a sum. */
+  const FoNode *value = operand;
+  while (fo_node_is_implicit(value))
+    value++;
+  bool is_tighter =
+      fo_node_is_binary(value, FO_OP_MUL | FO_OP_DIV) && (node->op & (FO_OP_ADD | FO_OP_SUB));
+  bool has_macro = false;
+  FO_FOR_TOKENS (token, source, fo_node_span(operand))
+    has_macro |= output->config->in_place && token->call != sign->call;
+  if (has_macro || has_open_comma(operand) || (!binds_tightly(operand) && !is_tighter))
     fo_edit_any_use(editor, fo_node_span(operand), FO_LAYER_JUMP, fo_text_wrap(editor, "(", ")"));
 }
 
-/* GCC warns of `noinline` on an inline function, so there the arguments are pinned on entry. */
-static void pin_parameters(FoOutput *output) {
-  const FoFunction *function = output->function;
-  FoNode *first = function->body + 1;
-  while (first < fo_node_end(function->body) && first->kind == FO_DECL_STMT)
-    first = fo_node_end(first);
-  if (output->emitter->unit->is_cxx)
-    first = function->body + 1;
-  if (first == fo_node_end(function->body) || function->body->kind != FO_COMPOUND_STMT ||
-      !fo_editor_reach(output->editor, first))
+/* The parenthesis that opens the arguments becomes a comma. */
+static void write_library_call(FoOutput *output, FoNode *call) {
+  FoSource *source = output->source;
+  const FoToken *first = first_token(call);
+  const FoToken *open = &source->tokens[fo_node_last_token(call)];
+  if (fo_token_is(first, "FENV_LIBRARY") || !fo_token_is(open, ")"))
     return;
-  const FoToken *token = &output->source->tokens[fo_node_first_token(first)];
-  if (fo_token_is(token, "(") && fo_token_is(token + 1, "void") &&
-      fo_token_is(token + 3, "FENV_FENCE"))
+  if (open->call && open->argument < 0 && !is_system_call(call, open->call)) {
+    fo_editor_expand(output->editor, open->call);
     return;
-  FoText *text = fo_text_new(output->editor);
-  FO_FOR_CHILDREN (parameter, function->node)
-    if (parameter->kind == FO_PARAM_DECL && fo_type_is_floating(parameter->type) &&
-        *fo_node_name(parameter))
-      fo_text_add(text, "(void)%s(%s); ", macro_for(output, FO_FENCE), fo_node_name(parameter));
-  if (!fo_text_is_empty(text))
-    fo_edit_span(output->editor, (FoSpan){token->span.begin, token->span.begin}, FO_LAYER_FENCE,
-                 text);
+  }
+  for (int depth = 1; depth > 0 && open > first;) {
+    open--;
+    depth += fo_token_is(open, ")") - fo_token_is(open, "(");
+  }
+  const char *name = fo_call_is_dependent(call) ? fo_call_dependent_name(call) : fo_node_name(call);
+  FoText *text =
+      fo_text_of(output->editor, "%s%s(%s, ", gap_before(call),
+                 fo_runtime_use(output, "FENV_LIBRARY"), fo_library_family(output->arena, name));
+  fo_text_quote(text, (FoSpan){first->span.begin, open->span.begin}, FO_LAYER_NAME);
+  fo_text_add(text, ", ");
+  fo_edit_any_use(output->editor, (FoSpan){first->span.begin, open->span.end}, FO_LAYER_FENCE,
+                  text);
+  if (has_open_comma(fo_node_last_child(call)))
+    fo_edit_any_use(output->editor, fo_node_span(fo_node_last_child(call)), FO_LAYER_JUMP,
+                    fo_text_wrap(output->editor, "(", ")"));
 }
 
-/* A guard leaves the mode changed, so nothing of its caller's could be kept out of that. */
-static void keep_own_frame_cxx(FoOutput *output, bool has_fences) {
-  FoNode *function = output->function->node;
-  if (function->kind == FO_CONSTRUCTOR_DECL || function->kind == FO_DESTRUCTOR_DECL)
-    if (!has_fences)
-      return;
-  const FoToken *first = &output->source->tokens[fo_node_first_token(function)];
-  if (fo_function_says(function, "FENV_NOINLINE noinline __noinline__") ||
-      (first > output->source->tokens && fo_token_is(first - 1, "FENV_NOINLINE")))
-    return;
-  const FoToken *place = fo_emit_attribute_place(output);
-  if (!place) {
-    pin_parameters(output);
-    return;
-  }
-  output->needs |= FO_NEEDS_NOINLINE;
-  fo_edit_span(output->editor, (FoSpan){place->span.begin, place->span.begin}, FO_LAYER_FENCE,
-               fo_text_of(output->editor, "FENV_NOINLINE "));
+static void write_store(FoOutput *output, FoNode *store, FoFence fence) {
+  FoArena *arena = output->arena;
+  const char *name = fo_node_name(fo_node_strip(store + 1));
+  const char *before = "(";
+  const char *after = ")";
+  if (store->tree->unit->is_cxx)
+    before = fo_arena_printf(arena, "%s%s(", gap_before(store),
+                             fo_runtime_use(output, "FENV_FENCE_STORE"));
+  else
+    after = fo_arena_printf(arena, ", %s = %s(%s))", name, fo_fence_macro(output, fence), name);
+  edit(output, store, fo_text_wrap(output->editor, before, after));
 }
 
-static void keep_own_frame(FoOutput *output, bool has_fences) {
-  FoNode *function = output->function->node;
-  if (output->emitter->unit->is_cxx) {
-    keep_own_frame_cxx(output, has_fences);
-    return;
-  }
-  if (fo_decl_is(function->decl, FO_IS_INLINE)) {
-    pin_parameters(output);
-    return;
-  }
-  const FoToken *first = &output->source->tokens[fo_node_first_token(function)];
-  if (first->call && first->call->last >= fo_node_name_token(function)) {
-    fo_editor_expand(output->editor, first->call);
-    return;
-  }
-
-  if ((first > output->source->tokens && fo_token_is(first - 1, "FENV_NOINLINE")) ||
-      fo_decl_attribute(function->decl, "noinline") ||
-      fo_decl_attribute(function->decl, "always_inline"))
-    return;
-  output->needs |= FO_NEEDS_NOINLINE;
-  fo_edit_span(output->editor, (FoSpan){first->span.begin, first->span.begin}, FO_LAYER_FENCE,
-               fo_text_of(output->editor, "FENV_NOINLINE "));
+/* The type that the value initializes, as the template can name it; or NULL. A returned variable
+ * must stay bare, or an object in it would be copied. */
+static const char *target_type(FoOutput *output, FoNode *value) {
+  FoNode *user = fo_node_user(value);
+  const FoNode *bare = fo_node_strip(value);
+  const FoNode *member = NULL;
+  if (user->kind == FO_CONSTRUCTOR_DECL)
+    for (const FoNode *child = user + 1; !fo_node_holds(child, value); child += child->size)
+      member = child;
+  if (member && member->kind == FO_MEMBER_REF)
+    return fo_arena_printf(output->arena, "decltype(this->%s)", fo_node_name(member));
+  if (user->kind == FO_VAR_DECL && user->type->sugar != FO_BY_AUTO)
+    return fo_arena_printf(output->arena, "decltype(%s)", fo_node_name(user));
+  const FoType *result = fo_decl_result(output->function->node->decl);
+  if (user->kind != FO_RETURN_STMT || (bare->target && bare->type->sugar != FO_WRITTEN_OUT) ||
+      fo_span_compare(fo_node_span(fo_node_body(fo_node_function(user))),
+                      fo_node_span(output->function->body)))
+    return NULL;
+  const char *spelling = fo_type_spelling(result);
+  return strchr(spelling, ',') || strstr(spelling, "auto") ? NULL : spelling;
 }
 
-/* The pragma's place tells the reader why there are pins. */
+static void write_conversion(FoOutput *output, FoNode *value) {
+  const char *type = target_type(output, value);
+  if (type && !fo_token_is(first_token(value), "FENV_FENCE_AS"))
+    edit(output, value,
+         fo_text_wrap(output->editor,
+                      fo_arena_printf(output->arena, "%s%s(%s, ", gap_before(value),
+                                      fo_runtime_use(output, "FENV_FENCE_AS"), type),
+                      ")"));
+}
+
+static FoNode *statement_of(FoNode *node) {
+  while (node->parent->kind != FO_COMPOUND_STMT)
+    node = node->parent;
+  return node;
+}
+
+static void write_before(FoOutput *output, FoNode *name, FoFence fence) {
+  unsigned offset = fo_node_span(statement_of(name)).begin;
+  bool has_line =
+      output->config->in_place && fo_source_indent(output->source, offset).end == offset;
+  fo_edit_span(output->editor, (FoSpan){offset, offset}, FO_LAYER_FENCE,
+               fo_text_of(output->editor, "%s = %s(%s);%s%s", fo_node_name(name),
+                          fo_fence_macro(output, fence), fo_node_name(name), has_line ? "\n" : " ",
+                          has_line ? fo_layout_indent(output, offset) : ""));
+}
+
+static void write_mark(FoOutput *output, FoMark mark) {
+  FoEditor *editor = output->editor;
+  FoArena *arena = output->arena;
+  FoNode *node = mark.node;
+  switch (mark.form) {
+  case FO_FORM_BEFORE:
+    write_before(output, node, mark.fence);
+    break;
+  case FO_FORM_AFTER:
+    fo_edit_any_use(
+        editor, fo_node_span(node->parent), FO_LAYER_FENCE,
+        fo_text_wrap(editor, "",
+                     fo_arena_printf(arena, " (void)%s(%s);", fo_fence_macro(output, mark.fence),
+                                     fo_node_name(node))));
+    break;
+  case FO_FORM_WRAP:
+    wrap(output, node, mark.fence,
+         fo_node_is_bit_field(node) && !node->tree->unit->is_cxx ? "+" : "");
+    break;
+  case FO_FORM_CAST:
+    wrap(output, node, mark.fence, cast_for(output, node));
+    break;
+  case FO_FORM_AS:
+    write_conversion(output, node);
+    break;
+  case FO_FORM_STORE:
+    write_store(output, node, mark.fence);
+    break;
+  case FO_FORM_SUM:
+    write_assignment(output, node, mark.fence, mark.inner);
+    break;
+  case FO_FORM_ASSIGN:
+    write_assignment(output, node, FO_NO_FENCE, mark.fence);
+    break;
+  case FO_FORM_POINTER:
+    edit(output, node, fo_text_wrap(editor, "(*", ")"));
+    wrap(output, node, mark.fence, "&");
+    break;
+  case FO_FORM_THIS:
+    edit(output, node,
+         fo_text_wrap(
+             editor, fo_arena_printf(arena, "%s(this)->", fo_fence_macro(output, mark.fence)), ""));
+    break;
+  case FO_FORM_LIBRARY:
+    write_library_call(output, node);
+    break;
+  default:
+    if (fo_token_is(first_token(node), "FLT_ROUNDS"))
+      fo_edit_any_use(editor, fo_node_span(node), FO_LAYER_NAME,
+                      fo_text_of(editor, "%s", fo_runtime_use(output, "FENV_FLT_ROUNDS")));
+  }
+}
+
+/* C89 wants constants in braces, even for an automatic variable. */
+static void excuse_initializer(FoOutput *output, FoNode *node, GHashTable *done) {
+  bool is_listed = false;
+  for (; node && node->kind != FO_DECL_STMT && !fo_kind_is_statement(node->kind);
+       node = node->parent)
+    is_listed |= node->kind == FO_INIT_LIST_EXPR;
+  if (is_listed && node && node->kind == FO_DECL_STMT && g_hash_table_add(done, node) &&
+      !fo_token_is(first_token(node) - 1, "__extension__") && reach(output, node))
+    fo_edit_any_use(output->editor, fo_node_span(node), FO_LAYER_FENCE,
+                    fo_text_wrap(output->editor, "__extension__ ", ""));
+}
+
+static char *key_of(FoOutput *output, FoMark mark, FoFence fence) {
+  FoSpan span = fo_node_span(mark.node);
+  return fo_arena_printf(output->arena, "%u %u %d %d", span.begin, span.end, mark.form, fence);
+}
+
+/* The instances of a template, and the elements of a pack, ask for the same text many times. The
+ * copies of a macro's argument are counted by the editor. */
+static bool is_new(FoOutput *output, FoMark mark, GHashTable *written) {
+  char *key = key_of(output, mark, mark.fence);
+  const FoTree *earlier = g_hash_table_lookup(written, key);
+  if (!earlier)
+    g_hash_table_insert(written, key, mark.node->tree);
+  return !earlier || (earlier == mark.node->tree && first_token(mark.node)->call);
+}
+
+/* An instance may need under every compiler what its template needs under some. */
+static void merge_strengths(FoOutput *output, GArray *marks) {
+  GHashTable *strong = fo_arena_table(output->arena, g_str_hash, g_str_equal);
+  for (FoMark *mark = (FoMark *)marks->data + marks->len; mark-- > (FoMark *)marks->data;)
+    if (mark->fence == FO_FENCE_ALWAYS && mark->node->tree != output->tree)
+      g_hash_table_add(strong, key_of(output, *mark, FO_FENCE));
+    else if (g_hash_table_size(strong) > 0 &&
+             g_hash_table_contains(strong, key_of(output, *mark, mark->fence)))
+      mark->fence = FO_FENCE_ALWAYS;
+}
+
+/* The pragma's place tells the reader why there are fences. */
 static void remove_pragmas(FoOutput *output, const FoRegion *region) {
   FO_FOR_DIRECTIVES (pragma, output->source, fo_node_span(region->node))
     if (fo_pragma_is_floating(pragma) && fo_state_is_strict(fo_pragma_apply(pragma, (FoState){0})))
-      fo_emit_remove_pragma(output, pragma,
-                            fo_arena_printf(output->arena,
-                                            "/* FENV_PIN does the work of %s here. */",
-                                            pragma->words));
+      fo_emit_remove_pragma(
+          output, pragma,
+          fo_arena_printf(output->arena, "/* Fences do the work of %s here. */", pragma->words));
 }
 
-void fo_fence_write(FoOutput *output, const FoFencing *fencing) {
-  const FoPlan *plan = output->plan;
+/* A fence on a number whose type is known is sure to compile. */
+static bool is_plain(FoMark mark) {
+  return mark.form != FO_FORM_THIS && mark.form != FO_FORM_AS && mark.form != FO_FORM_STORE &&
+         mark.form != FO_FORM_LIBRARY &&
+         (mark.fence == FO_FENCE || mark.fence == FO_FENCE_ALWAYS) &&
+         (fo_type_is_floating(mark.node->type) || fo_type_is_integer(mark.node->type));
+}
+
+unsigned fo_fence_write(FoOutput *output, const FoFencing *fencing) {
+  GHashTable *written = fo_arena_table(output->arena, g_str_hash, g_str_equal);
+  GHashTable *excused = fo_arena_table(output->arena, NULL, NULL);
+
+  merge_strengths(output, fencing->fences);
   for (unsigned i = 0; i < fencing->fences->len; i++) {
-    const FoFence *fence = &g_array_index(fencing->fences, FoFence, i);
-    if (!reach(output, fence->form == FO_FORM_AFTER ? fence->node->parent : fence->node,
-               fence->is_minor))
+    FoMark mark = g_array_index(fencing->fences, FoMark, i);
+    FoNode *place = reach(output, mark.form == FO_FORM_AFTER ? mark.node->parent : mark.node);
+    mark.node = mark.form == FO_FORM_WRAP ? place : mark.node;
+    if (!place || (mark.form != FO_FORM_WRAP && mark.form != FO_FORM_AFTER && place != mark.node) ||
+        !is_new(output, mark, written))
       continue;
-    if (fence->form == FO_FORM_AFTER)
-      fo_emit_fence_after(output, fence->node, macro_for_form(output, fence));
-    else if (fence->form == FO_FORM_UPDATE)
-      fo_emit_fence_update(output, fence->node, macro_for_form(output, fence));
-    else if (fence->form == FO_FORM_FUNCTION)
-      fo_emit_fence_function(output, fence->node, macro_for(output, fence->strength));
-    else if (fence->form == FO_FORM_ASSIGN)
-      assign(output, fencing->fences, fence);
-    else
-      wrap(output, fencing->fences, fence);
-    output->editor->needs_check |= fence->strength > FO_FENCE || fence->form >= FO_FORM_COPY ||
-                                   is_in_argument(output, fence->node);
+    write_mark(output, mark);
+    if (fo_unit_is_c89(output->tree->unit))
+      excuse_initializer(output, mark.node, excused);
+    output->editor->needs_check |= !is_plain(mark) || mark.node->tree != output->tree;
   }
-  FO_FOR_EACH (FoRegionPlan, region, plan->regions)
+  FO_FOR_EACH (FoRegionPlan, region, output->plan->regions)
     if (region->action == FO_FENCE_IN_LINE && output->config->clang)
       remove_pragmas(output, region->region);
-  if (fencing->needs_own_frame)
-    keep_own_frame(output, fencing->fences->len > 0);
+  FoKind kind = output->function->node->kind;
+  /* A guard leaves the mode changed, so nothing of its caller's could be kept out of that. */
+  bool is_guard =
+      (kind == FO_CONSTRUCTOR_DECL || kind == FO_DESTRUCTOR_DECL) && fencing->fences->len == 0;
+  if (fencing->needs_own_frame && !is_guard)
+    fo_frames_write(output);
+  return g_hash_table_size(written);
 }

@@ -116,6 +116,8 @@ bool fo_decl_is(const FoDecl *decl, FoTrait trait) {
     return clang_CXXField_isMutable(cursor);
   case FO_IS_THREAD_LOCAL:
     return clang_getCursorTLSKind(cursor) != CXTLS_None;
+  case FO_IS_INSTANCE:
+    return !clang_Cursor_isNull(clang_getSpecializedCursorTemplate(cursor));
   case FO_IS_VIRTUAL:
     return clang_CXXMethod_isVirtual(cursor);
   case FO_IS_DEFAULTED:

@@ -22,6 +22,7 @@ typedef enum {
   FO_IS_MUTABLE,
   FO_IS_THREAD_LOCAL,
   FO_IS_VIRTUAL,
+  FO_IS_INSTANCE, /* Of a template, or of a member of one. */
   FO_IS_DEFAULTED,
   FO_IS_CONST_METHOD,
   FO_IS_STATIC_METHOD,

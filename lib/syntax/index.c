@@ -224,6 +224,10 @@ unsigned fo_unit_count_word(FoUnit *unit, const char *word) {
          g_hash_table_contains(unit->macros, word);
 }
 
+bool fo_unit_is_c89(FoUnit *unit) {
+  return !unit->is_cxx && !fo_macro_named(unit, "__STDC_VERSION__");
+}
+
 int fo_unit_cxx_year(FoUnit *unit) {
   return (int)(macro_value(unit, "__cplusplus", 0) / 100);
 }

@@ -24,9 +24,7 @@ static FoMacro *load(FoUnit *unit, FoMacro *macro) {
   if (!macro || macro->body)
     return macro;
   CXSourceLocation location = clang_getCursorLocation(cursor_of(macro));
-  macro->is_system = clang_Location_isInSystemHeader(location) ||
-                     g_str_has_prefix(macro->name, "FENV_PIN") ||
-                     g_str_equal(macro->name, "FENV_FENCE");
+  macro->is_system = clang_Location_isInSystemHeader(location) || fo_macro_is_own(macro->name);
   macro->parameters = fo_arena_list(unit->arena);
   macro->body = fo_arena_list(unit->arena);
   CXToken *tokens = NULL;

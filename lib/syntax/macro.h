@@ -47,6 +47,14 @@ FoMacroTraits fo_macro_call_traits(FoSource *source, const FoMacroCall *call);
 /* Whether the argument is only ever substituted, never quoted or pasted. */
 bool fo_macro_argument_is_plain(FoSource *source, const FoMacroCall *call, int argument);
 
+/* fences.c: the macros of the runtime that the parser must see through. */
+
+bool fo_macro_is_own(const char *name);
+const char *fo_own_macro_flag(size_t index); /* The flag that defines one; NULL past the last. */
+
+/* One of them that the unit defines for itself, or NULL. */
+const char *fo_macro_conflict(FoUnit *unit);
+
 /* expand.c */
 
 /* Asks for a macro call or an #include to be written out before the next parse. False if that

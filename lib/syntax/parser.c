@@ -1,18 +1,6 @@
 /* Calls libclang with the user's flags, adjusted to the purpose of the parse. */
 #include "syntax/libclang.h"
-
-/* Earlier output is read with its fences as plain parentheses, whichever compiler they are for. */
-static const char *const TRANSPARENT_FENCES[] = {
-    "-DFENV_FENCE(...)=(__VA_ARGS__)",
-    "-DFENV_PIN(...)=(__VA_ARGS__)",
-    "-DFENV_PIN_OBJECT(...)=(__VA_ARGS__)",
-    "-DFENV_OPERAND(...)=(__VA_ARGS__)",
-    "-DFENV_PLACE(...)=(__VA_ARGS__)",
-    "-DFENV_VALUE(...)=(__VA_ARGS__)",
-    "-DFENV_RINT=rint",
-    "-DFENV_NOINLINE=",
-    "-DFENV_VECTOR_SIZE=0",
-};
+#include "syntax/macro.h"
 
 /* libclang cannot stop after preprocessing, but it can skip a function's body, and this file puts
  * the whole unit in one. */
@@ -98,8 +86,8 @@ static GPtrArray *command_line(const FoParser *parser, FoParseMode mode) {
   if (has_openmp && !identity)
     add(line, "-D_OPENMP=202011");
   if (mode != FO_PARSE_CHECK)
-    for (size_t i = 0; i < G_N_ELEMENTS(TRANSPARENT_FENCES); i++)
-      add(line, TRANSPARENT_FENCES[i]);
+    for (size_t i = 0; fo_own_macro_flag(i); i++)
+      add(line, fo_own_macro_flag(i));
   if (mode != FO_PARSE_ANALYSE || parser->imitates)
     add(line, "-ferror-limit=0");
   /* Warnings are the compiler's job, and their flow analysis is costly. */

@@ -235,6 +235,24 @@ const char *fo_call_dependent_name(const FoNode *call);
 /* FoDecl: the functions that a node of kind FO_OVERLOADS_REF has found so far. */
 GPtrArray *fo_node_overloads(const FoNode *name);
 
+/* fences.c */
+
+/* The kinds of fence. Where one is called for, any later one will do. */
+typedef enum {
+  FO_NO_FENCE,
+  FO_FENCE,         /* On a number, where the compiler ignores the pragma. */
+  FO_FENCE_OPERAND, /* Likewise, and on an object under every compiler. */
+  FO_FENCE_CLASS,   /* On an object only. */
+  FO_FENCE_ALWAYS,  /* On a number, under every compiler. */
+  FO_FENCE_COPY,    /* On a copy of an object. */
+  FO_FENCE_OBJECT,  /* On anything. An lvalue stays itself. */
+} FoFence;
+
+const char *fo_fence_name(FoFence fence); /* Of its macro. */
+
+/* The fence that the node is, in a tree with a source. It shows as a pair of parentheses. */
+FoFence fo_node_fence(const FoNode *node);
+
 /* extent.c. These need a tree with a source. */
 
 /* Whether the node has a place in the source. A default argument has none. */

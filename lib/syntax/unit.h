@@ -120,5 +120,6 @@ unsigned fo_unit_count_word(FoUnit *unit, const char *word);
 
 /* The year of the dialect's __cplusplus; 0 for C. */
 int fo_unit_cxx_year(FoUnit *unit);
+bool fo_unit_is_c89(FoUnit *unit);
 
 #endif

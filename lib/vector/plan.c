@@ -81,7 +81,7 @@ static const char *obstacle_in_text(const FoLoopHost *host, FoNode *loop) {
   if (has_directives(loop))
     return "it holds a preprocessor directive";
   FO_FOR_TOKENS (token, loop->tree->source, fo_node_span(loop)) {
-    if (token->call && fo_token_is_one_of(token, "FENV_FENCE FENV_PIN FENV_PIN_OBJECT"))
+    if (token->call && g_str_has_prefix(token->text, "FENV_FENCE"))
       return "it already has fences";
     if (names_place(loop->tree->unit, token))
       return "it uses __LINE__ or __COUNTER__";

@@ -109,7 +109,7 @@ static void write_declarations(Writer *writer, Needs needs) {
     if (has_type(needs, type)) {
       start_line(writer, 1);
       fo_text_add(writer->text, "typedef %s(%s, %s) %s;",
-                  fo_loops_macro(writer->output, "FENV_VECTOR"), fo_lanes_scalar_type(type),
+                  fo_runtime_use(writer->output, "FENV_VECTOR"), fo_lanes_scalar_type(type),
                   writer->width, fo_lanes_vector_type(writer->output, type));
     }
   FO_FOR_EACH (FoIndex, index, loop->indices) {
@@ -142,7 +142,7 @@ static void write_checks(Writer *writer, const char *no_traps) {
     start_line(writer, 1);
     write_quoting(writer,
                   fo_arena_printf(arena, "    %s(@, @, %s)",
-                                  fo_loops_macro(writer->output, MACROS[overlap->kind]),
+                                  fo_runtime_use(writer->output, MACROS[overlap->kind]),
                                   overlap->kind == FO_IN_ORDER ? writer->width : writer->left),
                   overlap->first, overlap->second);
   }
@@ -152,7 +152,7 @@ static void write_checks(Writer *writer, const char *no_traps) {
       start_line(writer, 1);
       write_quoting(writer,
                     fo_arena_printf(arena, "    %s(@, %s)",
-                                    fo_loops_macro(writer->output, "FENV_NO_WRAP"), writer->left),
+                                    fo_runtime_use(writer->output, "FENV_NO_WRAP"), writer->left),
                     stream->wraps, NULL);
     }
   fo_text_add(writer->text, ") {");
@@ -183,7 +183,7 @@ static void write_step(Writer *writer, const FoLaneStep *step) {
   else if (step->kind == FO_LANES_SET)
     fo_text_add(writer->text, "%s = ", name_of(writer, step->variable));
   else
-    fo_text_add(writer->text, "if (%s%s(%s, ", fo_loops_macro(writer->output, "FENV_ANY"),
+    fo_text_add(writer->text, "if (%s%s(%s, ", fo_runtime_use(writer->output, "FENV_ANY"),
                 step->value->type == FO_TYPE_FLOAT ? "F" : "", type);
   fo_lanes_write(&writer->lanes, step->value);
   fo_text_add(writer->text, "%s",
@@ -233,7 +233,7 @@ static const char *least_width(FoOutput *output, Needs needs) {
     return "";
   return output->config->clang && !needs.has_asm
              ? fo_arena_printf(output->arena, " && defined %s",
-                               fo_loops_macro(output, "FENV_MIXES_WIDTHS"))
+                               fo_runtime_use(output, "FENV_MIXES_WIDTHS"))
              : " >= 32";
 }
 
@@ -327,7 +327,9 @@ static void widen(FoOutput *output, const FoLoopPlan *plan) {
   indent_lines(output, span);
   /* What an earlier rewrite has defined may not be enough. */
   output->editor->needs_check |= fo_macro_named(source->unit, "FENV_VECTOR") != NULL;
-  output->needs |= FO_NEEDS_VECTORS | (output->config->gcc ? FO_NEEDS_FENCE : 0);
+  fo_runtime_use(output, "FENV_VECTOR_SIZE");
+  if (output->config->gcc)
+    fo_runtime_use(output, "FENV_FENCE");
 }
 
 static void open_nest(FoOutput *output, FoNode *nest) {

@@ -95,7 +95,7 @@ static void write_call(FoLanesWriter *writer, const FoLanes *value) {
   bool is_fenced_load =
       value->kind == FO_LANES_LOAD && fo_lanes_is_real(value->type) && writer->output->config->gcc;
   fo_text_add(writer->text, "%s%s(%s",
-              fo_loops_macro(writer->output, is_fenced_load ? "FENV_LOAD" : MACROS[value->kind]),
+              fo_runtime_use(writer->output, is_fenced_load ? "FENV_LOAD" : MACROS[value->kind]),
               has_suffix ? "F" : "", fo_lanes_vector_type(writer->output, value->type));
   if (value->kind == FO_LANES_LOAD) {
     fo_text_add(writer->text, ", ");

@@ -33,106 +33,82 @@ private:
 };
 
 /* Added by fenv-outline, to keep operations in order with the floating-point environment. */
-#ifndef FENV_PIN /* Is x, computed at this point and hidden from the optimiser. */
+#ifndef FENV_FENCE_ASM /* Fences a variable in the kind of register that it lives in. */
 #if defined __SSE2_MATH__
-#define FENV_REGISTER "x"
+#define FENV_FENCE_REGISTER "+x"
 #elif defined __aarch64__ || (defined __ARM_FP && (__ARM_FP & 8))
-#define FENV_REGISTER "w"
+#define FENV_FENCE_REGISTER "+w"
 #elif defined __riscv_flen && __riscv_flen >= 64
-#define FENV_REGISTER "f"
+#define FENV_FENCE_REGISTER "+f"
 #else
-#define FENV_REGISTER "m"
+#define FENV_FENCE_REGISTER "+m"
 #endif
-#ifdef __clang__
-#define FENV_HIDE(v) \
-  if (__builtin_classify_type(v) == 8 ? sizeof(v) == 4 || sizeof(v) == 8 \
-      : __builtin_classify_type(v) == 19 && FENV_REGISTER[0] > 'm' && sizeof(v) >= 16) \
-    __asm__ __volatile__("" : "+" FENV_REGISTER(v)); \
-  else \
-    __asm__ __volatile__("" : "+m"(v))
+#if defined __SSE2_MATH__ && defined __AVX512F__
+#define FENV_FENCE_WIDEST 64
+#elif defined __SSE2_MATH__ && defined __AVX__
+#define FENV_FENCE_WIDEST 32
+#elif defined __SSE2_MATH__ || defined __ARM_NEON
+#define FENV_FENCE_WIDEST 16
 #else
-#define FENV_HIDE(v) __asm__ __volatile__("" : "+rm" FENV_REGISTER(v))
+#define FENV_FENCE_WIDEST 8
 #endif
-extern "C++" { namespace fenv_outline {
-enum { HIDES_SCALARS = 1, KEEPS_LVALUES = 2, COPIES_OBJECTS = 4 };
-template <int> struct tag {};
-template <int N> constexpr tag<N> pin() noexcept { return tag<N>(); }
+#ifdef __cplusplus /* Integers and pointers are up to 5, real numbers 8, and vectors 19 or more. */
+#define FENV_FENCE_KIND(v) (__builtin_classify_type(v) & 63)
+#else
+#define FENV_FENCE_KIND(v) (__builtin_classify_type( \
+  __builtin_choose_expr(__builtin_types_compatible_p(__typeof__(v), float), 0.0, v)) & 63)
+#endif
+#define FENV_FENCE_FITS(v) (FENV_FENCE_KIND(v) == 8 ? sizeof(v) == 4 || sizeof(v) == 8 : \
+  FENV_FENCE_KIND(v) >= 19 && sizeof(v) >= 16 && sizeof(v) <= FENV_FENCE_WIDEST)
+#define FENV_FENCE_ASM(v, fitting) \
+  if (FENV_FENCE_FITS(v)) __asm__ __volatile__("" : FENV_FENCE_REGISTER(fitting)); \
+  else if (FENV_FENCE_KIND(v) <= 5 && sizeof(v) <= sizeof(long)) __asm__ __volatile__("" : "+r"(v)); \
+  else __asm__ __volatile__("" : "+m"(v))
+#endif
+#if defined __cplusplus && !defined FENV_FENCE_ALWAYS /* Is x, computed here and hidden from the optimiser. */
+extern "C++" { namespace fenv_outline { namespace fence {
 template <bool, class> struct when {};
-template <class T> struct when<true, T> { typedef T type; };
-template <class T, bool = __is_class(T) || __is_union(T), class = void> struct kind {
-  static const bool scalar = !__is_class(T) && !__is_union(T), trivial = false, small = false, wide = false;
+template <class Type> struct when<true, Type> { typedef Type type; };
+template <class Type, class = void> struct kind { static const bool number = false, wide = false; };
+template <class Type> struct is_class { static const bool value = __is_class(Type) || __is_union(Type); };
+template <class Type> struct kind<Type, typename when<!is_class<Type>::value && (sizeof(Type) > 0), void>::type> {
+  static const bool wide = sizeof(Type) > 16 && sizeof(Type) > FENV_FENCE_WIDEST && alignof(Type) >= 16, number = !wide;
 };
-template <class T> struct kind<T, false, typename when<(sizeof(T) > 16), void>::type> {
-  static const bool scalar = alignof(T) < 16, trivial = false, small = false, wide = !scalar;
-};
-template <class T> struct kind<T, true, typename when<(sizeof(T) > 0), void>::type> {
-  static const bool scalar = false, wide = false,
-                    trivial = __is_trivially_constructible(T, T &) && __is_trivially_constructible(T, T &&),
-                    small = trivial && sizeof(T) <= 64 && alignof(T) >= 4;
-};
-template <int N, class T> struct route { /* For an rvalue. */
-  typedef T bare;
-  static const bool by_value = kind<T>::scalar && (N & 3) == HIDES_SCALARS;
-  static const bool scalar = kind<T>::scalar && N == 3, words = kind<T>::small,
-                    copy = kind<T>::trivial && !words, place = kind<T>::wide, same = false;
-};
-template <int N, class T> struct route<N, T &> {
-  typedef T bare;
-  static const bool scalar = false, words = kind<T>::small && N >= COPIES_OBJECTS, copy = false,
-                    place = kind<T>::scalar ? N == 3 : !words, same = kind<T>::scalar && N == 2;
-};
-template <class T> inline T hide(T v) noexcept { FENV_HIDE(v); return v; }
-template <class Word> inline void hide_at(char *, tag<0>) noexcept {}
-template <class Word, int N> inline void hide_at(char *p, tag<N>) noexcept {
-  Word w; __builtin_memcpy(&w, p, sizeof w); FENV_HIDE(w); __builtin_memcpy(p, &w, sizeof w);
-  ::fenv_outline::hide_at<Word>(p + sizeof w, tag<N - 1>());
-}
-template <class Word, class T> inline T hide_words(T v) noexcept {
-  char *p = reinterpret_cast<char *>(__builtin_addressof(v));
-  ::fenv_outline::hide_at<Word>(p, tag<sizeof v / sizeof(Word)>());
-  return v;
-}
-template <class T> inline T &escape(T &v) noexcept {
-  T *p = __builtin_addressof(v);
+template <class Type> inline Type hide(Type v) noexcept { FENV_FENCE_ASM(v, v); return v; }
+template <class Type> inline Type &escape(Type &v) noexcept {
+  Type *p = __builtin_addressof(v);
   __asm__ __volatile__("" : "+r"(p) : : "memory");
   return *p;
 }
-#define FENV_COMMA(condition, Result, Operand, pinned) template <int N, class T> \
-  constexpr typename when<(condition), Result>::type operator,(tag<N>, Operand v) noexcept { \
-    return static_cast<Result>(__builtin_is_constant_evaluated() ? v : pinned); }
-#define FENV_ROUTE route<N, T>
-FENV_COMMA(FENV_ROUTE::by_value, T, T, ::fenv_outline::hide(v))
-FENV_COMMA(FENV_ROUTE::scalar, T, T &&, ::fenv_outline::hide(v))
-FENV_COMMA(FENV_ROUTE::words, typename FENV_ROUTE::bare, T &&, alignof(T) < 8
-           ? ::fenv_outline::hide_words<float>(v) : ::fenv_outline::hide_words<double>(v))
-FENV_COMMA(FENV_ROUTE::copy, T, T &&, ::fenv_outline::escape(v))
-FENV_COMMA(FENV_ROUTE::place, T &&, T &&, ::fenv_outline::escape(v))
-FENV_COMMA(FENV_ROUTE::same, T &&, T &&, v)
-} }
-#define FENV_WITH(n, ...) (::fenv_outline::pin<n>(), (__VA_ARGS__))
-#define FENV_PIN(...) FENV_WITH(1, __VA_ARGS__)
-#define FENV_PIN_OBJECT(...) FENV_WITH(3, __VA_ARGS__) /* An lvalue stays one. */
-#if defined __clang__ && __clang_major__ >= ( \
+/* A comma that no overload takes is the built-in one, which leaves an object exactly as it is. */
+template <int> struct tag {};
+template <int Way> constexpr tag<Way> with() noexcept { return tag<Way>(); }
+template <class Type> constexpr typename when<kind<Type>::number, Type>::type operator,(tag<0>, Type v) noexcept {
+  return __builtin_is_constant_evaluated() ? v : fence::hide(v);
+}
+template <class Type> constexpr typename when<kind<Type>::wide, const Type &>::type operator,(tag<0>, const Type &v) noexcept {
+  return __builtin_is_constant_evaluated() ? v : fence::escape(v); /* No register can pass it. */
+}
+} } }
+#define FENV_FENCE_BEGIN (::fenv_outline::fence::with<0>(), (
+#define FENV_FENCE_END ))
+#define FENV_FENCE_ALWAYS(...) FENV_FENCE_BEGIN __VA_ARGS__ FENV_FENCE_END
+#endif
+#ifndef FENV_FENCE /* A fence only where the compiler ignores FENV_ACCESS. */
+#if !(defined __clang__ && __clang_major__ >= ( \
     defined __x86_64__ ? 13 : defined __i386__ ? 13 : defined __aarch64__ ? 16 : \
-    defined __riscv ? 17 : defined __powerpc__ && !defined __SPE__ ? 13 : defined __s390__ ? 13 : 9999)
-#define FENV_SCALARS 0
+    defined __riscv ? 17 : defined __powerpc__ && !defined __SPE__ ? 13 : defined __s390__ ? 13 : 9999))
+#define FENV_FENCE FENV_FENCE_ALWAYS
+#elif defined __cplusplus
+#define FENV_FENCE(...) __extension__(__VA_ARGS__)
 #else
-#define FENV_SCALARS 1
-#endif
-/* For templates: a fence if x is a scalar, and a pin if it is an object. */
-#define FENV_OPERAND(...) FENV_WITH(FENV_SCALARS, __VA_ARGS__)
-#define FENV_PLACE(...) FENV_WITH(FENV_SCALARS + 2, __VA_ARGS__)
-#define FENV_VALUE(...) FENV_WITH(FENV_SCALARS + 4, __VA_ARGS__)
-#endif
-#ifndef FENV_FENCE /* A pin, where the compiler ignores FENV_ACCESS. */
-#if defined __clang__ && __clang_major__ >= ( \
-    defined __x86_64__ ? 13 : defined __i386__ ? 13 : defined __aarch64__ ? 16 : \
-    defined __riscv ? 17 : defined __powerpc__ && !defined __SPE__ ? 13 : defined __s390__ ? 13 : 9999)
 #define FENV_FENCE(x) __extension__(x)
-#else
-#define FENV_FENCE(x) FENV_PIN(x)
 #endif
 #endif
+#if defined FENV_FENCE_REGISTER + defined FENV_FENCE_WIDEST + defined FENV_FENCE_KIND + \
+    defined FENV_FENCE_FITS + defined FENV_FENCE_ASM + defined FENV_FENCE_BEGIN + \
+    defined FENV_FENCE_END + defined FENV_FENCE_ALWAYS + defined FENV_FENCE
+#endif /* That counts as a use, for -Wunused-macros. */
 
 #line 28
 // The operators need a RoundingGuard for FE_UPWARD.
@@ -153,7 +129,7 @@ struct Interval {
 #pragma STDC FENV_ACCESS ON
 #endif
 #line 40
-    return {-(FENV_FENCE(FENV_FENCE(-lower) / FENV_FENCE(divisor))), FENV_FENCE(FENV_FENCE(upper) / FENV_FENCE(divisor))};
+    divisor = FENV_FENCE(divisor); return {-(FENV_FENCE(FENV_FENCE(-lower) / divisor)), FENV_FENCE(FENV_FENCE(upper) / divisor)};
   }
 };
 

@@ -16,42 +16,62 @@ enum { POINTS = 1024, TERMS = 12, REPEATS = 10000 };
 static double xs[POINTS], lower[POINTS], upper[POINTS];
 
 /* Added by fenv-outline, to keep operations in order with the floating-point environment. */
-#ifndef FENV_PIN /* Is x, computed at this point and hidden from the optimiser. */
+#ifndef FENV_FENCE_ASM /* Fences a variable in the kind of register that it lives in. */
 #if defined __SSE2_MATH__
-#define FENV_REGISTER "x"
+#define FENV_FENCE_REGISTER "+x"
 #elif defined __aarch64__ || (defined __ARM_FP && (__ARM_FP & 8))
-#define FENV_REGISTER "w"
+#define FENV_FENCE_REGISTER "+w"
 #elif defined __riscv_flen && __riscv_flen >= 64
-#define FENV_REGISTER "f"
+#define FENV_FENCE_REGISTER "+f"
 #else
-#define FENV_REGISTER "m"
+#define FENV_FENCE_REGISTER "+m"
 #endif
+#if defined __SSE2_MATH__ && defined __AVX512F__
+#define FENV_FENCE_WIDEST 64
+#elif defined __SSE2_MATH__ && defined __AVX__
+#define FENV_FENCE_WIDEST 32
+#elif defined __SSE2_MATH__ || defined __ARM_NEON
+#define FENV_FENCE_WIDEST 16
+#else
+#define FENV_FENCE_WIDEST 8
+#endif
+#ifdef __cplusplus /* Integers and pointers are up to 5, real numbers 8, and vectors 19 or more. */
+#define FENV_FENCE_KIND(v) (__builtin_classify_type(v) & 63)
+#else
+#define FENV_FENCE_KIND(v) (__builtin_classify_type( \
+  __builtin_choose_expr(__builtin_types_compatible_p(__typeof__(v), float), 0.0, v)) & 63)
+#endif
+#define FENV_FENCE_FITS(v) (FENV_FENCE_KIND(v) == 8 ? sizeof(v) == 4 || sizeof(v) == 8 : \
+  FENV_FENCE_KIND(v) >= 19 && sizeof(v) >= 16 && sizeof(v) <= FENV_FENCE_WIDEST)
+#define FENV_FENCE_ASM(v, fitting) \
+  if (FENV_FENCE_FITS(v)) __asm__ __volatile__("" : FENV_FENCE_REGISTER(fitting)); \
+  else if (FENV_FENCE_KIND(v) <= 5 && sizeof(v) <= sizeof(long)) __asm__ __volatile__("" : "+r"(v)); \
+  else __asm__ __volatile__("" : "+m"(v))
+#endif
+#if !defined __cplusplus && !defined FENV_FENCE_ALWAYS /* Is x, computed here and hidden from the optimiser. */
 #ifdef __clang__
-#define FENV_COPY(v, x) _Pragma("clang diagnostic push") \
-  _Pragma("clang diagnostic ignored \"-Wshadow\"") __auto_type v = (x); \
-  _Pragma("clang diagnostic pop")
-#define FENV_HIDE(v) \
-  if (__builtin_classify_type(v) == 8 ? sizeof(v) == 4 || sizeof(v) == 8 \
-      : __builtin_classify_type(v) == 19 && FENV_REGISTER[0] > 'm' && sizeof(v) >= 16) \
-    __asm__ __volatile__("" : "+" FENV_REGISTER(v)); \
-  else \
-    __asm__ __volatile__("" : "+m"(v))
+#define FENV_FENCE_LOCAL _Pragma("clang diagnostic push") \
+  _Pragma("clang diagnostic ignored \"-Wshadow\"") __auto_type fenv_v = _Pragma("clang diagnostic pop")
 #else
-#define FENV_COPY(v, x) __auto_type v = (x);
-#define FENV_HIDE(v) __asm__ __volatile__("" : "+rm" FENV_REGISTER(v))
+#define FENV_FENCE_LOCAL __auto_type fenv_v =
 #endif
-#define FENV_PIN(x) __extension__({ FENV_COPY(fenv_v, x) FENV_HIDE(fenv_v); fenv_v; })
+#define FENV_FENCE_BEGIN __extension__({ FENV_FENCE_LOCAL (
+#define FENV_FENCE_END ); \
+  FENV_FENCE_ASM(fenv_v, __builtin_choose_expr(FENV_FENCE_FITS(fenv_v), fenv_v, *(double *)0)); fenv_v; })
+#define FENV_FENCE_ALWAYS(x) FENV_FENCE_BEGIN x FENV_FENCE_END
 #endif
-#ifndef FENV_FENCE /* A pin, where the compiler ignores FENV_ACCESS. */
-#if defined __clang__ && __clang_major__ >= ( \
+#ifndef FENV_FENCE /* A fence only where the compiler ignores FENV_ACCESS. */
+#if !(defined __clang__ && __clang_major__ >= ( \
     defined __x86_64__ ? 13 : defined __i386__ ? 13 : defined __aarch64__ ? 16 : \
-    defined __riscv ? 17 : defined __powerpc__ && !defined __SPE__ ? 13 : defined __s390__ ? 13 : 9999)
-#define FENV_FENCE(x) __extension__(x)
+    defined __riscv ? 17 : defined __powerpc__ && !defined __SPE__ ? 13 : defined __s390__ ? 13 : 9999))
+#define FENV_FENCE FENV_FENCE_ALWAYS
+#elif defined __cplusplus
+#define FENV_FENCE(...) __extension__(__VA_ARGS__)
 #else
-#define FENV_FENCE(x) FENV_PIN(x)
+#define FENV_FENCE(x) __extension__(x)
 #endif
 #endif
-#ifndef FENV_NOINLINE /* Keeps a caller's arithmetic out of the function. */
+#ifndef FENV_NOINLINE /* Keeps a caller's arithmetic out of a function that changes the mode. */
 #if defined __clang__ && __clang_major__ >= ( \
     defined __x86_64__ ? 13 : defined __i386__ ? 13 : defined __aarch64__ ? 16 : \
     defined __riscv ? 17 : defined __powerpc__ && !defined __SPE__ ? 13 : defined __s390__ ? 13 : 9999)
@@ -109,6 +129,15 @@ static double xs[POINTS], lower[POINTS], upper[POINTS];
 #ifndef FENV_CONVERT
 #define FENV_CONVERT(V, x) ((V)__builtin_convertvector(x, V))
 #endif
+#if defined FENV_FENCE_REGISTER + defined FENV_FENCE_WIDEST + defined FENV_FENCE_KIND + \
+    defined FENV_FENCE_FITS + defined FENV_FENCE_ASM + defined FENV_FENCE_LOCAL + \
+    defined FENV_FENCE_BEGIN + defined FENV_FENCE_END + defined FENV_FENCE_ALWAYS + \
+    defined FENV_FENCE + defined FENV_NOINLINE + defined FENV_VECTOR_SIZE + \
+    defined FENV_VECTOR + defined FENV_AT + defined FENV_READ + defined FENV_STORE + \
+    defined FENV_SIZE + defined FENV_TURNS + defined FENV_GAP + defined FENV_IN_ORDER + \
+    defined FENV_VEX + defined FENV_NO_TRAPS + defined FENV_LOAD + defined FENV_FILL + \
+    defined FENV_RAMP + defined FENV_SPLAT + defined FENV_CONVERT
+#endif /* That counts as a use, for -Wunused-macros. */
 
 #line 14
 /* Horner's rule. With no negative operand, each step errs in the direction of the mode. */
@@ -123,7 +152,7 @@ FENV_NOINLINE void evaluate(double *out, const double *x, int count, int directi
 #endif
 #line 20
     for (int term = TERMS; term > 0; term--) {
-      double weight = FENV_FENCE(1.0 / FENV_FENCE(term));
+      double weight = FENV_FENCE(FENV_FENCE(1.0) / FENV_FENCE(term));
       {
 #line 22
         int i = 0;
@@ -153,9 +182,9 @@ FENV_NOINLINE void evaluate(double *out, const double *x, int count, int directi
 #endif
 #line 22
         for (; i < count; i++) {
-          double step = FENV_FENCE(FENV_FENCE(x[i]) * FENV_FENCE(weight));
-          double scaled = FENV_FENCE(FENV_FENCE(out[i]) * FENV_FENCE(step));
-          out[i] = FENV_FENCE(FENV_FENCE(scaled) + 1);
+          weight = FENV_FENCE(weight); double step = FENV_FENCE(x[i]) * weight;
+          double scaled = FENV_FENCE(out[i]) * step;
+          out[i] = FENV_FENCE(scaled + 1);
         }
       }
 #line 27
@@ -192,7 +221,7 @@ int main(void) {
 #endif
 #line 32
     for (; i < POINTS; i++)
-      xs[i] = FENV_FENCE((FENV_FENCE(FENV_FENCE(i) + 1.0)) / POINTS);
+      xs[i] = FENV_FENCE((FENV_FENCE(i) + FENV_FENCE(1.0)) / POINTS);
   }
 #line 34
   for (int repeat = 0; repeat < REPEATS; repeat++) {

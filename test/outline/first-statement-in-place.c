@@ -5,4 +5,4 @@ double third(double x) {
   x /= 3;
   return x;
 }
-// CHECK: {{^}}  x = FENV_FENCE(FENV_FENCE(x) / FENV_FENCE((double)3));
+// CHECK: {{^}}  x = FENV_FENCE(FENV_FENCE(x) / 3);

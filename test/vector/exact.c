@@ -8,11 +8,11 @@ static double damp(double x, float y, int n) {
   // TEXT: x = FENV_FENCE(FENV_FENCE(x) / 2);
   for (int i = 0; i < n; i++) {
     x = x / 4;
-    // TEXT: x = FENV_FENCE(FENV_FENCE(x) * 0.25);
+    // TEXT: x = FENV_FENCE(x) * 0.25;
     x = x / 2 + 3;
-    // TEXT: FENV_FENCE(x) / 2.0) + 3.0);
+    // TEXT: x = x / 2.0 + 3.0;
     y = y / -8 * 16777217;
-    // TEXT: FENV_FENCE(y) * -0.125f) * {{.*}}16777217
+    // TEXT: FENV_FENCE(y) * {{.*}}-0.125f) * {{.*}}16777217
     x = x * -0 + x;
     // TEXT: -0)
   }

@@ -1,0 +1,91 @@
+/* Keeps a caller's arithmetic out of a strict function that uses the environment. Once the function
+ * is inlined, GCC could sink that arithmetic past the function's first access. */
+#include "fence/marks.h"
+
+/* The token after `template <...>` or `[[...]]`. */
+static const FoToken *skip_brackets(const FoToken *token) {
+  int depth = 0;
+  int parentheses = 0;
+  do {
+    parentheses += fo_token_is(token, "(") - fo_token_is(token, ")");
+    if (parentheses == 0)
+      depth += fo_token_is_one_of(token, "< [") - fo_token_is_one_of(token, "> ]") -
+               (2 * fo_token_is(token, ">>"));
+    token++;
+  } while (depth > 0 && token->length > 0);
+  return token;
+}
+
+const FoToken *fo_frames_attribute_place(FoNode *function) {
+  const FoToken *tokens = function->tree->source->tokens;
+  /* Clang and GCC agree on the place in a lambda only if nothing else follows its parameters. */
+  if (function->kind == FO_LAMBDA_EXPR) {
+    const FoToken *brace = &tokens[fo_node_first_token(fo_node_body(function))];
+    return !brace->call && fo_token_is(brace - 1, ")") &&
+                   !fo_function_says(function,
+                                     "mutable constexpr consteval static noexcept -> requires")
+               ? brace
+               : NULL;
+  }
+  const FoToken *token = &tokens[fo_node_first_token(function)];
+  while (!token->call && fo_token_is_one_of(token, "template ["))
+    token = skip_brackets(token + fo_token_is(token, "template"));
+  const FoToken *name = &tokens[fo_node_name_token(function)];
+  return (token->call && (function->tree->unit->is_cxx || &tokens[token->call->last] >= name)) ||
+                 token->in_directive || fo_token_is(token, "requires") || token > name
+             ? NULL
+             : token;
+}
+
+/* GCC warns of `noinline` after a declaration as inline; in C, on any inline function. */
+static bool may_be_noinline(const FoOutput *output, FoNode *function) {
+  bool may_be_c = !function->tree->unit->is_cxx ||
+                  (output->config->in_place && g_str_has_suffix(output->source->path, ".h") &&
+                   !fo_decl_parent(function->decl) && function->kind == FO_FUNCTION_DECL);
+  bool says_inline = function->tree->unit->is_cxx
+                         ? fo_function_says(function, "inline __inline __inline__")
+                         : fo_decl_is(function->decl, FO_IS_INLINE);
+  return !fo_decl_attribute(function->decl, "always_inline") &&
+         !(says_inline && (may_be_c || fo_decl_first(function->decl) != function->decl));
+}
+
+/* The next best thing: all that the caller passes, or points to, has been computed on entry. */
+static void fence_parameters(FoOutput *output) {
+  const FoFunction *function = output->function;
+  FoNode *body = function->body;
+  const FoToken *tokens = output->source->tokens;
+  if (body->kind != FO_COMPOUND_STMT || body->size == 1 ||
+      !fo_editor_reach(output->editor, body + 1))
+    return;
+  const FoToken *first = &tokens[fo_node_first_token(body + 1)];
+  bool declares = body[1].kind == FO_DECL_STMT && !output->tree->unit->is_cxx;
+  if (fo_token_is(first + 1, "void") ? fo_token_is(first + 3, "FENV_FENCE_OBJECT")
+                                     : fo_token_is(first + 1, "fenv_entry"))
+    return;
+  GString *fences = fo_arena_string(output->arena);
+  FO_FOR_CHILDREN (parameter, function->node)
+    if (parameter->kind == FO_PARAM_DECL && !fo_type_is_integer(parameter->type) &&
+        *fo_node_name(parameter) && !strstr(fo_type_spelling(parameter->type), "..."))
+      g_string_append_printf(fences, "(void)%s(%s)%s ", fo_fence_macro(output, FO_FENCE_OBJECT),
+                             fo_node_name(parameter), declares ? "," : ";");
+  const char *format = declares ? "int fenv_entry __attribute__((__unused__)) = (%s0); " : "%s";
+  if (fences->len > 0)
+    fo_edit_span(output->editor, (FoSpan){first->span.begin, first->span.begin}, FO_LAYER_FENCE,
+                 fo_text_of(output->editor, format, fences->str));
+}
+
+void fo_frames_write(FoOutput *output) {
+  FoNode *function = output->function->node;
+  const FoToken *first = &output->source->tokens[fo_node_first_token(function)];
+  if (fo_function_says(function, "FENV_NOINLINE noinline __noinline__") ||
+      fo_decl_attribute(function->decl, "noinline") ||
+      (first > output->source->tokens && fo_token_is(first - 1, "FENV_NOINLINE")))
+    return;
+  const FoToken *place =
+      may_be_noinline(output, function) ? fo_frames_attribute_place(function) : NULL;
+  if (place)
+    fo_edit_span(output->editor, (FoSpan){place->span.begin, place->span.begin}, FO_LAYER_FENCE,
+                 fo_text_of(output->editor, "%s ", fo_runtime_use(output, "FENV_NOINLINE")));
+  else
+    fence_parameters(output);
+}

@@ -1,0 +1,174 @@
+/* Records the fences that a tree needs, in a form that suits each place. Text that has its fences
+ * gets no more, so rewriting the output again changes nothing. */
+#include "fence/marks.h"
+#include "facts/conversions.h"
+
+static bool is_wrapper(const FoNode *node) {
+  return node->kind == FO_PAREN_EXPR || (fo_node_is_implicit(node) && !fo_operation_of(node));
+}
+
+/* The strongest fence that is written around the node, or that it is. */
+static FoFence written_fence(const FoNode *node) {
+  FoFence fence = FO_NO_FENCE;
+  for (const FoNode *inner = node; is_wrapper(inner); inner++)
+    fence = MAX(fence, fo_node_fence(inner));
+  /* An intrinsic that is a macro has casts between its result and the fence. */
+  for (const FoNode *outer = node->parent;
+       outer &&
+       (is_wrapper(outer) || (fo_call_constructs(outer) && fo_call_is_implicit((FoNode *)outer)) ||
+        (fo_node_is_cast(outer) && !fo_operation_of(outer) && outer->type->kind != FO_TYPE_VOID));
+       outer = outer->parent)
+    fence = MAX(fence, fo_node_fence(outer));
+  return fence;
+}
+
+static FoFence needed(const FoMarker *marker, FoFence fence) {
+  return fence == FO_FENCE_ALWAYS && !marker->facts->config->clang ? FO_FENCE : fence;
+}
+
+void fo_mark(FoMarker *marker, FoNode *node, FoForm form, FoFence fence) {
+  fence = needed(marker, fence);
+  /* A conversion function is called outside any parentheses around its object. */
+  if (form == FO_FORM_WRAP && fo_type_is_scalar(node->type) && fo_call_is_implicit(node) &&
+      written_fence(node) < fence)
+    form = marker->is_instance ? FO_FORM_AS : FO_FORM_CAST;
+  bool wraps = form == FO_FORM_WRAP || form == FO_FORM_STORE;
+  if ((wraps && written_fence(node) >= fence) ||
+      ((wraps || form == FO_FORM_CAST || form == FO_FORM_AS) && !fo_calls_can_wrap(node)))
+    return;
+  /* Another configuration could have one end of the fence and not the other. */
+  const FoSource *source = node->tree->source;
+  FoSpan span = fo_node_span(node);
+  if (node->tree->config->in_place &&
+      fo_source_arm_at(source, span.begin) != fo_source_arm_at(source, span.end - 1)) {
+    fo_mark_fallback(marker,
+                     fo_reason("unoptimised", node, "this operation is only partly in an #if arm"));
+    return;
+  }
+  guint8 *slot = &fo_notes(marker, node)->fences[form];
+  *slot = MAX(*slot, fence);
+}
+
+void fo_mark_fallback(FoMarker *marker, FoReason reason) {
+  if (!marker->fencing->fallback.rule && marker->facts->config->gcc)
+    marker->fencing->fallback = reason;
+}
+
+FoFence fo_marker_fence_at(const FoMarker *marker, FoNode *node) {
+  for (unsigned i = 0; i < marker->unheld->len && fo_node_is_placed(node); i++) {
+    FoSpan span = g_array_index(marker->unheld, FoSpan, i);
+    if (span.begin <= fo_node_span(node).begin && fo_node_span(node).begin < span.end)
+      return needed(marker, FO_FENCE_ALWAYS);
+  }
+  return FO_FENCE;
+}
+
+bool fo_fence_may_convert(const FoNode *node) {
+  return node->tree->config->in_place && fo_node_is_cast(node) && !fo_node_is_implicit(node) &&
+         node->size > 1 && fo_type_is_floating(node->type) &&
+         fo_conversions_is_hidden(fo_node_last_child(node));
+}
+
+/* A cast in a macro of <tgmath.h> counts as implicit, since no fence can go around it. */
+static bool keeps_value(FoNode *cast) {
+  const FoNode *operand = fo_node_last_child(cast);
+  FoOperation operation = fo_operation_of(cast);
+  if (!operand || !fo_kind_is_expression(operand->kind) || fo_operation_is_real(operation) ||
+      fo_fence_may_convert(cast))
+    return false;
+  if (operation)
+    return (fo_type_is_integer(operand->type) || fo_type_is_vector(cast->type)) &&
+           (fo_node_is_implicit(cast) || (fo_node_is_placed(cast) && fo_node_obstacle(cast)));
+  if (fo_node_is_implicit(cast))
+    return true;
+  return cast->category == FO_PRVALUE && fo_type_is_floating(cast->type) &&
+         (fo_type_same(cast->type, operand->type) || fo_type_is_vector(operand->type));
+}
+
+FoNode *fo_fence_source(FoNode *value) {
+  while ((value->kind == FO_PAREN_EXPR && !fo_node_fence(value)) ||
+         fo_node_is_unary(value, FO_OP_EXTENSION) || (fo_node_is_cast(value) && keeps_value(value)))
+    value = fo_node_last_child(value);
+  return value;
+}
+
+void fo_mark_variable(FoMarker *marker, FoNode *variable, FoFence fence) {
+  FoNode *statement = variable->parent;
+  if (variable->kind != FO_VAR_DECL || !statement || statement->kind != FO_DECL_STMT ||
+      statement->parent->kind != FO_COMPOUND_STMT || !*fo_node_name(variable) ||
+      fo_decl_is(variable->decl, FO_HAS_STATIC_STORAGE) || fo_type_is_scalar(variable->type))
+    return;
+  for (FoNode *next = fo_node_next(statement);
+       next && next->kind == FO_C_CAST_EXPR && written_fence(next + 1); next = fo_node_next(next))
+    if (fo_node_strip(next + 1)->target == variable && written_fence(next + 1) >= fence)
+      return;
+  fo_mark(marker, variable, FO_FORM_AFTER, fence);
+}
+
+/* If either side had effects, their order could change (C17 6.5.16.2p3). */
+bool fo_update_can_repeat(const FoMarker *marker, FoNode *update) {
+  FoSpan span = fo_node_span(update + 1);
+  return !update[1].has_side_effects && !fo_node_last_child(update)->has_side_effects &&
+         !marker->is_instance &&
+         !(fo_node_is_unary(update, FO_OP_POST_STEP) && !fo_node_is_discarded(update)) &&
+         !memchr(update->tree->source->text + span.begin, '\n', span.end - span.begin);
+}
+
+static bool is_stored_again(const FoNode *store) {
+  const FoNode *comma = fo_node_user(store);
+  const FoNode *next = fo_node_is_binary(comma, FO_OP_COMMA) ? fo_node_last_child(comma) : NULL;
+  return next && next != store && fo_node_is_binary(next, FO_OP_ASSIGN) &&
+         written_fence(fo_node_last_child(next));
+}
+
+/* Whether the text of the store has one of the forms below. */
+static bool is_held(const FoNode *store) {
+  const FoNode *place = fo_node_strip(store + 1);
+  return written_fence(store) || is_stored_again(store) ||
+         (fo_node_is_unary(place, FO_OP_DEREF) && written_fence(place + 1));
+}
+
+/* What is stored must come out of the fence. If the fence only read it, a compiler could compute it
+ * again for the store, as GCC does when it puts two neighbours in one vector. */
+static void mark_store(FoMarker *marker, FoNode *store, FoFence fence) {
+  FoNode *place = fo_node_strip(store + 1);
+  const FoNode *value = fo_node_last_child(store);
+  if (fo_type_is_volatile(place->type) || place->type->kind == FO_TYPE_ATOMIC || is_held(store) ||
+      fo_notes(marker, place)->fences[FO_FORM_POINTER])
+    return;
+  bool is_update = !fo_node_is_binary(store, FO_OP_ASSIGN);
+  bool is_cxx = store->tree->unit->is_cxx;
+  bool is_postfix = fo_node_is_unary(store, FO_OP_POST_STEP);
+  if (is_update && fo_update_can_repeat(marker, store) && fo_type_same(place->type, value->type))
+    fo_mark(marker, store, FO_FORM_SUM, fence);
+  else if (is_cxx ? !is_postfix && (fo_node_has_address(place) || place->kind == FO_CALL_EXPR)
+                  : place->kind == FO_NAME_EXPR && (!is_postfix || fo_node_is_discarded(store)))
+    fo_mark(marker, store, FO_FORM_STORE, fence);
+  else if (fo_node_has_address(place) && !fo_notes(marker, store)->fences[FO_FORM_ASSIGN])
+    fo_mark(marker, place, FO_FORM_POINTER, fence);
+  else if (!is_cxx || fo_node_is_discarded(store))
+    fo_mark(marker, store, FO_FORM_WRAP, fence);
+}
+
+/* A cast names the type, which the other instances of a template need not share. */
+void fo_mark_result(FoMarker *marker, FoNode *operation, FoFence fence) {
+  FoNode *user = fo_node_user(operation);
+  bool may_vary =
+      marker->is_instance || (marker->facts->config->in_place && operation->tree->unit->is_cxx);
+  if (fo_node_is_write(operation))
+    mark_store(marker, operation, fence);
+  else if (!fo_node_is_implicit(operation))
+    fo_mark(marker, operation, FO_FORM_WRAP, fence);
+  else if (fo_node_is_placed(operation) &&
+           fo_token_is(&operation->tree->source->tokens[fo_node_first_token(operation)],
+                       "FENV_FENCE_AS") &&
+           fo_node_fence(fo_fence_source(operation + 1)))
+    return;
+  else if (fo_node_is_binary(user, FO_OP_ASSIGN) && (may_vary || is_held(user)))
+    mark_store(marker, user, fence);
+  else
+    fo_mark(marker, operation,
+            marker->is_instance || (may_vary && user->kind == FO_VAR_DECL) ? FO_FORM_AS
+                                                                           : FO_FORM_CAST,
+            fence);
+}

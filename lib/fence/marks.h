@@ -1,0 +1,138 @@
+/* How the files of this folder work on the fences of one tree. */
+#ifndef FO_FENCE_MARKS_H
+#define FO_FENCE_MARKS_H
+
+#include "fence/fence.h"
+
+/* Where a fence F goes. Of two on one node, the earlier goes outside. */
+typedef enum {
+  FO_FORM_BEFORE,  /* x = F(x); before the statement that reads the variable. */
+  FO_FORM_AFTER,   /* (void)F(x); after the declaration of an object. */
+  FO_FORM_CAST,    /* F((T)x), for an implicit conversion. */
+  FO_FORM_AS,      /* FENV_FENCE_AS(T, x), for one that only some instances may make. */
+  FO_FORM_WRAP,    /* F(x) */
+  FO_FORM_STORE,   /* FENV_FENCE_STORE(x += y) in C++, and (x += y, x = F(x)) in C. */
+  FO_FORM_SUM,     /* x = F(x + y), for x += y and x++. */
+  FO_FORM_ASSIGN,  /* x = F(x) + y, likewise. */
+  FO_FORM_POINTER, /* (*F(&x)), for an x that is updated and cannot be written twice. */
+  FO_FORM_THIS,    /* F(this)->f, for a member that is named alone. */
+  FO_FORM_LIBRARY, /* FENV_LIBRARY(floor, std::floor, x), for std::floor(x). */
+  FO_FORM_ROUNDS,  /* FENV_FLT_ROUNDS, for FLT_ROUNDS. */
+  FO_FORM_COUNT,
+} FoForm;
+
+typedef struct {
+  FoNode *node;
+  FoForm form;
+  FoFence fence;
+  FoFence inner; /* For FO_FORM_SUM, that of FO_FORM_ASSIGN, which is written with it. */
+} FoMark;
+
+/* What is known about a node. */
+typedef struct {
+  guint8 fences[FO_FORM_COUNT]; /* FoFence */
+  guint8 held_by;               /* An operation: the FoFence that its operands come out of. */
+  bool is_owed;                 /* Nothing is yet sure to need its result. */
+  int leaks; /* The uses of its result, by way of a variable, that are no operations in its run. */
+  struct FoLocal *local; /* A variable whose value is followed. */
+} FoNotes;
+
+typedef struct {
+  const FoFacts *facts;
+  const FoPlan *plan;
+  FoFencing *fencing;
+  FoNode *root;
+  FoNotes *notes;       /* One for each node under the root. */
+  const GArray *unheld; /* FoSpan: the code that Clang does not compile as strict either. */
+  bool is_instance;     /* Other instances of the template share the text. */
+  bool is_blind;        /* Instances that are not seen may have classes for types. */
+
+  /* Private to runs.c. */
+  FoNode *code, *statement, *loop;
+  unsigned run, statement_run;
+  bool has_label;
+} FoMarker;
+
+static inline FoNotes *fo_notes(const FoMarker *marker, const FoNode *node) {
+  return &marker->notes[node - marker->root];
+}
+
+/* marks.c */
+
+/* Asks for a fence, unless the text has one that is as strong. */
+void fo_mark(FoMarker *marker, FoNode *node, FoForm form, FoFence fence);
+
+/* Fences what an operation gives: its value, or what it stores. */
+void fo_mark_result(FoMarker *marker, FoNode *operation, FoFence fence);
+
+/* Fences an object after its declaration, if a statement can go there. */
+void fo_mark_variable(FoMarker *marker, FoNode *variable, FoFence fence);
+
+/* Whether `x += y` or `x++` can be written as `x = x + y`. */
+bool fo_update_can_repeat(const FoMarker *marker, FoNode *update);
+
+/* Gives up on fences for the function. */
+void fo_mark_fallback(FoMarker *marker, FoReason reason);
+
+/* The fence that a built-in operation at this place needs. */
+FoFence fo_marker_fence_at(const FoMarker *marker, FoNode *node);
+
+/* Whether the node is a cast that another build may make a conversion. */
+bool fo_fence_may_convert(const FoNode *node);
+
+/* Where the value comes from: past parentheses and what leaves its bits alone, but not a fence. */
+FoNode *fo_fence_source(FoNode *value);
+
+/* runs.c */
+
+/* What an operation does with the sign of an operand. */
+typedef enum {
+  FO_FACTOR,      /* A compiler may move it to the result. */
+  FO_TERM,        /* It is exact to take it into the operation, as in a + -b. */
+  FO_FUSING_TERM, /* Likewise, and a product that is negated may be fused. */
+} FoRole;
+
+typedef struct {
+  FoNode *node;
+  FoRole role;
+} FoOperand;
+
+/* Marks the strict code in a function, a block or an initializer. */
+void fo_runs_mark(FoMarker *marker, FoNode *code);
+
+/* Sees to it that an operation starts and ends between fences. */
+void fo_runs_hold(FoMarker *marker, FoNode *operation, const FoOperand *operands, unsigned count,
+                  FoFence fence);
+
+/* calls.c */
+
+/* Returns whether the call may access the environment, or may not come back. */
+bool fo_calls_mark(FoMarker *marker, FoNode *call);
+
+/* Whether the call reaches arithmetic that is not strict, in a way that fences in a run of
+ * operations do not cover. */
+bool fo_calls_is_loose(const FoFacts *facts, const FoNode *call);
+
+/* Hides all that ordinary code can learn from an argument. */
+void fo_calls_shield(FoMarker *marker, FoNode *argument, bool may_copy);
+
+/* Whether the node's text is an expression that can be put in parentheses. */
+bool fo_calls_can_wrap(FoNode *node);
+
+/* templates.c */
+
+/* Marks a node whose type a template leaves open. False if it is not one. */
+bool fo_templates_mark(FoMarker *marker, FoNode *node);
+
+/* frames.c */
+
+/* Where an attribute can go in the function's heading; NULL if nowhere. */
+const FoToken *fo_frames_attribute_place(FoNode *function);
+void fo_frames_write(FoOutput *output);
+
+/* The macro's name, which the file will then define. */
+static inline const char *fo_fence_macro(FoOutput *output, FoFence fence) {
+  return fo_runtime_use(output, fo_fence_name(fence));
+}
+
+#endif

@@ -1,0 +1,65 @@
+/* The macros that an earlier rewrite may have left in the source. The parser defines them to do
+ * nothing, whichever compiler they are for, so that the tree shows the program without them. */
+#include "syntax/libclang.h"
+#include "syntax/macro.h"
+
+#define MACRO(name, definition, fence) {name, "-D" name definition, fence}
+#define FENCE(name, fence) MACRO(name, "(...)=(__VA_ARGS__)", fence)
+
+static const struct {
+  const char *name, *flag;
+  FoFence fence;
+} MACROS[] = {
+    FENCE("FENV_FENCE", FO_FENCE),
+    FENCE("FENV_FENCE_OPERAND", FO_FENCE_OPERAND),
+    FENCE("FENV_FENCE_CLASS", FO_FENCE_CLASS),
+    FENCE("FENV_FENCE_ALWAYS", FO_FENCE_ALWAYS),
+    FENCE("FENV_FENCE_COPY", FO_FENCE_COPY),
+    FENCE("FENV_FENCE_OBJECT", FO_FENCE_OBJECT),
+    FENCE("FENV_FENCE_OPEN", FO_FENCE_OBJECT),
+    FENCE("FENV_FENCE_STORE", FO_FENCE_ALWAYS),
+    MACRO("FENV_FENCE_AS", "(type,...)=(__VA_ARGS__)", FO_FENCE_ALWAYS),
+    MACRO("FENV_FENCE_BEGIN", "=(", FO_FENCE_ALWAYS),
+    MACRO("FENV_FENCE_END", "=)", FO_NO_FENCE),
+    MACRO("FENV_LIBRARY", "(name,call,x)=call(x)", FO_NO_FENCE),
+    MACRO("FENV_FLT_ROUNDS", "=(__builtin_flt_rounds())", FO_NO_FENCE),
+    MACRO("FENV_NOINLINE", "=", FO_NO_FENCE),
+    MACRO("FENV_VECTOR_SIZE", "=0", FO_NO_FENCE),
+};
+
+const char *fo_own_macro_flag(size_t index) {
+  return index < G_N_ELEMENTS(MACROS) ? MACROS[index].flag : NULL;
+}
+
+bool fo_macro_is_own(const char *name) {
+  for (size_t i = 0; i < G_N_ELEMENTS(MACROS); i++)
+    if (g_str_equal(name, MACROS[i].name))
+      return true;
+  return false;
+}
+
+const char *fo_macro_conflict(FoUnit *unit) {
+  for (size_t i = 0; i < G_N_ELEMENTS(MACROS); i++) {
+    const FoMacro *macro = fo_macro_named(unit, MACROS[i].name);
+    if (macro && macro->earlier && !g_str_equal(macro->name, "FENV_VECTOR_SIZE"))
+      return macro->name;
+  }
+  return NULL;
+}
+
+const char *fo_fence_name(FoFence fence) {
+  size_t i = 0;
+  while (MACROS[i].fence != fence)
+    i++;
+  return MACROS[i].name;
+}
+
+FoFence fo_node_fence(const FoNode *node) {
+  if (node->kind != FO_PAREN_EXPR)
+    return FO_NO_FENCE;
+  const FoToken *name = &node->tree->source->tokens[fo_node_name_token(node)];
+  for (size_t i = 0; name->call && i < G_N_ELEMENTS(MACROS); i++)
+    if (fo_token_is(name, MACROS[i].name))
+      return MACROS[i].fence;
+  return FO_NO_FENCE;
+}
