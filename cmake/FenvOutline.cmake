@@ -1,5 +1,5 @@
 # fenv_outline(<target>... [FORCE] [NO_CALLS] [NO_IMPLICIT_FLOAT] [EXPLAIN] [VERIFY] [LINT]
-#              [OPTIONS <option>...])
+#              [STRICT pragmas|used|all] [OPTIONS <option>...])
 #
 # Rewrites the targets' C and C++ sources as they are compiled. It works through the compiler
 # launcher, because only that sees every flag. docs/cmake.md is the manual.
@@ -86,7 +86,7 @@ endfunction()
 
 function(fenv_outline)
   set(switches FORCE NO_CALLS NO_IMPLICIT_FLOAT EXPLAIN VERIFY LINT)
-  cmake_parse_arguments(PARSE_ARGV 0 arg "${switches}" "" OPTIONS)
+  cmake_parse_arguments(PARSE_ARGV 0 arg "${switches}" STRICT OPTIONS)
   if(NOT CMAKE_GENERATOR MATCHES "Ninja|Makefiles")
     message(FATAL_ERROR "fenv_outline needs a Ninja or Makefile generator: ${CMAKE_GENERATOR} "
                         "does not run compiler launchers")
@@ -95,6 +95,12 @@ function(fenv_outline)
     message(FATAL_ERROR "fenv_outline needs a target")
   endif()
 
+  if(DEFINED arg_STRICT OR "STRICT" IN_LIST arg_KEYWORDS_MISSING_VALUES)
+    if(NOT arg_STRICT MATCHES "^(pragmas|used|all)$")
+      message(FATAL_ERROR "fenv_outline: STRICT is pragmas, used or all, not '${arg_STRICT}'")
+    endif()
+    list(APPEND arg_OPTIONS "--strict=${arg_STRICT}")
+  endif()
   foreach(switch IN LISTS switches)
     if(arg_${switch})
       string(TOLOWER "--${switch}" option)

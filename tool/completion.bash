@@ -16,6 +16,7 @@ _fenv_outline() {
   fi
   case $option in
   --format) mapfile -t COMPREPLY < <(compgen -W 'text json sarif github' -- "$word") ;;
+  --strict) mapfile -t COMPREPLY < <(compgen -W 'pragmas used all' -- "$word") ;;
   --compiler | --launch) mapfile -t COMPREPLY < <(compgen -c -- "$word") ;;
   -p | --out-dir) mapfile -t COMPREPLY < <(compgen -d -- "$word") ;;
   *)

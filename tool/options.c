@@ -29,6 +29,8 @@ const char options_help[] =
     "  -j, --jobs N         work on N files at once (default: one for each core)\n"
     "\n"
     "Rewriting:\n"
+    "  --strict SCOPE       what is strict: pragmas (default); used, which adds the code\n"
+    "                       that uses the environment or runs in a changed one; or all\n"
     "  --force              outline even where it does not pay\n"
     "  --no-calls           fence regions in line, where that is exact, to save a call\n"
     "\n"
@@ -73,6 +75,7 @@ enum {
   OPTION_NO_CALLS,
   OPTION_NO_IMPLICIT_FLOAT,
   OPTION_OUT_DIR,
+  OPTION_STRICT,
   OPTION_VERIFY,
   OPTION_VERIFY_STORED,
   OPTION_VERSION,
@@ -97,6 +100,7 @@ static const struct option long_options[] = {
     {"no-implicit-float", no_argument, NULL, OPTION_NO_IMPLICIT_FLOAT},
     {"out-dir", required_argument, NULL, OPTION_OUT_DIR},
     {"output", required_argument, NULL, 'o'},
+    {"strict", required_argument, NULL, OPTION_STRICT},
     {"verify", no_argument, NULL, OPTION_VERIFY},
     {"verify-stored", no_argument, NULL, OPTION_VERIFY_STORED},
     {"version", no_argument, NULL, OPTION_VERSION},
@@ -132,6 +136,14 @@ static bool set_jobs(Options *options, const char *text, GError **error) {
   return true;
 }
 
+static bool set_strict(Options *options, const char *text, GError **error) {
+  static const char *const names[] = {"pragmas", "used", "all"};
+  for (options->strict = 0; options->strict < G_N_ELEMENTS(names); options->strict++)
+    if (strcmp(text, names[options->strict]) == 0)
+      return true;
+  return refuse(error, "--strict is pragmas, used or all, not '%s'", text);
+}
+
 static bool set_path(const char **path, const char *name, const char *value, GError **error) {
   if (*path && strcmp(*path, value) != 0)
     return refuse(error, "%s is given twice: '%s' and '%s'", name, *path, value);
@@ -151,6 +163,7 @@ static bool take_option(Options *options, int option, char *value, GError **erro
   case OPTION_DIFF: return set_action(options, ACTION_DIFF, error);
   case OPTION_LAUNCH: return set_action(options, ACTION_LAUNCH, error);
   case OPTION_OUT_DIR: return set_path(&options->out_dir, "--out-dir", value, error);
+  case OPTION_STRICT: return set_strict(options, value, error);
   case OPTION_EXPLAIN: options->explain = true; break;
   case OPTION_EXTRA_ARG: g_ptr_array_add(options->extra_args, value); break;
   case OPTION_EXTRA_DEP: g_ptr_array_add(options->extra_deps, value); break;

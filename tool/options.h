@@ -3,6 +3,7 @@
 #define FO_TOOL_OPTIONS_H
 
 #include "fenv-outline/report.h"
+#include "fenv-outline/rewrite.h"
 
 /* Exit statuses, in order of gravity. */
 typedef enum { STATUS_OK, STATUS_FINDING, STATUS_ERROR } Status;
@@ -26,6 +27,7 @@ typedef struct {
   const char *output, *out_dir, *database, *compiler;
   bool force, no_calls, no_implicit_float, keep_rewritten;
   bool explain, verify, verify_stored, lint;
+  FoStrictness strict;
   FoFormat format;
   unsigned jobs;
   GPtrArray *files, *extra_args, *extra_deps;

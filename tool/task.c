@@ -156,6 +156,7 @@ Task *task_start(const Workshop *workshop, const Job *job, bool lint) {
       .contents = job->contents ? g_bytes_ref(job->contents) : NULL,
       .directory = job->directory,
       .flags = (const char *const *)job->flags,
+      .strict = workshop->options->strict,
       .force = workshop->options->force,
       .no_calls = workshop->options->no_calls,
       .is_compiled_next = job->is_compiled_next,

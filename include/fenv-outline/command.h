@@ -124,4 +124,7 @@ FoPragmaKinds fo_command_find_pragmas(const FoCompile *compile);
  * unless this holds for one of its files or flags. */
 bool fo_text_may_hold_pragma(const char *text, size_t size);
 
+/* Likewise for a change of the floating-point environment, or a test of its flags. */
+bool fo_text_may_use_environment(const char *text, size_t size);
+
 #endif

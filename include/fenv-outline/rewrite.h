@@ -5,6 +5,13 @@
 #include "fenv-outline/command.h"
 #include "fenv-outline/diagnostic.h"
 
+/* What counts as strict code. */
+typedef enum {
+  FO_STRICT_PRAGMAS,
+  FO_STRICT_USED, /* Also what uses the environment, or can run in a changed one. */
+  FO_STRICT_ALL,
+} FoStrictness;
+
 typedef struct {
   const char *path;           /* As the compiler would be given it; #line repeats this spelling. */
   GBytes *contents;           /* Stands for the file if not NULL, as standard input does. */
@@ -20,6 +27,7 @@ typedef struct {
   /* A macro probably gives a pragma. It is then cheaper to find its calls before the first parse.
    */
   bool expects_pragma_macro;
+  FoStrictness strict;
 } FoRequest;
 
 /* The request's compiler must be named. */

@@ -39,6 +39,7 @@ FoConfig fo_config_resolve(const FoRequest *request, const GPtrArray *flags) {
       .path = request->path,
       .directory = request->directory,
       .in_place = request->in_place,
+      .strict = request->strict,
       .force = request->force,
       .no_calls = request->no_calls,
       .gcc = !compiler || compiler->kind == FO_COMPILER_GCC,

@@ -6,6 +6,7 @@
 
 typedef struct {
   const char *path, *directory; /* As in FoRequest. */
+  FoStrictness strict;
   bool in_place, force, no_calls;
   bool gcc, clang;       /* Who may compile the output. */
   bool is_for_one_build; /* A compiler is named, and no other configuration will see the output. */

@@ -44,6 +44,23 @@ static const struct {
     {"exceptions", is_exceptions_option}, {"\\", splits_word},
 };
 
+/* A part of the name of every function and instruction that changes the environment or tests it. */
+static const char *const STEMS[] = {
+    "feset",       "fehold",     "feupdate",  "feclear",     "fetest",        "feraise",
+    "fegetexcept", "ableexcept", "FE_UPWARD", "FE_DOWNWARD", "FE_TOWARDZERO", "csr",
+    "fpcr",        "FPCR",       "fpscr",     "fpsr",        "fpsetround",    "set_flt_rounds",
+    "_controlfp",  "_control87", "fldcw",     "fldenv",      "fsrm",          "fsflags",
+    "mtfs",        "mffs",       "mtspr",     "fninit",      "xrstor",        "frstor",
+    "vmsr",        "fmxr",       "ctc1",      "lfpc",        "srnm",          "sfpc",
+    "setrnd",      "setflm"};
+
+bool fo_text_may_use_environment(const char *text, size_t size) {
+  for (size_t i = 0; i < G_N_ELEMENTS(STEMS); i++)
+    if (memmem(text, size, STEMS[i], strlen(STEMS[i])))
+      return true;
+  return false;
+}
+
 bool fo_text_may_hold_pragma(const char *text, size_t size) {
   Text all = {text, text + size};
   for (size_t i = 0; i < G_N_ELEMENTS(WORDS); i++)

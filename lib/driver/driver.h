@@ -5,6 +5,7 @@
 #include "edit/output.h"
 #include "outline/outline.h"
 #include "rounding/rounding.h"
+#include "strict/strict.h"
 
 typedef struct {
   const FoRequest *request;
@@ -14,6 +15,7 @@ typedef struct {
   FoDraft *draft;
   FoLowering lowering;
   FoGrowth growth;
+  FoMarking marking;
   GHashTable *items;       /* Private to vetoes.c. */
   GHashTable *unoptimised; /* The FoItem that this attempt keeps from GCC's optimiser. */
   bool needs_no_help;      /* The named compiler is known to honour the pragmas. */

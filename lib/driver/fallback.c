@@ -93,17 +93,18 @@ void fo_fallback_file(FoRun *run) {
     return;
   FoCompile compile = fo_request_compile(run->request);
   FoPragmaKinds pragmas = fo_command_find_pragmas(&compile);
+  bool is_strict = pragmas || run->request->strict != FO_STRICT_PRAGMAS;
   if ((pragmas & FO_HAS_ROUND_PRAGMA) || !fo_command_is_valid(&compile))
     return;
   GBytes *original = ((FoDraftFile *)fo_draft_files(run->draft)->pdata[0])->original;
   FoFile file = {g_strdup(run->request->path),
                  g_bytes_new(g_bytes_get_data(original, NULL), g_bytes_get_size(original)), NULL};
   file.after =
-      pragmas && !run->needs_no_help ? with_optimiser_off(run, original) : g_bytes_ref(file.before);
+      is_strict && !run->needs_no_help ? with_optimiser_off(run, original) : g_bytes_ref(file.before);
   g_ptr_array_add(result->files, g_memdup2(&file, sizeof file));
   g_ptr_array_set_size(result->outlined, 0);
   result->failed = false;
-  if (pragmas)
+  if (is_strict)
     explain_file(run, cause);
   else
     g_ptr_array_set_size(result->diagnostics, 0);

@@ -95,7 +95,9 @@ static FoOutcome rewrite_unit(FoRun *run, const FoFacts *facts, FoEmitter *emitt
   GPtrArray *diagnostics = run->result->diagnostics;
   if (!fo_unseen_is_bounded(facts, diagnostics))
     return FO_FAILED;
-  FoOutcome outcome = fo_rounding_lower(&run->lowering, facts, diagnostics);
+  FoOutcome outcome = fo_strict_mark(facts, &run->marking, diagnostics, run->lowering.remarks);
+  if (outcome == FO_DONE)
+    outcome = fo_rounding_lower(&run->lowering, facts, diagnostics);
   if (outcome == FO_DONE)
     fo_unseen_protect(run, facts, emitter);
   if (outcome != FO_DONE || (!fo_pragmas_any_strict(facts->pragmas) && !run->lowering.lowered))
@@ -125,7 +127,12 @@ static FoOutcome rewrite_unit(FoRun *run, const FoFacts *facts, FoEmitter *emitt
   return fo_vetoes_check(run, emitter);
 }
 
+static bool is_relevant(const FoUnit *unit) {
+  FoStrictness strict = unit->config->strict;
+  return strict == FO_STRICT_ALL || fo_pragmas_may_exist(unit) ||
+         (strict == FO_STRICT_USED && fo_exposure_is_possible(unit));
+}
+
 FoResult *fo_rewrite(const FoRequest *request) {
-  return fo_run(request,
-                (FoPass){fo_pragmas_may_exist, rewrite_unit, .fall_back = fo_fallback_file});
+  return fo_run(request, (FoPass){is_relevant, rewrite_unit, .fall_back = fo_fallback_file});
 }

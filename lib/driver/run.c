@@ -111,6 +111,10 @@ static FoOutcome parse(Job *job) {
     return FO_FAILED;
   }
   run->lowering.is_untried = false;
+  /* To take back the pragmas of --strict would silently leave their code as it was. */
+  if (run->marking == FO_MARKS_UNTRIED && !unit)
+    return FO_FAILED;
+  run->marking = run->marking ? FO_MARKED : FO_UNMARKED;
   if (!unit)
     return fo_draft_undo(run->draft) ? FO_PARSE_AGAIN : FO_FAILED;
   if (job->parses == 1)

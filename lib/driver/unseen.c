@@ -212,7 +212,7 @@ void fo_unseen_protect(FoRun *run, const FoFacts *facts, FoEmitter *emitter) {
       continue;
     Unseen unseen = {run, facts->pragmas, fo_editor_new(emitter->edits, source)};
     FO_FOR_EACH (FoItem, item, source->items)
-      if (reached && g_hash_table_contains(reached, item))
+      if (reached && (facts->config->strict || g_hash_table_contains(reached, item)))
         protect_unparsed(&unseen, item);
     if (may_hold_strict_code(facts->pragmas, source)) {
       fo_source_scan(source);

@@ -16,6 +16,7 @@ typedef struct {
   FoBlock *current;
   GHashTable *starts, *ends; /* Where jumps to a node's start and end land. */
   GArray *duties;
+  bool has_operations;
 } Builder;
 
 static void build(Builder *builder, FoNode *node);
@@ -366,6 +367,9 @@ static void build(Builder *builder, FoNode *node) {
   } else if (!fo_kind_is_function(node->kind)) {
     build_kind(builder, node);
   }
+  if (builder->has_operations && node->kind != FO_CALL_EXPR &&
+      fo_summaries_computes(builder->summaries, node))
+    add_step(builder, (FoStep){FO_STEP_OPERATION, node, NULL});
   while (builder->duties->len > duties) {
     Duty duty = g_array_index(builder->duties, Duty, builder->duties->len - 1);
     if (duty.scope != node)
@@ -376,7 +380,8 @@ static void build(Builder *builder, FoNode *node) {
   }
 }
 
-FoCfg *fo_cfg_new(FoSummaries *summaries, FoNode *function, const GPtrArray *marked) {
+static FoCfg *build_function(FoSummaries *summaries, FoNode *function, const GPtrArray *marked,
+                             bool has_operations) {
   FoArena *arena = function->tree->arena;
   FoCfg *cfg = FO_NEW(arena, FoCfg);
   *cfg = (FoCfg){fo_arena_array(arena, sizeof(FoStep)), fo_arena_list(arena),
@@ -390,7 +395,8 @@ FoCfg *fo_cfg_new(FoSummaries *summaries, FoNode *function, const GPtrArray *mar
                      NULL,
                      fo_arena_table(arena, NULL, NULL),
                      fo_arena_table(arena, NULL, NULL),
-                     fo_arena_array(arena, sizeof(Duty))};
+                     fo_arena_array(arena, sizeof(Duty)),
+                     has_operations};
   start(&builder, NULL, new_block(&builder));
   FoBlock *exit = new_block(&builder);
   /* A constructor's initializers come before its body. */
@@ -403,6 +409,14 @@ FoCfg *fo_cfg_new(FoSummaries *summaries, FoNode *function, const GPtrArray *mar
   }
   add_edge(&builder, builder.current, exit);
   return cfg;
+}
+
+FoCfg *fo_cfg_new(FoSummaries *summaries, FoNode *function, const GPtrArray *marked) {
+  return build_function(summaries, function, marked, false);
+}
+
+FoCfg *fo_cfg_with_operations(FoSummaries *summaries, FoNode *function) {
+  return build_function(summaries, function, NULL, true);
 }
 
 FoCfg *fo_cfg_of(FoSummaries *summaries, const FoFunction *function, const GPtrArray *regions) {

@@ -9,7 +9,8 @@
 typedef enum {
   FO_STEP_DONE, /* The node has been evaluated: a name, call, assignment, variable, return or asm.
                  */
-  FO_STEP_CLEANUP,  /* The variable's cleanup function runs. */
+  FO_STEP_OPERATION, /* Only from fo_cfg_with_operations. A call is FO_STEP_DONE. */
+  FO_STEP_CLEANUP,   /* The variable's cleanup function runs. */
   FO_STEP_FAILED,   /* This path is taken only if the call returned nonzero; or, for `if consteval`,
                        during translation. */
   FO_STEP_ENTER,    /* The marked statement starts. It is first in its block. */
@@ -46,6 +47,9 @@ typedef struct FoCfg {
 
 /* `marked` lists the statements whose bounds get steps; it may be NULL. */
 FoCfg *fo_cfg_new(FoSummaries *summaries, FoNode *function, const GPtrArray *marked);
+
+/* A graph that has a step for each floating-point operation too. */
+FoCfg *fo_cfg_with_operations(FoSummaries *summaries, FoNode *function);
 
 /* The function's graph with the regions marked. It is built again only for other regions. */
 FoCfg *fo_cfg_of(FoSummaries *summaries, const FoFunction *function, const GPtrArray *regions);

@@ -26,8 +26,8 @@ FoInterpreter *fo_interpreter_new(FoUnit *unit, FoSummaries *summaries) {
   *interpreter = (FoInterpreter){.unit = unit,
                                  .summaries = summaries,
                                  .bodies = fo_arena_table(unit->arena, NULL, NULL),
-                                 .finished = fo_arena_list(unit->arena),
-                                 .trapped = fo_arena_table(unit->arena, NULL, NULL)};
+                                 .trees = fo_arena_table(unit->arena, NULL, NULL),
+                                 .finished = fo_arena_list(unit->arena)};
   return interpreter;
 }
 
@@ -59,15 +59,22 @@ static void summarise(FoInterpreter *interpreter, Body *body) {
   interpreter->steps = steps;
 }
 
+FoNode *fo_interpreter_tree(FoInterpreter *interpreter, FoSummary *function) {
+  if (!g_hash_table_contains(interpreter->trees, function))
+    g_hash_table_insert(
+        interpreter->trees, function,
+        fo_arena_own(interpreter->unit->arena, fo_tree_new(function->definition, NULL), free_tree));
+  return ((FoTree *)g_hash_table_lookup(interpreter->trees, function))->root;
+}
+
 static Body *body_of(FoInterpreter *interpreter, FoSummary *callee) {
   Body *body = g_hash_table_lookup(interpreter->bodies, callee);
   if (body) {
     body->progress = body->progress == IN_PROGRESS ? RECURSIVE : body->progress;
     return body;
   }
-  FoArena *arena = interpreter->unit->arena;
-  FoTree *tree = fo_arena_own(arena, fo_tree_new(callee->definition, NULL), free_tree);
-  body = FO_NEW(arena, Body);
+  const FoTree *tree = fo_interpreter_tree(interpreter, callee)->tree;
+  body = FO_NEW(interpreter->unit->arena, Body);
   *body = (Body){tree->root, NULL, SUMMARISED, G_MAXUINT, {CHANGED, 0}, ALL_FLAGS};
   g_hash_table_insert(interpreter->bodies, callee, body);
   if (!tree->is_too_deep) {
@@ -75,10 +82,6 @@ static Body *body_of(FoInterpreter *interpreter, FoSummary *callee) {
     summarise(interpreter, body);
   }
   return body;
-}
-
-State fo_interpreter_exit(FoInterpreter *interpreter, FoSummary *function) {
-  return function->has_body ? body_of(interpreter, function)->exit : (State){AT_ENTRY, 0};
 }
 
 /* Keeps the state in which an object is built, and gives it to the fields that start with it. */
@@ -127,15 +130,22 @@ static bool end_template_guard(const Frame *frame, const FoNode *variable,
   return (found && destructor->has_dependent_calls) || fo_type_is_dependent(variable->type);
 }
 
+static Effect *effect_of(const Frame *frame, const FoStep *step) {
+  return frame->effects + (step - (FoStep *)frame->cfg->steps->data);
+}
+
 static State call_known(Frame *frame, const FoStep *step, FoSummary *callee, State state) {
   FoSummaries *summaries = frame->interpreter->summaries;
   FoNode *node = step->node;
   bool is_cleanup = step->kind == FO_STEP_CLEANUP;
   FoLibraryRole role = callee ? callee->role : fo_summaries_role(summaries, node);
-  if ((state.modes & TRAPPING) && !role)
-    fo_traps_note_call(frame, callee);
   if (callee ? !(callee->effects & FO_TOUCHES) : !role)
     return state;
+  if (frame->effects)
+    *effect_of(frame, step) =
+        (Effect){.role = role,
+                 .touches = true,
+                 .restores = is_cleanup || fo_role_restores(role) || role == FO_SETS_FLAGS};
   unsigned tested = frame->tested;
   frame->tested = 0;
   Modes before = state.modes;
@@ -194,19 +204,21 @@ static State step_name(Frame *frame, FoNode *name, State state) {
   if (!fo_type_is_integer(name->type)) {
     const FoSummary *callee = is_in_call ? fo_summaries_of_call(summaries, user) : NULL;
     FoSummary *named = fo_summaries_named(summaries, name);
-    if (named && (state.modes & TRAPPING))
-      fo_traps_note_call(frame, named);
     if (!named || named == callee || (named->role && fo_variable_is_fixed_pointer(user)) ||
         !(named->effects & FO_LOOSE))
       return state;
     if (frame->host && !fo_regions_at(frame->host, name))
       report(frame, (FoHazard){FO_USED_OUTSIDE, name, NULL, named->name});
-    return (State){state.modes | CHANGED, 0};
+    bool restores = named->has_body && !named->role &&
+                    !(body_of(frame->interpreter, named)->exit.modes & NOT_RESTORED);
+    return (State){state.modes | (restores ? 0 : CHANGED), 0};
   }
   FoUse use = fo_use_of(name);
   const FoSummary *callee =
       is_in_call && (use & FO_ESCAPES) ? fo_summaries_of_call(summaries, user) : NULL;
-  if ((use & (FO_UPDATES | FO_ESCAPES)) && !(callee && (callee->effects & FO_TOUCHES)))
+  bool sets_bits = user->kind == FO_COMPOUND_ASSIGNMENT && user->op == FO_OP_BIT_OR;
+  if ((use & (FO_UPDATES | FO_ESCAPES)) && !sets_bits &&
+      !(callee && (callee->effects & FO_TOUCHES)))
     fo_states_store(frame, fo_states_place(frame, name), (State){CHANGED, 0});
   return state;
 }
@@ -274,6 +286,8 @@ static State step_done(Frame *frame, const FoStep *step, State state) {
       fo_summaries_get(frame->interpreter->summaries, frame->function->decl)->asm_sets_mode) {
     if (frame->host && !fo_regions_at(frame->host, node))
       report(frame, (FoHazard){FO_USED_OUTSIDE, node, NULL, "asm"});
+    if (frame->effects)
+      effect_of(frame, step)->touches = true;
     return (State){CHANGED | CONTROLLED, 0};
   }
   if (node->kind == FO_NAME_EXPR)
@@ -295,6 +309,8 @@ static State step_done(Frame *frame, const FoStep *step, State state) {
     return state;
   State value =
       node->kind == FO_COMPOUND_ASSIGNMENT ? (State){CHANGED, 0} : fo_states_value(frame, source);
+  if (node->kind == FO_COMPOUND_ASSIGNMENT && node->op == FO_OP_BIT_OR)
+    value = fo_states_join(fo_states_value(frame, node + 1), fo_states_value(frame, source));
   if (node->kind == FO_COMPOUND_ASSIGNMENT && node->op == FO_OP_BIT_AND)
     value.modes |= fo_states_masking(frame, source);
   /* Other paths may leave a parameter, a member or a global with a value that is not seen here. */
@@ -313,6 +329,8 @@ static State take_step(Frame *frame, const FoStep *step, State state) {
   switch (step->kind) {
   case FO_STEP_DONE:
     return step_done(frame, step, state);
+  case FO_STEP_OPERATION:
+    return state;
   case FO_STEP_CLEANUP:
     return step_cleanup(frame, step, state);
   case FO_STEP_FAILED: /* A mode that the implementation defines can always be set. */
@@ -330,6 +348,18 @@ static State take_step(Frame *frame, const FoStep *step, State state) {
   }
 }
 
+/* With no flags cleared before it, a step shows all that it tests and clears. */
+static State trace_step(Frame *frame, const FoStep *step, State state) {
+  frame->tested = 0;
+  State after = take_step(frame, step, (State){state.modes, 0});
+  Effect *effect = effect_of(frame, step);
+  effect->before = state.modes;
+  effect->after = after.modes;
+  effect->tested = frame->tested;
+  effect->cleared = after.cleared;
+  return (State){after.modes, 0};
+}
+
 static State interpret(Frame *frame, State entry) {
   const GPtrArray *blocks = frame->cfg->blocks;
   g_autofree State *states = g_new0(State, blocks->len);
@@ -342,7 +372,7 @@ static State interpret(Frame *frame, State entry) {
     is_queued[block->index] = false;
     frame->interpreter->steps += 1 + block->end_step - block->first_step;
     FO_FOR_STEPS (step, frame->cfg, block)
-      state = state.modes ? take_step(frame, step, state) : state;
+      state = state.modes ? (frame->effects ? trace_step : take_step)(frame, step, state) : state;
     for (const FoEdge *edge = block->edges; edge && state.modes; edge = edge->next) {
       unsigned next = edge->to->index;
       State joined = fo_states_join(states[next], state);
@@ -355,6 +385,22 @@ static State interpret(Frame *frame, State entry) {
     }
   }
   return states[1];
+}
+
+/* The second pass sees what later assignments add to the variables that loops read earlier. */
+static State interpret_fully(Frame *frame) {
+  unsigned loads = frame->interpreter->loads;
+  State exit = interpret(frame, (State){AT_ENTRY, 0});
+  return frame->interpreter->loads == loads ? exit : interpret(frame, (State){AT_ENTRY, 0});
+}
+
+Effect *fo_interpreter_trace(FoInterpreter *interpreter, FoNode *function, FoCfg *cfg,
+                             State *exit) {
+  g_autoptr(GHashTable) variables = fo_states_new_store();
+  Frame frame = {interpreter, variables, function, cfg,
+                 .effects = g_new0(Effect, cfg->steps->len + 1)};
+  *exit = interpret_fully(&frame);
+  return frame.effects;
 }
 
 static int compare_hazards(const void *left, const void *right) {
@@ -373,11 +419,7 @@ GArray *fo_interpreter_hazards(FoInterpreter *interpreter, const FoFunction *fun
                  .host = function,
                  .hazards = fo_arena_array(arena, sizeof(FoHazard)),
                  .reported = fo_arena_table(arena, NULL, NULL)};
-  /* The second pass sees what later assignments add to the variables that loops read earlier. */
-  unsigned loads = interpreter->loads;
-  interpret(&frame, (State){AT_ENTRY, 0});
-  if (interpreter->loads != loads)
-    interpret(&frame, (State){AT_ENTRY, 0});
+  interpret_fully(&frame);
   g_array_sort(frame.hazards, compare_hazards);
   return frame.hazards;
 }

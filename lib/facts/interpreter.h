@@ -34,8 +34,4 @@ bool fo_interpreter_host_computes(FoSummaries *summaries, const FoFunction *func
 /* Whether the code may change the environment or use the flags, itself or through its callees. */
 bool fo_interpreter_finds_access(FoInterpreter *interpreter, const FoNode *code);
 
-/* traps.c: the name of a function that may have traps on while this one runs, as far as the unit
- * shows; or NULL. */
-const char *fo_traps_source(FoInterpreter *interpreter, const FoFunction *function);
-
 #endif

@@ -3,7 +3,7 @@
 #ifndef FO_FACTS_PLAN_H
 #define FO_FACTS_PLAN_H
 
-#include "facts/interpreter.h"
+#include "facts/exposure.h"
 #include "facts/openmp.h"
 #include "facts/operations.h"
 #include "facts/reason.h"
@@ -59,7 +59,7 @@ typedef struct {
   FoDirective *pragma;
   FoAction action;
   FoReason reason;
-  bool is_refusal;           /* It would have paid to move it, so the user is warned. */
+  bool is_refusal; /* It would have paid to move it, so the user is warned. */
 } FoRegionPlan;
 
 /* Outlining makes it, and the other features work within it. */

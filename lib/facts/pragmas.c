@@ -49,8 +49,11 @@ bool fo_pragma_is_floating(const FoDirective *directive) {
 FoState fo_pragma_apply(const FoDirective *pragma, FoState state) {
   bool *settings[] = {&state.access, &state.exceptions, &state.contracts};
   for (size_t i = 0; i < G_N_ELEMENTS(PHRASES); i++)
-    if (strstr(pragma->words, PHRASES[i].phrase))
+    if (strstr(pragma->words, PHRASES[i].phrase)) {
       *settings[PHRASES[i].setting] = PHRASES[i].value;
+      if (PHRASES[i].setting == ACCESS)
+        state.is_off = !state.access && !strstr(pragma->words, "DEFAULT");
+    }
   if (g_str_has_prefix(pragma->words, "STDC FENV_ROUND ")) {
     const char *direction = pragma->words + strlen("STDC FENV_ROUND ");
     state.round = g_str_equal(direction, "FE_DYNAMIC") ? NULL : direction;

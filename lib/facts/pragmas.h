@@ -6,6 +6,7 @@
 
 typedef struct {
   bool access;       /* FENV_ACCESS is on. */
+  bool is_off;       /* A pragma has turned it off, so --strict leaves the code alone. */
   bool exceptions;   /* Exceptions are strict or may trap. */
   bool contracts;    /* Clang fuses a product with a sum in the same expression. */
   const char *round; /* The direction that FENV_ROUND names; NULL if the mode is dynamic. */

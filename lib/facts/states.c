@@ -5,7 +5,13 @@
 #include "syntax/tree.h"
 
 /* Fields of x86's control register. */
-enum { STATUS_BITS = 0x3f, MASK_BITS = 0x1f80, ROUNDING_BITS = 0x6000, FLUSH_BIT = 0x8000 };
+enum {
+  STATUS_BITS = 0x3f,
+  MASK_BITS = 0x1f80,
+  ROUNDING_BITS = 0x6000,
+  FLUSH_BIT = 0x8000,
+  DENORMALS_BIT = 0x40
+};
 
 /* glibc's FE_DFL_ENV, FE_DFL_MODE and FE_NOMASK_ENV are these integers, cast to pointers. */
 enum { DEFAULT_ENVIRONMENT = -1, TRAPPING_ENVIRONMENT = -2 };
@@ -126,13 +132,20 @@ Modes fo_states_masking(const Frame *frame, const FoNode *mask) {
              : 0;
 }
 
+static Modes modes_of_integer(long long bits) {
+  long long rest = bits & ~(FLUSH_BIT | DENORMALS_BIT);
+  if (rest != bits && (rest == 0 || rest == MASK_BITS))
+    return NEAREST | CONTROLLED;
+  return bits == 0 ? NEAREST : CHANGED;
+}
+
 State fo_states_value(const Frame *frame, const FoNode *node) {
   long long integer;
   if (!node)
     return (State){CHANGED, 0};
   node = strip_casts(node);
   if (integer_of(frame, node, &integer))
-    return (State){integer == 0 ? NEAREST : CHANGED, 0};
+    return (State){modes_of_integer(integer), 0};
   /* A control word is changed by masking a field out and or-ing a new one in. */
   if (fo_node_is_binary(node, FO_OP_BIT_AND)) {
     State value = fo_states_value(frame, node + 1);

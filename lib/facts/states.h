@@ -29,19 +29,29 @@ typedef struct {
   const void *object, *member;
 } Place;
 
+typedef struct FoExposures FoExposures;
+
 struct FoInterpreter {
   FoUnit *unit;
   FoSummaries *summaries;
-  GHashTable *bodies;
-  GPtrArray *finished; /* The bodies that have been summarised, in order. */
-  unsigned loads;      /* How often the environment has been set from a variable. */
-  unsigned steps;      /* How many have been taken, apart from those for summaries. */
+  GHashTable *trees, *bodies; /* By FoSummary. */
+  GPtrArray *finished;        /* The bodies that have been summarised, in order. */
+  unsigned loads;             /* How often the environment has been set from a variable. */
+  unsigned steps;             /* How many have been taken, apart from those for summaries. */
 
-  /* Each function that is called with traps on, to the name of the function that calls it so. */
-  GHashTable *trapped;
-  const char *traps_anywhere; /* Likewise, if any function may be. */
+  /* Private to exposure.c. */
+  FoExposures *exposures;
   bool has_sought_traps;
 };
+
+/* What one step does. No modes: it is not reached. */
+typedef struct {
+  Modes before, after;
+  unsigned tested, cleared; /* The flags that it tests before clearing them; and those it clears. */
+  unsigned live;            /* For the caller: the flags that a later step tests. */
+  FoLibraryRole role;       /* Of the function that it calls. */
+  bool touches, restores;
+} Effect;
 
 /* One interpretation of a function. */
 typedef struct Frame {
@@ -57,14 +67,16 @@ typedef struct Frame {
   const FoFunction *host; /* If hazards are wanted. */
   GArray *hazards;
   GHashTable *reported;
+  Effect *effects; /* For each step, if they are wanted. */
 } Frame;
 
-/* interpreter.c: the state in which a function returns, if it is entered with no flags cleared. */
-State fo_interpreter_exit(FoInterpreter *interpreter, FoSummary *function);
+/* interpreter.c */
 
-/* traps.c: notes a call that is made, or a function that is named, with traps on. `callee` is NULL
- * if it is not known. */
-void fo_traps_note_call(const Frame *frame, FoSummary *callee);
+/* The tree of a function that has a body. It lasts as long as the unit. */
+FoNode *fo_interpreter_tree(FoInterpreter *interpreter, FoSummary *function);
+
+/* The effect of each step of the function's graph, for the caller to free. */
+Effect *fo_interpreter_trace(FoInterpreter *interpreter, FoNode *function, FoCfg *cfg, State *exit);
 
 /* states.c */
 

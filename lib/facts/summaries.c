@@ -14,6 +14,8 @@ struct FoSummaries {
   GHashTable *by_name;   /* See fo_guards_candidates. */
   GHashTable *instances; /* FoItem to a GPtrArray of FoDecl. */
   bool knows_all;
+  GPtrArray *all, *lambdas; /* FoSummary as they are found; and FoDecl, which need not have been. */
+  bool has_all;
 };
 
 FoSummaries *fo_summaries_new(FoUnit *unit, const FoPragmas *pragmas) {
@@ -25,7 +27,8 @@ FoSummaries *fo_summaries_new(FoUnit *unit, const FoPragmas *pragmas) {
                              fo_arena_list(unit->arena),
                              fo_arena_table(unit->arena, g_str_hash, g_str_equal),
                              fo_arena_table(unit->arena, NULL, NULL),
-                             false};
+                             .all = fo_arena_list(unit->arena),
+                             .lambdas = fo_arena_list(unit->arena)};
   return summaries;
 }
 
@@ -93,6 +96,7 @@ static FoSummary *discover(FoSummaries *summaries, FoDecl *function) {
   callee->traits = library_traits(callee);
   callee->family = callee->role ? fo_library_family(arena, callee->name) : "";
   g_hash_table_insert(summaries->known, first, callee);
+  g_ptr_array_add(summaries->all, callee);
   if (fo_decl_is(definition, FO_IS_INSTANCE))
     add_instance(summaries, definition);
   if (callee->role || !callee->has_body)
@@ -173,6 +177,12 @@ static void add_node(FoSummaries *summaries, FoSummary *caller, const FoNode *no
     if (fo_decl_kind(node->decl) != FO_FUNCTION_DECL ||
         matters_by_name(discover(summaries, node->decl)))
       add_call(summaries, caller, node->decl);
+    if (fo_kind_is_function(fo_decl_kind(node->decl)) && fo_node_user(node)->decl != node->decl)
+      discover(summaries, node->decl)->has_address_taken = true;
+    break;
+  case FO_LAMBDA_EXPR:
+    if (node->decl && !caller->is_system)
+      g_ptr_array_add(summaries->lambdas, node->decl);
     break;
   case FO_VAR_DECL:
     add_cleanups(summaries, caller, node->decl);
@@ -269,6 +279,19 @@ const GPtrArray *fo_summaries_instances(FoSummaries *summaries, const FoItem *it
     }
   summaries->knows_all = true;
   return instances_in(summaries, item);
+}
+
+const GPtrArray *fo_summaries_all(FoSummaries *summaries) {
+  if (summaries->has_all)
+    return summaries->all;
+  summaries->has_all = true;
+  FO_FOR_EACH (FoSource, source, summaries->unit->sources)
+    FO_FOR_EACH (FoItem, item, source->items)
+      if (item->decl->kind != FO_FIELD_DECL && fo_decl_is(item->decl, FO_IS_DEFINITION))
+        fo_summaries_get(summaries, item->decl);
+  FO_FOR_EACH (FoDecl, lambda, summaries->lambdas)
+    fo_summaries_get(summaries, lambda)->has_address_taken = true;
+  return summaries->all;
 }
 
 FoSummary *fo_summaries_of_call(FoSummaries *summaries, const FoNode *call) {

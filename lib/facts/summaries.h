@@ -31,6 +31,7 @@ typedef struct {
   bool has_pragma; /* It is strict, or has regions. */
   bool asm_sets_mode;
   bool has_dependent_calls; /* It is a template, and what it does is not all known. */
+  bool has_address_taken;   /* Or it is a lambda. It is known after fo_summaries_all. */
   GPtrArray *callers;
 } FoSummary;
 
@@ -45,6 +46,9 @@ bool fo_summaries_is_root(const FoDecl *decl);
 
 /* FoDecl: the instances of the templates in the item that the unit's own code leads to. */
 const GPtrArray *fo_summaries_instances(FoSummaries *summaries, const FoItem *item);
+
+/* FoSummary: the user's definitions and lambdas, and all that they lead to. */
+const GPtrArray *fo_summaries_all(FoSummaries *summaries);
 
 /* The function that a call reaches; NULL if that is not known. */
 FoSummary *fo_summaries_of_call(FoSummaries *summaries, const FoNode *call);

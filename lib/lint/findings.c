@@ -9,6 +9,7 @@ static bool names_rule(const FoSource *source, FoSpan comment, const char *rule)
 }
 
 bool fo_lint_is_silenced(FoSource *source, unsigned offset, const char *rule) {
+  fo_source_scan(source);
   const GArray *comments = source->comments;
   unsigned line = fo_source_line_start(source, offset);
   unsigned i = fo_lower_bound(comments->data, sizeof(FoSpan), comments->len, line);
@@ -28,15 +29,61 @@ bool fo_lint_is_silenced(FoSource *source, unsigned offset, const char *rule) {
   return false;
 }
 
-bool fo_lint_add(FoLinter *linter, FoSource *source, const char *rule, unsigned offset,
-                 const char *format, ...) {
+static FoFinding *add(GPtrArray *list, FoSource *source, FoReason reason) {
+  FoArena *arena = source->unit->arena;
+  FoFinding *finding = FO_NEW(arena, FoFinding);
+  *finding = (FoFinding){source, reason, false, fo_arena_list(arena)};
+  g_ptr_array_add(list, finding);
+  return finding;
+}
+
+FoFinding *fo_lint_add(FoLinter *linter, FoSource *source, const char *rule, unsigned offset,
+                       const char *format, ...) {
   if (fo_lint_is_silenced(source, offset, rule))
-    return false;
+    return NULL;
   va_list arguments;
   va_start(arguments, format);
-  FoReason finding = {
-      rule, offset, fo_arena_own(linter->unit->arena, g_strdup_vprintf(format, arguments), g_free)};
+  const char *message = fo_arena_vprintf(linter->unit->arena, format, arguments);
   va_end(arguments);
-  g_array_append_val(linter->findings, finding);
-  return true;
+  return add(linter->findings, source, (FoReason){rule, offset, message});
+}
+
+void fo_lint_note(FoLinter *linter, const FoNode *node, const char *format, ...) {
+  FoSpan span;
+  FoSource *source = fo_exposure_locate(node, &span);
+  va_list arguments;
+  va_start(arguments, format);
+  const char *message = fo_arena_vprintf(linter->unit->arena, format, arguments);
+  va_end(arguments);
+  const FoFinding *last = linter->findings->pdata[linter->findings->len - 1];
+  if (source && (!source->is_system || last->notes->len == 0))
+    add(last->notes, source, (FoReason){last->reason.rule, span.begin, message});
+}
+
+static int compare_findings(const void *left, const void *right) {
+  const FoFinding *a = *(FoFinding *const *)left;
+  const FoFinding *b = *(FoFinding *const *)right;
+  if (a->is_urgent != b->is_urgent)
+    return a->is_urgent ? -1 : 1;
+  if (a->source != b->source)
+    return strcmp(a->source->path, b->source->path);
+  if (a->reason.offset != b->reason.offset)
+    return a->reason.offset < b->reason.offset ? -1 : 1;
+  return strcmp(a->reason.rule, b->reason.rule);
+}
+
+static void explain(GPtrArray *diagnostics, FoSeverity severity, const FoFinding *finding) {
+  fo_explain_at(diagnostics, severity, finding->reason.rule, finding->source,
+                finding->reason.offset, "%s", finding->reason.message);
+  FO_FOR_EACH (FoFinding, note, finding->notes)
+    explain(diagnostics, FO_NOTE, note);
+}
+
+/* A macro call may give several findings in one place. */
+void fo_lint_report(const FoLinter *linter, GPtrArray *diagnostics) {
+  g_ptr_array_sort(linter->findings, compare_findings);
+  void **findings = linter->findings->pdata;
+  for (unsigned i = 0; i < linter->findings->len; i++)
+    if (i == 0 || compare_findings(findings + i - 1, findings + i) != 0)
+      explain(diagnostics, FO_WARNING, findings[i]);
 }

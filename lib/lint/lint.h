@@ -4,12 +4,21 @@
 
 #include "facts/plan.h"
 
+#define FO_OUTSIDE_RULE "env-outside-pragma"
+
+typedef struct {
+  FoSource *source;
+  FoReason reason;
+  bool is_urgent;   /* It names what a compiler is known to do, and so is listed first. */
+  GPtrArray *notes; /* FoFinding */
+} FoFinding;
+
 typedef struct {
   FoUnit *unit;
   const FoPragmas *pragmas;
   FoSummaries *summaries;
   FoInterpreter *interpreter;
-  GArray *findings; /* FoReason, for the source at hand. */
+  GPtrArray *findings;
 } FoLinter;
 
 /* findings.c */
@@ -17,16 +26,19 @@ typedef struct {
 /* Whether a comment on the line of `offset`, or alone on the line above, silences the rule. */
 bool fo_lint_is_silenced(FoSource *source, unsigned offset, const char *rule);
 
-/* Adds a finding, unless it is silenced. Returns whether it did. */
-bool fo_lint_add(FoLinter *linter, FoSource *source, const char *rule, unsigned offset,
-                 const char *format, ...) G_GNUC_PRINTF(5, 6);
+/* Adds a finding, unless it is silenced. Returns it, or NULL. */
+FoFinding *fo_lint_add(FoLinter *linter, FoSource *source, const char *rule, unsigned offset,
+                       const char *format, ...) G_GNUC_PRINTF(5, 6);
 
-/* environment.c */
+/* Adds a note to the last finding, at a node of a point or a cause. */
+void fo_lint_note(FoLinter *linter, const FoNode *node, const char *format, ...)
+    G_GNUC_PRINTF(3, 4);
 
-/* False if the unit surely makes no use of the environment. It needs no index. */
-bool fo_lint_may_use_environment(const FoUnit *unit);
+/* Appends the findings to `diagnostics`: the urgent ones, and then the rest, each by position. */
+void fo_lint_report(const FoLinter *linter, GPtrArray *diagnostics);
 
-/* env-outside-pragma and mode-not-restored. True if a pragma for the whole function is the fix. */
+/* exposure.c and environment.c. True if a pragma for the whole function is the fix. */
+bool fo_lint_exposure(FoLinter *linter, const FoFunction *function);
 bool fo_lint_environment(FoLinter *linter, const FoFunction *function);
 
 /* pragmas.c */

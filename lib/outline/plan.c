@@ -44,7 +44,7 @@ static FoReason find_hazard(const FoFacts *facts, const FoFunction *function) {
 /* GCC assumes that any operation may trap, so only Clang would speculate one. */
 static FoReason find_traps(const FoFacts *facts, const FoFunction *function) {
   const char *source = facts->config->clang && facts->unit->target.clang_is_strict
-                           ? fo_traps_source(facts->interpreter, function)
+                           ? fo_exposure_to_traps(facts->interpreter, function)
                            : NULL;
   if (!source || !fo_interpreter_host_computes(facts->summaries, function))
     return (FoReason){0};

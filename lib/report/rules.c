@@ -23,6 +23,7 @@ static const struct {
     {"loop-widened", "A loop in strict code runs as SIMD."},
     {"loop-not-widened", "A loop in strict code stays scalar."},
     {"round-lowered", "FENV_ROUND became rounded constants and switches of the mode."},
+    {"made-strict", "--strict=used gave a function, or a part of it, a pragma."},
     {"no-gain", "Moving the region would not make the program faster."},
 
     /* Why a region stays. */
@@ -54,7 +55,8 @@ static const struct {
     {"no-environment", "The target has no rounding modes or exception flags."},
 
     /* --lint */
-    {"env-outside-pragma", "The mode or the flags are used outside the scope of any pragma."},
+    {"env-outside-pragma",
+     "Code that uses the environment, or computes in a changed one, is not strict."},
     {"mode-not-restored", "A way out of a nested region leaves the mode changed."},
     {"misplaced-pragma", "A pragma is neither at file scope nor at the start of a block."},
     {"pragma-disabled", "A pragma stands only in an #if arm that is off."},

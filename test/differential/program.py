@@ -8,7 +8,16 @@ from pathlib import Path
 from generators.case import variant
 
 INPUTS = Path(__file__).resolve().parent / "Inputs"
+ACCESS = re.compile(r'#\s*pragma STDC FENV_ACCESS \w+|_Pragma\("STDC FENV_ACCESS \w+"\)')
 MARK = re.compile(r"/\* (case\d+):")
+
+
+def without_pragmas(case, strict):
+    """The case as --strict must serve it. `used` cannot know what another file's caller does."""
+    if strict == "all" or strict == "used" and "STRICT_THROUGHOUT" not in case.traits:
+        case.lines[:], case.support[:] = ([ACCESS.sub("", line) for line in lines]
+                                          for lines in (case.lines, case.support))
+    return case
 
 
 @dataclass

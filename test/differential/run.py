@@ -21,7 +21,7 @@ sys.dont_write_bytecode = True
 
 from generators import DIALECTS, FEATURES, GENERATORS, X86_ONLY, generate  # noqa: E402
 from isolate import Search  # noqa: E402
-from program import INPUTS, Program  # noqa: E402
+from program import INPUTS, Program, without_pragmas  # noqa: E402
 from trial import CHECKS, WAYS, Compiler, Setup  # noqa: E402
 
 LEVELS = {"O2": ("-O2",), "O3": ("-O3",), "v3": ("-O3", "-march=x86-64-v3"),
@@ -64,6 +64,8 @@ def parse_arguments():
     add_list("--compilers", FAMILIES, "clang, gcc or both")
     add_list("--levels", LEVELS, f"each build draws one of {','.join(LEVELS)}", [])
     add_list("--checks", CHECKS, f"some of {','.join(CHECKS)}")
+    parser.add_argument("--strict", choices=["pragmas", "used", "all"], default="pragmas",
+                        help="delete FENV_ACCESS from the programs, and give the tool this option")
     parser.add_argument("--require", action="store_true",
                         help="fail unless the tool outlines, fences, vectorises and lowers")
     parser.add_argument("--tool", default=Path(__file__).resolve().parents[2]
@@ -74,7 +76,8 @@ def parse_arguments():
     parser.add_argument("-j", type=int, default=1, help="how many programs to try at once")
     args = parser.parse_args()
     args.lasting = []  # The options that a command must repeat to get the same case again.
-    for name in ("features", "without", "dialects", "levels", "size", "tool", "clang", "gcc"):
+    for name in ("features", "without", "dialects", "levels", "size", "strict", "tool", "clang",
+                 "gcc"):
         if (value := getattr(args, name)) != parser.get_default(name):
             args.lasting += [f"--{name}", ",".join(value) if type(value) is list else str(value)]
     return args
@@ -133,8 +136,8 @@ class Run:
         args, kind, dialects = self.args, GENERATORS[generator], self.dialects(generator)
         dialect = dialects[(seed + list(GENERATORS).index(generator)) % len(dialects)]
         numbers = range(args.size or kind.size) if args.case is None else [args.case]
-        return Program(dialect, [generate(generator, seed, dialect, self.features, number)
-                                 for number in numbers], kind.flags)
+        cases = [generate(generator, seed, dialect, self.features, number) for number in numbers]
+        return Program(dialect, [without_pragmas(case, args.strict) for case in cases], kind.flags)
 
     def setups(self, generator, seed):
         """A seed's choices for one way and compiler do not depend on which others are run."""
@@ -145,7 +148,8 @@ class Run:
             random = Random(f"{generator} {seed} {way} {family}")
             portable = random.random() < .7 and len(GENERATORS[generator].flags) > 1
             yield Setup(self.tool, self.compilers["clang"], self.compilers[family], way,
-                        OPTIONS[turn % len(OPTIONS)], way != "launch" and not portable,
+                        (*OPTIONS[turn % len(OPTIONS)], f"--strict={self.args.strict}"),
+                        way != "launch" and not portable,
                         LEVELS[random.choice(self.levels)], tuple(self.args.checks))
 
     def work(self, jobs):
@@ -190,8 +194,9 @@ class Run:
         """Returns the exit status."""
         for rule, count in sorted(self.rules.items()):
             print(f"{count:7} [{rule}]")
-        missing = [rule for name in self.generators for rule in GENERATORS[name].rules
-                   if self.args.require and not self.rules[rule]]
+        wanted = {"pragmas": [rule for name in self.generators for rule in GENERATORS[name].rules],
+                  "used": ["made-strict", "outlined"], "all": ["whole-function"]}[self.args.strict]
+        missing = [rule for rule in wanted if self.args.require and not self.rules[rule]]
         if missing:
             print(f"FAIL: the tool never reported {', '.join(missing)}")
         kinds = ", ".join(f"{count} {kind}" for kind, count in sorted(self.faults.items()))

@@ -9,7 +9,8 @@ struct Upward {
 };
 
 double lacking(double a, double b) {
-  // CHECK: :[[@LINE+1]]:10: warning: 'guard' changes
+  // CHECK: :[[@LINE+3]]:10: warning: this division can run in a changed mode
+  // CHECK: :[[@LINE+1]]:10: note: 'Upward' changes the mode
   Upward guard;
   return a / b;
 }

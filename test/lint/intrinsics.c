@@ -4,7 +4,8 @@
 #include <xmmintrin.h>
 
 float upper(float a, float b) {
-  // CHECK: :[[@LINE+1]]:3: warning: '_mm_setcsr' changes
+  // CHECK: :[[@LINE+3]]:10: warning: this division can run in a changed mode
+  // CHECK: :[[@LINE+1]]:3: note: '_mm_setcsr' changes the mode
   _MM_SET_ROUNDING_MODE(_MM_ROUND_UP);
   return a / b;
 }

@@ -4,15 +4,15 @@
 #include <fenv.h>
 #define STRICT _Pragma("STDC FENV_ACCESS ON")
 
-double late(double a) {
+static double late(double a) {
   a *= 2;
   // CHECK: :[[@LINE+1]]:1: warning: this pragma is not at the start of a block{{.*}}[misplaced-pragma]
 #pragma STDC FENV_ACCESS ON
-  // CHECK: :[[@LINE+1]]:3: warning: {{.*}}[env-outside-pragma]
   fesetround(FE_UPWARD);
   // CHECK: :[[@LINE+1]]:3: warning: {{.*}}[misplaced-pragma]
   STRICT
   // CHECK: :[[@LINE+1]]:1: warning: {{.*}}[misplaced-pragma]
 #pragma STDC FENV_ROUND FE_UPWARD
+  // CHECK: :[[@LINE+1]]:10: warning: {{.*}}[env-outside-pragma]
   return a / 3;
 }

@@ -2,24 +2,27 @@
 // RUN: %exits 1 fenv-outline --lint %s 2>&1 | FileCheck %s --implicit-check-not=warning:
 #include <fenv.h>
 
-double direct(double a, double b) {
-  // CHECK: :[[@LINE+1]]:3: warning: 'fesetround' changes or tests {{.*}} top of 'direct' [env-outside-pragma]
+static double direct(double a, double b) {
   fesetround(FE_UPWARD);
+  // CHECK: :[[@LINE+2]]:10: warning: this division {{.*}} top of 'direct' [env-outside-pragma]
+  // CHECK: :[[@LINE-2]]:3: note: 'fesetround' changes the mode
   return a / b;
 }
 
 static void round_up(void) { fesetround(FE_UPWARD); }
-double helped(double a, double b) {
-  // CHECK: :[[@LINE+1]]:3: warning: 'round_up' changes
+static double helped(double a, double b) {
+  a /= b;
+  // CHECK: :[[@LINE+1]]:3: warning: 'round_up' changes or tests
   round_up();
-  return a / b;
+  return a;
 }
 
-int raised_outside(double *a) {
+static int raised_outside(double *a) {
+  // CHECK: :[[@LINE+1]]:3: warning: this multiplication can run before a test of the flags
   *a *= *a;
   {
 #pragma STDC FENV_ACCESS ON
-    // CHECK: :[[@LINE+1]]:12: warning: 'fetestexcept' tests flags that arithmetic outside
+    // CHECK: :[[@LINE+1]]:12: note: 'fetestexcept' tests the flags
     return fetestexcept(FE_OVERFLOW);
   }
 }

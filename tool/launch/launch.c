@@ -121,7 +121,7 @@ static bool rewrite_source(Launch *launch, unsigned index, GError **error) {
   if (!task)
     return false;
   /* libclang cannot parse all that GCC can, which is no matter if the file has no region. */
-  if (!task->usable && !task->verified && !task->crashed &&
+  if (!task->usable && !task->verified && !task->crashed && !launch->options->strict &&
       !scan_preprocessed(launch->line, source))
     return true;
   const FoFile *file = task->usable ? task->result->files->pdata[0] : NULL;
@@ -308,6 +308,7 @@ int launch_run(const Options *options) {
       .line = line,
       .for_copies = *line,
       .jobs = g_ptr_array_new_with_free_func((GDestroyNotify)job_free),
+      .scan.strict = options->strict,
       .scan.clean = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
       .tasks = g_new0(Task *, line->sources->len),
   };

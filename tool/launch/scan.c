@@ -28,9 +28,14 @@ static bool has_plain_comments(const char *text, size_t size) {
          !strstr(text, "*\\\r");
 }
 
+static bool may_be_strict(const Scan *scan, const char *text, size_t size) {
+  return scan->strict == FO_STRICT_ALL || fo_text_may_hold_pragma(text, size) ||
+         (scan->strict == FO_STRICT_USED && fo_text_may_use_environment(text, size));
+}
+
 /* Many headers only discuss the pragmas. */
-static bool code_may_hold_pragma(const char *text, size_t size) {
-  if (!fo_text_may_hold_pragma(text, size))
+static bool code_may_be_strict(const Scan *scan, const char *text, size_t size) {
+  if (!may_be_strict(scan, text, size))
     return false;
   if (!has_plain_comments(text, size))
     return true;
@@ -42,7 +47,7 @@ static bool code_may_hold_pragma(const char *text, size_t size) {
     else
       g_string_append_len(code, at, end - at);
   }
-  return fo_text_may_hold_pragma(code->str, code->len);
+  return may_be_strict(scan, code->str, code->len);
 }
 
 /* This runs for every header of every compile, so it makes the fewest calls and reuses `buffer`. */
@@ -117,7 +122,7 @@ static bool near_header_may_hold_pragma(const Line *line, const char *path, GStr
     path = queue->pdata[i];
     if (!read_whole(path, text))
       continue;
-    if (code_may_hold_pragma(text->str, text->len))
+    if (code_may_be_strict(scan, text->str, text->len))
       return true;
     g_hash_table_add(scan->clean, g_strdup(path));
     queue_includes(&guess, path, text->str);
@@ -125,7 +130,8 @@ static bool near_header_may_hold_pragma(const Line *line, const char *path, GStr
   return false;
 }
 
-static bool own_text_may_hold_pragma(const Line *line, const Source *source, GString *text) {
+static bool own_text_may_hold_pragma(const Line *line, const Source *source, GString *text,
+                                     const Scan *scan) {
   g_autofree char *flags = g_strjoinv(" ", line->arguments);
   if (strcmp(source->path, "-") == 0)
     g_string_append_len(text, g_bytes_get_data(line->input, NULL),
@@ -133,7 +139,7 @@ static bool own_text_may_hold_pragma(const Line *line, const Source *source, GSt
   else if (!read_whole(source->path, text))
     return true;
   return fo_text_may_hold_pragma(flags, strlen(flags)) ||
-         code_may_hold_pragma(text->str, text->len);
+         code_may_be_strict(scan, text->str, text->len);
 }
 
 /* `text` is that of the file in which the search has stopped. */
@@ -146,7 +152,7 @@ static bool conclude(Scan *scan, bool found, const GString *text) {
 
 bool scan_source(const Line *line, const Source *source, Scan *scan) {
   g_autoptr(GString) text = g_string_new(NULL);
-  bool found = own_text_may_hold_pragma(line, source, text);
+  bool found = own_text_may_hold_pragma(line, source, text, scan);
   if (!found)
     g_hash_table_add(scan->clean, g_strdup(source->path));
   return conclude(scan, found || near_header_may_hold_pragma(line, source->path, text, scan), text);
@@ -158,7 +164,7 @@ bool scan_dependencies(const Depfile *depfile, Scan *scan) {
   for (unsigned i = 0; !found && i < depfile->paths->len; i++) {
     const char *path = depfile->paths->pdata[i];
     found = !g_hash_table_contains(scan->clean, path) &&
-            (!read_whole(path, text) || code_may_hold_pragma(text->str, text->len));
+            (!read_whole(path, text) || code_may_be_strict(scan, text->str, text->len));
   }
   return conclude(scan, found, text);
 }
@@ -173,7 +179,7 @@ Depfile *scan_list_dependencies(const Line *line, const Source *source) {
 bool scan_preprocessed(const Line *line, const Source *source) {
   g_autoptr(GString) text = g_string_new(NULL);
   if (source_is_preprocessed(source))
-    return own_text_may_hold_pragma(line, source, text);
+    return own_text_may_hold_pragma(line, source, text, &(Scan){0});
   g_auto(GStrv) flags = line_flags(line, source);
   GBytes *input = strcmp(source->path, "-") == 0 ? line->input : NULL;
   return fo_command_find_pragmas(

@@ -5,6 +5,7 @@
 #include "launch/depfile.h"
 
 typedef struct {
+  FoStrictness strict;
   GHashTable *clean;     /* The paths of files with no pragma, so that none is read twice. */
   bool has_pragma_macro; /* The pragma that was found last seems to be in a macro. */
 } Scan;

@@ -1,0 +1,172 @@
+/* The rule env-outside-pragma, for a function with accesses or exposed arithmetic that no pragma
+ * covers. One pragma mends a function, so it gets one finding: the worst that can happen to it. */
+#include "lint/lint.h"
+
+/* Larger expressions are not compared or folded, so that the time stays linear. */
+enum { MAX_COMPARED_NODES = 64 };
+
+static const char *const RISKS[] = {"can run in a changed mode", "can run with a trap on",
+                                    "can run before a test of the flags"};
+static const char *const ACCESSES[] = {"changes the mode", "enables the trap", "tests the flags"};
+
+typedef struct {
+  const FoPoint *point;
+  const char *fault; /* What a compiler is known to do with it; or NULL. */
+} Worst;
+
+static const char *noun_of(FoArena *arena, const FoNode *node) {
+  FoOperation operation = fo_operation_of(node);
+  if (node->kind == FO_CALL_EXPR && *fo_node_name(node))
+    return fo_arena_printf(arena, "'%s' call", fo_node_name(node));
+  if (operation == FO_COMPARISON || operation == FO_CONVERSION)
+    return operation == FO_COMPARISON ? "comparison" : "conversion";
+  return node->op & FO_OP_DIV   ? "division"
+         : node->op & FO_OP_MUL ? "multiplication"
+         : node->op & FO_OP_SUB ? "subtraction"
+         : node->op & FO_OP_ADD ? "addition"
+                                : "operation";
+}
+
+static unsigned line_of(FoSource *source, const FoPoint *point) {
+  return fo_source_place(source, point->span.begin).line;
+}
+
+/* The operation's tokens, with its type. NULL if it cannot be merged with another. */
+static char *spell(FoSource *source, const FoNode *node) {
+  FoSpan span;
+  if (node->size > MAX_COMPARED_NODES || fo_node_is_write(node) ||
+      fo_node_locate(node, &span) != source)
+    return NULL;
+  GString *text = g_string_new(NULL);
+  g_string_printf(text, "%p %d %d", (void *)node->type, node->kind, node->op);
+  FO_FOR_TOKENS (token, source, span)
+    g_string_append_len(g_string_append_c(text, ' '), token->text, token->length);
+  return g_string_free(text, FALSE);
+}
+
+/* The same operation on both sides of an access. */
+static Worst find_merge(FoLinter *linter, const FoFunction *function, const GArray *points) {
+  FoSource *source = function->code->item->source;
+  g_autoptr(GHashTable) earlier = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+  const FoPoint *access = NULL;
+  for (unsigned i = 0; i < points->len; i++) {
+    const FoPoint *point = &g_array_index(points, FoPoint, i);
+    access = point->kind == FO_POINT_ACCESS ? point : access;
+    char *text = point->kind == FO_POINT_OPERATION ? spell(source, point->node) : NULL;
+    const FoPoint *twin = text ? g_hash_table_lookup(earlier, text) : NULL;
+    if (text)
+      g_hash_table_insert(earlier, text, (FoPoint *)point);
+    if (twin && access > twin && twin->span.begin < point->span.begin &&
+        fo_operation_of(point->node) != FO_COMPARISON) {
+      FoArena *arena = linter->unit->arena;
+      return (Worst){twin, fo_arena_printf(arena, "the %ss on lines %u and %u may be merged",
+                                           noun_of(arena, point->node), line_of(source, twin),
+                                           line_of(source, point))};
+    }
+  }
+  return (Worst){0};
+}
+
+static const char *fault_of(const FoPoint *point) {
+  const FoNode *node = point->node;
+  FoRisk risk = point->cause->risk;
+  if (risk == FO_TESTED_FLAGS && fo_node_is_discarded(node) && !fo_node_is_write(node))
+    return "may be dropped, with its flags";
+  if (node->size <= MAX_COMPARED_NODES && risk != FO_ENABLED_TRAP && fo_node_fold(node).kind)
+    return "may be done during compilation, in the default environment";
+  if (risk == FO_CHANGED_MODE && fo_node_is_binary(node, FO_OPS_ARITHMETIC) &&
+      fo_node_is_unary(fo_node_strip(node + 1), FO_OP_MINUS) &&
+      fo_node_is_unary(fo_node_user(node), FO_OP_MINUS))
+    return "may lose its two negations, and so round the other way";
+  return NULL;
+}
+
+/* Arithmetic says more than an access, and most if the access is in the same function. */
+static int rank(const FoPoint *point) {
+  if (!point || point->kind == FO_POINT_CALL)
+    return 0;
+  return point->cause ? 2 + !point->cause->next : 1;
+}
+
+static Worst find_worst(FoLinter *linter, const FoFunction *function, const GArray *points) {
+  FoArena *arena = linter->unit->arena;
+  Worst worst = find_merge(linter, function, points);
+  for (unsigned i = 0; i < points->len && !worst.fault; i++) {
+    const FoPoint *point = &g_array_index(points, FoPoint, i);
+    const char *fault = point->kind == FO_POINT_OPERATION ? fault_of(point) : NULL;
+    if (fault)
+      worst =
+          (Worst){point, fo_arena_printf(arena, "this %s %s", noun_of(arena, point->node), fault)};
+    else if (rank(point) > rank(worst.point))
+      worst.point = point;
+  }
+  return worst;
+}
+
+static bool is_silenced(const FoNode *node) {
+  FoSpan span;
+  FoSource *source = fo_exposure_locate(node, &span);
+  return source && fo_lint_is_silenced(source, span.begin, FO_OUTSIDE_RULE);
+}
+
+/* A function that only sets or tests the environment for its callers has nothing that could be
+ * moved. It is they that need the pragma. */
+static bool is_helper(const FoLinter *linter, const FoFunction *function) {
+  FoDecl *decl = function->node->decl;
+  return !fo_interpreter_host_computes(linter->summaries, function) &&
+         (fo_decl_kind(decl) != FO_FUNCTION_DECL || fo_decl_is(decl, FO_IS_INLINE) ||
+          fo_decl_is(decl, FO_HAS_INTERNAL_LINKAGE) ||
+          fo_summaries_get(linter->summaries, decl)->callers->len > 0);
+}
+
+static const char *quote(FoArena *arena, const FoNode *node) {
+  if (node->kind == FO_ASM_STMT || !*fo_node_name(node))
+    return node->kind == FO_ASM_STMT ? "this asm" : "this call";
+  return fo_arena_printf(arena, "'%s'", fo_node_name(node));
+}
+
+static void add_notes(FoLinter *linter, const FoCause *cause) {
+  FoArena *arena = linter->unit->arena;
+  enum { MAX_STEPS = 8 };
+  for (int step = 0; cause->next && step < MAX_STEPS; cause = cause->next, step++)
+    fo_lint_note(linter, cause->node,
+                 cause->node->parent ? "reached from '%s' here"
+                                     : "other files may call '%s', and then anything in this one",
+                 fo_node_name(cause->node->tree->root));
+  fo_lint_note(linter, cause->last->node, "%s %s", quote(arena, cause->last->node),
+               ACCESSES[cause->risk]);
+}
+
+bool fo_lint_exposure(FoLinter *linter, const FoFunction *function) {
+  FoArena *arena = linter->unit->arena;
+  FoSource *source = function->code->item->source;
+  GArray *points = fo_exposure_uncovered(linter->interpreter, function);
+  unsigned kept = 0;
+  for (unsigned i = 0; i < points->len; i++) {
+    FoPoint point = g_array_index(points, FoPoint, i);
+    if (!is_silenced(point.cause ? point.cause->last->node : point.node))
+      g_array_index(points, FoPoint, kept++) = point;
+  }
+  Worst worst = find_worst(linter, function, g_array_set_size(points, kept));
+  const FoPoint *point = worst.point;
+  if (!point || (!point->cause && is_helper(linter, function)))
+    return false;
+  const char *what =
+      worst.fault ? worst.fault
+      : point->cause
+          ? fo_arena_printf(arena, "this %s %s, but is not strict", noun_of(arena, point->node),
+                            RISKS[point->cause->risk])
+          : fo_arena_printf(arena,
+                            "%s changes or tests the floating-point environment outside any "
+                            "pragma's scope",
+                            quote(arena, point->node));
+  FoFinding *finding =
+      fo_lint_add(linter, source, FO_OUTSIDE_RULE, point->span.begin,
+                  "%s; put '#pragma STDC FENV_ACCESS ON' at the top of '%s'", what, function->name);
+  if (!finding)
+    return false;
+  finding->is_urgent = worst.fault != NULL;
+  if (point->cause)
+    add_notes(linter, point->cause);
+  return true;
+}
