@@ -4,6 +4,7 @@
 
 #include "edit/edits.h"
 #include "facts/plan.h"
+#include "syntax/declarator.h"
 
 /* One attempt at a whole unit. Its names and its edits are kept or dropped together. */
 typedef struct {
@@ -105,6 +106,10 @@ typedef enum {
 /* A declaration of `declarator`, which may be empty. `lengths` is NULL unless the type may vary. */
 const char *fo_type_declare(FoOutput *output, const FoType *type, FoAdjustment adjustment,
                             const char *declarator, FoLengths *lengths);
+
+/* Likewise, from the text of a declaration that has the type. */
+const char *fo_type_repeat(FoOutput *output, const FoDeclarator *text, const FoType *type,
+                           FoAdjustment adjustment, const char *declarator);
 
 /* Each with a blank after it. */
 const char *fo_type_qualifiers(FoOutput *output, FoQualifiers qualifiers);

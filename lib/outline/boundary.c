@@ -39,9 +39,9 @@ static void find_only_result(FoHost *host) {
 /* In C++ a word may also stand in a part of a template that libclang skips. */
 static FoUse unseen_use(FoHost *host, const FoToken *token) {
   bool is_seen = g_hash_table_contains(host->seen, token);
-  if (fo_macros_vary(host, token, "&") || (host->is_cxx && !is_seen))
+  if (fo_macro_varies(host->source, token, "&") || (host->is_cxx && !is_seen))
     return FO_ESCAPES;
-  if (fo_macros_vary(host, token, FO_CHANGING_OPERATORS))
+  if (fo_macro_varies(host->source, token, FO_CHANGING_OPERATORS))
     return FO_ASSIGNS;
   bool may_be_on =
       token->dead &&

@@ -8,6 +8,8 @@
 
 #include "facts/plan.h"
 #include "facts/variables.h"
+#include "syntax/declarator.h"
+#include "syntax/macro.h"
 
 /* What the regions of one function have in common. */
 typedef struct {
@@ -29,7 +31,6 @@ typedef struct {
   GHashTable *unseen;      /* Each other word, to its FoUnseen. */
   FoNode *only_result;     /* The declaration of the variable that every return names; or NULL. */
   GHashTable *declarators; /* Each declaration that is repeated from its text, to that text. */
-  GHashTable *dead_macros, *expansions; /* Private to macros.c. */
 } FoHost;
 
 /* What code that this parse does not show may do with a name. */
@@ -217,41 +218,15 @@ bool fo_hoists_is_repeated(const FoNode *declaration);
  * and whole declaration statements. NULL, with the barrier set on one boundary, if one cannot. */
 GPtrArray *fo_hoists_find(const GPtrArray *boundaries);
 
-/* declarators.c */
+/* directives.c */
 
-/* The tokens of `const REAL *const m[2][N]`, by index, without its name. */
-typedef struct {
-  GArray *specifiers, *left, *qualifiers; /* const REAL     *      const */
-  GArray *suffix, *right;                 /* [2]      [N] */
-  GPtrArray *names;                       /* The nodes in it that name local declarations. */
-} FoDeclarator;
-
-/* NULL if the declaration's type can be written as Clang gives it. For the host, it reads the
- * result's type. With `drops_bound`, an array's first bound is not needed. It may set the barrier.
- */
-const FoDeclarator *fo_declarator_read(FoBoundary *boundary, FoNode *declaration, bool drops_bound);
+/* The text to repeat a declaration from, or NULL if its type says it all. For the host, that is its
+ * result's. With `drops_bound`, an array's first bound is not needed. It may set the barrier. */
+const FoDeclarator *fo_in_place_declarator(FoBoundary *boundary, FoNode *declaration,
+                                           bool drops_bound);
 
 /* Sets the barrier for something that an edit in place could not keep following. */
-void fo_declarator_refuse(FoBoundary *boundary, FoNode *cause);
-
-/* macros.c */
-
-typedef struct {
-  GHashTable *words; /* Those of each definition, and of the macros that they name. */
-  bool vary;         /* Some of the definitions are in #if arms that are off. */
-} FoExpansions;
-
-/* The operators by which a macro may change its argument. */
-#define FO_CHANGING_OPERATORS "= += -= *= /= %= &= |= ^= <<= >>= ++ -- &"
-
-const FoExpansions *fo_macros_expansions(FoHost *host, const FoToken *name);
-bool fo_expansions_hold(const FoExpansions *expansions, const char *words);
-
-/* Whether the token is edited in place, and is in the call of a macro that has other definitions;
- * with `words`, only if one of those may be in its expansion. */
-bool fo_macros_vary(FoHost *host, const FoToken *token, const char *words);
-
-/* directives.c */
+void fo_in_place_refuse(FoBoundary *boundary, FoNode *cause);
 
 /* A stack of the preprocessor's that a directive changes: a macro's name, "#pack" or "#diagnostic".
  * `depth` gets 1 for a push, -1 for a pop, else 0. NULL if it changes none. */

@@ -58,7 +58,7 @@ static bool would_go_stale(const FoBoundary *boundary, const FoToken *token) {
   bool may_change =
       fo_token_is_one_of(token - 1, "& ++ --") || fo_token_is(token + 1, ".") ||
       (fo_token_is_one_of(token + 1, FO_CHANGING_OPERATORS) && !fo_token_is(token + 1, "&")) ||
-      fo_macros_vary(boundary->host, token, FO_CHANGING_OPERATORS);
+      fo_macro_varies(boundary->host->source, token, FO_CHANGING_OPERATORS);
   FoUse use = (may_change ? FO_UPDATES : 0) | (fo_token_is(token + 1, "[") ? FO_DECAYS : 0);
   return token->is_word && !token->in_directive && !fo_token_is_one_of(token - 1, ". ->") &&
          word_goes_stale(boundary, token, use);
@@ -66,7 +66,7 @@ static bool would_go_stale(const FoBoundary *boundary, const FoToken *token) {
 
 /* Whether another definition of the macro that the token names would go stale. */
 static bool macro_goes_stale(const FoBoundary *boundary, const FoToken *name) {
-  const FoExpansions *expansions = fo_macros_expansions(boundary->host, name);
+  const FoExpansions *expansions = fo_macro_expansions(boundary->host->source->unit, name);
   FoUse use = fo_expansions_hold(expansions, FO_CHANGING_OPERATORS) ? FO_UPDATES : 0;
   GHashTableIter words;
   g_hash_table_iter_init(&words, expansions->words);
@@ -139,7 +139,7 @@ static void check_macros(FoBoundary *boundary, FoSpan span) {
     if (token == &host->source->tokens[token->call->first]
             ? macro_goes_stale(boundary, token)
             : capture && capture->passing == FO_BY_VALUE &&
-                  fo_macros_vary(host, token, FO_CHANGING_OPERATORS))
+                  fo_macro_varies(host->source, token, FO_CHANGING_OPERATORS))
       fo_boundary_refuse(boundary, "unseen-code", token->span.begin,
                          "another definition of this macro may use the function's variables or "
                          "jump; write the output with -o");
@@ -188,4 +188,45 @@ void fo_directives_check(FoBoundary *boundary) {
     check_settings(boundary, span);
   if (host->config->in_place)
     check_macros(boundary, span);
+}
+
+/* Whether the declaration's words may mean something else where the region's text will stand. */
+static bool is_unsettled(const FoBoundary *boundary, FoNode *declaration, bool is_literal) {
+  const FoHost *host = boundary->host;
+  FoSpan between = {host->source->tokens[fo_node_name_token(declaration)].span.begin,
+                    fo_node_span(boundary->first).begin};
+  const FoDirective *arm = fo_source_arm_at(host->source, between.begin);
+  FO_FOR_EACH (FoDirective, setting, host->settings)
+    if (!is_literal && fo_span_holds(between, setting->span.begin))
+      return true;
+  return arm && arm->next_arm->span.begin < between.end;
+}
+
+void fo_in_place_refuse(FoBoundary *boundary, FoNode *cause) {
+  fo_boundary_refuse(boundary, "unseen-code", fo_node_span(cause).begin,
+                     "an edit in place would have to write out what this means in the present "
+                     "configuration; use a typedef for it, or write the output with -o");
+}
+
+const FoDeclarator *fo_in_place_declarator(FoBoundary *boundary, FoNode *declaration,
+                                           bool drops_bound) {
+  const FoHost *host = boundary->host;
+  /* A host that a macro gives is written out first. */
+  if (!host->config->in_place ||
+      host->source->tokens[fo_node_first_token(host->function->body)].call)
+    return NULL;
+  FoDeclarator *text = fo_declarator_read(declaration, drops_bound);
+  FO_FOR_EACH (FoNode, name, text->names)
+    if (!name->target && fo_variables_declare(host->variables, fo_decl_name(name->decl))) {
+      text->is_literal = false; /* Its type would be written without the hidden typedef. */
+      text->is_faithful &= !fo_variables_look_up(host->variables, boundary->first,
+                                                 &host->source->tokens[fo_node_name_token(name)]);
+    }
+  if (!(text->is_literal || text->is_faithful) ||
+      is_unsettled(boundary, declaration, text->is_literal))
+    fo_in_place_refuse(boundary, declaration);
+  if (text->is_literal)
+    return NULL;
+  g_hash_table_insert(host->declarators, declaration, text);
+  return text;
 }

@@ -37,7 +37,7 @@ static bool may_vary(const FoBoundary *boundary) {
         continue;
       const FoDirective *arm = fo_source_arm_at(host->source, fo_node_span(node).begin);
       if ((arm && arm->span.begin > fo_node_span(boundary->first).begin) ||
-          fo_macros_vary(host, &host->source->tokens[fo_node_first_token(node)], NULL))
+          fo_macro_varies(host->source, &host->source->tokens[fo_node_first_token(node)], NULL))
         return true;
     }
   return false;

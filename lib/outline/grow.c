@@ -12,7 +12,6 @@
  * that does not free the host, the patch is taken back. */
 #include "outline/outline.h"
 #include "outline/plan.h"
-#include "syntax/macro.h"
 
 static const char PRAGMA[] = "#pragma STDC FENV_ACCESS ON\n";
 

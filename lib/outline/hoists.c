@@ -36,7 +36,7 @@ static void need_declaration(Search *search, FoNode *declaration) {
   const FoDirective *arm = fo_source_arm_at(host->source, fo_node_span(unit).begin);
   if (host->config->in_place && arm &&
       arm->next_arm->span.begin < fo_node_span(search->boundary->first).begin)
-    fo_declarator_refuse(search->boundary, unit);
+    fo_in_place_refuse(search->boundary, unit);
   /* A tag that is declared before it is defined moves in both places. */
   if (fo_kind_is_tag(declaration->kind)) {
     need_declaration(search, fo_tree_find(unit->tree, fo_decl_first(declaration->decl)));
@@ -98,7 +98,7 @@ static void need_type(Search *search, const FoType *type) {
 /* The type of the declaration will be written outside the host. */
 static void need_type_of(Search *search, FoNode *declaration, const FoType *type,
                          bool drops_bound) {
-  const FoDeclarator *text = fo_declarator_read(search->boundary, declaration, drops_bound);
+  const FoDeclarator *text = fo_in_place_declarator(search->boundary, declaration, drops_bound);
   if (!text)
     need_type(search, type);
   else
@@ -128,7 +128,7 @@ static void need_boundary(Search *search) {
                    fo_type_is_array(variable->type) &&
                        (capture->passing == FO_AS_ARRAY || !variable->is_array));
     if (in_place && must_look_inside(capture))
-      fo_declarator_refuse(boundary, variable->node);
+      fo_in_place_refuse(boundary, variable->node);
   }
   FO_FOR_EACH (FoNode, declaration, boundary->declarations)
     if (fo_hoists_is_repeated(declaration))
@@ -142,8 +142,8 @@ static void need_boundary(Search *search) {
   else if (boundary->calls_host)
     need_type(search, boundary->result);
   if (in_place && (boundary->yield || boundary->alignments->len > 0))
-    fo_declarator_refuse(boundary,
-                         boundary->yield ? boundary->yield : boundary->alignments->pdata[0]);
+    fo_in_place_refuse(boundary,
+                       boundary->yield ? boundary->yield : boundary->alignments->pdata[0]);
 }
 
 static int compare_nodes(const void *left, const void *right) {

@@ -92,10 +92,10 @@ static FoBoundary *take_last_resort(const FoBoundary *block) {
 static void read_result_type(FoBoundary *boundary) {
   FoNode *function = boundary->host->function->node;
   if (!boundary->lambda->is_deduced)
-    fo_declarator_read(boundary, function, false);
+    fo_in_place_declarator(boundary, function, false);
   else if (boundary->host->config->in_place && fo_type_is_reference(boundary->result) &&
            !fo_type_is_dependent(boundary->result))
-    fo_declarator_refuse(boundary, function);
+    fo_in_place_refuse(boundary, function);
 }
 
 FoBoundary *fo_lambda_settle(FoBoundary *block) {

@@ -2,7 +2,6 @@
  * and the host's loops must load it again after each store. So a copy is passed wherever the
  * program cannot tell. */
 #include "outline/boundary.h"
-#include "syntax/macro.h"
 
 enum { MAX_COPIED_SIZE = 64 };
 
@@ -224,7 +223,7 @@ static FoPassing choose_capture(const Chooser *chooser, FoCapture *capture, FoEn
 static bool uses_may_vanish(const FoBoundary *boundary) {
   FoHost *host = boundary->host;
   FO_FOR_TOKENS (token, host->source, fo_region_inside(boundary->region))
-    if (fo_macros_vary(host, token, NULL))
+    if (fo_macro_varies(host->source, token, NULL))
       return true;
   if (host->is_cxx) {
     FO_FOR_BOUNDARY (node, boundary)

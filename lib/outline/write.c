@@ -73,50 +73,14 @@ GString *fo_write_attributes(FoOutput *output) {
   return attributes;
 }
 
-static void add_tokens(FoOutput *output, const FoDeclarator *text, const GArray *part,
-                       GString *out) {
-  for (unsigned i = 0; i < part->len; i++) {
-    unsigned index = g_array_index(part, unsigned, i);
-    const FoToken *token = &output->source->tokens[index];
-    const char *name = NULL;
-    FO_FOR_EACH (FoNode, node, text->names)
-      if (fo_node_name_token(node) == index)
-        name = g_hash_table_lookup(output->hoisted, node->target);
-    if (i > 0 && token[-1].span.end != token->span.begin)
-      g_string_append_c(out, ' ');
-    g_string_append_len(out, name ? name : token->text, name ? -1 : (gssize)token->length);
-  }
-}
-
 const char *fo_write_declaration(FoOutput *output, const FoHost *host, const FoNode *declaration,
                                  FoAdjustment adjustment, const char *declarator,
                                  FoLengths *lengths) {
   const FoType *type =
       declaration == host->function->node ? fo_decl_result(declaration->decl) : declaration->type;
   const FoDeclarator *text = g_hash_table_lookup(host->declarators, declaration);
-  if (!text)
-    return fo_type_declare(output, type, adjustment, declarator, lengths);
-  bool decays = adjustment != FO_AS_DECLARED && text->suffix->len > 0;
-  bool keeps_suffix = !(decays && fo_type_is_array(type));
-  const GArray *next = keeps_suffix && text->suffix->len > 0 ? text->suffix : text->right;
-  GString *out = fo_arena_string(output->arena);
-  add_tokens(output, text, text->specifiers, out);
-  g_string_append_c(out, ' ');
-  add_tokens(output, text, text->left, out);
-  if (text->qualifiers->len > 0 && (adjustment == FO_AS_DECLARED || decays)) {
-    add_tokens(output, text, text->qualifiers, out);
-    g_string_append_c(out, ' ');
-  } else if (text->qualifiers->len > 0 && adjustment == FO_AS_PARAMETER && fo_type_is_const(type)) {
-    g_string_append(out, "const ");
-  }
-  bool binds = (decays || *declarator == '*') && next->len > 0 &&
-               !fo_token_is(&output->source->tokens[g_array_index(next, unsigned, 0)], ")");
-  g_string_append_printf(out, "%s%s%s%s", binds ? "(" : "", decays ? "*" : "", declarator,
-                         binds ? ")" : "");
-  if (keeps_suffix)
-    add_tokens(output, text, text->suffix, out);
-  add_tokens(output, text, text->right, out);
-  return g_strchomp(out->str);
+  return text ? fo_type_repeat(output, text, type, adjustment, declarator)
+              : fo_type_declare(output, type, adjustment, declarator, lengths);
 }
 
 /* Makes #if arms that would now be wrong stop the compiler. */

@@ -55,6 +55,23 @@ const char *fo_own_macro_flag(size_t index); /* The flag that defines one; NULL 
 /* One of them that the unit defines for itself, or NULL. */
 const char *fo_macro_conflict(FoUnit *unit);
 
+/* definitions.c */
+
+typedef struct {
+  GHashTable *words; /* Those of each definition, and of the macros that they name. */
+  bool vary;         /* Some of the definitions are in #if arms that are off. */
+} FoExpansions;
+
+/* The operators by which a macro may change its argument. */
+#define FO_CHANGING_OPERATORS "= += -= *= /= %= &= |= ^= <<= >>= ++ -- &"
+
+const FoExpansions *fo_macro_expansions(FoUnit *unit, const FoToken *name);
+bool fo_expansions_hold(const FoExpansions *expansions, const char *words);
+
+/* Whether the token is edited in place, and is in the call of a macro that has other definitions;
+ * with `words`, only if one of those may be in its expansion. */
+bool fo_macro_varies(FoSource *source, const FoToken *token, const char *words);
+
 /* expand.c */
 
 /* Asks for a macro call or an #include to be written out before the next parse. False if that

@@ -61,6 +61,7 @@ struct FoUnit {
   const FoParser *parser;
   struct CXTranslationUnitImpl *tu;
   GHashTable *by_file, *types, *declarations, *words[2], *questions, *errors_by_decl;
+  GHashTable *dead_macros, *expansions;
   GPtrArray *obstacles;
   bool has_exports;
 };

@@ -1,10 +1,5 @@
-/* Source that is edited in place must go on following its macros, typedefs and constants, and a
- * type knows only what they mean now. So a declaration that has any is repeated from its text:
- *
- *     REAL m[N][N];        gives the parameter        REAL (*m)[N]
- *
- * Where that cannot be done, the region stays. */
-#include "outline/boundary.h"
+/* Reads a declaration's type from its tokens, and judges what in it may change. */
+#include "syntax/declarator.h"
 #include "syntax/macro.h"
 
 #define STORAGE                                                                                    \
@@ -17,21 +12,18 @@
 #define DEDUCED "auto __auto_type"
 
 typedef struct {
-  const FoBoundary *boundary;
-  FoHost *host;
+  FoSource *source;
   FoNode *declaration;
   const FoToken *tokens;
   bool is_function; /* The type is that of its result. */
   FoDeclarator *text;
-  bool is_literal;  /* Nothing in it can change, so its type says it all. */
-  bool is_faithful; /* Its text can be repeated. */
 } Reader;
 
 /* The parameters in `NAME(f)(REAL x)` count as part of the call, since it may paste the name of
  * another macro. In a heading they are not. */
 static unsigned last_of(const Reader *reader, const FoMacroCall *call) {
   unsigned close =
-      call->takes_more ? fo_source_closing(reader->host->source, call->first + 1) : call->last;
+      call->takes_more ? fo_source_closing(reader->source, call->first + 1) : call->last;
   return MIN(close, call->last);
 }
 
@@ -58,14 +50,14 @@ static unsigned skip(const Reader *reader, unsigned at) {
   do
     depth += is_among(reader, &tokens[at], "( [ {") - is_among(reader, &tokens[at], ") ] }");
   while (tokens[at++].length > 0 && depth > 0);
-  return MIN(at, reader->host->source->token_count);
+  return MIN(at, reader->source->token_count);
 }
 
 /* Whether the tokens may hold one of the words, in some configuration. */
 static bool may_hold(const Reader *reader, unsigned first, unsigned end, const char *words) {
   for (const FoToken *token = reader->tokens + first; token < reader->tokens + end; token++)
     if (call_of(reader, token) && token->is_word
-            ? fo_expansions_hold(fo_macros_expansions(reader->host, token), words)
+            ? fo_expansions_hold(fo_macro_expansions(reader->source->unit, token), words)
             : fo_token_is_one_of(token, words))
       return true;
   return false;
@@ -73,7 +65,7 @@ static bool may_hold(const Reader *reader, unsigned first, unsigned end, const c
 
 static bool is_empty_macro(const Reader *reader, const FoToken *token) {
   const FoMacro *macro =
-      call_of(reader, token) ? fo_macro_called(reader->host->source->unit, token->call) : NULL;
+      call_of(reader, token) ? fo_macro_called(reader->source->unit, token->call) : NULL;
   return macro && !macro->is_function_like && macro->body->len == 0;
 }
 
@@ -84,11 +76,11 @@ static bool is_no_type(Reader *reader, unsigned first, unsigned end) {
   bool is_attribute = may_hold(reader, first, end, ATTRIBUTES " _Pragma") ||
                       (fo_token_is(token, "[") && fo_token_is(token + 1, "["));
   if (may_hold(reader, first, end, TYPE_ATTRIBUTES) && is_attribute)
-    return reader->is_literal = false;
+    return reader->text->is_literal = false;
   if (call_of(reader, token) && (is_storage || is_attribute) &&
       ((is_storage && !reader->is_function) ||
        (!is_attribute && may_hold(reader, first, end, TYPE_WORDS))))
-    reader->is_literal = reader->is_faithful = false;
+    reader->text->is_literal = reader->text->is_faithful = false;
   return is_storage || is_attribute ||
          (reader->is_function && is_empty_macro(reader, token) &&
           !may_hold(reader, first, end, TYPE_WORDS));
@@ -98,32 +90,34 @@ static void take(Reader *reader, GArray *part, unsigned first, unsigned end) {
   for (unsigned i = first; i < end; i++) {
     const FoToken *token = &reader->tokens[i];
     const FoMacro *macro =
-        call_of(reader, token) ? fo_macro_called(reader->host->source->unit, token->call) : NULL;
-    reader->is_literal &= !(call_of(reader, token) && !(macro && macro->is_system)) &&
-                          !token->in_directive && !is_among(reader, token, TYPEOF " " DEDUCED);
-    reader->is_faithful &= !token->in_directive && !fo_token_is(token, "{");
+        call_of(reader, token) ? fo_macro_called(reader->source->unit, token->call) : NULL;
+    reader->text->is_literal &= !(call_of(reader, token) && !(macro && macro->is_system)) &&
+                                !token->in_directive &&
+                                !is_among(reader, token, TYPEOF " " DEDUCED);
+    reader->text->is_faithful &= !token->in_directive && !fo_token_is(token, "{");
     g_array_append_val(part, i);
   }
-  reader->is_faithful &= !may_hold(reader, first, end, DEDUCED);
+  reader->text->is_faithful &= !may_hold(reader, first, end, DEDUCED);
 }
 
 /* Reads from `at` up to the first declarator, which has its name at `name`; returns its start. */
 static unsigned read_specifiers(Reader *reader, unsigned at, unsigned name) {
   while (at > 0 && is_empty_macro(reader, &reader->tokens[at - 1]))
     at--;
-  while (at < name && (reader->host->is_cxx || !is_among(reader, &reader->tokens[at], "* ( ,"))) {
+  while (at < name &&
+         (reader->source->unit->is_cxx || !is_among(reader, &reader->tokens[at], "* ( ,"))) {
     unsigned end = skip(reader, at);
     /* The definition of a tag moves with its text. */
     if (is_among(reader, &reader->tokens[at], "{"))
-      reader->is_faithful = false;
+      reader->text->is_faithful = false;
     else if (!is_no_type(reader, at, end))
       take(reader, reader->text->specifiers, at, end);
     at = end;
   }
   if (reader->text->specifiers->len == 0 || at > name)
-    reader->is_faithful = false;
-  reader->is_literal &= at <= name;
-  reader->is_faithful &= !is_among(reader, &reader->tokens[at], ",");
+    reader->text->is_faithful = false;
+  reader->text->is_literal &= at <= name;
+  reader->text->is_faithful &= !is_among(reader, &reader->tokens[at], ",");
   return at;
 }
 
@@ -148,7 +142,7 @@ static void read_declarator(Reader *reader, unsigned least, unsigned name) {
       take(reader, text->suffix, at, end);
     at = end;
   } else if (reader->is_function) {
-    reader->is_literal = reader->is_faithful = false;
+    reader->text->is_literal = reader->text->is_faithful = false;
   }
   while (is_among(reader, &tokens[at], "[ (") ||
          (depth > 0 && is_among(reader, &tokens[at], ")"))) {
@@ -160,7 +154,7 @@ static void read_declarator(Reader *reader, unsigned least, unsigned name) {
   bool has_more = call_of(reader, &tokens[at]) || is_among(reader, &tokens[at], ATTRIBUTES);
   if (has_more && !reader->is_function && !is_no_type(reader, at, skip(reader, at)) &&
       !is_empty_macro(reader, &tokens[at]))
-    reader->is_literal = reader->is_faithful = false;
+    reader->text->is_literal = reader->text->is_faithful = false;
 }
 
 static void read_c(Reader *reader) {
@@ -175,7 +169,7 @@ static void read_c(Reader *reader) {
   if (call && reader->is_function)
     name = eldest_name = call->first;
   if (call_of(reader, &reader->tokens[eldest_name]) && !reader->is_function)
-    reader->is_literal = reader->is_faithful = false;
+    reader->text->is_literal = reader->text->is_faithful = false;
   else
     read_declarator(reader, read_specifiers(reader, fo_node_first_token(eldest), eldest_name),
                     name);
@@ -189,7 +183,7 @@ static unsigned skip_angles(const Reader *reader, unsigned at, int step) {
     const FoToken *token = &reader->tokens[at];
     depth += fo_token_is(token, "<") - fo_token_is(token, ">") - (2 * fo_token_is(token, ">>"));
     at += step;
-  } while (depth * step > 0 && at > 0 && at < reader->host->source->token_count);
+  } while (depth * step > 0 && at > 0 && at < reader->source->token_count);
   return at;
 }
 
@@ -198,7 +192,7 @@ static void read_cxx_result(Reader *reader) {
   const FoToken *tokens = reader->tokens;
   unsigned first = fo_node_first_token(reader->declaration);
   unsigned name = fo_node_name_token(reader->declaration);
-  unsigned body = fo_node_first_token(reader->host->function->body);
+  unsigned body = fo_node_first_token(fo_node_body(reader->declaration));
   for (unsigned at = name; at < body; at = skip(reader, at))
     if (is_among(reader, &tokens[at], "->") && !is_among(reader, &tokens[at - 1], "operator")) {
       unsigned end = at;
@@ -222,53 +216,47 @@ static bool is_in_suffix(const FoDeclarator *text, const FoNode *node) {
          token <= g_array_index(suffix, unsigned, suffix->len - 1);
 }
 
-static Reader read_declaration(const FoBoundary *boundary, FoNode *declaration, bool drops_bound);
-
 static void read_name(Reader *reader, FoNode *name) {
   FoNode *local = name->target;
-  bool is_hidden = name->kind == FO_TYPE_REF && !local &&
-                   fo_variables_declare(reader->host->variables, fo_decl_name(name->decl));
   bool is_variable = local && (local->kind == FO_VAR_DECL || local->kind == FO_PARAM_DECL ||
                                fo_type_is_variable(local->type));
-  if (is_hidden || name->kind == FO_SIZEOF_EXPR ||
-      fo_decl_kind(name->decl) == FO_ENUM_CONSTANT_DECL || (name->is_constant && name->decl) ||
+  if (name->kind == FO_SIZEOF_EXPR || fo_decl_kind(name->decl) == FO_ENUM_CONSTANT_DECL ||
+      (name->is_constant && name->decl) ||
       (is_variable && local->kind == FO_TYPEDEF_DECL &&
-       !read_declaration(reader->boundary, local, false).is_literal))
-    reader->is_literal = false;
-  if (is_variable ||
-      (is_hidden && fo_variables_look_up(reader->host->variables, reader->boundary->first,
-                                         &reader->tokens[fo_node_name_token(name)])))
-    reader->is_faithful = false;
-  else if (local && !fo_node_holds(reader->declaration, local))
+       !fo_declarator_read(local, false)->is_literal))
+    reader->text->is_literal = false;
+  if (is_variable)
+    reader->text->is_faithful = false;
+  else if (name->decl && !(local && fo_node_holds(reader->declaration, local)))
     g_ptr_array_add(reader->text->names, name);
 }
 
 /* An array's length may come from its initializer, whose text cannot be repeated. */
 static void read_initializer(Reader *reader, FoNode *initializer) {
   if (reader->text->suffix->len == 2)
-    FO_FOR_TOKENS (token, reader->host->source, fo_node_span(initializer))
+    FO_FOR_TOKENS (token, reader->source, fo_node_span(initializer))
       if (token->in_directive || fo_token_is(token, "[") || is_empty_macro(reader, token) ||
           (token->call && token->is_word &&
-           fo_expansions_hold(fo_macros_expansions(reader->host, token), ", [")) ||
+           fo_expansions_hold(fo_macro_expansions(reader->source->unit, token), ", [")) ||
           (token->call && fo_type_inner(reader->declaration->type)->kind == FO_TYPE_CHAR))
-        reader->is_literal = false;
-  reader->is_faithful &= reader->text->suffix->len != 2;
+        reader->text->is_literal = false;
+  reader->text->is_faithful &= reader->text->suffix->len != 2;
 }
 
-static Reader read_declaration(const FoBoundary *boundary, FoNode *declaration, bool drops_bound) {
-  FoHost *host = boundary->host;
-  FoDeclarator *text = FO_NEW(host->arena, FoDeclarator);
+FoDeclarator *fo_declarator_read(FoNode *declaration, bool drops_bound) {
+  FoTree *tree = declaration->tree;
+  FoDeclarator *text = FO_NEW(tree->arena, FoDeclarator);
+  *text =
+      (FoDeclarator){.names = fo_arena_list(tree->arena), .is_literal = true, .is_faithful = true};
   GArray **parts[] = {&text->specifiers, &text->left, &text->qualifiers, &text->suffix,
                       &text->right};
   for (size_t i = 0; i < G_N_ELEMENTS(parts); i++)
-    *parts[i] = fo_arena_array(host->arena, sizeof(unsigned));
-  text->names = fo_arena_list(host->arena);
-  Reader reader = {
-      boundary, host, declaration, host->source->tokens, declaration == host->function->node,
-      text,     true, true};
-  if (host->is_cxx) {
+    *parts[i] = fo_arena_array(tree->arena, sizeof(unsigned));
+  Reader reader = {tree->source, declaration, tree->source->tokens,
+                   fo_kind_is_function(declaration->kind) && fo_node_body(declaration), text};
+  if (tree->unit->is_cxx) {
     read_cxx_result(&reader);
-    return reader;
+    return text;
   }
   read_c(&reader);
   FoNode *initializer = fo_node_initializer(declaration);
@@ -279,40 +267,5 @@ static Reader read_declaration(const FoBoundary *boundary, FoNode *declaration, 
           read_name(&reader, node);
   if (initializer && !drops_bound)
     read_initializer(&reader, initializer);
-  return reader;
-}
-
-/* Whether the declaration's words may mean something else where the region's text will stand. */
-static bool is_unsettled(const FoBoundary *boundary, FoNode *declaration, bool is_literal) {
-  const FoHost *host = boundary->host;
-  FoSpan between = {host->source->tokens[fo_node_name_token(declaration)].span.begin,
-                    fo_node_span(boundary->first).begin};
-  const FoDirective *arm = fo_source_arm_at(host->source, between.begin);
-  FO_FOR_EACH (FoDirective, setting, host->settings)
-    if (!is_literal && fo_span_holds(between, setting->span.begin))
-      return true;
-  return arm && arm->next_arm->span.begin < between.end;
-}
-
-void fo_declarator_refuse(FoBoundary *boundary, FoNode *cause) {
-  fo_boundary_refuse(boundary, "unseen-code", fo_node_span(cause).begin,
-                     "an edit in place would have to write out what this means in the present "
-                     "configuration; use a typedef for it, or write the output with -o");
-}
-
-const FoDeclarator *fo_declarator_read(FoBoundary *boundary, FoNode *declaration,
-                                       bool drops_bound) {
-  FoHost *host = boundary->host;
-  /* A host that a macro gives is written out first. */
-  if (!host->config->in_place ||
-      host->source->tokens[fo_node_first_token(host->function->body)].call)
-    return NULL;
-  Reader reader = read_declaration(boundary, declaration, drops_bound);
-  if (!(reader.is_literal || reader.is_faithful) ||
-      is_unsettled(boundary, declaration, reader.is_literal))
-    fo_declarator_refuse(boundary, declaration);
-  if (reader.is_literal)
-    return NULL;
-  g_hash_table_insert(host->declarators, declaration, reader.text);
-  return reader.text;
+  return text;
 }

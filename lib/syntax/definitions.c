@@ -1,0 +1,93 @@
+/* What a macro may stand for in any configuration that the user's files show. Source that is edited
+ * in place is compiled with the definitions in #if arms that are now off, too. */
+#include "syntax/macro.h"
+
+/* The tokens of a definition, from the macro's name on. */
+typedef struct {
+  const FoToken *name, *end;
+} Definition;
+
+static char *word_of(const FoUnit *unit, const FoToken *token) {
+  return fo_arena_copy(unit->arena, token->text, token->length);
+}
+
+static void index_source(FoUnit *unit, FoSource *source) {
+  fo_source_scan(source);
+  FO_FOR_DIRECTIVES (directive, source, ((FoSpan){0, source->size})) {
+    const FoToken *keyword = &source->tokens[directive->first + 1];
+    if (directive->kind != FO_DEFINE || !directive->dead || !fo_token_is(keyword, "define"))
+      continue;
+    Definition *definition = FO_NEW(unit->arena, Definition);
+    *definition = (Definition){keyword + 1, &source->tokens[directive->last + 1]};
+    char *name = word_of(unit, definition->name);
+    if (!g_hash_table_contains(unit->dead_macros, name))
+      g_hash_table_insert(unit->dead_macros, name, fo_arena_list(unit->arena));
+    g_ptr_array_add(g_hash_table_lookup(unit->dead_macros, name), definition);
+  }
+}
+
+static void add_word(FoUnit *unit, FoExpansions *expansions, char *word);
+
+static void add_dead_words(FoUnit *unit, FoExpansions *expansions, const Definition *definition) {
+  g_autoptr(GHashTable) parameters = g_hash_table_new(g_str_hash, g_str_equal);
+  const FoToken *token = definition->name + 1;
+  if (fo_token_is(token, "(") && token->span.begin == definition->name->span.end)
+    do
+      g_hash_table_add(parameters, token->is_word ? word_of(unit, token) : "");
+    while (token < definition->end && !fo_token_is(token++, ")"));
+  for (; token < definition->end; token++)
+    if (!g_hash_table_contains(parameters, word_of(unit, token)))
+      add_word(unit, expansions, word_of(unit, token));
+  expansions->vary = true;
+}
+
+static void add_word(FoUnit *unit, FoExpansions *expansions, char *word) {
+  if (!g_hash_table_add(expansions->words, word))
+    return;
+  const FoMacro *macro = fo_macro_named(unit, word);
+  if (macro)
+    FO_FOR_EACH (char, part, macro->body)
+      if (!g_ptr_array_find_with_equal_func(macro->parameters, part, g_str_equal, NULL))
+        add_word(unit, expansions, part);
+  const GPtrArray *others = g_hash_table_lookup(unit->dead_macros, word);
+  for (unsigned i = 0; others && i < others->len && !(macro && macro->is_system); i++)
+    add_dead_words(unit, expansions, others->pdata[i]);
+}
+
+const FoExpansions *fo_macro_expansions(FoUnit *unit, const FoToken *name) {
+  if (!unit->dead_macros) {
+    unit->dead_macros = fo_arena_table(unit->arena, g_str_hash, g_str_equal);
+    unit->expansions = fo_arena_table(unit->arena, g_str_hash, g_str_equal);
+    FO_FOR_EACH (FoSource, source, unit->sources)
+      if (!source->is_system && source->text)
+        index_source(unit, source);
+  }
+  char *word = word_of(unit, name);
+  FoExpansions *expansions = g_hash_table_lookup(unit->expansions, word);
+  if (!expansions) {
+    expansions = FO_NEW(unit->arena, FoExpansions);
+    expansions->words = fo_arena_table(unit->arena, g_str_hash, g_str_equal);
+    add_word(unit, expansions, word);
+    g_hash_table_insert(unit->expansions, word, expansions);
+  }
+  return expansions;
+}
+
+bool fo_expansions_hold(const FoExpansions *expansions, const char *words) {
+  g_auto(GStrv) list = g_strsplit(words, " ", 0);
+  for (char **word = list; *word; word++)
+    if (g_hash_table_contains(expansions->words, *word))
+      return true;
+  return false;
+}
+
+bool fo_macro_varies(FoSource *source, const FoToken *token, const char *words) {
+  for (const FoMacroCall *call = token->call; call && source->config->in_place;
+       call = call->parent) {
+    const FoExpansions *expansions =
+        fo_macro_expansions(source->unit, &source->tokens[call->first]);
+    if (expansions->vary && (!words || fo_expansions_hold(expansions, words)))
+      return true;
+  }
+  return false;
+}
