@@ -1,5 +1,5 @@
 // Interval arithmetic as people write it in templates.
-// RUN: %check --no-force %s -- -Wshadow
+// RUN: %check --no-force %s -- -Wshadow -Wunused-macros
 #include "round.h"
 #include <algorithm>
 #include <cmath>

@@ -1,5 +1,5 @@
 // Operations outside a function's body, in constexpr functions and in the head of a range-based for.
-// RUN: %check --no-force %s -- -Wshadow
+// RUN: %check --no-force %s -- -Wshadow -Wunused-macros
 // RUN: %check %s -- -std=c++17 -pedantic
 #include "round.h"
 #include <list>
