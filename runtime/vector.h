@@ -1,4 +1,5 @@
-/* What vector loops are written with. It builds on fence.h. */
+/* What vector loops are written with, in C89 and C++11 with GNU extensions. `V` is a vector type.
+ * A macro that declares a variable is never given an argument that holds the same macro. */
 
 #ifndef FENV_VECTOR_SIZE /* In bytes. With 0, only the scalar loops are left. */
 #if defined __FAST_MATH__ || defined __RECIPROCAL_MATH__ || \
@@ -13,101 +14,130 @@
 #endif
 #endif
 
-#ifndef FENV_VECTOR
-#define FENV_VECTOR(T, lanes) __attribute__((__vector_size__((lanes) * sizeof(T)))) T
-#define FENV_AT(v, x) (&(x) + 0 * sizeof(&(x) - (__typeof__((v)[0]) *)&(x)))
-#define FENV_READ(V, x) __extension__({ V fenv_l; \
-  __builtin_memcpy(&fenv_l, FENV_AT(fenv_l, x), sizeof(V)); fenv_l; })
-#define FENV_STORE(V, x, value) __extension__({ V fenv_s = (value); \
-  (void)__builtin_memcpy(FENV_AT(fenv_s, x), &fenv_s, sizeof(V)); })
-#define FENV_SIZE __UINTPTR_TYPE__
-#define FENV_TURNS(i, n) \
-  (((FENV_SIZE)(n) - (FENV_SIZE)(i)) & (sizeof((n) - (i)) > 4 ? ~(FENV_SIZE)0 : ~0U))
-#define FENV_GAP(a, b) ((FENV_SIZE)&(b) - (FENV_SIZE)&(a))
-#define FENV_IN_ORDER(a, b, lanes) (FENV_GAP(a, b) - 1 >= (lanes) * sizeof(a) - 1)
+#ifndef FENV_VEC /* Vectors, and how many iterations a loop has left. */
+#define FENV_VEC(T, n) __attribute__((__vector_size__((n) * sizeof(T)))) T
+#define FENV_VEC_READ(V, x) \
+  __extension__({ V fenv_l; __builtin_memcpy(&fenv_l, &(x), sizeof(V)); fenv_l; })
+#define FENV_VEC_STORE(V, x, value) \
+  __extension__({ V fenv_s = (value); (void)__builtin_memcpy(&(x), &fenv_s, sizeof(V)); })
+#define FENV_COUNT __UINTPTR_TYPE__
+#define FENV_DISTANCE(i, n) \
+  (((FENV_COUNT)(n) - (FENV_COUNT)(i)) & (sizeof((n) - (i)) > 4 ? ~(FENV_COUNT)0 : ~0U))
+#define FENV_BYTES(a, b) ((FENV_COUNT)&(b) - (FENV_COUNT)&(a))
+#endif
+
+#ifndef FENV_VEC_LOAD /* A vector whose value the optimiser cannot know. */
+#define FENV_VEC_LOAD(V, x) FENV_FENCE(FENV_VEC_READ(V, x))
+#endif
+
+#ifndef FENV_TRAPS_OFF /* With a trap on, a handler could tell a vector loop from a scalar one. */
 #ifdef __AVX__
-#define FENV_VEX "v"
+#define FENV_VEC_PREFIX "v"
 #else
-#define FENV_VEX
+#define FENV_VEC_PREFIX
 #endif
 #ifdef __aarch64__
-#define FENV_NO_TRAPS() __extension__({ FENV_SIZE fenv_c; \
+#define FENV_TRAPS_OFF() __extension__({ __UINTPTR_TYPE__ fenv_c; \
   __asm__ __volatile__("mrs %x0, fpcr" : "=r"(fenv_c)); (fenv_c & 0x9f00) == 0; })
 #else
-#define FENV_NO_TRAPS() __extension__({ unsigned fenv_c; \
-  __asm__ __volatile__(FENV_VEX "stmxcsr %0" : "=m"(fenv_c)); (~fenv_c & 0x1f80) == 0; })
+#define FENV_TRAPS_OFF() __extension__({ unsigned fenv_c; \
+  __asm__ __volatile__(FENV_VEC_PREFIX "stmxcsr %0" : "=m"(fenv_c)); (~fenv_c & 0x1f80) == 0; })
 #endif
 #endif
 
-#ifndef FENV_LOAD
-#define FENV_LOAD(V, x) FENV_FENCE(FENV_READ(V, x))
+#ifndef FENV_KEEPS_ORDER /* b lies less than n elements above a only if it is a. */
+#define FENV_KEEPS_ORDER(a, b, n) (FENV_BYTES(a, b) - 1 >= (n) * sizeof(a) - 1)
 #endif
 
-#ifndef FENV_UNTOUCHED
-#define FENV_UNTOUCHED(a, b, count) \
-  (FENV_GAP(a, b) + sizeof(b) - 1 >= (count) * sizeof(a) + sizeof(b) - 1)
-#define FENV_APART(a, b, count) (FENV_UNTOUCHED(a, b, count) && FENV_UNTOUCHED(b, a, count))
-#define FENV_NO_WRAP(index, count) (~(unsigned)(index) >= (count))
+#ifndef FENV_FORWARDS /* Likewise, and no load of n elements straddles two recent stores. */
+#define FENV_FORWARDS(a, b, n, count) (FENV_BYTES(a, b) - 1 >= 16 * (n) * sizeof(a) - 1 || \
+  FENV_BYTES(a, b) % ((n) * sizeof(a)) == 0 || FENV_BYTES(a, b) >= (count) * sizeof(a))
 #endif
 
-#ifndef FENV_FILL
-#define FENV_FILL(V, x) __extension__({ V fenv_f = {0}; int fenv_k = 0; \
+#ifndef FENV_MISSES /* The elements from a on share no byte with b, or with those from b on. */
+#define FENV_MISSES(a, b, count) \
+  (FENV_BYTES(a, b) + sizeof(b) - 1 >= (count) * sizeof(a) + sizeof(b) - 1)
+#define FENV_DISJOINT(a, b, count) (FENV_MISSES(a, b, count) && FENV_MISSES(b, a, count))
+#endif
+
+#ifndef FENV_CAN_FALL /* A 32-bit subscript does not wrap around, whether it is signed or not. */
+#define FENV_CAN_FALL(index, count) (((unsigned)(index) & 0x7fffffffU) >= (count) - 1)
+#define FENV_CAN_RISE(index, count) FENV_CAN_FALL(~(unsigned)(index), count)
+#endif
+
+#ifndef FENV_LOWEST /* The last of `count` elements, going down from x. */
+#define FENV_LOWEST(x, count) (*(&(x) + 1 - (count)))
+#endif
+
+#ifndef FENV_HAS_TYPE /* Whether an expression or a type is still what the vector loop is for. */
+#ifdef __cplusplus
+#define FENV_HAS_TYPE(T, ...) __is_same_as(const T *, const __typeof__(__VA_ARGS__) *)
+#else
+#define FENV_HAS_TYPE(T, x) \
+  (__extension__ __builtin_types_compatible_p(const T *, const __typeof__(x) *))
+#endif
+#endif
+
+#ifndef FENV_IS_CONSTANT /* Whether a macro is still a constant, and one operand. */
+#define FENV_IS_CONSTANT(x) __extension__({ \
+  enum { fenv_k = __builtin_constant_p(x) && sizeof((short)x) == sizeof(short) }; fenv_k != 0; })
+#endif
+
+#ifndef FENV_VEC_FILL /* 0, 1, 2...; and x in every lane. */
+#define FENV_VEC_FILL(V, x) __extension__({ V fenv_f = {0}; int fenv_k = 0; \
   for (; fenv_k < (int)(sizeof(V) / sizeof fenv_f[0]); fenv_k++) { fenv_f[fenv_k] = x; } fenv_f; })
-#define FENV_RAMP(V) FENV_FILL(V, fenv_k)
-#define FENV_SPLAT(V, x) __extension__({ __typeof__((x) + 0) fenv_x = (x); FENV_FILL(V, fenv_x); })
+#define FENV_VEC_RAMP(V) FENV_VEC_FILL(V, fenv_k)
+#define FENV_VEC_SPLAT(V, x) \
+  __extension__({ const __typeof__(((V){0})[0]) fenv_x = (x); FENV_VEC_FILL(V, fenv_x); })
 #endif
 
-#ifndef FENV_MIXES_WIDTHS
-#if FENV_VECTOR_SIZE >= 32 || defined __clang__
-#define FENV_MIXES_WIDTHS
-#endif
+#ifndef FENV_VEC_CONVERT /* The cast makes Clang 19 apply the pragma to the built-in. */
+#define FENV_VEC_CONVERT(V, x) ((V)__builtin_convertvector(x, V))
 #endif
 
-#ifndef FENV_CONVERT
-#define FENV_CONVERT(V, x) ((V)__builtin_convertvector(x, V))
+#ifndef FENV_VEC_BITS /* These only move bits. */
+#define FENV_VEC_BITS(V, x) (__extension__(__typeof__((V){0} < (V){0}))(x))
+#define FENV_VEC_ABS(V, x) ((V)(FENV_VEC_BITS(V, x) & ~FENV_VEC_BITS(V, -(V){0})))
+#define FENV_VEC_SELECT(V, test, x, y) ((V)((FENV_VEC_BITS(V, x) & FENV_VEC_BITS(V, test)) | \
+  (FENV_VEC_BITS(V, y) & ~FENV_VEC_BITS(V, test))))
 #endif
 
-#ifndef FENV_ABS
-#define FENV_ABS(V, x) __extension__({ V fenv_z = {0}; \
-  (V)(FENV_BITS(fenv_z, x) & ~FENV_BITS(fenv_z, -fenv_z)); })
-#define FENV_BITS(v, x) ((__typeof__((v) < (v)))(x))
-#define FENV_SELECT(V, test, x, y) __extension__({ V fenv_t = (V)(test); \
-  (V)((FENV_BITS(fenv_t, x) & FENV_BITS(fenv_t, fenv_t)) | \
-      (FENV_BITS(fenv_t, y) & ~FENV_BITS(fenv_t, fenv_t))); })
+#ifndef FENV_VEC_ANY /* Whether any lane has its sign bit set. */
 #ifdef __aarch64__
-#define FENV_SIGNS(V, x, a, b) __extension__({ V fenv_m = (V)(x); \
-  __typeof__(fenv_m < fenv_m) fenv_b = FENV_BITS(fenv_m, fenv_m); \
-  (fenv_b[0] | fenv_b[1] | fenv_b[a] | fenv_b[b]) < 0; })
-#define FENV_ANY(V, x) FENV_SIGNS(V, x, 0, 1)
-#define FENV_ANYF(V, x) FENV_SIGNS(V, x, 2, 3)
+#define FENV_VEC_SIGNS(x, T, a, b) __extension__({ typedef FENV_VEC(T, 16 / sizeof(T)) fenv_t; \
+  const fenv_t fenv_b = (fenv_t)(x); (fenv_b[0] | fenv_b[1] | fenv_b[a] | fenv_b[b]) < 0; })
+#define FENV_VEC_ANY(x) FENV_VEC_SIGNS(x, __INT64_TYPE__, 0, 1)
+#define FENV_VEC_ANYF(x) FENV_VEC_SIGNS(x, int, 2, 3)
 #else
-#define FENV_SIGNS(V, x, code) __extension__({ int fenv_m; \
-  __asm__(FENV_VEX code " {%1, %0|%0, %1}" : "=r"(fenv_m) : "x"((V)(x))); fenv_m; })
-#define FENV_ANY(V, x) FENV_SIGNS(V, x, "movmskpd")
-#define FENV_ANYF(V, x) FENV_SIGNS(V, x, "movmskps")
+#define FENV_VEC_SIGNS(x, code) __extension__({ int fenv_m; \
+  __asm__(FENV_VEC_PREFIX code " {%1, %0|%0, %1}" : "=r"(fenv_m) : "x"(x)); fenv_m; })
+#define FENV_VEC_ANY(x) FENV_VEC_SIGNS(x, "movmskpd")
+#define FENV_VEC_ANYF(x) FENV_VEC_SIGNS(x, "movmskps")
 #endif
 #endif
 
-#ifndef FENV_ROOT
-#define FENV_ROOT(V, x, place, code) \
-  __extension__({ V fenv_a = (x); __asm__ __volatile__(code : place(fenv_a)); fenv_a; })
+#ifndef FENV_VEC_ROOT /* The compilers have no built-in that is strict in all their versions. */
+#define FENV_VEC_ROOT(V, x, place, code) \
+  __extension__({ V fenv_r = (x); __asm__ __volatile__(code : place(fenv_r)); fenv_r; })
 #ifdef __aarch64__
-#define FENV_SQRT(V, x) FENV_ROOT(V, x, "+w", "fsqrt %0.2d, %0.2d")
-#define FENV_SQRTF(V, x) FENV_ROOT(V, x, "+w", "fsqrt %0.4s, %0.4s")
+#define FENV_VEC_SQRT(V, x) FENV_VEC_ROOT(V, x, "+w", "fsqrt %0.2d, %0.2d")
+#define FENV_VEC_SQRTF(V, x) FENV_VEC_ROOT(V, x, "+w", "fsqrt %0.4s, %0.4s")
 #else
-#define FENV_SQRT(V, x) FENV_ROOT(V, x, "+x", FENV_VEX "sqrtpd %0, %0")
-#define FENV_SQRTF(V, x) FENV_ROOT(V, x, "+x", FENV_VEX "sqrtps %0, %0")
+#define FENV_VEC_SQRT(V, x) FENV_VEC_ROOT(V, x, "+x", FENV_VEC_PREFIX "sqrtpd %0, %0")
+#define FENV_VEC_SQRTF(V, x) FENV_VEC_ROOT(V, x, "+x", FENV_VEC_PREFIX "sqrtps %0, %0")
 #endif
 #endif
 
-#ifndef FENV_FUSE
-#define FENV_FUSE(V, x, y, z, place, code) __extension__({ V fenv_a = (z); \
+#ifndef FENV_VEC_FUSE /* x * y + z with one rounding, where the processor has that. */
+#define FENV_VEC_FUSE(V, x, y, z, place, code) __extension__({ V fenv_a = (z); \
   __asm__ __volatile__(code : "+" place(fenv_a) : place(x), place(y)); fenv_a; })
 #ifdef __aarch64__
-#define FENV_FMA(V, x, y, z) FENV_FUSE(V, x, y, z, "w", "fmla %0.2d, %1.2d, %2.2d")
-#define FENV_FMAF(V, x, y, z) FENV_FUSE(V, x, y, z, "w", "fmla %0.4s, %1.4s, %2.4s")
+#define FENV_VEC_FMA(V, x, y, z) FENV_VEC_FUSE(V, x, y, z, "w", "fmla %0.2d, %1.2d, %2.2d")
+#define FENV_VEC_FMAF(V, x, y, z) FENV_VEC_FUSE(V, x, y, z, "w", "fmla %0.4s, %1.4s, %2.4s")
 #elif defined __FMA__
-#define FENV_FMA(V, x, y, z) FENV_FUSE(V, x, y, z, "x", "vfmadd231pd {%2, %1, %0|%0, %1, %2}")
-#define FENV_FMAF(V, x, y, z) FENV_FUSE(V, x, y, z, "x", "vfmadd231ps {%2, %1, %0|%0, %1, %2}")
+#define FENV_VEC_FMA(V, x, y, z) \
+  FENV_VEC_FUSE(V, x, y, z, "x", "vfmadd231pd {%2, %1, %0|%0, %1, %2}")
+#define FENV_VEC_FMAF(V, x, y, z) \
+  FENV_VEC_FUSE(V, x, y, z, "x", "vfmadd231ps {%2, %1, %0|%0, %1, %2}")
 #endif
 #endif

@@ -105,7 +105,7 @@ static void choose_in_loop(const FoFacts *facts, FoRegionPlan *plan, FoNode *loo
 /* Strict code is never fused across statements, as a host's may be under -ffp-contract=fast. */
 static bool runs_as_simd(const FoFacts *facts, FoLoopHost *host, FoNode *loop) {
   return !facts->config->contracts_anywhere && can_move_whole(facts, loop) &&
-         fo_loops_would_widen(facts, host, loop);
+         fo_vector_would_vectorise(facts, host, loop);
 }
 
 static bool calls_outside(FoNode *outer, const FoNode *inner) {
@@ -177,7 +177,7 @@ static void merge_grown(GPtrArray *plans) {
 
 void fo_cost_choose(const FoFacts *facts, FoPlan *plan) {
   Work work = find_work(facts, plan->function);
-  FoLoopHost host = fo_loops_host(facts, plan->function);
+  FoLoopHost host = fo_vector_host(plan->function);
   FO_FOR_EACH (FoRegionPlan, region, plan->regions)
     if (fo_openmp_around(host.constructs, region->region->node))
       decide(region, FO_OUTLINE, "openmp-outlined",

@@ -1,38 +1,33 @@
-/* Chooses the loops to widen: those that can be, where the text around them allows it. */
-#include "syntax/macro.h"
-#include "vector/vector.h"
+/* Chooses the loops to vectorise: those that can be, where the text around them allows it. */
+#include "vector/write.h"
 
-FoLoopHost fo_loops_host(const FoFacts *facts, const FoFunction *function) {
-  return (FoLoopHost){function, facts->summaries, NULL, fo_openmp_constructs(function)};
+/* The directive just before the token, or NULL. */
+static const FoDirective *directive_before(const FoSource *source, unsigned token) {
+  if (token == 0 || !source->tokens[token - 1].in_directive)
+    return NULL;
+  return fo_source_directive_at(source, source->tokens[token - 1].span.end) - 1;
 }
 
-/* The directive that the token belongs to. */
-static const FoDirective *directive_of(const FoSource *source, unsigned token) {
-  return fo_source_directive_at(source, source->tokens[token].span.end) - 1;
-}
+#define FOR_DIRECTIVES_BEFORE(directive, node)                                                     \
+  for (const FoDirective *directive =                                                              \
+           directive_before((node)->tree->source, fo_node_first_token(node));                      \
+       directive; directive = directive_before((node)->tree->source, directive->first))
 
 /* The scalar loop that an earlier rewrite left after its vector loop. */
 static bool is_remainder(FoNode *loop) {
-  const FoSource *source = loop->tree->source;
-  for (unsigned token = fo_node_first_token(loop) - 1; source->tokens[token].in_directive;) {
-    const FoDirective *directive = directive_of(source, token);
+  FOR_DIRECTIVES_BEFORE (directive, loop)
     if (directive->kind == FO_ENDIF)
-      return fo_token_is(&source->tokens[directive->opener->first + 2], "FENV_VECTOR_SIZE") &&
+      return fo_token_is(&loop->tree->source->tokens[directive->opener->first + 2],
+                         "FENV_VECTOR_SIZE") &&
              !fo_node_loop(loop).init;
-    token = directive->first - 1;
-  }
   return false;
 }
 
 /* Whether a pragma or an attribute needs the loop to follow it. */
 static bool has_own_pragma(FoNode *loop) {
-  const FoSource *source = loop->tree->source;
-  for (unsigned token = fo_node_first_token(loop) - 1; source->tokens[token].in_directive;) {
-    const FoDirective *directive = directive_of(source, token);
+  FOR_DIRECTIVES_BEFORE (directive, loop)
     if (directive->kind == FO_PRAGMA && !fo_pragma_is_floating(directive))
       return true;
-    token = directive->first - 1;
-  }
   return loop->parent->kind == FO_WRAPPER_STMT;
 }
 
@@ -54,45 +49,6 @@ static bool has_directives(FoNode *loop) {
       return true;
   }
   return false;
-}
-
-static bool names_place(FoUnit *unit, const FoToken *token) {
-  static const char NAMES[] = "__LINE__ __COUNTER__";
-  if (!token->call || !token->is_word)
-    return false;
-  g_autofree char *name = g_strndup(token->text, token->length);
-  g_autoptr(GHashTable) reached = g_hash_table_new(NULL, NULL);
-  fo_macro_reach(unit, name, reached);
-  GHashTableIter iterator;
-  g_hash_table_iter_init(&iterator, reached);
-  for (void *macro; g_hash_table_iter_next(&iterator, &macro, NULL);)
-    FO_FOR_EACH (const char, word, ((FoMacro *)macro)->body)
-      if (fo_is_one_of(word, NAMES))
-        return true;
-  return fo_is_one_of(name, NAMES);
-}
-
-static const char *obstacle_in_text(const FoLoopHost *host, FoNode *loop) {
-  FO_FOR_EACH (FoConstruct, construct, host->constructs)
-    if (construct->statement && fo_node_holds(construct->statement, loop))
-      return "it is in an OpenMP construct";
-  if (has_own_pragma(loop))
-    return "a pragma or an attribute applies to it";
-  if (has_directives(loop))
-    return "it holds a preprocessor directive";
-  FO_FOR_TOKENS (token, loop->tree->source, fo_node_span(loop)) {
-    if (token->call && g_str_has_prefix(token->text, "FENV_FENCE"))
-      return "it already has fences";
-    if (names_place(loop->tree->unit, token))
-      return "it uses __LINE__ or __COUNTER__";
-  }
-  return NULL;
-}
-
-static const char *obstacle_in_unit(FoUnit *unit) {
-  if (!unit->target.has_vector_loops)
-    return "vector loops are written for x86-64 and AArch64 only";
-  return unit->config->fast_math ? "fast-math flags let vectors be computed in other ways" : NULL;
 }
 
 /* The width is chosen once for the file, but these may narrow the registers of one function. */
@@ -119,39 +75,53 @@ static bool is_constexpr(const FoNode *loop) {
   return false;
 }
 
-static FoVectorLoop *analyse(const FoFacts *facts, FoLoopHost *host, FoNode *node) {
-  FoVectorLoop *loop = fo_loop_analyse(host, node);
-  if (loop->obstacle.rule)
-    return loop;
-  const char *obstacle = obstacle_in_unit(facts->unit);
-  if (!obstacle && fo_regions_state(host->function->code, node).round)
-    obstacle = "it is under FENV_ROUND";
-  if (!obstacle && changes_target(host->function))
-    obstacle = "its function is compiled for another target than the file";
-  if (!obstacle && is_constexpr(node))
-    obstacle = "its function is constexpr";
-  if (!obstacle)
-    obstacle = obstacle_in_text(host, node);
+static const char *obstacle_around(const FoLoopHost *host, FoNode *loop) {
+  if (!loop->tree->unit->target.has_vector_loops)
+    return "vector loops are written for x86-64 and AArch64 only";
+  if (loop->tree->config->fast_math)
+    return "fast-math flags let vectors be computed in other ways";
+  if (fo_regions_state(host->function->code, loop).round)
+    return "it is under FENV_ROUND";
+  if (changes_target(host->function))
+    return "its function is compiled for another target than the file";
+  if (is_constexpr(loop))
+    return "its function is constexpr";
+  if (fo_openmp_around(host->constructs, loop))
+    return "it is in an OpenMP construct";
+  if (has_own_pragma(loop))
+    return "a pragma or an attribute applies to it";
+  return has_directives(loop) ? "it holds a preprocessor directive" : NULL;
+}
+
+static FoCountedLoop *analyse(const FoFacts *facts, const FoLoopHost *host, FoNode *node) {
+  static void (*const STAGES[])(FoCountedLoop *) = {fo_loop_read_body, fo_loop_check_legality,
+                                                    fo_loop_find_assumptions};
+  FoCountedLoop *loop = fo_loop_read_header(facts, host->function, node);
+  for (size_t i = 0; i < G_N_ELEMENTS(STAGES) && !loop->obstacle.rule; i++)
+    STAGES[i](loop);
+  const char *obstacle = loop->obstacle.rule ? NULL : obstacle_around(host, node);
   if (obstacle)
-    loop->obstacle = fo_reason("loop-not-widened", node, "%s", obstacle);
+    fo_loop_decline(loop, node, obstacle);
   return loop;
 }
 
-bool fo_loops_would_widen(const FoFacts *facts, FoLoopHost *host, FoNode *loop) {
+FoLoopHost fo_vector_host(const FoFunction *function) {
+  return (FoLoopHost){function, fo_openmp_constructs(function)};
+}
+
+bool fo_vector_would_vectorise(const FoFacts *facts, const FoLoopHost *host, FoNode *loop) {
   return !analyse(facts, host, loop)->obstacle.rule;
 }
 
 /* Whether only the loop's start leads into it, and nothing in it can enable a trap. */
-static bool is_quiet(const FoFacts *facts, FoNode *loop, const FoNode *known) {
+static bool is_quiet(FoNode *loop, const FoNode *known) {
   FO_FOR_SUBTREE (node, loop) {
-    const FoSummary *callee =
-        node->kind == FO_CALL_EXPR ? fo_summaries_of_call(facts->summaries, node) : NULL;
-    bool is_math = callee && callee->role >= FO_EXACT_MATH && callee->role <= FO_OTHER_MATH;
-    bool runs_code = (node->kind == FO_CALL_EXPR && !is_math && !fo_loop_container(node)) ||
-                     node->kind == FO_ASM_STMT || node->kind == FO_NEW_EXPR ||
-                     node->kind == FO_DELETE_EXPR || node->kind == FO_RANGE_FOR_STMT ||
-                     (node->kind == FO_VAR_DECL &&
-                      (fo_decl_is(node->decl, FO_HAS_ATTRIBUTES) || !fo_type_is_pod(node->type)));
+    bool runs_code =
+        (node->kind == FO_CALL_EXPR && !fo_loop_calls_math(node) && !fo_loop_container(node)) ||
+        node->kind == FO_ASM_STMT || node->kind == FO_NEW_EXPR || node->kind == FO_DELETE_EXPR ||
+        node->kind == FO_RANGE_FOR_STMT ||
+        (node->kind == FO_VAR_DECL &&
+         (fo_decl_is(node->decl, FO_HAS_ATTRIBUTES) || !fo_type_is_pod(node->type)));
     if (runs_code || node->kind == FO_LABEL_STMT || node->kind == FO_CASE_STMT ||
         node->kind == FO_DEFAULT_STMT)
       return false;
@@ -162,8 +132,7 @@ static bool is_quiet(const FoFacts *facts, FoNode *loop, const FoNode *known) {
 }
 
 /* Reading the control register takes as long as a short loop, so a nest of loops reads it once. */
-static FoNode *find_nest(const FoFacts *facts, const FoNode *root, FoNode *loop,
-                         GHashTable *verdicts) {
+static FoNode *find_nest(const FoNode *root, FoNode *loop, GHashTable *verdicts) {
   FoNode *nest = loop;
   for (FoNode *outer = loop->parent;
        !fo_kind_is_function(outer->kind) && fo_node_holds(root, outer); outer = outer->parent) {
@@ -176,8 +145,7 @@ static FoNode *find_nest(const FoFacts *facts, const FoNode *root, FoNode *loop,
                       fo_token_is_one_of(&tokens[fo_statement_last_token(outer)], "; }") &&
                       !has_own_pragma(outer) && !has_directives(outer);
       g_hash_table_insert(verdicts, outer,
-                          is_plain && is_quiet(facts, outer, nest == loop ? NULL : nest) ? outer
-                                                                                         : NULL);
+                          is_plain && is_quiet(outer, nest == loop ? NULL : nest) ? outer : NULL);
     }
     if (!g_hash_table_lookup(verdicts, outer))
       break;
@@ -203,26 +171,22 @@ static void plan_loop(Chooser *chooser, const FoNode *root, FoNode *node) {
     loop->reason = fo_reason("loop-not-widened", node, "it follows its own vector loop");
   if (loop->reason.rule)
     return;
-  FoVectorLoop *vector = analyse(chooser->facts, &chooser->host, node);
+  FoCountedLoop *vector = analyse(chooser->facts, &chooser->host, node);
   loop->reason = vector->obstacle;
   if (loop->reason.rule) {
     loop->exacts = fo_exact_find(chooser->facts, code, node);
   } else {
     loop->vector = vector;
-    loop->nest = find_nest(chooser->facts, root, node, chooser->verdicts);
+    loop->nest = find_nest(root, node, chooser->verdicts);
   }
 }
 
 static void plan_code(Chooser *chooser, FoNode *root) {
   const FoCode *code = chooser->plan->function->code;
-  FO_FOR_SUBTREE (node, root) {
-    long long condition = 1;
-    if (node->kind == FO_DO_STMT)
-      fo_node_integer(fo_node_last_child(node), &condition);
-    if (fo_node_is_loop(node) && condition && !node->is_unevaluated && fo_node_is_placed(node) &&
+  FO_FOR_SUBTREE (node, root)
+    if (fo_node_repeats(node) && !node->is_unevaluated && fo_node_is_placed(node) &&
         (fo_node_is_loop(root) || fo_state_is_strict(fo_regions_state(code, node))))
       plan_loop(chooser, root, node);
-  }
 }
 
 GPtrArray *fo_vector_plan(const FoFacts *facts, const FoPlan *plan) {
@@ -230,7 +194,7 @@ GPtrArray *fo_vector_plan(const FoFacts *facts, const FoPlan *plan) {
   if (!plan->function->is_strict && plan->regions->len == 0)
     return loops;
   g_autoptr(GHashTable) verdicts = g_hash_table_new(NULL, NULL);
-  Chooser chooser = {facts, plan, loops, fo_loops_host(facts, plan->function), verdicts};
+  Chooser chooser = {facts, plan, loops, fo_vector_host(plan->function), verdicts};
   const FoRegion *previous = NULL;
   if (plan->function->is_strict)
     plan_code(&chooser, plan->function->body);
@@ -254,12 +218,12 @@ static void explain_loop(const FoOutput *output, const FoLoopPlan *loop, GPtrArr
   const char *plural = count == 1 ? "" : "s";
   if (loop->vector) {
     fo_explain_at(diagnostics, FO_REMARK, "loop-widened", source, offset,
-                  "loop widened to SIMD, with %u overlap check%s%s", count, plural,
-                  loop->vector->branches->len ? ", until its branch is taken" : "");
+                  "loop vectorised, with %u overlap check%s%s", count, plural,
+                  loop->vector->has_branch ? ", until its branch is taken" : "");
     return;
   }
   fo_explain_at(diagnostics, FO_REMARK, "loop-not-widened", source, offset,
-                "loop not widened: %s%s", loop->reason.message,
+                "loop not vectorised: %s%s", loop->reason.message,
                 count ? fo_arena_printf(output->arena, "; %u constant%s simplified", count, plural)
                       : "");
   if (fo_source_line_start(source, loop->reason.offset) != fo_source_line_start(source, offset))

@@ -1,17 +1,16 @@
-/* Puts a vector loop before a scalar one, which then takes the turns that are left:
+/* Puts a vector loop before a scalar one, which then takes the iterations that remain:
  *
  *   int i = 0;
  *   #if FENV_VECTOR_SIZE
- *   if (i < n) { ... if (the checks pass) for (left /= lanes; ...) ... }
+ *   if (i < n) { ... if (the checks pass) for (remaining /= lanes; ...) ... }
  *   #endif
  *   for (; i < n; i++) ...
  */
 #include "vector/write.h"
-#include "syntax/macro.h"
 
 enum {
-  MAX_UNROLLED = 160,   /* In nodes of the tree. */
-  MIN_TURNS_ALONE = 32, /* For a loop that must read the control register itself. */
+  MAX_UNROLLED = 160,        /* In nodes of the tree. */
+  MIN_ITERATIONS_ALONE = 32, /* For a loop that must read the control register each time. */
 };
 
 /* What a loop's values call for. */
@@ -21,38 +20,27 @@ typedef struct {
   bool computes_floats; /* It does more than load, store and convert them. */
 } Needs;
 
-typedef struct {
-  FoLanesWriter lanes;
-  FoOutput *output;
-  FoText *text;
-  FoSpan indent;            /* Of the loop. As a copy, it shrinks when the loop is moved. */
-  int depth;                /* The steps of indentation that are added to it. */
-  const char *left, *width; /* The names of the number of turns left, and of lanes. */
-} Writer;
-
-static void add_needs(Needs *needs, const FoLanes *value) {
-  if (!value || value->is_uniform)
+static void add_needs(Needs *needs, const FoValue *value) {
+  if (value->is_uniform)
     return;
+  bool is_asm = value->kind == FO_VALUE_SQRT || value->kind == FO_VALUE_FMA;
+  FoTypeKind from = value->kind == FO_VALUE_CONVERT ? value->operands[0]->type : FO_TYPE_NONE;
   needs->types |= G_GUINT64_CONSTANT(1) << value->type;
-  needs->computes_floats |=
-      value->type == FO_TYPE_FLOAT &&
-      (value->kind == FO_LANES_BINARY || value->kind >= FO_LANES_SQRT ||
-       (value->kind == FO_LANES_CONVERT && value->operands[0]->type == FO_TYPE_INT));
-  if (value->kind == FO_LANES_CONVERT && value->type == FO_TYPE_INT) {
-    needs->truncates |= fo_lanes_is_real(value->operands[0]->type);
-    needs->computes_floats |= value->operands[0]->type == FO_TYPE_FLOAT;
-  }
-  needs->has_asm |= value->kind >= FO_LANES_SQRT;
-  needs->has_fma |= value->kind == FO_LANES_FMA;
-  for (size_t i = 0; i < G_N_ELEMENTS(value->operands); i++)
-    add_needs(needs, value->operands[i]);
+  needs->computes_floats |= value->type == FO_TYPE_FLOAT
+                                ? value->kind == FO_VALUE_BINARY || is_asm || from == FO_TYPE_INT
+                                : value->type == FO_TYPE_INT && from == FO_TYPE_FLOAT;
+  needs->truncates |= value->type == FO_TYPE_INT && fo_loop_is_real(from);
+  needs->has_asm |= is_asm;
+  needs->has_fma |= value->kind == FO_VALUE_FMA;
+  FO_FOR_OPERANDS (operand, value)
+    add_needs(needs, *operand);
 }
 
-static Needs needs_of(const FoVectorLoop *loop) {
+static Needs needs_of(const FoVectorForm *form) {
   Needs needs = {0};
-  FO_FOR_EACH (FoLaneStep, step, loop->steps) {
-    add_needs(&needs, step->value);
-    needs.has_asm |= step->kind == FO_LANES_LEAVE;
+  FO_FOR_EACH (FoStatement, statement, form->statements) {
+    add_needs(&needs, statement->value);
+    needs.has_asm |= !statement->access && !statement->temporary;
   }
   return needs;
 }
@@ -61,210 +49,220 @@ static bool has_type(Needs needs, FoTypeKind type) {
   return (needs.types >> type) & 1;
 }
 
-static void start_line(Writer *writer, int depth) {
-  fo_text_add(writer->text, "\n");
-  fo_text_quote(writer->text, writer->indent, 0);
-  for (depth += writer->depth; depth > 0; depth--)
-    fo_text_add(writer->text, "%s", fo_layout_step(writer->output));
-}
-
-/* Each @ in `pattern` stands for the next of the nodes, and each # for it as an operand. */
-static void write_quoting(Writer *writer, const char *pattern, FoNode *first, FoNode *second) {
-  for (size_t length; pattern[length = strcspn(pattern, "@#")]; pattern += length + 1) {
-    fo_text_add(writer->text, "%.*s", (int)length, pattern);
-    fo_lanes_quote(&writer->lanes, first, pattern[length] == '#');
-    first = second;
-  }
-  fo_text_add(writer->text, "%s", pattern);
-}
-
-static void name_variables(Writer *writer) {
-  FoOutput *output = writer->output;
+/* `gain_lanes` for a vector, and `fixed_gain` for a scalar. */
+static void name_temporaries(FoLoopWriter *writer) {
+  FoArena *arena = writer->output->arena;
   g_autoptr(GHashTable) taken = g_hash_table_new(g_str_hash, g_str_equal);
-  FO_FOR_EACH (FoLaneVariable, variable, writer->lanes.loop->variables) {
-    const char *stem = fo_arena_printf(output->arena, "%s_%s", variable->wish,
-                                       variable->is_vector ? "lanes" : "once");
-    const char *name = fo_name_local(output, stem);
+  FO_FOR_EACH (FoTemporary, temporary, writer->form.temporaries) {
+    g_autofree char *word = g_ascii_strdown(temporary->name, -1);
+    g_strdelimit(g_strstrip(g_strdelimit(word, "_", ' ')), " ", '_');
+    bool is_scalar = temporary->value && temporary->value->is_uniform;
+    const char *stem = fo_arena_printf(arena, is_scalar ? "fixed_%s" : "%s_lanes",
+                                       g_ascii_isalpha(*word) ? word : "value");
+    const char *name = fo_value_name(writer->output, stem);
     for (unsigned i = 2; !g_hash_table_add(taken, (char *)name); i++)
-      name = fo_name_local(output, fo_arena_printf(output->arena, "%s_%u", stem, i));
-    g_hash_table_insert(writer->lanes.names, variable, (char *)name);
+      name = fo_value_name(writer->output, fo_arena_printf(arena, "%s_%u", stem, i));
+    g_hash_table_insert(writer->names, temporary, (char *)name);
   }
 }
 
-static const char *name_of(const Writer *writer, const FoLaneVariable *variable) {
-  return g_hash_table_lookup(writer->lanes.names, variable);
+static const char *name_of(const FoLoopWriter *writer, const FoTemporary *temporary) {
+  return g_hash_table_lookup(writer->names, temporary);
+}
+
+/* The two ends of the counter's range, with `between` between them. */
+static void write_range(FoLoopWriter *writer, const char *pattern, const char *between,
+                        bool is_low_first) {
+  const FoCountedLoop *loop = writer->loop;
+  FoNode *ends[] = {fo_induction_name(loop->counter), loop->bound};
+  for (unsigned i = 0; i < 2; i++) {
+    FoNode *end = ends[i ^ (is_low_first != (loop->counter->step > 0))];
+    fo_line_add(writer, i ? between : "");
+    fo_line_add(writer, end ? pattern : "0", end);
+  }
 }
 
 /* With floats and doubles together, the floats must still fill a register: GCC would compute in
  * the idle half of one. */
-static void write_declarations(Writer *writer, Needs needs) {
-  const FoVectorLoop *loop = writer->lanes.loop;
-  FoArena *arena = writer->output->arena;
-  start_line(writer, 1);
-  fo_text_add(writer->text, "enum { %s = %s };", writer->width,
-              !has_type(needs, FO_TYPE_DOUBLE) ? "FENV_VECTOR_SIZE / 4"
-              : needs.computes_floats          ? "4"
-                                               : "FENV_VECTOR_SIZE / 8");
+static void write_declarations(FoLoopWriter *writer, Needs needs) {
+  const FoCountedLoop *loop = writer->loop;
+  const char *lanes = needs.computes_floats ? "4" : "FENV_VECTOR_SIZE / 8";
+  FO_LINE(writer, 1, "enum { %s = %s };", writer->lanes,
+          has_type(needs, FO_TYPE_DOUBLE) ? lanes : "FENV_VECTOR_SIZE / 4");
   for (FoTypeKind type = FO_TYPE_DOUBLE; type > FO_TYPE_BOOL; type--)
-    if (has_type(needs, type)) {
-      start_line(writer, 1);
-      fo_text_add(writer->text, "typedef %s(%s, %s) %s;",
-                  fo_runtime_use(writer->output, "FENV_VECTOR"), fo_lanes_scalar_type(type),
-                  writer->width, fo_lanes_vector_type(writer->output, type));
-    }
-  FO_FOR_EACH (FoIndex, index, loop->indices) {
-    start_line(writer, 1);
-    write_quoting(writer,
-                  fo_arena_printf(arena, "%s %s%s = @;",
-                                  fo_lanes_scalar_type(index->node->type->kind),
-                                  fo_node_name(index->node),
-                                  loop->branches->len ? " __attribute__((__unused__))" : ""),
-                  fo_node_initializer(index->node), NULL);
-  }
-  start_line(writer, 1);
-  write_quoting(writer,
-                fo_arena_printf(arena, "FENV_SIZE %s = FENV_TURNS(@, @)%s;", writer->left,
-                                loop->includes_bound ? " + 1" : ""),
-                loop->counter, loop->bound);
+    if (has_type(needs, type))
+      FO_LINE(writer, 1, "typedef FENV_VEC(%s, %s) %t;", fo_value_scalar_type(type), writer->lanes,
+              type);
+  FO_FOR_EACH (FoInduction, index, loop->inductions)
+    if (!index->update)
+      FO_LINE(writer, 1, "%s %s%s = %n;", fo_value_scalar_type(index->declaration->type->kind),
+              fo_node_name(index->declaration),
+              loop->has_branch ? " __attribute__((__unused__))" : "",
+              fo_node_initializer(index->declaration));
+  bool is_integer = fo_type_is_integer(loop->counter->declaration->type);
+  fo_line_add(writer,
+              is_integer ? "FENV_COUNT %s = FENV_DISTANCE(" : "FENV_COUNT %s = (FENV_COUNT)(",
+              writer->remaining);
+  write_range(writer, is_integer ? "%n" : "%o", is_integer ? ",~" : " -~", is_integer);
+  FO_LINE(writer, 1, loop->includes_bound ? ") + 1;" : ");");
 }
 
-static void write_checks(Writer *writer, const char *no_traps) {
-  static const char *const MACROS[] = {[FO_IN_ORDER] = "FENV_IN_ORDER",
-                                       [FO_APART] = "FENV_APART",
-                                       [FO_UNTOUCHED] = "FENV_UNTOUCHED"};
-  FoArena *arena = writer->output->arena;
-  start_line(writer, 1);
-  /* Fewer turns would not win back the time of the checks. */
-  fo_text_add(writer->text, "if (%s >= %d && %s", writer->left,
-              no_traps ? FO_MIN_TURNS : MIN_TURNS_ALONE, no_traps ? no_traps : "FENV_NO_TRAPS()");
-  FO_FOR_EACH (FoOverlap, overlap, writer->lanes.loop->overlaps) {
-    fo_text_add(writer->text, " &&");
-    start_line(writer, 1);
-    write_quoting(writer,
-                  fo_arena_printf(arena, "    %s(@, @, %s)",
-                                  fo_runtime_use(writer->output, MACROS[overlap->kind]),
-                                  overlap->kind == FO_IN_ORDER ? writer->width : writer->left),
-                  overlap->first, overlap->second);
-  }
-  FO_FOR_EACH (FoStream, stream, writer->lanes.loop->streams)
-    if (stream->wraps) {
-      fo_text_add(writer->text, " &&");
-      start_line(writer, 1);
-      write_quoting(writer,
-                    fo_arena_printf(arena, "    %s(@, %s)",
-                                    fo_runtime_use(writer->output, "FENV_NO_WRAP"), writer->left),
-                    stream->wraps, NULL);
-    }
-  fo_text_add(writer->text, ") {");
-}
-
-static void write_variables(Writer *writer, bool are_hoisted) {
-  FO_FOR_EACH (FoLaneVariable, variable, writer->lanes.loop->variables) {
-    if ((variable->value != NULL) != are_hoisted)
-      continue;
-    start_line(writer, are_hoisted ? 2 : 3);
-    fo_text_add(writer->text, "%s %s%s",
-                variable->is_vector ? fo_lanes_vector_type(writer->output, variable->type)
-                                    : fo_lanes_scalar_type(variable->type),
-                name_of(writer, variable), are_hoisted ? " = " : "");
-    if (are_hoisted)
-      fo_lanes_write(&writer->lanes, variable->value);
-    fo_text_add(writer->text, ";");
+static void write_assumptions(FoLoopWriter *writer, bool of_types) {
+  const GArray *assumptions = writer->loop->assumptions;
+  for (unsigned i = 0; i < assumptions->len; i++) {
+    FoAssumption assumption = g_array_index(assumptions, FoAssumption, i);
+    if (of_types && assumption.type)
+      fo_line_add(writer, "FENV_HAS_TYPE(%s, %p) &&~", fo_value_scalar_type(assumption.type),
+                  assumption.span);
+    else if (!of_types && !assumption.type)
+      fo_line_add(writer, "FENV_IS_CONSTANT(%p) &&~", assumption.span);
   }
 }
 
-static void write_step(Writer *writer, const FoLaneStep *step) {
-  const char *type = fo_lanes_vector_type(writer->output, step->value->type);
-  start_line(writer, 3);
-  fo_text_locate(writer->text, fo_node_span(step->statement).begin);
-  if (step->kind == FO_LANES_STORE)
-    write_quoting(writer, fo_arena_printf(writer->output->arena, "FENV_STORE(%s, @, ", type),
-                  step->place, NULL);
-  else if (step->kind == FO_LANES_SET)
-    fo_text_add(writer->text, "%s = ", name_of(writer, step->variable));
-  else
-    fo_text_add(writer->text, "if (%s%s(%s, ", fo_runtime_use(writer->output, "FENV_ANY"),
-                step->value->type == FO_TYPE_FLOAT ? "F" : "", type);
-  fo_lanes_write(&writer->lanes, step->value);
-  fo_text_add(writer->text, "%s",
-              step->kind == FO_LANES_STORE ? ");"
-              : step->kind == FO_LANES_SET ? ";"
-                                           : ")) break;");
-}
-
-static void write_turns(Writer *writer) {
-  const FoVectorLoop *loop = writer->lanes.loop;
-  FoArena *arena = writer->output->arena;
-  /* Neither compiler unrolls it unasked, and a short body would then wait for its own jump. */
-  if (loop->node->size <= MAX_UNROLLED)
-    fo_text_add(writer->text, "\n#pragma GCC unroll 4");
-  start_line(writer, 2);
-  write_quoting(writer,
-                fo_arena_printf(arena, "for (%s /= %s; %s > 0; %s--, # += %s", writer->left,
-                                writer->width, writer->left, writer->left, writer->width),
-                loop->counter, NULL);
-  FO_FOR_EACH (FoIndex, index, loop->indices)
-    if (index->advances)
-      fo_text_add(writer->text, ", %s += %s", fo_node_name(index->node), writer->width);
-  fo_text_add(writer->text, ") {");
-  write_variables(writer, false);
-  FO_FOR_EACH (FoLaneStep, step, loop->steps)
-    write_step(writer, step);
-  FO_FOR_EACH (FoLaneVariable, variable, loop->variables) {
-    if (variable->home || !variable->is_read)
-      start_line(writer, 3);
-    if (variable->home)
-      write_quoting(
-          writer,
-          fo_arena_printf(arena, "@ = %s[%s - 1];", name_of(writer, variable), writer->width),
-          variable->home, NULL);
-    else if (!variable->is_read)
-      fo_text_add(writer->text, "(void)%s;", name_of(writer, variable));
+static void write_overlap(FoLoopWriter *writer, const FoOverlap *overlap) {
+  if (overlap->kind == FO_DISJOINT || overlap->kind == FO_MISSES) {
+    fo_line_add(writer, overlap->kind == FO_DISJOINT ? "FENV_DISJOINT(" : "FENV_MISSES(");
+    fo_value_write_lowest(writer, overlap->first, writer->remaining);
+    fo_line_add(writer, ",~");
+    fo_value_write_lowest(writer, overlap->second, writer->remaining);
+    fo_line_add(writer, ", %s)", writer->remaining);
+    return;
   }
-  start_line(writer, 2);
-  fo_text_add(writer->text, "}");
+  bool rises = writer->loop->direction > 0;
+  fo_line_add(writer,
+              overlap->kind == FO_FORWARDS ? "FENV_FORWARDS(%n,~%n, %s, %s)"
+                                           : "FENV_KEEPS_ORDER(%n,~%n, %s)",
+              (rises ? overlap->first : overlap->second)->node,
+              (rises ? overlap->second : overlap->first)->node, writer->lanes, writer->remaining);
 }
 
-/* Four doubles must fit one register if an `asm` or a fence is to take them. */
-static const char *least_width(FoOutput *output, Needs needs) {
-
-  if (!needs.computes_floats || !has_type(needs, FO_TYPE_DOUBLE) ||
-      (!output->config->gcc && !needs.has_asm))
-    return "";
-  return output->config->clang && !needs.has_asm
-             ? fo_arena_printf(output->arena, " && defined %s",
-                               fo_runtime_use(output, "FENV_MIXES_WIDTHS"))
-             : " >= 32";
+/* Fewer iterations would not win back the time of the checks. */
+static void write_checks(FoLoopWriter *writer, const char *traps_off) {
+  const FoCountedLoop *loop = writer->loop;
+  fo_line_add(writer, "if (");
+  write_assumptions(writer, true);
+  fo_line_add(writer, "%s >= %s &&~", writer->remaining,
+              fo_value_literal(writer->output, traps_off ? FO_MIN_ITERATIONS : MIN_ITERATIONS_ALONE,
+                               FO_TYPE_INT));
+  FO_FOR_EACH (FoOverlap, overlap, loop->overlaps) {
+    write_overlap(writer, overlap);
+    fo_line_add(writer, " &&~");
+  }
+  for (unsigned i = 0; i < loop->wrapping->len; i++) {
+    FoTerm part = g_array_index(loop->wrapping, FoTerm, i);
+    fo_line_add(writer, part.factor > 0 ? "FENV_CAN_RISE(%n, %s) &&~" : "FENV_CAN_FALL(%n, %s) &&~",
+                part.node, writer->remaining);
+  }
+  FO_LINE(writer, 1, traps_off ? "(%s || (%s = FENV_TRAPS_OFF()))) {" : "FENV_TRAPS_OFF()) {",
+          traps_off, traps_off);
 }
 
-static void write_vector_loop(Writer *writer, const char *no_traps) {
-  const FoVectorLoop *loop = writer->lanes.loop;
-  Needs needs = needs_of(loop);
-  name_variables(writer);
-  fo_text_fresh_line(writer->text);
-  /* On AArch64, vectors and scalars overflow an integer at different values. */
-  fo_text_add(writer->text, "#if FENV_VECTOR_SIZE%s%s%s", least_width(writer->output, needs),
-              needs.has_fma ? " && defined FENV_FMA" : "",
-              needs.truncates ? " && defined __x86_64__" : "");
-  start_line(writer, 0);
-  write_quoting(writer, loop->includes_bound ? "if (# <= #) {" : "if (# < #) {", loop->counter,
-                loop->bound);
-  write_declarations(writer, needs);
-  write_checks(writer, no_traps);
-  write_variables(writer, true);
-  /* Once it has inlined the function, GCC may see a short array but not the count of turns. */
+static void write_hoisted(FoLoopWriter *writer) {
+  FO_FOR_EACH (FoTemporary, temporary, writer->form.temporaries)
+    if (temporary->value)
+      FO_LINE(writer, 2, "const %s %s =~%v;",
+              temporary->value->is_uniform ? fo_value_scalar_type(temporary->type)
+                                           : fo_value_vector_type(writer->output, temporary->type),
+              name_of(writer, temporary), temporary->value);
+}
+
+static void write_statement(FoLoopWriter *writer, const FoStatement *statement) {
+  const FoValue *value = statement->value;
+  if (statement->access) {
+    fo_line_add(writer, "FENV_VEC_STORE(%t, ", value->type);
+    fo_value_write_lowest(writer, statement->access, writer->lanes);
+    fo_line_add(writer, ",~%v);", value);
+  } else if (statement->temporary) {
+    fo_line_add(writer, "%s = %v;", name_of(writer, statement->temporary), value);
+  } else {
+    fo_line_add(writer,
+                value->type == FO_TYPE_FLOAT ? "if (FENV_VEC_ANYF(%v)) break;"
+                                             : "if (FENV_VEC_ANY(%v)) break;",
+                value);
+  }
+  fo_line_end(writer, 3, statement->node);
+}
+
+static void write_body(FoLoopWriter *writer) {
+  FO_FOR_EACH (FoTemporary, temporary, writer->form.temporaries)
+    if (!temporary->value)
+      FO_LINE(writer, 3, "%t %s;", temporary->type, name_of(writer, temporary));
+  FO_FOR_EACH (FoStatement, statement, writer->form.statements)
+    write_statement(writer, statement);
+  FO_FOR_EACH (FoTemporary, temporary, writer->form.temporaries)
+    if (temporary->home)
+      FO_LINE(writer, 3, writer->loop->direction > 0 ? "%n = %s[%s - 1];" : "%n = %s[0];",
+              temporary->home, name_of(writer, temporary), writer->lanes);
+    else if (!temporary->is_read)
+      FO_LINE(writer, 3, "(void)%s;", name_of(writer, temporary));
+}
+
+static void write_iterations(FoLoopWriter *writer) {
+  const FoCountedLoop *loop = writer->loop;
+  const char *remaining = writer->remaining;
+  /* Once it has inlined the function, GCC may see a short array but not the count of iterations. */
   bool is_quiet = writer->output->config->gcc;
   if (is_quiet)
     fo_text_add(writer->text,
                 "\n#pragma GCC diagnostic push\n#pragma GCC diagnostic ignored \"-Warray-bounds\"");
-  write_turns(writer);
-  fo_text_add(writer->text, "%s", is_quiet ? "\n#pragma GCC diagnostic pop" : "");
-  for (int depth = 1; depth >= 0; depth--) {
-    start_line(writer, depth);
-    fo_text_add(writer->text, "}");
+  /* Neither compiler unrolls it unasked, and a short body would then wait for its own jump. */
+  if (loop->node->size <= MAX_UNROLLED)
+    fo_text_add(writer->text, "\n#pragma GCC unroll 4");
+  fo_line_add(writer, "for (%s /= %s; %s > 0;~%s--", remaining, writer->lanes, remaining,
+              remaining);
+  FO_FOR_EACH (FoInduction, induction, loop->inductions) {
+    if (induction->step == 0)
+      continue;
+    if (induction->update)
+      fo_line_add(writer, ",~%o", fo_induction_name(induction));
+    else
+      fo_line_add(writer, ",~%s", fo_node_name(induction->declaration));
+    fo_line_add(writer, induction->step > 0 ? " += %s" : " -= %s", writer->lanes);
   }
+  FO_LINE(writer, 2, ") {");
+  write_body(writer);
+  FO_LINE(writer, 2, "}");
+  fo_text_add(writer->text, "%s", is_quiet ? "\n#pragma GCC diagnostic pop" : "");
+}
+
+/* Four doubles must fit one register if an `asm` or a fence is to take them. On AArch64, vectors
+ * and scalars overflow an integer at different values. */
+static void write_condition(FoLoopWriter *writer, Needs needs) {
+  FoOutput *output = writer->output;
+  const char *width = "";
+  if (needs.computes_floats && has_type(needs, FO_TYPE_DOUBLE) &&
+      (output->config->gcc || needs.has_asm))
+    width = output->config->clang && !needs.has_asm
+                ? " && (FENV_VECTOR_SIZE >= 32 || defined __clang__)"
+                : " >= 32";
+  fo_text_fresh_line(writer->text);
+  fo_text_add(writer->text, "#if %s%s%s%s", fo_runtime_use(output, "FENV_VECTOR_SIZE"), width,
+              needs.has_fma ? " && defined FENV_VEC_FMA" : "",
+              needs.truncates ? " && defined __x86_64__" : "");
+}
+
+static void write_vector_loop(FoLoopWriter *writer, const char *traps_off) {
+  const FoCountedLoop *loop = writer->loop;
+  FoNode *counter = fo_induction_name(loop->counter);
+  bool rises = loop->counter->step > 0;
+  Needs needs = needs_of(&writer->form);
+  write_condition(writer, needs);
+  fo_line_add(writer, "if (");
+  write_assumptions(writer, false);
+  fo_line_add(writer, loop->bound ? "%o %s%s %o" : "%o %s%s 0", counter, rises ? "<" : ">",
+              loop->includes_bound ? "=" : "", loop->bound);
+  FO_LINE(writer, 0, ") {");
+  write_declarations(writer, needs);
+  if (loop->steps_first)
+    FO_LINE(writer, 1, rises ? "%o++;" : "%o--;", counter);
+  write_checks(writer, traps_off);
+  write_hoisted(writer);
+  write_iterations(writer);
+  FO_LINE(writer, 1, "}");
+  if (loop->steps_first)
+    FO_LINE(writer, 1, rises ? "%o--;" : "%o++;", counter);
+  FO_LINE(writer, 0, "}");
   fo_text_add(writer->text, "\n#endif");
-  start_line(writer, 0);
 }
 
 /* Moves each line of the statement but the first one step to the right. */
@@ -280,13 +278,31 @@ static void indent_lines(FoOutput *output, FoSpan span) {
   }
 }
 
+/* Starts the block that will take the statement's place. */
+static FoLoopWriter open_block(FoOutput *output, FoNode *statement, int depth) {
+  return (FoLoopWriter){output, fo_text_of(output->editor, "{"),
+                        fo_source_indent(output->source, fo_node_span(statement).begin), depth,
+                        .pieces = fo_arena_array(output->arena, sizeof(FoLinePiece))};
+}
+
+static void close_block(FoLoopWriter *writer, FoNode *statement) {
+  FO_LINE(writer, -1, "}");
+  fo_edit_span(writer->output->editor, fo_statement_span(statement), FO_LAYER_LOOP, writer->text);
+  indent_lines(writer->output, fo_statement_span(statement));
+}
+
+/* The `;` or `(` before the condition. */
+static unsigned before_condition(const FoCountedLoop *loop) {
+  return fo_source_live_token(loop->node->tree->source,
+                              fo_node_first_token(loop->parts.condition) - 1, -1);
+}
+
 /* The loop's own punctuation must be written in the file. */
-static bool reach_header(FoOutput *output, const FoVectorLoop *loop) {
+static bool reach_header(FoOutput *output, const FoCountedLoop *loop) {
   const FoToken *tokens = output->source->tokens;
   unsigned first = fo_node_first_token(loop->node);
-  unsigned semicolon =
-      fo_source_live_token(output->source, fo_node_first_token(loop->parts.condition) - 1, -1);
-  unsigned needed[] = {first, first + 1, semicolon, fo_statement_last_token(loop->node)};
+  unsigned needed[] = {first, first + 1, before_condition(loop),
+                       fo_statement_last_token(loop->node)};
   for (size_t i = 0; i < G_N_ELEMENTS(needed); i++)
     if (tokens[needed[i]].call) {
       fo_editor_expand(output->editor, fo_macro_call_outermost(tokens[needed[i]].call));
@@ -296,72 +312,56 @@ static bool reach_header(FoOutput *output, const FoVectorLoop *loop) {
          fo_editor_reach(output->editor, loop->parts.condition);
 }
 
-static void widen(FoOutput *output, const FoLoopPlan *plan) {
-  const FoVectorLoop *loop = plan->vector;
+/* A lambda need not capture a constant whose address the checks take, and a lifted index is no
+ * longer a constant expression. */
+static bool is_sure_to_compile(const FoCountedLoop *loop) {
+  FO_FOR_EACH (FoInduction, induction, loop->inductions)
+    if (!induction->update)
+      return false;
+  return loop->assumptions->len == 0 &&
+         (loop->objects->len == 0 || fo_node_function(loop->node)->kind != FO_LAMBDA_EXPR);
+}
+
+static void vectorise(FoOutput *output, const FoLoopPlan *plan) {
+  const FoCountedLoop *loop = plan->vector;
   if (!reach_header(output, loop))
     return;
-  FoSource *source = output->source;
-  FoSpan span = fo_statement_span(loop->node);
-  unsigned open = fo_node_first_token(loop->node) + 1;
-  unsigned semicolon =
-      fo_source_live_token(source, fo_node_first_token(loop->parts.condition) - 1, -1);
-  FoText *text = fo_text_of(output->editor, "{");
-  g_autoptr(GHashTable) names = g_hash_table_new(NULL, NULL);
-  Writer writer = {{output, loop, text, names},
-                   output,
-                   text,
-                   fo_source_indent(source, span.begin),
-                   plan->nest != plan->node ? 2 : 1,
-                   fo_name_local(output, "left"),
-                   fo_name_local(output, "lanes")};
+  const FoSource *source = output->source;
+  bool is_nested = plan->nest != plan->node;
+  unsigned first = fo_node_first_token(loop->node);
+  unsigned semicolon = before_condition(loop);
+  FoLoopWriter writer = open_block(output, loop->node, 1 + is_nested);
+  writer.loop = loop;
+  writer.form = fo_loop_lower(loop);
+  writer.lanes = fo_value_name(output, "lanes");
+  writer.remaining = fo_value_name(output, "remaining");
+  writer.names = fo_arena_table(output->arena, NULL, NULL);
+  name_temporaries(&writer);
   if (loop->parts.init) {
-    start_line(&writer, 0);
-    fo_text_copy(text, fo_source_span(source, open + 1, semicolon), FO_ALL_LAYERS, 0);
+    fo_line_end(&writer, 0, NULL);
+    fo_text_copy(writer.text, fo_source_span(source, first + 2, semicolon), FO_ALL_LAYERS, 0);
   }
-  write_vector_loop(&writer, plan->nest != plan->node ? fo_name_local(output, "no_traps") : NULL);
-  fo_text_copy(text, (FoSpan){span.begin, source->tokens[open].span.end}, FO_LAYER_NAME, 0);
-  fo_text_copy(text, (FoSpan){source->tokens[semicolon].span.begin, span.end}, FO_ALL_LAYERS, 0);
-  start_line(&writer, -1);
-  fo_text_add(text, "}");
-  fo_edit_span(output->editor, span, FO_LAYER_LOOP, text);
-  indent_lines(output, span);
-  /* What an earlier rewrite has defined may not be enough. */
-  output->editor->needs_check |= fo_macro_named(source->unit, "FENV_VECTOR") != NULL;
-  fo_runtime_use(output, "FENV_VECTOR_SIZE");
-  if (output->config->gcc)
-    fo_runtime_use(output, "FENV_FENCE");
+  write_vector_loop(&writer, is_nested ? fo_value_name(output, "traps_off") : NULL);
+  fo_line_end(&writer, 0, NULL);
+  if (loop->parts.init) {
+    fo_text_copy(writer.text, fo_source_span(source, first, first + 1), FO_LAYER_NAME, 0);
+    fo_text_copy(writer.text,
+                 fo_source_span(source, semicolon, fo_statement_last_token(loop->node)),
+                 FO_ALL_LAYERS, 0);
+  } else {
+    fo_text_inner(writer.text);
+  }
+  close_block(&writer, loop->node);
+  output->editor->needs_check |= !is_sure_to_compile(loop);
 }
 
 static void open_nest(FoOutput *output, FoNode *nest) {
-  FoSpan span = fo_statement_span(nest);
-  FoText *text = fo_text_of(output->editor, "{\n#if FENV_VECTOR_SIZE");
-  Writer writer = {.output = output,
-                   .text = text,
-                   .indent = fo_source_indent(output->source, span.begin),
-                   .depth = 1};
-  start_line(&writer, 0);
-  fo_text_add(text, "const int %s __attribute__((__unused__)) = FENV_NO_TRAPS();\n#endif",
-              fo_name_local(output, "no_traps"));
-  start_line(&writer, 0);
-  fo_text_inner(text);
-  start_line(&writer, -1);
-  fo_text_add(text, "}");
-  fo_edit_span(output->editor, span, FO_LAYER_LOOP, text);
-  indent_lines(output, span);
-}
-
-static void simplify(FoOutput *output, const FoExact *exact) {
-  FoEditor *editor = output->editor;
-  const FoSource *source = output->source;
-  /* It goes inside any fence around the literal. */
-  fo_edit_span(editor, source->tokens[fo_node_name_token(exact->literal)].span, FO_LAYER_NAME,
-               fo_text_of(editor, "%s", fo_lanes_literal(output, exact->value, exact->type)));
-  if (!exact->division)
-    return;
-  unsigned sign = fo_source_live_token(
-      source, fo_node_first_token(fo_node_last_child(exact->division)) - 1, -1);
-  fo_edit_span(editor, source->tokens[sign].span, FO_LAYER_LOOP,
-               fo_text_of(editor, "%s", source->tokens[sign].length == 1 ? "*" : "*="));
+  FoLoopWriter writer = open_block(output, nest, 1);
+  FO_LINE(&writer, 0, "int %s __attribute__((__unused__)) = 0;",
+          fo_value_name(output, "traps_off"));
+  fo_line_end(&writer, 0, NULL);
+  fo_text_inner(writer.text);
+  close_block(&writer, nest);
 }
 
 void fo_vector_write(FoOutput *output, const GPtrArray *loops) {
@@ -371,10 +371,9 @@ void fo_vector_write(FoOutput *output, const GPtrArray *loops) {
       open_nest(output, loop->nest);
     if (loop->vector) {
       nest = loop->nest;
-      widen(output, loop);
+      vectorise(output, loop);
     } else if (loop->exacts) {
-      FO_FOR_EACH (FoExact, exact, loop->exacts)
-        simplify(output, exact);
+      fo_exact_write(output, loop->exacts);
     }
   }
 }

@@ -23,7 +23,7 @@ TWINS(rows, int, double(*m)[16] = (double(*)[16])out; for (int r = 1; r < 3; r++
 TWINS(own_scalar, int, for (i = 0; i < n; i++) out[i] = a[i] / out[5];)
 // An empty loop must not divide by zero.
 TWINS(invariant, int, for (i = 0; i < n; i++) out[i] = 1 / (double)(n != 0) / 3;)
-// SAYS-COUNT-6: loop widened to SIMD
+// SAYS-COUNT-6: loop vectorised
 
 int main(void) {
   EXPECT(AGREE(statements));

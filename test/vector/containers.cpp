@@ -1,7 +1,7 @@
 // The standard containers whose elements are contiguous.
 // RUN: %check %s
 // RUN: %fenv-outline --explain %s -o %t.cpp -- -std=c++20 -D_GLIBCXX_ASSERTIONS -I%root/test/support 2>&1 | FileCheck %s
-// CHECK: loop not widened: it calls 'operator[]'
+// CHECK: loop not vectorised: it calls 'operator[]'
 #include "test.h"
 #include <cmath>
 #include <span>
@@ -12,7 +12,7 @@ static void norms(std::vector<double> &out, std::span<const double> a) {
   for (std::size_t i = 0; i < a.size(); ++i)
     out[i + 1] = std::sqrt(std::abs(a[i])) * out[0];
 }
-// SAYS: loop widened to SIMD
+// SAYS: loop vectorised
 
 int main() {
   std::vector<double> out(41, opaque(1)), a(40, opaque(-4));

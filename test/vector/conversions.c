@@ -13,7 +13,7 @@ TWINS(fused, int, for (i = 0; i < n; i++) s->f[i] = fmaf(sqrtf(s->f[i]), 0.1f, -
 TWINS(truncated, int, for (i = 0; i < n; i++) s->samples[i] = (short)(a[i] * -200);)
 TWINS(whole, int, for (i = 0; i < n; i++) s->whole[i] = s->f[i] * 1e8f;)
 TWINS(least, int, for (i = 0; i < n; i++) out[i] = a[i] < a[i + 1] ? a[i] : -a[i + 1];)
-// SAYS-COUNT-10: loop widened to SIMD
+// SAYS-COUNT-10: loop vectorised
 
 int main(void) {
   EXPECT(AGREE(narrowed));

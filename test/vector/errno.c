@@ -10,7 +10,7 @@ static void roots(double *x, int n) {
   for (; i < n; i++)
     x[i] = sqrt(x[i]);
 }
-// SAYS: loop widened to SIMD
+// SAYS: loop vectorised
 
 int main(void) {
   double x[32] = {[3] = 9, [21] = -1, [22] = 4};

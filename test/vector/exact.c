@@ -18,7 +18,7 @@ static double damp(double x, float y, int n) {
   }
   return x + y;
 }
-// SAYS: loop not widened: {{.*}}; 4 constants simplified
+// SAYS: loop not vectorised: {{.*}}; 4 constants simplified
 
 int main(void) { printf("%a\n", damp(opaque(16), 0, 1)); }
 // OUT: 0x1p+2

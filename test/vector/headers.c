@@ -8,7 +8,7 @@ TWINS(up_to, long, for (i = -2; i <= n - 2; ++i) out[i] = a[i] / 3; s->n = (int)
 TWINS(until, unsigned, for (i = 0; i != (unsigned)n; i += 1) out[i] = a[i + 1] / 3;)
 TWINS(mirrored, size_t, for (i = 3; (size_t)s->n > i; i = i + 1) out[i] = a[i] / 3;)
 TWINS(in_branch, int, if (n & 1) for (i = 0; i < n; i++) out[i] /= 3; else s->n = -1;)
-// SAYS-COUNT-5: loop widened to SIMD
+// SAYS-COUNT-5: loop vectorised
 
 int main(void) {
   EXPECT(AGREE(below));

@@ -14,7 +14,7 @@ static void ratios(double *out, const double *a, int n) {
   }
 }
 // SAYS: with the loop around it, which then runs as SIMD
-// SAYS: loop widened to SIMD, with 1 overlap check [
+// SAYS: loop vectorised, with 1 overlap check [
 
 static int thirds(double *out, const double *a, int n) {
   int count = 0;
@@ -31,7 +31,7 @@ static int thirds(double *out, const double *a, int n) {
   }
   return count;
 }
-// SAYS: loop widened to SIMD, with 1 overlap check, until its branch is taken
+// SAYS: loop vectorised, with 1 overlap check, until its branch is taken
 
 int main(void) {
   double a[40], out[40];

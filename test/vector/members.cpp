@@ -14,7 +14,7 @@ struct Row {
     }
   }
 };
-// SAYS: loop widened to SIMD
+// SAYS: loop vectorised
 
 int main() {
   double values[40];

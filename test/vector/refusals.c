@@ -7,12 +7,21 @@
 
 double sum;
 void refuse(double *out, double *a, volatile double *port, int *whole, double total, int n) {
-  // CHECK: 'total' is carried from turn to turn
+  // CHECK: 'total' is carried from one iteration to the next
   for (int i = 0; i < n; i++)
     total += a[i], out[i] = total;
-  // CHECK: one turn depends on an element of another
+  // CHECK: one iteration depends on an element of another
   for (int i = 1; i < n; i++)
     out[i] = out[i - 1] * a[i];
+  // CHECK: its loads would straddle the stores just before them
+  for (int i = 1; i < n; i++)
+    out[i] = a[i] * total, a[i] = out[i - 1];
+  // CHECK: it walks its arrays in opposite directions
+  for (int i = 0; i < n; i++)
+    out[i] *= a[n - i];
+  // CHECK: its condition does not compare the counter with a fixed bound
+  for (int i = 0; i < n;)
+    i++, out[i] *= a[i];
   // CHECK: it calls into the environment
   for (int i = 0; i < n; i++)
     out[i] *= a[i], feclearexcept(FE_INEXACT);
@@ -45,7 +54,7 @@ void refuse(double *out, double *a, volatile double *port, int *whole, double to
   // CHECK: 'exp' has no exact vector form
   for (int i = 0; i < n; i++)
     out[i] = exp(a[i]);
-  // CHECK: it has too few turns to gain
+  // CHECK: it has too few iterations to gain
   for (int i = 0; i < 3; i++)
     out[i] *= a[i];
   // CHECK: it uses __LINE__ or __COUNTER__

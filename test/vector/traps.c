@@ -20,6 +20,6 @@ int main(void) {
     return 0; /* The processor has no traps. */
   for (int i = 0; i < 32; i++)
     x[i] = 1 / x[i];
-  // SAYS: :[[@LINE-2]]:3: remark: loop widened to SIMD
+  // SAYS: :[[@LINE-2]]:3: remark: loop vectorised
   EXPECT(!"trapped");
 }

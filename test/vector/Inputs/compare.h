@@ -1,4 +1,4 @@
-/* Compares a loop with a twin that cannot be widened, in every mode, on every short length and with
+/* Compares a loop with a twin that cannot be vectorised, in every mode, on every short length and with
  * its arrays overlapping in several ways. */
 #include "test.h"
 #include <math.h>

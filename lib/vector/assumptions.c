@@ -1,0 +1,160 @@
+/* A vector loop is written from one parse, but the source may be built again with other macros and
+ * typedefs: always if it is rewritten in place, and else if they differ between compilers. Whatever
+ * the vector loop takes from this parse becomes a test at compile time, so that in another build
+ * the scalar loop does all the work. A loop with a macro that no such test can cover is declined.
+ */
+#include "syntax/macro.h"
+#include "vector/loop.h"
+
+/* Every definition that the token's macro may expand to. Empty if it names none. */
+static GHashTable *reached_by(FoUnit *unit, const FoToken *token) {
+  GHashTable *reached = g_hash_table_new(NULL, NULL);
+  g_autofree char *name = g_strndup(token->text, token->length);
+  if (token->call && token->is_word)
+    fo_macro_reach(unit, name, reached);
+  return reached;
+}
+
+static gboolean may_differ(void *macro, G_GNUC_UNUSED void *same, void *data) {
+  FoUnit *unit = data;
+  return !((FoMacro *)macro)->is_system &&
+         (unit->config->in_place || fo_macro_may_differ(unit, macro));
+}
+
+static bool may_change(FoUnit *unit, const FoToken *token) {
+  g_autoptr(GHashTable) reached = reached_by(unit, token);
+  return g_hash_table_find(reached, may_differ, unit) != NULL;
+}
+
+static gboolean names_place(void *macro, G_GNUC_UNUSED void *same, void *names) {
+  FO_FOR_EACH (const char, word, ((FoMacro *)macro)->body)
+    if (fo_is_one_of(word, names))
+      return true;
+  return false;
+}
+
+/* A second copy of it would have another value. */
+static bool depends_on_place(FoUnit *unit, const FoToken *token) {
+  static const char NAMES[] = "__LINE__ __COUNTER__";
+  g_autoptr(GHashTable) reached = reached_by(unit, token);
+  return fo_token_is_one_of(token, NAMES) || g_hash_table_find(reached, names_place, (char *)NAMES);
+}
+
+bool fo_loop_literal(const FoNode *node, double *value) {
+  const FoNode *literal = fo_node_is_unary(node, FO_OP_MINUS) ? node + 1 : node;
+  return (literal->kind == FO_INTEGER_LITERAL || literal->kind == FO_FLOATING_LITERAL) &&
+         !may_change(node->tree->unit, &node->tree->source->tokens[fo_node_name_token(literal)]) &&
+         fo_operation_literal(node, value);
+}
+
+static void assume(FoCountedLoop *loop, FoSpan span, FoTypeKind type) {
+  const char *text = loop->node->tree->source->text;
+  for (unsigned i = 0; i < loop->assumptions->len; i++) {
+    FoAssumption known = g_array_index(loop->assumptions, FoAssumption, i);
+    if (known.type == type && known.span.end - known.span.begin == span.end - span.begin &&
+        memcmp(text + known.span.begin, text + span.begin, span.end - span.begin) == 0)
+      return;
+  }
+  g_array_append_val(loop->assumptions, ((FoAssumption){span, type}));
+}
+
+/* The outermost node that the call is all of, or NULL. */
+static FoNode *node_of_call(const FoCountedLoop *loop, const FoMacroCall *call) {
+  FO_FOR_SUBTREE (node, loop->node)
+    if (!fo_node_is_implicit(node) && fo_node_first_token(node) == call->first &&
+        fo_node_last_token(node) == call->last)
+      return fo_node_obstacle(node) ? NULL : node;
+  return NULL;
+}
+
+static bool is_testable(FoTypeKind type) {
+  return fo_loop_is_real(type) || fo_loop_is_index(type) || fo_loop_is_small(type);
+}
+
+/* A constant stays in the vector loop under its name, so it need only remain a constant. */
+static void assume_of_macro(FoCountedLoop *loop, const FoToken *token) {
+  const FoMacro *macro = fo_macro_called(loop->facts->unit, token->call);
+  const char *word = macro && macro->body->len == 1 ? macro->body->pdata[0] : "";
+  FoNode *node = token->call->first == token->call->last ? node_of_call(loop, token->call) : NULL;
+  if (node && node->kind == FO_TYPE_REF && is_testable(node->type->kind))
+    assume(loop, token->span, node->type->kind);
+  else if (token->call->first == token->call->last && fo_is_one_of(word, "float double"))
+    assume(loop, token->span, *word == 'f' ? FO_TYPE_FLOAT : FO_TYPE_DOUBLE);
+  else if (node && node->kind != FO_BINARY_OPERATOR && node->kind != FO_CONDITIONAL_OPERATOR &&
+           fo_node_fold(node).kind)
+    assume(loop, token->span, FO_TYPE_NONE);
+  else
+    fo_loop_decline(loop, loop->node,
+                    fo_arena_printf(loop->arena,
+                                    "the macro '%.*s' may be something else in another build",
+                                    (int)token->length, token->text));
+}
+
+static bool is_users_typedef(const FoType *type) {
+  return type->sugar == FO_BY_TYPEDEF && !fo_decl_is(fo_type_declaration(type), FO_IS_SYSTEM);
+}
+
+/* A cast or a declaration in the body is tested by the name of its type, if it has one. */
+static void assume_of_written_type(FoCountedLoop *loop, FoNode *node) {
+  const FoToken *tokens = node->tree->source->tokens;
+  FoNode *name = node + 1;
+  if (node->type->sugar == FO_BY_OTHER_SUGAR ||
+      (is_users_typedef(node->type) &&
+       (name->kind != FO_TYPE_REF || fo_token_is(&tokens[fo_node_last_token(name) + 1], "::"))))
+    fo_loop_decline(loop, node, "this type may be another in another build");
+  else if (is_users_typedef(node->type) && is_testable(node->type->kind))
+    assume(loop, fo_node_span(name), node->type->kind);
+}
+
+static void assume_of_type(FoCountedLoop *loop, FoNode *node) {
+  bool in_place = loop->facts->config->in_place;
+  double value;
+  while (fo_node_is_implicit(node))
+    node++;
+  const FoType *type = node->decl && node->kind != FO_CALL_EXPR
+                           ? fo_type_referent(fo_decl_type(node->decl))
+                           : node->type;
+  if ((!in_place && !(loop->facts->config->gcc && is_users_typedef(type))) ||
+      fo_loop_literal(node, &value))
+    return;
+  if (in_place && fo_node_obstacle(node))
+    fo_loop_decline(loop, node, "a macro that may change in another build holds a part of it");
+  else if (node->kind == FO_VAR_DECL || fo_node_is_cast(node))
+    assume_of_written_type(loop, node);
+  else if (is_testable(node->type->kind))
+    assume(loop, fo_loop_span(node), node->type->kind);
+  else if (in_place && node->tree->unit->is_cxx && is_users_typedef(type))
+    fo_loop_decline(loop, node, "this may be another kind of container in another build");
+}
+
+/* A macro that has been written out for this parse is no longer among the tokens. */
+static bool is_patched(const FoSource *source, FoSpan span) {
+  for (unsigned i = 0; source->draft && i < source->draft->patches->len; i++) {
+    FoSpan patch = g_array_index(source->draft->patches, FoPatch, i).span;
+    if (patch.begin < span.end && span.begin < patch.end)
+      return true;
+  }
+  return false;
+}
+
+void fo_loop_find_assumptions(FoCountedLoop *loop) {
+  FoSource *source = loop->node->tree->source;
+  FoUnit *unit = source->unit;
+  FoSpan span = fo_statement_span(loop->node);
+  FoSpan start = loop->parts.init ? fo_node_span(loop->parts.init) : (FoSpan){0};
+  if (unit->config->in_place && is_patched(source, span))
+    fo_loop_decline(loop, loop->node, "it uses a macro that may change in another build");
+  FO_FOR_TOKENS (token, source, span) {
+    bool is_moved = token->span.begin != span.begin && fo_span_holds(start, token->span.begin);
+    if (!token->call || source->tokens + token->call->first != token || is_moved)
+      continue;
+    if (g_str_has_prefix(token->text, "FENV_"))
+      fo_loop_decline(loop, loop->node, "it already has fences");
+    else if (depends_on_place(unit, token))
+      fo_loop_decline(loop, loop->node, "it uses __LINE__ or __COUNTER__");
+    else if (may_change(unit, token))
+      assume_of_macro(loop, token);
+  }
+  FO_FOR_EACH (FoNode, node, loop->relied_on)
+    assume_of_type(loop, node);
+}

@@ -1,0 +1,52 @@
+// What stays the same in a loop keeps its casts, needs no address, and may hold commas.
+// RUN: %check %s
+#include "test.h"
+#pragma STDC FENV_ACCESS ON
+
+template <int R, int C> struct Grid {
+  static const int size = R * C;
+};
+#define SIZE Grid<8, 5>::size
+typedef double real, Pair __attribute__((vector_size(16)));
+struct __attribute__((packed)) Packed {
+  char tag;
+  double gain, values[40];
+};
+
+static void casts(double *x, int k, int n, long big) {
+  for (int i = 0; i < Grid<8, 5>::size; i++)
+    x[i] *= static_cast<double>(k) / static_cast<double>(n);
+  for (int i = 0; i < SIZE; i++)
+    x[i] *= real(k) / (real)n + k / n;
+  for (int i = 0; i < SIZE; i++)
+    x[i] += float(big) - (signed char)(k + 256) * double(Grid<1, 2>::size);
+  // SAYS-COUNT-3: loop vectorised
+}
+
+static void places(double *x, Pair pair, Packed &packed, double &first, int n) {
+  for (int i = 0; i < n; i++)
+    x[i] = x[i] * pair[1];
+  for (int i = 0; i < n; i++)
+    x[i] = x[i] * packed.gain;
+  for (int i = 0; i < n; i++)
+    packed.values[i] = x[i] * 3;
+  for (int i = 0; i < n; i++)
+    x[i] = x[i] * 0.5L;
+  // SAYS-COUNT-4: loop not vectorised
+  for (int i = 0; i < n; i++)
+    x[i] = x[i] + first;
+  // SAYS: loop vectorised, with 1 overlap check
+}
+
+int main() {
+  double x[40];
+  for (double &element : x)
+    element = opaque(16);
+  casts(x, 3, 4, 16777217);
+  EXPECT(x[0] == 16777219 && x[39] == 16777219);
+  for (double &element : x)
+    element = opaque(1);
+  Packed packed = {0, 3, {}};
+  places(x, Pair{1, 2}, packed, x[1], 40);
+  EXPECT(x[0] == 6 && x[1] == 6 && x[2] == 9 && x[39] == 9 && packed.values[39] == 18);
+}
