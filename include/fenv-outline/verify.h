@@ -20,11 +20,8 @@ typedef struct {
   FoTable *table;         /* NULL if there is nothing to compare. */
 } FoVerdict;
 
-/* Verifies the main file of `result`, which fo_rewrite made from `request` without failing. The
- * request must not be in place. Never returns NULL. */
-FoVerdict *fo_verify(const FoRequest *request, const FoResult *result);
-
-/* Likewise, but verifies `output`, such as a stored file, in place of the result's own text. */
+/* Verifies `output` as the new text of the main file of `result`, which fo_rewrite made from
+ * `request` without failing. The request must not be in place. Never returns NULL. */
 FoVerdict *fo_verify_output(const FoRequest *request, const FoResult *result, GBytes *output);
 
 void fo_verdict_free(FoVerdict *verdict);

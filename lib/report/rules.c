@@ -67,6 +67,7 @@ static const struct {
     {"verify-operation-lost",
      "A strict operation is missing from the rewrite, or is no longer strict."},
     {"verify-ordinary-moved", "Ordinary arithmetic has moved into an outlined function."},
+    {"verify-vector-loop", "A vector loop makes other operations than its scalar loop."},
     {"verify-skipped", "A check of --verify could not be made."},
 };
 

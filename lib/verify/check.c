@@ -1,4 +1,4 @@
-/* The four checks, on functions and operations that are already paired. */
+/* The checks, on functions and operations that are already paired. */
 #include "comparison.h"
 
 #include <string.h>
@@ -19,12 +19,15 @@ static const struct {
     {"fptoui", "conversion"},
 };
 
-static char *describe(const FoIrOperation *operation) {
-  const char *words = operation->name;
+static const char *words_for(const char *name) {
   for (size_t i = 0; i < G_N_ELEMENTS(OPERATIONS); i++)
-    if (g_str_equal(operation->name, OPERATIONS[i].name))
-      words = OPERATIONS[i].words;
-  return g_strdup_printf("%s (%s)", words, operation->types);
+    if (g_str_equal(name, OPERATIONS[i].name))
+      return OPERATIONS[i].words;
+  return name;
+}
+
+static char *describe(const FoIrOperation *operation) {
+  return g_strdup_printf("%s (%s)", words_for(operation->name), operation->types);
 }
 
 /* A place in output without #line has no name that the user knows, so the file stands for it. */
@@ -100,6 +103,61 @@ static void check_added_operation(Checker *checker, const FoIrOperation *operati
   say(checker, FO_ERROR, "verify-operation-lost", &operation->place,
       "'%s' has an ordinary %s that the original lacks; a copy of strict code must be strict",
       label, what);
+}
+
+static bool is_conversion(const FoIrStep *step) {
+  return g_str_equal(words_for(step->name), "conversion");
+}
+
+/* How many of the steps are like the given one. A value that is converted twice may be converted
+ * once, ahead of the loop. */
+static unsigned count_like(const GArray *steps, const FoIrStep *step, bool with_conditional) {
+  unsigned count = 0;
+  for (unsigned i = 0; i < steps->len; i++) {
+    const FoIrStep *other = &g_array_index(steps, FoIrStep, i);
+    count += other->types == step->types && (with_conditional || !other->is_conditional) &&
+             g_str_equal(words_for(other->name), words_for(step->name));
+  }
+  return is_conversion(step) ? MIN(count, 1U) : count;
+}
+
+/* Where fences for GCC stand, Clang fuses other products than GCC would. So a multiply-add counts
+ * as its two parts, of which the second may have been a subtraction. */
+static GArray *unfuse(const GArray *steps) {
+  GArray *parts = g_array_new(FALSE, FALSE, sizeof(FoIrStep));
+  for (unsigned i = 0; i < steps->len; i++) {
+    FoIrStep step = g_array_index(steps, FoIrStep, i);
+    FoIrStep product = {"fmul", step.types, step.place, step.operation, step.is_conditional};
+    if (g_str_equal(step.name, "fmuladd"))
+      g_array_append_val(parts, product);
+    if (fo_is_one_of(step.name, "fmuladd fadd fsub"))
+      step.name = "addition or subtraction";
+    g_array_append_val(parts, step);
+  }
+  return parts;
+}
+
+/* The vector loop may leave out what the scalar loop does in a branch, and nothing else. */
+static void check_loop_pair(Checker *checker, FoIrLoopPair pair) {
+  for (unsigned i = 0; i < pair.vector->len; i++) {
+    const FoIrOperation *operation = g_array_index(pair.vector, FoIrStep, i).operation;
+    if (operation && operation->partner && strchr(operation->types, '<'))
+      return; /* The original has this loop. */
+  }
+  bool for_gcc = checker->comparison->for_gcc;
+  g_autoptr(GArray) vector = for_gcc ? unfuse(pair.vector) : g_array_ref(pair.vector);
+  g_autoptr(GArray) scalar = for_gcc ? unfuse(pair.scalar) : g_array_ref(pair.scalar);
+  for (unsigned i = 0; i < vector->len + scalar->len; i++) {
+    bool is_vector = i < vector->len;
+    const FoIrStep *step = is_vector ? &g_array_index(vector, FoIrStep, i)
+                                     : &g_array_index(scalar, FoIrStep, i - vector->len);
+    unsigned made = count_like(vector, step, true);
+    if (is_vector ? made > count_like(scalar, step, true) : made < count_like(scalar, step, false))
+      say(checker, FO_ERROR, "verify-vector-loop", &step->place,
+          is_vector ? "the vector loop has a surplus %s (%s)"
+                    : "the vector loop lacks this %s (%s)",
+          words_for(step->name), step->types);
+  }
 }
 
 /* How an operation is known again after optimisation. In an outlined function it keeps its place.
@@ -195,5 +253,7 @@ void fo_check_comparison(const FoComparison *comparison, GPtrArray *diagnostics)
   }
   for (unsigned i = 0; i < comparison->after->operations->len; i++)
     check_added_operation(&checker, comparison->after->operations->pdata[i]);
+  for (unsigned i = 0; i < comparison->after->loop_pairs->len; i++)
+    check_loop_pair(&checker, g_array_index(comparison->after->loop_pairs, FoIrLoopPair, i));
   check_optimised(&checker);
 }

@@ -2,9 +2,8 @@
 #ifndef FENV_OUTLINE_VERIFY_IR_H
 #define FENV_OUTLINE_VERIFY_IR_H
 
-#include <glib.h>
+#include "base/base.h"
 #include <llvm-c/Types.h>
-#include <stdbool.h>
 
 /* A place as the line tables give it. */
 typedef struct {
@@ -27,6 +26,7 @@ struct FoIrOperation {
   const char *mode; /* What it respects, such as "round.dynamic fpexcept.strict". NULL: ordinary. */
   bool guarded;     /* Right in any mode: strict in every way, or between fences. */
   bool may_multiply; /* It divides by a power of two. */
+  double factor;     /* What it multiplies by, or then may, if that is a constant; else 0. */
 
   /* Pairing sets the rest. */
   FoIrOperation *partner; /* The same operation in the other version. */
@@ -48,7 +48,21 @@ struct FoIrFunction {
   bool is_freed;            /* In the original: the rewriter says that it is no longer strict. */
 };
 
+/* An operation or a call in a loop, described so that it is the same for a vector and a scalar. */
 typedef struct {
+  const char *name, *types;
+  FoIrPlace place;
+  const FoIrOperation *operation; /* NULL for a call. */
+  bool is_conditional;
+} FoIrStep;
+
+/* The FoIrSteps of a vector loop, with what is computed ahead of it, and of its scalar loop. */
+typedef struct {
+  GArray *vector, *scalar;
+} FoIrLoopPair;
+
+typedef struct {
+  GArray *loop_pairs;    /* FoIrLoopPair */
   GPtrArray *functions;  /* FoIrFunction: the definitions, in order. */
   GPtrArray *operations; /* FoIrOperation, in order. */
   GHashTable *by_symbol; /* FoIrFunction. */
@@ -71,7 +85,12 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(FoIr, fo_ir_free)
 
 FoIrPlace fo_ir_place_of(FoIr *ir, LLVMValueRef instruction);
 void fo_ir_read_operations(FoIr *ir, FoIrFunction *function, LLVMValueRef definition);
+const char *fo_ir_describe_types(FoIr *ir, const char *name, LLVMTypeRef from, LLVMTypeRef to);
 unsigned fo_ir_count_vector_loops(LLVMValueRef definition);
+void fo_ir_find_loop_pairs(FoIr *ir);
+
+/* What the instruction calls; NULL if it is no call. */
+LLVMValueRef fo_ir_callee(LLVMValueRef instruction);
 
 /* Adds to the set the instructions that both depend on a fence and feed one. */
 void fo_ir_find_fenced(LLVMValueRef definition, GHashTable *fenced);

@@ -11,13 +11,8 @@ enum { WRAPPER_INSTRUCTIONS = 16 };
 /* In order of strength. */
 typedef enum { NO_FENCE, VALUE_FENCE, MEMORY_FENCE } FenceKind;
 
-static LLVMValueRef callee_of(LLVMValueRef instruction) {
-  bool calls = LLVMIsACallInst(instruction) || LLVMIsAInvokeInst(instruction);
-  return calls ? LLVMGetCalledValue(instruction) : NULL;
-}
-
 static FenceKind assembly_kind(LLVMValueRef instruction) {
-  LLVMValueRef callee = callee_of(instruction);
+  LLVMValueRef callee = fo_ir_callee(instruction);
   size_t length = 0;
   if (!LLVMIsAInlineAsm(callee) || !LLVMGetInlineAsmHasSideEffects(callee))
     return NO_FENCE;
@@ -31,7 +26,7 @@ static FenceKind assembly_kind(LLVMValueRef instruction) {
 }
 
 static FenceKind fence_kind(LLVMValueRef instruction) {
-  LLVMValueRef callee = callee_of(instruction);
+  LLVMValueRef callee = fo_ir_callee(instruction);
   if (!LLVMIsAFunction(callee))
     return assembly_kind(instruction);
   unsigned count = 0;

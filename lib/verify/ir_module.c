@@ -25,6 +25,11 @@ LLVMValueRef fo_ir_next_instruction(LLVMValueRef instruction) {
   return next ? next : first_of_block(LLVMGetNextBasicBlock(LLVMGetInstructionParent(instruction)));
 }
 
+LLVMValueRef fo_ir_callee(LLVMValueRef instruction) {
+  bool calls = LLVMIsACallInst(instruction) || LLVMIsAInvokeInst(instruction);
+  return calls ? LLVMGetCalledValue(instruction) : NULL;
+}
+
 static const char *keep_text(FoIr *ir, const char *text, size_t length) {
   return g_string_chunk_insert_len(ir->strings, text ? text : "", (gssize)length);
 }
@@ -151,12 +156,14 @@ static void read_functions(FoIr *ir) {
   for (LLVMValueRef at = LLVMGetFirstFunction(ir->module); at; at = LLVMGetNextFunction(at))
     if (!LLVMIsDeclaration(at))
       read_function(ir, at);
+  fo_ir_find_loop_pairs(ir);
   mark_fenced(ir);
 }
 
 FoIr *fo_ir_read(const char *path, const char *directory, GError **error) {
   g_autoptr(FoIr) ir = g_new(FoIr, 1);
-  *ir = (FoIr){.functions = g_ptr_array_new_with_free_func(free_function),
+  *ir = (FoIr){.loop_pairs = g_array_new(FALSE, FALSE, sizeof(FoIrLoopPair)),
+               .functions = g_ptr_array_new_with_free_func(free_function),
                .operations = g_ptr_array_new_with_free_func(g_free),
                .by_symbol = g_hash_table_new(g_str_hash, g_str_equal),
                .strings = g_string_chunk_new(4096),
@@ -175,6 +182,7 @@ FoIr *fo_ir_read(const char *path, const char *directory, GError **error) {
 void fo_ir_free(FoIr *ir) {
   if (!ir)
     return;
+  g_array_unref(ir->loop_pairs);
   g_ptr_array_unref(ir->functions);
   g_ptr_array_unref(ir->operations);
   g_hash_table_unref(ir->by_symbol);

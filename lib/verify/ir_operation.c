@@ -104,11 +104,15 @@ static void note_exact(Reader *reader, LLVMValueRef instruction, double number) 
   g_hash_table_add(reader->foldable, instruction);
 }
 
-static bool divides_by_power_of_two(const Reader *reader, LLVMValueRef instruction) {
-  GDoubleIEEE754 divisor = {0};
-  return constant_value(reader, LLVMGetOperand(instruction, 1), &divisor.v_double) &&
-         divisor.mpn.mantissa_high == 0 && divisor.mpn.mantissa_low == 0 && divisor.v_double != 0 &&
-         1 / divisor.v_double != 0;
+static void read_factor(const Reader *reader, FoIrOperation *operation) {
+  GDoubleIEEE754 right = {0};
+  if (!fo_is_one_of(operation->name, "fmul fdiv") ||
+      !constant_value(reader, LLVMGetOperand(operation->instruction, 1), &right.v_double))
+    return;
+  operation->may_multiply = g_str_equal(operation->name, "fdiv") && right.mpn.mantissa_high == 0 &&
+                            right.mpn.mantissa_low == 0 && right.v_double != 0 &&
+                            1 / right.v_double != 0;
+  operation->factor = operation->may_multiply ? 1 / right.v_double : right.v_double;
 }
 
 static bool note_if_foldable(Reader *reader, LLVMValueRef instruction) {
@@ -123,21 +127,19 @@ static bool note_if_foldable(Reader *reader, LLVMValueRef instruction) {
 }
 
 /* Clang converts a narrow integer by way of int in an operand, but not in a cast. */
-static bool converts_narrow_integer(LLVMValueRef instruction, const char *name) {
-  LLVMTypeRef from = LLVMTypeOf(LLVMGetOperand(instruction, 0));
-  return g_str_has_suffix(name, "itofp") && LLVMGetTypeKind(from) == LLVMIntegerTypeKind &&
-         LLVMGetIntTypeWidth(from) < 32;
+static char *spell(FoIr *ir, LLVMTypeRef type) {
+  bool is_narrow = LLVMGetTypeKind(type) == LLVMIntegerTypeKind && LLVMGetIntTypeWidth(type) < 32;
+  return LLVMPrintTypeToString(is_narrow ? LLVMInt32TypeInContext(ir->context) : type);
 }
 
-static const char *describe_types(FoIr *ir, LLVMValueRef instruction, const char *name) {
-  char *from = LLVMPrintTypeToString(converts_narrow_integer(instruction, name)
-                                         ? LLVMInt32TypeInContext(ir->context)
-                                         : LLVMTypeOf(LLVMGetOperand(instruction, 0)));
-  char *to = LLVMPrintTypeToString(LLVMTypeOf(instruction));
-  bool converts = !g_str_equal(from, to) && !g_str_equal(name, "fcmp");
-  g_autofree char *types = converts ? g_strconcat(from, " to ", to, NULL) : g_strdup(from);
-  LLVMDisposeMessage(from);
-  LLVMDisposeMessage(to);
+const char *fo_ir_describe_types(FoIr *ir, const char *name, LLVMTypeRef from, LLVMTypeRef to) {
+  char *operand = spell(ir, from);
+  char *result = spell(ir, to);
+  bool converts = from != to && !g_str_equal(name, "fcmp");
+  g_autofree char *types =
+      converts ? g_strconcat(operand, " to ", result, NULL) : g_strdup(operand);
+  LLVMDisposeMessage(operand);
+  LLVMDisposeMessage(result);
   return g_string_chunk_insert_const(ir->strings, types);
 }
 
@@ -183,9 +185,9 @@ static void read_operation(Reader *reader, LLVMValueRef instruction, const char 
   if (g_str_equal(name, "uitofp"))
     operation.name = "sitofp";
   operation.place = fo_ir_place_of(ir, instruction);
-  operation.types = describe_types(ir, instruction, name);
-  operation.may_multiply =
-      g_str_equal(name, "fdiv") && divides_by_power_of_two(reader, instruction);
+  operation.types = fo_ir_describe_types(ir, name, LLVMTypeOf(LLVMGetOperand(instruction, 0)),
+                                         LLVMTypeOf(instruction));
+  read_factor(reader, &operation);
   g_ptr_array_add(ir->operations, g_memdup2(&operation, sizeof operation));
 }
 

@@ -96,9 +96,15 @@ static void take_candidate(GHashTable *candidates, const Round *round, FoIrOpera
                            const char *name) {
   g_autofree char *key = key_of(round, original, name);
   GQueue *queue = g_hash_table_lookup(candidates, key);
-  original->partner = queue ? g_queue_pop_head(queue) : NULL;
-  if (original->partner)
-    original->partner->partner = original;
+  GList *link = queue ? queue->head : NULL;
+  bool needs_reciprocal = original->may_multiply && !g_str_equal(name, original->name);
+  while (link && needs_reciprocal && ((FoIrOperation *)link->data)->factor != original->factor)
+    link = link->next;
+  if (!link)
+    return;
+  original->partner = link->data;
+  original->partner->partner = original;
+  g_queue_delete_link(queue, link);
 }
 
 /* GCC's fences part a multiply-add, which FP_CONTRACT allows. Its product then stands for it. */

@@ -118,11 +118,6 @@ FoVerdict *fo_verify_output(const FoRequest *request, const FoResult *result, GB
   return verdict;
 }
 
-FoVerdict *fo_verify(const FoRequest *request, const FoResult *result) {
-  g_assert(!result->failed);
-  return fo_verify_output(request, result, ((const FoFile *)result->files->pdata[0])->after);
-}
-
 void fo_verdict_free(FoVerdict *verdict) {
   if (!verdict)
     return;
