@@ -79,8 +79,13 @@
 #endif
 
 #ifndef FENV_IS_CONSTANT /* Whether a macro is still a constant, and one operand. */
-#define FENV_IS_CONSTANT(x) __extension__({ \
-  enum { fenv_k = __builtin_constant_p(x) && sizeof((short)x) == sizeof(short) }; fenv_k != 0; })
+#ifdef __cplusplus
+#define FENV_IS_CONSTANT(x) __extension__({ const bool fenv_k = __builtin_constant_p(x); \
+  sizeof(char[1 + fenv_k]) == sizeof((short)x); })
+#else
+#define FENV_IS_CONSTANT(x) \
+  (__builtin_choose_expr(__builtin_constant_p(x), 2, 0) == sizeof((short)x))
+#endif
 #endif
 
 #ifndef FENV_VEC_FILL /* 0, 1, 2...; and x in every lane. */

@@ -142,15 +142,16 @@ void fo_loop_find_assumptions(FoCountedLoop *loop) {
   FoUnit *unit = source->unit;
   FoSpan span = fo_statement_span(loop->node);
   FoSpan start = loop->parts.init ? fo_node_span(loop->parts.init) : (FoSpan){0};
+  FO_FOR_SUBTREE (node, loop->node)
+    if (fo_node_fence(node))
+      fo_loop_decline(loop, loop->node, "it already has fences");
   if (unit->config->in_place && is_patched(source, span))
     fo_loop_decline(loop, loop->node, "it uses a macro that may change in another build");
   FO_FOR_TOKENS (token, source, span) {
     bool is_moved = token->span.begin != span.begin && fo_span_holds(start, token->span.begin);
     if (!token->call || source->tokens + token->call->first != token || is_moved)
       continue;
-    if (g_str_has_prefix(token->text, "FENV_"))
-      fo_loop_decline(loop, loop->node, "it already has fences");
-    else if (depends_on_place(unit, token))
+    if (depends_on_place(unit, token))
       fo_loop_decline(loop, loop->node, "it uses __LINE__ or __COUNTER__");
     else if (may_change(unit, token))
       assume_of_macro(loop, token);

@@ -92,51 +92,57 @@ static double xs[POINTS], lower[POINTS], upper[POINTS];
 #define FENV_VECTOR_SIZE 0
 #endif
 #endif
-#ifndef FENV_VECTOR
-#define FENV_VECTOR(T, lanes) __attribute__((__vector_size__((lanes) * sizeof(T)))) T
-#define FENV_AT(v, x) (&(x) + 0 * sizeof(&(x) - (__typeof__((v)[0]) *)&(x)))
-#define FENV_READ(V, x) __extension__({ V fenv_l; \
-  __builtin_memcpy(&fenv_l, FENV_AT(fenv_l, x), sizeof(V)); fenv_l; })
-#define FENV_STORE(V, x, value) __extension__({ V fenv_s = (value); \
-  (void)__builtin_memcpy(FENV_AT(fenv_s, x), &fenv_s, sizeof(V)); })
-#define FENV_SIZE __UINTPTR_TYPE__
-#define FENV_TURNS(i, n) \
-  (((FENV_SIZE)(n) - (FENV_SIZE)(i)) & (sizeof((n) - (i)) > 4 ? ~(FENV_SIZE)0 : ~0U))
-#define FENV_GAP(a, b) ((FENV_SIZE)&(b) - (FENV_SIZE)&(a))
-#define FENV_IN_ORDER(a, b, lanes) (FENV_GAP(a, b) - 1 >= (lanes) * sizeof(a) - 1)
+#ifndef FENV_VEC /* Vectors, and how many iterations a loop has left. */
+#define FENV_VEC(T, n) __attribute__((__vector_size__((n) * sizeof(T)))) T
+#define FENV_VEC_READ(V, x) \
+  __extension__({ V fenv_l; __builtin_memcpy(&fenv_l, &(x), sizeof(V)); fenv_l; })
+#define FENV_VEC_STORE(V, x, value) \
+  __extension__({ V fenv_s = (value); (void)__builtin_memcpy(&(x), &fenv_s, sizeof(V)); })
+#define FENV_COUNT __UINTPTR_TYPE__
+#define FENV_DISTANCE(i, n) \
+  (((FENV_COUNT)(n) - (FENV_COUNT)(i)) & (sizeof((n) - (i)) > 4 ? ~(FENV_COUNT)0 : ~0U))
+#define FENV_BYTES(a, b) ((FENV_COUNT)&(b) - (FENV_COUNT)&(a))
+#endif
+#ifndef FENV_VEC_LOAD /* A vector whose value the optimiser cannot know. */
+#define FENV_VEC_LOAD(V, x) FENV_FENCE(FENV_VEC_READ(V, x))
+#endif
+#ifndef FENV_TRAPS_OFF /* With a trap on, a handler could tell a vector loop from a scalar one. */
 #ifdef __AVX__
-#define FENV_VEX "v"
+#define FENV_VEC_PREFIX "v"
 #else
-#define FENV_VEX
+#define FENV_VEC_PREFIX
 #endif
 #ifdef __aarch64__
-#define FENV_NO_TRAPS() __extension__({ FENV_SIZE fenv_c; \
+#define FENV_TRAPS_OFF() __extension__({ __UINTPTR_TYPE__ fenv_c; \
   __asm__ __volatile__("mrs %x0, fpcr" : "=r"(fenv_c)); (fenv_c & 0x9f00) == 0; })
 #else
-#define FENV_NO_TRAPS() __extension__({ unsigned fenv_c; \
-  __asm__ __volatile__(FENV_VEX "stmxcsr %0" : "=m"(fenv_c)); (~fenv_c & 0x1f80) == 0; })
+#define FENV_TRAPS_OFF() __extension__({ unsigned fenv_c; \
+  __asm__ __volatile__(FENV_VEC_PREFIX "stmxcsr %0" : "=m"(fenv_c)); (~fenv_c & 0x1f80) == 0; })
 #endif
 #endif
-#ifndef FENV_LOAD
-#define FENV_LOAD(V, x) FENV_FENCE(FENV_READ(V, x))
+#ifndef FENV_FORWARDS /* Likewise, and no load of n elements straddles two recent stores. */
+#define FENV_FORWARDS(a, b, n, count) (FENV_BYTES(a, b) - 1 >= 16 * (n) * sizeof(a) - 1 || \
+  FENV_BYTES(a, b) % ((n) * sizeof(a)) == 0 || FENV_BYTES(a, b) >= (count) * sizeof(a))
 #endif
-#ifndef FENV_FILL
-#define FENV_FILL(V, x) __extension__({ V fenv_f = {0}; int fenv_k = 0; \
+#ifndef FENV_VEC_FILL /* 0, 1, 2...; and x in every lane. */
+#define FENV_VEC_FILL(V, x) __extension__({ V fenv_f = {0}; int fenv_k = 0; \
   for (; fenv_k < (int)(sizeof(V) / sizeof fenv_f[0]); fenv_k++) { fenv_f[fenv_k] = x; } fenv_f; })
-#define FENV_RAMP(V) FENV_FILL(V, fenv_k)
-#define FENV_SPLAT(V, x) __extension__({ __typeof__((x) + 0) fenv_x = (x); FENV_FILL(V, fenv_x); })
+#define FENV_VEC_RAMP(V) FENV_VEC_FILL(V, fenv_k)
+#define FENV_VEC_SPLAT(V, x) \
+  __extension__({ const __typeof__(((V){0})[0]) fenv_x = (x); FENV_VEC_FILL(V, fenv_x); })
 #endif
-#ifndef FENV_CONVERT
-#define FENV_CONVERT(V, x) ((V)__builtin_convertvector(x, V))
+#ifndef FENV_VEC_CONVERT /* The cast makes Clang 19 apply the pragma to the built-in. */
+#define FENV_VEC_CONVERT(V, x) ((V)__builtin_convertvector(x, V))
 #endif
 #if defined FENV_FENCE_REGISTER + defined FENV_FENCE_WIDEST + defined FENV_FENCE_KIND + \
     defined FENV_FENCE_FITS + defined FENV_FENCE_ASM + defined FENV_FENCE_LOCAL + \
     defined FENV_FENCE_BEGIN + defined FENV_FENCE_END + defined FENV_FENCE_ALWAYS + \
     defined FENV_FENCE + defined FENV_NOINLINE + defined FENV_VECTOR_SIZE + \
-    defined FENV_VECTOR + defined FENV_AT + defined FENV_READ + defined FENV_STORE + \
-    defined FENV_SIZE + defined FENV_TURNS + defined FENV_GAP + defined FENV_IN_ORDER + \
-    defined FENV_VEX + defined FENV_NO_TRAPS + defined FENV_LOAD + defined FENV_FILL + \
-    defined FENV_RAMP + defined FENV_SPLAT + defined FENV_CONVERT
+    defined FENV_VEC + defined FENV_VEC_READ + defined FENV_VEC_STORE + defined FENV_COUNT + \
+    defined FENV_DISTANCE + defined FENV_BYTES + defined FENV_VEC_LOAD + \
+    defined FENV_VEC_PREFIX + defined FENV_TRAPS_OFF + defined FENV_FORWARDS + \
+    defined FENV_VEC_FILL + defined FENV_VEC_RAMP + defined FENV_VEC_SPLAT + \
+    defined FENV_VEC_CONVERT
 #endif /* That counts as a use, for -Wunused-macros. */
 
 #line 14
@@ -147,9 +153,7 @@ FENV_NOINLINE void evaluate(double *out, const double *x, int count, int directi
   for (int i = 0; i < count; i++)
     out[i] = 1;
   {
-#if FENV_VECTOR_SIZE
-    const int no_traps __attribute__((__unused__)) = FENV_NO_TRAPS();
-#endif
+    int traps_off __attribute__((__unused__)) = 0;
 #line 20
     for (int term = TERMS; term > 0; term--) {
       double weight = FENV_FENCE(FENV_FENCE(1.0) / FENV_FENCE(term));
@@ -159,22 +163,22 @@ FENV_NOINLINE void evaluate(double *out, const double *x, int count, int directi
 #if FENV_VECTOR_SIZE
         if (i < count) {
           enum { lanes = FENV_VECTOR_SIZE / 8 };
-          typedef FENV_VECTOR(double, lanes) doubles;
-          FENV_SIZE left = FENV_TURNS(i, count);
-          if (left >= 8 && no_traps &&
-              FENV_IN_ORDER(x[i], out[i], lanes)) {
-            double weight_once = FENV_FENCE(weight);
-            double fixed_once = FENV_FENCE(1.0);
+          typedef FENV_VEC(double, lanes) doubles;
+          FENV_COUNT remaining = FENV_DISTANCE(i, count);
+          if (remaining >= 8 && FENV_FORWARDS(x[i], out[i], lanes, remaining) &&
+              (traps_off || (traps_off = FENV_TRAPS_OFF()))) {
+            const double fixed_weight = FENV_FENCE(weight);
+            const double fixed_value = FENV_FENCE(1.0);
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Warray-bounds"
 #pragma GCC unroll 4
-            for (left /= lanes; left > 0; left--, i += lanes) {
+            for (remaining /= lanes; remaining > 0; remaining--, i += lanes) {
               doubles step_lanes;
               doubles scaled_lanes;
 #line 23
-              step_lanes = FENV_FENCE(FENV_LOAD(doubles, x[i]) * weight_once);
-              scaled_lanes = FENV_FENCE(FENV_LOAD(doubles, out[i]) * step_lanes);
-              FENV_STORE(doubles, out[i], FENV_FENCE(scaled_lanes + fixed_once));
+              step_lanes = FENV_FENCE(FENV_VEC_LOAD(doubles, x[i]) * fixed_weight);
+              scaled_lanes = FENV_FENCE(FENV_VEC_LOAD(doubles, out[i]) * step_lanes);
+              FENV_VEC_STORE(doubles, out[i], FENV_FENCE(scaled_lanes + fixed_value));
             }
 #pragma GCC diagnostic pop
           }
@@ -201,19 +205,21 @@ int main(void) {
 #if FENV_VECTOR_SIZE
     if (i < POINTS) {
       enum { lanes = FENV_VECTOR_SIZE / 8 };
-      typedef FENV_VECTOR(double, lanes) doubles;
-      typedef FENV_VECTOR(int, lanes) ints;
-      FENV_SIZE left = FENV_TURNS(i, POINTS);
-      if (left >= 32 && FENV_NO_TRAPS()) {
-        ints ramp_lanes = FENV_RAMP(ints);
-        double fixed_once = FENV_FENCE(1.0);
-        double POINTS_once = FENV_FENCE((double)FENV_FENCE(POINTS));
+      typedef FENV_VEC(double, lanes) doubles;
+      typedef FENV_VEC(int, lanes) ints;
+      FENV_COUNT remaining = FENV_DISTANCE(i, POINTS);
+      if (remaining >= 32 && FENV_TRAPS_OFF()) {
+        const ints ramp_lanes = FENV_VEC_RAMP(ints);
+        const double fixed_value = FENV_FENCE(1.0);
+        const double fixed_points = FENV_FENCE((double)FENV_FENCE(POINTS));
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Warray-bounds"
 #pragma GCC unroll 4
-        for (left /= lanes; left > 0; left--, i += lanes) {
+        for (remaining /= lanes; remaining > 0; remaining--, i += lanes) {
 #line 33
-          FENV_STORE(doubles, xs[i], FENV_FENCE(FENV_FENCE(FENV_FENCE(FENV_CONVERT(doubles, FENV_FENCE(ramp_lanes + i))) + fixed_once) / POINTS_once));
+          FENV_VEC_STORE(doubles, xs[i],
+              FENV_FENCE(FENV_FENCE(FENV_FENCE(FENV_VEC_CONVERT(doubles,
+                      FENV_FENCE(i + ramp_lanes))) + fixed_value) / fixed_points));
         }
 #pragma GCC diagnostic pop
       }
