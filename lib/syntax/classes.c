@@ -39,8 +39,8 @@ static enum CXChildVisitResult visit_member(CXCursor member, CXCursor parent, vo
                     clang_CXXConstructor_isMoveConstructor(member);
   bool is_written = is_special && !clang_CXXMethod_isDefaulted(member);
   /* A class that declares a copy or a destructor is copied where it would be moved. */
-  parts->has_copy_code |=
-      is_written || (is_special && parts->allows_owners) || clang_CXXMethod_isVirtual(member) || clang_isVirtualBase(member);
+  parts->has_copy_code |= is_written || (is_special && parts->allows_owners) ||
+                          clang_CXXMethod_isVirtual(member) || clang_isVirtualBase(member);
   if (is_written && member.kind == CXCursor_Destructor && parts->destructors)
     g_ptr_array_add(parts->destructors, fo_decl_of(parts->unit, member));
   if (member.kind == CXCursor_CXXBaseSpecifier)
@@ -52,16 +52,20 @@ static enum CXChildVisitResult visit_member(CXCursor member, CXCursor parent, vo
  * those that are known are judged by the arguments. An owner never copies its elements to move. */
 static bool visit_standard(Parts *parts, const FoType *type, const FoDecl *declaration) {
   const char *name = fo_decl_name(declaration);
-  bool is_owner = parts->allows_owners &&
-                  fo_is_one_of(name, "basic_string vector deque list unique_ptr shared_ptr allocator "
-                                     "default_delete char_traits");
+  bool is_owner =
+      parts->allows_owners &&
+      fo_is_one_of(name, "basic_string vector deque list unique_ptr shared_ptr allocator "
+                         "default_delete char_traits");
   if (parts->destructors || !fo_decl_is(declaration, FO_IS_SYSTEM) ||
       !fo_is_one_of(fo_decl_name(fo_decl_parent(declaration)), "std __cxx11 __1 __ndk1") ||
-      !(is_owner || fo_is_one_of(name, "optional pair expected")))
+      !(is_owner || fo_is_one_of(name, "optional pair expected tuple variant")))
     return false;
+  /* Whether these two are trivial differs between libraries. */
+  parts->has_unknown_part |= !parts->allows_owners && fo_is_one_of(name, "tuple variant");
   CXType handle = fo_type_handle(type);
   for (int i = is_owner; i < clang_Type_getNumTemplateArguments(handle); i++) {
-    const FoType *argument = fo_type_of(parts->unit, clang_Type_getTemplateArgumentAsType(handle, i));
+    const FoType *argument =
+        fo_type_of(parts->unit, clang_Type_getTemplateArgumentAsType(handle, i));
     visit_class(parts, argument);
   }
   return true;

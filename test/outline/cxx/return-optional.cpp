@@ -5,6 +5,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <tuple>
 #include <vector>
 
 static std::optional<double> first_over(const std::vector<double> &values, double limit) {
@@ -92,7 +93,21 @@ static std::unique_ptr<double> owned(double x) {
   return nullptr;
 }
 
+static std::tuple<double, std::string> several(double x) {
+  FREED();
+  for (int i = 0; i < 3; i++) {
+    x *= 2;
+    {
+#pragma STDC FENV_ACCESS ON
+      if (x > 1)
+        return {x / 4, "half"};
+    }
+  }
+  return {};
+}
+
 int main() {
+  EXPECT(std::get<0>(several(1)) == 0.5 && std::get<1>(several(0)).empty());
   EXPECT(first_over({1, 6, 9}, 3) == 4.0 && !first_over({-1, 6}, 3) && !first_over({1}, 3));
   EXPECT(dependent(3.0) == 2.0 && dependent(3.0f) == 2.0f && !dependent(0.0));
   EXPECT(report(1)->value == 0.5 && report(1)->text.size() == 54 && !report(0));
