@@ -42,9 +42,13 @@ bool fo_vetoes_finish(FoRun *run, const FoItem *item, FoEditor *editor) {
         editor->owners && (editor->needs_check || (draft && draft->patches->len > 0));
     return true;
   }
-  FoReason reason = {"macro", editor->stuck_at,
-                     "an edit must go inside this macro call, but the macro names itself or "
-                     "differs between builds; expand it by hand"};
+  FoReason reason = {
+      "macro", editor->stuck_at,
+      item->source->config->in_place
+          ? "an edit must go inside this macro call, which would then no longer follow its macro; "
+            "make it an inline function, or write the output with -o"
+          : "an edit must go inside this macro call, but the macro names itself or differs between "
+            "builds; expand it by hand"};
   if (!veto(record, editor->stuck, reason) && !veto(record, ~0U, reason))
     g_assert_not_reached();
   return false;

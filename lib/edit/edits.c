@@ -100,11 +100,17 @@ static void mark_stuck(FoEditor *editor, unsigned offset) {
   editor->stuck |= 1U << editor->owner;
 }
 
+/* Source that is rewritten in place must go on following the user's macros, so a feature that can
+ * be given up leaves their calls whole. */
+static bool must_keep_calls(const FoEditor *editor) {
+  return editor->source->config->in_place && editor->owner != FO_FEATURE_COUNT;
+}
+
 void fo_editor_expand(FoEditor *editor, FoMacroCall *call) {
   FoUnit *unit = editor->source->unit;
   const FoMacro *macro = fo_macro_called(unit, fo_macro_call_outermost(call));
   bool is_fence = macro && fo_macro_is_own(macro->name);
-  if ((macro && !is_fence && fo_macro_may_differ(unit, macro)) ||
+  if ((macro && !is_fence && (must_keep_calls(editor) || fo_macro_may_differ(unit, macro))) ||
       !fo_expand_call(editor->source, call))
     mark_stuck(editor, editor->source->tokens[call->first].span.begin);
 }
@@ -122,11 +128,23 @@ bool fo_editor_reach(FoEditor *editor, FoNode *node) {
 
 void fo_editor_fix_counters(FoEditor *editor, FoNode *function, FoSpan span) {
   FoSource *source = editor->source;
-  if (fo_expand_has_counters(source, span) && !fo_expand_counters(source, fo_node_span(function)))
+  if (fo_expand_has_counters(source, span) &&
+      (must_keep_calls(editor) || !fo_expand_counters(source, fo_node_span(function))))
     mark_stuck(editor, span.begin);
 }
 
+/* Whether the offset lies between two tokens of one call that the draft has written out. */
+static bool cuts_call(const FoSource *source, unsigned offset) {
+  const FoToken *next = &source->tokens[fo_source_token_at(source, offset)];
+  return next > source->tokens && next->stands_for_call && next[-1].stands_for_call &&
+         fo_source_origin(source, next->span.begin) ==
+             fo_source_origin(source, next[-1].span.begin);
+}
+
 static void add_edit(FoEditor *editor, FoEdit edit) {
+  if (must_keep_calls(editor) &&
+      (cuts_call(editor->source, edit.span.begin) || cuts_call(editor->source, edit.span.end)))
+    mark_stuck(editor, edit.span.begin);
   edit.owner = editor->owner;
   editor->owners |= 1U << edit.owner;
   g_array_append_val(editor->pending, edit);

@@ -45,6 +45,7 @@ void fo_emit_remove_pragma(FoOutput *output, FoDirective *pragma, const char *re
 static bool needs_guard(const FoEmitter *emitter, FoSource *source, FoDirective *directive) {
   return fo_pragma_is_floating(directive) && !g_hash_table_contains(emitter->removed, directive) &&
          !source->tokens[directive->first].call &&
+         !(source->config->in_place && source->tokens[directive->first].stands_for_call) &&
          !(fo_arm_questions(source, directive->arm) & FO_ASKS_IDENTITY);
 }
 

@@ -204,12 +204,15 @@ static State step_name(Frame *frame, FoNode *name, State state) {
   if (!fo_type_is_integer(name->type)) {
     const FoSummary *callee = is_in_call ? fo_summaries_of_call(summaries, user) : NULL;
     FoSummary *named = fo_summaries_named(summaries, name);
-    if (!named || named == callee || (named->role && fo_variable_is_fixed_pointer(user)) ||
-        !(named->effects & FO_LOOSE))
+    if (!named || named == callee || !(named->effects & FO_LOOSE))
       return state;
+    if (named->role && !is_in_call) {
+      frame->holds_setter |= !fo_variable_is_fixed_pointer(user);
+      return state;
+    }
     if (frame->host && !fo_regions_at(frame->host, name))
       report(frame, (FoHazard){FO_USED_OUTSIDE, name, NULL, named->name});
-    bool restores = named->has_body && !named->role &&
+    bool restores = named->has_body && !named->role && named->decl->kind != FO_VAR_DECL &&
                     !(body_of(frame->interpreter, named)->exit.modes & NOT_RESTORED);
     return (State){state.modes | (restores ? 0 : CHANGED), 0};
   }
@@ -244,6 +247,11 @@ static State step_call(Frame *frame, const FoStep *step, State state) {
   FoSummary *callee = fo_summaries_of_call(summaries, node);
   if (is_outside && callee && fo_summaries_has_strict_default(summaries, node))
     report(frame, (FoHazard){FO_STRICT_DEFAULT, node, NULL, callee->name});
+  if (!callee && frame->holds_setter && !fo_summaries_role(summaries, node)) {
+    if (is_outside)
+      report(frame, (FoHazard){FO_USED_OUTSIDE, node, NULL, NULL});
+    state = (State){state.modes | CHANGED, 0};
+  }
   State after = {0};
   if (!callee && fo_call_is_dependent(node))
     FO_FOR_EACH (FoSummary, candidate, fo_summaries_of_dependent(summaries, node))

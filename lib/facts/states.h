@@ -64,6 +64,7 @@ typedef struct Frame {
   unsigned depth;
   unsigned tested;
   State result;
+  bool holds_setter;      /* It has taken the address of a function like fesetround. */
   const FoFunction *host; /* If hazards are wanted. */
   GArray *hazards;
   GHashTable *reported;

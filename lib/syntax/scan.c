@@ -290,6 +290,18 @@ static void read_calls(FoSource *source) {
   }
 }
 
+/* A macro that gives only pragmas does not count: to lose track of it changes no value. */
+static void mark_written_out(FoSource *source) {
+  for (unsigned i = 0; source->draft && i < source->draft->patches->len; i++) {
+    const FoPatch *patch = &g_array_index(source->draft->patches, FoPatch, i);
+    bool has_code = false;
+    FO_FOR_TOKENS (token, source, patch->span)
+      has_code |= patch->transparent && !token->in_directive;
+    FO_FOR_TOKENS (token, source, patch->span)
+      token->stands_for_call |= has_code;
+  }
+}
+
 void fo_source_scan(FoSource *source) {
   if (source->tokens)
     return;
@@ -309,5 +321,6 @@ void fo_source_scan(FoSource *source) {
   index_pages(source);
   link_conditionals(source);
   mark_dead(source);
+  mark_written_out(source);
   read_calls(source);
 }

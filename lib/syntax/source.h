@@ -30,7 +30,8 @@ typedef struct {
   short argument;   /* Which argument of `call`; -1 for its name, parentheses and commas. */
   bool is_word : 1; /* An identifier or a keyword. */
   bool in_directive : 1;
-  bool dead : 1; /* In an #if arm that is off. */
+  bool stands_for_call : 1; /* The draft has written out a macro call or an #include to give it. */
+  bool dead : 1;            /* In an #if arm that is off. */
 } FoToken;
 
 typedef enum {
