@@ -401,7 +401,12 @@ static const char *declarations(Writer *writer, const FoRoundScope *scope, const
 static void open_block(Writer *writer, const FoCode *code, const FoRoundScope *scope,
                        GHashTable *replaced) {
   FoNode *block = scope->node;
-  if (!fo_regions_state(code, block).access)
+  /* A lambda has the pragma of the scope around it, and can then stand in a macro's argument. */
+  bool inherits = scope->depth > 0 && block->parent->kind == FO_LAMBDA_EXPR &&
+                  fo_pragmas_block_state(writer->source, fo_node_name_token(block),
+                                         (FoState){.access = true}, NULL)
+                      .access;
+  if (!inherits && !fo_regions_state(code, block).access)
     turn_access_on(writer, block, replaced);
   if (!reach(writer, block + 1))
     return;
