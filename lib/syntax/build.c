@@ -8,6 +8,7 @@ typedef struct {
   GArray *cursors, *sizes;
   unsigned previous, depth; /* `previous` is 0 before the first child. */
   bool is_cxx, is_too_deep;
+  unsigned lambda; /* If the parent is one, the index of its first child. */
 } Walk;
 
 static CXSourceLocation start_of(CXCursor cursor) {
@@ -33,11 +34,12 @@ static CXCursor capture_initializer(CXCursor name) {
   return is_declared ? clang_Cursor_getVarDeclInitializer(variable) : clang_getNullCursor();
 }
 
-static bool is_in_capture(const Walk *walk, CXCursor cursor, CXCursor lambda) {
-  for (const CXCursor *earlier = &g_array_index(walk->cursors, CXCursor, walk->cursors->len - 1);
-       earlier->data[1] != lambda.data[1]; earlier--)
-    if (clang_isExpression(earlier->kind) && earlier->data[1] == cursor.data[1])
+static bool is_in_capture(const Walk *walk, CXCursor cursor) {
+  for (unsigned i = walk->lambda; i < walk->cursors->len; i++) {
+    CXCursor earlier = g_array_index(walk->cursors, CXCursor, i);
+    if (clang_isExpression(earlier.kind) && earlier.data[1] == cursor.data[1])
       return true;
+  }
   return false;
 }
 
@@ -47,8 +49,8 @@ static bool is_repeat(const Walk *walk, CXCursor cursor, CXCursor parent) {
     return walk->depth > 1 &&
            (parent.kind == CXCursor_VarDecl || parent.kind == CXCursor_TypedefDecl ||
             parent.kind == CXCursor_FieldDecl);
-  if (parent.kind == CXCursor_LambdaExpr && clang_isExpression(cursor.kind))
-    return is_in_capture(walk, cursor, parent);
+  if (walk->lambda && is_in_capture(walk, cursor))
+    return true;
   if (parent.kind != CXCursor_UnexposedExpr || !walk->previous)
     return false;
   return clang_equalLocations(start_of(g_array_index(walk->cursors, CXCursor, walk->previous)),
@@ -66,7 +68,13 @@ static enum CXChildVisitResult add_cursor(CXCursor cursor, CXCursor parent, void
   unsigned index = walk->cursors->len;
   g_array_append_val(walk->cursors, cursor);
   g_array_append_val(walk->sizes, index);
-  Walk inner = {walk->cursors, walk->sizes, 0, walk->depth + 1, walk->is_cxx, false};
+  Walk inner = {walk->cursors,
+                walk->sizes,
+                0,
+                walk->depth + 1,
+                walk->is_cxx,
+                false,
+                cursor.kind == CXCursor_LambdaExpr ? index + 1 : 0};
   bool is_leaf = cursor.kind == CXCursor_IntegerLiteral ||
                  cursor.kind == CXCursor_FloatingLiteral ||
                  (cursor.kind == CXCursor_DeclRefExpr && !walk->is_cxx);

@@ -35,7 +35,7 @@ int main() {
     EXPECT(std::strtod(std::string("0.3").c_str(), nullptr) == 0x1.3333333333334p-2);
     Number number;
     EXPECT(number / 3 == UP && Number() / 3 == UP);
-    EXPECT([third = one / 3] { return third; }() == UP);
+    EXPECT([third = count(read(Witness(one))) / 3] { return third; }() == UP);
     place(y) /= 3;
     EXPECT(y == UP && larger(one * 1, 0.5) / 3 == UP && std::sqrt(three) == nearest);
   }
