@@ -59,9 +59,12 @@ static Worst find_merge(FoLinter *linter, const FoFunction *function, const GArr
     if (twin && access > twin && twin->span.begin < point->span.begin &&
         fo_operation_of(point->node) != FO_COMPARISON) {
       FoArena *arena = linter->unit->arena;
-      return (Worst){twin, fo_arena_printf(arena, "the %ss on lines %u and %u may be merged",
-                                           noun_of(arena, point->node), line_of(source, twin),
-                                           line_of(source, point))};
+      unsigned first = line_of(source, twin);
+      unsigned second = line_of(source, point);
+      const char *lines =
+          first == second ? "this line" : fo_arena_printf(arena, "lines %u and %u", first, second);
+      return (Worst){twin, fo_arena_printf(arena, "the %ss on %s may be merged",
+                                           noun_of(arena, point->node), lines)};
     }
   }
   return (Worst){0};
@@ -120,9 +123,10 @@ static bool is_helper(const FoLinter *linter, const FoFunction *function) {
 }
 
 static const char *quote(FoArena *arena, const FoNode *node) {
-  if (node->kind == FO_ASM_STMT || !*fo_node_name(node))
-    return node->kind == FO_ASM_STMT ? "this asm" : "this call";
-  return fo_arena_printf(arena, "'%s'", fo_node_name(node));
+  if (node->kind == FO_ASM_STMT)
+    return "this asm";
+  const char *name = fo_call_is_dependent(node) ? fo_call_dependent_name(node) : fo_node_name(node);
+  return *name ? fo_arena_printf(arena, "'%s'", name) : "this call";
 }
 
 static void add_notes(FoLinter *linter, const FoCause *cause) {

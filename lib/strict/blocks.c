@@ -8,18 +8,18 @@
 #include "facts/variables.h"
 #include "strict/strict.h"
 
-/* Statements that follow each other in one block. */
 typedef struct {
-  FoNode *first, *last;
-} Stretch;
+  FoStretch stretch;
+  FoSpan span;
+  GHashTable *last_uses;
+} Block;
 
 typedef struct {
   const FoFacts *facts;
   const GArray *points;
   FoNode *body;
-  FoNode **last_uses;   /* For each node of the body that declares something, its last mention. */
   unsigned *free_loops; /* For each, how many loops before it have arithmetic but no point. */
-  GArray *stretches;
+  GPtrArray *blocks;
   unsigned enclosed; /* How many points they hold. */
 } Search;
 
@@ -33,8 +33,6 @@ static void survey(Search *search) {
   FoNode *body = search->body;
   const FoNode *loop = NULL;
   FO_FOR_SUBTREE (node, body) {
-    if (node->target && fo_node_holds(body, node->target))
-      search->last_uses[node->target - body] = node;
     if (loop && !fo_node_holds(loop, node))
       loop = NULL;
     if (!loop && fo_node_repeats(node) && count_points(search, fo_node_span(node)) == 0)
@@ -52,6 +50,9 @@ static bool holds_free_loop(const Search *search, const FoNode *node) {
 /* Whether `double x = value` can become `x = value`, with `double x` before the stretch. */
 static bool can_split(FoNode *declaration) {
   const FoToken *tokens = declaration->tree->source->tokens;
+  /* The assignment could come before other declarations. */
+  if (declaration->tree->config->declarations_first || fo_unit_is_c89(declaration->tree->unit))
+    return false;
   FO_FOR_CHILDREN (variable, declaration) {
     const FoToken *name = &tokens[fo_node_name_token(variable)];
     FoNode *value = variable->kind == FO_VAR_DECL ? fo_node_initializer(variable) : NULL;
@@ -70,69 +71,17 @@ static bool can_split(FoNode *declaration) {
   }
   for (const FoToken *token = &tokens[fo_node_first_token(declaration)];
        token < &tokens[fo_node_name_token(declaration + 1)]; token++)
-    if (!token->is_word || fo_token_is_one_of(token, "auto __auto_type constexpr"))
+    if (!token->is_word || token->in_directive ||
+        fo_token_is_one_of(token, "auto __auto_type constexpr"))
       return false;
-  return true;
-}
-
-static const FoNode *last_use(const Search *search, FoNode *declaration) {
-  const FoNode *last = declaration;
-  FO_FOR_CHILDREN (variable, declaration) {
-    /* An object that a pointer may lead to, or that a destructor ends, lasts to the block's end. */
-    if (variable->kind != FO_VAR_DECL || !fo_variable_is_private(variable) ||
-        (fo_variable_uses(variable) & FO_IS_CAPTURED) ||
-        fo_summaries_of_cleanup(search->facts->summaries, variable->decl))
-      return fo_node_skip(declaration->parent);
-    last = MAX(last, search->last_uses[variable - search->body]);
-  }
-  return last;
-}
-
-/* Takes in the statements that need what the stretch declares. Returns the last. */
-static FoNode *add_stretch(Search *search, FoNode *first) {
-  FoNode *last = first;
-  for (FoNode *node = first; node && !holds_free_loop(search, node); node = fo_node_next(node))
-    last = count_points(search, fo_node_span(node)) > 0 ? node : last;
-  for (FoNode *node = first; node && node <= last; node = fo_node_next(node)) {
-    const FoNode *use =
-        node->kind == FO_DECL_STMT && !can_split(node) ? last_use(search, node) : node;
-    while (use >= fo_node_end(last))
-      last = fo_node_next(last);
-  }
-  g_array_append_val(search->stretches, ((Stretch){first, last}));
-  search->enclosed +=
-      count_points(search, (FoSpan){fo_node_span(first).begin, fo_node_span(last).end});
-  return last;
-}
-
-static void search_statement(Search *search, FoNode *statement) {
-  FO_FOR_CHILDREN (node, statement)
-    if (!fo_kind_is_statement(node->kind) && statement->kind != FO_COMPOUND_STMT)
-      continue;
-    else if (holds_free_loop(search, node))
-      search_statement(search, node);
-    else if (statement->kind == FO_COMPOUND_STMT && count_points(search, fo_node_span(node)) > 0)
-      node = add_stretch(search, node);
-}
-
-/* Braces must not cut a macro call or an #if group, nor shorten the life of a compound literal. */
-static bool can_enclose(Stretch stretch) {
-  FoSource *source = stretch.first->tree->source;
-  unsigned first = fo_node_first_token(stretch.first);
-  const FoToken *last = &source->tokens[fo_statement_last_token(stretch.last)];
-  for (FoNode *node = stretch.first; node < fo_node_end(stretch.last); node++)
-    if (node->kind == FO_COMPOUND_LITERAL || node->kind == FO_LABEL_STMT ||
-        (node->parent == stretch.first->parent &&
-         (node->kind == FO_CASE_STMT || node->kind == FO_DEFAULT_STMT)))
+  FO_FOR_SUBTREE (node, declaration)
+    if (node->kind == FO_COMPOUND_LITERAL)
       return false;
-  return !fo_node_obstacle(stretch.first) && !last->call && fo_token_is_one_of(last, "; }") &&
-         !source->tokens[first - 1].call && !source->tokens[first - 1].in_directive &&
-         fo_source_directive_at(source, source->tokens[first].span.begin)->span.begin >=
-             last->span.end;
+  return !tokens[fo_statement_last_token(declaration)].call;
 }
 
 /* Whether the stretch spells a variable's name before it declares it, and so means another. */
-static bool shadows(Stretch stretch) {
+static bool shadows(FoStretch stretch) {
   g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
   for (FoNode *node = stretch.first; node < fo_node_end(stretch.last); node++)
     if (!g_hash_table_add(names, (char *)fo_node_name(node)) && node->kind == FO_VAR_DECL &&
@@ -141,18 +90,48 @@ static bool shadows(Stretch stretch) {
   return false;
 }
 
+/* From `first` to the last point before the next free loop. Returns its last statement. */
+static FoNode *add_block(Search *search, FoNode *first, GHashTable *last_uses) {
+  FoStretch stretch = {first, first};
+  for (FoNode *node = first; node && !holds_free_loop(search, node); node = fo_node_next(node))
+    stretch.last = count_points(search, fo_node_span(node)) > 0 ? node : stretch.last;
+  fo_stretch_close(search->facts, &stretch, last_uses, can_split);
+  Block *block = FO_NEW(first->tree->arena, Block);
+  *block = (Block){stretch, fo_stretch_span(stretch), last_uses};
+  g_ptr_array_add(search->blocks, block);
+  search->enclosed += shadows(stretch) ? 0 : count_points(search, block->span);
+  return stretch.last;
+}
+
+static void search_statement(Search *search, FoNode *statement) {
+  bool is_block = statement->kind == FO_COMPOUND_STMT;
+  GHashTable *last_uses = NULL;
+  FO_FOR_CHILDREN (node, statement) {
+    if (count_points(search, fo_node_span(node)) == 0)
+      continue;
+    if (holds_free_loop(search, node) || !is_block) {
+      if (fo_kind_is_statement(node->kind))
+        search_statement(search, node);
+      continue;
+    }
+    last_uses = last_uses ?: fo_stretch_last_uses(statement);
+    node = add_block(search, node, last_uses);
+  }
+}
+
 /* Leaves the assignments, and adds the declaration to `before`. */
-static void split(FoEditor *editor, FoNode *declaration, FoText *before, const char *indent) {
+static void split(FoEditor *editor, FoNode *declaration, GString *before) {
   FoSource *source = editor->source;
   const FoToken *type = &source->tokens[fo_node_first_token(declaration)];
   unsigned done = type->span.begin;
   unsigned name = source->tokens[fo_node_name_token(declaration + 1)].span.begin;
   type += fo_token_is(type, "const");
-  fo_text_add(before, "%.*s", (int)(name - type->span.begin), source->text + type->span.begin);
+  g_string_append_printf(before, "%.*s", (int)(name - type->span.begin),
+                         source->text + type->span.begin);
   const char *separator = "";
   FO_FOR_CHILDREN (variable, declaration) {
-    fo_text_add(before, "%s%s%s", fo_node_name(variable), fo_node_next(variable) ? ", " : ";\n",
-                fo_node_next(variable) ? "" : indent);
+    g_string_append_printf(before, "%s%s ", fo_node_name(variable),
+                           fo_node_next(variable) ? "," : ";");
     if (!fo_node_initializer(variable))
       continue;
     fo_edit_span(editor, (FoSpan){done, source->tokens[fo_node_name_token(variable)].span.begin},
@@ -164,20 +143,13 @@ static void split(FoEditor *editor, FoNode *declaration, FoText *before, const c
                fo_text_of(editor, "%s", *separator ? ";" : ""));
 }
 
-static void write_stretch(const Search *search, FoEditor *editor, Stretch stretch) {
-  FoSource *source = editor->source;
-  FoSpan span = {fo_node_span(stretch.first).begin, fo_statement_span(stretch.last).end};
-  FoSpan blank = fo_source_indent(source, span.begin);
-  const char *indent =
-      fo_arena_copy(editor->arena, source->text + blank.begin, blank.end - blank.begin);
-  FoText *text = fo_text_new(editor);
-  for (FoNode *node = stretch.first; node && node <= stretch.last; node = fo_node_next(node))
-    if (node->kind == FO_DECL_STMT && last_use(search, node) >= fo_node_end(stretch.last))
-      split(editor, node, text, indent);
-  fo_text_add(text, "{\n%s%s", fo_strict_pragma(source, false), indent);
-  fo_text_inner(text);
-  fo_text_add(text, "\n%s}", indent);
-  fo_edit_span(editor, span, FO_LAYER_JUMP, text);
+static void write_block(const FoFacts *facts, FoEditor *editor, const Block *block) {
+  GString *before = fo_arena_string(editor->arena);
+  for (FoNode *node = block->stretch.first; node <= block->stretch.last; node += node->size)
+    if (node->kind == FO_DECL_STMT && can_split(node) &&
+        fo_stretch_needs(facts, node, block->last_uses) >= block->span.end)
+      split(editor, node, before);
+  fo_stretch_enclose(editor, block->stretch, block->span, before->str);
 }
 
 bool fo_strict_add_blocks(const FoFacts *facts, FoEditor *editor, const FoFunction *function,
@@ -187,25 +159,16 @@ bool fo_strict_add_blocks(const FoFacts *facts, FoEditor *editor, const FoFuncti
   Search search = {facts,
                    points,
                    body,
-                   fo_arena_alloc(arena, body->size * sizeof(FoNode *)),
                    fo_arena_alloc(arena, (body->size + 1) * sizeof(unsigned)),
-                   fo_arena_array(arena, sizeof(Stretch)),
+                   fo_arena_list(arena),
                    0};
-  /* In place, an arm that is off may name what a new block would hide. */
-  FO_FOR_DIRECTIVES (directive, editor->source, fo_node_span(body))
-    if (directive->kind == FO_IF && facts->config->in_place)
-      return false;
   survey(&search);
   if (!holds_free_loop(&search, body))
     return false;
   search_statement(&search, body);
-  const Stretch *stretches = (Stretch *)search.stretches->data;
-  for (unsigned i = 0; i < search.stretches->len; i++)
-    if (!can_enclose(stretches[i]) || shadows(stretches[i]))
-      return false;
-  if (search.enclosed < points->len)
+  if (search.enclosed != points->len)
     return false;
-  for (unsigned i = 0; i < search.stretches->len; i++)
-    write_stretch(&search, editor, stretches[i]);
+  FO_FOR_EACH (Block, block, search.blocks)
+    write_block(facts, editor, block);
   return true;
 }

@@ -19,6 +19,31 @@ const char *fo_strict_pragma(const FoSource *source, bool guarded);
 /* Opens the function's body with those lines. The brace must not come from a macro. */
 void fo_strict_open_body(FoEditor *editor, const FoFunction *function, bool guarded);
 
+/* stretch.c */
+
+/* Statements that follow each other in one block. */
+typedef struct {
+  FoNode *first, *last;
+} FoStretch;
+
+/* Each word of the block, to the offset of its last use. A macro may supply one. */
+GHashTable *fo_stretch_last_uses(FoNode *block);
+
+/* The offset up to which what the statement declares or makes is needed; 0 if there is nothing. */
+unsigned fo_stretch_needs(const FoFacts *facts, FoNode *statement, GHashTable *last_uses);
+
+/* Takes in more statements, until a brace after the last would end no scope and no lifetime early,
+ * nor come before a declaration in C89. `is_moved_out`, if given, exempts declarations. */
+void fo_stretch_close(const FoFacts *facts, FoStretch *stretch, GHashTable *last_uses,
+                      bool (*is_moved_out)(FoNode *));
+
+/* Empty unless braces can stand there in every configuration, with no label inside, and no
+ * directive or macro call that they would part from its statement. */
+FoSpan fo_stretch_span(FoStretch stretch);
+
+/* Writes `before` and the new block. Returns where they go. */
+unsigned fo_stretch_enclose(FoEditor *editor, FoStretch stretch, FoSpan span, const char *before);
+
 /* blocks.c */
 
 /* Puts strict blocks around the points (FoPoint), so that the function's other loops stay out of
