@@ -1,7 +1,7 @@
 /* What C++ needs once FENV_ROUND has been lowered.
  *
- * A constexpr function may not call fesetround itself, unless it is a template. No constant expression can get through the
- * functions that it calls instead, as that would be rounded to nearest. */
+ * A constexpr function may not call fesetround itself, unless it is a template. No constant
+ * expression can get through these templates, so none is rounded to nearest by mistake. */
 
 #if defined __cplusplus && !defined FENV_CONSTEXPR_ROUND /* The mode, for constexpr functions. */
 #define FENV_CONSTEXPR_ROUND
