@@ -1,20 +1,25 @@
 #!/usr/bin/env python3
-"""Measures what the launcher adds to a compile, and how -p scales. Prints Markdown tables."""
+"""Measures what the launcher adds to a build, and how -p scales. Prints Markdown tables."""
 
 import json
 import os
+import shlex
 import statistics
 import sys
 import tempfile
 import time
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
-from measure import BENCH, option_parser, print_heading, print_row
+from measure import BENCH, option_parser, print_heading, print_row, run
 
 SAMPLE = BENCH.parent / "samples/cmake-project"
 C_HEADERS = "ctype.h errno.h fenv.h math.h pthread.h signal.h stdio.h stdlib.h string.h unistd.h"
 CXX_HEADERS = "algorithm cfenv filesystem functional iostream map random regex thread vector"
+COLUMNS = ["Alone", "Launched, time", "Launched, CPU time"]
+C_FILES, CXX_FILES = 16, 4
 
 
 @dataclass
@@ -27,7 +32,8 @@ class Cost:
 def cost(*command: str | Path) -> Cost:
     words = [str(word) for word in command]
     start = time.perf_counter()
-    quiet = [(os.POSIX_SPAWN_OPEN, 2, "errors", os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o666)]
+    quiet = [(os.POSIX_SPAWN_OPEN, 2, "errors", os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o666),
+             (os.POSIX_SPAWN_DUP2, 2, 1)]
     _, status, usage = os.wait4(os.posix_spawnp(words[0], words, os.environ, file_actions=quiet), 0)
     if status != 0:
         sys.exit(f"{' '.join(words)} failed:\n{Path('errors').read_text()}")
@@ -51,17 +57,83 @@ def write_sources() -> None:
         }""")
 
 
+def compare(name: str, alone: Callable[[], Cost], launched: Callable[[], Cost], runs: int) -> None:
+    pairs = [(alone(), launched()) for _ in range(max(runs, 1))]
+    print_row(name,
+              f"{statistics.median(a.seconds for a, _ in pairs) * 1000:.0f} ms",
+              f"{statistics.median(b.seconds / a.seconds for a, b in pairs):.2f}x",
+              f"{statistics.median(b.cpu_seconds / a.cpu_seconds for a, b in pairs):.2f}x")
+
+
+def compare_compile(name: str, tool: str, command: list[str], runs: int) -> None:
+    compare(name, partial(cost, *command), partial(cost, tool, "--launch", *command), runs)
+
+
 def measure_launcher(tool: str, clang: str, runs: int) -> None:
     write_sources()
-    print_heading(["Compile without regions", "Alone", "Launched, time", "Launched, CPU time"])
+    print_heading(["Compile without regions", *COLUMNS])
     for compiler in (clang, "gcc"):
-        for source, count in (("small.c", runs), ("heavy.cpp", max(runs // 4, 1))):
-            command = [compiler, "-O2", "-c", source]
-            pairs = [(cost(*command), cost(tool, "--launch", *command)) for _ in range(count)]
-            print_row(f"{compiler} {source}",
-                      f"{statistics.median(a.seconds for a, _ in pairs) * 1000:.0f} ms",
-                      f"{statistics.median(b.seconds / a.seconds for a, b in pairs):.3f}x",
-                      f"{statistics.median(b.cpu_seconds / a.cpu_seconds for a, b in pairs):.3f}x")
+        for source, count in (("small.c", runs), ("heavy.cpp", runs // 4)):
+            compare_compile(f"{compiler} {source}", tool, [compiler, "-O2", "-c", source], count)
+
+
+def write_cxx_project() -> None:
+    """A header-only library has the regions, and the sources do not mention them."""
+    folder = Path("cxx")
+    (folder / "include").mkdir(parents=True)
+    (folder / "include/bounds.hpp").write_text((BENCH / "builds/bounds.hpp").read_text())
+    for i in range(CXX_FILES):
+        (folder / f"user{i}.cpp").write_text(
+            f"#define USER user{i}\n" + (BENCH / "builds/user.cpp").read_text())
+    write_lists(folder, "CXX", "*.cpp")
+
+
+def write_c_project() -> None:
+    """Each file is one function of a maths library, under a pragma at its top."""
+    folder = Path("c")
+    folder.mkdir()
+    for i in range(C_FILES):
+        table = ", ".join(f"{{{(1 / (i + k + 2)).hex()}, {(2.0**-60 / (k + 3)).hex()}}}"
+                          for k in range(64))
+        (folder / f"function{i}.c").write_text(
+            f"#define FUNCTION function{i}\n#define TABLE {table}\n"
+            + (BENCH / "builds/function.c").read_text())
+    write_lists(folder, "C", "*.c")
+
+
+def write_lists(folder: Path, language: str, pattern: str) -> None:
+    (folder / "CMakeLists.txt").write_text(f"""
+        cmake_minimum_required(VERSION 3.20)
+        project(bench {language})
+        file(GLOB sources {pattern})
+        add_library(bench OBJECT ${{sources}})
+        target_include_directories(bench PRIVATE include)
+        if(FenvOutline_DIR)
+          find_package(FenvOutline REQUIRED)
+          fenv_outline(bench)
+        endif()""")
+
+
+def compare_project(name: str, tool: str, folder: str, compiler: str, runs: int) -> None:
+    package = Path(tool).parent.parent / "lib/cmake/FenvOutline"
+    builds = []
+    for options in (list[str](), [f"-DFenvOutline_DIR={package}"]):
+        tree = f"{folder}-{Path(compiler).name}-{len(options)}"
+        run("cmake", "-S", folder, "-B", tree, "-GNinja", "-DCMAKE_BUILD_TYPE=Release",
+            f"-DCMAKE_{folder.upper()}_COMPILER={compiler}", *options)
+        builds.append(partial(cost, "cmake", "--build", tree, "--clean-first", "-j1"))
+    compare(name, builds[0], builds[1], runs)
+
+
+def measure_regions(tool: str, clang: str, runs: int, extra: list[str]) -> None:
+    write_cxx_project()
+    write_c_project()
+    print_heading(["Build with regions", *COLUMNS])
+    for cc, cxx in ((clang, clang.replace("clang", "clang++")), ("gcc", "g++")):
+        compare_project(f"{cc}, a C library", tool, "c", cc, runs)
+        compare_project(f"{cxx}, users of a header-only library", tool, "cxx", cxx, runs)
+        for words in map(shlex.split, extra):
+            compare_compile(f"{cxx}, {Path(words[-1]).name}", tool, [cxx, "-c", *words], runs)
 
 
 def write_project(clang: str, files: int) -> Path:
@@ -90,6 +162,9 @@ def measure_database(tool: str, clang: str, files: int) -> None:
 def main() -> None:
     parser = option_parser(__doc__)
     parser.add_argument("--runs", type=int, default=60, help="pairs of compiles; 0 skips them")
+    parser.add_argument("--builds", type=int, default=5, help="pairs of builds; 0 skips them")
+    parser.add_argument("--cxx", action="append", default=[], metavar="'FLAG... FILE'",
+                        help="one more C++ compile with regions; give absolute paths")
     parser.add_argument("--files", type=int, default=1000, help="for -p; 0 skips it")
     options = parser.parse_args()
     tool = os.path.abspath(options.tool)
@@ -97,6 +172,9 @@ def main() -> None:
         os.chdir(scratch)
         if options.runs:
             measure_launcher(tool, options.clang, options.runs)
+            print()
+        if options.builds:
+            measure_regions(tool, options.clang, options.builds, options.cxx)
             print()
         if options.files:
             measure_database(tool, options.clang, options.files)
