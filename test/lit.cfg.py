@@ -83,7 +83,8 @@ FEATURES = {
     "root": os.geteuid() == 0,
     "sanitizer": config.sanitize.upper() not in ("", "OFF"),
     "coverage": config.coverage,
-    **{name: installed(name) for name in ("ccache", "git", "make", "meson", "ninja")},
+    **{name: installed(name)
+       for name in ("ccache", "clang-14", "git", "make", "meson", "ninja")},
     **{f"clang-{major}+": True for major in range(19, CLANG_MAJOR + 1)},
 }
 config.available_features.update(name for name, present in FEATURES.items() if present)
