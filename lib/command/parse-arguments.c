@@ -8,7 +8,6 @@
 static const char *const lenient_flags[] = {
     "-Wno-unknown-warning-option",
     "-Wno-error=c++11-narrowing",
-    "-Wno-error=enum-constexpr-conversion",
     "-Wno-error=implicit-function-declaration",
     "-Wno-error=implicit-int",
     "-Wno-error=incompatible-function-pointer-types",

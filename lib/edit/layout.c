@@ -88,33 +88,6 @@ static unsigned count_line_ends(const FoSource *source, FoSpan span) {
   return count;
 }
 
-/* The token that starts `module NAME` or `export module NAME` outside all braces, or NULL. */
-static const FoToken *module_declaration(const FoSource *source) {
-  const FoToken *tokens = source->tokens;
-  for (unsigned i = 0; (i = fo_source_live_token(source, i, 1)) < source->token_count; i++) {
-    const FoToken *word = &tokens[i + fo_token_is(&tokens[i], "export")];
-    if (fo_token_is(word, "module") && word[1].is_word)
-      return &tokens[i];
-    if (!fo_token_is_one_of(word, "module ;"))
-      break;
-  }
-  return NULL;
-}
-
-bool fo_layout_include_in_module(FoEditor *editor, const char *header) {
-  FoSource *source = editor->source;
-  const FoToken *declaration = fo_unit_cxx_year(source->unit) ? module_declaration(source) : NULL;
-  if (!declaration)
-    return false;
-  bool has_fragment = declaration != &source->tokens[fo_source_live_token(source, 0, 1)];
-  unsigned offset = declaration->span.begin;
-  fo_edit_span(editor, (FoSpan){offset, offset}, FO_LAYER_MOVE,
-               fo_text_of(editor, "%s%s#include <%s>\n",
-                          fo_source_line_start(source, offset) == offset ? "" : "\n",
-                          has_fragment ? "" : "module;\n", header));
-  return true;
-}
-
 unsigned fo_layout_before(const FoItem *item, bool outermost) {
   FoSource *source = item->source;
   unsigned first = first_token(source, outermost ? item->outer_begin : item->span.begin);

@@ -89,4 +89,5 @@ void fo_emit_files(FoEmitter *emitter) {
     fo_emit_pragma_guards(emitter, source);
     mention_written_out(emitter, source);
   }
+  fo_module_rename_runtime(emitter);
 }

@@ -51,10 +51,6 @@ void fo_emit_files(FoEmitter *emitter);
  * starts one. With `outermost`, before the namespaces and classes around it. */
 unsigned fo_layout_before(const FoItem *item, bool outermost);
 
-/* If the file is a module unit, includes the system's header in its global module fragment, the
- * only place for that (C++20 [module.global.frag]), and returns true. */
-bool fo_layout_include_in_module(FoEditor *editor, const char *header);
-
 /* The white space that opens the line of `offset`. */
 const char *fo_layout_indent(const FoOutput *output, unsigned offset);
 
@@ -138,6 +134,15 @@ const char *fo_runtime_use(FoOutput *output, const char *macro);
 /* The text of the part that defines the macro, for code that is to be parsed again. */
 const char *fo_runtime_part(const FoSource *source, const char *macro);
 void fo_runtime_emit(FoEmitter *emitter, FoSource *source);
+
+/* modules.c */
+
+/* If the file is a module unit, includes the system's header in its global module fragment, the
+ * only place for that (C++20 [module.global.frag]), and returns true. */
+bool fo_module_include(FoEditor *editor, const char *header);
+
+/* If the main file is a module unit that has been edited, gives its runtime a namespace apart. */
+void fo_module_rename_runtime(FoEmitter *emitter);
 
 /* headers.c */
 

@@ -477,7 +477,7 @@ void fo_emit_round_support(FoEditor *editor, const FoItem *item, const FoRoundSc
   unsigned offset = fo_layout_before(item, true);
   GString *text = fo_arena_string(editor->arena);
   if (g_hash_table_add(given, "fenv.h") && !includes_fenv(source, offset, seen) &&
-      !fo_layout_include_in_module(editor, "fenv.h"))
+      !fo_module_include(editor, "fenv.h"))
     g_string_append(text, "#include <fenv.h>\n\n");
   const char *parts[] = {scope->is_constexpr ? "FENV_CONSTEXPR_ROUND" : NULL,
                          scope->numbers->len > 0 ? "FENV_ASSERT_BUILT_IN" : NULL};
