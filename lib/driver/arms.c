@@ -171,6 +171,8 @@ static bool is_in_doubt(FoSource *source, const FoDirective *group) {
 /* `output` is the preprocessed text, once it has been needed. */
 static void settle_source(FoRun *run, FoSource *source, char **output) {
   FoSpan all = {0, source->size};
+  if (memmem(source->text, source->size, "GCC target", 10))
+    return; /* GCC 12 defines that pragma's macros only when it compiles. */
   FO_FOR_DIRECTIVES (directive, source, all)
     if (directive->kind == FO_LINE &&
         fo_span_has_code(source, (FoSpan){0, directive->span.begin}, NULL))

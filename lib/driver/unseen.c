@@ -14,14 +14,15 @@ static bool is_strict_at(const FoPragmas *pragmas, const FoSource *source, unsig
   return fo_state_is_strict(fo_pragmas_file_state(pragmas, source, offset));
 }
 
-/* Code that Clang could not parse. */
-
+/* Takes `word`, and adds it with all that it may expand to. */
 static void add_word(FoUnit *unit, GHashTable *words, char *word) {
   const FoMacro *macro = fo_macro_named(unit, word);
   if (g_hash_table_add(words, word) && macro)
     FO_FOR_EACH (const char, part, macro->body)
       add_word(unit, words, g_strdup(part));
 }
+
+/* Code that Clang could not parse. */
 
 static void add_words(GHashTable *words, const FoItem *item) {
   char quote = 0;
@@ -99,15 +100,21 @@ static bool may_have_lost_code(const FoPragmas *pragmas, const FoParseError *err
 
 /* Arms that are off. */
 
+static bool is_arithmetic(const char *word) {
+  return fo_is_one_of(word, "+ - * / += -= *= /=") || fo_role_computes(fo_library_role(word));
+}
+
 static bool computes(const FoSource *source, FoSpan span) {
-  FO_FOR_TOKENS (token, source, span) {
-    if (token->in_directive || !token->is_word || !fo_token_is(token + 1, "("))
-      continue;
-    g_autofree char *name = g_strndup(token->text, token->length);
-    if (fo_role_computes(fo_library_role(name)))
+  g_autoptr(GHashTable) words = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+  FO_FOR_TOKENS (token, source, span)
+    if (!token->in_directive)
+      add_word(source->unit, words, g_strndup(token->text, token->length));
+  GHashTableIter iterator;
+  g_hash_table_iter_init(&iterator, words);
+  for (void *word; g_hash_table_iter_next(&iterator, &word, NULL);)
+    if (is_arithmetic(word))
       return true;
-  }
-  return fo_span_has_code(source, span, "+ - * / += -= *= /=");
+  return false;
 }
 
 static bool holds_strict_pragma(FoSource *source, FoSpan span) {

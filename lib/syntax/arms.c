@@ -6,17 +6,11 @@ static const struct {
   FoQuestions questions;
   const char *pattern;
 } BUILT_IN[] = {
-    {0, "__has_include*"},
-    {FO_ASKS_FEATURE, "__has_*"},
-    {FO_ASKS_FEATURE, "__is_identifier"},
-    {FO_ASKS_IDENTITY, "__clang*"},
-    {FO_ASKS_IDENTITY, "__llvm__"},
-    {FO_ASKS_IDENTITY, "__GNUC_?*_*"},
-    {FO_ASKS_IDENTITY, "__GNUC_PREREQ"},
-    {FO_ASKS_IDENTITY, "__GCC_*"},
-    {FO_ASKS_IDENTITY, "*FP_FAST_FMA*"},
-    {FO_ASKS_IDENTITY, "*FLT128_*"},
-    {FO_ASKS_IDENTITY, "__HAVE_FLOAT*"},
+    {FO_ASKS_FEATURE, "__has_*"},      {FO_ASKS_FEATURE, "__is_identifier"},
+    {FO_ASKS_IDENTITY, "__clang*"},    {FO_ASKS_IDENTITY, "__llvm__"},
+    {FO_ASKS_IDENTITY, "__GNUC_?*_*"}, {FO_ASKS_IDENTITY, "__GNUC_PREREQ"},
+    {FO_ASKS_IDENTITY, "__GCC_*"},     {FO_ASKS_IDENTITY, "*FP_FAST_FMA*"},
+    {FO_ASKS_IDENTITY, "*FLT128_*"},   {FO_ASKS_IDENTITY, "__HAVE_FLOAT*"},
 };
 
 static FoQuestions directive_questions(FoSource *source, const FoDirective *directive,
@@ -39,13 +33,22 @@ static FoQuestions definition_questions(FoSource *source, const char *name) {
 }
 
 static FoQuestions name_questions(FoUnit *unit, const char *name) {
+  /* Only the few headers that come with a compiler differ; that is worth asking, not assuming. */
+  if (g_str_has_prefix(name, "__has_include") && !unit->config->is_for_one_build)
+    return 0;
   for (size_t i = 0; i < G_N_ELEMENTS(BUILT_IN); i++)
     if (g_pattern_match_simple(BUILT_IN[i].pattern, name))
       return BUILT_IN[i].questions;
   FoQuestions questions = 0;
-  FO_FOR_EACH (FoSource, source, unit->sources)
-    if (!source->is_system && memmem(source->text, source->size, name, strlen(name)))
-      questions |= definition_questions(source, name);
+  FO_FOR_EACH (FoSource, source, unit->sources) {
+    if (source->is_system || !memmem(source->text, source->size, name, strlen(name)))
+      continue;
+    questions |= definition_questions(source, name);
+    /* GCC's pragma defines macros such as __AVX2__. */
+    if (g_pattern_match_simple("__*__", name) &&
+        memmem(source->text, source->size, "GCC target", 10))
+      questions |= FO_ASKS_FEATURE;
+  }
   return questions;
 }
 

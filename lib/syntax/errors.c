@@ -20,6 +20,30 @@ static void report_with_notes(FoUnit *unit, CXDiagnostic error, GPtrArray *diagn
     report(unit, clang_getDiagnosticInSet(notes, i), FO_NOTE, diagnostics);
 }
 
+static bool is_built_in(const FoParser *parser, const char *name) {
+  char *test = g_strdup_printf("#if __has_builtin(%s)\n#error\n#endif\n", name);
+  g_autoptr(GBytes) contents = g_bytes_new_take(test, strlen(test));
+  FoCompile compile = fo_request_compile(parser->request);
+  compile.contents = contents;
+  return !fo_command_is_valid(&compile);
+}
+
+/* A function with no declaration returns int (C89 3.3.2.2), unless the compiler knows it. That
+ * misleads only if GCC does and Clang does not, as with exp10. */
+static bool is_declared_alike(const FoParser *parser, const char *message) {
+  if (strstr(message, "library function"))
+    return true;
+  if (!g_str_has_prefix(message, "implicit declaration of function '") &&
+      !g_str_has_prefix(message, "call to undeclared function '"))
+    return false;
+  const char *start = strchr(message, '\'') + 1;
+  g_autofree char *name = g_strndup(start, strcspn(start, "'"));
+  if (!g_hash_table_contains(parser->built_in, name))
+    g_hash_table_insert(parser->built_in, g_strdup(name),
+                        GINT_TO_POINTER(is_built_in(parser, name)));
+  return !g_hash_table_lookup(parser->built_in, name);
+}
+
 const char *fo_error_message(FoUnit *unit, CXDiagnostic diagnostic) {
   if (clang_getDiagnosticSeverity(diagnostic) < CXDiagnostic_Error)
     return NULL;
@@ -28,32 +52,58 @@ const char *fo_error_message(FoUnit *unit, CXDiagnostic diagnostic) {
       (unit->parser->allows_misplaced && strstr(message, "can only appear at file scope")) ||
       /* LLVM's <omp.h> defines variants of this, which clash in a parse without -fopenmp. */
       strstr(message, "'omp_is_initial_device'") ||
-      /* Both compilers know the type of such a function. */
-      (unit->parser->imitates && strstr(message, "library function"));
+      (unit->parser->imitates && is_declared_alike(unit->parser, message));
   return is_harmless ? NULL : message;
 }
 
-static void add_place(FoUnit *unit, CXDiagnostic diagnostic, const char *message) {
+static void add_place(FoUnit *unit, CXSourceLocation location, const char *message) {
   FoParseError *error = FO_NEW(unit->arena, FoParseError);
   error->message = message;
-  error->source = fo_unit_locate(unit, clang_getDiagnosticLocation(diagnostic), &error->offset);
+  error->source = fo_unit_locate(unit, location, &error->offset);
   if (error->source)
     g_ptr_array_add(unit->errors, error);
 }
 
 /* An error in a template also spoils the code that instantiates it. */
 static void add_places(FoUnit *unit, CXDiagnostic error, const char *message) {
-  add_place(unit, error, message);
+  add_place(unit, clang_getDiagnosticLocation(error), message);
   CXDiagnosticSet notes = clang_getChildDiagnostics(error);
   for (unsigned i = 0; i < clang_getNumDiagnosticsInSet(notes); i++) {
     CXDiagnostic note = clang_getDiagnosticInSet(notes, i);
-    if (g_str_has_suffix(fo_string(unit->arena, clang_getDiagnosticSpelling(note)), "ed here") &&
-        strstr(fo_string(unit->arena, clang_getDiagnosticSpelling(note)), " requ"))
-      add_place(unit, note, message);
+    const char *text = fo_string(unit->arena, clang_getDiagnosticSpelling(note));
+    if (g_str_has_suffix(text, "requested here") || g_str_has_suffix(text, "required here"))
+      add_place(unit, clang_getDiagnosticLocation(note), message);
   }
 }
 
+static enum CXChildVisitResult add_selection(CXCursor cursor, CXCursor parent, void *data) {
+  FoUnit *unit = data;
+  if (clang_Location_isInSystemHeader(clang_getCursorLocation(cursor)))
+    return CXChildVisit_Continue;
+  CXString type = clang_getTypeSpelling(clang_getCursorType(cursor));
+  if (parent.kind == CXCursor_GenericSelectionExpr &&
+      (strstr(clang_getCString(type), "_Float32") || strstr(clang_getCString(type), "_Float64")))
+    add_place(unit, clang_getCursorLocation(parent), "_Generic cannot tell _FloatN from its twin");
+  clang_disposeString(type);
+  return CXChildVisit_Recurse;
+}
+
+/* _Float64 is only a typedef here, so _Generic may select what GCC does not, with no error. */
+static void add_doubtful_selections(FoUnit *unit) {
+  bool has_type = false;
+  bool has_selection = false;
+  FO_FOR_EACH (FoSource, source, unit->sources)
+    if (!source->is_system) {
+      has_type |= memmem(source->text, source->size, "_Float", 6) != NULL;
+      has_selection |= memmem(source->text, source->size, "_Generic", 8) != NULL;
+    }
+  if (has_type && has_selection)
+    clang_visitChildren(clang_getTranslationUnitCursor(unit->tu), add_selection, unit);
+}
+
 bool fo_errors_read(FoUnit *unit, FoParser *parser, GPtrArray *diagnostics) {
+  if (!unit->config->clang)
+    add_doubtful_selections(unit);
   bool has_new = false;
   for (unsigned i = 0, count = clang_getNumDiagnostics(unit->tu); i < count; i++) {
     CXDiagnostic diagnostic = clang_getDiagnostic(unit->tu, i);

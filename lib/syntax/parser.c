@@ -36,6 +36,7 @@ FoParser *fo_parser_new(const FoRequest *request, GPtrArray *diagnostics) {
   parser->reads_new_code = true;
   parser->skims = request->expects_pragma_macro;
   parser->tolerated = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+  parser->built_in = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
   parser->settled = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
   return parser;
 }
@@ -54,6 +55,7 @@ void fo_parser_free(FoParser *parser) {
   clang_disposeIndex(parser->index);
   g_ptr_array_unref(parser->arguments);
   g_hash_table_unref(parser->tolerated);
+  g_hash_table_unref(parser->built_in);
   g_hash_table_unref(parser->settled);
   g_free(parser);
 }

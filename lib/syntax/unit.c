@@ -173,9 +173,18 @@ static bool draft_gcc_literals(FoUnit *unit) {
   return any;
 }
 
+/* The named compiler may know a processor that Clang does not. The parse has its macros anyway. */
+static bool forget_processor(FoParser *parser) {
+  const char *flag =
+      fo_flags_find(parser->arguments, "-march=") ?: fo_flags_find(parser->arguments, "-mcpu=");
+  return parser->imitates && flag && g_ptr_array_remove(parser->arguments, (char *)flag);
+}
+
 FoUnit *fo_unit_parse(FoParser *parser, FoDraft *draft, GPtrArray *diagnostics) {
   CXTranslationUnit tu =
       fo_parser_run(parser, parser->skims ? FO_PARSE_SKIM : FO_PARSE_ANALYSE, draft, NULL);
+  if (!tu && forget_processor(parser))
+    return fo_unit_parse(parser, draft, diagnostics);
   if (!tu) {
     g_autofree char *flags = g_strjoinv(" ", (char **)parser->request->flags);
     fo_diagnostics_add(diagnostics, FO_ERROR, "usage", parser->request->path,

@@ -23,6 +23,7 @@ typedef struct {
   bool reads_new_code;   /* The next parse sees code of the user's that no earlier one did. */
   GHashTable *tolerated; /* The messages of the errors in code that this compiler accepts. */
   GHashTable *settled;   /* The paths of the files whose #if arms it has confirmed. */
+  GHashTable *built_in;  /* Whether it has each function that is called without a declaration. */
   enum { FO_NOT_ASKED, FO_ACCEPTED, FO_REJECTED } verdict; /* Private. */
 } FoParser;
 

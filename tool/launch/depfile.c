@@ -123,7 +123,10 @@ static bool name_original(Depfile *depfile, const Line *line, const Source *sour
     g_ptr_array_insert(depfile->paths, 0, g_strdup(source->path));
   for (unsigned i = 1; i < read->len; i++) {
     const char *path = read->pdata[i];
-    if (!is_system_header(path, line, source) && g_file_test(path, G_FILE_TEST_EXISTS) &&
+    bool is_wanted = line->depfile_kind == DEPFILE_ALL_HEADERS
+                         ? !g_str_has_prefix(path, FO_CLANG_RESOURCE_DIR)
+                         : !is_system_header(path, line, source);
+    if (is_wanted && g_file_test(path, G_FILE_TEST_EXISTS) &&
         g_hash_table_add(listed, path_resolve(NULL, path)))
       g_ptr_array_add(depfile->paths, g_strdup(path + (g_str_has_prefix(path, "./") ? 2 : 0)));
   }

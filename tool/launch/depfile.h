@@ -20,7 +20,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Depfile, depfile_free)
 void depfile_drop_system_headers(Depfile *depfile, const Line *line, const Source *source);
 
 /* Makes the depfile that `run` wrote or printed name `source` in place of its copy. Adds `extra`,
- * and the user's files among `read`, whose text may be in the copy. */
+ * and the files among `read`, whose text may be in the copy. */
 bool depfile_restore(const Line *line, const Source *source, const GPtrArray *read,
                      const GPtrArray *extra, Run *run, GError **error);
 
