@@ -150,17 +150,22 @@ class Trial:
             yield Fault("complete", found[0][1], [case for case, _ in found if case])
 
     def rewrite_again(self, source):
+        """In the same way, as -i leaves some code that -o would rewrite."""
         again = f"again{self.program.suffix}"
+        headers = {path: path.read_bytes() for path in self.folder.rglob("*.h")}
         try:
-            self.run("again", *self.tool, source, "-o", again, "--", *self.flags)
+            if self.setup.way == "in-place":
+                self.run("again", "cp", source, again)
+                self.run("again", *self.tool, "-i", again, "--", *self.flags)
+            else:
+                self.run("again", *self.tool, source, "-o", again, "--", *self.flags)
         except Fault as fault:
             yield fault
             return
-        texts = ((self.folder / name).read_text().split("\n") for name in (source, again))
-        for line, (first, second) in enumerate(zip_longest(*texts), 1):
-            if first != second:
-                yield Fault("again", f"{source} and {again} differ from line {line}")
-                return
+        if (self.folder / source).read_bytes() != (self.folder / again).read_bytes():
+            yield Fault("again", f"{source} and {again} differ")
+        elif changed := [path.name for path, text in headers.items() if path.read_bytes() != text]:
+            yield Fault("again", f"a second rewrite changes {changed[0]}")
 
     def reference(self):
         """What the program must print. Unoptimised and strict throughout, Clang does everything as
