@@ -239,6 +239,13 @@ static bool may_wrap(const FoCountedLoop *loop, const FoNode *node) {
   return node->type->kind == FO_TYPE_UINT || (operand && node->type->kind == FO_TYPE_INT);
 }
 
+static void note_wrapping(FoCountedLoop *loop, FoTerm part) {
+  for (unsigned i = 0; i < loop->wrapping->len; i++)
+    if (fo_loop_is_same(g_array_index(loop->wrapping, FoTerm, i).node, part.node))
+      return;
+  g_array_append_val(loop->wrapping, part);
+}
+
 /* Adds `factor` times the node. */
 static bool add_affine(FoCountedLoop *loop, FoNode *node, long long factor, FoAffine *sum) {
   long long constant;
@@ -257,7 +264,7 @@ static bool add_affine(FoCountedLoop *loop, FoNode *node, long long factor, FoAf
   if (!add_varying(loop, node, factor, sum))
     return false;
   if (factor != 0 && may_wrap(loop, node))
-    g_array_append_val(loop->wrapping, ((FoTerm){node, (sum->stride - stride) / factor}));
+    note_wrapping(loop, (FoTerm){node, (sum->stride - stride) / factor});
   return true;
 }
 
@@ -279,8 +286,10 @@ static bool read_address(FoCountedLoop *loop, FoAccess *access) {
   FoNode *place = access->node;
   FoNode *base = place + 1;
   FoNode *index = fo_node_last_child(place);
+  /* Its text is used without the `++`, which a macro must not supply. */
   if (steps_pointer(place))
     return fo_loop_induction(loop, base[1].target) &&
+           !fo_token_obstacle(place->tree->source, fo_node_last_token(place)) &&
            fo_loop_read_affine(loop, base + 1, &access->address);
   if (fo_node_is_unary(place, FO_OP_DEREF))
     return fo_loop_read_affine(loop, base, &access->address);

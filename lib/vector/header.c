@@ -188,7 +188,8 @@ static void read_steps_in_body(FoCountedLoop *loop, FoNode *statement) {
       read_steps_in_body(loop, child);
   else if (statement->kind != FO_IF_STMT)
     FO_FOR_SUBTREE (node, statement) {
-      bool is_step = fo_node_is_write(node) && !fo_type_is_floating(node->type) &&
+      bool is_step = fo_node_is_write(node) && !node->is_unevaluated &&
+                     !fo_type_is_floating(node->type) &&
                      (node == fo_node_strip(statement) ||
                       ((node->op & FO_OP_POST_STEP) && node->parent->op == FO_OP_DEREF));
       if (is_step && is_last_use(loop, statement, node))

@@ -22,9 +22,7 @@ static void add_node(FoLoopWriter *writer, FoNode *node, bool is_operand) {
     node++;
   bool is_loose = node->kind == FO_BINARY_OPERATOR || node->kind == FO_CONDITIONAL_OPERATOR ||
                   node->kind == FO_UNARY_OPERATOR;
-  if (!fo_editor_reach(writer->output->editor, node) ||
-      (fo_loop_span(node).end != fo_node_span(node).end &&
-       !fo_editor_reach(writer->output->editor, node + 2)))
+  if (!fo_editor_reach(writer->output->editor, node))
     return;
   bool needs_parentheses =
       node->kind != FO_PAREN_EXPR && ((is_operand && is_loose) || may_hold_comma(node));
@@ -54,6 +52,9 @@ void fo_line_add(FoLoopWriter *writer, const char *pattern, ...) {
       add_piece(writer, (FoLinePiece){0});
     } else if (*++at == 's') {
       add_piece(writer, (FoLinePiece){.literal = va_arg(arguments, const char *)});
+    } else if (*at == 'd') {
+      fo_line_add(writer, "%s",
+                  fo_arena_printf(writer->output->arena, "%d", va_arg(arguments, int)));
     } else if (*at == 'p') {
       add_piece(writer, (FoLinePiece){.span = va_arg(arguments, FoSpan)});
     } else if (*at == 't') {

@@ -8,14 +8,19 @@
  */
 #include "vector/write.h"
 
+/* Reading the control register takes about as long as 64 iterations of one product. */
 enum {
   MAX_UNROLLED = 160,        /* In nodes of the tree. */
-  MIN_ITERATIONS_ALONE = 32, /* For a loop that must read the control register each time. */
+  MIN_ITERATIONS_ALONE = 32, /* For a loop that must read the register each time. */
+  NEST_PATIENCE = 128,       /* The iterations after which a nest reads it. */
+  LIGHT_WEIGHT = 2,          /* A body that weighs no more needs twice the iterations. */
+  DIVISION_WEIGHT = 4,
 };
 
 /* What a loop's values call for. */
 typedef struct {
-  guint64 types; /* A bit for each FoTypeKind that has vectors. */
+  guint64 types;   /* A bit for each FoTypeKind that has vectors. */
+  unsigned weight; /* About the cycles that its operations take. */
   bool has_asm, has_fma, truncates;
   bool computes_floats; /* It does more than load, store and convert them. */
 } Needs;
@@ -30,6 +35,10 @@ static void add_needs(Needs *needs, const FoValue *value) {
                                 ? value->kind == FO_VALUE_BINARY || is_asm || from == FO_TYPE_INT
                                 : value->type == FO_TYPE_INT && from == FO_TYPE_FLOAT;
   needs->truncates |= value->type == FO_TYPE_INT && fo_loop_is_real(from);
+  if (value->op == FO_OP_DIV || value->kind == FO_VALUE_SQRT)
+    needs->weight += DIVISION_WEIGHT;
+  else
+    needs->weight += value->operands[0] != NULL;
   needs->has_asm |= is_asm;
   needs->has_fma |= value->kind == FO_VALUE_FMA;
   FO_FOR_OPERANDS (operand, value)
@@ -137,13 +146,14 @@ static void write_overlap(FoLoopWriter *writer, const FoOverlap *overlap) {
 }
 
 /* Fewer iterations would not win back the time of the checks. */
-static void write_checks(FoLoopWriter *writer, const char *traps_off) {
+static void write_checks(FoLoopWriter *writer, Needs needs, bool is_nested) {
+  FoOutput *output = writer->output;
   const FoCountedLoop *loop = writer->loop;
+  int least = is_nested ? FO_MIN_ITERATIONS : MIN_ITERATIONS_ALONE;
   fo_line_add(writer, "if (");
   write_assumptions(writer, true);
-  fo_line_add(writer, "%s >= %s &&~", writer->remaining,
-              fo_value_literal(writer->output, traps_off ? FO_MIN_ITERATIONS : MIN_ITERATIONS_ALONE,
-                               FO_TYPE_INT));
+  fo_line_add(writer, "%s >= %d &&~", writer->remaining,
+              needs.weight > LIGHT_WEIGHT ? least : 2 * least);
   FO_FOR_EACH (FoOverlap, overlap, loop->overlaps) {
     write_overlap(writer, overlap);
     fo_line_add(writer, " &&~");
@@ -153,8 +163,11 @@ static void write_checks(FoLoopWriter *writer, const char *traps_off) {
     fo_line_add(writer, part.factor > 0 ? "FENV_CAN_RISE(%n, %s) &&~" : "FENV_CAN_FALL(%n, %s) &&~",
                 part.node, writer->remaining);
   }
-  FO_LINE(writer, 1, traps_off ? "(%s || (%s = FENV_TRAPS_OFF()))) {" : "FENV_TRAPS_OFF()) {",
-          traps_off, traps_off);
+  const char *traps_off = fo_value_name(output, "traps_off");
+  FO_LINE(writer, 1,
+          is_nested ? "(%s ||~((%s += %s) >= %d &&~(%s = FENV_TRAPS_OFF())))) {"
+                    : "FENV_TRAPS_OFF()) {",
+          traps_off, fo_value_name(output, "waited"), writer->remaining, NEST_PATIENCE, traps_off);
 }
 
 static void write_hoisted(FoLoopWriter *writer) {
@@ -241,7 +254,7 @@ static void write_condition(FoLoopWriter *writer, Needs needs) {
               needs.truncates ? " && defined __x86_64__" : "");
 }
 
-static void write_vector_loop(FoLoopWriter *writer, const char *traps_off) {
+static void write_vector_loop(FoLoopWriter *writer, bool is_nested) {
   const FoCountedLoop *loop = writer->loop;
   FoNode *counter = fo_induction_name(loop->counter);
   bool rises = loop->counter->step > 0;
@@ -255,7 +268,7 @@ static void write_vector_loop(FoLoopWriter *writer, const char *traps_off) {
   write_declarations(writer, needs);
   if (loop->steps_first)
     FO_LINE(writer, 1, rises ? "%o++;" : "%o--;", counter);
-  write_checks(writer, traps_off);
+  write_checks(writer, needs, is_nested);
   write_hoisted(writer);
   write_iterations(writer);
   FO_LINE(writer, 1, "}");
@@ -341,7 +354,7 @@ static void vectorise(FoOutput *output, const FoLoopPlan *plan) {
     fo_line_end(&writer, 0, NULL);
     fo_text_copy(writer.text, fo_source_span(source, first + 2, semicolon), FO_ALL_LAYERS, 0);
   }
-  write_vector_loop(&writer, is_nested ? fo_value_name(output, "traps_off") : NULL);
+  write_vector_loop(&writer, is_nested);
   fo_line_end(&writer, 0, NULL);
   if (loop->parts.init) {
     fo_text_copy(writer.text, fo_source_span(source, first, first + 1), FO_LAYER_NAME, 0);
@@ -357,8 +370,12 @@ static void vectorise(FoOutput *output, const FoLoopPlan *plan) {
 
 static void open_nest(FoOutput *output, FoNode *nest) {
   FoLoopWriter writer = open_block(output, nest, 1);
+  fo_text_add(writer.text, "\n#if FENV_VECTOR_SIZE");
+  FO_LINE(&writer, 0, "FENV_COUNT %s __attribute__((__unused__)) = 0;",
+          fo_value_name(output, "waited"));
   FO_LINE(&writer, 0, "int %s __attribute__((__unused__)) = 0;",
           fo_value_name(output, "traps_off"));
+  fo_text_add(writer.text, "\n#endif");
   fo_line_end(&writer, 0, NULL);
   fo_text_inner(writer.text);
   close_block(&writer, nest);

@@ -38,7 +38,7 @@ typedef struct {
  *
  *   %s  a string           %n  a node's text, as a macro's argument    %v  an FoValue
  *   %p  an FoSpan's text   %o  a node's text, as an operand            %t  a type's vector
- *   ~   a space, or a line end if what follows would not fit */
+ *   %d  an int             ~   a space, or a line end if what follows would not fit */
 void fo_line_add(FoLoopWriter *writer, const char *pattern, ...);
 
 /* Writes the statement on a new line, which takes the number of `origin` if there is one. */

@@ -153,7 +153,10 @@ FENV_NOINLINE void evaluate(double *out, const double *x, int count, int directi
   for (int i = 0; i < count; i++)
     out[i] = 1;
   {
+#if FENV_VECTOR_SIZE
+    FENV_COUNT waited __attribute__((__unused__)) = 0;
     int traps_off __attribute__((__unused__)) = 0;
+#endif
 #line 20
     for (int term = TERMS; term > 0; term--) {
       double weight = FENV_FENCE(FENV_FENCE(1.0) / FENV_FENCE(term));
@@ -166,7 +169,7 @@ FENV_NOINLINE void evaluate(double *out, const double *x, int count, int directi
           typedef FENV_VEC(double, lanes) doubles;
           FENV_COUNT remaining = FENV_DISTANCE(i, count);
           if (remaining >= 8 && FENV_FORWARDS(x[i], out[i], lanes, remaining) &&
-              (traps_off || (traps_off = FENV_TRAPS_OFF()))) {
+              (traps_off || ((waited += remaining) >= 128 && (traps_off = FENV_TRAPS_OFF())))) {
             const double fixed_weight = FENV_FENCE(weight);
             const double fixed_value = FENV_FENCE(1.0);
 #pragma GCC diagnostic push

@@ -17,8 +17,8 @@ TWINS(indexed, int, for (i = 0; i < n; i++) {
   int skip = n / 8, at = skip + i;
   out[at - 1] = a[at] / 3 + at;
 })
-TWINS(rows, int, double(*m)[16] = (double(*)[16])out; for (int r = 1; r < 3; r++) for (
-    i = 0; i < n / 3; i++) m[r][i] += m[r - 1][i] / a[r];)
+TWINS(rows, int, double(*m)[16] = (double(*)[16])out; for (int r = 1; r < 30; r++) for (
+    i = 0; i < n / 5; i++) m[r % 4 + 1][i] += m[r % 4][i] / a[r];)
 // The divisor is overwritten while the loop runs.
 TWINS(own_scalar, int, for (i = 0; i < n; i++) out[i] = a[i] / out[5];)
 // An empty loop must not divide by zero.

@@ -33,9 +33,9 @@ static void apply(double *x, int n, bool floors) {
 double rough::sqrt(double x) { return x / 2; }
 
 int main() {
-  double x[40];
+  double x[80];
   for (double &element : x)
     element = opaque(16.5);
-  apply(x, 40, true);
-  EXPECT(x[0] == 3 && x[39] == 3);
+  apply(x, 80, true);
+  EXPECT(x[0] == 3 && x[79] == 3);
 }

@@ -15,10 +15,10 @@ static void norms(std::vector<double> &out, std::span<const double> a) {
 // SAYS: loop vectorised
 
 int main() {
-  std::vector<double> out(41, opaque(1)), a(40, opaque(-4));
+  std::vector<double> out(81, opaque(1)), a(80, opaque(-4));
   norms(out, a);
-  EXPECT(out[1] == 2 && out[40] == 2);
+  EXPECT(out[1] == 2 && out[80] == 2);
   out[0] = 4;
-  norms(out, std::span(out).first(40));
+  norms(out, std::span(out).first(80));
   EXPECT(out[1] == 8 && out[2] > 11);
 }

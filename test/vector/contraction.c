@@ -22,8 +22,8 @@ void halved(double *out, const double *a, int n) {
 
 #include "test.h"
 int main(void) {
-  double out[40] = {0}, a[40] = {3};
-  invariant_product(out, 2, 3, 40);
-  halved(out, a, 40);
-  EXPECT(out[0] == 7.5 && out[39] == 6);
+  double out[80] = {0}, a[80] = {3};
+  invariant_product(out, 2, 3, 80);
+  halved(out, a, 80);
+  EXPECT(out[0] == 7.5 && out[79] == 6);
 }

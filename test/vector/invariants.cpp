@@ -6,15 +6,15 @@
 template <int R, int C> struct Grid {
   static const int size = R * C;
 };
-#define SIZE Grid<8, 5>::size
+#define SIZE Grid<8, 10>::size
 typedef double real, Pair __attribute__((vector_size(16)));
 struct __attribute__((packed)) Packed {
   char tag;
-  double gain, values[40];
+  double gain, values[80];
 };
 
 static void casts(double *x, int k, int n, long big) {
-  for (int i = 0; i < Grid<8, 5>::size; i++)
+  for (int i = 0; i < Grid<8, 10>::size; i++)
     x[i] *= static_cast<double>(k) / static_cast<double>(n);
   for (int i = 0; i < SIZE; i++)
     x[i] *= real(k) / (real)n + k / n;
@@ -39,14 +39,14 @@ static void places(double *x, Pair pair, Packed &packed, double &first, int n) {
 }
 
 int main() {
-  double x[40];
+  double x[80];
   for (double &element : x)
     element = opaque(16);
   casts(x, 3, 4, 16777217);
-  EXPECT(x[0] == 16777219 && x[39] == 16777219);
+  EXPECT(x[0] == 16777219 && x[79] == 16777219);
   for (double &element : x)
     element = opaque(1);
   Packed packed = {0, 3, {}};
-  places(x, Pair{1, 2}, packed, x[1], 40);
-  EXPECT(x[0] == 6 && x[1] == 6 && x[2] == 9 && x[39] == 9 && packed.values[39] == 18);
+  places(x, Pair{1, 2}, packed, x[1], 80);
+  EXPECT(x[0] == 6 && x[1] == 6 && x[2] == 9 && x[79] == 9 && packed.values[79] == 18);
 }

@@ -7,8 +7,15 @@ DEFINE(fifths, 5)
 // RUN: %check %s
 // SAYS-COUNT-2: loop vectorised
 
+#define NEXT(p) *p++
+static void halves(double *x, int n) {
+  while (n--)
+    NEXT(x) *= 0.5;
+}
+// SAYS: loop not vectorised: it does not read consecutive elements
+
 int main(void) {
-  double x[40] = {15, [39] = 30};
-  thirds(x, 40), fifths(x, 40);
-  EXPECT(x[0] == 1 && x[39] == 2);
+  double x[80] = {15, [79] = 30};
+  thirds(x, 80), fifths(x, 80), halves(x, 80);
+  EXPECT(x[0] == 0.5 && x[79] == 1);
 }

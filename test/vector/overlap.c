@@ -13,9 +13,18 @@ static int comb(double *out, int lag, int n) {
   return entered;
 }
 
+static int rows(double *out, int count, int n) {
+  int entered = 0;
+  for (int row = 0; row < count; row++)
+    for (int i = 0; i < n; i++)
+      out[i] /= 3;
+  return entered;
+}
+
 int main(void) {
   static double out[400];
   EXPECT(!comb(out, 1, 200) && !comb(out, 7, 200) && !comb(out, 21, 200));
   EXPECT(comb(out, 0, 200) && comb(out, 8, 200) && comb(out, 101, 200) && comb(out + 1, -1, 200));
-  EXPECT(!comb(out, 0, 31));
+  EXPECT(!comb(out, 0, 63) && comb(out, 0, 64));
+  EXPECT(!rows(out, 4, 8) && !rows(out, 100, 7) && rows(out, 100, 8) && rows(out, 1, 200));
 }

@@ -1,10 +1,10 @@
-/* Compares a loop with a twin that cannot be vectorised, in every mode, on every short length and with
+/* Compares a loop with a twin that cannot be vectorised, in every mode, on lengths around its limits and with
  * its arrays overlapping in several ways. */
 #include "test.h"
 #include <math.h>
 #include <string.h>
 
-enum { LONGEST = 45, ROW = 64, SIZE = 4 * ROW };
+enum { LONGEST = 77, ROW = 96, SIZE = 4 * ROW };
 
 typedef struct {
   double d[SIZE];
@@ -62,7 +62,7 @@ static int agree(Loop *loop, Loop *twin) {
   static const int shifts[] = {2 * ROW, 0, 1, -1, 3, 4, -5};
   static Data left, right;
   int n, k;
-  for (n = 0; n <= LONGEST; n++)
+  for (n = 0; n <= LONGEST; n += n == 9 ? 22 : n == 41 ? 22 : 1)
     for (k = 0; k < 7 * 8; k++) {
       fill(&left, n, k & 4);
       memcpy(&right, &left, sizeof right);
