@@ -90,15 +90,14 @@ static void choose_in_loop(const FoFacts *facts, FoRegionPlan *plan, FoNode *loo
                            bool fences_suffice) {
   if (fences_suffice) {
     decide(plan, FO_FENCE_IN_LINE, "fenced-in-line",
-           "a call in each turn of the loop would cost more than it frees");
+           "a call in each iteration would cost more than it frees");
   } else if (fo_interpreter_finds_access(facts->interpreter, plan->region->node) &&
              is_conditional(plan->region->node, loop)) {
-    decide(plan, FO_OUTLINE, "outlined", "the loop calls it only on some turns");
+    decide(plan, FO_OUTLINE, "outlined", "the loop calls it only in some iterations");
   } else if (work->has_own_loop && can_move_whole(facts, loop)) {
-    move_with_loop(plan, loop, "with the loop around it, to save a call in each turn");
+    move_with_loop(plan, loop, "with the loop around it, to save a call in each iteration");
   } else {
-    decide(plan, FO_LEAVE, "no-gain",
-           "a call in each turn of the loop would cost more than it frees");
+    decide(plan, FO_LEAVE, "no-gain", "a call in each iteration would cost more than it frees");
   }
 }
 

@@ -10,6 +10,7 @@ typedef struct {
   FoOutput *output;
   FoBoundary *boundary;
   const char *indent;     /* Of those statements; NULL if they share a line. */
+  unsigned dedent;        /* What the region's lines lose of their indentation. */
   FoText *before, *after; /* Those statements. */
   GPtrArray *macros;      /* Pairs: a name for the function, and what stands for it. */
   GPtrArray *codes;       /* For the region's end and then each exit; NULL if there is no choice. */

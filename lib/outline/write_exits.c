@@ -50,49 +50,76 @@ const char *fo_exits_name(FoSite *site, const char *prefix, const char *indent) 
   return fo_layout_list(site->output, indent, "enum { ", site->codes, " };");
 }
 
-/* `if (c) return x;` becomes `if (c) { value = x; return 1; }`. In a macro's argument, or where a
- * macro supplies the semicolon, `do { ... } while (0)` stands for the braces. */
+/* The text around the statements that stand for one. */
+typedef struct {
+  const char *before, *between, *after;
+} Block;
+
+static const char *indent_at(const FoSite *site, unsigned offset) {
+  const char *indent = fo_layout_indent(site->output, offset);
+  return indent + MIN(site->dedent, strlen(indent));
+}
+
+/* A jump on a line of its own becomes several lines, with braces where a person would put them. In
+ * a macro's argument, or where a macro supplies the semicolon, `do { ... } while (0)` serves. */
+static Block open_block(const FoSite *site, FoNode *jump) {
+  FoOutput *output = site->output;
+  FoSource *source = output->source;
+  FoEditor *editor = output->editor;
+  const FoToken *keyword = &source->tokens[fo_node_first_token(jump)];
+  const FoToken *end =
+      &source->tokens[fo_source_live_token(source, fo_node_last_token(jump) + 1, 1)];
+  if (!fo_token_is(end, ";") || keyword->call || end->call)
+    return (Block){"do { ", "; ", "; } while (0)"};
+  bool has_braces = jump->parent->kind == FO_COMPOUND_STMT;
+  FoSpan span = {keyword->span.begin, end->span.end};
+  const FoToken *head = keyword - 1;
+  if (fo_source_whole_lines(source, span).end == span.end ||
+      (!has_braces && (head->call || head->in_directive || !fo_token_is_one_of(head, ") else")))) {
+    if (!has_braces)
+      fo_edit_span(editor, end->span, FO_LAYER_JUMP, fo_text_of(editor, "; }"));
+    return (Block){has_braces ? "" : "{ ", "; ", ""};
+  }
+  if (!has_braces) {
+    const char *outer = indent_at(site, fo_node_span(jump->parent).begin);
+    fo_edit_span(editor, (FoSpan){head->span.end, head->span.end}, FO_LAYER_JUMP,
+                 fo_text_of(editor, " {"));
+    fo_edit_span(editor, end->span, FO_LAYER_JUMP, fo_text_of(editor, ";\n%s}", outer));
+  }
+  return (Block){"", fo_arena_printf(output->arena, ";\n%s", indent_at(site, span.begin)),
+                 ""};
+}
+
+/* `if (c) return x;` becomes `if (c) { value = x; return 1; }`. */
 void fo_exits_replace(const FoSite *site, FoNode *jump, const char *open, const char *close,
                       const char *statements) {
   FoOutput *output = site->output;
   FoEditor *editor = output->editor;
-  FoArena *arena = output->arena;
   FoNode *value = jump->size > 1 && jump->kind != FO_GOTO_STMT ? jump + 1 : NULL;
   if (!fo_editor_reach(editor, jump) || (value && !fo_editor_reach(editor, value)))
     return;
   const FoToken *keyword = &output->source->tokens[fo_node_first_token(jump)];
-  const FoToken *end =
-      &output->source
-           ->tokens[fo_source_live_token(output->source, fo_node_last_token(jump) + 1, 1)];
   if (keyword->call && keyword->argument < 0) {
     fo_editor_expand(editor, keyword->call);
     return;
   }
-  bool owns_semicolon = fo_token_is(end, ";") && !keyword->call && !end->call;
-  bool is_one = !value && !strchr(statements, ';');
-  const char *before = "";
-  const char *after = "";
-  if (!is_one && !owns_semicolon) {
-    before = "do { ";
-    after = "; } while (0)";
-  } else if (!is_one && jump->parent->kind != FO_COMPOUND_STMT) {
-    before = "{ ";
-    fo_edit_span(editor, end->span, FO_LAYER_JUMP, fo_text_of(editor, "; }"));
-  }
+  Block block = value || strchr(statements, ';') ? open_block(site, jump) : (Block){"", "", ""};
+  GString *rest = g_string_append(fo_arena_string(output->arena), statements);
+  g_string_replace(rest, "; ", block.between, 0);
+  g_string_append(rest, block.after);
   if (!value) {
-    fo_edit_node(editor, jump, FO_LAYER_JUMP,
-                 fo_text_of(editor, "%s%s%s", before, statements, after));
+    fo_edit_node(editor, jump, FO_LAYER_JUMP, fo_text_of(editor, "%s%s", block.before, rest->str));
     return;
   }
   bool has_blank = output->source->text[keyword->span.end] == ' ';
   bool is_sequence = *open && fo_node_is_binary(fo_call_strip(value), FO_OP_COMMA);
   fo_edit_any_use(editor, (FoSpan){keyword->span.begin, keyword->span.end + has_blank},
                   FO_LAYER_NAME,
-                  fo_text_of(editor, "%s%s%s", before, open, is_sequence ? "(" : ""));
+                  fo_text_of(editor, "%s%s%s", block.before, open, is_sequence ? "(" : ""));
   fo_edit_node(editor, jump, FO_LAYER_JUMP,
                fo_text_wrap(editor, "",
-                            fo_arena_printf(arena, "%s%s; %s%s", is_sequence ? ")" : "", close,
-                                            statements, after)));
+                            fo_arena_printf(output->arena, "%s%s%s%s", is_sequence ? ")" : "",
+                                            close, block.between, rest->str)));
 }
 
 static void add_jump(const FoSite *site, const FoExit *exit, const char *indent) {

@@ -69,7 +69,7 @@ static unsigned first_statement(FoNode *region) {
       .begin;
 }
 
-static void add_body(const FoInterface *interface, FoText *text, FoSpan span) {
+static void add_body(FoInterface *interface, FoText *text, FoSpan span) {
   FoOutput *output = interface->site.output;
   const char *step = fo_layout_step(output);
   bool has_block = needs_block(interface);
@@ -79,6 +79,7 @@ static void add_body(const FoInterface *interface, FoText *text, FoSpan span) {
   unsigned dedent = old_indent > strlen(indent) && !has_token_with_line_end(output, span)
                         ? old_indent - strlen(indent)
                         : 0;
+  interface->site.dedent = dedent;
   const char *source = output->source->text;
   while (span.begin < span.end &&
          (source[span.begin] == ' ' || source[span.begin] == '\t' || source[span.begin] == '\r'))

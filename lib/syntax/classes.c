@@ -31,6 +31,16 @@ static CXCursor pattern_of(CXCursor declaration) {
   return has_members || clang_Cursor_isNull(pattern) ? definition : pattern_of(pattern);
 }
 
+/* Whether building an object may keep its address, which a move would leave behind. */
+static bool may_keep_this(const Parts *parts, CXCursor member) {
+  if (clang_Location_isInSystemHeader(clang_getCursorLocation(member)))
+    return false;
+  return member.kind == CXCursor_FieldDecl
+             ? strstr(fo_cursor_print(parts->unit->arena, member, true), "this") != NULL
+             : member.kind == CXCursor_Constructor ||
+                   clang_getTemplateCursorKind(member) == CXCursor_Constructor;
+}
+
 static enum CXChildVisitResult visit_member(CXCursor member, CXCursor parent, void *data) {
   (void)parent;
   Parts *parts = data;
@@ -39,7 +49,8 @@ static enum CXChildVisitResult visit_member(CXCursor member, CXCursor parent, vo
                     clang_CXXConstructor_isMoveConstructor(member);
   bool is_written = is_special && !clang_CXXMethod_isDefaulted(member);
   /* A class that declares a copy or a destructor is copied where it would be moved. */
-  parts->has_copy_code |= is_written || (is_special && parts->allows_owners) ||
+  parts->has_copy_code |= is_written ||
+                          (parts->allows_owners && (is_special || may_keep_this(parts, member))) ||
                           clang_CXXMethod_isVirtual(member) || clang_isVirtualBase(member);
   if (is_written && member.kind == CXCursor_Destructor && parts->destructors)
     g_ptr_array_add(parts->destructors, fo_decl_of(parts->unit, member));

@@ -32,9 +32,8 @@ static void add_dead_words(FoUnit *unit, FoExpansions *expansions, const Definit
   g_autoptr(GHashTable) parameters = g_hash_table_new(g_str_hash, g_str_equal);
   const FoToken *token = definition->name + 1;
   if (fo_token_is(token, "(") && token->span.begin == definition->name->span.end)
-    do
+    for (; token < definition->end && !fo_token_is(token - 1, ")"); token++)
       g_hash_table_add(parameters, token->is_word ? word_of(unit, token) : "");
-    while (token < definition->end && !fo_token_is(token++, ")"));
   for (; token < definition->end; token++)
     if (!g_hash_table_contains(parameters, word_of(unit, token)))
       add_word(unit, expansions, word_of(unit, token));

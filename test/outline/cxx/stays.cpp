@@ -24,6 +24,24 @@ static Text in_a_loop(double x) {
   return std::string();
 }
 
+struct Linked {
+  std::string text;
+  const Linked *self = this;
+};
+
+static Linked linked(double x) {
+  for (int i = 0; i < 3; i++) {
+    x = x * 2;
+    {
+      // SAYS: :[[@LINE+1]]:1: warning: {{.*}} [return-value]
+#pragma STDC FENV_ACCESS ON
+      if (x / 2 > 1)
+        return {std::to_string(x / 2)};
+    }
+  }
+  return {};
+}
+
 struct Flags {
   unsigned low : 1, high : 1;
 };
@@ -79,6 +97,8 @@ static double strict_default() {
 }
 
 int main() {
+  const Linked made = linked(1);
+  EXPECT(made.self == &made);
   EXPECT(in_a_loop(1).text == "over one" && bit_field({{1, 0}}) == 1);
   EXPECT(!strncmp(dependent(Log()), "dependent", 9));
   EXPECT(!strcmp(recorded(), "recorded") && strict_default() == 1);
