@@ -12,8 +12,9 @@ static const char INHERITED_ATTRIBUTES[] =
 FoSite fo_site_new(FoOutput *output, FoBoundary *boundary, const char *indent) {
   return (FoSite){output,
                   boundary,
-                  indent, 0,
- fo_text_new(output->editor),
+                  indent,
+                  0,
+                  fo_text_new(output->editor),
                   fo_text_new(output->editor),
                   .macros = fo_arena_list(output->arena)};
 }

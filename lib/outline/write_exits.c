@@ -86,8 +86,7 @@ static Block open_block(const FoSite *site, FoNode *jump) {
                  fo_text_of(editor, " {"));
     fo_edit_span(editor, end->span, FO_LAYER_JUMP, fo_text_of(editor, ";\n%s}", outer));
   }
-  return (Block){"", fo_arena_printf(output->arena, ";\n%s", indent_at(site, span.begin)),
-                 ""};
+  return (Block){"", fo_arena_printf(output->arena, ";\n%s", indent_at(site, span.begin)), ""};
 }
 
 /* `if (c) return x;` becomes `if (c) { value = x; return 1; }`. */

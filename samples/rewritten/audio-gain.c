@@ -91,8 +91,11 @@ static __attribute__((noinline)) struct mix_fenv_1_result mix_fenv_1(float peak,
 #line 20
   feclearexcept(FE_OVERFLOW | FE_DIVBYZERO);
   gain = FENV_FENCE(FENV_FENCE(target) / FENV_FENCE(peak));
-  if (fetestexcept(FE_OVERFLOW | FE_DIVBYZERO))
-    { fenv_result.fenv_value = false; fenv_result.fenv_exit = 1; goto fenv_done; }
+  if (fetestexcept(FE_OVERFLOW | FE_DIVBYZERO)) {
+    fenv_result.fenv_value = false;
+    fenv_result.fenv_exit = 1;
+    goto fenv_done;
+  }
 fenv_done:
   fenv_result.gain = gain;
   return fenv_result;

@@ -100,7 +100,10 @@ static __attribute__((noinline)) struct classify_fenv_1_result classify_fenv_1(T
   fesetround(mode);
   if (FENV_FENCE(lowest) <= ys[i] && FENV_FENCE(FENV_FENCE(ys[i]) <= highest)) {
     tally->undecided++;
-    fenv_result.fenv_exit = 1; goto fenv_done;
+    fenv_result.fenv_exit = 1;
+    goto fenv_done
+#line 40
+;
   }
   if (FENV_FENCE(FENV_FENCE(ys[i]) > highest))
     above++;

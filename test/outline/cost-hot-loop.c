@@ -1,8 +1,8 @@
-// A small region in a tight loop is never called on each turn, unless a branch guards it.
+// A small region in a tight loop is never called in each iteration, unless a branch guards it.
 // RUN: %check --no-force %s
 #include "test.h"
 
-static void every_turn(double *values, int n) {
+static void every_time(volatile double *values, int n) {
   FREED();
   for (int i = n - 1; i >= 0; i--) {
     double sum = values[i] + 1;
@@ -12,9 +12,9 @@ static void every_turn(double *values, int n) {
     }
   }
 }
-// IR-NOT: @every_turn_fenv
+// IR-NOT: @every_time_fenv
 
-static void some_turns(double *values, int n) {
+static void sometimes(double *values, int n) {
   FREED();
   for (int i = 0; i < n; i++) {
     values[i] *= 2;
@@ -26,12 +26,12 @@ static void some_turns(double *values, int n) {
     }
   }
 }
-// IR: call {{.*}}@some_turns_fenv_1(
+// IR: call {{.*}}@sometimes_fenv_1(
 
 int main(void) {
   double values[] = {1, 4};
-  every_turn(values, 2);
-  some_turns(values, 2);
+  every_time(values, 2);
+  sometimes(values, 2);
   printf("%a %a\n", values[0], values[1]);
 }
 // OUT: 0x1.5555555555555p+0 0x1.e79e79e79e79fp-2
