@@ -11,7 +11,7 @@ typedef struct {
 } Wire;
 
 static void carry(Wire *wire, void *value, size_t size) {
-  if (wire->out) {
+  if (!wire->next) {
     g_string_append_len(wire->out, value, (gssize)size);
   } else {
     memcpy(value, wire->next, size);
@@ -23,7 +23,7 @@ static void carry(Wire *wire, void *value, size_t size) {
 
 /* Returns where the block, with a NUL after it, now lies. */
 static const char *carry_block(Wire *wire, const char *block, size_t *size) {
-  CARRY(wire, *size);
+  carry(wire, size, sizeof *size);
   if (wire->out) {
     g_string_append_c(g_string_append_len(wire->out, block, (gssize)*size), '\0');
     return block;

@@ -14,7 +14,8 @@ static bool may_change_answer(const FoArgument *argument) {
   if (argument->kind == FO_ARGUMENT_LANGUAGE && strchr("DUIix", word[1]))
     return false;
   return fo_argument_bears_on_source(argument) && word[1] != 'W' && !strstr(word, "prefix-map=") &&
-         !g_str_has_prefix(word, "-fmodule-") && !g_str_has_prefix(word, "-Xclang");
+         !g_str_has_prefix(word, "-fmodule-") && !g_str_has_prefix(word, "-Xclang") &&
+         strcmp(word, "-fpreprocessed") != 0;
 }
 
 /* The probe's command line. */

@@ -174,8 +174,7 @@ static void settle_source(FoRun *run, FoSource *source, char **output) {
   if (memmem(source->text, source->size, "GCC target", 10))
     return; /* GCC 12 defines that pragma's macros only when it compiles. */
   FO_FOR_DIRECTIVES (directive, source, all)
-    if (directive->kind == FO_LINE &&
-        fo_span_has_code(source, (FoSpan){0, directive->span.begin}, NULL))
+    if (directive->kind == FO_LINE)
       return; /* The numbers of its lines may repeat. */
   const GArray *lines = NULL;
   FO_FOR_DIRECTIVES (group, source, all) {
@@ -186,6 +185,8 @@ static void settle_source(FoRun *run, FoSource *source, char **output) {
         !(*output = fo_command_ask(&compile, (const char *[]){"-E", "-dD", "-dI", NULL})))
       return;
     lines = lines ? lines : lines_with_output(source, *output);
+    if (lines->len == 0)
+      return; /* The compiler knows the file by another name, or was told to mark no lines. */
     settle_group(source, lines, group);
   }
   g_hash_table_add(run->parser->settled, g_strdup(source->path));

@@ -132,8 +132,8 @@ static bool holds_strict_pragma(FoSource *source, FoSpan span) {
 static bool is_in_region(const FoItem *item, unsigned offset) {
   FoSource *source = item->source;
   int depth = 0;
-  for (unsigned i = fo_source_token_at(source, offset);
-       i-- > 0 && source->tokens[i].span.begin >= item->span.begin;) {
+  unsigned first = fo_source_token_at(source, item->span.begin);
+  for (unsigned i = fo_source_token_at(source, offset); i-- > first;) {
     const FoToken *token = &source->tokens[i];
     if (token->dead || token->in_directive)
       continue;

@@ -201,10 +201,10 @@ static void remove_with_folder(const char *path) {
 bool copy_finish(const Line *line, Source *source, bool keep, GError **error) {
   g_autofree char *copy = g_steal_pointer(&source->copy);
   g_autofree char *kept = keep ? copy_in(path_beside_output(line, source), source) : NULL;
-  if (g_strcmp0(copy, kept) == 0)
+  const char *stale = copy ? copy : kept; /* One from an earlier build would mislead. */
+  if (!stale || g_strcmp0(copy, kept) == 0)
     return true;
   g_autoptr(GBytes) text = copy && kept ? file_read(copy, NULL) : NULL;
-  /* One from an earlier build would mislead. */
-  remove_with_folder(copy ? copy : kept);
+  remove_with_folder(stale);
   return !text || (file_make_parents(kept, error) && file_replace(kept, text, false, error));
 }
