@@ -107,6 +107,11 @@
   (FENV_VEC_BITS(V, y) & ~FENV_VEC_BITS(V, test))))
 #endif
 
+#ifndef FENV_VEC_WHERE /* x in the lanes that are set in the mask, and zero in the others. */
+#define FENV_VEC_WHERE(V, mask, x) ((V)(FENV_VEC_BITS(V, mask) & FENV_VEC_BITS(V, x)))
+#define FENV_VEC_NOT(V, mask) ((V)~FENV_VEC_BITS(V, mask))
+#endif
+
 #ifndef FENV_VEC_ANY /* Whether any lane has its sign bit set. */
 #ifdef __aarch64__
 #define FENV_VEC_SIGNS(x, T, a, b) __extension__({ typedef FENV_VEC(T, 16 / sizeof(T)) fenv_t; \

@@ -102,15 +102,18 @@ static FoValue *read_comparison(Reader *reader, FoNode *condition) {
   return read_binary(reader, node);
 }
 
-static FoValue *read_choice(Reader *reader, FoNode *node) {
-  FoValue value = {FO_VALUE_SELECT, node->type->kind, .node = node};
-  value.operands[0] = read_comparison(reader, node + 1);
-  if (value.operands[0] && value.operands[0]->type != value.type)
+static FoValue *choose(Reader *reader, FoNode *node, FoValue *test, FoValue *yes, FoValue *no) {
+  if (test && yes && no && (yes->type != test->type || no->type != test->type))
     fo_loop_decline(reader->loop, node,
                     "it chooses between values of another type than it compares");
-  for (unsigned i = 1; i < 3; i++)
-    value.operands[i] = read_value(reader, fo_node_child(node, i));
-  return make(reader, value);
+  return make(reader, (FoValue){FO_VALUE_SELECT, test ? test->type : FO_TYPE_NONE, .node = node,
+                                .operands = {test, yes, no}});
+}
+
+static FoValue *read_choice(Reader *reader, FoNode *node) {
+  FoValue *test = read_comparison(reader, node + 1);
+  FoValue *yes = read_value(reader, fo_node_child(node, 1));
+  return choose(reader, node, test, yes, read_value(reader, fo_node_last_child(node)));
 }
 
 /* The overloads of C++ convert their arguments to the type of the result. */
@@ -197,17 +200,56 @@ static FoValue *read_update(Reader *reader, FoNode *node, FoNode *place) {
                                              convert(reader, change, common)}});
 }
 
-static void read_assignment(Reader *reader, FoNode *node) {
-  FoNode *place = fo_node_strip(node + 1);
-  FoTypeKind type = place->type->kind;
-  FoStatement statement = {0};
+static void check_contraction(FoCountedLoop *loop, FoNode *node) {
+  const FoCode *code = loop->function->code;
+  if (fo_regions_state(code, node).contracts != fo_regions_state(code, loop->node).contracts)
+    fo_loop_decline(loop, node, "its parts are contracted in different ways");
+}
+
+static FoValue *read_assigned(Reader *reader, FoNode *node, FoNode **place);
+
+/* `if (c) x = a; else x = b;` is `x = c ? a : b`. Only a variable may go without the `else`, as an
+ * element would be stored where the scalar loop does not store it. */
+static FoValue *read_arms(Reader *reader, FoNode *node, FoNode **place) {
+  FoBranches arms = fo_node_branches(node);
+  if (arms.condition != node + 1)
+    return fo_loop_decline(reader->loop, node, "its branch does not start with its condition");
+  FoValue *test = read_comparison(reader, arms.condition);
+  FoValue *yes = read_assigned(reader, arms.yes, place);
+  if (!yes || (!arms.no && !fo_loop_private_variable(*place)))
+    return fo_loop_decline(reader->loop, node, "it stores an element in some iterations only");
+  return choose(reader, node, test, yes,
+                arms.no ? read_assigned(reader, arms.no, place) : read_value(reader, *place));
+}
+
+/* The value that the statement gives to `*place`, which it sets if that is NULL. */
+static FoValue *read_assigned(Reader *reader, FoNode *node, FoNode **place) {
+  while (node->kind == FO_COMPOUND_STMT && node->size > 1 && !fo_node_next(node + 1))
+    node++;
+  node = fo_node_strip(node);
+  check_contraction(reader->loop, node);
+  if (node->kind == FO_IF_STMT)
+    return read_arms(reader, node, place);
+  if (!fo_node_is_write(node) || (*place && !fo_loop_is_same(*place, fo_node_strip(node + 1))))
+    return fo_loop_decline(reader->loop, node,
+                           "the arms of its branch are not one assignment each, to the same place");
+  *place = fo_node_strip(node + 1);
+  FoTypeKind type = (*place)->type->kind;
   if (!fo_loop_is_real(type))
-    statement.value = read_truncation(reader, node, type);
-  else if (fo_node_is_binary(node, FO_OP_ASSIGN))
-    statement.value = convert(reader, read_value(reader, fo_node_last_child(node)), type);
-  else
-    statement.value = convert(reader, read_update(reader, node, place), type);
-  if (fo_loop_is_real(type) && fo_loop_private_variable(place))
+    return read_truncation(reader, node, type);
+  return convert(reader,
+                 fo_node_is_binary(node, FO_OP_ASSIGN)
+                     ? read_value(reader, fo_node_last_child(node))
+                     : read_update(reader, node, *place),
+                 type);
+}
+
+static void read_assignment(Reader *reader, FoNode *node) {
+  FoNode *place = NULL;
+  FoStatement statement = {.value = read_assigned(reader, node, &place)};
+  if (!statement.value || !place)
+    return;
+  if (fo_loop_is_real(place->type->kind) && fo_loop_private_variable(place))
     statement.temporary = temporary_for(reader, place->target, place);
   else if (!(statement.access = fo_loop_read_access(reader->loop, place, true)))
     fo_loop_decline(reader->loop, place, "it does not store to consecutive elements");
@@ -265,13 +307,14 @@ static bool holds_region(const FoCountedLoop *loop, FoNode *statement) {
 }
 
 /* A region is taken to stand on a path that is rare, so that one is left to the scalar loop. */
-static void read_branch(Reader *reader, FoNode *node) {
-  FoCountedLoop *loop = reader->loop;
-  FoNode *branch = fo_node_last_child(node);
-  if (!fo_loop_is_branch(loop, branch) || !holds_region(loop, branch))
-    fo_loop_decline(loop, node, "it has a branch, and an idle lane could raise a flag");
+static bool is_rare_branch(const FoCountedLoop *loop, FoNode *node) {
+  return node->kind == FO_IF_STMT && fo_loop_is_branch(loop, fo_node_last_child(node)) &&
+         holds_region(loop, fo_node_last_child(node));
+}
+
+static void read_rare_branch(Reader *reader, FoNode *node) {
   add_statement(reader, (FoStatement){.value = read_comparison(reader, node + 1)});
-  loop->has_branch = true;
+  reader->loop->has_branch = true;
 }
 
 static bool is_induction_update(const FoCountedLoop *loop, const FoNode *node) {
@@ -280,11 +323,9 @@ static bool is_induction_update(const FoCountedLoop *loop, const FoNode *node) {
 
 static void read_statement(Reader *reader, FoNode *node) {
   FoCountedLoop *loop = reader->loop;
-  const FoCode *code = loop->function->code;
   FoNode *expression = fo_node_strip(node);
   reader->statement = node;
-  if (fo_regions_state(code, node).contracts != fo_regions_state(code, loop->node).contracts)
-    fo_loop_decline(loop, node, "its parts are contracted in different ways");
+  check_contraction(loop, node);
   if (loop->obstacle.rule || node->kind == FO_NULL_STMT || is_induction_update(loop, expression))
     return;
   if (node->kind == FO_COMPOUND_STMT || fo_node_is_binary(expression, FO_OP_COMMA))
@@ -293,9 +334,9 @@ static void read_statement(Reader *reader, FoNode *node) {
   else if (node->kind == FO_DECL_STMT)
     FO_FOR_CHILDREN (child, node)
       read_declaration(reader, child);
-  else if (node->kind == FO_IF_STMT)
-    read_branch(reader, node);
-  else if (fo_node_is_write(expression))
+  else if (is_rare_branch(loop, node))
+    read_rare_branch(reader, node);
+  else if (node->kind == FO_IF_STMT || fo_node_is_write(expression))
     read_assignment(reader, expression);
   else
     fo_loop_decline(loop, node, "it has a statement that is not an assignment");

@@ -90,7 +90,7 @@ static const char *obstacle_in(FoCountedLoop *loop, const FoNode *node, bool in_
   case FO_AWAIT_EXPR:
     return "it can exit early";
   case FO_CONTINUE_STMT:
-    return "it has a branch, and an idle lane could raise a flag";
+    return "it skips a part of some iterations";
   case FO_LABEL_STMT:
   case FO_CASE_STMT:
   case FO_DEFAULT_STMT:

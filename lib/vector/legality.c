@@ -3,23 +3,28 @@
 #include "syntax/macro.h"
 #include "vector/loop.h"
 
-enum { MAX_OVERLAPS = 48, MAX_LANES = 16 };
+enum {
+  MAX_OVERLAPS = 48,
+  MAX_LANES = 16,
+  DIVISION_WEIGHT = 4,
+  MAX_WEIGHT_IN_ARMS = 8, /* Every lane pays for every arm, however rarely it is taken. */
+};
 
 typedef struct {
   FoCountedLoop *loop;
-  GPtrArray *made; /* FoAccess: those that every iteration has made so far. */
-  bool has_stored, has_strict_code, has_operation;
+  const FoStatement *statement;
+  bool has_stored, has_strict_code;
 } Judge;
-
-static const char IDLE_LANE[] = "it has a branch, and an idle lane could raise a flag";
 
 bool fo_loop_sets_errno(const FoCountedLoop *loop) {
   return !fo_macro_named(loop->facts->unit, "__NO_MATH_ERRNO__") || loop->facts->config->in_place;
 }
 
-static bool is_operation(const FoValue *value) {
+unsigned fo_value_weight(const FoValue *value) {
+  if (value->op == FO_OP_DIV || value->kind == FO_VALUE_SQRT)
+    return DIVISION_WEIGHT;
   return value->kind == FO_VALUE_BINARY || value->kind == FO_VALUE_CONVERT ||
-         value->kind == FO_VALUE_SQRT || value->kind == FO_VALUE_FMA;
+         value->kind == FO_VALUE_FMA;
 }
 
 static bool is_same_access(const FoAccess *left, const FoAccess *right) {
@@ -30,10 +35,26 @@ static bool is_same_access(const FoAccess *left, const FoAccess *right) {
          fo_affine_is_parallel(&left->address, &right->address);
 }
 
-static bool has_made(const Judge *judge, const FoAccess *access) {
-  FO_FOR_EACH (FoAccess, earlier, judge->made)
-    if (is_same_access(earlier, access))
+static bool always_loads(const FoValue *value, const FoAccess *access) {
+  FoValue *const *operands = value->operands;
+  if (value->kind == FO_VALUE_SELECT)
+    return always_loads(operands[0], access) ||
+           (always_loads(operands[1], access) && always_loads(operands[2], access));
+  FO_FOR_OPERANDS (operand, value)
+    if (always_loads(*operand, access))
       return true;
+  return value->access && is_same_access(value->access, access);
+}
+
+/* Whether every iteration has used the element by the end of the statement at hand. */
+static bool is_always_used(const Judge *judge, const FoAccess *access) {
+  FO_FOR_EACH (FoStatement, statement, judge->loop->statements) {
+    if ((statement->access && is_same_access(statement->access, access)) ||
+        always_loads(statement->value, access))
+      return true;
+    if (statement == judge->statement)
+      break;
+  }
   return false;
 }
 
@@ -45,16 +66,29 @@ static bool may_fault(const FoCountedLoop *loop, FoNode *invariant) {
   return false;
 }
 
-/* All lanes take both arms of a choice, so an arm may make no operation and read nothing new. */
+/* All lanes take both arms of a choice. Lowering gives the idle ones operands that raise nothing,
+ * but it has no mask for another width, nor a way to keep them from memory. */
+static void check_in_arm(Judge *judge, const FoValue *value, FoNode *choice) {
+  FoCountedLoop *loop = judge->loop;
+  if ((value->access && !is_always_used(judge, value->access)) ||
+      (value->kind == FO_VALUE_INVARIANT && may_fault(loop, value->node)))
+    fo_loop_decline(loop, choice, "an arm of its branch reads what other iterations do not");
+  if (value->kind == FO_VALUE_CONVERT &&
+      (value->type != FO_TYPE_DOUBLE || value->operands[0]->type != FO_TYPE_INT))
+    fo_loop_decline(loop, choice, "an arm of its branch has a conversion that could raise a flag");
+  loop->weight_in_arms += fo_value_weight(value);
+  if (loop->weight_in_arms > MAX_WEIGHT_IN_ARMS)
+    fo_loop_decline(loop, choice, "the arms of its branches cost too much to take them all");
+}
+
 static void check_value(Judge *judge, const FoValue *value, FoNode *choice) {
   FoCountedLoop *loop = judge->loop;
   FO_FOR_OPERANDS (operand, value)
     check_value(judge, *operand,
                 value->kind == FO_VALUE_SELECT && operand != value->operands ? value->node
                                                                              : choice);
-  if (choice && (is_operation(value) || (value->access && !has_made(judge, value->access)) ||
-                 (value->kind == FO_VALUE_INVARIANT && may_fault(loop, value->node))))
-    fo_loop_decline(loop, choice, IDLE_LANE);
+  if (choice && !loop->obstacle.rule)
+    check_in_arm(judge, value, choice);
   if (value->temporary && !value->temporary->is_set)
     fo_loop_decline(loop, value->node,
                     fo_arena_printf(loop->arena,
@@ -64,24 +98,21 @@ static void check_value(Judge *judge, const FoValue *value, FoNode *choice) {
   if (value->kind == FO_VALUE_SQRT && judge->has_stored && fo_loop_sets_errno(loop))
     fo_loop_decline(loop, value->node,
                     "a square root after a store may set errno; use -fno-math-errno");
-  if (value->access)
-    g_ptr_array_add(judge->made, value->access);
-  judge->has_operation |= is_operation(value);
+  loop->weight += fo_value_weight(value);
 }
 
 static void check_statement(Judge *judge, const FoStatement *statement) {
   FoCountedLoop *loop = judge->loop;
+  judge->statement = statement;
   check_value(judge, statement->value, NULL);
   judge->has_strict_code |=
       fo_state_is_strict(fo_regions_state(loop->function->code, statement->node));
   if (statement->temporary) {
     statement->temporary->is_set = true;
   } else if (statement->access) {
-    g_ptr_array_add(judge->made, statement->access);
     judge->has_stored = true;
   } else if (judge->has_stored || judge->has_strict_code) {
-    /* The scalar loop could not do the iteration over. */
-    fo_loop_decline(loop, statement->node, IDLE_LANE);
+    fo_loop_decline(loop, statement->node, "its branch comes after work that cannot be done over");
   }
 }
 
@@ -158,11 +189,10 @@ static void check_dependences(FoCountedLoop *loop) {
 }
 
 void fo_loop_check_legality(FoCountedLoop *loop) {
-  g_autoptr(GPtrArray) made = g_ptr_array_new();
-  Judge judge = {loop, .made = made};
+  Judge judge = {.loop = loop};
   FO_FOR_EACH (FoStatement, statement, loop->statements)
     check_statement(&judge, statement);
-  if (!judge.has_operation)
+  if (loop->weight == 0)
     fo_loop_decline(loop, loop->node, "it makes no floating-point operation");
   if (!judge.has_stored)
     fo_loop_decline(loop, loop->node, "it stores no elements");

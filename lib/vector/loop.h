@@ -70,6 +70,8 @@ typedef enum {
   /* Only in the vector form. */
   FO_VALUE_RAMP, /* For each lane, how many iterations it is after the first. */
   FO_VALUE_SPLAT,
+  FO_VALUE_NOT,   /* The complement of a mask. */
+  FO_VALUE_WHERE, /* The second operand where the first, a mask, is set; else zero. */
 } FoValueKind;
 
 /* An expression with every conversion spelled out. */
@@ -139,8 +141,9 @@ typedef struct {
   bool has_branch;        /* It has a statement that only the scalar loop runs. */
 
   /* legality.c */
-  long long direction; /* The stride of every access: 1 or -1. */
-  GPtrArray *overlaps; /* FoOverlap */
+  long long direction;             /* The stride of every access: 1 or -1. */
+  GPtrArray *overlaps;             /* FoOverlap */
+  unsigned weight, weight_in_arms; /* Of all its operations, and of those in the arms of choices. */
 
   GArray *assumptions; /* FoAssumption */
 } FoCountedLoop;
@@ -210,6 +213,7 @@ void fo_loop_find_assumptions(FoCountedLoop *loop);
 
 void fo_loop_read_body(FoCountedLoop *loop);
 void fo_loop_check_legality(FoCountedLoop *loop);
+unsigned fo_value_weight(const FoValue *value); /* About the cycles that its own operation takes. */
 bool fo_loop_sets_errno(const FoCountedLoop *loop); /* Whether `sqrt` may. */
 FoVectorForm fo_loop_lower(const FoCountedLoop *loop);
 

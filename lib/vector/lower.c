@@ -6,6 +6,7 @@ typedef struct {
   const FoCountedLoop *loop;
   FoVectorForm form;
   FoNode *statement; /* The one at hand. */
+  FoValue *mask;     /* In an arm of a choice, the lanes that take it; else NULL. */
 } Lowering;
 
 static FoValue *lower(Lowering *lowering, const FoValue *scalar);
@@ -108,6 +109,55 @@ static FoValue *lower_term(Lowering *lowering, const FoValue *scalar) {
   return value;
 }
 
+static bool has_arithmetic(const FoValue *value) {
+  FO_FOR_OPERANDS (operand, value)
+    if (has_arithmetic(*operand))
+      return true;
+  return value->kind != FO_VALUE_CONVERT && fo_value_weight(value) > 0;
+}
+
+/* Zero in the idle lanes. */
+static FoValue *where_active(Lowering *lowering, FoValue *value) {
+  if (!lowering->mask)
+    return value;
+  return make(lowering, (FoValue){FO_VALUE_WHERE, value->type,
+                                  .operands = {lowering->mask, spread(lowering, value)}});
+}
+
+/* An operand in an arm of a choice, or NULL if it needs no mask. Idle lanes divide by one and
+ * otherwise compute on zeros, which raises nothing and gives zero again. */
+static FoValue *lower_masked(Lowering *lowering, const FoValue *user, unsigned index) {
+  const FoValue *scalar = user->operands[index];
+  const FoValue *unsigned_part = scalar;
+  while (unsigned_part->kind == FO_VALUE_NEGATE)
+    unsigned_part = unsigned_part->operands[0];
+  if (index == 1 && (user->op & (FO_OP_MUL | FO_OP_DIV)) && scalar->kind == FO_VALUE_NUMBER &&
+      scalar->number != 0)
+    return NULL;
+  if (index == 0 || user->op != FO_OP_DIV)
+    return unsigned_part->kind == FO_VALUE_BINARY ? NULL
+                                                  : where_active(lowering, lower(lowering, scalar));
+  FoValue *one = make(lowering, (FoValue){FO_VALUE_NUMBER, user->type, true, .number = 1});
+  FoValue *divisor = spread(lowering, lower(lowering, scalar));
+  return make(lowering, (FoValue){FO_VALUE_SELECT, user->type,
+                                  .operands = {lowering->mask, divisor, spread(lowering, one)}});
+}
+
+static void lower_choice(Lowering *lowering, FoValue *value) {
+  FoValue **operands = value->operands;
+  FoValue *outer = lowering->mask;
+  operands[0] = keep(lowering, lower(lowering, operands[0]), "test");
+  FoValue *opposite =
+      make(lowering, (FoValue){FO_VALUE_NOT, value->type, .operands = {operands[0]}});
+  for (unsigned i = 1; i < 3; i++) {
+    if (has_arithmetic(operands[i]))
+      lowering->mask =
+          keep(lowering, where_active(lowering, i == 1 ? operands[0] : opposite), "active");
+    operands[i] = spread(lowering, lower(lowering, operands[i]));
+    lowering->mask = outer;
+  }
+}
+
 static void lower_binary(Lowering *lowering, FoValue *value) {
   FoValue **operands = value->operands;
   if (value->op == FO_OP_DIV && operands[1]->kind == FO_VALUE_NUMBER &&
@@ -116,22 +166,25 @@ static void lower_binary(Lowering *lowering, FoValue *value) {
     operands[1] = make(lowering, *operands[1]);
     operands[1]->number = 1 / operands[1]->number;
   }
-  for (unsigned i = 0; i < 2; i++)
-    if (value->op & (FO_OP_ADD | FO_OP_SUB))
+  for (unsigned i = 0; i < 2; i++) {
+    FoValue *masked = lowering->mask ? lower_masked(lowering, value, i) : NULL;
+    if (masked)
+      operands[i] = masked;
+    else if (value->op & (FO_OP_ADD | FO_OP_SUB))
       operands[i] = lower_term(lowering, operands[i]);
     else if (i == 0 && (value->op & FO_OPS_COMPARISON))
       operands[i] = spread(lowering, lower(lowering, operands[i]));
     else
       operands[i] = as_operand(lowering, lower(lowering, operands[i]));
+  }
 }
 
-/* The macros for choices and instructions use an operand twice, or declare a variable. So those
- * operands get names. */
+/* The macros for instructions declare a variable, so they must not nest. */
 static void name_operands(Lowering *lowering, FoValue *value) {
   static const char *const FMA_NAMES[] = {"factor", "factor", "addend"};
   FoValue **operands = value->operands;
-  if (value->kind == FO_VALUE_SELECT || value->kind == FO_VALUE_SQRT)
-    operands[0] = keep(lowering, operands[0], value->kind == FO_VALUE_SQRT ? "square" : "test");
+  if (value->kind == FO_VALUE_SQRT)
+    operands[0] = keep(lowering, operands[0], "square");
   for (unsigned i = 0; value->kind == FO_VALUE_FMA && i < 3; i++)
     if (operands[i]->kind != FO_VALUE_LOAD)
       operands[i] = keep(lowering, operands[i], FMA_NAMES[i]);
@@ -142,7 +195,11 @@ static void name_operands(Lowering *lowering, FoValue *value) {
 
 static FoValue *lower(Lowering *lowering, const FoValue *scalar) {
   FoValue *value = make(lowering, *scalar);
-  if (value->kind == FO_VALUE_INDEX) {
+  if (lowering->mask && has_arithmetic(scalar))
+    value->is_uniform = false;
+  if (value->kind == FO_VALUE_SELECT) {
+    lower_choice(lowering, value);
+  } else if (value->kind == FO_VALUE_INDEX) {
     value->operands[0] =
         hoist(lowering, make(lowering, (FoValue){FO_VALUE_RAMP, .type = value->type}));
   } else if (value->kind == FO_VALUE_BINARY && !value->is_uniform) {
@@ -152,6 +209,8 @@ static FoValue *lower(Lowering *lowering, const FoValue *scalar) {
       value->operands[i] = lower(lowering, value->operands[i]);
       if (!value->is_uniform)
         value->operands[i] = spread(lowering, value->operands[i]);
+      if (value->kind == FO_VALUE_SQRT || value->kind == FO_VALUE_FMA)
+        value->operands[i] = where_active(lowering, value->operands[i]);
     }
     name_operands(lowering, value);
   }
@@ -159,7 +218,7 @@ static FoValue *lower(Lowering *lowering, const FoValue *scalar) {
 }
 
 FoVectorForm fo_loop_lower(const FoCountedLoop *loop) {
-  Lowering lowering = {loop, {fo_arena_list(loop->arena), fo_arena_list(loop->arena)}, NULL};
+  Lowering lowering = {loop, {fo_arena_list(loop->arena), fo_arena_list(loop->arena)}, NULL, NULL};
   g_ptr_array_extend(lowering.form.temporaries, loop->temporaries, NULL, NULL);
   FO_FOR_EACH (FoStatement, scalar, loop->statements) {
     FoStatement statement = *scalar;

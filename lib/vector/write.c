@@ -14,13 +14,11 @@ enum {
   MIN_ITERATIONS_ALONE = 32, /* For a loop that must read the register each time. */
   NEST_PATIENCE = 128,       /* The iterations after which a nest reads it. */
   LIGHT_WEIGHT = 2,          /* A body that weighs no more needs twice the iterations. */
-  DIVISION_WEIGHT = 4,
 };
 
 /* What a loop's values call for. */
 typedef struct {
-  guint64 types;   /* A bit for each FoTypeKind that has vectors. */
-  unsigned weight; /* About the cycles that its operations take. */
+  guint64 types; /* A bit for each FoTypeKind that has vectors. */
   bool has_asm, has_fma, truncates;
   bool computes_floats; /* It does more than load, store and convert them. */
 } Needs;
@@ -35,10 +33,6 @@ static void add_needs(Needs *needs, const FoValue *value) {
                                 ? value->kind == FO_VALUE_BINARY || is_asm || from == FO_TYPE_INT
                                 : value->type == FO_TYPE_INT && from == FO_TYPE_FLOAT;
   needs->truncates |= value->type == FO_TYPE_INT && fo_loop_is_real(from);
-  if (value->op == FO_OP_DIV || value->kind == FO_VALUE_SQRT)
-    needs->weight += DIVISION_WEIGHT;
-  else
-    needs->weight += value->operands[0] != NULL;
   needs->has_asm |= is_asm;
   needs->has_fma |= value->kind == FO_VALUE_FMA;
   FO_FOR_OPERANDS (operand, value)
@@ -146,14 +140,14 @@ static void write_overlap(FoLoopWriter *writer, const FoOverlap *overlap) {
 }
 
 /* Fewer iterations would not win back the time of the checks. */
-static void write_checks(FoLoopWriter *writer, Needs needs, bool is_nested) {
+static void write_checks(FoLoopWriter *writer, bool is_nested) {
   FoOutput *output = writer->output;
   const FoCountedLoop *loop = writer->loop;
   int least = is_nested ? FO_MIN_ITERATIONS : MIN_ITERATIONS_ALONE;
   fo_line_add(writer, "if (");
   write_assumptions(writer, true);
   fo_line_add(writer, "%s >= %d &&~", writer->remaining,
-              needs.weight > LIGHT_WEIGHT ? least : 2 * least);
+              loop->weight > LIGHT_WEIGHT ? least : 2 * least);
   FO_FOR_EACH (FoOverlap, overlap, loop->overlaps) {
     write_overlap(writer, overlap);
     fo_line_add(writer, " &&~");
@@ -248,6 +242,9 @@ static void write_condition(FoLoopWriter *writer, Needs needs) {
     width = output->config->clang && !needs.has_asm
                 ? " && (FENV_VECTOR_SIZE >= 32 || defined __clang__)"
                 : " >= 32";
+  /* Two lanes do not repay taking both arms of a choice. */
+  if (writer->loop->weight_in_arms > 0 && has_type(needs, FO_TYPE_DOUBLE))
+    width = " >= 32";
   fo_text_fresh_line(writer->text);
   fo_text_add(writer->text, "#if %s%s%s%s", fo_runtime_use(output, "FENV_VECTOR_SIZE"), width,
               needs.has_fma ? " && defined FENV_VEC_FMA" : "",
@@ -268,7 +265,7 @@ static void write_vector_loop(FoLoopWriter *writer, bool is_nested) {
   write_declarations(writer, needs);
   if (loop->steps_first)
     FO_LINE(writer, 1, rises ? "%o++;" : "%o--;", counter);
-  write_checks(writer, needs, is_nested);
+  write_checks(writer, is_nested);
   write_hoisted(writer);
   write_iterations(writer);
   FO_LINE(writer, 1, "}");

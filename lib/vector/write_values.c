@@ -86,6 +86,7 @@ static bool needs_fence(const FoLoopWriter *writer, const FoValue *value) {
   case FO_VALUE_TEMPORARY:
   case FO_VALUE_RAMP:
   case FO_VALUE_SPLAT:
+  case FO_VALUE_WHERE:
     return false;
   default:
     return true;
@@ -130,6 +131,8 @@ static void write_binary(FoLoopWriter *writer, const FoValue *value) {
 static void write_call(FoLoopWriter *writer, const FoValue *value) {
   static const char *const MACROS[][2] = {[FO_VALUE_SPLAT] = {"FENV_VEC_SPLAT"},
                                           [FO_VALUE_CONVERT] = {"FENV_VEC_CONVERT"},
+                                          [FO_VALUE_NOT] = {"FENV_VEC_NOT"},
+                                          [FO_VALUE_WHERE] = {"FENV_VEC_WHERE"},
                                           [FO_VALUE_ABS] = {"FENV_VEC_ABS"},
                                           [FO_VALUE_SELECT] = {"FENV_VEC_SELECT"},
                                           [FO_VALUE_SQRT] = {"FENV_VEC_SQRT", "FENV_VEC_SQRTF"},

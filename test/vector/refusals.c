@@ -32,13 +32,25 @@ void refuse(double *out, double *a, volatile double *port, int *whole, double to
   for (int i = 0; i < n; i++)
     if ((out[i] *= a[i]) > total)
       break;
-  // CHECK: it has a branch, and an idle lane could raise a flag
+  // CHECK: it stores an element in some iterations only
   for (int i = 0; i < n; i++)
     if (a[i] != total)
       out[i] /= a[i];
-  // CHECK: it has a branch, and an idle lane could raise a flag
+  // CHECK: an arm of its branch reads what other iterations do not
   for (int i = 0; i < n; i++)
     out[i] = out[i] < total ? a[i] : total;
+  // CHECK: an arm of its branch has a conversion that could raise a flag
+  for (int i = 0; i < n; i++)
+    out[i] = a[i] < total ? (float)a[i] : total;
+  // CHECK: the arms of its branches cost too much to take them all
+  for (int i = 0; i < n; i++)
+    out[i] = a[i] < total ? total / a[i] / a[i] / a[i] : total;
+  // CHECK: the arms of its branch are not one assignment each, to the same place
+  for (int i = 0; i < n; i++)
+    if (a[i] < total)
+      out[i] *= total;
+    else
+      a[i] *= total;
   // CHECK: it does not read consecutive elements
   for (int i = 0; i < n; i++)
     out[i] *= a[(unsigned char)i];

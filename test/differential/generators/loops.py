@@ -144,6 +144,21 @@ def guarded(c):
                    f"if ((int)i + 1 < n && {comparison(c)}) out[i] = a[i + 1];"]))
 
 
+@STEPS.add("branches", weight=6)
+def chosen(c):
+    """Both arms set the same place, from elements that the condition has read."""
+    def arm():
+        values = ["a[i]", "b[i]", "-a[i]", "p", literal(c)]
+        first, second, third = (c.pick(values) for _ in range(3))
+        return c.pick([first, f"{first} {operator(c)} {second}",
+                       f"{first} * {second} {operator(c)} {third}",
+                       f"({first} > {second} ? {third} {operator(c)} p : {second})"])
+    test = f"a[i] {c.pick(['<', '>=', '==', '!='])} b[i]"
+    c.line(c.pick([f"out[i] = {test} ? {arm()} : {arm()};",
+                   f"if ({test}) out[i] {operator(c)}= {arm()}; else out[i] = {arm()};",
+                   f"{{ {c.element} t = p; if ({test}) t = {arm()}; out[i] = t; }}"]))
+
+
 @STEPS.add("exits", weight=6)
 def early_exit(c):
     leave = "".join(c.scope.restores[:1]) + f" return {real(c)};"
