@@ -30,6 +30,14 @@ bool fo_module_include(FoEditor *editor, const char *header) {
   return true;
 }
 
+/* GCC 12 instantiates an exported template without the operators that its module keeps to itself,
+ * and a fence would then be a plain comma. */
+void fo_module_export_runtime(const FoSource *source, GString *runtime) {
+  const FoToken *declaration = module_declaration(source);
+  if (declaration && source->config->gcc && fo_token_is(declaration, "export"))
+    g_string_replace(runtime, "\nextern \"C++\" {", "\nexport extern \"C++\" {", 0);
+}
+
 /* GCC rejects the text of a template that it has already imported, and each rewritten unit has a
  * copy of the runtime. */
 void fo_module_rename_runtime(FoEmitter *emitter) {

@@ -141,6 +141,9 @@ void fo_runtime_emit(FoEmitter *emitter, FoSource *source);
  * only place for that (C++20 [module.global.frag]), and returns true. */
 bool fo_module_include(FoEditor *editor, const char *header);
 
+/* If the file is a module's interface, makes it export the namespaces in `runtime`. */
+void fo_module_export_runtime(const FoSource *source, GString *runtime);
+
 /* If the main file is a module unit that has been edited, gives its runtime a namespace apart. */
 void fo_module_rename_runtime(FoEmitter *emitter);
 

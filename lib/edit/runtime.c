@@ -138,6 +138,7 @@ void fo_runtime_emit(FoEmitter *emitter, FoSource *source) {
     return;
   g_autofree char *is_strict = fo_target_strict_condition();
   g_string_replace(writer.text, "FENV_CLANG_IS_STRICT", is_strict, 0);
+  fo_module_export_runtime(source, writer.text);
   FoEditor editor = fo_editor_new(emitter->edits, source);
   FoText *text = fo_text_new(&editor);
   fo_text_fresh_line(text);
