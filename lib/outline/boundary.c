@@ -43,11 +43,8 @@ static FoUse unseen_use(FoHost *host, const FoToken *token) {
     return FO_ESCAPES;
   if (fo_macro_varies(host->source, token, FO_CHANGING_OPERATORS))
     return FO_ASSIGNS;
-  bool may_be_on =
-      token->dead &&
-      (host->config->in_place ||
-       (host->config->gcc && fo_directive_depends_on_compiler(
-                                 host->source, fo_source_arm_at(host->source, token->span.begin))));
+  const FoDirective *arm = token->dead ? fo_source_arm_at(host->source, token->span.begin) : NULL;
+  bool may_be_on = arm && (host->config->in_place || fo_arm_may_be_on(host->source, arm));
   if (is_seen || !(may_be_on || (token->call && host->config->in_place)))
     return 0;
   const FoToken *before = token - 1 - fo_token_is(token - 1, "(");

@@ -225,6 +225,9 @@ GPtrArray *fo_hoists_find(const GPtrArray *boundaries);
 const FoDeclarator *fo_in_place_declarator(FoBoundary *boundary, FoNode *declaration,
                                            bool drops_bound);
 
+/* Whether the source is edited in place, and another configuration may declare it otherwise. */
+bool fo_in_place_is_conditional(const FoBoundary *boundary, FoNode *declaration);
+
 /* Sets the barrier for something that an edit in place could not keep following. */
 void fo_in_place_refuse(FoBoundary *boundary, FoNode *cause);
 

@@ -76,15 +76,8 @@ static bool macro_goes_stale(const FoBoundary *boundary, const FoToken *name) {
   return false;
 }
 
-static bool is_never_on(const FoSource *source, const FoDirective *arm) {
-  return arm->last == arm->first + 2 && fo_token_is(&source->tokens[arm->last], "0");
-}
-
 static bool arm_goes_stale(const FoBoundary *boundary, const FoDirective *arm, FoSpan span) {
-  FoSource *source = boundary->host->source;
-  if (is_never_on(source, arm))
-    return false;
-  FO_FOR_TOKENS (token, source, ((FoSpan){arm->span.end, arm->next_arm->span.begin}))
+  FO_FOR_TOKENS (token, boundary->host->source, fo_arm_span(arm))
     if (would_go_stale(boundary, token))
       return true;
   return fo_directive_straddles(arm, span);
@@ -99,22 +92,16 @@ static void check_directive(FoBoundary *boundary, FoDirective *directive, FoSpan
         fo_boundary_refuse(
             boundary, "directive", offset,
             "this file cannot be copied into the block; include it before the function");
-  if (directive->kind > FO_ENDIF)
-    return;
-  bool may_change =
-      host->config->in_place ||
-      (host->config->gcc && fo_directive_depends_on_compiler(host->source, directive));
   /* A function's braces are new, but a lambda's are the block's own. */
   if (fo_directive_straddles(directive, span) &&
-      (host->is_cxx ? may_change : host->config->in_place))
+      (host->config->in_place ||
+       (host->is_cxx && fo_directive_depends_on_compiler(host->source, directive))))
     fo_boundary_refuse(boundary, "unseen-code", offset,
                        "this #if group crosses the block's brace, so an edit in place would break "
                        "its other arms; write the output with -o");
-  bool opens_dead_arm =
-      directive->kind != FO_ENDIF && directive->dead && !(directive->arm && directive->arm->dead);
-  if (!opens_dead_arm || !arm_goes_stale(boundary, directive, span))
+  if (!fo_arm_is_unseen(host->source, directive) || !arm_goes_stale(boundary, directive, span))
     return;
-  if (may_change)
+  if (fo_arm_may_be_on(host->source, directive))
     fo_boundary_refuse(boundary, "unseen-code", offset,
                        "this #if arm is off in this parse, and uses the function's variables or "
                        "jumps; move it out of the block");
@@ -190,16 +177,11 @@ void fo_directives_check(FoBoundary *boundary) {
     check_macros(boundary, span);
 }
 
-/* Whether the declaration's words may mean something else where the region's text will stand. */
-static bool is_unsettled(const FoBoundary *boundary, FoNode *declaration, bool is_literal) {
+bool fo_in_place_is_conditional(const FoBoundary *boundary, FoNode *declaration) {
   const FoHost *host = boundary->host;
-  FoSpan between = {host->source->tokens[fo_node_name_token(declaration)].span.begin,
-                    fo_node_span(boundary->first).begin};
-  const FoDirective *arm = fo_source_arm_at(host->source, between.begin);
-  FO_FOR_EACH (FoDirective, setting, host->settings)
-    if (!is_literal && fo_span_holds(between, setting->span.begin))
-      return true;
-  return arm && arm->next_arm->span.begin < between.end;
+  const FoDirective *arm = fo_source_arm_at(host->source, fo_node_span(declaration).begin);
+  return host->config->in_place && arm &&
+         arm->next_arm->span.begin < fo_node_span(boundary->first).begin;
 }
 
 void fo_in_place_refuse(FoBoundary *boundary, FoNode *cause) {
@@ -222,8 +204,11 @@ const FoDeclarator *fo_in_place_declarator(FoBoundary *boundary, FoNode *declara
       text->is_faithful &= !fo_variables_look_up(host->variables, boundary->first,
                                                  &host->source->tokens[fo_node_name_token(name)]);
     }
-  if (!(text->is_literal || text->is_faithful) ||
-      is_unsettled(boundary, declaration, text->is_literal))
+  /* A macro in it may be defined anew before the region. */
+  FoSpan between = {fo_node_span(declaration).begin, fo_node_span(boundary->first).begin};
+  FO_FOR_EACH (FoDirective, setting, host->settings)
+    text->is_faithful &= !fo_span_holds(between, setting->span.begin);
+  if (!(text->is_literal || text->is_faithful) || fo_in_place_is_conditional(boundary, declaration))
     fo_in_place_refuse(boundary, declaration);
   if (text->is_literal)
     return NULL;

@@ -32,10 +32,7 @@ static void need_declaration(Search *search, FoNode *declaration) {
   if (!g_hash_table_add(search->seen, unit))
     return;
   g_ptr_array_add(search->hoists, unit);
-  const FoHost *host = search->boundary->host;
-  const FoDirective *arm = fo_source_arm_at(host->source, fo_node_span(unit).begin);
-  if (host->config->in_place && arm &&
-      arm->next_arm->span.begin < fo_node_span(search->boundary->first).begin)
+  if (fo_in_place_is_conditional(search->boundary, unit))
     fo_in_place_refuse(search->boundary, unit);
   /* A tag that is declared before it is defined moves in both places. */
   if (fo_kind_is_tag(declaration->kind)) {
@@ -62,17 +59,6 @@ static void need_declaration(Search *search, FoNode *declaration) {
   }
 }
 
-/* A tag at file scope that has no name gets one, if it is in the same file. */
-static void check_nameable(Search *search, const FoType *type) {
-  FoNode *region = search->boundary->region->node;
-  FoDecl *tag = fo_type_declaration(type);
-  unsigned offset;
-  if (fo_decl_is(tag, FO_IS_UNNAMED) && fo_decl_locate(tag, &offset) != region->tree->source)
-    search->boundary->barrier =
-        fo_reason("local-type", region,
-                  "the block uses a type from another file that has no name; give it a tag");
-}
-
 static void need_type(Search *search, const FoType *type) {
   type = fo_type_writable(type);
   FoBoundary *boundary = search->boundary;
@@ -84,7 +70,12 @@ static void need_type(Search *search, const FoType *type) {
   if (local || type->sugar == FO_BY_TYPEDEF) {
     need_declaration(search, local);
   } else if (type->kind == FO_TYPE_RECORD || type->kind == FO_TYPE_ENUM) {
-    check_nameable(search, type);
+    /* A tag at file scope that has no name gets one, if it is in the same file. */
+    if (fo_decl_is(declaration, FO_IS_UNNAMED) &&
+        fo_decl_locate(declaration, &(unsigned){0}) != boundary->host->source)
+      boundary->barrier =
+          fo_reason("local-type", boundary->first,
+                    "the block uses a type from another file that has no name; give it a tag");
   } else if (type->kind == FO_TYPE_POINTER || type->kind == FO_TYPE_ATOMIC ||
              fo_type_is_array(type)) {
     need_type(search, fo_type_inner(type));
@@ -153,7 +144,7 @@ static int compare_nodes(const void *left, const void *right) {
 }
 
 GPtrArray *fo_hoists_find(const GPtrArray *boundaries) {
-  FoArena *arena = ((FoBoundary *)boundaries->pdata[0])->region->node->tree->arena;
+  FoArena *arena = ((FoBoundary *)boundaries->pdata[0])->host->arena;
   Search search = {NULL, fo_arena_table(arena, NULL, NULL), fo_arena_list(arena)};
   FO_FOR_EACH (FoBoundary, boundary, boundaries) {
     search.boundary = boundary;

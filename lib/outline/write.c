@@ -97,53 +97,44 @@ static bool is_plain_capture(const FoBoundary *boundary, const FoCapture *captur
   const FoVariable *variable = capture->variable;
   if (fo_type_is_variable(variable->type) || fo_decl_is(variable->node->decl, FO_HAS_ATTRIBUTES))
     return false;
-  if (boundary->lambda)
-    return capture->passing == FO_BY_ADDRESS || fo_type_is_scalar(variable->type);
-  FO_FOR_EACH (FoNode, name, capture->names)
-    if (capture->passing == FO_BY_ADDRESS && fo_node_copies(name) > 1)
-      return false;
-  return !capture->is_constant && capture->token_uses->len == 0 && capture->passing != FO_HOISTED;
+  return boundary->lambda ? capture->passing == FO_BY_ADDRESS || fo_type_is_scalar(variable->type)
+                          : !capture->is_constant && capture->token_uses->len == 0 &&
+                                capture->passing != FO_HOISTED;
 }
 
-static bool is_plain_lambda(FoOutput *output, const FoBoundary *boundary) {
+static bool is_plain_lambda(const FoBoundary *boundary) {
   const FoLambda *lambda = boundary->lambda;
-  const FoNode *function = output->function->node;
-  FO_FOR_CHILDREN (child, (FoNode *)function)
-    if (fo_kind_is_attribute(
-            child->kind)) /* FO_HAS_ATTRIBUTES counts the one that is strictness. */
-      return false;
+  const FoNode *function = boundary->host->function->node;
   return fo_unit_cxx_year(function->tree->unit) >= 2011 &&
          (function->kind == FO_FUNCTION_DECL || function->kind == FO_METHOD_DECL) &&
-         !fo_decl_is(function->decl, FO_IS_CONSTEXPR) && !lambda->takes_tail &&
-         boundary->exits->len + lambda->aliases->len + lambda->statics->len +
-                 lambda->call_sites->len ==
-             0;
+         !fo_decl_is(function->decl, FO_IS_CONSTEXPR) &&
+         !fo_node_has_child(function, FO_OTHER_ATTR) && !lambda->takes_tail &&
+         boundary->exits->len == 0 &&
+         lambda->aliases->len + lambda->statics->len + lambda->call_sites->len == 0;
 }
 
 /* Whether all that is written for the boundary is of a form that is sure to compile. */
-static bool is_plain(FoOutput *output, const FoBoundary *boundary) {
+static bool is_plain(const FoBoundary *boundary) {
   const FoHost *host = boundary->host;
   FO_FOR_EACH (FoCapture, capture, boundary->captures)
     if (!is_plain_capture(boundary, capture))
       return false;
-  FoSpan span = fo_node_span(boundary->first);
   if (host->constructs->len > 0 || boundary->function_names->len > 0 || host->config->in_place)
     return false;
   if (boundary->lambda)
-    return is_plain_lambda(output, boundary);
-  FO_FOR_DIRECTIVES (directive, host->source, span)
-    if (fo_directive_straddles(directive, span))
-      return false;
+    return is_plain_lambda(boundary);
+  const FoDirective *arm = fo_source_arm_at(host->source, fo_node_span(host->function->node).begin);
+  FoSpan span = fo_node_span(boundary->first);
   return host->settings->len + boundary->declarations->len == 0 && !boundary->yield &&
          !boundary->calls_host && !boundary->has_odd_types &&
-         fo_source_arm_at(host->source, span.begin) ==
-             fo_source_arm_at(host->source, fo_node_span(host->function->node).begin);
+         fo_source_arm_at(host->source, span.begin) == arm &&
+         fo_source_arm_at(host->source, span.end - 1) == arm;
 }
 
 void fo_outline_write(FoOutput *output) {
   const FoOutlining *outlining = (const FoOutlining *)output->plan;
   FO_FOR_EACH (FoBoundary, boundary, outlining->boundaries) {
-    output->editor->needs_check |= !is_plain(output, boundary);
+    output->editor->needs_check |= !is_plain(boundary);
     stop_stale_arms(output->editor, boundary);
     if (boundary->lambda)
       fo_write_lambda(output, boundary);

@@ -183,13 +183,8 @@ static const char *shared_name(const FoInterface *interface) {
 }
 
 static bool is_extension(FoNode *declaration) {
-  FoNode *whole = declaration->parent && declaration->parent->kind == FO_DECL_STMT
-                      ? declaration->parent
-                      : declaration;
-  unsigned first = fo_node_first_token(whole);
-  const FoToken *token = &whole->tree->source->tokens[first];
-  return fo_token_is(token, "__extension__") ||
-         (first > 0 && fo_token_is(token - 1, "__extension__"));
+  const FoToken *token = &declaration->tree->source->tokens[fo_node_first_token(declaration)];
+  return token > declaration->tree->source->tokens && fo_token_is(token - 1, "__extension__");
 }
 
 static const char *extension_of(const FoBoundary *boundary) {
