@@ -79,6 +79,7 @@ struct FoValue {
   FoValueKind kind;
   FoTypeKind type;
   bool is_uniform; /* It is the same in each iteration. In the vector form, it is a scalar. */
+  bool is_hidden;  /* It needs a fence under every compiler. */
   FoNode *node;
   FoOperator op;
   double number;

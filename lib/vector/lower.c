@@ -7,6 +7,7 @@ typedef struct {
   FoVectorForm form;
   FoNode *statement; /* The one at hand. */
   FoValue *mask;     /* In an arm of a choice, the lanes that take it; else NULL. */
+  bool hides_next;   /* Of the invariants and numbers. */
 } Lowering;
 
 static FoValue *lower(Lowering *lowering, const FoValue *scalar);
@@ -44,7 +45,7 @@ static const char *name_for(const FoValue *value) {
 }
 
 static bool is_same(const FoValue *left, const FoValue *right) {
-  if (left->kind != right->kind || left->type != right->type)
+  if (left->kind != right->kind || left->type != right->type || left->is_hidden != right->is_hidden)
     return false;
   if (left->kind == FO_VALUE_SPLAT || left->kind == FO_VALUE_CONVERT)
     return is_same(left->operands[0], right->operands[0]);
@@ -82,7 +83,8 @@ static FoValue *spread(Lowering *lowering, FoValue *value) {
 /* An operand of a vector operation. GCC may know it only if it has no identity to apply: it would
  * drop the product in `x * 1`, and turn `y - x * -2` into `y + x * 2`. */
 static FoValue *as_operand(Lowering *lowering, FoValue *value) {
-  bool is_harmless = value->kind == FO_VALUE_NUMBER && value->number > 0 && value->number != 1;
+  bool is_harmless = value->kind == FO_VALUE_NUMBER && !value->is_hidden && value->number > 0 &&
+                     value->number != 1;
   return value->is_uniform && !is_harmless ? hoist(lowering, value) : value;
 }
 
@@ -193,8 +195,22 @@ static void name_operands(Lowering *lowering, FoValue *value) {
     add_statement(lowering, (FoStatement){.value = operands[0]});
 }
 
+static bool varies(const FoValue *value) {
+  FO_FOR_OPERANDS (operand, value)
+    if (varies(*operand))
+      return true;
+  return !value->operands[0] && !value->is_uniform;
+}
+
 static FoValue *lower(Lowering *lowering, const FoValue *scalar) {
   FoValue *value = make(lowering, *scalar);
+  /* Even in strict code Clang folds `0.5 - 0.5` to +0, which is -0 when rounding downward. */
+  if ((scalar->op & (FO_OP_ADD | FO_OP_SUB)) && !varies(scalar)) {
+    lowering->hides_next = true;
+  } else if (!scalar->operands[0]) {
+    value->is_hidden = lowering->hides_next;
+    lowering->hides_next = false;
+  }
   if (lowering->mask && has_arithmetic(scalar))
     value->is_uniform = false;
   if (value->kind == FO_VALUE_SELECT) {
@@ -218,7 +234,8 @@ static FoValue *lower(Lowering *lowering, const FoValue *scalar) {
 }
 
 FoVectorForm fo_loop_lower(const FoCountedLoop *loop) {
-  Lowering lowering = {loop, {fo_arena_list(loop->arena), fo_arena_list(loop->arena)}, NULL, NULL};
+  Lowering lowering = {
+      loop, {fo_arena_list(loop->arena), fo_arena_list(loop->arena)}, NULL, NULL, false};
   g_ptr_array_extend(lowering.form.temporaries, loop->temporaries, NULL, NULL);
   FO_FOR_EACH (FoStatement, scalar, loop->statements) {
     FoStatement statement = *scalar;

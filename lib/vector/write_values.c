@@ -75,8 +75,8 @@ static Precedence precedence_of(const FoValue *value) {
 }
 
 static bool needs_fence(const FoLoopWriter *writer, const FoValue *value) {
-  if (!writer->output->config->gcc)
-    return false;
+  if (value->is_hidden || !writer->output->config->gcc)
+    return value->is_hidden;
   switch (value->kind) {
   case FO_VALUE_CONVERT:
     return fo_loop_is_real(value->type) || fo_loop_is_real(value->operands[0]->type);
@@ -181,7 +181,8 @@ static void write_unfenced(FoLoopWriter *writer, const FoValue *value) {
 
 void fo_value_write(FoLoopWriter *writer, const FoValue *value) {
   bool is_fenced = needs_fence(writer, value);
-  fo_line_add(writer, is_fenced ? "FENV_FENCE(" : "");
+  if (is_fenced)
+    fo_line_add(writer, value->is_hidden ? "FENV_FENCE_ALWAYS(" : "FENV_FENCE(");
   write_unfenced(writer, value);
   fo_line_add(writer, is_fenced ? ")" : "");
 }

@@ -23,7 +23,9 @@ TWINS(rows, int, double(*m)[16] = (double(*)[16])out; for (int r = 1; r < 30; r+
 TWINS(own_scalar, int, for (i = 0; i < n; i++) out[i] = a[i] / out[5];)
 // An empty loop must not divide by zero.
 TWINS(invariant, int, for (i = 0; i < n; i++) out[i] = 1 / (double)(n != 0) / 3;)
-// SAYS-COUNT-6: loop vectorised
+// An exact zero has the sign that the mode gives it.
+TWINS(zeros, int, for (i = 0; i < n; i++) out[i] = (0.5 - 0.5) / a[i];)
+// SAYS-COUNT-7: loop vectorised
 
 int main(void) {
   EXPECT(AGREE(statements));
@@ -32,4 +34,5 @@ int main(void) {
   EXPECT(AGREE(rows));
   EXPECT(AGREE(own_scalar));
   EXPECT(AGREE(invariant));
+  EXPECT(AGREE(zeros));
 }
