@@ -6,21 +6,21 @@
 #define FENV_LIBRARY(name, call, x) call(x)
 #elif defined __cplusplus
 extern "C++" { namespace fenv_outline { namespace fence {
-template <class Result> struct library {
-  static const bool serves = false;
-  template <class Type> static Result apply(double (*)(double), Type &&) { __builtin_unreachable(); }
-};
-template <class Result> struct by_double {
-  static const bool serves = true;
-  template <class Type> static constexpr Result apply(double (*f)(double), Type x) {
-    return static_cast<Result>(FENV_FENCE_ALWAYS(f)(static_cast<double>(static_cast<Result>(x))));
-  }
-};
-template <> struct library<float> : by_double<float> {};
-template <> struct library<double> : by_double<double> {};
+constexpr bool serves(const volatile void *) { return false; }
+constexpr bool serves(float *) { return true; }
+constexpr bool serves(double *) { return true; }
+template <class Result, class Type>
+typename when<is_class<Result>::value, Result>::type apply(Result *, double (*)(double), Type &&) {
+  __builtin_unreachable();
+}
+template <class Result, class Type> constexpr typename when<!is_class<Result>::value, Result>::type
+apply(Result *, double (*function)(double), Type x) {
+  return Result(FENV_FENCE_ALWAYS(function)(double(Result(x))));
+}
 } } }
-#define FENV_LIBRARY(name, call, x) (::fenv_outline::fence::library<decltype(call(x))>::serves ? \
-  ::fenv_outline::fence::library<decltype(call(x))>::apply(&__builtin_##name, x) : call(x))
+#define FENV_LIBRARY_RESULT(...) static_cast<decltype(__VA_ARGS__) *>(nullptr)
+#define FENV_LIBRARY(name, call, x) (::fenv_outline::fence::serves(FENV_LIBRARY_RESULT(call(x))) ? \
+  ::fenv_outline::fence::apply(FENV_LIBRARY_RESULT(call(x)), &__builtin_##name, x) : call(x))
 #else
 #define FENV_LIBRARY(name, call, x) (sizeof(call(x)) > 8 ? call(x) : \
   (__typeof__(call(x)))FENV_FENCE_ALWAYS(&__builtin_##name)((double)(__typeof__(call(x)))(x)))
@@ -28,7 +28,6 @@ template <> struct library<double> : by_double<double> {};
 #endif
 
 #ifndef FENV_FLT_ROUNDS /* GCC's FLT_ROUNDS is always 1. */
-#include <fenv.h>
 #define FENV_FLT_ROUNDS (fegetround() == FE_TONEAREST ? 1 : fegetround() == FE_UPWARD ? 2 : \
   fegetround() == FE_DOWNWARD ? 3 : 0)
 #endif

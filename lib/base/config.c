@@ -24,10 +24,10 @@ static bool may_hold_pragma(const GPtrArray *flags) {
   return false;
 }
 
-/* Clang is not given the flags that only the compiler's back end needs. */
-static bool optimises_at_link_time(const char *const *flags) {
-  for (; flags && *flags; flags++)
-    if (g_str_has_prefix(*flags, "-flto"))
+/* Clang is not given all the flags that the compiler is. */
+static bool is_given(const FoRequest *request, const char *prefix) {
+  for (const char *const *flag = request->flags; flag && *flag; flag++)
+    if (g_str_has_prefix(*flag, prefix))
       return true;
   return false;
 }
@@ -46,7 +46,8 @@ FoConfig fo_config_resolve(const FoRequest *request, const GPtrArray *flags) {
       .clang = !compiler || compiler->kind == FO_COMPILER_CLANG,
       .is_for_one_build = compiler && !request->in_place,
       .openmp = request->in_place || fo_flags_find(flags, "-fopenmp"),
-      .link_time = optimises_at_link_time(request->flags),
+      .link_time = is_given(request, "-flto"),
+      .pedantic = is_given(request, "-pedantic") || is_given(request, "-Wpedantic"),
       .fast_math = is_enabled(flags,
                               "-ffast-math -Ofast -funsafe-math-optimizations -ffp-model=fast "
                               "-ffp-model=aggressive -fassociative-math -freciprocal-math "

@@ -11,10 +11,11 @@ typedef struct {
   bool gcc, clang;       /* Who may compile the output. */
   bool is_for_one_build; /* A compiler is named, and no other configuration will see the output. */
   bool openmp;           /* OpenMP constructs may take effect. */
-  bool link_time;        /* The optimiser may see the bodies of functions in other files. */
-  bool fast_math;        /* The flags give up IEEE semantics. */
-  bool always_strict;    /* The flags make every function strict. */
-  bool contracts;        /* Clang fuses a product with a sum in the same expression. */
+  bool pedantic;
+  bool link_time;          /* The optimiser may see the bodies of functions in other files. */
+  bool fast_math;          /* The flags give up IEEE semantics. */
+  bool always_strict;      /* The flags make every function strict. */
+  bool contracts;          /* Clang fuses a product with a sum in the same expression. */
   bool contracts_anywhere; /* The flags let ordinary code be fused across statements. */
   bool declarations_first; /* The flags warn of a declaration after a statement. */
   bool single_constants;   /* A literal with no suffix is a float; Clang shows a conversion. */

@@ -15,6 +15,7 @@ typedef struct {
   FoDraft *draft;
   FoLowering lowering;
   FoGrowth growth;
+  bool has_strict_helpers;
   FoMarking marking;
   GHashTable *items;       /* Private to vetoes.c. */
   GHashTable *unoptimised; /* The FoItem that this attempt keeps from GCC's optimiser. */

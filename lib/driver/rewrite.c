@@ -15,7 +15,7 @@ static void explain_whole(const FoOutput *output, unsigned count, GPtrArray *dia
                 function->name, count, count == 1 ? "" : "s");
 }
 
-/* A system header is never changed. */
+/* A system header is never changed in place. */
 static void explain_system_header(FoSource *source, GPtrArray *diagnostics) {
   if (source->tokens && (source->config->gcc || !source->unit->target.clang_is_strict))
     FO_FOR_DIRECTIVES (pragma, source, ((FoSpan){0, source->size}))
@@ -93,6 +93,8 @@ static FoOutcome rewrite_source(FoRun *run, const FoFacts *facts, FoEmitter *emi
 static FoOutcome rewrite_unit(FoRun *run, const FoFacts *facts, FoEmitter *emitter) {
   FoUnit *unit = facts->unit;
   GPtrArray *diagnostics = run->result->diagnostics;
+  if (fo_strict_adopt(unit))
+    return FO_PARSE_AGAIN;
   if (!fo_unseen_is_bounded(facts, diagnostics))
     return FO_FAILED;
   FoOutcome outcome = fo_strict_mark(facts, &run->marking, diagnostics, run->lowering.remarks);
@@ -115,6 +117,9 @@ static FoOutcome rewrite_unit(FoRun *run, const FoFacts *facts, FoEmitter *emitt
                        unit->target.no_environment);
     return FO_DONE;
   }
+  outcome = fo_strict_helpers(facts, &run->has_strict_helpers, run->lowering.remarks);
+  if (outcome != FO_DONE)
+    return outcome;
   FO_FOR_EACH (FoSource, source, unit->sources)
     outcome = fo_outcome_worse(outcome, rewrite_source(run, facts, emitter, source));
   if (outcome != FO_FAILED && fo_growth_settle(&run->growth, unit))

@@ -27,8 +27,9 @@ static const char *find_problem(const FoSource *source, GHashTable *seen) {
     if (!include->from)
       return "the flag -include reads this header, so the output cannot hold it; rewrite it with "
              "-i, or #include it";
-    if (include->from->is_system)
-      return "a system header includes this one, so the output cannot hold it; rewrite it with -i";
+    if (include->from->entries > 1 && include->from != source->unit->main)
+      return "a header that is included more than once includes this one, so the output cannot "
+             "hold it";
     const char *problem = find_problem(include->from, seen);
     if (problem)
       return problem;
@@ -44,8 +45,51 @@ const char *fo_headers_problem(const FoSource *source) {
   return source->config->in_place ? NULL : find_problem(source, seen);
 }
 
+static bool is_installed(const FoSource *source) {
+  return source->is_system || fo_unit_has_adopted(source);
+}
+
+/* A line marker keeps a system header's warnings off. With -pedantic GCC warns of the marker
+ * itself, so then they are turned off one by one. */
+static FoText *installed_out(FoEditor *editor, const FoInclude *include) {
+  static const char *const WARNINGS[] = {"pedantic",
+                                         "conversion",
+                                         "sign-conversion",
+                                         "float-conversion",
+                                         "double-promotion",
+                                         "shadow",
+                                         "cast-qual",
+                                         "cast-align",
+                                         "undef",
+                                         "unused-macros",
+                                         "unused-function",
+                                         "unused-parameter",
+                                         "unused-variable",
+                                         "unknown-pragmas",
+                                         "float-equal",
+                                         "sign-compare",
+                                         "parentheses",
+                                         "type-limits",
+                                         "long-long",
+                                         "unused-local-typedefs",
+                                         "deprecated-declarations"};
+  const FoConfig *config = editor->source->config;
+  FoText *text = fo_text_of(editor, "#pragma GCC diagnostic push\n#ifdef __clang__\n"
+                                    "#pragma clang diagnostic ignored \"-Weverything\"\n#endif\n");
+  bool has_marker = !config->gcc || !config->pedantic;
+  for (size_t i = 0; !has_marker && i < G_N_ELEMENTS(WARNINGS); i++)
+    fo_text_add(text, "#pragma GCC diagnostic ignored \"-W%s\"\n", WARNINGS[i]);
+  fo_text_add(text, "%s", has_marker ? "# 1 \"<system header>\" 3\n" : "");
+  fo_text_include(text, include->to);
+  fo_text_fresh_line(text);
+  fo_text_add(text, "%s#pragma GCC diagnostic pop", has_marker ? "# 1 \"<user's file>\"\n" : "");
+  return text;
+}
+
 /* Compilers warn of unused static definitions only in the main file. */
 static FoText *written_out(FoEditor *editor, const FoInclude *include) {
+  if (is_installed(include->to) && !is_installed(include->from))
+    return installed_out(editor, include);
   FoText *text = fo_text_new(editor);
   bool is_outermost = include->from == include->from->unit->main;
   if (is_outermost)

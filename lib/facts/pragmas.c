@@ -134,12 +134,19 @@ static void apply_at_file_scope(FoPragmas *pragmas, const FoDirective *pragma) {
   }
 }
 
+/* A system header has no items. */
+static bool is_at_file_scope(const FoSource *source, const FoDirective *pragma) {
+  if (!source->is_system)
+    return !fo_source_item_at(source, pragma->span.begin);
+  return !fo_token_is(&source->tokens[fo_source_live_token(source, pragma->first, -1)], "{");
+}
+
 static void read_pragmas(FoPragmas *pragmas, FoSource *source, FoSpan span, GArray *changes) {
   if (!source->tokens)
     return;
   pragmas->any_strict |= fo_pragmas_strict_within(source, span);
   FO_FOR_DIRECTIVES (directive, source, span)
-    if (fo_pragma_is_floating(directive) && !fo_source_item_at(source, directive->span.begin)) {
+    if (fo_pragma_is_floating(directive) && is_at_file_scope(source, directive)) {
       apply_at_file_scope(pragmas, directive);
       record(pragmas, changes, directive->span.begin);
     }
@@ -195,7 +202,8 @@ FoState fo_pragmas_block_state(FoSource *source, unsigned brace, FoState outside
 }
 
 bool fo_pragmas_concern(const FoPragmas *pragmas, const FoItem *item) {
-  return fo_state_is_strict(fo_pragmas_file_state(pragmas, item->source, item->span.begin)) ||
+  return (fo_state_is_strict(fo_pragmas_file_state(pragmas, item->source, item->span.begin)) &&
+          !fo_decl_is(item->decl, FO_IS_SYSTEM)) ||
          fo_pragmas_strict_within(item->source, item->span);
 }
 

@@ -90,7 +90,8 @@ static FoSummary *discover(FoSummaries *summaries, FoDecl *function) {
                         .name = fo_decl_name(function),
                         .has_body = definition != NULL,
                         .is_system = fo_decl_is(definition ? definition : function, FO_IS_SYSTEM),
-                        .callers = fo_arena_list(arena)};
+                        .callers = fo_arena_list(arena),
+                        .callees = fo_arena_list(arena)};
   if (function->kind == FO_FUNCTION_DECL && (callee->is_system || !callee->has_body))
     callee->role = fo_library_role(callee->name);
   callee->traits = library_traits(callee);
@@ -132,8 +133,11 @@ static void add_call(FoSummaries *summaries, FoSummary *caller, FoDecl *function
     return;
   FoSummary *callee = discover(summaries, function);
   GPtrArray *callers = callee->callers;
-  if (callers->len == 0 || callers->pdata[callers->len - 1] != caller)
+  bool is_new = callers->len == 0 || callers->pdata[callers->len - 1] != caller;
+  if (is_new && caller->decl)
     g_ptr_array_add(callers, caller);
+  if (is_new)
+    g_ptr_array_add(caller->callees, callee);
   add_effects(summaries, caller, callee->effects);
 }
 
@@ -148,8 +152,10 @@ static void add_dependent_call(FoSummaries *summaries, FoSummary *caller, const 
   caller->has_dependent_calls = true;
   if (library.role)
     add_effects(summaries, caller, declared_effects(&library));
+  unsigned certain = caller->callees->len;
   if (!caller->is_system)
     add_calls(summaries, caller, candidates);
+  g_ptr_array_set_size(caller->callees, (int)certain);
 }
 
 static void add_cleanups(FoSummaries *summaries, FoSummary *caller, const FoDecl *variable) {
@@ -211,7 +217,12 @@ static void read_pragmas(FoSummaries *summaries, FoSummary *callee, const FoTree
   FoSource *source = body ? fo_node_locate(body + (body->kind == FO_TRY_STMT), &span) : NULL;
   if (!source)
     return;
-  FoState state = fo_pragmas_file_state(summaries->pragmas, source, span.begin);
+  callee->source = source;
+  callee->body = span;
+  /* Nothing fences a system's function for a pragma that is not its own. */
+  FoState state = callee->is_system && source->config->gcc
+                      ? (FoState){0}
+                      : fo_pragmas_file_state(summaries->pragmas, source, span.begin);
   if (source->tokens)
     state = fo_pragmas_block_state(source, fo_source_token_at(source, span.begin), state, NULL);
 
@@ -260,7 +271,19 @@ FoSummary *fo_summaries_get(FoSummaries *summaries, FoDecl *function) {
   return callee;
 }
 
+GPtrArray *fo_summaries_callees(FoSummaries *summaries, const FoNode *from, const FoNode *to) {
+  FoArena *arena = summaries->unit->arena;
+  FoSummary *part = FO_NEW(arena, FoSummary);
+  *part = (FoSummary){.callers = fo_arena_list(arena), .callees = fo_arena_list(arena)};
+  for (; from < to; from++)
+    if (from->parent)
+      add_node(summaries, part, from);
+  return part->callees;
+}
+
 bool fo_summaries_is_root(const FoDecl *decl) {
+  if (fo_decl_is(decl, FO_IS_SYSTEM))
+    return false;
   if (decl->kind == FO_VAR_DECL)
     return fo_decl_is(decl, FO_IS_DEFINITION);
   return fo_kind_is_function(decl->kind) && decl->kind != FO_FUNCTION_TEMPLATE_DECL &&

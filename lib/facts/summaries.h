@@ -33,6 +33,9 @@ typedef struct {
   bool has_dependent_calls; /* It is a template, and what it does is not all known. */
   bool has_address_taken;   /* Or it is a lambda. It is known after fo_summaries_all. */
   GPtrArray *callers;
+  GPtrArray *callees; /* Without the guesses for dependent calls. */
+  FoSource *source;   /* Of its body; or NULL. */
+  FoSpan body;
 } FoSummary;
 
 typedef struct FoSummaries FoSummaries;
@@ -40,6 +43,9 @@ typedef struct FoSummaries FoSummaries;
 FoSummaries *fo_summaries_new(FoUnit *unit, const FoPragmas *pragmas);
 
 FoSummary *fo_summaries_get(FoSummaries *summaries, FoDecl *function);
+
+/* FoSummary: the `callees` of a stretch of a tree's nodes. */
+GPtrArray *fo_summaries_callees(FoSummaries *summaries, const FoNode *from, const FoNode *to);
 
 /* Whether code that is not in sight may run the definition. */
 bool fo_summaries_is_root(const FoDecl *decl);

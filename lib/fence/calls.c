@@ -63,13 +63,6 @@ static void shield_value(FoMarker *marker, FoNode *value) {
     fo_mark(marker, value, FO_FORM_WRAP, FO_FENCE_ALWAYS);
 }
 
-static bool is_read(const FoNode *node) {
-  const FoNode *user = node->parent;
-  while (user->kind == FO_PAREN_EXPR)
-    user = user->parent;
-  return fo_node_is_implicit(user) && user->category == FO_PRVALUE;
-}
-
 static void shield_object(FoMarker *marker, FoNode *object, bool may_copy) {
   bool is_temporary = object->category == FO_PRVALUE || fo_call_constructs(object) ||
                       object->kind == FO_FUNCTIONAL_CAST_EXPR;
@@ -106,8 +99,9 @@ void fo_calls_shield(FoMarker *marker, FoNode *argument, bool may_copy) {
   else if (type->kind == FO_TYPE_RECORD && !source->tree->unit->is_cxx)
     fo_mark(marker, source, FO_FORM_WRAP, FO_FENCE_OBJECT);
   else if (type->kind != FO_TYPE_RECORD && source->kind != FO_INIT_LIST_EXPR &&
-           (source->category == FO_PRVALUE || is_read(source) || may_be_named_constant(source)) &&
-           !(fo_type_is_array(type) && !is_read(source)))
+           (source->category == FO_PRVALUE || fo_fence_is_read(source) ||
+            may_be_named_constant(source)) &&
+           !(fo_type_is_array(type) && !fo_fence_is_read(source)))
     shield_value(marker, source);
   else
     shield_object(marker, source, may_copy);
@@ -119,7 +113,7 @@ static void shield_result(FoMarker *marker, FoNode *call) {
   bool is_record = type->kind == FO_TYPE_RECORD;
   FoNode *user = fo_node_user(call);
   if (!is_record || !call->tree->unit->is_cxx) {
-    if (type->kind != FO_TYPE_VOID && (call->category == FO_PRVALUE || is_read(call)))
+    if (type->kind != FO_TYPE_VOID && (call->category == FO_PRVALUE || fo_fence_is_read(call)))
       fo_mark(marker, call, FO_FORM_WRAP, is_record ? FO_FENCE_OBJECT : FO_FENCE_ALWAYS);
     return;
   }
@@ -158,7 +152,7 @@ static bool is_blind_to_copies(const FoSummary *callee, FoNode *call, const FoNo
            (call->category == FO_PRVALUE || g_str_has_prefix(callee->name, "operator")) &&
            fo_type_is_const(argument->type);
   return fo_type_is_const(argument->type) &&
-         (fo_is_one_of(callee->name, "min max clamp") ? is_read(call)
+         (fo_is_one_of(callee->name, "min max clamp") ? fo_fence_is_read(call)
                                                       : g_str_has_prefix(callee->name, "operator"));
 }
 
@@ -313,11 +307,6 @@ bool fo_calls_mark(FoMarker *marker, FoNode *call) {
       hide_callee(marker, call);
     return true;
   }
-  /* A program that has no <fenv.h> may not link the library that has fegetround. */
-  if (g_str_equal(callee->family, "flt_rounds") && marker->facts->config->gcc &&
-      fo_macro_named(marker->facts->unit, "FE_UPWARD"))
-    fo_mark(marker, call->parent->kind == FO_PAREN_EXPR ? call->parent : call, FO_FORM_ROUNDS,
-            FO_FENCE);
   /* GCC tests these with comparisons, which signal in a loop that it vectorises. */
   bool compares = callee->role == FO_EXACT_MATH &&
                   fo_is_one_of(callee->family, "isinf isinf_sign isfinite isnormal fpclassify");

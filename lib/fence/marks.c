@@ -63,6 +63,13 @@ FoFence fo_marker_fence_at(const FoMarker *marker, FoNode *node) {
   return FO_FENCE;
 }
 
+bool fo_fence_is_read(const FoNode *node) {
+  const FoNode *user = node->parent;
+  while (user->kind == FO_PAREN_EXPR)
+    user = user->parent;
+  return fo_node_is_implicit(user) && user->category == FO_PRVALUE;
+}
+
 bool fo_fence_may_convert(const FoNode *node) {
   return node->tree->config->in_place && fo_node_is_cast(node) && !fo_node_is_implicit(node) &&
          node->size > 1 && fo_type_is_floating(node->type) &&

@@ -77,6 +77,9 @@ void fo_mark_fallback(FoMarker *marker, FoReason reason);
 /* The fence that a built-in operation at this place needs. */
 FoFence fo_marker_fence_at(const FoMarker *marker, FoNode *node);
 
+/* Whether the value of an lvalue is taken, and no more. */
+bool fo_fence_is_read(const FoNode *node);
+
 /* Whether the node is a cast that another build may make a conversion. */
 bool fo_fence_may_convert(const FoNode *node);
 
@@ -126,9 +129,10 @@ bool fo_templates_mark(FoMarker *marker, FoNode *node);
 
 /* frames.c */
 
-/* Where an attribute can go in the function's heading; NULL if nowhere. */
-const FoToken *fo_frames_attribute_place(FoNode *function);
 void fo_frames_write(FoOutput *output);
+
+/* Keeps the linker from putting another file's copy in the place of an inline function. */
+void fo_frames_tag(FoOutput *output);
 
 /* The macro's name, which the file will then define. */
 static inline const char *fo_fence_macro(FoOutput *output, FoFence fence) {

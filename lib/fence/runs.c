@@ -13,6 +13,7 @@
 #include "facts/conversions.h"
 #include "facts/variables.h"
 #include "fence/marks.h"
+#include "syntax/macro.h"
 #include <math.h>
 
 typedef struct FoLocal {
@@ -93,7 +94,8 @@ static void find_locals(FoMarker *marker, FoNode *code) {
     has_lambda |= node->kind == FO_LAMBDA_EXPR || node->kind == FO_BLOCK_EXPR;
     if ((node->kind == FO_VAR_DECL || node->kind == FO_PARAM_DECL) &&
         fo_type_is_floating(node->type) && node->type->kind != FO_TYPE_ATOMIC &&
-        !fo_type_is_volatile(node->type) && !fo_decl_is(node->decl, FO_HAS_STATIC_STORAGE))
+        !fo_type_is_volatile(node->type) && !fo_decl_is(node->decl, FO_HAS_STATIC_STORAGE) &&
+        !(marker->is_instance && node->type->sugar))
       fo_notes(marker, node)->local = FO_NEW(code->tree->arena, Local);
     Local **local = node->target && fo_node_holds(code, node->target)
                         ? &fo_notes(marker, node->target)->local
@@ -113,7 +115,9 @@ static bool is_constant(const FoMarker *marker, FoNode *operand, double *value) 
     return false;
   if (fo_operation_literal(operand, value)) {
     const FoToken *token = &source->tree->source->tokens[fo_node_last_token(source)];
-    *value = in_place && (token->is_word || (token->call && token->argument < 0)) ? NAN : *value;
+    if ((in_place && (token->is_word || (token->call && token->argument < 0))) ||
+        fo_token_is(token, "FLT_ROUNDS"))
+      *value = NAN;
     return true;
   }
   if (fo_node_is_implicit(source) && fo_operation_of(source) == FO_EXACT_CONVERSION)
@@ -380,8 +384,7 @@ static void settle_condition(FoMarker *marker, FoNode *comparison, FoFence fence
   if (decides && holds_operation(fo_node_end(value), fo_node_end(user))) {
     settle(marker, comparison);
   } else if (chooses && fo_type_is_floating(user->type) &&
-             (user->category == FO_PRVALUE ||
-              (fo_node_is_implicit(user->parent) && user->parent->category == FO_PRVALUE))) {
+             (user->category == FO_PRVALUE || fo_fence_is_read(user))) {
     settle(marker, comparison);
     fo_mark(marker, user, FO_FORM_WRAP, fence);
   }
@@ -524,6 +527,11 @@ static void visit(FoMarker *marker, FoNode *node) {
     define(marker, fo_notes(marker, node)->local, node, fo_node_initializer(node));
   else if (fo_node_is_binary(node, FO_OP_ASSIGN))
     define(marker, local_of(marker, fo_node_strip(node + 1)), node, fo_node_last_child(node));
+  /* A program that has no <fenv.h> may not link the library that has fegetround. */
+  if (has_text && (node->kind == FO_INTEGER_LITERAL || node->kind == FO_PAREN_EXPR) &&
+      fo_token_is(&node->tree->source->tokens[fo_node_name_token(node)], "FLT_ROUNDS") &&
+      marker->facts->config->gcc && fo_macro_named(marker->facts->unit, "FE_UPWARD"))
+    fo_mark(marker, node, FO_FORM_ROUNDS, FO_FENCE);
   if (has_text && !marker->is_instance)
     hold_hidden_conversion(marker, node);
   if (ends_run)

@@ -113,7 +113,10 @@ static void mark_call(FoMarker *marker, FoNode *call) {
   bool constructs = fo_call_argument_count(call) < 0;
   const char *name = constructs ? "" : fo_call_dependent_name(call);
   bool is_math = fo_role_computes(fo_library_role(name));
-  if (!marker->is_blind && !constructs && !is_math)
+  unsigned count = 0;
+  FO_FOR_CHILDREN (child, call)
+    count += fo_kind_is_expression(child->kind);
+  if (!marker->is_blind && !is_math && !(constructs && count == 1))
     return;
   bool is_exact = constructs;
   if (!constructs && fo_call_object(call))
@@ -125,8 +128,7 @@ static void mark_call(FoMarker *marker, FoNode *call) {
     is_exact = false;
     if (marker->is_blind && (constructs || !fo_type_is_integer(argument->type)))
       fo_calls_shield(marker, argument, false);
-    else if (!marker->is_blind && call->size == (unsigned)(fo_node_end(argument) - call) &&
-             (is_math || argument == fo_node_child(call, 1)) && may_be_rounded(argument))
+    else if (!marker->is_blind && may_be_rounded(argument))
       fo_mark(marker, fo_fence_source(argument), FO_FORM_WRAP, FO_FENCE);
   }
   if (is_exact || fo_node_is_discarded(call))

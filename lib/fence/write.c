@@ -45,6 +45,11 @@ static bool is_system_call(FoNode *node, const FoMacroCall *call) {
  * if that has the same value; and else nowhere. */
 static FoNode *reach(FoOutput *output, FoNode *node) {
   const FoMacroCall *obstacle = fo_node_obstacle(node);
+  FoNode *outer = node;
+  while (fo_node_obstacle(outer) && outer->parent->kind == FO_PAREN_EXPR)
+    outer = outer->parent;
+  if (!fo_node_obstacle(outer))
+    return outer;
   if (!is_system_call(node, obstacle))
     return fo_editor_reach(output->editor, node) ? node : NULL;
   if (fo_node_first_token(node) > obstacle->first && fo_node_last_token(node) < obstacle->last)
@@ -53,12 +58,18 @@ static FoNode *reach(FoOutput *output, FoNode *node) {
                    fo_editor_reach(output->editor, node)
                ? node
                : NULL;
-  FoNode *outer = node->parent;
-  bool is_same =
-      outer->kind == FO_PAREN_EXPR || (fo_node_is_cast(outer) && outer->type->kind != FO_TYPE_VOID);
-  return is_same && node->category == FO_PRVALUE && !fo_node_is_implicit(node)
+  outer = outer->parent;
+  return fo_node_is_cast(outer) && outer->type->kind != FO_TYPE_VOID &&
+                 node->category == FO_PRVALUE && !fo_node_is_implicit(node)
              ? reach(output, outer)
              : NULL;
+}
+
+/* For the forms that cannot go around parentheses. */
+static bool reach_itself(FoOutput *output, FoNode *node) {
+  FoNode *place = reach(output, node);
+  return place == node || (place && !is_system_call(node, fo_node_obstacle(node)) &&
+                           fo_editor_reach(output->editor, node));
 }
 
 /* A whole macro argument may also be used as an lvalue, or be converted to another type. */
@@ -97,56 +108,65 @@ static bool holds_directive(FoNode *node) {
   return false;
 }
 
-static void wrap(FoOutput *output, FoNode *node, FoFence fence, const char *prefix) {
+/* `prefix` is a cast or a unary operator, or NULL. */
+static void wrap(FoOutput *output, FoNode *node, FoFence fence, FoText *prefix) {
   bool needs_parentheses =
-      *prefix ? !binds_tightly(node) || has_open_comma(node)
-              : has_open_comma(node) && (!node->tree->unit->is_cxx || output->config->in_place);
-  const char *open = fo_arena_printf(output->arena, "%s%s", prefix, needs_parentheses ? "(" : "");
-  const char *before = NULL;
-  const char *after = needs_parentheses ? "))" : ")";
-  if (lends_literal(node)) {
-    before = fo_arena_printf(output->arena, "%s(", fo_runtime_use(output, "FENV_FENCE_OPEN"));
-  } else if ((fence == FO_FENCE || fence == FO_FENCE_ALWAYS) && holds_directive(node)) {
-    /* A directive in a macro's argument is undefined (C17 6.10.3p11). */
-    before = fo_arena_printf(output->arena, "%s ", fo_runtime_use(output, "FENV_FENCE_BEGIN"));
-    after = needs_parentheses ? ") FENV_FENCE_END" : " FENV_FENCE_END";
-  } else {
-    before = fo_arena_printf(output->arena, "%s(", fo_fence_macro(output, fence));
-  }
-  before = fo_arena_printf(output->arena, "%s%s%s", gap_before(node), before, open);
-  edit(output, node, fo_text_wrap(output->editor, before, after));
+      prefix ? !binds_tightly(node) || has_open_comma(node)
+             : has_open_comma(node) && (!node->tree->unit->is_cxx || output->config->in_place);
+  /* A directive in a macro's argument is undefined (C17 6.10.3p11). */
+  bool is_split = (fence == FO_FENCE || fence == FO_FENCE_ALWAYS) && holds_directive(node) &&
+                  !lends_literal(node);
+  const char *macro = is_split ? "FENV_FENCE_BEGIN" : fo_fence_name(fence);
+  macro = fo_runtime_use(output, lends_literal(node) ? "FENV_FENCE_OPEN" : macro);
+  FoText *text =
+      fo_text_of(output->editor, "%s%s%s", gap_before(node), macro, is_split ? " " : "(");
+  if (prefix)
+    fo_text_append(text, prefix);
+  /* Clang takes the pragmas for a complex conversion from its operand, and parentheses have none.
+   */
+  if (needs_parentheses)
+    fo_text_add(text, "%s(", prefix && node->type->kind == FO_TYPE_COMPLEX ? "__extension__" : "");
+  fo_text_inner(text);
+  fo_text_add(text, "%s%s", needs_parentheses ? ")" : "", is_split ? " FENV_FENCE_END" : ")");
+  edit(output, node, text);
 }
 
-/* In source that is rewritten in place, the type goes on following its macro or its typedef. */
-static const char *cast_for(FoOutput *output, FoNode *conversion) {
+/* In source that is rewritten in place, the type must go on following its macro or its typedef.
+ * NULL where that cannot be seen to, as for a member of a class template. */
+static FoText *cast_for(FoOutput *output, FoNode *conversion) {
+  FoEditor *editor = output->editor;
   FoDestination destination = fo_conversions_destination(conversion);
   bool has_node = fo_node_is_implicit(conversion) || !destination.type;
   const FoType *type = fo_type_unqualified(has_node ? conversion->type : destination.type);
+  if (!output->config->in_place || fo_type_is_vector(type))
+    return fo_text_of(editor, "(%s)", fo_type_cast(output, type));
+  bool is_cxx = output->tree->unit->is_cxx;
   FoNode *user = fo_node_user(conversion);
   FoNode *other = NULL;
   if (user->kind == FO_BINARY_OPERATOR || user->kind == FO_COMPOUND_ASSIGNMENT)
     other = fo_node_holds(user + 1, conversion) ? fo_node_last_child(user) : user + 1;
-  bool is_cxx = output->tree->unit->is_cxx;
-  const char *name = NULL;
-  if (!output->config->in_place || fo_type_is_vector(type))
-    name = NULL;
-  else if (destination.name)
-    name = destination.name;
-  else if (other && fo_type_same(other->type, type) && !fo_node_is_bit_field(other) &&
-           !holds_directive(other) && reach(output, other) == other)
-    name = fo_arena_printf(output->arena, "__typeof__(%s(%s))", is_cxx ? "+" : "",
-                           fo_layout_text(output, fo_node_span(other)));
-  else if (type->sugar == FO_BY_TYPEDEF)
-    name = fo_type_spelling(type);
-  output->editor->needs_check |= name != NULL;
-  return fo_arena_printf(output->arena, "(%s)", name ? name : fo_type_cast(output, type));
+  editor->needs_check = true;
+  if (destination.name)
+    return fo_text_of(editor, "(%s)", destination.name);
+  if (other && fo_type_same(other->type, type) && !fo_node_is_bit_field(other) &&
+      !holds_directive(other) && !fo_node_obstacle(other)) {
+    FoText *text = fo_text_of(editor, "(__typeof__(%s", is_cxx ? "+(" : "");
+    fo_text_quote(text, fo_node_span(other), FO_LAYER_NAME);
+    fo_text_add(text, "%s))", is_cxx ? ")" : "");
+    return text;
+  }
+  if (is_cxx && user->kind == FO_INIT_LIST_EXPR && fo_node_user(user)->kind == FO_INIT_LIST_EXPR)
+    return NULL;
+  if (type->sugar == FO_WRITTEN_OUT)
+    return fo_text_of(editor, "(%s)", fo_type_cast(output, type));
+  return type->sugar == FO_BY_TYPEDEF ? fo_text_of(editor, "(%s)", fo_type_spelling(type)) : NULL;
 }
 
 /* `x += y` becomes `x = F(x) + y`. Neither side has effects, so their order does not matter. */
 static void write_assignment(FoOutput *output, FoNode *node, FoFence of_sum, FoFence of_place) {
   FoNode *place = node + 1;
   FoNode *operand = fo_node_next(place);
-  if (!reach(output, place) || (operand && !reach(output, operand)))
+  if (!reach_itself(output, place) || (operand && !reach_itself(output, operand)))
     return;
   FoEditor *editor = output->editor;
   FoText *text = fo_text_new(editor);
@@ -256,7 +276,8 @@ static const char *target_type(FoOutput *output, FoNode *value) {
       fo_span_compare(fo_node_span(fo_node_body(fo_node_function(user))),
                       fo_node_span(output->function->body)))
     return NULL;
-  const char *spelling = fo_type_spelling(result);
+  const char *spelling =
+      fo_conversions_into(output->function->node->decl).name ?: fo_type_spelling(result);
   return strchr(spelling, ',') || strstr(spelling, "auto") ? NULL : spelling;
 }
 
@@ -303,11 +324,14 @@ static void write_mark(FoOutput *output, FoMark mark) {
     break;
   case FO_FORM_WRAP:
     wrap(output, node, mark.fence,
-         fo_node_is_bit_field(node) && !node->tree->unit->is_cxx ? "+" : "");
+         fo_node_is_bit_field(node) && !node->tree->unit->is_cxx ? fo_text_of(editor, "+") : NULL);
     break;
-  case FO_FORM_CAST:
-    wrap(output, node, mark.fence, cast_for(output, node));
+  case FO_FORM_CAST: {
+    FoText *cast = cast_for(output, node);
+    if (cast)
+      wrap(output, node, mark.fence, cast);
     break;
+  }
   case FO_FORM_AS:
     write_conversion(output, node);
     break;
@@ -322,7 +346,7 @@ static void write_mark(FoOutput *output, FoMark mark) {
     break;
   case FO_FORM_POINTER:
     edit(output, node, fo_text_wrap(editor, "(*", ")"));
-    wrap(output, node, mark.fence, "&");
+    wrap(output, node, mark.fence, fo_text_of(editor, "&"));
     break;
   case FO_FORM_THIS:
     edit(output, node,
@@ -346,7 +370,7 @@ static void excuse_initializer(FoOutput *output, FoNode *node, GHashTable *done)
        node = node->parent)
     is_listed |= node->kind == FO_INIT_LIST_EXPR;
   if (is_listed && node && node->kind == FO_DECL_STMT && g_hash_table_add(done, node) &&
-      !fo_token_is(first_token(node) - 1, "__extension__") && reach(output, node))
+      !fo_token_is(first_token(node) - 1, "__extension__") && reach_itself(output, node))
     fo_edit_any_use(output->editor, fo_node_span(node), FO_LAYER_FENCE,
                     fo_text_wrap(output->editor, "__extension__ ", ""));
 }
@@ -401,10 +425,11 @@ unsigned fo_fence_write(FoOutput *output, const FoFencing *fencing) {
   merge_strengths(output, fencing->fences);
   for (unsigned i = 0; i < fencing->fences->len; i++) {
     FoMark mark = g_array_index(fencing->fences, FoMark, i);
-    FoNode *place = reach(output, mark.form == FO_FORM_AFTER ? mark.node->parent : mark.node);
-    mark.node = mark.form == FO_FORM_WRAP ? place : mark.node;
-    if (!place || (mark.form != FO_FORM_WRAP && mark.form != FO_FORM_AFTER && place != mark.node) ||
-        !is_new(output, mark, written))
+    if (mark.form == FO_FORM_WRAP)
+      mark.node = reach(output, mark.node);
+    else if (!reach_itself(output, mark.form == FO_FORM_AFTER ? mark.node->parent : mark.node))
+      continue;
+    if (!mark.node || !is_new(output, mark, written))
       continue;
     write_mark(output, mark);
     if (fo_unit_is_c89(output->tree->unit))
@@ -420,5 +445,10 @@ unsigned fo_fence_write(FoOutput *output, const FoFencing *fencing) {
       (kind == FO_CONSTRUCTOR_DECL || kind == FO_DESTRUCTOR_DECL) && fencing->fences->len == 0;
   if (fencing->needs_own_frame && !is_guard)
     fo_frames_write(output);
+  const FoDirective *pragma = output->function->pragma;
+  bool is_added = pragma && fo_source_origin(output->source, pragma->span.begin) ==
+                                fo_source_origin(output->source, pragma->span.end - 1);
+  if (is_added || g_hash_table_size(written) > 0)
+    fo_frames_tag(output);
   return g_hash_table_size(written);
 }

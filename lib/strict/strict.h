@@ -44,6 +44,16 @@ FoSpan fo_stretch_span(FoStretch stretch);
 /* Writes `before` and the new block. Returns where they go. */
 unsigned fo_stretch_enclose(FoEditor *editor, FoStretch stretch, FoSpan span, const char *before);
 
+/* helpers.c */
+
+/* Asks for the system headers that have pragmas to be rewritten too, where the output can hold a
+ * copy of them. Returns whether that takes a new parse. */
+bool fo_strict_adopt(FoUnit *unit);
+
+/* Patches the draft so that the functions which strict code calls are strict too, or first asks for
+ * what that needs. FO_DONE if that has been done. `remarks` outlast the parse. */
+FoOutcome fo_strict_helpers(const FoFacts *facts, bool *is_done, GPtrArray *remarks);
+
 /* blocks.c */
 
 /* Puts strict blocks around the points (FoPoint), so that the function's other loops stay out of

@@ -116,6 +116,10 @@ bool fo_decl_is(const FoDecl *decl, FoTrait trait) {
     return clang_CXXField_isMutable(cursor);
   case FO_IS_THREAD_LOCAL:
     return clang_getCursorTLSKind(cursor) != CXTLS_None;
+  case FO_HAS_C_LINKAGE:
+    return cursor.kind == CXCursor_FunctionDecl &&
+           g_str_equal(fo_string(decl->unit->arena, clang_Cursor_getMangling(cursor)),
+                       fo_decl_name(decl));
   case FO_IS_INSTANCE:
     return !clang_Cursor_isNull(clang_getSpecializedCursorTemplate(cursor));
   case FO_IS_VIRTUAL:

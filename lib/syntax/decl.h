@@ -32,6 +32,7 @@ typedef enum {
   FO_HAS_NO_LINKAGE,
   FO_HAS_INTERNAL_LINKAGE,
   FO_HAS_EXTERNAL_LINKAGE,
+  FO_HAS_C_LINKAGE, /* A function whose symbol is its name. */
   FO_SAYS_STATIC,
   FO_SAYS_EXTERN,
   FO_SAYS_REGISTER,

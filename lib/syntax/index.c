@@ -5,6 +5,7 @@ typedef struct {
   FoUnit *unit;
   unsigned outer_begin;
   bool is_nested;
+  bool has_own_system_text;
 } Walk;
 
 static enum CXChildVisitResult visit(CXCursor cursor, CXCursor parent, void *data);
@@ -71,7 +72,8 @@ static void add_declaration(Walk *walk, CXCursor cursor) {
   FoSource *source = is_container || may_hold_code ? locate_extent(unit, cursor, &span) : NULL;
   if (!source)
     return;
-  Walk inner = {unit, walk->is_nested ? walk->outer_begin : span.begin, true};
+  Walk inner = {unit, walk->is_nested ? walk->outer_begin : span.begin, true,
+                walk->has_own_system_text};
   if (is_container && is_export(cursor)) {
     unit->has_exports = true;
     return;
@@ -99,7 +101,7 @@ static void add_exported(CXClientData data, const CXIdxDeclInfo *info) {
   }
   FoSpan outer;
   if (is_exported && !holds_items(info->cursor.kind) && locate_extent(unit, outermost, &outer))
-    add_declaration(&(Walk){unit, outer.begin, true}, info->cursor);
+    add_declaration(&(Walk){unit, outer.begin, true, false}, info->cursor);
 }
 
 static void add_exports(FoUnit *unit) {
@@ -107,6 +109,21 @@ static void add_exports(FoUnit *unit) {
   CXIndexAction action = clang_IndexAction_create(unit->parser->index);
   clang_indexTranslationUnit(action, unit, &callbacks, sizeof callbacks, 0, unit->tu);
   clang_IndexAction_dispose(action);
+}
+
+bool fo_unit_adopt(const FoSource *source) {
+  return g_hash_table_add(source->unit->parser->adopted, g_strdup(source->path));
+}
+
+bool fo_unit_has_adopted(const FoSource *source) {
+  return g_hash_table_contains(source->unit->parser->adopted, source->path);
+}
+
+static bool is_read_as_own(const Walk *walk, CXSourceLocation location) {
+  unsigned offset;
+  const FoSource *source =
+      walk->has_own_system_text ? fo_unit_locate(walk->unit, location, &offset) : NULL;
+  return source && !source->is_system;
 }
 
 static enum CXChildVisitResult visit(CXCursor cursor, CXCursor parent, void *data) {
@@ -122,7 +139,7 @@ static enum CXChildVisitResult visit(CXCursor cursor, CXCursor parent, void *dat
     return CXChildVisit_Continue;
   }
   CXSourceLocation location = clang_getCursorLocation(cursor);
-  if (clang_Location_isInSystemHeader(location))
+  if (clang_Location_isInSystemHeader(location) && !is_read_as_own(walk, location))
     return CXChildVisit_Continue;
   if (cursor.kind == CXCursor_MacroExpansion) {
     unsigned offset;
@@ -171,7 +188,12 @@ void fo_unit_index(FoUnit *unit) {
   unit->macros = fo_arena_table(unit->arena, g_str_hash, g_str_equal);
   unit->prototypes = fo_arena_table(unit->arena, g_str_hash, g_str_equal);
 
-  Walk walk = {unit, 0, false};
+  FO_FOR_EACH (FoSource, source, unit->sources)
+    source->is_system &= !fo_unit_has_adopted(source);
+  /* An earlier rewrite leaves a line marker where it writes out a system header. */
+  Walk walk = {unit, 0, false,
+               g_hash_table_size(unit->parser->adopted) > 0 ||
+                   memmem(unit->main->text, unit->main->size, "\n# 1 \"", 6)};
   clang_visitChildren(clang_getTranslationUnitCursor(unit->tu), visit, &walk);
   if (unit->has_exports)
     add_exports(unit);

@@ -37,6 +37,7 @@ FoParser *fo_parser_new(const FoRequest *request, GPtrArray *diagnostics) {
   parser->skims = request->expects_pragma_macro;
   parser->tolerated = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
   parser->built_in = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+  parser->adopted = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
   parser->settled = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
   return parser;
 }
@@ -57,6 +58,7 @@ void fo_parser_free(FoParser *parser) {
   g_hash_table_unref(parser->tolerated);
   g_hash_table_unref(parser->built_in);
   g_hash_table_unref(parser->settled);
+  g_hash_table_unref(parser->adopted);
   g_free(parser);
 }
 

@@ -24,6 +24,7 @@ typedef struct {
   GHashTable *tolerated; /* The messages of the errors in code that this compiler accepts. */
   GHashTable *settled;   /* The paths of the files whose #if arms it has confirmed. */
   GHashTable *built_in;  /* Whether it has each function that is called without a declaration. */
+  GHashTable *adopted;   /* The paths of the system headers that the output may have a copy of. */
   enum { FO_NOT_ASKED, FO_ACCEPTED, FO_REJECTED } verdict; /* Private. */
 } FoParser;
 
@@ -123,5 +124,10 @@ unsigned fo_unit_count_word(FoUnit *unit, const char *word);
 /* The year of the dialect's __cplusplus; 0 for C. */
 int fo_unit_cxx_year(FoUnit *unit);
 bool fo_unit_is_c89(FoUnit *unit);
+
+/* From the next parse on, a system header is read and rewritten like one of the user's. Its
+ * declarations and macros stay the system's. Returns whether that is new. */
+bool fo_unit_adopt(const FoSource *source);
+bool fo_unit_has_adopted(const FoSource *source);
 
 #endif

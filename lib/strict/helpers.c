@@ -1,0 +1,280 @@
+/* Makes strict what strict code calls, by writing pragmas into the draft. A helper that only strict
+ * code runs gets one. If ordinary code runs it too, strict code gets a copy; and where there can be
+ * none, the helper gets the pragma only if fences around its calls would not be enough. */
+#include "strict/helpers.h"
+#include "syntax/macro.h"
+
+typedef enum {
+  LEFT = 1,   /* It stays ordinary code, but what it calls need not. */
+  OPENED = 2, /* It is strict, or gets the pragma. */
+  COPIED = 4,
+} Fate;
+
+typedef struct {
+  FoSummary *function;
+  Fate fate;
+} Task;
+
+typedef struct {
+  const FoFacts *facts;
+  FoReach *reach;
+  FoEdits *edits;
+  GPtrArray *tasks, *remarks;
+  GHashTable *fates;  /* FoSummary to a set of Fate. */
+  GHashTable *copies; /* Their names. */
+  bool has_adopted;
+} Work;
+
+/* The headers of the compiler and of its standard library differ from compiler to compiler. */
+static bool is_toolchain(const FoSource *source) {
+  static const char *const FOLDERS[] = {"/c++/", "/lib/gcc/", "/lib/gcc-cross/", "/clang/",
+                                        "/bits/"};
+  for (size_t i = 0; source->is_system && i < G_N_ELEMENTS(FOLDERS); i++)
+    if (strstr(source->path, FOLDERS[i]))
+      return true;
+  return false;
+}
+
+bool fo_strict_adopt(FoUnit *unit) {
+  bool has_adopted = false;
+  FO_FOR_EACH (FoSource, source, unit->sources)
+    if (source->is_system && !unit->config->in_place && !is_toolchain(source) &&
+        fo_pragmas_strict_within(source, (FoSpan){0, source->size}) && !fo_headers_problem(source))
+      has_adopted |= fo_unit_adopt(source);
+  return has_adopted;
+}
+
+/* Other files may include the header, and need other helpers of it. */
+static const char *why_not_edited(const FoBody *body) {
+  FoSource *source = body->source;
+  if (source->config->in_place && source != source->unit->main)
+    return "-i does not change a header for the sake of one file that includes it";
+  return fo_headers_problem(source);
+}
+
+static bool is_conditional(const FoNode *node) {
+  for (; node->parent; node = node->parent)
+    if (node != node->parent + 1 &&
+        (node->parent->kind == FO_IF_STMT || node->parent->kind == FO_SWITCH_STMT ||
+         node->parent->kind == FO_CONDITIONAL_OPERATOR ||
+         fo_node_is_binary(node->parent, FO_OP_AND | FO_OP_OR)))
+      return true;
+  return false;
+}
+
+/* Whether a compiler knows enough about the value to fold what is done with it. */
+static bool is_known(const FoNode *node) {
+  double value;
+  if (node->kind == FO_NAME_EXPR)
+    return fo_decl_is(node->decl, FO_HAS_STATIC_STORAGE) && !fo_type_is_volatile(node->type) &&
+           !fo_type_is_integer(node->type);
+  if (!fo_type_is_floating(node->type) || !fo_operation_literal(node, &value))
+    return false;
+  const FoNode *user = fo_node_user(node);
+  return value == 0 || value == 1 || fo_operation_of(user) != FO_ARITHMETIC ||
+         (fo_operation_literal(user + 1, &value) &&
+          fo_operation_literal(fo_node_last_child(user), &value));
+}
+
+/* Whether the function may go wrong even though all that it is given is hidden, and all that it
+ * gives back is fenced: by an access, a constant, a sign, or an operation that is speculated. */
+static bool is_fragile(const Work *work, const FoSummary *function) {
+  g_autoptr(FoTree) tree = fo_tree_new(function->definition, NULL);
+  FO_FOR_SUBTREE (node, tree->root) {
+    FoOperation operation = fo_operation_of(node);
+    bool computes = fo_summaries_computes(work->facts->summaries, node);
+    if (is_known(node) || operation == FO_COMPARISON ||
+        (fo_node_is_unary(node, FO_OP_MINUS) && fo_type_is_floating(node->type)) ||
+        (computes && is_conditional(node)) ||
+        (operation == FO_ARITHMETIC && fo_node_is_discarded(node)) ||
+        (node->kind == FO_CALL_EXPR &&
+         fo_summaries_role(work->facts->summaries, node) == FO_INTEGER_MATH))
+      return true;
+  }
+  return function->effects & FO_TOUCHES;
+}
+
+static void add_task(Work *work, FoSummary *function, Fate fate) {
+  Fate fates = GPOINTER_TO_UINT(g_hash_table_lookup(work->fates, function));
+  if (fates & fate)
+    return;
+  g_hash_table_insert(work->fates, function, GUINT_TO_POINTER(fates | fate));
+  Task *task = FO_NEW(work->facts->unit->arena, Task);
+  *task = (Task){function, fate};
+  g_ptr_array_add(work->tasks, task);
+}
+
+static bool is_turned_off(const FoBody *body) {
+  FoSource *source = body->source;
+  return source->tokens &&
+         fo_pragmas_block_state(source, fo_source_token_at(source, body->span.begin), (FoState){0},
+                                NULL)
+             .is_off;
+}
+
+static const char *name_copy(Work *work, const char *name) {
+  FoUnit *unit = work->facts->unit;
+  const char *copy = fo_arena_printf(unit->arena, "fenv_strict_%s", name);
+  for (unsigned i = 2;
+       fo_unit_count_word(unit, copy) || !g_hash_table_add(work->copies, (char *)copy); i++)
+    copy = fo_arena_printf(unit->arena, "fenv_strict_%s_%u", name, i);
+  return copy;
+}
+
+/* `may_copy`: all the calls at hand could be made to a copy. Returns whether they are to be. */
+static bool choose(Work *work, FoSummary *callee, bool may_copy) {
+  FoBody *body = callee->has_body && !callee->role ? fo_reach_body(work->reach, callee) : NULL;
+  if (!callee->has_body || callee->role || !(callee->effects & FO_COMPUTES) ||
+      (body && (body->is_strict || body->is_host || is_turned_off(body))))
+    return false;
+  const char *problem = body && !is_toolchain(body->source) ? why_not_edited(body) : "";
+  bool is_written = !problem && body->source->text[body->span.begin] == '{';
+  if (is_written && body->is_shared && may_copy &&
+      (body->copy || fo_copies_can_make(body, callee))) {
+    body->copy = body->copy ? body->copy : name_copy(work, callee->name);
+    add_task(work, callee, COPIED);
+    return true;
+  }
+  if (GPOINTER_TO_UINT(g_hash_table_lookup(work->fates, callee)) & (LEFT | OPENED))
+    return false;
+  bool opens = !problem && (!body->is_shared || is_fragile(work, callee));
+  if (problem && *problem && !body->is_opened && is_fragile(work, callee)) {
+    body->is_opened = true;
+    fo_explain_at(work->remarks, FO_WARNING, "header", body->source, body->span.begin,
+                  "strict code calls '%s', which may give wrong results as it is not strict: %s; "
+                  "put the pragma in it",
+                  callee->name, problem);
+  }
+  add_task(work, callee, opens ? OPENED : LEFT);
+  return false;
+}
+
+static int compare_renamings(const void *left, const void *right) {
+  return fo_span_compare(((const FoRenaming *)left)->span, ((const FoRenaming *)right)->span);
+}
+
+/* Decides on each function that the code calls, and lists the names that are to change. */
+static void choose_callees(Work *work, FoNode *code, bool may_rename, GArray *renamings) {
+  FoSummaries *summaries = work->facts->summaries;
+  FoArena *arena = code->tree->arena;
+  GHashTable *bound = fo_arena_table(arena, NULL, NULL);
+  GPtrArray *names = fo_arena_list(arena);
+  FO_FOR_SUBTREE (name, code) {
+    bool is_function = name->kind == FO_NAME_EXPR && fo_decl_kind(name->decl) == FO_FUNCTION_DECL;
+    FoSummary *callee = may_rename && is_function ? fo_summaries_get(summaries, name->decl) : NULL;
+    const FoBody *body = callee ? fo_reach_body(work->reach, callee) : NULL;
+    if (body && body->is_shared && fo_copies_can_take(name, body, callee))
+      g_ptr_array_add(names, name);
+    else if (body)
+      g_hash_table_add(bound, callee);
+  }
+  GHashTable *copied = fo_arena_table(arena, NULL, NULL);
+  FO_FOR_EACH (FoNode, name, names) {
+    FoSummary *callee = fo_summaries_get(summaries, name->decl);
+    if (g_hash_table_contains(bound, callee) || !choose(work, callee, true))
+      continue;
+    g_hash_table_add(copied, callee);
+    FoRenaming renaming = {code->tree->source->tokens[fo_node_name_token(name)].span,
+                           fo_reach_body(work->reach, callee)->copy};
+    g_array_append_val(renamings, renaming);
+  }
+  FoSpan span;
+  const FoSource *source = fo_node_locate(code, &span);
+  FO_FOR_EACH (FoSummary, callee, fo_summaries_callees(summaries, code, fo_node_end(code))) {
+    /* A lambda or a local class is in the scope of the code's own pragma. */
+    bool is_inside =
+        callee->source == source && span.begin < callee->body.begin && callee->body.end < span.end;
+    FoBody *inner = is_inside && code->tree->root->decl != callee->definition
+                        ? fo_reach_body(work->reach, callee)
+                        : NULL;
+    if (inner) {
+      inner->is_opened = true;
+      inner->is_shared = false;
+    }
+    if (!g_hash_table_contains(copied, callee) &&
+        (!inner || fo_decl_is(callee->definition, FO_IS_INSTANCE)))
+      choose(work, callee, false);
+  }
+}
+
+/* A macro may repeat its argument. */
+static void sort_renamings(GArray *renamings) {
+  g_array_sort(renamings, compare_renamings);
+  FoRenaming *all = (FoRenaming *)renamings->data;
+  unsigned count = 0;
+  for (unsigned i = 0; i < renamings->len; i++)
+    if (count == 0 || compare_renamings(&all[count - 1], &all[i]) != 0)
+      all[count++] = all[i];
+  g_array_set_size(renamings, count);
+}
+
+static void open_body(FoEditor *editor, FoBody *body, FoTree *tree) {
+  FoSource *source = body->source;
+  FoMacroCall *call = source->tokens[fo_source_token_at(source, body->span.begin)].call;
+  body->is_opened = true;
+  if (call)
+    fo_expand_call(source, call);
+  else if (strchr("{t", source->text[body->span.begin]))
+    fo_strict_open_body(editor, &(FoFunction){.body = fo_node_body(tree->root)}, false);
+}
+
+static void do_task(Work *work, FoSummary *function, Fate fate) {
+  FoBody *body = fo_reach_body(work->reach, function);
+  if (fate == LEFT || is_toolchain(body->source) || why_not_edited(body)) {
+    FO_FOR_EACH (FoSummary, callee, function->callees)
+      choose(work, callee, false);
+    return;
+  }
+  FoSource *source = body->source;
+  bool has_regions = fate == OPENED && body->is_host;
+  /* Under Clang a function below a pragma needs nothing. */
+  if (source->is_system && !body->is_strict)
+    work->has_adopted |= fo_unit_adopt(source);
+  g_autoptr(FoTree) tree = fo_tree_new(function->definition, source);
+  if (tree->is_too_deep || !fo_node_body(tree->root))
+    return;
+  bool is_own_text = body->item && body->item->decl == function->definition &&
+                     function->definition->kind != FO_FUNCTION_TEMPLATE_DECL;
+  GArray *renamings = fo_arena_array(tree->arena, sizeof(FoRenaming));
+  if (has_regions)
+    FO_FOR_EACH (FoNode, region, fo_reach_regions(work->reach, body, tree))
+      choose_callees(work, region, is_own_text, renamings);
+  else
+    choose_callees(work, tree->root, is_own_text, renamings);
+  sort_renamings(renamings);
+  FoEditor editor = fo_editor_new(work->edits, source);
+  if (fate == COPIED)
+    fo_copies_write(&editor, body, tree, renamings);
+  for (unsigned i = 0; fate == OPENED && i < renamings->len; i++) {
+    FoRenaming renaming = g_array_index(renamings, FoRenaming, i);
+    fo_edit_span(&editor, renaming.span, FO_LAYER_NAME, fo_text_of(&editor, "%s", renaming.copy));
+  }
+  if (fate == OPENED && !body->is_strict && !body->is_host && !body->is_opened)
+    open_body(&editor, body, tree);
+  fo_editor_finish(&editor);
+}
+
+FoOutcome fo_strict_helpers(const FoFacts *facts, bool *is_done, GPtrArray *remarks) {
+  FoUnit *unit = facts->unit;
+  FoArena *arena = unit->arena;
+  if (*is_done || (facts->config->always_strict && !facts->config->gcc))
+    return FO_DONE;
+  g_autoptr(GPtrArray) said = fo_diagnostics_new();
+  Work work = {facts,
+               fo_reach_new(facts),
+               fo_edits_new(unit),
+               fo_arena_list(arena),
+               said,
+               fo_arena_table(arena, NULL, NULL),
+               fo_arena_table(arena, g_str_hash, g_str_equal),
+               false};
+  FO_FOR_EACH (FoSummary, function, fo_reach_strict(work.reach))
+    add_task(&work, function, OPENED);
+  FO_FOR_EACH (Task, task, work.tasks)
+    do_task(&work, task->function, task->fate);
+  if (fo_expand_is_pending(unit))
+    return FO_PARSE_AGAIN;
+  *is_done = true;
+  g_ptr_array_extend_and_steal(remarks, g_steal_pointer(&said));
+  return fo_edits_commit(work.edits) || work.has_adopted ? FO_PARSE_AGAIN : FO_DONE;
+}

@@ -1,0 +1,148 @@
+/* Finds which functions strict code runs, and which of those ordinary code runs too. */
+#include "strict/helpers.h"
+
+typedef enum { ORDINARY = 1, STRICT = 2 } Way;
+
+struct FoReach {
+  const FoFacts *facts;
+  FoArena *arena;
+  GHashTable *ways;    /* FoSummary to the ways in which it is reached. */
+  GHashTable *bodies;  /* The address of its text to a FoBody. */
+  GHashTable *covered; /* FoItem to a GArray of FoSpan: what its pragmas cover. */
+  GPtrArray *queue, *strict;
+};
+
+static const GArray *covered_in(FoReach *reach, const FoItem *item) {
+  GArray *spans = g_hash_table_lookup(reach->covered, item);
+  if (spans)
+    return spans;
+  g_hash_table_insert(reach->covered, (FoItem *)item,
+                      spans = fo_arena_array(reach->arena, sizeof(FoSpan)));
+  if (!fo_pragmas_concern(reach->facts->pragmas, item) || fo_decl_parse_error(item->decl))
+    return spans;
+  FoCode *code = fo_regions_find(reach->facts->pragmas, item);
+  g_autoptr(FoTree) tree = code->tree;
+  FO_FOR_EACH (FoFunction, function, code->functions) {
+    if (function->is_strict)
+      g_array_append_vals(spans, (FoSpan[]){fo_node_span(function->body)}, 1);
+    FO_FOR_EACH (FoRegion, region, function->regions)
+      g_array_append_vals(spans, (FoSpan[]){fo_node_span(region->node)}, 1);
+  }
+  return spans;
+}
+
+static bool is_covered(FoReach *reach, const FoItem *item, unsigned offset) {
+  const GArray *spans = item ? covered_in(reach, item) : NULL;
+  for (unsigned i = 0; spans && i < spans->len; i++)
+    if (g_array_index(spans, FoSpan, i).begin <= offset &&
+        offset < g_array_index(spans, FoSpan, i).end)
+      return true;
+  return false;
+}
+
+/* A host that has been freed shows only by the function or the fences that it was given. */
+static bool was_host(const FoBody *body, const FoSummary *function) {
+  const char *text = body->source->text + body->span.begin;
+  size_t size = body->span.end - body->span.begin;
+  g_autofree char *outlined = g_strconcat(function->name, "_fenv_", NULL);
+  return memmem(text, size, outlined, strlen(outlined)) ||
+         memmem(text, size, "FENV_FENCE", strlen("FENV_FENCE"));
+}
+
+FoBody *fo_reach_body(FoReach *reach, const FoSummary *function) {
+  FoSource *source = function->source;
+  if (!source || function->body.end <= function->body.begin || function->body.end > source->size ||
+      fo_decl_is(function->definition, FO_IS_DEFAULTED))
+    return NULL;
+  const char *key = source->text + function->body.begin;
+  FoBody *body = g_hash_table_lookup(reach->bodies, key);
+  if (body)
+    return body;
+  body = FO_NEW(reach->arena, FoBody);
+  *body = (FoBody){source, function->body, .item = fo_source_item_at(source, function->body.begin)};
+  body->is_strict = function->is_strict || is_covered(reach, body->item, body->span.begin);
+  body->is_host = !body->is_strict && (function->has_pragma || was_host(body, function));
+  g_hash_table_insert(reach->bodies, (char *)key, body);
+  return body;
+}
+
+GPtrArray *fo_reach_regions(FoReach *reach, const FoBody *body, FoTree *tree) {
+  GPtrArray *regions = fo_arena_list(tree->arena);
+  if (body->is_strict)
+    g_ptr_array_add(regions, tree->root);
+  else
+    FO_FOR_SUBTREE (node, tree->root) {
+      FoSpan span;
+      if (node->kind != FO_COMPOUND_STMT || fo_node_locate(node, &span) != body->source ||
+          !is_covered(reach, body->item, span.begin))
+        continue;
+      g_ptr_array_add(regions, node);
+      node = fo_node_skip(node);
+    }
+  return regions;
+}
+
+static void add(FoReach *reach, FoSummary *function, Way way) {
+  Way ways = GPOINTER_TO_UINT(g_hash_table_lookup(reach->ways, function));
+  if (!function->has_body || function->role || (ways & way))
+    return;
+  FoBody *body = fo_reach_body(reach, function);
+  if (body && !ways && (body->is_strict || function->has_pragma))
+    g_ptr_array_add(reach->strict, function);
+  if (body && way == ORDINARY)
+    body->is_shared |= (function->effects & FO_COMPUTES) != 0;
+  g_hash_table_insert(reach->ways, function, GUINT_TO_POINTER(ways | way));
+  g_ptr_array_add(reach->queue, function);
+}
+
+static void add_all(FoReach *reach, const GPtrArray *functions, Way way) {
+  FO_FOR_EACH (FoSummary, function, functions)
+    add(reach, function, way);
+}
+
+static void follow_host(FoReach *reach, const FoSummary *host, const FoBody *body) {
+  g_autoptr(FoTree) tree = fo_tree_new(host->definition, NULL);
+  FoSummaries *summaries = reach->facts->summaries;
+  const FoNode *from = tree->root;
+  FO_FOR_EACH (FoNode, region, fo_reach_regions(reach, body, tree)) {
+    add_all(reach, fo_summaries_callees(summaries, from, region), ORDINARY);
+    from = fo_node_end(region);
+    add_all(reach, fo_summaries_callees(summaries, region, from), STRICT);
+  }
+  add_all(reach, fo_summaries_callees(summaries, from, fo_node_end(tree->root)), ORDINARY);
+}
+
+static void follow(FoReach *reach, FoSummary *function) {
+  Way ways = GPOINTER_TO_UINT(g_hash_table_lookup(reach->ways, function));
+  const FoBody *body = fo_reach_body(reach, function);
+  if (body && body->is_host)
+    follow_host(reach, function, body);
+  else if ((body && body->is_strict) || (ways & STRICT))
+    add_all(reach, function->callees, STRICT);
+  if ((ways & ORDINARY) && !(body && (body->is_host || body->is_strict)))
+    add_all(reach, function->callees, ORDINARY);
+}
+
+FoReach *fo_reach_new(const FoFacts *facts) {
+  FoArena *arena = facts->unit->arena;
+  FoReach *reach = FO_NEW(arena, FoReach);
+  *reach = (FoReach){facts,
+                     arena,
+                     fo_arena_table(arena, NULL, NULL),
+                     fo_arena_table(arena, NULL, NULL),
+                     fo_arena_table(arena, NULL, NULL),
+                     fo_arena_list(arena),
+                     fo_arena_list(arena)};
+  FO_FOR_EACH (FoSource, source, facts->unit->sources)
+    FO_FOR_EACH (FoItem, item, source->items)
+      if (fo_summaries_is_root(item->decl) ||
+          (fo_kind_is_function(item->decl->kind) && fo_pragmas_concern(facts->pragmas, item)))
+        add(reach, fo_summaries_get(facts->summaries, item->decl), ORDINARY);
+  FO_FOR_EACH (FoSummary, function, reach->queue)
+    follow(reach, function);
+  return reach;
+}
+
+const GPtrArray *fo_reach_strict(const FoReach *reach) {
+  return reach->strict;
+}
