@@ -33,9 +33,10 @@ static gboolean names_place(void *macro, G_GNUC_UNUSED void *same, void *names) 
   return false;
 }
 
-/* A second copy of it would have another value. */
+/* A second copy of it would have another value. GCC defines FLT_ROUNDS as 1, and only the scalar
+ * loop gets the true mode in its place. */
 static bool depends_on_place(FoUnit *unit, const FoToken *token) {
-  static const char NAMES[] = "__LINE__ __COUNTER__";
+  static const char NAMES[] = "__LINE__ __COUNTER__ FLT_ROUNDS";
   g_autoptr(GHashTable) reached = reached_by(unit, token);
   return fo_token_is_one_of(token, NAMES) || g_hash_table_find(reached, names_place, (char *)NAMES);
 }
@@ -152,7 +153,7 @@ void fo_loop_find_assumptions(FoCountedLoop *loop) {
     if (!token->call || source->tokens + token->call->first != token || is_moved)
       continue;
     if (depends_on_place(unit, token))
-      fo_loop_decline(loop, loop->node, "it uses __LINE__ or __COUNTER__");
+      fo_loop_decline(loop, loop->node, "it uses __LINE__, __COUNTER__ or FLT_ROUNDS");
     else if (may_change(unit, token))
       assume_of_macro(loop, token);
   }

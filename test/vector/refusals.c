@@ -69,7 +69,7 @@ void refuse(double *out, double *a, volatile double *port, int *whole, double to
   // CHECK: it has too few iterations to gain
   for (int i = 0; i < 3; i++)
     out[i] *= a[i];
-  // CHECK: it uses __LINE__ or __COUNTER__
+  // CHECK: it uses __LINE__, __COUNTER__ or FLT_ROUNDS
   for (int i = 0; i < n; i++)
     out[i] *= __LINE__;
   // CHECK: it holds a preprocessor directive
