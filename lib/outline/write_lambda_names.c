@@ -168,6 +168,10 @@ void fo_lambda_pass_names(const FoSite *site) {
   FO_FOR_EACH (FoCapture, capture, site->boundary->captures)
     if (capture->is_renamed)
       copy_variable(site, capture);
+    else if (capture->is_constant && capture->uses == FO_MEASURES && site->output->config->gcc &&
+             !fo_type_is_scalar(capture->variable->type))
+      /* GCC calls an object unused if only a lambda's template arguments name it. */
+      fo_site_add(site, site->before, "static_cast<void>(%s);", capture->variable->name);
   FO_FOR_EACH (FoNode, name, lambda->moved)
     fo_edit_node(site->output->editor, name, FO_LAYER_JUMP,
                  fo_text_wrap(site->output->editor,
