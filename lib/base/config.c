@@ -35,6 +35,9 @@ static bool is_given(const FoRequest *request, const char *prefix) {
 FoConfig fo_config_resolve(const FoRequest *request, const GPtrArray *flags) {
   const FoCompiler *compiler = request->compiler;
   const char *contraction = fo_flags_find(flags, "-ffp-contract=");
+  bool rounding_math =
+      is_enabled(flags, "-frounding-math -ffp-model=strict",
+                 "-fno-rounding-math -ffp-model=precise -ffp-model=fast -ffast-math -Ofast", false);
   return (FoConfig){
       .path = request->path,
       .directory = request->directory,
@@ -53,12 +56,12 @@ FoConfig fo_config_resolve(const FoRequest *request, const GPtrArray *flags) {
                               "-ffp-model=aggressive -fassociative-math -freciprocal-math "
                               "-fno-signed-zeros -ffinite-math-only -fapprox-func",
                               "-fno-fast-math", false),
+      .rounding_math = rounding_math,
       .always_strict =
-          is_enabled(flags, "-frounding-math -ffp-model=strict", "-fno-rounding-math", false) ||
-          is_enabled(flags,
-                     "-ftrapping-math -ffp-exception-behavior=strict "
-                     "-ffp-exception-behavior=maytrap",
-                     "-fno-trapping-math -ffp-exception-behavior=ignore", false),
+          rounding_math || is_enabled(flags,
+                                      "-ftrapping-math -ffp-exception-behavior=strict "
+                                      "-ffp-exception-behavior=maytrap",
+                                      "-fno-trapping-math -ffp-exception-behavior=ignore", false),
       .contracts = is_enabled(flags, "-ffp-contract=on -ffp-model=precise",
                               "-ffp-contract=off -ffp-contract=fast -ffp-model=strict "
                               "-ffp-contract=fast-honor-pragmas -ffast-math -Ofast",

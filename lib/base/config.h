@@ -16,6 +16,7 @@ typedef struct {
   bool fast_math;          /* The flags give up IEEE semantics. */
   bool always_strict;      /* The flags make every function strict. */
   bool contracts;          /* Clang fuses a product with a sum in the same expression. */
+  bool rounding_math;      /* The flags say that the mode may change. */
   bool contracts_anywhere; /* The flags let ordinary code be fused across statements. */
   bool declarations_first; /* The flags warn of a declaration after a statement. */
   bool single_constants;   /* A literal with no suffix is a float; Clang shows a conversion. */

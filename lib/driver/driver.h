@@ -59,6 +59,14 @@ bool fo_unseen_is_bounded(const FoFacts *facts, GPtrArray *diagnostics);
 /* Protects or reports the strict code that the parse does not see, or could not make sense of. */
 void fo_unseen_protect(FoRun *run, const FoFacts *facts, FoEmitter *emitter);
 
+/* flags.c */
+
+/* Whether the compiler's flags count as a pragma. */
+bool fo_flags_apply(const FoRun *run, FoUnit *unit);
+
+/* Rewrites the items that only the flags make strict. */
+FoOutcome fo_flags_rewrite(FoRun *run, const FoFacts *facts, FoEmitter *emitter, FoSource *source);
+
 /* fallback.c */
 
 /* Keeps GCC from optimising the functions in `span`, which starts and ends between declarations. */

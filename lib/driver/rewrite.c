@@ -102,7 +102,9 @@ static FoOutcome rewrite_unit(FoRun *run, const FoFacts *facts, FoEmitter *emitt
     outcome = fo_rounding_lower(&run->lowering, facts, diagnostics);
   if (outcome == FO_DONE)
     fo_unseen_protect(run, facts, emitter);
-  if (outcome != FO_DONE || (!fo_pragmas_any_strict(facts->pragmas) && !run->lowering.lowered))
+  bool flags_apply = fo_flags_apply(run, unit);
+  if (outcome != FO_DONE ||
+      !(fo_pragmas_any_strict(facts->pragmas) || run->lowering.lowered || flags_apply))
     return outcome;
   if (fo_macro_conflict(unit)) {
     fo_diagnostics_add(diagnostics, FO_ERROR, "reserved-name", run->request->path,
@@ -122,6 +124,9 @@ static FoOutcome rewrite_unit(FoRun *run, const FoFacts *facts, FoEmitter *emitt
     return outcome;
   FO_FOR_EACH (FoSource, source, unit->sources)
     outcome = fo_outcome_worse(outcome, rewrite_source(run, facts, emitter, source));
+  if (flags_apply)
+    FO_FOR_EACH (FoSource, source, unit->sources)
+      outcome = fo_outcome_worse(outcome, fo_flags_rewrite(run, facts, emitter, source));
   if (outcome != FO_FAILED && fo_growth_settle(&run->growth, unit))
     return FO_PARSE_AGAIN;
   if (outcome != FO_DONE)
@@ -134,7 +139,7 @@ static FoOutcome rewrite_unit(FoRun *run, const FoFacts *facts, FoEmitter *emitt
 
 static bool is_relevant(const FoUnit *unit) {
   FoStrictness strict = unit->config->strict;
-  return strict == FO_STRICT_ALL || fo_pragmas_may_exist(unit) ||
+  return strict == FO_STRICT_ALL || unit->config->always_strict || fo_pragmas_may_exist(unit) ||
          (strict == FO_STRICT_USED && fo_exposure_is_possible(unit));
 }
 

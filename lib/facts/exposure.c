@@ -136,7 +136,8 @@ static void expose(FoExposures *all, const FoNode *node, const FoCause *cause) {
   }
   bool is_users = callee ? callee->has_body && !callee->is_system : node->kind == FO_CALL_EXPR;
   if (fo_summaries_computes(all->summaries, node))
-    add_point(all, (FoPoint){{0}, is_users ? FO_POINT_CALL : FO_POINT_OPERATION, node, cause});
+    add_point(all,
+              (FoPoint){{0}, is_users ? FO_POINT_CALL : FO_POINT_OPERATION, node, cause, false});
 }
 
 static void expose_whole(FoExposures *all, Visit visit) {
@@ -230,7 +231,9 @@ static void trace(FoExposures *all, FoSummary *function) {
   bool outlasts[] = {exit.modes & CHANGED, exit.modes & TRAPPING, find_live_flags(cfg, effects)};
   for (unsigned i = 0; i < cfg->steps->len; i++)
     if (is_access(effects + i))
-      add_point(all, (FoPoint){.node = g_array_index(cfg->steps, FoStep, i).node});
+      add_point(all, (FoPoint){.node = g_array_index(cfg->steps, FoStep, i).node,
+                               .sets_mode = effects[i].role == FO_SETS_MODE ||
+                                            ((effects[i].before | effects[i].after) & CHANGED)});
   for (FoRisk risk = 0; risk < FO_RISK_COUNT; risk++) {
     const FoCause *cause = sweep(all, cfg, effects, risk);
     if (cause && outlasts[risk] && is_called_from_unknown(function))
@@ -294,14 +297,14 @@ static int compare_points(const void *left, const void *right) {
   return fo_span_compare(((const FoPoint *)left)->span, ((const FoPoint *)right)->span);
 }
 
-const FoExposure *fo_exposure_of(FoInterpreter *interpreter, const FoFunction *function) {
-  FoExposure *exposure = exposure_at(analyse(interpreter), place_of(function->node->decl));
+const FoExposure *fo_exposure_of(FoInterpreter *interpreter, const FoNode *function) {
+  FoExposure *exposure = exposure_at(analyse(interpreter), place_of(function->decl));
   g_array_sort(exposure->points, compare_points);
   return exposure;
 }
 
 GArray *fo_exposure_uncovered(FoInterpreter *interpreter, const FoFunction *function) {
-  const GArray *points = fo_exposure_of(interpreter, function)->points;
+  const GArray *points = fo_exposure_of(interpreter, function->node)->points;
   GArray *uncovered = fo_arena_array(function->code->tree->arena, sizeof(FoPoint));
   FoRegion **region = (FoRegion **)function->regions->pdata;
   unsigned left = function->regions->len;

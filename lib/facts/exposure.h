@@ -27,6 +27,7 @@ typedef struct {
   FoPointKind kind;
   const FoNode *node;   /* In a tree with no source, which may be of a template's instance. */
   const FoCause *cause; /* NULL for an access. */
+  bool sets_mode;       /* An access that changes the mode, or puts it back. */
 } FoPoint;
 
 typedef struct {
@@ -40,7 +41,7 @@ bool fo_exposure_is_possible(const FoUnit *unit);
 /* Whether any function in the item has a point. The first question analyses the whole unit. */
 bool fo_exposure_concerns(FoInterpreter *interpreter, const FoItem *item);
 
-const FoExposure *fo_exposure_of(FoInterpreter *interpreter, const FoFunction *function);
+const FoExposure *fo_exposure_of(FoInterpreter *interpreter, const FoNode *function);
 
 /* FoPoint: those of the function that no pragma covers. */
 GArray *fo_exposure_uncovered(FoInterpreter *interpreter, const FoFunction *function);

@@ -98,11 +98,12 @@ static void add_function(FoCode *code, FoNode *node, FoNode *body) {
   }
 }
 
-FoCode *fo_regions_find(const FoPragmas *pragmas, const FoItem *item) {
+static FoCode *find(const FoPragmas *pragmas, const FoItem *item, bool is_strict) {
   FoTree *tree = fo_tree_new(item->decl, item->source);
   FoCode *code = FO_NEW(tree->arena, FoCode);
   *code = (FoCode){item, tree, fo_pragmas_file_state(pragmas, item->source, item->span.begin),
                    fo_arena_list(tree->arena), fo_arena_table(tree->arena, NULL, NULL)};
+  code->file_state.access |= is_strict;
   if (tree->is_too_deep)
     return code;
   find_scopes(code);
@@ -112,6 +113,14 @@ FoCode *fo_regions_find(const FoPragmas *pragmas, const FoItem *item) {
       add_function(code, node, body);
   }
   return code;
+}
+
+FoCode *fo_regions_find(const FoPragmas *pragmas, const FoItem *item) {
+  return find(pragmas, item, false);
+}
+
+FoCode *fo_regions_assume_strict(const FoPragmas *pragmas, const FoItem *item) {
+  return find(pragmas, item, true);
 }
 
 void fo_regions_add_member(FoCode *code) {

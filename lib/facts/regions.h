@@ -38,6 +38,9 @@ struct FoCode {
 /* The item's tree and all that is found in it. fo_tree_free frees both. */
 FoCode *fo_regions_find(const FoPragmas *pragmas, const FoItem *item);
 
+/* Likewise, as if the item stood under FENV_ACCESS. */
+FoCode *fo_regions_assume_strict(const FoPragmas *pragmas, const FoItem *item);
+
 /* If the item is a member with an initializer under a pragma, adds that to its functions. It runs
  * in constructors, which need not be strict. */
 void fo_regions_add_member(FoCode *code);

@@ -23,7 +23,7 @@ static const struct {
     {"loop-widened", "A loop in strict code runs as SIMD."},
     {"loop-not-widened", "A loop in strict code stays scalar."},
     {"round-lowered", "FENV_ROUND became rounded constants and switches of the mode."},
-    {"made-strict", "--strict=used gave a function, or a part of it, a pragma."},
+    {"made-strict", "A function with no pragma was treated as strict."},
     {"no-gain", "Moving the region would not make the program faster."},
 
     /* Why a region stays. */

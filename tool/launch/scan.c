@@ -29,6 +29,8 @@ static bool has_plain_comments(const char *text, size_t size) {
 }
 
 static bool may_be_strict(const Scan *scan, const char *text, size_t size) {
+  if (scan->seeks_floats && (memmem(text, size, "float", 5) || memmem(text, size, "double", 6)))
+    return true;
   return scan->strict == FO_STRICT_ALL || fo_text_may_hold_pragma(text, size) ||
          (scan->strict == FO_STRICT_USED && fo_text_may_use_environment(text, size));
 }
@@ -150,8 +152,20 @@ static bool conclude(Scan *scan, bool found, const GString *text) {
   return found;
 }
 
+/* These count as a pragma at the top of the file. */
+static bool has_strict_flag(const Line *line) {
+  static const char *const flags[] = {"-frounding-math", "-ffp-model=strict",
+                                      "-ffp-exception-behavior=strict",
+                                      "-ffp-exception-behavior=maytrap", NULL};
+  for (char **word = line->arguments; *word; word++)
+    if (g_strv_contains(flags, *word))
+      return true;
+  return false;
+}
+
 bool scan_source(const Line *line, const Source *source, Scan *scan) {
   g_autoptr(GString) text = g_string_new(NULL);
+  scan->seeks_floats = has_strict_flag(line);
   bool found = own_text_may_hold_pragma(line, source, text, scan);
   if (!found)
     g_hash_table_add(scan->clean, g_strdup(source->path));
@@ -161,6 +175,7 @@ bool scan_source(const Line *line, const Source *source, Scan *scan) {
 bool scan_dependencies(const Depfile *depfile, Scan *scan) {
   g_autoptr(GString) text = g_string_new(NULL);
   bool found = false;
+  scan->seeks_floats = false; /* The system's headers name those types for every source. */
   for (unsigned i = 0; !found && i < depfile->paths->len; i++) {
     const char *path = depfile->paths->pdata[i];
     found = !g_hash_table_contains(scan->clean, path) &&

@@ -1,0 +1,62 @@
+// -frounding-math counts as a pragma, and GCC then merges nothing across a change of the mode.
+// RUN: %gcc -DSETTER -c %s -o %t.o
+// RUN: fenv-outline --launch %gcc -O2 -frounding-math -Wall -Werror %s %t.o -lm -o %t 2>&1 | count 0
+// RUN: %t
+// RUN: fenv-outline --launch %clang -O2 -ffp-model=strict %s %t.o -lm -o %t && %t
+// RUN: %gcc -O2 -frounding-math %s %t.o -lm -o %t && not %t
+//
+// Code in which the mode is fixed gets no fences.
+// RUN: fenv-outline --compiler %gcc %s -- -frounding-math | FileCheck %s
+// RUN: fenv-outline --compiler %gcc --check %s -- -frounding-math -fno-rounding-math
+#include <fenv.h>
+void set_mode(int mode);
+
+#ifdef SETTER
+void set_mode(int mode) { fesetround(mode); }
+#else
+volatile double three = 3;
+
+static int seen(double n) {
+  fesetround(FE_DOWNWARD);
+  double low = 1 / n;
+  fesetround(FE_UPWARD);
+  double high = 1 / n;
+  fesetround(FE_TONEAREST);
+  return low < high;
+}
+
+static int unseen(double n) {
+  set_mode(FE_DOWNWARD);
+  double low = 1 / n;
+  set_mode(FE_UPWARD);
+  double high = 1 / n;
+  set_mode(FE_TONEAREST);
+  return low < high;
+}
+
+static int invariant(double n, int count) {
+  double low[3] = {0}, high[3] = {0};
+  fesetround(FE_DOWNWARD);
+  for (int i = 0; i < count; i++)
+    low[i] = 1 / n;
+  fesetround(FE_UPWARD);
+  for (int i = 0; i < count; i++)
+    high[i] = 1 / n;
+  fesetround(FE_TONEAREST);
+  return low[1] < high[1];
+}
+
+// CHECK: {{^}}    y[i] = y[i] * step + 1;
+void scale(double *y, int n) {
+  fesetround(FE_UPWARD);
+  double step = 1.0 / n;
+  for (int i = 0; i < n; i++)
+    y[i] = y[i] * step + 1;
+  fesetround(FE_TONEAREST);
+}
+
+// CHECK: {{^}}double plain(double a) { return a / 3; }
+double plain(double a) { return a / 3; }
+
+int main(void) { return !(seen(three) && unseen(three) && invariant(three, (int)three)); }
+#endif
