@@ -159,7 +159,7 @@ static void mark_entering(CXFile file, CXSourceLocation *stack, unsigned depth, 
   FoUnit *unit = data;
   unsigned offset = 0;
   FoSource *from = depth ? fo_unit_locate(unit, stack[0], &offset) : NULL;
-  if (!from)
+  if (!from || fo_unit_is_reentry(unit, file, stack, depth))
     return;
   FoInclude *nearest = NULL;
   FO_FOR_EACH (FoInclude, include, from->includes)

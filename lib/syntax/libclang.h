@@ -28,6 +28,9 @@ bool fo_cursor_starts_with(CXCursor cursor, const char *words);
 /* The file and offset where `location` is written, or where the macro that gives it is called. */
 FoSource *fo_unit_locate(const FoUnit *unit, CXSourceLocation location, unsigned *offset);
 
+/* Whether a cycle of #include lines has led back into a file whose guard then skips all of it. */
+bool fo_unit_is_reentry(FoUnit *unit, CXFile file, const CXSourceLocation *stack, unsigned depth);
+
 /* parser.c */
 
 typedef enum {

@@ -138,11 +138,23 @@ static FoSource *add_source(FoUnit *unit, CXFile file) {
   return source;
 }
 
+bool fo_unit_is_reentry(FoUnit *unit, CXFile file, const CXSourceLocation *stack, unsigned depth) {
+  for (unsigned i = 0; i < depth; i++) {
+    CXFile includer = NULL;
+    clang_getFileLocation(stack[i], &includer, NULL, NULL, NULL);
+    if (clang_File_isEqual(includer, file))
+      return clang_isFileMultipleIncludeGuarded(unit->tu, file);
+  }
+  return false;
+}
+
 static void visit_inclusion(CXFile file, CXSourceLocation *stack, unsigned depth, void *data) {
   FoUnit *unit = data;
   FoSource *source = g_hash_table_lookup(unit->by_file, file);
   if (!source)
     source = add_source(unit, file);
+  if (fo_unit_is_reentry(unit, file, stack, depth))
+    return;
   source->entries++;
   if (depth == 0 && !unit->main) {
     unit->main = source;
