@@ -4,6 +4,7 @@
 #include "facts/modes.h"
 #include "facts/operations.h"
 #include "facts/variables.h"
+#include "fenv-outline/command.h"
 
 struct FoSummaries {
   FoUnit *unit;
@@ -246,6 +247,14 @@ static FoEffects operation_effects(const FoTree *tree) {
   return effects;
 }
 
+/* The system's headers have functions that only GCC can parse, mostly for vectors. */
+static bool may_touch_unread(const FoSummary *callee, const FoTree *tree) {
+  FoSpan span;
+  const FoSource *source = callee->is_system ? fo_node_locate(tree->root, &span) : NULL;
+  return !source || span.end <= span.begin || span.end > source->size ||
+         fo_text_may_use_environment(source->text + span.begin, span.end - span.begin);
+}
+
 static void explore(FoSummaries *summaries, FoSummary *callee) {
   g_autoptr(FoTree) tree = fo_tree_new(callee->definition, NULL);
   read_pragmas(summaries, callee, tree);
@@ -256,7 +265,7 @@ static void explore(FoSummaries *summaries, FoSummary *callee) {
   callee->asm_sets_mode = fo_target_asm_writes_control(fo_tree_asm_text(tree));
   if (fo_modes_noticed_in(tree))
     add_effects(summaries, callee, FO_NOTICES_MODE);
-  if (callee->asm_sets_mode || tree->is_too_deep)
+  if (callee->asm_sets_mode || (tree->is_too_deep && may_touch_unread(callee, tree)))
     add_effects(summaries, callee, FO_TOUCHES | FO_LOOSE);
 }
 

@@ -90,7 +90,7 @@ static bool mark_item(const FoFacts *facts, FoEdits *edits, const FoItem *item,
   FoCode *code = fo_regions_find(facts->pragmas, item);
   g_autoptr(FoTree) tree = code->tree;
   if (tree->is_too_deep)
-    return false;
+    return fo_decl_parse_error(item->decl) != NULL; /* The driver turns the optimiser off there. */
   FoEditor editor = fo_editor_new(edits, item->source);
   const FoNode *marked = NULL;
   FO_FOR_EACH (FoFunction, function, code->functions)
