@@ -14,7 +14,7 @@ MARK = re.compile(r"/\* (case\d+):")
 
 def without_pragmas(case, strict):
     """The case as --strict must serve it. `used` cannot know what another file's caller does."""
-    if strict == "all" or strict == "used" and "STRICT_THROUGHOUT" not in case.traits:
+    if strict in ("all", "flags") or strict == "used" and "STRICT_THROUGHOUT" not in case.traits:
         case.lines[:], case.support[:] = ([ACCESS.sub("", line) for line in lines]
                                           for lines in (case.lines, case.support))
     return case

@@ -64,8 +64,9 @@ def parse_arguments():
     add_list("--compilers", FAMILIES, "clang, gcc or both")
     add_list("--levels", LEVELS, f"each build draws one of {','.join(LEVELS)}", [])
     add_list("--checks", CHECKS, f"some of {','.join(CHECKS)}")
-    parser.add_argument("--strict", choices=["pragmas", "used", "all"], default="pragmas",
-                        help="delete FENV_ACCESS from the programs, and give the tool this option")
+    parser.add_argument("--strict", choices=["pragmas", "used", "all", "flags"], default="pragmas",
+                        help="delete FENV_ACCESS from the programs, and give the tool this option; "
+                        "or, for flags, give Clang -ffp-model=strict")
     parser.add_argument("--require", action="store_true",
                         help="fail unless the tool outlines, fences, vectorises and lowers")
     parser.add_argument("--tool", default=Path(__file__).resolve().parents[2]
@@ -75,6 +76,8 @@ def parse_arguments():
     parser.add_argument("--scratch", type=Path, help="where reproducers are kept")
     parser.add_argument("-j", type=int, default=1, help="how many programs to try at once")
     args = parser.parse_args()
+    if args.strict == "flags":
+        args.compilers = ["clang"]
     args.lasting = []  # The options that a command must repeat to get the same case again.
     for name in ("features", "without", "dialects", "levels", "size", "strict", "tool", "clang",
                  "gcc"):
@@ -137,7 +140,9 @@ class Run:
         dialect = dialects[(seed + list(GENERATORS).index(generator)) % len(dialects)]
         numbers = range(args.size or kind.size) if args.case is None else [args.case]
         cases = [generate(generator, seed, dialect, self.features, number) for number in numbers]
-        return Program(dialect, [without_pragmas(case, args.strict) for case in cases], kind.flags)
+        flags = {family: [*own, *["-ffp-model=strict"] * (args.strict == "flags")]
+                 for family, own in kind.flags.items()}
+        return Program(dialect, [without_pragmas(case, args.strict) for case in cases], flags)
 
     def setups(self, generator, seed):
         """A seed's choices for one way and compiler do not depend on which others are run."""
@@ -147,8 +152,10 @@ class Run:
             turn = seed + (WAYS + ["oracle"]).index(way) + FAMILIES.index(family)
             random = Random(f"{generator} {seed} {way} {family}")
             portable = random.random() < .7 and len(GENERATORS[generator].flags) > 1
+            portable &= self.args.strict != "flags"
+            scope = [f"--strict={self.args.strict}"] * (self.args.strict in ("used", "all"))
             yield Setup(self.tool, self.compilers["clang"], self.compilers[family], way,
-                        (*OPTIONS[turn % len(OPTIONS)], f"--strict={self.args.strict}"),
+                        (*OPTIONS[turn % len(OPTIONS)], *scope),
                         way != "launch" and not portable,
                         LEVELS[random.choice(self.levels)], tuple(self.args.checks))
 
@@ -195,7 +202,8 @@ class Run:
         for rule, count in sorted(self.rules.items()):
             print(f"{count:7} [{rule}]")
         wanted = {"pragmas": [rule for name in self.generators for rule in GENERATORS[name].rules],
-                  "used": ["made-strict", "outlined"], "all": ["whole-function"]}[self.args.strict]
+                  "used": ["made-strict", "outlined"], "all": ["whole-function"],
+                  "flags": ["loop-widened"]}[self.args.strict]
         missing = [rule for rule in wanted if self.args.require and not self.rules[rule]]
         if missing:
             print(f"FAIL: the tool never reported {', '.join(missing)}")

@@ -34,6 +34,17 @@ static int unseen(double n) {
   return low < high;
 }
 
+static double inverse(double n) { return 1 / n; }
+static double tenth(void) { return 1.0 / 10; }
+static int helped(double n) {
+  fesetround(FE_DOWNWARD);
+  double low = inverse(n), least = tenth();
+  fesetround(FE_UPWARD);
+  double high = inverse(n), most = tenth();
+  fesetround(FE_TONEAREST);
+  return low < high && least < most;
+}
+
 static int invariant(double n, int count) {
   double low[3] = {0}, high[3] = {0};
   fesetround(FE_DOWNWARD);
@@ -58,5 +69,7 @@ void scale(double *y, int n) {
 // CHECK: {{^}}double plain(double a) { return a / 3; }
 double plain(double a) { return a / 3; }
 
-int main(void) { return !(seen(three) && unseen(three) && invariant(three, (int)three)); }
+int main(void) {
+  return !(seen(three) && unseen(three) && helped(three) && invariant(three, (int)three));
+}
 #endif
