@@ -434,7 +434,8 @@ FoCfg *fo_cfg_of(FoSummaries *summaries, const FoFunction *function, const GPtrA
 static bool search_block(const FoCfg *cfg, const FoBlock *block, const FoNode *statement,
                          bool (*visit)(const FoStep *, void *), void *data) {
   FO_FOR_STEPS (step, cfg, block)
-    if (!visit(step, data) || (step->node == statement && step->kind > FO_STEP_ENTER))
+    if (!visit(step, data) ||
+        (step->node == statement && (step->kind == FO_STEP_JUMP_OUT || step->kind == FO_STEP_END)))
       return false;
   return true;
 }

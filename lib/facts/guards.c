@@ -3,7 +3,7 @@
 #include "facts/variables.h"
 
 static bool touches(FoLibraryRole role) {
-  return role >= FO_GETS_MODE && role <= FO_DISABLES_TRAPS;
+  return fo_role_reads_environment(role) || fo_role_uses_environment(role);
 }
 
 static void fill_index(FoUnit *unit, GHashTable *index) {

@@ -62,6 +62,10 @@ static inline _Bool fo_role_uses_environment(FoLibraryRole role) {
   return role >= FO_SETS_MODE && role <= FO_DISABLES_TRAPS;
 }
 
+static inline _Bool fo_role_reads_environment(FoLibraryRole role) {
+  return role == FO_GETS_MODE || role == FO_GETS_CONTROL || role == FO_SAVES;
+}
+
 static inline _Bool fo_role_computes(FoLibraryRole role) {
   return role >= FO_HARDWARE_MATH && role <= FO_TARGET_MATH;
 }

@@ -37,7 +37,7 @@ FoSummaries *fo_summaries_new(FoUnit *unit, const FoPragmas *pragmas) {
 static FoEffects declared_effects(const FoSummary *callee) {
   if (fo_role_uses_environment(callee->role))
     return FO_TOUCHES | FO_LOOSE;
-  if (callee->role >= FO_GETS_MODE && callee->role <= FO_SAVES)
+  if (fo_role_reads_environment(callee->role))
     return FO_TOUCHES;
   if (callee->name && strstr(callee->name, "addressof"))
     return FO_TAKES_ADDRESSES;
@@ -240,8 +240,8 @@ static FoEffects operation_effects(const FoTree *tree) {
     double value;
     if (fo_operation_is_real(operation))
       effects |= FO_COMPUTES;
-    if (operation >= FO_CONVERSION && fo_type_is_integer(fo_node_last_child(node)->type) &&
-        !fo_operation_literal(node, &value))
+    if ((operation == FO_CONVERSION || operation == FO_EXACT_CONVERSION) &&
+        fo_type_is_integer(fo_node_last_child(node)->type) && !fo_operation_literal(node, &value))
       effects |= FO_CONVERTS;
   }
   return effects;

@@ -32,8 +32,9 @@ const char *fo_directive_stack(FoSource *source, const FoDirective *directive, i
 }
 
 bool fo_directive_straddles(const FoDirective *directive, FoSpan span) {
-  return directive->kind <= FO_ENDIF && (!fo_span_holds(span, directive->opener->span.begin) ||
-                                         !fo_span_holds(span, directive->closer->span.begin));
+  return fo_directive_is_conditional(directive) &&
+         (!fo_span_holds(span, directive->opener->span.begin) ||
+          !fo_span_holds(span, directive->closer->span.begin));
 }
 
 /* Whether a word that the parse did not see would lose its meaning in the new function. */

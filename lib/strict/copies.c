@@ -32,7 +32,7 @@ bool fo_copies_can_make(const FoBody *body, const FoSummary *function) {
   const FoToken *tokens = body->source->tokens;
   const FoToken *first = &tokens[fo_node_first_token(tree->root)];
   FO_FOR_DIRECTIVES (directive, body->source, body->item->span)
-    if (directive->kind > FO_ENDIF || directive->opener->span.begin < body->span.begin)
+    if (!fo_directive_is_conditional(directive) || directive->opener->span.begin < body->span.begin)
       return false;
   const FoToken *name = &tokens[fo_node_name_token(tree->root)];
   return !has_own_state(tree) && !name->call && !fo_token_is(name - 1, "::") &&

@@ -92,7 +92,7 @@ bool fo_directive_depends_on_compiler(const FoSource *source, const FoDirective 
 bool fo_arm_is_unseen(const FoSource *source, const FoDirective *directive) {
   bool is_never_on =
       directive->last == directive->first + 2 && fo_token_is(&source->tokens[directive->last], "0");
-  return directive->kind < FO_ENDIF && directive->dead && !is_never_on &&
+  return fo_directive_opens_arm(directive) && directive->dead && !is_never_on &&
          !(directive->arm && directive->arm->dead);
 }
 

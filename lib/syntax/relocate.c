@@ -138,7 +138,8 @@ GArray *fo_source_relocate(FoSource *source, const FoSource *host) {
       continue;
     if (source != host && directive->kind == FO_INCLUDE)
       keep_include(&move, directive);
-    else if (source != host && directive->kind < FO_ENDIF && asks_indirectly(&move, directive))
+    else if (source != host && fo_directive_opens_arm(directive) &&
+             asks_indirectly(&move, directive))
       change(&move, directive->first + 2, directive->last, directive->dead ? "0" : "1");
     else
       keep_operands(&move, directive);

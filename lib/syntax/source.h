@@ -58,6 +58,14 @@ struct FoDirective {
   FoDirective *next_arm;
 };
 
+static inline bool fo_directive_opens_arm(const FoDirective *directive) {
+  return directive->kind == FO_IF || directive->kind == FO_ELSE;
+}
+
+static inline bool fo_directive_is_conditional(const FoDirective *directive) {
+  return fo_directive_opens_arm(directive) || directive->kind == FO_ENDIF;
+}
+
 /* An #include that the preprocessor met. */
 typedef struct {
   FoSource *from, *to;

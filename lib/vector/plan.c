@@ -36,7 +36,8 @@ static bool has_directives(FoNode *loop) {
   FoSource *source = loop->tree->source;
   FoSpan span = fo_source_span(source, fo_node_first_token(loop), fo_statement_last_token(loop));
   FO_FOR_DIRECTIVES (directive, source, span) {
-    bool is_empty_arm = directive->kind <= FO_ELSE && directive->closer->span.end < span.end &&
+    bool is_empty_arm = fo_directive_opens_arm(directive) &&
+                        directive->closer->span.end < span.end &&
                         (directive + 1)->first == directive->last + 1;
     bool ends_arm = directive->kind == FO_ENDIF && directive->opener->span.begin > span.begin &&
                     (directive - 1)->last + 1 == directive->first;
