@@ -122,6 +122,15 @@ static void expose_call(FoExposures *all, const FoNode *call, const FoCause *cau
   }
 }
 
+/* Comparisons, conversions to integers and functions such as fmin give the same in every mode. */
+static bool ignores_mode(const FoNode *node, const FoSummary *callee) {
+  FoOperation operation = fo_operation_of(node);
+  if (callee)
+    return (callee->traits & FO_IGNORES_MODE) && callee->role != FO_INTEGER_MATH;
+  return operation == FO_COMPARISON ||
+         (operation == FO_CONVERSION && fo_type_is_integer(node->type));
+}
+
 static void expose(FoExposures *all, const FoNode *node, const FoCause *cause) {
   const FoSummary *callee = NULL;
   if (node->is_unevaluated)
@@ -135,7 +144,8 @@ static void expose(FoExposures *all, const FoNode *node, const FoCause *cause) {
     reach(all, fo_summaries_of_cleanup(all->summaries, node->decl), node, cause);
   }
   bool is_users = callee ? callee->has_body && !callee->is_system : node->kind == FO_CALL_EXPR;
-  if (fo_summaries_computes(all->summaries, node))
+  if (fo_summaries_computes(all->summaries, node) &&
+      !(cause->risk == FO_CHANGED_MODE && ignores_mode(node, callee)))
     add_point(all,
               (FoPoint){{0}, is_users ? FO_POINT_CALL : FO_POINT_OPERATION, node, cause, false});
 }

@@ -56,8 +56,7 @@ static Worst find_merge(FoLinter *linter, const FoFunction *function, const GArr
     const FoPoint *twin = text ? g_hash_table_lookup(earlier, text) : NULL;
     if (text)
       g_hash_table_insert(earlier, text, (FoPoint *)point);
-    if (twin && access > twin && twin->span.begin < point->span.begin &&
-        fo_operation_of(point->node) != FO_COMPARISON) {
+    if (twin && access > twin && twin->span.begin < point->span.begin) {
       FoArena *arena = linter->unit->arena;
       unsigned first = line_of(source, twin);
       unsigned second = line_of(source, point);
@@ -112,14 +111,28 @@ static bool is_silenced(const FoNode *node) {
   return source && fo_lint_is_silenced(source, span.begin, FO_OUTSIDE_RULE);
 }
 
-/* A function that only sets or tests the environment for its callers has nothing that could be
- * moved. It is they that need the pragma. */
-static bool is_helper(const FoLinter *linter, const FoFunction *function) {
+/* Whether a function with accesses, and no exposed arithmetic, is worth a finding. It is if other
+ * arithmetic could move across them; or if it makes one itself, for callers that are out of sight.
+ */
+static bool has_stake(const FoLinter *linter, const FoFunction *function, const GArray *points) {
+  FoSummaries *summaries = linter->summaries;
   FoDecl *decl = function->node->decl;
-  return !fo_interpreter_host_computes(linter->summaries, function) &&
-         (fo_decl_kind(decl) != FO_FUNCTION_DECL || fo_decl_is(decl, FO_IS_INLINE) ||
-          fo_decl_is(decl, FO_HAS_INTERNAL_LINKAGE) ||
-          fo_summaries_get(linter->summaries, decl)->callers->len > 0);
+  bool is_for_others = decl->kind == FO_FUNCTION_DECL && fo_summaries_is_root(decl) &&
+                       fo_summaries_get(summaries, decl)->callers->len == 0;
+  int computing = 0;
+  FO_FOR_SUBTREE (node, function->node)
+    computing += !fo_regions_at(function, node) && fo_summaries_computes(summaries, node);
+  for (unsigned i = 0; i < points->len; i++) {
+    const FoPoint *point = &g_array_index(points, FoPoint, i);
+    if (point->kind != FO_POINT_ACCESS)
+      continue;
+    const FoNode *node = point->node;
+    if (is_for_others && (node->kind == FO_ASM_STMT ||
+                          (node->kind == FO_CALL_EXPR && fo_summaries_role(summaries, node))))
+      return true;
+    computing -= !fo_call_is_dependent(node) && fo_summaries_computes(summaries, node);
+  }
+  return computing > 0;
 }
 
 static const char *quote(FoArena *arena, const FoNode *node) {
@@ -153,7 +166,7 @@ bool fo_lint_exposure(FoLinter *linter, const FoFunction *function) {
   }
   Worst worst = find_worst(linter, function, g_array_set_size(points, kept));
   const FoPoint *point = worst.point;
-  if (!point || (!point->cause && is_helper(linter, function)))
+  if (!point || (!point->cause && !has_stake(linter, function, points)))
     return false;
   const char *what =
       worst.fault ? worst.fault

@@ -45,3 +45,12 @@ double covered(double a, double b) {
 }
 
 double only_reads(double a) { return fegetround() == FE_TONEAREST ? covered(a, 3) * 2 : 0; }
+
+// Neither a function that only passes a call on, nor a comparison, can come out wrong.
+static double passes_on(double a) { return direct(a, a); }
+static int is_less(double a, double b) { return a < b; }
+static int compares(double a) {
+#pragma STDC FENV_ACCESS ON
+  round_up();
+  return is_less(a, 1);
+}
