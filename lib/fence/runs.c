@@ -71,6 +71,17 @@ static bool is_real(const FoType *type) {
   return fo_type_is_floating(type) && !fo_type_is_vector(type) && type->kind != FO_TYPE_ATOMIC;
 }
 
+/* In C++ a cast leaves its work to an implicit conversion under it. */
+static const FoType *converted_type(const FoNode *cast) {
+  const FoNode *operand = fo_node_last_child(cast);
+  bool is_part = fo_node_is_implicit(operand) && fo_type_same(operand->type, cast->type);
+  return operand[is_part].type;
+}
+
+static bool converts_integer(const FoNode *node) {
+  return fo_node_is_cast(node) && node->size > 1 && fo_type_is_integer(converted_type(node));
+}
+
 static bool keeps_old_value(const FoNode *update) {
   return fo_node_is_unary(update, FO_OP_POST_STEP) && !fo_node_is_discarded(update);
 }
@@ -241,9 +252,7 @@ static bool hide(FoMarker *marker, FoOperand operand, FoFence fence, bool settle
   }
   FoFence held_by = fo_notes(marker, source)->held_by;
   const Local *local = local_of(marker, source);
-  bool was_integer =
-      fo_type_is_integer(source->type) ||
-      (fo_node_is_cast(source) && fo_type_is_integer(fo_node_last_child(source)->type));
+  bool was_integer = fo_type_is_integer(source->type) || converts_integer(source);
   bool stays_implicit = fo_node_is_implicit(source) &&
                         !is_converted_constant(marker, source, fo_fence_source(source + 1));
   if (held_by >= fence && !fo_node_is_write(source) && (!was_integer || stays_implicit))
@@ -308,8 +317,7 @@ static void define(FoMarker *marker, Local *local, FoNode *write, FoNode *value)
   if (is_fresh(marker, other, FO_FENCE))
     assign(marker, local, write, other->held_by, NULL);
   else if (source && (source == write || !fo_node_is_write(source)) &&
-           fo_type_is_floating(source->type) &&
-           !(fo_node_is_cast(source) && fo_type_is_integer(fo_node_last_child(source)->type)))
+           fo_type_is_floating(source->type) && !converts_integer(source))
     assign(marker, local, write, MAX(fo_notes(marker, source)->held_by, fo_node_fence(source)),
            fo_notes(marker, source)->held_by ? source : NULL);
   else
@@ -408,10 +416,9 @@ static bool is_folded_by_clang(const FoNode *node) {
 
 /* Widening is exact, but raises a flag for a signalling NaN. */
 static bool is_widening(const FoMarker *marker, FoNode *node) {
-  FoNode *operand = fo_node_last_child(node);
   double value;
-  return is_real(node->type) && is_real(operand->type) && !fo_operation_literal(node, &value) &&
-         !is_constant(marker, node, &value);
+  return is_real(node->type) && is_real(converted_type(node)) &&
+         !fo_operation_literal(node, &value) && !is_constant(marker, node, &value);
 }
 
 static void hold_operation(FoMarker *marker, FoNode *node, FoOperation operation) {

@@ -276,8 +276,7 @@ static const char *target_type(FoOutput *output, FoNode *value) {
       fo_span_compare(fo_node_span(fo_node_body(fo_node_function(user))),
                       fo_node_span(output->function->body)))
     return NULL;
-  const char *spelling =
-      fo_conversions_into(output->function->node->decl).name ?: fo_type_spelling(result);
+  const char *spelling = fo_conversions_destination(value).name ?: fo_type_spelling(result);
   return strchr(spelling, ',') || strstr(spelling, "auto") ? NULL : spelling;
 }
 
