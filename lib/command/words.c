@@ -17,6 +17,13 @@ static bool is_standard_pragma(Text text, const char *at) {
          !fo_is_word_byte(*at);
 }
 
+static bool is_turned_off(Text text, const char *at) {
+  at += strlen("FP_CONTRACT");
+  while (at < text.end && g_ascii_isspace(*at))
+    at++;
+  return starts_with(text, at, "OFF");
+}
+
 /* `exceptions` alone is common in C++. */
 static bool is_exceptions_option(Text text, const char *at) {
   const char *before = at;
@@ -40,8 +47,8 @@ static const struct {
   const char *word;
   bool (*confirm)(Text, const char *);
 } WORDS[] = {
-    {"FENV_", is_standard_pragma},        {"fenv_access", NULL}, {"float_control", NULL},
-    {"exceptions", is_exceptions_option}, {"\\", splits_word},
+    {"FENV_", is_standard_pragma}, {"FP_CONTRACT", is_turned_off},       {"fenv_access", NULL},
+    {"float_control", NULL},       {"exceptions", is_exceptions_option}, {"\\", splits_word},
 };
 
 /* A part of the name of every function and instruction that changes the environment or tests it. */

@@ -78,7 +78,9 @@ static FoOutcome rewrite_source(FoRun *run, const FoFacts *facts, FoEmitter *emi
   FoOutcome outcome = FO_DONE;
   FO_FOR_EACH (FoItem, item, source->items) {
     bool may_hold_function = fo_kind_is_function(item->decl->kind) || source->unit->is_cxx;
-    if (!may_hold_function || !fo_pragmas_concern(facts->pragmas, item) || outcome == FO_FAILED ||
+    bool is_concerned =
+        fo_pragmas_concern(facts->pragmas, item) || fo_pragmas_forbid_fusing(facts->pragmas, item);
+    if (!may_hold_function || !is_concerned || outcome == FO_FAILED ||
         fo_decl_parse_error(item->decl))
       continue;
     if (problem)
@@ -103,8 +105,8 @@ static FoOutcome rewrite_unit(FoRun *run, const FoFacts *facts, FoEmitter *emitt
   if (outcome == FO_DONE)
     fo_unseen_protect(run, facts, emitter);
   bool flags_apply = fo_flags_apply(run, unit);
-  if (outcome != FO_DONE ||
-      !(fo_pragmas_any_strict(facts->pragmas) || run->lowering.lowered || flags_apply))
+  if (outcome != FO_DONE || !(fo_pragmas_any_strict(facts->pragmas) || run->lowering.lowered ||
+                              flags_apply || fo_pragmas_forbid_fusing(facts->pragmas, NULL)))
     return outcome;
   if (fo_macro_conflict(unit)) {
     fo_diagnostics_add(diagnostics, FO_ERROR, "reserved-name", run->request->path,

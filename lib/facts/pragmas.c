@@ -13,7 +13,7 @@ struct FoPragmas {
   GHashTable *changes; /* FoSource to a GArray of Change. */
   FoState state;       /* While the files are walked. */
   GArray *pushed;
-  bool any_strict;
+  bool any_strict, any_forbids_fusing;
 };
 
 typedef enum { ACCESS, EXCEPTIONS, CONTRACTS } Setting;
@@ -54,6 +54,8 @@ FoState fo_pragma_apply(const FoDirective *pragma, FoState state) {
       if (PHRASES[i].setting == ACCESS)
         state.is_off = !state.access && !strstr(pragma->words, "DEFAULT");
     }
+  if (g_str_has_prefix(pragma->words, "STDC FP_CONTRACT "))
+    state.forbids_fusing = !state.contracts;
   if (g_str_has_prefix(pragma->words, "STDC FENV_ROUND ")) {
     const char *direction = pragma->words + strlen("STDC FENV_ROUND ");
     state.round = g_str_equal(direction, "FE_DYNAMIC") ? NULL : direction;
@@ -68,6 +70,32 @@ bool fo_pragmas_strict_within(FoSource *source, FoSpan span) {
           fo_state_is_strict(fo_pragma_apply(directive, (FoState){0})))
         return true;
   return false;
+}
+
+static bool forbids_fusing_within(FoSource *source, FoSpan span) {
+  if (source->tokens)
+    FO_FOR_DIRECTIVES (directive, source, span)
+      if (fo_pragma_is_floating(directive) &&
+          fo_pragma_apply(directive, (FoState){0}).forbids_fusing)
+        return true;
+  return false;
+}
+
+/* A function may have a target of its own. */
+bool fo_pragmas_forbid_fusing(const FoPragmas *pragmas, const FoItem *item) {
+  const FoConfig *config = pragmas->unit->config;
+  if (!pragmas->any_forbids_fusing || !config->gcc ||
+      !(config->contracts || config->contracts_anywhere || config->fast_math || config->in_place))
+    return false;
+  if (!item)
+    return true;
+  bool may_fuse = !config->is_for_one_build || fo_macro_named(pragmas->unit, "__FP_FAST_FMA") ||
+                  fo_macro_named(pragmas->unit, "__FMA__") ||
+                  fo_decl_attribute(item->decl, "target") ||
+                  fo_decl_attribute(item->decl, "target_clones");
+  return may_fuse && !fo_decl_is(item->decl, FO_IS_SYSTEM) &&
+         (fo_pragmas_file_state(pragmas, item->source, item->span.begin).forbids_fusing ||
+          forbids_fusing_within(item->source, item->span));
 }
 
 bool fo_pragmas_may_exist(const FoUnit *unit) {
@@ -144,6 +172,7 @@ static bool is_at_file_scope(const FoSource *source, const FoDirective *pragma) 
 static void read_pragmas(FoPragmas *pragmas, FoSource *source, FoSpan span, GArray *changes) {
   if (!source->tokens)
     return;
+  pragmas->any_forbids_fusing |= forbids_fusing_within(source, span);
   pragmas->any_strict |= fo_pragmas_strict_within(source, span);
   FO_FOR_DIRECTIVES (directive, source, span)
     if (fo_pragma_is_floating(directive) && is_at_file_scope(source, directive)) {

@@ -5,11 +5,12 @@
 #include "syntax/decl.h"
 
 typedef struct {
-  bool access;       /* FENV_ACCESS is on. */
-  bool is_off;       /* A pragma has turned it off, so --strict leaves the code alone. */
-  bool exceptions;   /* Exceptions are strict or may trap. */
-  bool contracts;    /* Clang fuses a product with a sum in the same expression. */
-  const char *round; /* The direction that FENV_ROUND names; NULL if the mode is dynamic. */
+  bool access;         /* FENV_ACCESS is on. */
+  bool is_off;         /* A pragma has turned it off, so --strict leaves the code alone. */
+  bool exceptions;     /* Exceptions are strict or may trap. */
+  bool contracts;      /* Clang fuses a product with a sum in the same expression. */
+  bool forbids_fusing; /* FP_CONTRACT is off, whatever the flags say. */
+  const char *round;   /* The direction that FENV_ROUND names; NULL if the mode is dynamic. */
 } FoState;
 
 static inline bool fo_state_is_strict(FoState state) {
@@ -31,6 +32,10 @@ FoState fo_pragma_apply(const FoDirective *pragma, FoState state);
 
 /* Whether any pragma of the unit makes code strict. */
 bool fo_pragmas_any_strict(const FoPragmas *pragmas);
+
+/* Whether FP_CONTRACT OFF may cover code of the item, or of any if that is NULL, that GCC would
+ * fuse. */
+bool fo_pragmas_forbid_fusing(const FoPragmas *pragmas, const FoItem *item);
 
 /* Whether a pragma that makes code strict is written in `span`. */
 bool fo_pragmas_strict_within(FoSource *source, FoSpan span);

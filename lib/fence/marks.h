@@ -91,6 +91,7 @@ FoNode *fo_fence_source(FoNode *value);
 /* What an operation does with the sign of an operand. */
 typedef enum {
   FO_FACTOR,      /* A compiler may move it to the result. */
+  FO_MINUEND,     /* No instruction takes it in, so it is best cancelled before the fence. */
   FO_TERM,        /* It is exact to take it into the operation, as in a + -b. */
   FO_FUSING_TERM, /* Likewise, and a product that is negated may be fused. */
 } FoRole;

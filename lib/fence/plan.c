@@ -127,6 +127,24 @@ static FoNode *counterpart(FoNode *root, FoNode *code) {
   return NULL;
 }
 
+/* GCC ignores FP_CONTRACT, and fuses a product with any sum that it reaches, also in another
+ * statement or out of an inlined function. */
+static void keep_products_apart(FoMarker *marker) {
+  FO_FOR_SUBTREE (node, marker->root) {
+    const char *sign = fo_dependent_operator(node).right ? fo_dependent_operator(node).sign : "";
+    bool multiplies = node->op == FO_OP_MUL && fo_operation_of(node);
+    bool is_added = node->kind == FO_CALL_EXPR && fo_type_is_floating(node->type) &&
+                    node->category == FO_PRVALUE &&
+                    (fo_node_user(node)->op & (FO_OP_ADD | FO_OP_SUB)) &&
+                    !fo_summaries_role(marker->facts->summaries, node);
+    if ((!multiplies && !is_added && !g_str_equal(sign, "*")) || node->is_unevaluated ||
+        node->is_constant || !fo_node_is_placed(node) || fo_node_function(node) != marker->root ||
+        !fo_regions_state(marker->plan->function->code, node).forbids_fusing)
+      continue;
+    fo_mark_result(marker, node, FO_FENCE);
+  }
+}
+
 static void mark_tree(FoMarker marker, const GPtrArray *pieces, bool needs_fences) {
   marker.notes = fo_arena_alloc(marker.root->tree->arena, marker.root->size * sizeof(FoNotes));
   FO_FOR_EACH (FoNode, piece, pieces) {
@@ -136,6 +154,9 @@ static void mark_tree(FoMarker marker, const GPtrArray *pieces, bool needs_fence
     if (code && marker.facts->config->fast_math)
       find_approximation(&marker, code);
   }
+  if (!marker.is_instance &&
+      fo_pragmas_forbid_fusing(marker.facts->pragmas, marker.plan->function->code->item))
+    keep_products_apart(&marker);
   collect(&marker, needs_fences);
 }
 
@@ -180,7 +201,8 @@ FoFencing *fo_fence_plan(const FoFacts *facts, const FoPlan *plan) {
   FoNode *root = function->node;
   FoFencing *fencing = FO_NEW(root->tree->arena, FoFencing);
   fencing->fences = fo_arena_array(root->tree->arena, sizeof(FoMark));
-  if (!function->is_strict && plan->regions->len == 0)
+  if (!function->is_strict && plan->regions->len == 0 &&
+      !fo_pragmas_forbid_fusing(facts->pragmas, function->code->item))
     return fencing;
   fencing->fallback = plan->vetoes->of[FO_FEATURE_FENCES];
   if (fencing->fallback.rule)

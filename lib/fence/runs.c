@@ -245,8 +245,9 @@ static void settle_read(FoMarker *marker, const Local *local) {
 static bool hide(FoMarker *marker, FoOperand operand, FoFence fence, bool settles) {
   FoNode *source = fo_fence_source(operand.node);
   double value;
-  if (operand.role != FO_FACTOR && fo_node_is_unary(source, FO_OP_MINUS) &&
-      fo_type_is_floating(source->type) && !fo_operation_literal(source, &value)) {
+  if (operand.role != FO_FACTOR && operand.role != FO_MINUEND &&
+      fo_node_is_unary(source, FO_OP_MINUS) && fo_type_is_floating(source->type) &&
+      !fo_operation_literal(source, &value)) {
     source = fo_fence_source(source + 1);
     settles &= operand.role == FO_FUSING_TERM && fo_notes(marker, source)->held_by;
   }
@@ -305,8 +306,9 @@ void fo_runs_hold(FoMarker *marker, FoNode *operation, const FoOperand *operands
 static FoRole role_in(const FoNode *operation, bool is_left) {
   if (operation->op & (FO_OP_MUL | FO_OP_DIV))
     return FO_FACTOR;
-  return (operation->op & FO_OP_ADD) || (operation->op == FO_OP_SUB && !is_left) ? FO_FUSING_TERM
-                                                                                 : FO_TERM;
+  if (operation->op == FO_OP_SUB && is_left)
+    return FO_MINUEND;
+  return operation->op & (FO_OP_ADD | FO_OP_SUB) ? FO_FUSING_TERM : FO_TERM;
 }
 
 static void define(FoMarker *marker, Local *local, FoNode *write, FoNode *value) {
