@@ -2,7 +2,8 @@
  * fence.h. */
 
 #ifndef FENV_LIBRARY /* Is call(x), by the C library's function of that name where GCC's own code is wrong. */
-#if defined __clang__ || (!defined __FAST_MATH__ && (!defined __SSE2__ || defined __SSE4_1__))
+#if defined __is_identifier /* Clang */ || \
+    (!defined __FAST_MATH__ && (!defined __SSE2__ || defined __SSE4_1__))
 #define FENV_LIBRARY(name, call, x) call(x)
 #elif defined __cplusplus
 extern "C++" { namespace fenv_outline { namespace fence {

@@ -10,7 +10,7 @@ static bool is_wrapper(const FoNode *node) {
 /* The strongest fence that is written around the node, or that it is. */
 static FoFence written_fence(const FoNode *node) {
   FoFence fence = FO_NO_FENCE;
-  for (const FoNode *inner = node; is_wrapper(inner); inner++)
+  for (const FoNode *inner = node; is_wrapper(inner) || fo_node_is_implicit(inner); inner++)
     fence = MAX(fence, fo_node_fence(inner));
   /* An intrinsic that is a macro has casts between its result and the fence. */
   for (const FoNode *outer = node->parent;

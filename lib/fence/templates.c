@@ -38,8 +38,10 @@ static void hide(FoMarker *marker, FoNode *operand) {
       source->kind != FO_NAME_EXPR || source->target || fo_decl_kind(named) == FO_VAR_DECL;
   if (notes->held_by && !marker->facts->config->fast_math)
     notes->is_owed = false;
-  else if (notes->held_by)
-    return;
+  else if (notes->held_by ||
+           (fo_type_is_integer(source->type) &&
+            (!marker->is_blind || fo_decl_kind(named) == FO_VALUE_TEMPLATE_PARAM_DECL)))
+    return; /* Only an instance shows whether an integer is converted. */
   else if (source->type->kind != FO_TYPE_RECORD || marker->is_blind)
     fo_mark(marker, source, FO_FORM_WRAP, is_local ? operand_fence(marker, source) : FO_FENCE);
 }

@@ -48,6 +48,12 @@ static FoNode *reach(FoOutput *output, FoNode *node) {
   FoNode *outer = node;
   while (fo_node_obstacle(outer) && outer->parent->kind == FO_PAREN_EXPR)
     outer = outer->parent;
+  /* In place a macro is not written out, so a result in its body is fenced where it comes out. */
+  while (node->tree->config->in_place && fo_operation_of(node) && !fo_node_is_implicit(node) &&
+         fo_node_obstacle(outer) && fo_node_user(outer)->kind == FO_CALL_EXPR &&
+         fo_type_is_floating(fo_node_user(outer)->type) &&
+         fo_library_role(fo_node_name(fo_node_user(outer))) == FO_EXACT_MATH)
+    outer = fo_node_user(outer);
   if (!fo_node_obstacle(outer))
     return outer;
   if (!is_system_call(node, obstacle))
@@ -110,9 +116,7 @@ static bool holds_directive(FoNode *node) {
 
 /* `prefix` is a cast or a unary operator, or NULL. */
 static void wrap(FoOutput *output, FoNode *node, FoFence fence, FoText *prefix) {
-  bool needs_parentheses =
-      prefix ? !binds_tightly(node) || has_open_comma(node)
-             : has_open_comma(node) && (!node->tree->unit->is_cxx || output->config->in_place);
+  bool needs_parentheses = has_open_comma(node) || (prefix && !binds_tightly(node));
   /* A directive in a macro's argument is undefined (C17 6.10.3p11). */
   bool is_split = (fence == FO_FENCE || fence == FO_FENCE_ALWAYS) && holds_directive(node) &&
                   !lends_literal(node);
@@ -245,17 +249,27 @@ static void write_library_call(FoOutput *output, FoNode *call) {
                     fo_text_wrap(output->editor, "(", ")"));
 }
 
+/* `before` opens a macro's argument. */
+static void wrap_argument(FoOutput *output, FoNode *node, const char *before) {
+  bool has_comma = has_open_comma(node);
+  before = fo_arena_printf(output->arena, "%s%s%s", gap_before(node), before, has_comma ? "(" : "");
+  edit(output, node, fo_text_wrap(output->editor, before, has_comma ? "))" : ")"));
+}
+
 static void write_store(FoOutput *output, FoNode *store, FoFence fence) {
-  FoArena *arena = output->arena;
-  const char *name = fo_node_name(fo_node_strip(store + 1));
-  const char *before = "(";
-  const char *after = ")";
-  if (store->tree->unit->is_cxx)
-    before = fo_arena_printf(arena, "%s%s(", gap_before(store),
-                             fo_runtime_use(output, "FENV_FENCE_STORE"));
-  else
-    after = fo_arena_printf(arena, ", %s = %s(%s))", name, fo_fence_macro(output, fence), name);
-  edit(output, store, fo_text_wrap(output->editor, before, after));
+  if (store->tree->unit->is_cxx) {
+    fo_runtime_use(output, "FENV_FENCE_STORE");
+    wrap_argument(output, store, "FENV_FENCE_STORE(");
+    return;
+  }
+  FoSpan name = fo_node_span(store + 1);
+  FoText *text = fo_text_wrap(output->editor, "(", ", ");
+  fo_text_quote(text, name, FO_LAYER_NAME);
+  fo_text_add(text, " = %s(", fo_fence_macro(output, fence));
+  fo_text_quote(text, name, FO_LAYER_NAME);
+  fo_text_add(text, "))");
+  if (reach_itself(output, store + 1))
+    edit(output, store, text);
 }
 
 /* The type that the value initializes, as the template can name it; or NULL. A returned variable
@@ -283,11 +297,9 @@ static const char *target_type(FoOutput *output, FoNode *value) {
 static void write_conversion(FoOutput *output, FoNode *value) {
   const char *type = target_type(output, value);
   if (type && !fo_token_is(first_token(value), "FENV_FENCE_AS"))
-    edit(output, value,
-         fo_text_wrap(output->editor,
-                      fo_arena_printf(output->arena, "%s%s(%s, ", gap_before(value),
-                                      fo_runtime_use(output, "FENV_FENCE_AS"), type),
-                      ")"));
+    wrap_argument(
+        output, value,
+        fo_arena_printf(output->arena, "%s(%s, ", fo_runtime_use(output, "FENV_FENCE_AS"), type));
 }
 
 static FoNode *statement_of(FoNode *node) {
