@@ -78,8 +78,9 @@ FoSpan fo_stretch_span(FoStretch stretch) {
               fo_source_arm_at(source, span.begin) == arm &&
               fo_source_arm_at(source, span.end - 1) == arm;
   /* Code that is off may use what the statements declare, or the environment. */
-  FO_FOR_TOKENS (token, source, fo_node_span(block))
-    fits &= !token->dead || !source->config->in_place;
+  if (source->config->in_place)
+    FO_FOR_DIRECTIVES (directive, source, fo_node_span(block))
+      fits &= !directive->dead;
   return fits ? span : (FoSpan){0, 0};
 }
 
