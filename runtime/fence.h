@@ -33,46 +33,50 @@
   FENV_FENCE_KIND(v) >= 19 && sizeof(v) >= 16 && sizeof(v) <= FENV_FENCE_WIDEST)
 #define FENV_FENCE_ASM(v, fitting) \
   if (FENV_FENCE_FITS(v)) __asm__ __volatile__("" : FENV_FENCE_REGISTER(fitting)); \
-  else if (FENV_FENCE_KIND(v) <= 5 && sizeof(v) <= sizeof(long)) __asm__ __volatile__("" : "+r"(v)); \
+  else if (FENV_FENCE_KIND(v) <= 5 && sizeof(v) <= sizeof(long)) \
+    __asm__ __volatile__("" : "+r"(v)); \
   else __asm__ __volatile__("" : "+m"(v))
 #endif
 
-#if !defined __cplusplus && !defined FENV_FENCE_ALWAYS /* Is x, computed here and hidden from the optimiser. */
+#if !defined __cplusplus && !defined FENV_FENCE_ALWAYS /* Is x, computed here and then hidden. */
 #ifdef __clang__
 #define FENV_FENCE_LOCAL _Pragma("clang diagnostic push") \
-  _Pragma("clang diagnostic ignored \"-Wshadow\"") __auto_type fenv_v = _Pragma("clang diagnostic pop")
+  _Pragma("clang diagnostic ignored \"-Wshadow\"") __auto_type fenv_v = \
+  _Pragma("clang diagnostic pop")
 #else
 #define FENV_FENCE_LOCAL __auto_type fenv_v =
 #endif
 #define FENV_FENCE_BEGIN __extension__({ FENV_FENCE_LOCAL (
-#define FENV_FENCE_END ); \
-  FENV_FENCE_ASM(fenv_v, __builtin_choose_expr(FENV_FENCE_FITS(fenv_v), fenv_v, *(double *)0)); fenv_v; })
+#define FENV_FENCE_END ); FENV_FENCE_ASM(fenv_v, \
+  __builtin_choose_expr(FENV_FENCE_FITS(fenv_v), fenv_v, *(double *)0)); fenv_v; })
 #define FENV_FENCE_ALWAYS(x) FENV_FENCE_BEGIN x FENV_FENCE_END
 #endif
 
-#if defined __cplusplus && !defined FENV_FENCE_ALWAYS /* Is x, computed here and hidden from the optimiser. */
+#if defined __cplusplus && !defined FENV_FENCE_ALWAYS /* Is x, computed here and then hidden. */
 extern "C++" { namespace fenv_outline { namespace fence {
 template <bool, class> struct when {};
-template <class Type> struct when<true, Type> { typedef Type type; };
-template <class Type, class = void> struct kind { static const bool number = false, wide = false; };
-template <class Type> struct is_class { static const bool value = __is_class(Type) || __is_union(Type); };
-template <class Type> struct kind<Type, typename when<!is_class<Type>::value && (sizeof(Type) > 0), void>::type> {
-  static const bool wide = sizeof(Type) > 16 && sizeof(Type) > FENV_FENCE_WIDEST && alignof(Type) >= 16, number = !wide;
+template <class Ty> struct when<true, Ty> { typedef Ty type; };
+template <class Ty> struct is_class { static const bool value = __is_class(Ty) || __is_union(Ty); };
+template <class Ty, class = void> struct kind { static const bool number = false, wide = false; };
+template <class Ty>
+struct kind<Ty, typename when<!is_class<Ty>::value && (sizeof(Ty) > 0), void>::type> {
+  static const bool wide = sizeof(Ty) > 16 && sizeof(Ty) > FENV_FENCE_WIDEST && alignof(Ty) >= 16;
+  static const bool number = !wide; /* No register can pass a wide vector. */
 };
-template <class Type> inline Type hide(Type v) noexcept { FENV_FENCE_ASM(v, v); return v; }
-template <class Type> inline Type &escape(Type &v) noexcept {
-  Type *p = __builtin_addressof(v);
+template <class Ty> inline Ty hide(Ty v) noexcept { FENV_FENCE_ASM(v, v); return v; }
+template <class Ty> inline Ty &escape(Ty &v) noexcept {
+  Ty *p = __builtin_addressof(v);
   __asm__ __volatile__("" : "+r"(p) : : "memory");
   return *p;
 }
 /* A comma that no overload takes is the built-in one, which leaves an object exactly as it is. */
 template <int> struct tag {};
 template <int Way> constexpr tag<Way> with() noexcept { return tag<Way>(); }
-template <class Type> constexpr typename when<kind<Type>::number, Type>::type operator,(tag<0>, Type v) noexcept {
-  return __builtin_is_constant_evaluated() ? v : fence::hide(v);
-}
-template <class Type> constexpr typename when<kind<Type>::wide, const Type &>::type operator,(tag<0>, const Type &v) noexcept {
-  return __builtin_is_constant_evaluated() ? v : fence::escape(v); /* No register can pass it. */
+template <class Ty> constexpr typename when<kind<Ty>::number, Ty>::type
+operator,(tag<0>, Ty v) noexcept { return __builtin_is_constant_evaluated() ? v : fence::hide(v); }
+template <class Ty> constexpr typename when<kind<Ty>::wide, const Ty &>::type
+operator,(tag<0>, const Ty &v) noexcept {
+  return __builtin_is_constant_evaluated() ? v : fence::escape(v);
 }
 } } }
 #define FENV_FENCE_BEGIN (::fenv_outline::fence::with<0>(), (
@@ -90,7 +94,7 @@ template <class Type> constexpr typename when<kind<Type>::wide, const Type &>::t
 #endif
 #endif
 
-#if !defined __cplusplus && !defined FENV_FENCE_OPEN /* A fence with no block to end a compound literal's life. */
+#if !defined __cplusplus && !defined FENV_FENCE_OPEN /* A fence that compound literals outlive. */
 #define FENV_FENCE_OPEN(x) ((void)0, __extension__(volatile __typeof__((void)0, x)[1]){x}[0])
 #endif
 
@@ -102,36 +106,38 @@ template <class Type> constexpr typename when<kind<Type>::wide, const Type &>::t
 #endif
 #endif
 
-#if defined __cplusplus && !defined FENV_FENCE_STORE /* Fences the number that an assignment has stored. */
+#if defined __cplusplus && !defined FENV_FENCE_STORE /* Fences the number that x has stored. */
 extern "C++" { namespace fenv_outline { namespace fence {
 struct store {};
 constexpr store stored() noexcept { return store(); }
-template <class Type> struct writable : kind<Type> {};
-template <class Type> struct writable<const Type> : kind<void> {};
-template <class Type> struct writable<volatile Type> : kind<void> {};
-template <class Type> constexpr typename when<writable<Type>::number, Type &>::type operator,(store, Type &v) noexcept {
+template <class Ty> struct writable : kind<Ty> {};
+template <class Ty> struct writable<const Ty> : kind<void> {};
+template <class Ty> struct writable<volatile Ty> : kind<void> {};
+template <class Ty> constexpr typename when<writable<Ty>::number, Ty &>::type
+operator,(store, Ty &v) noexcept {
   return __builtin_is_constant_evaluated() ? v : (v = FENV_FENCE_ALWAYS(v));
 }
 } } }
 #define FENV_FENCE_STORE(...) (::fenv_outline::fence::stored(), (__VA_ARGS__))
 #endif
 
-#if defined __cplusplus && !defined FENV_FENCE_AS /* Converts between fences, if both types are numbers. */
+#if defined __cplusplus && !defined FENV_FENCE_AS /* Converts a number between two fences. */
 extern "C++" { namespace fenv_outline { namespace fence {
-template <class Type> struct is_floating { static const bool value = false; };
-template <class Type> struct is_floating<const Type> : is_floating<Type> {};
+template <class Ty> struct is_floating { static const bool value = false; };
+template <class Ty> struct is_floating<const Ty> : is_floating<Ty> {};
 template <> struct is_floating<float> { static const bool value = true; };
-template <> struct is_floating<double> { static const bool value = true; };
-template <> struct is_floating<long double> { static const bool value = true; };
-template <class Type> struct as { static const bool value = kind<Type>::number; typedef Type type; };
-template <class Type> struct as<const Type> : as<Type> {};
-template <class Type> struct as<Type &> { static const bool value = false; typedef void type; };
-template <class Type> struct as<Type &&> : as<Type &> {};
-template <class Type> constexpr as<Type> to() noexcept { return as<Type>(); }
-template <class Result, class Type> constexpr typename when<as<Result>::value && kind<Type>::number &&
-    (is_floating<Result>::value || is_floating<Type>::value), typename as<Result>::type>::type operator,(as<Result>, Type v) noexcept {
-  return FENV_FENCE_ALWAYS(static_cast<typename as<Result>::type>(FENV_FENCE_ALWAYS(v)));
+template <> struct is_floating<double> : is_floating<float> {};
+template <> struct is_floating<long double> : is_floating<float> {};
+template <class Ty> struct as { static const bool value = kind<Ty>::number; typedef Ty type; };
+template <class Ty> struct as<const Ty> : as<Ty> {};
+template <class Ty> struct as<Ty &> : as<void> {};
+template <class Ty> struct as<Ty &&> : as<void> {};
+template <class Ty> constexpr as<Ty> to() noexcept { return as<Ty>(); }
+template <class To, class Ty> constexpr typename when<as<To>::value && kind<Ty>::number &&
+    (is_floating<To>::value || is_floating<Ty>::value), typename as<To>::type>::type
+operator,(as<To>, Ty v) noexcept {
+  return FENV_FENCE_ALWAYS(static_cast<typename as<To>::type>(FENV_FENCE_ALWAYS(v)));
 }
 } } }
-#define FENV_FENCE_AS(T, ...) (::fenv_outline::fence::to<T>(), (__VA_ARGS__))
+#define FENV_FENCE_AS(To, ...) (::fenv_outline::fence::to<To>(), (__VA_ARGS__))
 #endif

@@ -1,7 +1,7 @@
 /* Mends what GCC does in line in a way that is right only in the default mode. It builds on
  * fence.h. */
 
-#ifndef FENV_LIBRARY /* Is call(x), by the C library's function of that name where GCC's own code is wrong. */
+#ifndef FENV_LIBRARY /* Is call(x); by the library's function, where GCC's own code is wrong. */
 #if defined __is_identifier /* Clang */ || \
     (!defined __FAST_MATH__ && (!defined __SSE2__ || defined __SSE4_1__))
 #define FENV_LIBRARY(name, call, x) call(x)
@@ -10,18 +10,16 @@ extern "C++" { namespace fenv_outline { namespace fence {
 constexpr bool serves(const volatile void *) { return false; }
 constexpr bool serves(float *) { return true; }
 constexpr bool serves(double *) { return true; }
-template <class Result, class Type>
-typename when<is_class<Result>::value, Result>::type apply(Result *, double (*)(double), Type &&) {
-  __builtin_unreachable();
-}
-template <class Result, class Type> constexpr typename when<!is_class<Result>::value, Result>::type
-apply(Result *, double (*function)(double), Type x) {
-  return Result(FENV_FENCE_ALWAYS(function)(double(Result(x))));
+template <class To, class Ty> typename when<is_class<To>::value, To>::type
+apply(To *, double (*)(double), Ty &&) { __builtin_unreachable(); }
+template <class To, class Ty> constexpr typename when<!is_class<To>::value, To>::type
+apply(To *, double (*function)(double), Ty x) {
+  return To(FENV_FENCE_ALWAYS(function)(double(To(x))));
 }
 } } }
-#define FENV_LIBRARY_RESULT(...) static_cast<decltype(__VA_ARGS__) *>(nullptr)
-#define FENV_LIBRARY(name, call, x) (::fenv_outline::fence::serves(FENV_LIBRARY_RESULT(call(x))) ? \
-  ::fenv_outline::fence::apply(FENV_LIBRARY_RESULT(call(x)), &__builtin_##name, x) : call(x))
+#define FENV_LIBRARY_TYPE(...) static_cast<decltype(__VA_ARGS__) *>(nullptr)
+#define FENV_LIBRARY(name, call, x) (::fenv_outline::fence::serves(FENV_LIBRARY_TYPE(call(x))) ? \
+  ::fenv_outline::fence::apply(FENV_LIBRARY_TYPE(call(x)), &__builtin_##name, x) : call(x))
 #else
 #define FENV_LIBRARY(name, call, x) (sizeof(call(x)) > 8 ? call(x) : \
   (__typeof__(call(x)))FENV_FENCE_ALWAYS(&__builtin_##name)((double)(__typeof__(call(x)))(x)))

@@ -46,6 +46,7 @@ static void finish_tasks(Pool *pool) {
 }
 
 static void run_jobs(Workshop *workshop, const GPtrArray *jobs, Output *output) {
+  workshop->has_several_jobs = jobs->len > 1;
   g_autofree Task **tasks = g_new0(Task *, jobs->len);
   for (Pool pool = {.workshop = workshop, .jobs = jobs, .tasks = tasks}; pool.delivered < jobs->len;
        pool.delivered++) {

@@ -19,7 +19,7 @@ Workshop *workshop_new(const Options *options, GError **error) {
   if (!module)
     return NULL;
   Workshop *workshop = g_new(Workshop, 1);
-  *workshop = (Workshop){options, module, fo_compilers_new()};
+  *workshop = (Workshop){options, module, fo_compilers_new(), false};
   return workshop;
 }
 
@@ -158,6 +158,7 @@ Task *task_start(const Workshop *workshop, const Job *job, bool lint) {
       .flags = (const char *const *)job->flags,
       .strict = workshop->options->strict,
       .force = workshop->options->force,
+      .shares_headers = workshop->has_several_jobs,
       .no_calls = workshop->options->no_calls,
       .is_compiled_next = job->is_compiled_next,
       .last_resort = job->last_resort,

@@ -13,6 +13,7 @@ typedef struct {
   const Options *options;
   const Module *module;
   FoCompilers *compilers;
+  bool has_several_jobs;
 } Workshop;
 
 /* Returns NULL, with the cause, if the module cannot be loaded. */

@@ -21,6 +21,7 @@ typedef struct {
   bool force;                 /* Outline even where it does not pay. */
   bool no_calls;              /* Fence regions in line, where that is exact, to save the call. */
   bool in_place;              /* Each file is edited on its own, and gets no #line. */
+  bool shares_headers;        /* Other requests edit them too, and must come to the same text. */
   /* The compiler gets the output at once, so no time is spent on checking that it compiles. */
   bool is_compiled_next;
   bool last_resort; /* It did not: only keep the compiler from optimising the file. */

@@ -49,6 +49,7 @@ FoConfig fo_config_resolve(const FoRequest *request, const GPtrArray *flags) {
       .clang = !compiler || compiler->kind == FO_COMPILER_CLANG,
       .is_for_one_build = compiler && !request->in_place,
       .openmp = request->in_place || fo_flags_find(flags, "-fopenmp"),
+      .shares_headers = request->shares_headers,
       .link_time = is_given(request, "-flto"),
       .pedantic = is_given(request, "-pedantic") || is_given(request, "-Wpedantic"),
       .fast_math = is_enabled(flags,

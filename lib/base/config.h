@@ -11,7 +11,7 @@ typedef struct {
   bool gcc, clang;       /* Who may compile the output. */
   bool is_for_one_build; /* A compiler is named, and no other configuration will see the output. */
   bool openmp;           /* OpenMP constructs may take effect. */
-  bool pedantic;
+  bool shares_headers, pedantic;
   bool link_time;          /* The optimiser may see the bodies of functions in other files. */
   bool fast_math;          /* The flags give up IEEE semantics. */
   bool always_strict;      /* The flags make every function strict. */

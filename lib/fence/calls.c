@@ -236,6 +236,7 @@ static void hold_library_call(FoMarker *marker, FoNode *call, const FoSummary *c
   fo_runs_hold(marker, call, operands, count, fence);
   fo_notes(marker, call)->is_owed =
       call->type->kind != FO_TYPE_VOID && !fo_type_is_dependent(call->type);
+  fo_notes(marker, call)->family = callee->family;
   if (is_expanded_wrongly(marker, call, callee))
     fo_mark(marker, call, FO_FORM_LIBRARY, FO_FENCE);
 }

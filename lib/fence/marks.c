@@ -7,8 +7,7 @@ static bool is_wrapper(const FoNode *node) {
   return node->kind == FO_PAREN_EXPR || (fo_node_is_implicit(node) && !fo_operation_of(node));
 }
 
-/* The strongest fence that is written around the node, or that it is. */
-static FoFence written_fence(const FoNode *node) {
+FoFence fo_fence_written(const FoNode *node) {
   FoFence fence = FO_NO_FENCE;
   for (const FoNode *inner = node; is_wrapper(inner) || fo_node_is_implicit(inner); inner++)
     fence = MAX(fence, fo_node_fence(inner));
@@ -30,10 +29,10 @@ void fo_mark(FoMarker *marker, FoNode *node, FoForm form, FoFence fence) {
   fence = needed(marker, fence);
   /* A conversion function is called outside any parentheses around its object. */
   if (form == FO_FORM_WRAP && fo_type_is_scalar(node->type) && fo_call_is_implicit(node) &&
-      written_fence(node) < fence)
+      fo_fence_written(node) < fence)
     form = marker->is_instance ? FO_FORM_AS : FO_FORM_CAST;
   bool wraps = form == FO_FORM_WRAP || form == FO_FORM_STORE;
-  if ((wraps && written_fence(node) >= fence) ||
+  if ((wraps && fo_fence_written(node) >= fence) ||
       ((wraps || form == FO_FORM_CAST || form == FO_FORM_AS) && !fo_calls_can_wrap(node)))
     return;
   /* Another configuration could have one end of the fence and not the other. */
@@ -61,6 +60,13 @@ FoFence fo_marker_fence_at(const FoMarker *marker, FoNode *node) {
       return needed(marker, FO_FENCE_ALWAYS);
   }
   return FO_FENCE;
+}
+
+bool fo_fence_may_change(FoNode *literal) {
+  const FoToken *token = &literal->tree->source->tokens[fo_node_last_token(literal)];
+  return fo_token_is(token, "FLT_ROUNDS") ||
+         (literal->tree->config->in_place &&
+          (token->is_word || (token->call && token->argument < 0)));
 }
 
 bool fo_fence_is_read(const FoNode *node) {
@@ -106,8 +112,9 @@ void fo_mark_variable(FoMarker *marker, FoNode *variable, FoFence fence) {
       fo_decl_is(variable->decl, FO_HAS_STATIC_STORAGE) || fo_type_is_scalar(variable->type))
     return;
   for (FoNode *next = fo_node_next(statement);
-       next && next->kind == FO_C_CAST_EXPR && written_fence(next + 1); next = fo_node_next(next))
-    if (fo_node_strip(next + 1)->target == variable && written_fence(next + 1) >= fence)
+       next && next->kind == FO_C_CAST_EXPR && fo_fence_written(next + 1);
+       next = fo_node_next(next))
+    if (fo_node_strip(next + 1)->target == variable && fo_fence_written(next + 1) >= fence)
       return;
   fo_mark(marker, variable, FO_FORM_AFTER, fence);
 }
@@ -125,14 +132,14 @@ static bool is_stored_again(const FoNode *store) {
   const FoNode *comma = fo_node_user(store);
   const FoNode *next = fo_node_is_binary(comma, FO_OP_COMMA) ? fo_node_last_child(comma) : NULL;
   return next && next != store && fo_node_is_binary(next, FO_OP_ASSIGN) &&
-         written_fence(fo_node_last_child(next));
+         fo_fence_written(fo_node_last_child(next));
 }
 
 /* Whether the text of the store has one of the forms below. */
 static bool is_held(const FoNode *store) {
   const FoNode *place = fo_node_strip(store + 1);
-  return written_fence(store) || is_stored_again(store) ||
-         (fo_node_is_unary(place, FO_OP_DEREF) && written_fence(place + 1));
+  return fo_fence_written(store) || is_stored_again(store) ||
+         (fo_node_is_unary(place, FO_OP_DEREF) && fo_fence_written(place + 1));
 }
 
 /* What is stored must come out of the fence. If the fence only read it, a compiler could compute it

@@ -25,7 +25,8 @@ typedef struct {
   FoNode *node;
   FoForm form;
   FoFence fence;
-  FoFence inner; /* For FO_FORM_SUM, that of FO_FORM_ASSIGN, which is written with it. */
+  const char *family; /* For FO_FORM_LIBRARY. */
+  FoFence inner;      /* For FO_FORM_SUM, that of FO_FORM_ASSIGN, which is written with it. */
 } FoMark;
 
 /* What is known about a node. */
@@ -34,6 +35,7 @@ typedef struct {
   guint8 held_by;               /* An operation: the FoFence that its operands come out of. */
   bool is_owed;                 /* Nothing is yet sure to need its result. */
   int leaks; /* The uses of its result, by way of a variable, that are no operations in its run. */
+  const char *family;    /* Of the library function that it calls. */
   struct FoLocal *local; /* A variable whose value is followed. */
 } FoNotes;
 
@@ -76,6 +78,12 @@ void fo_mark_fallback(FoMarker *marker, FoReason reason);
 
 /* The fence that a built-in operation at this place needs. */
 FoFence fo_marker_fence_at(const FoMarker *marker, FoNode *node);
+
+/* The strongest fence that is written around the node, or that it is. */
+FoFence fo_fence_written(const FoNode *node);
+
+/* Whether a number is given by a name that may come to stand for another. */
+bool fo_fence_may_change(FoNode *literal);
 
 /* Whether the value of an lvalue is taken, and no more. */
 bool fo_fence_is_read(const FoNode *node);

@@ -16,6 +16,9 @@
 #include "syntax/macro.h"
 #include <math.h>
 
+/* In nodes. Folding takes time in proportion. */
+enum { MAX_CONSTANT_SIZE = 32 };
+
 typedef struct FoLocal {
   unsigned run;     /* Of its last write. */
   FoFence held_by;  /* The fence that hides the value then written, if one does. */
@@ -125,23 +128,21 @@ static bool is_constant(const FoMarker *marker, FoNode *operand, double *value) 
   if (fo_node_fence(source) || !fo_node_is_placed(source))
     return false;
   if (fo_operation_literal(operand, value)) {
-    const FoToken *token = &source->tree->source->tokens[fo_node_last_token(source)];
-    if ((in_place && (token->is_word || (token->call && token->argument < 0))) ||
-        fo_token_is(token, "FLT_ROUNDS"))
-      *value = NAN;
+    *value = fo_fence_may_change(source) ? NAN : *value;
     return true;
   }
   if (fo_node_is_implicit(source) && fo_operation_of(source) == FO_EXACT_CONVERSION)
     source = fo_fence_source(source + 1);
-  if (in_place || marker->is_instance || !fo_type_is_const(source->type) ||
-      source->has_side_effects || local_of(marker, source))
+  bool is_integer = fo_type_is_integer(source->type);
+  if (in_place || (!is_integer && (marker->is_instance || !fo_type_is_const(source->type))) ||
+      source->has_side_effects || local_of(marker, source) || source->size > MAX_CONSTANT_SIZE)
     return false;
   FO_FOR_SUBTREE (part, source)
     if (part->target && !fo_node_holds(marker->code, part->target))
       return false;
   FoFolded folded = fo_node_fold(source);
   *value = (double)folded.value;
-  return folded.kind == FO_FOLDED_FLOATING;
+  return folded.kind && fo_type_is_floating(operand->type);
 }
 
 /* Whether knowing the operand allows no more than an exact simplification. `x - 0` and `x * 1`
@@ -218,7 +219,9 @@ static void hide_leaf(FoMarker *marker, FoNode *operand, FoNode *source, FoFence
   if (can_fence_in_place(marker, source, local)) {
     fo_mark(marker, source, FO_FORM_BEFORE, fence);
     assign(marker, local, NULL, fence, NULL);
-  } else if (is_converted_constant(marker, operand, source)) {
+  } else if (is_converted_constant(marker, operand, source) ||
+             (fo_node_is_bit_field(source) && fo_operation_of(operand) == FO_EXACT_CONVERSION &&
+              fo_node_is_implicit(operand) && !marker->is_instance)) {
     fo_mark(marker, operand, FO_FORM_CAST, fence);
   } else {
     while (fo_node_is_implicit(source))

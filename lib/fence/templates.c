@@ -56,12 +56,10 @@ static void owe(FoMarker *marker, FoNode *operation) {
 
 /* Knowing that an operand is 0, 1 or negative lets a compiler change the operation. */
 static bool is_harmless(const FoMarker *marker, FoNode *operand) {
+  const FoFacts *facts = marker->facts;
   double value;
-  return fo_operation_literal(operand, &value) && value > 1 && !marker->facts->config->fast_math &&
-         !(marker->facts->config->in_place &&
-           (operand->kind == FO_NAME_EXPR ||
-            operand->tree->source->tokens[fo_node_first_token(operand)].call)) &&
-         marker->facts->unit->target.clang_is_strict;
+  return fo_operation_literal(operand, &value) && value > 1 && !facts->config->fast_math &&
+         !fo_fence_may_change(fo_fence_source(operand)) && facts->unit->target.clang_is_strict;
 }
 
 static void mark_store(FoMarker *marker, FoNode *store, FoDependent operation) {
@@ -139,6 +137,7 @@ static void mark_call(FoMarker *marker, FoNode *call) {
     fo_mark_variable(marker, fo_node_user(call), FO_FENCE_CLASS);
   if (constructs || is_math || is_taken_by_value(call))
     fo_mark(marker, call, FO_FORM_WRAP, marker->is_blind ? FO_FENCE_OBJECT : FO_FENCE);
+  fo_notes(marker, call)->family = name;
   if (marker->is_blind && marker->facts->config->gcc &&
       fo_is_one_of(name, "rint floor ceil trunc") && fo_call_argument_count(call) == 1 &&
       !fo_call_object(call) && !g_hash_table_contains(marker->facts->unit->prototypes, name))

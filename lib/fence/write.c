@@ -222,7 +222,7 @@ static void write_assignment(FoOutput *output, FoNode *node, FoFence of_sum, FoF
 }
 
 /* The parenthesis that opens the arguments becomes a comma. */
-static void write_library_call(FoOutput *output, FoNode *call) {
+static void write_library_call(FoOutput *output, FoNode *call, const char *family) {
   FoSource *source = output->source;
   const FoToken *first = first_token(call);
   const FoToken *open = &source->tokens[fo_node_last_token(call)];
@@ -236,10 +236,9 @@ static void write_library_call(FoOutput *output, FoNode *call) {
     open--;
     depth += fo_token_is(open, ")") - fo_token_is(open, "(");
   }
-  const char *name = fo_call_is_dependent(call) ? fo_call_dependent_name(call) : fo_node_name(call);
-  FoText *text =
-      fo_text_of(output->editor, "%s%s(%s, ", gap_before(call),
-                 fo_runtime_use(output, "FENV_LIBRARY"), fo_library_family(output->arena, name));
+
+  FoText *text = fo_text_of(output->editor, "%s%s(%s, ", gap_before(call),
+                            fo_runtime_use(output, "FENV_LIBRARY"), family);
   fo_text_quote(text, (FoSpan){first->span.begin, open->span.begin}, FO_LAYER_NAME);
   fo_text_add(text, ", ");
   fo_edit_any_use(output->editor, (FoSpan){first->span.begin, open->span.end}, FO_LAYER_FENCE,
@@ -365,7 +364,7 @@ static void write_mark(FoOutput *output, FoMark mark) {
              editor, fo_arena_printf(arena, "%s(this)->", fo_fence_macro(output, mark.fence)), ""));
     break;
   case FO_FORM_LIBRARY:
-    write_library_call(output, node);
+    write_library_call(output, node, mark.family);
     break;
   default:
     if (fo_token_is(first_token(node), "FLT_ROUNDS"))
@@ -440,7 +439,8 @@ unsigned fo_fence_write(FoOutput *output, const FoFencing *fencing) {
       mark.node = reach(output, mark.node);
     else if (!reach_itself(output, mark.form == FO_FORM_AFTER ? mark.node->parent : mark.node))
       continue;
-    if (!mark.node || !is_new(output, mark, written))
+    if (!mark.node || (mark.form == FO_FORM_WRAP && fo_fence_written(mark.node) >= mark.fence) ||
+        !is_new(output, mark, written))
       continue;
     write_mark(output, mark);
     if (fo_unit_is_c89(output->tree->unit))

@@ -47,8 +47,11 @@ bool fo_strict_adopt(FoUnit *unit) {
 /* Other files may include the header, and need other helpers of it. */
 static const char *why_not_edited(const FoBody *body) {
   FoSource *source = body->source;
-  if (source->config->in_place && source != source->unit->main)
-    return "-i does not change a header for the sake of one file that includes it";
+  if (source->config->in_place && source->is_system)
+    return "-i never changes a system header; write the output with -o";
+  if (source->config->in_place && source->config->shares_headers && source != source->unit->main)
+    return "other files of this run may need other changes to its header; put the pragma in it, or "
+           "rewrite this file by itself";
   return fo_headers_problem(source);
 }
 
@@ -141,8 +144,7 @@ static bool choose(Work *work, FoSummary *callee, bool may_copy) {
   if (problem && *problem && !body->is_opened && is_fragile(work, callee)) {
     body->is_opened = true;
     fo_explain_at(work->remarks, FO_WARNING, "header", body->source, body->span.begin,
-                  "strict code calls '%s', which may give wrong results as it is not strict: %s; "
-                  "put the pragma in it",
+                  "strict code calls '%s', which is not strict and may give wrong results: %s",
                   callee->name, problem);
   }
   add_task(work, callee, opens ? OPENED : LEFT);

@@ -62,6 +62,7 @@ FoBody *fo_reach_body(FoReach *reach, const FoSummary *function) {
   *body = (FoBody){source, function->body, .item = fo_source_item_at(source, function->body.begin)};
   body->is_strict = function->is_strict || is_covered(reach, body->item, body->span.begin);
   body->is_host = !body->is_strict && (function->has_pragma || was_host(body, function));
+  body->is_shared = source->config->in_place && source != source->unit->main;
   g_hash_table_insert(reach->bodies, (char *)key, body);
   return body;
 }

@@ -62,32 +62,35 @@ private:
   FENV_FENCE_KIND(v) >= 19 && sizeof(v) >= 16 && sizeof(v) <= FENV_FENCE_WIDEST)
 #define FENV_FENCE_ASM(v, fitting) \
   if (FENV_FENCE_FITS(v)) __asm__ __volatile__("" : FENV_FENCE_REGISTER(fitting)); \
-  else if (FENV_FENCE_KIND(v) <= 5 && sizeof(v) <= sizeof(long)) __asm__ __volatile__("" : "+r"(v)); \
+  else if (FENV_FENCE_KIND(v) <= 5 && sizeof(v) <= sizeof(long)) \
+    __asm__ __volatile__("" : "+r"(v)); \
   else __asm__ __volatile__("" : "+m"(v))
 #endif
-#if defined __cplusplus && !defined FENV_FENCE_ALWAYS /* Is x, computed here and hidden from the optimiser. */
+#if defined __cplusplus && !defined FENV_FENCE_ALWAYS /* Is x, computed here and then hidden. */
 extern "C++" { namespace fenv_outline { namespace fence {
 template <bool, class> struct when {};
-template <class Type> struct when<true, Type> { typedef Type type; };
-template <class Type, class = void> struct kind { static const bool number = false, wide = false; };
-template <class Type> struct is_class { static const bool value = __is_class(Type) || __is_union(Type); };
-template <class Type> struct kind<Type, typename when<!is_class<Type>::value && (sizeof(Type) > 0), void>::type> {
-  static const bool wide = sizeof(Type) > 16 && sizeof(Type) > FENV_FENCE_WIDEST && alignof(Type) >= 16, number = !wide;
+template <class Ty> struct when<true, Ty> { typedef Ty type; };
+template <class Ty> struct is_class { static const bool value = __is_class(Ty) || __is_union(Ty); };
+template <class Ty, class = void> struct kind { static const bool number = false, wide = false; };
+template <class Ty>
+struct kind<Ty, typename when<!is_class<Ty>::value && (sizeof(Ty) > 0), void>::type> {
+  static const bool wide = sizeof(Ty) > 16 && sizeof(Ty) > FENV_FENCE_WIDEST && alignof(Ty) >= 16;
+  static const bool number = !wide; /* No register can pass a wide vector. */
 };
-template <class Type> inline Type hide(Type v) noexcept { FENV_FENCE_ASM(v, v); return v; }
-template <class Type> inline Type &escape(Type &v) noexcept {
-  Type *p = __builtin_addressof(v);
+template <class Ty> inline Ty hide(Ty v) noexcept { FENV_FENCE_ASM(v, v); return v; }
+template <class Ty> inline Ty &escape(Ty &v) noexcept {
+  Ty *p = __builtin_addressof(v);
   __asm__ __volatile__("" : "+r"(p) : : "memory");
   return *p;
 }
 /* A comma that no overload takes is the built-in one, which leaves an object exactly as it is. */
 template <int> struct tag {};
 template <int Way> constexpr tag<Way> with() noexcept { return tag<Way>(); }
-template <class Type> constexpr typename when<kind<Type>::number, Type>::type operator,(tag<0>, Type v) noexcept {
-  return __builtin_is_constant_evaluated() ? v : fence::hide(v);
-}
-template <class Type> constexpr typename when<kind<Type>::wide, const Type &>::type operator,(tag<0>, const Type &v) noexcept {
-  return __builtin_is_constant_evaluated() ? v : fence::escape(v); /* No register can pass it. */
+template <class Ty> constexpr typename when<kind<Ty>::number, Ty>::type
+operator,(tag<0>, Ty v) noexcept { return __builtin_is_constant_evaluated() ? v : fence::hide(v); }
+template <class Ty> constexpr typename when<kind<Ty>::wide, const Ty &>::type
+operator,(tag<0>, const Ty &v) noexcept {
+  return __builtin_is_constant_evaluated() ? v : fence::escape(v);
 }
 } } }
 #define FENV_FENCE_BEGIN (::fenv_outline::fence::with<0>(), (

@@ -45,19 +45,21 @@ static double xs[POINTS], lower[POINTS], upper[POINTS];
   FENV_FENCE_KIND(v) >= 19 && sizeof(v) >= 16 && sizeof(v) <= FENV_FENCE_WIDEST)
 #define FENV_FENCE_ASM(v, fitting) \
   if (FENV_FENCE_FITS(v)) __asm__ __volatile__("" : FENV_FENCE_REGISTER(fitting)); \
-  else if (FENV_FENCE_KIND(v) <= 5 && sizeof(v) <= sizeof(long)) __asm__ __volatile__("" : "+r"(v)); \
+  else if (FENV_FENCE_KIND(v) <= 5 && sizeof(v) <= sizeof(long)) \
+    __asm__ __volatile__("" : "+r"(v)); \
   else __asm__ __volatile__("" : "+m"(v))
 #endif
-#if !defined __cplusplus && !defined FENV_FENCE_ALWAYS /* Is x, computed here and hidden from the optimiser. */
+#if !defined __cplusplus && !defined FENV_FENCE_ALWAYS /* Is x, computed here and then hidden. */
 #ifdef __clang__
 #define FENV_FENCE_LOCAL _Pragma("clang diagnostic push") \
-  _Pragma("clang diagnostic ignored \"-Wshadow\"") __auto_type fenv_v = _Pragma("clang diagnostic pop")
+  _Pragma("clang diagnostic ignored \"-Wshadow\"") __auto_type fenv_v = \
+  _Pragma("clang diagnostic pop")
 #else
 #define FENV_FENCE_LOCAL __auto_type fenv_v =
 #endif
 #define FENV_FENCE_BEGIN __extension__({ FENV_FENCE_LOCAL (
-#define FENV_FENCE_END ); \
-  FENV_FENCE_ASM(fenv_v, __builtin_choose_expr(FENV_FENCE_FITS(fenv_v), fenv_v, *(double *)0)); fenv_v; })
+#define FENV_FENCE_END ); FENV_FENCE_ASM(fenv_v, \
+  __builtin_choose_expr(FENV_FENCE_FITS(fenv_v), fenv_v, *(double *)0)); fenv_v; })
 #define FENV_FENCE_ALWAYS(x) FENV_FENCE_BEGIN x FENV_FENCE_END
 #endif
 #ifndef FENV_FENCE /* A fence only where the compiler ignores FENV_ACCESS. */
