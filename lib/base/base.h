@@ -25,18 +25,23 @@ static inline int fo_span_compare(FoSpan a, FoSpan b) {
   return (a_last < b_last) - (a_last > b_last);
 }
 
-/* Runs over a GPtrArray, which may grow meanwhile. It holds no NULL. */
-#define FO_FOR_EACH(Type, item, array)                                                             \
-  for (Type * item, **item##_index = NULL;                                                         \
-       (item = fo_list_next((array), (void *)&item##_index)) != NULL;)
+/* Likewise, for sorting anything that starts with a span. */
+static inline int fo_spans_compare(const void *left, const void *right) {
+  return fo_span_compare(*(const FoSpan *)left, *(const FoSpan *)right);
+}
 
-/* The item at the position that `cursor` counts, which then advances; NULL at the end. */
-static inline void *fo_list_next(const GPtrArray *list, void *cursor) {
-  gsize index;
-  memcpy(&index, cursor, sizeof index);
-  gsize next = index + 1;
-  memcpy(cursor, &next, sizeof next);
-  return index < list->len ? list->pdata[index] : NULL;
+typedef struct {
+  const GPtrArray *list;
+  unsigned index;
+} FoIterator;
+
+/* Runs over a GPtrArray, which may grow meanwhile and holds no NULL. `array` is evaluated once. */
+#define FO_FOR_EACH(Type, item, array)                                                             \
+  for (FoIterator item##_at = {(array), 0}; item##_at.list; item##_at.list = NULL)                 \
+    for (Type * item; (item = fo_iterator_next(&item##_at)) != NULL;)
+
+static inline void *fo_iterator_next(FoIterator *at) {
+  return at->index < at->list->len ? at->list->pdata[at->index++] : NULL;
 }
 
 /* Whether `word` is one of the space-separated `words`. */

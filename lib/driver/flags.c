@@ -30,10 +30,6 @@ static bool may_set_mode(const FoFacts *facts, const FoNode *node) {
   return fo_node_is_discarded(node) && !fo_decl_is(node->decl, FO_NEVER_RETURNS);
 }
 
-static int compare_spans(const void *left, const void *right) {
-  return fo_span_compare(*(const FoSpan *)left, *(const FoSpan *)right);
-}
-
 /* FoSpan, in order: where the mode may change. Those that are only suspected must come in pairs. */
 static GArray *find_changes(const FoFacts *facts, FoNode *root) {
   GArray *changes = fo_arena_array(root->tree->arena, sizeof(FoSpan));
@@ -52,7 +48,7 @@ static GArray *find_changes(const FoFacts *facts, FoNode *root) {
       weight += node->kind == FO_VAR_DECL ? 2 : 1;
     }
   }
-  g_array_sort(changes, compare_spans);
+  g_array_sort(changes, fo_spans_compare);
   return g_array_set_size(changes, weight < 2 ? 0 : changes->len);
 }
 

@@ -28,16 +28,15 @@ static const GArray *covered_in(FoReach *reach, const FoItem *item) {
     FO_FOR_EACH (FoRegion, region, function->regions)
       g_array_append_vals(spans, (FoSpan[]){fo_node_span(region->node)}, 1);
   }
+  g_array_sort(spans, fo_spans_compare);
   return spans;
 }
 
+/* No function is listed inside strict code, so the spans do not overlap. */
 static bool is_covered(FoReach *reach, const FoItem *item, unsigned offset) {
   const GArray *spans = item ? covered_in(reach, item) : NULL;
-  for (unsigned i = 0; spans && i < spans->len; i++)
-    if (g_array_index(spans, FoSpan, i).begin <= offset &&
-        offset < g_array_index(spans, FoSpan, i).end)
-      return true;
-  return false;
+  unsigned next = spans ? fo_lower_bound(spans->data, sizeof(FoSpan), spans->len, offset + 1) : 0;
+  return next > 0 && offset < g_array_index(spans, FoSpan, next - 1).end;
 }
 
 /* A host that has been freed shows only by the function or the fences that it was given. */

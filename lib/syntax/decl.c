@@ -126,18 +126,12 @@ bool fo_decl_is(const FoDecl *decl, FoTrait trait) {
     return clang_CXXMethod_isVirtual(cursor);
   case FO_IS_DEFAULTED:
     return clang_CXXMethod_isDefaulted(cursor);
-  case FO_IS_CONST_METHOD:
-    return clang_CXXMethod_isConst(cursor);
   case FO_IS_STATIC_METHOD:
     return clang_CXXMethod_isStatic(cursor);
-  case FO_HAS_REF_QUALIFIER:
-    return clang_Type_getCXXRefQualifier(clang_getCursorType(cursor)) != CXRefQualifier_None;
   case FO_HAS_ATTRIBUTES:
     return clang_Cursor_hasAttrs(cursor);
   case FO_HAS_STATIC_STORAGE:
     return clang_Cursor_hasVarDeclGlobalStorage(cursor) == 1;
-  case FO_HAS_NO_LINKAGE:
-    return clang_getCursorLinkage(cursor) == CXLinkage_NoLinkage;
   case FO_HAS_INTERNAL_LINKAGE:
     return clang_getCursorLinkage(cursor) == CXLinkage_Internal;
   case FO_HAS_EXTERNAL_LINKAGE:

@@ -24,12 +24,9 @@ typedef enum {
   FO_IS_VIRTUAL,
   FO_IS_INSTANCE, /* Of a template, or of a member of one. */
   FO_IS_DEFAULTED,
-  FO_IS_CONST_METHOD,
   FO_IS_STATIC_METHOD,
-  FO_HAS_REF_QUALIFIER,
   FO_HAS_ATTRIBUTES,     /* Written or implicit. */
   FO_HAS_STATIC_STORAGE, /* A variable that is not automatic. */
-  FO_HAS_NO_LINKAGE,
   FO_HAS_INTERNAL_LINKAGE,
   FO_HAS_EXTERNAL_LINKAGE,
   FO_HAS_C_LINKAGE, /* A function whose symbol is its name. */

@@ -80,11 +80,6 @@ unsigned fo_draft_origin(const FoDraftFile *file, unsigned offset) {
   return stretch.origin + (stretch.is_patch ? 0 : offset - stretch.offset);
 }
 
-/* For anything that starts with a span. */
-static int compare_spans(const void *left, const void *right) {
-  return fo_span_compare(*(const FoSpan *)left, *(const FoSpan *)right);
-}
-
 /* Where an old offset lands, given the old `changes` and the `patches` that they became. */
 static unsigned shifted(const GArray *changes, const GArray *patches, unsigned offset) {
   unsigned before = fo_lower_bound(changes->data, sizeof(Change), changes->len, offset);
@@ -114,7 +109,7 @@ static void carry_patches(const GArray *old, const GArray *changes, GArray *patc
     g_array_append_val(carried, patch);
   }
   g_array_prepend_vals(patches, carried->data, carried->len);
-  g_array_sort(patches, compare_spans);
+  g_array_sort(patches, fo_spans_compare);
 }
 
 /* Copies old text to `text`, with the stretches that describe it. */
@@ -139,7 +134,7 @@ static void apply(FoDraft *draft, File *file) {
   GArray *stretches = fo_arena_array(draft->arena, sizeof(Stretch));
   GString *text = g_string_new(NULL);
   unsigned done = 0;
-  g_array_sort(file->committed, compare_spans);
+  g_array_sort(file->committed, fo_spans_compare);
   for (unsigned i = 0; i < file->committed->len; i++) {
     Change change = g_array_index(file->committed, Change, i);
     FoSpan span = change.span;
