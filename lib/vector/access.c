@@ -49,7 +49,8 @@ FoNode *fo_loop_container(const FoNode *call) {
 /* Whether the lvalue is, or is part of, a variable that no store through a pointer can change. */
 static bool is_out_of_reach(const FoNode *place) {
   const FoNode *root = place;
-  while (root->kind == FO_MEMBER_EXPR && root->size > 1 && !is_address(root + 1))
+  while (root->kind == FO_MEMBER_EXPR && root->size > 1 && !is_address(root + 1) &&
+         !fo_type_is_reference(fo_decl_type(root->decl)))
     root = fo_node_strip(root + 1);
   if (root->kind != FO_NAME_EXPR)
     return false;

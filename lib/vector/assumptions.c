@@ -26,6 +26,13 @@ static bool may_change(FoUnit *unit, const FoToken *token) {
   return g_hash_table_find(reached, may_differ, unit) != NULL;
 }
 
+bool fo_loop_may_change(FoNode *node) {
+  FO_FOR_TOKENS (token, node->tree->source, fo_node_span(node))
+    if (may_change(node->tree->unit, token))
+      return true;
+  return false;
+}
+
 static gboolean names_place(void *macro, G_GNUC_UNUSED void *same, void *names) {
   FO_FOR_EACH (const char, word, ((FoMacro *)macro)->body)
     if (fo_is_one_of(word, names))

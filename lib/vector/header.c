@@ -181,7 +181,8 @@ static bool is_last_use(const FoCountedLoop *loop, const FoNode *statement, cons
   return variable && !fo_node_holds(loop->parts.body, variable);
 }
 
-/* `p++;` and `*p++` in the body count as if they stood in the third clause. */
+/* `p++;` and `*p++` in the body count as if they stood in the third clause, unless they are in a
+ * choice: `x < y ? *p++ : *q++` steps each pointer in some iterations only. */
 static void read_steps_in_body(FoCountedLoop *loop, FoNode *statement) {
   if (statement->kind == FO_COMPOUND_STMT)
     FO_FOR_CHILDREN (child, statement)
@@ -194,6 +195,8 @@ static void read_steps_in_body(FoCountedLoop *loop, FoNode *statement) {
                       ((node->op & FO_OP_POST_STEP) && node->parent->op == FO_OP_DEREF));
       if (is_step && is_last_use(loop, statement, node))
         add_induction(loop, node);
+      if (node->kind == FO_CONDITIONAL_OPERATOR)
+        node = fo_node_skip(node);
     }
 }
 

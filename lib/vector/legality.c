@@ -66,6 +66,16 @@ static bool may_fault(const FoCountedLoop *loop, FoNode *invariant) {
   return false;
 }
 
+/* A macro for 0.5 may become `(1.0 / 3)`, which raises a flag. That is harmless only if the
+ * condition computes it anyway. */
+static bool may_become_operation(const FoValue *invariant, FoNode *choice) {
+  FoNode *node = fo_node_strip(invariant->node);
+  FO_FOR_SUBTREE (part, choice + 1)
+    if (fo_loop_is_same(part, node))
+      return false;
+  return fo_loop_is_real(invariant->type) && fo_loop_may_change(node);
+}
+
 /* All lanes take both arms of a choice. Lowering gives the idle ones operands that raise nothing,
  * but it has no mask for another width, nor a way to keep them from memory. */
 static void check_in_arm(Judge *judge, const FoValue *value, FoNode *choice) {
@@ -73,6 +83,9 @@ static void check_in_arm(Judge *judge, const FoValue *value, FoNode *choice) {
   if ((value->access && !is_always_used(judge, value->access)) ||
       (value->kind == FO_VALUE_INVARIANT && may_fault(loop, value->node)))
     fo_loop_decline(loop, choice, "an arm of its branch reads what other iterations do not");
+  if (value->kind == FO_VALUE_INVARIANT && may_become_operation(value, choice))
+    fo_loop_decline(loop, choice,
+                    "a macro in an arm of its branch may raise a flag in another build");
   if (value->kind == FO_VALUE_CONVERT &&
       (value->type != FO_TYPE_DOUBLE || value->operands[0]->type != FO_TYPE_INT))
     fo_loop_decline(loop, choice, "an arm of its branch has a conversion that could raise a flag");

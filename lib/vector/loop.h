@@ -208,6 +208,9 @@ bool fo_loop_is_same(FoNode *left, FoNode *right);
 /* Whether the node is a literal, perhaps negated, that has this value in every build. */
 bool fo_loop_literal(const FoNode *node, double *value);
 
+/* Whether its text holds a macro that another build may define otherwise. */
+bool fo_loop_may_change(FoNode *node);
+
 void fo_loop_find_assumptions(FoCountedLoop *loop);
 
 /* body.c, legality.c and lower.c */

@@ -1,4 +1,5 @@
 /* Chooses the loops to vectorise: those that can be, where the text around them allows it. */
+#include "syntax/macro.h"
 #include "vector/write.h"
 
 /* The directive just before the token, or NULL. */
@@ -23,12 +24,34 @@ static bool is_remainder(FoNode *loop) {
   return false;
 }
 
+/* Whether a macro before the loop gives a pragma, or may in another build. Clang's tree shows
+ * neither GCC's pragmas nor what an empty macro is there for. */
+static bool follows_pragma_macro(FoNode *loop) {
+  FoSource *source = loop->tree->source;
+  unsigned before = fo_source_live_token(source, fo_node_first_token(loop) - 1, -1);
+  const FoMacroCall *call = source->tokens[before].call;
+  if (!call || call->last != before)
+    return false;
+  const FoMacro *macro = fo_macro_called(source->unit, call);
+  return (source->config->in_place && macro && macro->body->len == 0) ||
+         fo_expansions_hold(fo_macro_expansions(source->unit, &source->tokens[call->first]),
+                            "_Pragma");
+}
+
+/* Such a pragma may be OpenMP's, and take in the inner loops with `collapse`. */
+static bool may_be_collapsed(FoNode *loop) {
+  for (FoNode *outer = loop->parent; outer && loop->tree->config->in_place; outer = outer->parent)
+    if (outer->kind == FO_FOR_STMT && follows_pragma_macro(outer))
+      return true;
+  return false;
+}
+
 /* Whether a pragma or an attribute needs the loop to follow it. */
 static bool has_own_pragma(FoNode *loop) {
   FOR_DIRECTIVES_BEFORE (directive, loop)
     if (directive->kind == FO_PRAGMA && !fo_pragma_is_floating(directive))
       return true;
-  return loop->parent->kind == FO_WRAPPER_STMT;
+  return loop->parent->kind == FO_WRAPPER_STMT || follows_pragma_macro(loop);
 }
 
 /* The vector loop is written from the tree, so it would miss what other directives do. */
@@ -89,7 +112,7 @@ static const char *obstacle_around(const FoLoopHost *host, FoNode *loop) {
     return "its function is constexpr";
   if (fo_openmp_around(host->constructs, loop))
     return "it is in an OpenMP construct";
-  if (has_own_pragma(loop))
+  if (has_own_pragma(loop) || may_be_collapsed(loop))
     return "a pragma or an attribute applies to it";
   return has_directives(loop) ? "it holds a preprocessor directive" : NULL;
 }

@@ -86,22 +86,26 @@ static void write_range(FoLoopWriter *writer, const char *pattern, const char *b
 }
 
 /* With floats and doubles together, the floats must still fill a register: GCC would compute in
- * the idle half of one. */
+ * the idle half of one. In a template GCC takes a local enumerator to be dependent, and would treat
+ * a vector of that length as a scalar until it is instantiated. */
 static void write_declarations(FoLoopWriter *writer, Needs needs) {
   const FoCountedLoop *loop = writer->loop;
   const char *lanes = needs.computes_floats ? "4" : "FENV_VECTOR_SIZE / 8";
-  FO_LINE(writer, 1, "enum { %s = %s };", writer->lanes,
-          has_type(needs, FO_TYPE_DOUBLE) ? lanes : "FENV_VECTOR_SIZE / 4");
+  lanes = has_type(needs, FO_TYPE_DOUBLE) ? lanes : "FENV_VECTOR_SIZE / 4";
+  FO_LINE(writer, 1, "enum { %s = %s };", writer->lanes, lanes);
   for (FoTypeKind type = FO_TYPE_DOUBLE; type > FO_TYPE_BOOL; type--)
     if (has_type(needs, type))
-      FO_LINE(writer, 1, "typedef FENV_VEC(%s, %s) %t;", fo_value_scalar_type(type), writer->lanes,
-              type);
+      FO_LINE(writer, 1, "typedef FENV_VEC(%s, %s) %t;", fo_value_scalar_type(type),
+              writer->output->source->unit->is_cxx ? lanes : writer->lanes, type);
   FO_FOR_EACH (FoInduction, index, loop->inductions)
-    if (!index->update)
-      FO_LINE(writer, 1, "%s %s%s = %n;", fo_value_scalar_type(index->declaration->type->kind),
-              fo_node_name(index->declaration),
-              loop->has_branch ? " __attribute__((__unused__))" : "",
-              fo_node_initializer(index->declaration));
+    if (!index->update) {
+      FoTypeKind type = index->declaration->type->kind;
+      fo_line_add(writer, "%s %s%s = ", fo_value_scalar_type(type),
+                  fo_node_name(index->declaration),
+                  loop->has_branch ? " __attribute__((__unused__))" : "");
+      fo_value_write_as(writer, type, fo_node_initializer(index->declaration), false);
+      FO_LINE(writer, 1, ";");
+    }
   bool is_integer = fo_type_is_integer(loop->counter->declaration->type);
   fo_line_add(writer,
               is_integer ? "FENV_COUNT %s = FENV_DISTANCE(" : "FENV_COUNT %s = (FENV_COUNT)(",
@@ -197,11 +201,14 @@ static void write_body(FoLoopWriter *writer) {
   FO_FOR_EACH (FoStatement, statement, writer->form.statements)
     write_statement(writer, statement);
   FO_FOR_EACH (FoTemporary, temporary, writer->form.temporaries)
-    if (temporary->home)
-      FO_LINE(writer, 3, writer->loop->direction > 0 ? "%n = %s[%s - 1];" : "%n = %s[0];",
-              temporary->home, name_of(writer, temporary), writer->lanes);
-    else if (!temporary->is_read)
+    if (temporary->home) {
+      fo_line_add(writer, writer->loop->assumptions->len > 0 ? "%n = (__typeof__(%n))" : "%n = ",
+                  temporary->home, temporary->home);
+      FO_LINE(writer, 3, writer->loop->direction > 0 ? "%s[%s - 1];" : "%s[0];",
+              name_of(writer, temporary), writer->lanes);
+    } else if (!temporary->is_read) {
       FO_LINE(writer, 3, "(void)%s;", name_of(writer, temporary));
+    }
 }
 
 static void write_iterations(FoLoopWriter *writer) {

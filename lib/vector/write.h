@@ -53,6 +53,10 @@ void fo_line_end(FoLoopWriter *writer, int depth, FoNode *origin);
 const char *fo_value_name(FoOutput *output, const char *wish);
 
 const char *fo_value_scalar_type(FoTypeKind type);
+
+/* Writes the node, with a cast if it may have another type in another build. The vector loop does
+ * not run then, but must still compile without a warning. */
+void fo_value_write_as(FoLoopWriter *writer, FoTypeKind type, FoNode *node, bool is_operand);
 const char *fo_value_vector_type(FoOutput *output, FoTypeKind type);
 
 /* A literal that has exactly the value. */

@@ -59,6 +59,13 @@ void fo_value_write_lowest(FoLoopWriter *writer, const FoAccess *access, const c
               count);
 }
 
+void fo_value_write_as(FoLoopWriter *writer, FoTypeKind type, FoNode *node, bool is_operand) {
+  if (writer->loop->assumptions->len > 0 && type < G_N_ELEMENTS(TYPES) && TYPES[type].scalar)
+    fo_line_add(writer, "(%s)%o", TYPES[type].scalar, node);
+  else
+    fo_line_add(writer, is_operand ? "%o" : "%n", node);
+}
+
 static size_t operator_of(const FoValue *value) {
   size_t i = 0;
   while (OPERATORS[i].op != value->op)
@@ -111,7 +118,9 @@ static void write_operand(FoLoopWriter *writer, const FoValue *user, unsigned in
   if (needs_fence(writer, value) && !goes_unfenced(user, value)) {
     fo_value_write(writer, value);
   } else if (value->kind == FO_VALUE_INVARIANT) {
-    fo_line_add(writer, user->kind == FO_VALUE_NEGATE ? "(%n)" : "%o", value->node);
+    fo_line_add(writer, user->kind == FO_VALUE_NEGATE ? "(" : "");
+    fo_value_write_as(writer, value->type, value->node, user->kind != FO_VALUE_NEGATE);
+    fo_line_add(writer, user->kind == FO_VALUE_NEGATE ? ")" : "");
   } else {
     fo_line_add(writer, needs_parentheses ? "(" : "");
     write_unfenced(writer, value);
@@ -154,7 +163,7 @@ static void write_load(FoLoopWriter *writer, const FoValue *value) {
 
 static void write_unfenced(FoLoopWriter *writer, const FoValue *value) {
   if (value->kind == FO_VALUE_INVARIANT) {
-    fo_line_add(writer, "%n", value->node);
+    fo_value_write_as(writer, value->type, value->node, false);
   } else if (value->kind == FO_VALUE_NUMBER) {
     fo_line_add(writer, "%s", fo_value_literal(writer->output, value->number, value->type));
   } else if (value->kind == FO_VALUE_TEMPORARY) {
@@ -162,7 +171,8 @@ static void write_unfenced(FoLoopWriter *writer, const FoValue *value) {
   } else if (value->kind == FO_VALUE_LOAD) {
     write_load(writer, value);
   } else if (value->kind == FO_VALUE_INDEX) {
-    fo_line_add(writer, "%o %s %v", value->node, value->number > 0 ? "+" : "-", value->operands[0]);
+    fo_value_write_as(writer, value->type, value->node, true);
+    fo_line_add(writer, value->number > 0 ? " + %v" : " - %v", value->operands[0]);
   } else if (value->kind == FO_VALUE_RAMP) {
     fo_line_add(writer, writer->loop->direction < 0 ? "%s - 1 - " : "", writer->lanes);
     fo_line_add(writer, "FENV_VEC_RAMP(%t)", value->type);

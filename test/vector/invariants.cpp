@@ -38,6 +38,25 @@ static void places(double *x, Pair pair, Packed &packed, double &first, int n) {
   // SAYS: loop vectorised, with 1 overlap check
 }
 
+struct View {
+  const double &gain;
+};
+
+template <int Count> static void through_member(double *x) {
+  const View view = {x[1]};
+  for (int i = 0; i < Count; i++)
+    x[i] = x[i] * view.gain;
+  // SAYS: loop vectorised, with 1 overlap check
+}
+
+static void merge(double *out, const double *a, const double *b, int n) {
+  while (n--) {
+    double x = *a, y = *b;
+    *out++ = x < y ? *a++ : *b++;
+  }
+  // SAYS: loop not vectorised
+}
+
 int main() {
   double x[80];
   for (double &element : x)
@@ -49,4 +68,11 @@ int main() {
   Packed packed = {0, 3, {}};
   places(x, Pair{1, 2}, packed, x[1], 80);
   EXPECT(x[0] == 6 && x[1] == 6 && x[2] == 9 && x[79] == 9 && packed.values[79] == 18);
+  through_member<80>(x);
+  EXPECT(x[1] == 36 && x[79] == 9 * 36);
+  double rising[80];
+  for (int i = 0; i < 80; i++)
+    rising[i] = i;
+  merge(x, rising, rising, 80);
+  EXPECT(x[1] == 0 && x[79] == 39);
 }

@@ -22,6 +22,11 @@ void refuse(double *out, double *a, volatile double *port, int *whole, double to
   // CHECK: its condition does not compare the counter with a fixed bound
   for (int i = 0; i < n;)
     i++, out[i] *= a[i];
+  // CHECK: it does not read consecutive elements
+  for (int i = 0; i < n; i++) {
+    double x = *a;
+    out[i] = x < total ? *a++ : total;
+  }
   // CHECK: it calls into the environment
   for (int i = 0; i < n; i++)
     out[i] *= a[i], feclearexcept(FE_INEXACT);
@@ -82,5 +87,9 @@ void refuse(double *out, double *a, volatile double *port, int *whole, double to
   // CHECK: a pragma or an attribute applies to it
 #pragma clang loop unroll(disable)
   for (int i = 0; i < n; i++)
+    out[i] *= a[i];
+#define IVDEP _Pragma("GCC ivdep")
+  // CHECK: a pragma or an attribute applies to it
+  IVDEP for (int i = 0; i < n; i++)
     out[i] *= a[i];
 }
