@@ -30,3 +30,14 @@ apply(To *, double (*function)(double), Ty x) {
 #define FENV_FLT_ROUNDS (fegetround() == FE_TONEAREST ? 1 : fegetround() == FE_UPWARD ? 2 : \
   fegetround() == FE_DOWNWARD ? 3 : 0)
 #endif
+
+#ifndef FENV_SET_WORKERS /* Lends this thread's rounding mode to those of GCC's OpenMP pool. */
+#if defined _OPENMP && !defined __clang__
+#define FENV_WORKERS(mode) { int fenv_own = fegetround(); if (fenv_own != FE_TONEAREST) { \
+  _Pragma("omp parallel") { fesetround(mode); } fesetround(fenv_own); } }
+#else
+#define FENV_WORKERS(mode)
+#endif
+#define FENV_SET_WORKERS FENV_WORKERS(fenv_own)
+#define FENV_RESET_WORKERS FENV_WORKERS(FE_TONEAREST)
+#endif

@@ -274,8 +274,9 @@ bool fo_calls_is_loose(const FoFacts *facts, const FoNode *call) {
   if (!callee || is_operation(callee, call))
     return false;
   const FoDecl *decl = callee->decl;
-  bool is_unseen = fo_decl_is(decl, FO_IS_VIRTUAL) ||
-                   (facts->config->link_time && !callee->has_body && !callee->is_system);
+  bool is_unseen =
+      fo_decl_is(decl, FO_IS_VIRTUAL) ||
+      (facts->config->link_time && !callee->has_body && !callee->role && !callee->traits);
   bool is_movable =
       callee->is_strict && (fo_decl_attribute(decl, "const") || fo_decl_attribute(decl, "pure"));
   return (callee->effects & FO_COMPUTES) || ((is_unseen || is_movable) && has_numbers(call));

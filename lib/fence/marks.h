@@ -136,6 +136,9 @@ bool fo_calls_can_wrap(FoNode *node);
 /* Marks a node whose type a template leaves open. False if it is not one. */
 bool fo_templates_mark(FoMarker *marker, FoNode *node);
 
+/* teams.c */
+void fo_teams_write(FoOutput *output);
+
 /* frames.c */
 
 void fo_frames_write(FoOutput *output);

@@ -450,6 +450,8 @@ unsigned fo_fence_write(FoOutput *output, const FoFencing *fencing) {
   FO_FOR_EACH (FoRegionPlan, region, output->plan->regions)
     if (region->action == FO_FENCE_IN_LINE && output->config->clang)
       remove_pragmas(output, region->region);
+  if (!fencing->fallback.rule)
+    fo_teams_write(output);
   FoKind kind = output->function->node->kind;
   /* A guard leaves the mode changed, so nothing of its caller's could be kept out of that. */
   bool is_guard =

@@ -1,0 +1,36 @@
+/* Gives the threads of an OpenMP construct in strict code the mode of the thread that reaches it.
+ * LLVM's runtime does that by itself; GCC's does not. */
+#include "fence/marks.h"
+#include "syntax/macro.h"
+
+static bool is_strict_team(const FoOutput *output, const GPtrArray *constructs,
+                           const FoConstruct *construct) {
+  FoNode *statement = construct->statement;
+  return statement && fo_openmp_says(construct, "parallel") &&
+         !fo_openmp_says(construct, "target") && !construct->pragma->is_operator &&
+         !fo_openmp_around(constructs, statement->parent) &&
+         fo_node_function(statement) == output->function->node &&
+         fo_state_is_strict(fo_regions_state(output->function->code, statement->parent));
+}
+
+void fo_teams_write(FoOutput *output) {
+  FoSource *source = output->source;
+  if (!output->config->gcc || !fo_macro_named(source->unit, "FE_UPWARD"))
+    return;
+  const GPtrArray *constructs = fo_openmp_constructs(output->function);
+  FO_FOR_EACH (FoConstruct, construct, constructs) {
+    if (!is_strict_team(output, constructs, construct))
+      continue;
+    FoSpan span = fo_statement_span(construct->statement);
+    const FoDirective *first = construct->pragma;
+    if (first->arm != fo_source_arm_at(source, span.begin))
+      first = first->arm ? first->arm->opener : NULL;
+    const FoToken *last = &source->tokens[fo_statement_last_token(construct->statement)];
+    if (!first || first->arm != fo_source_arm_at(source, span.end - 1) || last->call ||
+        !fo_token_is_one_of(last, "; }") || fo_token_is(last + 1, "FENV_RESET_WORKERS"))
+      continue;
+    fo_runtime_use(output, "FENV_SET_WORKERS");
+    fo_edit_span(output->editor, (FoSpan){first->span.begin, span.end}, FO_LAYER_JUMP,
+                 fo_text_wrap(output->editor, "{ FENV_SET_WORKERS\n", "\nFENV_RESET_WORKERS }"));
+  }
+}
