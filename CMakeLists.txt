@@ -7,7 +7,7 @@ if(NOT CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR)
 endif()
 
 project(FenvOutline
-  VERSION 0.1.0
+  VERSION 0.2.0
   DESCRIPTION "Makes code under floating-point environment pragmas fast and right"
   LANGUAGES C)
 
