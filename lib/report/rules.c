@@ -18,7 +18,7 @@ static const struct {
     /* What was done. */
     {"outlined", "A region was moved into a function of its own."},
     {"openmp-outlined", "A region was moved out of an OpenMP construct, where Clang ignores it."},
-    {"fenced-in-line", "A region's operations were pinned where they stand."},
+    {"fenced-in-line", "A region's operations were fenced where they stand."},
     {"whole-function", "A whole function is strict, so it has no host to free."},
     {"loop-widened", "A loop in strict code runs as SIMD."},
     {"loop-not-widened", "A loop in strict code stays scalar."},
