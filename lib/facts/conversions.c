@@ -1,9 +1,10 @@
 /* Finds conversions that have no node. A template's instances may have them. So may another build
  * of source that is rewritten in place, where `real` is no longer double. And libclang shows none
- * after a designator, as in `{.narrow = x}`. */
+ * after a designator, as in `{.narrow = x}`, nor in any list in braces in C++. */
 #include "facts/conversions.h"
 #include "facts/operations.h"
 #include "syntax/macro.h"
+#include <float.h>
 
 bool fo_conversions_is_dependent(const FoNode *node) {
   return node->tree->unit->is_cxx && fo_kind_is_expression(node->kind) &&
@@ -191,7 +192,9 @@ FoDestination fo_conversions_destination(const FoNode *value) {
   }
   case FO_CALL_EXPR:
     return passed(value);
-  case FO_INIT_LIST_EXPR: /* The element has been converted, so it has its member's type. */
+  case FO_INIT_LIST_EXPR: /* In C the element has been converted, so it has its member's type. */
+    if (user->tree->unit->is_cxx)
+      return fo_list_slot(value) ? declared(fo_list_slot(value), NULL) : (FoDestination){0};
     return is_real(value->type)
                ? declared(fo_type_is_array(user->type) ? element_of(user->type) : value->type, NULL)
                : (FoDestination){0};
@@ -219,6 +222,14 @@ static bool always_fits(const FoNode *value, const char *name, bool is_operand) 
   return g_strcmp0(fo_conversions_written_type(value), name) == 0;
 }
 
+bool fo_conversions_may_round(const FoNode *value, int precision) {
+  double number;
+  return (is_real(value->type) || fo_type_is_integer(value->type)) &&
+         fo_type_precision(value->type) > precision &&
+         !(precision >= FLT_MANT_DIG && fo_operation_literal(value, &number) &&
+           (precision >= DBL_MANT_DIG || (float)number == number));
+}
+
 bool fo_conversions_is_hidden(const FoNode *value) {
   FoDestination to = fo_conversions_destination(value);
   double number;
@@ -233,8 +244,10 @@ bool fo_conversions_is_hidden(const FoNode *value) {
            !(fo_operation_literal(value, &number) && (float)number == number);
   if (!is_real(value->type) && !fo_type_is_integer(value->type))
     return false;
-  return ((value->parent->kind == FO_UNEXPOSED_EXPR || fo_call_is_dependent(value->parent)) &&
-          fo_type_precision(value->type) > fo_type_precision(to.type)) ||
+  const FoNode *user = value->parent;
+  return ((user->kind == FO_UNEXPOSED_EXPR || user->kind == FO_INIT_LIST_EXPR ||
+           fo_call_is_dependent(user)) &&
+          fo_conversions_may_round(value, fo_type_precision(to.type))) ||
          (value->tree->config->in_place && value->kind != FO_INIT_LIST_EXPR &&
           !always_fits(value, to.name, false));
 }

@@ -26,6 +26,9 @@ FoDestination fo_conversions_destination(const FoNode *value);
 /* The one function that a dependent call can reach with numbers, if that is no template. */
 const FoDecl *fo_conversions_sole_callee(const FoNode *call);
 
+/* Whether the value is a number that a significand of so many bits may not hold. */
+bool fo_conversions_may_round(const FoNode *value, int precision);
+
 /* Whether the value may be rounded on its way there, in some instantiation or some build. */
 bool fo_conversions_is_hidden(const FoNode *value);
 

@@ -85,6 +85,26 @@ static bool range_hides_call(const FoNode *loop) {
   return true;
 }
 
+/* An element may pass through a constructor or a conversion function, and a member that has no
+ * element runs its own initializer. */
+static bool list_hides_call(const FoNode *list) {
+  long long count = 0;
+  FO_FOR_CHILDREN (element, (FoNode *)list) {
+    const FoType *slot = fo_list_slot(element);
+    if (slot ? (fo_conversions_is_class(slot) || fo_conversions_is_class(element->type)) &&
+                   !fo_type_same(fo_type_referent(slot), element->type)
+             : fo_conversions_is_class(element->type))
+      return true;
+    count++;
+  }
+  if (fo_type_is_pod(list->type))
+    return false;
+  FO_FOR_EACH (FoDecl, field, fo_type_fields(list->type))
+    if (!fo_list_element(list, field))
+      return true;
+  return count < MAX(fo_type_length(list->type), 1);
+}
+
 bool fo_modes_hides_call(const FoNode *node) {
   switch (node->kind) {
   case FO_VAR_DECL:
@@ -93,7 +113,8 @@ bool fo_modes_hides_call(const FoNode *node) {
   case FO_RANGE_FOR_STMT:
     return range_hides_call(node);
   case FO_INIT_LIST_EXPR:
-    return fo_type_may_have_destructor(node->type);
+    return node->tree->unit->is_cxx && node->type->kind > FO_TYPE_VOID &&
+           (fo_type_may_have_destructor(node->type) || list_hides_call(node));
   case FO_UNEXPOSED_EXPR: /* With no children, it may be a default argument. */
     return node->tree->unit->is_cxx && node->size == 1;
   case FO_AWAIT_EXPR:

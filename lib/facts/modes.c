@@ -100,10 +100,11 @@ static void find_own(FoSummaries *summaries, const FoNode *node, FoDemand *deman
     demand->own = FO_DYNAMIC;
     demand->stays_dynamic = true;
   }
-  /* A temporary is destroyed at the end of its statement (C++20 [class.temporary]). */
+  /* A temporary is destroyed at the end of its statement (C++20 [class.temporary]). No switch
+   * can go around a list in braces. */
   if (demand->own == FO_DYNAMIC && node->kind != FO_ASM_STMT)
     demand->stays_dynamic |=
-        !fo_kind_is_expression(node->kind) ||
+        !fo_kind_is_expression(node->kind) || node->kind == FO_INIT_LIST_EXPR ||
         (node->category != FO_GLVALUE && fo_type_may_have_destructor(node->type));
 }
 

@@ -290,11 +290,13 @@ static FoRounding expression_mode(const Placer *placer, const FoNode *node, FoRo
 
 static void check_template(Placer *placer, FoNode *node, GPtrArray *numbers) {
   FoDemand demand = demand_of(placer, node);
-  if (demand.scope != FO_DYNAMIC && !fo_round_find_numbers(node, demand, numbers))
-    fail(
-        placer, node,
-        "this depends on a template parameter in a way that hides whether its arguments are "
-        "converted; cast each to the type of its parameter, or call it outside the pragma's scope");
+  if (demand.scope == FO_DYNAMIC)
+    return;
+  fo_round_find_numbers(node, demand, numbers);
+  if (fo_round_hides_conversion(node, demand))
+    fail(placer, node,
+         "a template or a nested list hides whether a number is converted here; cast each to the "
+         "type that receives it, or move this out of the pragma's scope");
 }
 
 static void place(Placer *placer, FoNode *node, FoRounding mode) {

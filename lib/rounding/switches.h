@@ -45,8 +45,12 @@ bool fo_round_is_directed_block(const FoNode *node, const FoDemand *demands);
 
 /* templates.c */
 
-/* Adds the nodes whose types must be no classes for `node` to be lowered rightly. False if that
- * would not be enough. */
-bool fo_round_find_numbers(FoNode *node, FoDemand demand, GPtrArray *numbers);
+/* Adds the nodes whose types must be no classes for `node` to be lowered rightly. */
+void fo_round_find_numbers(FoNode *node, FoDemand demand, GPtrArray *numbers);
+
+/* unseen.c */
+
+/* Whether the node may round a number where neither a switch nor a cast can be put. */
+bool fo_round_hides_conversion(FoNode *node, FoDemand demand);
 
 #endif

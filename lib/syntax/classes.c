@@ -199,21 +199,56 @@ void fo_decl_destructors(const FoDecl *variable, GPtrArray *destructors) {
 
 typedef struct {
   FoUnit *unit;
-  GPtrArray *fields;
-} FieldSearch;
+  enum CXCursorKind kind; /* With CXCursor_CXXMethod, any function that has the name. */
+  const char *name;       /* NULL for constructors. */
+  GPtrArray *found;
+} MemberSearch;
 
-static enum CXChildVisitResult add_field(CXCursor member, CXCursor parent, void *data) {
+static bool is_wanted(const MemberSearch *search, CXCursor member) {
+  if (search->kind != CXCursor_CXXMethod)
+    return member.kind == search->kind;
+  enum CXCursorKind kind =
+      member.kind == CXCursor_FunctionTemplate ? clang_getTemplateCursorKind(member) : member.kind;
+  return search->name ? kind == CXCursor_CXXMethod &&
+                            g_str_equal(fo_cursor_name(search->unit->arena, member), search->name)
+                      : kind == CXCursor_Constructor;
+}
+
+static enum CXChildVisitResult add_member(CXCursor member, CXCursor parent, void *data) {
   (void)parent;
-  FieldSearch *search = data;
-  if (member.kind == CXCursor_FieldDecl)
-    g_ptr_array_add(search->fields, fo_decl_of(search->unit, member));
+  MemberSearch *search = data;
+  if (is_wanted(search, member))
+    g_ptr_array_add(search->found,
+                    member.kind == CXCursor_CXXBaseSpecifier
+                        ? (void *)fo_type_of(search->unit, clang_getCursorType(member))
+                        : fo_decl_of(search->unit, member));
   return CXChildVisit_Continue;
 }
 
+static GPtrArray *members(FoUnit *unit, CXCursor owner, enum CXCursorKind kind, const char *name) {
+  MemberSearch search = {unit, kind, name, fo_arena_list(unit->arena)};
+  clang_visitChildren(owner, add_member, &search);
+  return search.found;
+}
+
+static CXCursor class_of(const FoType *type) {
+  return pattern_of(fo_decl_cursor(fo_type_declaration(fo_type_referent(type)->bare)));
+}
+
 GPtrArray *fo_decl_written_fields(const FoDecl *record) {
-  FieldSearch search = {record->unit, fo_arena_list(record->unit->arena)};
-  clang_visitChildren(pattern_of(fo_decl_cursor(record)), add_field, &search);
-  return search.fields;
+  return members(record->unit, pattern_of(fo_decl_cursor(record)), CXCursor_FieldDecl, NULL);
+}
+
+GPtrArray *fo_decl_type_parameters(const FoDecl *decl) {
+  return members(decl->unit, fo_decl_cursor(decl), CXCursor_TemplateTypeParameter, NULL);
+}
+
+GPtrArray *fo_type_methods(const FoType *type, const char *name) {
+  return members(type->unit, class_of(type), CXCursor_CXXMethod, name);
+}
+
+GPtrArray *fo_type_bases(const FoType *type) {
+  return members(type->unit, class_of(type), CXCursor_CXXBaseSpecifier, NULL);
 }
 
 const void *fo_decl_identity(const FoDecl *decl) {

@@ -92,6 +92,9 @@ void fo_decl_destructors(const FoDecl *variable, GPtrArray *destructors);
  * instance are its template's. */
 GPtrArray *fo_decl_written_fields(const FoDecl *record);
 
+/* FoDecl: those of a template itself, and not of the class that it belongs to. */
+GPtrArray *fo_decl_type_parameters(const FoDecl *decl);
+
 /* The same for a template's field and its instances, as for all declarations of other entities. */
 const void *fo_decl_identity(const FoDecl *decl);
 

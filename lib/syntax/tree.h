@@ -46,7 +46,7 @@ struct FoTree {
   bool is_too_deep;  /* It nests deeper than FO_MAX_DEPTH or has a parse error: only the root. */
   /* Private to this folder. */
   void *cursors;
-  GHashTable *declarations, *anchors;
+  GHashTable *declarations, *anchors, *slots;
 };
 
 /* build.c */
@@ -193,6 +193,11 @@ FoSpan fo_statement_span(FoNode *statement);
 
 /* Whether a word stands between the function's start and its body. */
 bool fo_function_says(FoNode *function, const char *words);
+
+/* lists.c */
+
+/* The type of what a child of a list in braces initializes by its position; NULL if not known. */
+const FoType *fo_list_slot(const FoNode *element);
 
 /* calls.c */
 

@@ -165,6 +165,11 @@ bool fo_type_is_numbers(const FoType *type);
 /* Whether the end of an object's life may run code. */
 bool fo_type_may_have_destructor(const FoType *type);
 
+/* FoDecl: the class's own functions of that name, or with NULL its constructors. For an implicit
+ * instance these, and the FoType of each base, are its template's. */
+GPtrArray *fo_type_methods(const FoType *type, const char *name);
+GPtrArray *fo_type_bases(const FoType *type);
+
 /* Of a lambda's type; else NULL. */
 FoDecl *fo_type_call_operator(const FoType *type);
 

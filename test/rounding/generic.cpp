@@ -59,6 +59,12 @@ template <class T, class V> static T last(const V &v) {
     kept = x;
   return kept;
 }
+template <class T> static T counted(int n) {
+  std::vector<T> v(n);
+  v.resize(n + 1);
+  v.at(n) = Range<T>(0.5, T(n * 16777217)).hi;
+  return v.back();
+}
 #pragma STDC FENV_ROUND FE_DYNAMIC
 
 int main() {
@@ -70,6 +76,7 @@ int main() {
   EXPECT(last<float>(std::vector<double>{opaque(0.7)}) == 0x1.666668p-1f);
   EXPECT(plain_root(opaque(3)) == 0x1.bb67ae8584cabp+0);
   EXPECT(by_float(opaque(0.7)) == 0x1.666668p-1f && passed(opaque(0.7), 0) == 0x1.666668p-1f);
+  EXPECT(counted<float>(1) == 16777218);
   update(one);
   EXPECT(one.hi == UP);
   IS_NEAREST();
