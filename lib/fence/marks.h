@@ -33,6 +33,7 @@ typedef struct {
 typedef struct {
   guint8 fences[FO_FORM_COUNT]; /* FoFence */
   guint8 held_by;               /* An operation: the FoFence that its operands come out of. */
+  guint8 stored_by;             /* An assignment: the FoFence that its value comes out of. */
   bool is_owed;                 /* Nothing is yet sure to need its result. */
   int leaks; /* The uses of its result, by way of a variable, that are no operations in its run. */
   const char *family;    /* Of the library function that it calls. */
@@ -51,6 +52,7 @@ typedef struct {
 
   /* Private to runs.c. */
   FoNode *code, *statement, *loop;
+  FoNode *store; /* The last write of the run, if it put a fenced result behind a pointer. */
   unsigned run, statement_run;
   bool has_label;
 } FoMarker;

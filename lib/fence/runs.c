@@ -30,6 +30,7 @@ typedef struct FoLocal {
 
 static void end_run(FoMarker *marker) {
   marker->run++;
+  marker->store = NULL;
 }
 
 static Local *local_of(const FoMarker *marker, const FoNode *name) {
@@ -135,7 +136,8 @@ static bool is_constant(const FoMarker *marker, FoNode *operand, double *value) 
     source = fo_fence_source(source + 1);
   bool is_integer = fo_type_is_integer(source->type);
   if (in_place || (!is_integer && (marker->is_instance || !fo_type_is_const(source->type))) ||
-      source->has_side_effects || local_of(marker, source) || source->size > MAX_CONSTANT_SIZE)
+      (source->has_side_effects && !(marker->is_instance && source->kind == FO_UNEXPOSED_EXPR)) ||
+      local_of(marker, source) || source->size > MAX_CONSTANT_SIZE)
     return false;
   FO_FOR_SUBTREE (part, source)
     if (part->target && !fo_node_holds(marker->code, part->target))
@@ -209,12 +211,34 @@ static bool is_converted_constant(const FoMarker *marker, FoNode *operand, FoNod
          !source->has_side_effects && fo_node_fold(source).kind;
 }
 
+/* The pointer's declaration, if the node is `*p`. */
+static const FoNode *pointer_of(const FoNode *node) {
+  return fo_node_is_unary(node, FO_OP_DEREF) && fo_node_strip(node + 1)->kind == FO_NAME_EXPR
+             ? fo_node_strip(node + 1)->target
+             : NULL;
+}
+
+/* A function with several results often reads one back: `*hi = a * b; *lo = fma(a, b, -*hi);`. */
+static bool was_just_stored(const FoMarker *marker, const FoNode *source, FoFence fence) {
+  return marker->store && pointer_of(source) &&
+         pointer_of(source) == pointer_of(marker->store + 1) &&
+         fo_notes(marker, marker->store)->stored_by >= fence;
+}
+
+static void note_write(FoMarker *marker, FoNode *write) {
+  const FoNode *value = fo_fence_source(fo_node_last_child(write));
+  bool is_fenced = fo_node_is_binary(write, FO_OP_ASSIGN) && fo_type_is_floating(value->type) &&
+                   !fo_node_is_cast(value) && !fo_node_is_write(value);
+  marker->store = is_fenced ? write : NULL;
+  fo_notes(marker, write)->stored_by = MAX(fo_notes(marker, value)->held_by, fo_node_fence(value));
+}
+
 static void hide_leaf(FoMarker *marker, FoNode *operand, FoNode *source, FoFence fence) {
   Local *local = local_of(marker, source);
   FoNode *value = source;
   while (fo_node_is_binary(value, FO_OP_COMMA | FO_OP_ASSIGN))
     value = fo_fence_source(fo_node_last_child(value));
-  if (value != source && fo_node_fence(value) >= fence)
+  if ((value != source && fo_node_fence(value) >= fence) || was_just_stored(marker, source, fence))
     return;
   if (can_fence_in_place(marker, source, local)) {
     fo_mark(marker, source, FO_FORM_BEFORE, fence);
@@ -539,6 +563,10 @@ static void visit(FoMarker *marker, FoNode *node) {
     define(marker, fo_notes(marker, node)->local, node, fo_node_initializer(node));
   else if (fo_node_is_binary(node, FO_OP_ASSIGN))
     define(marker, local_of(marker, fo_node_strip(node + 1)), node, fo_node_last_child(node));
+  if (fo_node_is_write(node))
+    note_write(marker, node);
+  else if (node->kind == FO_CALL_EXPR && !fo_notes(marker, node)->held_by)
+    marker->store = NULL;
   /* A program that has no <fenv.h> may not link the library that has fegetround. */
   if (has_text && (node->kind == FO_INTEGER_LITERAL || node->kind == FO_PAREN_EXPR) &&
       fo_token_is(&node->tree->source->tokens[fo_node_name_token(node)], "FLT_ROUNDS") &&

@@ -115,13 +115,25 @@ static bool is_overridden(const GArray *overrides, const char *path) {
   return false;
 }
 
+/* Only GCC ties operands of different types, as in asm("" : "=x"(vector) : "0"(number)). The tie
+ * makes no difference to the tree. */
+static bool untie_operands(char *text) {
+  bool any = false;
+  for (char *at = text; (at = strstr(at, "\"0\"")); at++)
+    if (at[3 + strspn(at + 3, " ")] == '(') {
+      at[1] = 'X';
+      any = true;
+    }
+  return any;
+}
+
 /* Returns the texts that the files now point to. */
 static GPtrArray *respell_literals(const FoCompiler *compiler, GArray *files) {
   GPtrArray *texts = g_ptr_array_new_with_free_func(g_free);
   for (unsigned i = 0; i < files->len; i++) {
     struct CXUnsavedFile *file = &g_array_index(files, struct CXUnsavedFile, i);
     char *text = g_strndup(file->Contents, file->Length);
-    if (text && fo_compiler_respell_literals(compiler, text))
+    if (text && fo_compiler_respell_literals(compiler, text) + untie_operands(text) > 0)
       file->Contents = text;
     g_ptr_array_add(texts, text);
   }
