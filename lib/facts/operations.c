@@ -26,6 +26,10 @@ static bool evaluate(const FoNode *node, double *value) {
 bool fo_operation_literal(const FoNode *node, double *value) {
   if (node->kind == FO_INTEGER_LITERAL || node->kind == FO_FLOATING_LITERAL)
     return evaluate(node, value);
+  /* In an instance, a template's parameter has its value under it. */
+  if (node->kind == FO_NAME_EXPR && node->size == 2 && node[1].kind == FO_INTEGER_LITERAL &&
+      fo_type_is_integer(node->type) && fo_decl_kind(node->decl) != FO_VAR_DECL)
+    return evaluate(node, value);
   if (node->kind == FO_NAME_EXPR)
     return fo_decl_kind(node->decl) == FO_ENUM_CONSTANT_DECL && evaluate(node, value);
   bool negates = fo_node_is_unary(node, FO_OP_MINUS);

@@ -136,8 +136,7 @@ static bool is_constant(const FoMarker *marker, FoNode *operand, double *value) 
     source = fo_fence_source(source + 1);
   bool is_integer = fo_type_is_integer(source->type);
   if (in_place || (!is_integer && (marker->is_instance || !fo_type_is_const(source->type))) ||
-      (source->has_side_effects && !(marker->is_instance && source->kind == FO_UNEXPOSED_EXPR)) ||
-      local_of(marker, source) || source->size > MAX_CONSTANT_SIZE)
+      source->has_side_effects || local_of(marker, source) || source->size > MAX_CONSTANT_SIZE)
     return false;
   FO_FOR_SUBTREE (part, source)
     if (part->target && !fo_node_holds(marker->code, part->target))
@@ -374,7 +373,7 @@ static bool hide_place(FoMarker *marker, FoNode *update, FoFence fence) {
   } else if (fo_type_is_volatile(place->type) || place->type->kind == FO_TYPE_ATOMIC ||
              (fo_node_is_unary(place, FO_OP_DEREF) && fo_node_fence(fo_fence_source(place + 1)))) {
     return fo_type_is_floating(place->type);
-  } else if (fo_type_is_floating(place->type) && fo_update_can_repeat(marker, update)) {
+  } else if (fo_type_is_floating(place->type) && fo_type_same(place->type, fo_node_last_child(update)->type) && fo_update_can_repeat(marker, update)) {
     fo_mark(marker, update, FO_FORM_ASSIGN, fence);
   } else if (update->kind == FO_COMPOUND_ASSIGNMENT &&
              (fo_type_is_floating(place->type) || !fo_node_has_address(place))) {

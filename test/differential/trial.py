@@ -139,7 +139,9 @@ class Trial:
         destination = ["-i"] if source == main else ["-o", source]
         done = self.run("rewrite", *self.tool, "--explain", "--format=json", main, *destination,
                         "--", *self.flags)
-        self.rules.update(d["rule"] for d in json.loads(done.stdout)["diagnostics"])
+        said = json.loads(done.stdout)["diagnostics"]
+        self.rules.update(d["rule"] for d in said)
+        self.rules.update("fenced" for d in said if re.search(r"; [1-9]\d* fence", d["message"]))
         return source, done
 
     def given_up(self, done):

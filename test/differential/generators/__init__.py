@@ -86,7 +86,7 @@ class Generator:
 GENERATORS = {
     "regions": Generator(regions.write, COMMON | SCALARS_ONLY | REGIONS_ONLY,
                          ["outlined", "fenced-in-line"]),
-    "fences": Generator(fences.write, COMMON | SCALARS_ONLY, ["whole-function"]),
+    "fences": Generator(fences.write, COMMON | SCALARS_ONLY, ["whole-function", "fenced"]),
     "loops": Generator(loops.write, COMMON | LOOPS_ONLY, ["loop-widened"]),
     "rounding": Generator(rounding.write, COMMON | SCALARS_ONLY, ["round-lowered"]),
     "contraction": Generator(
