@@ -373,7 +373,9 @@ static bool hide_place(FoMarker *marker, FoNode *update, FoFence fence) {
   } else if (fo_type_is_volatile(place->type) || place->type->kind == FO_TYPE_ATOMIC ||
              (fo_node_is_unary(place, FO_OP_DEREF) && fo_node_fence(fo_fence_source(place + 1)))) {
     return fo_type_is_floating(place->type);
-  } else if (fo_type_is_floating(place->type) && fo_type_same(place->type, fo_node_last_child(update)->type) && fo_update_can_repeat(marker, update)) {
+  } else if (fo_type_is_floating(place->type) &&
+             fo_type_same(place->type, fo_node_last_child(update)->type) &&
+             fo_update_can_repeat(marker, update)) {
     fo_mark(marker, update, FO_FORM_ASSIGN, fence);
   } else if (update->kind == FO_COMPOUND_ASSIGNMENT &&
              (fo_type_is_floating(place->type) || !fo_node_has_address(place))) {
