@@ -267,8 +267,11 @@ State fo_states_call_library(Frame *frame, const FoNode *call, FoLibraryRole rol
                    state.cleared &
                        ~(fo_call_argument(call, 1) ? flags_of(frame, call, ALL_FLAGS) : 0)};
   case FO_ENABLES_TRAPS:
+    frame->interpreter->trapped |= flags_of(frame, call, 0);
     return (State){state.modes | TRAPPING, state.cleared};
   case FO_DISABLES_TRAPS:
+    if (frame->interpreter->trapped & ~flags_of(frame, call, ALL_FLAGS))
+      return state;
     return (State){state.modes & ~TRAPPING, state.cleared};
   default:
     return state;

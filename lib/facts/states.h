@@ -37,6 +37,7 @@ struct FoInterpreter {
   GHashTable *trees, *bodies; /* By FoSummary. */
   GPtrArray *finished;        /* The bodies that have been summarised, in order. */
   unsigned loads;             /* How often the environment has been set from a variable. */
+  unsigned trapped;           /* The exceptions that feenableexcept has been seen to name. */
   unsigned steps;             /* How many have been taken, apart from those for summaries. */
 
   /* Private to exposure.c. */
