@@ -240,6 +240,11 @@ static const char *call_text(const Obstacle *obstacle) {
   bool numbers_lines = !source->config->in_place;
   GString *text = g_string_append(fo_arena_string(source->unit->arena), obstacle->text);
   FoSpan span = obstacle->span;
+  /* GCC finds `if (a) b; c;` misleading only at the start of a line. */
+  if (g_regex_match_simple("^(if|else|for|while)\\b.*;.", text->str, 0, 0)) {
+    const FoToken *name = &source->tokens[obstacle->call->first];
+    g_string_printf(text, "/* %.*s */ %s", (int)name->length, name->text, obstacle->text);
+  }
   /* Tokens that touch the call must not join those of the expansion. */
   if (span.begin > 0 && strchr("+-&<>/*|=.", source->text[span.begin - 1]))
     g_string_prepend_c(text, ' ');
