@@ -71,6 +71,7 @@ typedef struct {
   unsigned mentions;
   GPtrArray *names;   /* The nodes that name it. */
   GArray *token_uses; /* FoTokenUse */
+  FoNode *value;      /* The constant initializer that a private one repeats, or NULL. */
   bool is_constant;   /* A constant expression needs its value or its address. */
   bool is_privatised; /* An OpenMP clause makes copies of it. */
   bool is_shared;     /* Another thread may write it while the region runs. */
@@ -114,7 +115,7 @@ typedef struct {
   bool has_inner_names;  /* A function inside it has a __func__ of its own. */
   bool needs_plain_twin; /* The host is constexpr in a dialect where no lambda is. */
   GHashTable *deferred;  /* The return statements of the deferred exits. */
-  GPtrArray *moved;      /* Names of the variables that a return statement moves from. */
+  GPtrArray *moved;      /* Names of the variables that a return or a throw moves from. */
   GPtrArray *aliases;    /* FoAlias */
   GPtrArray *statics;    /* Declarations that move out of the lambda, to keep their symbols. */
   GArray *call_sites;    /* FoCallSite */
@@ -192,6 +193,12 @@ void fo_directives_check(FoBoundary *boundary);
 
 void fo_passing_choose(FoBoundary *boundary);
 
+/* Whether a try block holds the node, but not the declaration. */
+bool fo_passing_is_in_try(const FoNode *node, const FoNode *declaration);
+
+/* Whether another instantiation or configuration may make the variable a reference or an object. */
+bool fo_passing_has_open_type(const FoHost *host, const FoVariable *variable);
+
 /* Once it is known which regions of C move: returns no value that nothing reads. */
 void fo_passing_settle(const FoHost *host, const GPtrArray *boundaries);
 
@@ -202,6 +209,9 @@ bool fo_lambda_is_tail(FoSummaries *summaries, const FoFunction *function);
 
 /* False if the returns cannot be served with the lambda as it is. */
 bool fo_lambda_find_returns(FoBoundary *boundary);
+
+/* Finds the host's variables that a `throw` moves from. */
+void fo_lambda_find_throws(FoBoundary *boundary);
 
 /* Whether the node is `if constexpr`. */
 bool fo_lambda_may_discard(FoNode *node);

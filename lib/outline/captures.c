@@ -6,6 +6,12 @@ typedef struct {
   const FoConstruct *construct;
 } Clauses;
 
+static bool has_old_style(const FoHost *host) {
+  unsigned last =
+      fo_source_live_token(host->source, fo_node_first_token(host->function->body) - 1, -1);
+  return fo_token_is(&host->source->tokens[last], ";");
+}
+
 /* NULL if it is no variable, or lies inside. A lambda reaches all but automatic ones by itself. */
 static FoCapture *note_name(FoBoundary *boundary, FoNode *declaration) {
   const FoHost *host = boundary->host;
@@ -23,6 +29,10 @@ static FoCapture *note_name(FoBoundary *boundary, FoNode *declaration) {
     g_ptr_array_add(boundary->captures, capture);
   } else if (declaration == host->function->node) {
     boundary->calls_host = true;
+    if (fo_decl_first(declaration->decl) == declaration->decl && has_old_style(host))
+      fo_boundary_refuse(boundary, "unsupported", fo_node_span(declaration).begin,
+                         "the block calls this function, which has no prototype; declare one "
+                         "before it");
   } else {
     g_ptr_array_add(boundary->declarations, declaration);
   }
@@ -30,12 +40,20 @@ static FoCapture *note_name(FoBoundary *boundary, FoNode *declaration) {
   return capture;
 }
 
+/* Another configuration may select an association that this one does not. */
+static bool is_in_association(const FoNode *node) {
+  for (; node->is_unevaluated; node = node->parent)
+    if (node->parent->kind == FO_GENERIC_EXPR && node != node->parent + 1)
+      return true;
+  return false;
+}
+
 static void note_use(FoBoundary *boundary, FoNode *name) {
   const FoHost *host = boundary->host;
   FoCapture *capture = note_name(boundary, name->target);
   if (!capture)
     return;
-  FoUse use = fo_use_of(name);
+  FoUse use = host->config->in_place && is_in_association(name) ? FO_ESCAPES : fo_use_of(name);
   FoNode *user = fo_node_user(name);
   if (host->is_cxx && (name->kind != FO_NAME_EXPR || name->is_constant ||
                        fo_node_function(name) != host->function->node))

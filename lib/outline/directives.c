@@ -48,7 +48,7 @@ static bool word_goes_stale(const FoBoundary *boundary, const FoToken *word, FoU
     return true;
   const FoNode *declaration = fo_variables_look_up(host->variables, boundary->first, word);
   const FoCapture *capture = g_hash_table_lookup(boundary->named, declaration);
-  if (capture && capture->passing == FO_BY_VALUE)
+  if (capture && (capture->passing == FO_BY_VALUE || capture->value))
     return use & FO_UPDATES;
   if (!capture || host->is_cxx)
     return declaration && !host->is_cxx;
@@ -69,6 +69,12 @@ static bool would_go_stale(const FoBoundary *boundary, const FoToken *token) {
 static bool macro_goes_stale(const FoBoundary *boundary, const FoToken *name) {
   const FoExpansions *expansions = fo_macro_expansions(boundary->host->source->unit, name);
   FoUse use = fo_expansions_hold(expansions, FO_CHANGING_OPERATORS) ? FO_UPDATES : 0;
+  /* In `RETRY { ... break; }`, the break may belong to a loop that the macro now leaves out. */
+  const FoMacro *macro = fo_macro_called(boundary->host->source->unit, name->call);
+  if (macro && macro->body->len == 0 && fo_expansions_hold(expansions, "for while switch") &&
+      fo_token_is(&boundary->host->source->tokens[name->call->last + 1], "{") &&
+      boundary->exits->len > 0)
+    return true;
   GHashTableIter words;
   g_hash_table_iter_init(&words, expansions->words);
   for (void *word; expansions->vary && g_hash_table_iter_next(&words, &word, NULL);)

@@ -107,6 +107,7 @@ FoBoundary *fo_lambda_settle(FoBoundary *block) {
   }
   FoBoundary *boundary = fo_lambda_find_returns(block) ? block : take_tail(block);
   boundary = boundary ? boundary : take_last_resort(block);
+  fo_lambda_find_throws(boundary);
   if (boundary->stores_value || boundary->returning != FO_RETURNS_CODE)
     read_result_type(boundary);
   /* Lambdas can be evaluated in constant expressions since C++17 ([expr.prim.lambda.closure]). */

@@ -3,9 +3,12 @@
 #include "facts/operations.h"
 #include "outline/boundary.h"
 
+enum { MAX_SIZE_IN_REGISTERS = 16 };
+
 /* What the lambda has around a statement. */
 typedef struct {
   bool destroys; /* Objects are destroyed when it jumps. */
+  bool lends;    /* A pointer may lead to one of its variables. */
   bool binds;    /* It means something else elsewhere, or may be discarded. */
 } Context;
 
@@ -40,21 +43,51 @@ static const FoVariable *movable(const FoHost *host, FoNode *jump) {
              : variable;
 }
 
+static bool is_in_registers(const FoType *type) {
+  return fo_type_is_trivial(type) && fo_type_size(type) <= MAX_SIZE_IN_REGISTERS;
+}
+
 /* Whether compilers build the variable in the place of the result ([class.copy.elision]). */
 static bool is_built_in_place(const FoBoundary *boundary, const FoVariable *variable) {
   return variable && variable->node == boundary->host->only_result &&
-         variable->node->kind == FO_VAR_DECL &&
+         variable->node->kind == FO_VAR_DECL && !is_in_registers(variable->type) &&
          (boundary->lambda->is_deduced || fo_type_same(variable->type, boundary->result));
 }
 
-static bool may_have_destructor(const FoHost *host, const FoNode *node) {
-  if (!fo_kind_is_declaration(node->kind))
-    return false;
-  const FoType *type = node->type;
+/* A reference may keep it alive, also from inside an aggregate ([class.temporary]). */
+static bool makes_temporary(FoNode *expression) {
+  FO_FOR_SUBTREE (node, expression)
+    if ((node->kind == FO_CALL_EXPR || node->kind == FO_INIT_LIST_EXPR) &&
+        node->category != FO_GLVALUE && !fo_type_is_trivial(node->type))
+      return true;
+  return false;
+}
+
+/* In another configuration, a class that now holds no data may be a lock or a timer. */
+static bool may_have_destructor(const FoHost *host, FoNode *node) {
+  const FoType *type = fo_type_referent(node->type);
   if (node->kind == FO_UNEXPOSED_DECL)
-    return !fo_type_is_trivial(fo_type_referent(type));
-  return node->kind == FO_VAR_DECL &&
-         (fo_type_is_dependent(type) || fo_summaries_of_cleanup(host->summaries, node->decl));
+    return !fo_type_is_trivial(type);
+  if (node->kind != FO_VAR_DECL)
+    return false;
+  return fo_type_is_dependent(node->type) || fo_summaries_of_cleanup(host->summaries, node->decl) ||
+         (!fo_type_is_numbers(node->type) && node->type->kind != FO_TYPE_POINTER &&
+          (makes_temporary(node) || (host->config->in_place && type->kind == FO_TYPE_RECORD &&
+                                     fo_type_fields(type)->len == 0)));
+}
+
+/* Adds what the node declares for the rest of its scope. */
+static void declare(const FoHost *host, FoNode *node, Context *context) {
+  if (node->kind == FO_DECL_STMT || node->kind == FO_LABEL_STMT || node->kind == FO_CASE_STMT ||
+      node->kind == FO_DEFAULT_STMT)
+    FO_FOR_CHILDREN (child, node)
+      declare(host, child, context);
+  context->destroys |=
+      may_have_destructor(host, node) ||
+      fo_macro_varies(host->source, &host->source->tokens[fo_node_first_token(node)], NULL);
+  context->lends |=
+      node->kind == FO_VAR_DECL && (fo_variable_uses(node) & (FO_ESCAPES | FO_IS_CAPTURED));
+  context->binds |= node->kind == FO_USING_DECL;
 }
 
 /* Appends a Return for each statement at or below `node`. */
@@ -67,16 +100,10 @@ static void find_returns(const FoHost *host, FoNode *node, Context context, GPtr
   if (fo_kind_is_function(node->kind))
     return;
   context.binds |= node->kind == FO_TRY_STMT || fo_lambda_may_discard(node);
-  context.destroys |= node->kind == FO_RANGE_FOR_STMT &&
-                      fo_call_strip(fo_node_child(node, 1))->kind == FO_CALL_EXPR;
+  context.destroys |= node->kind == FO_RANGE_FOR_STMT && makes_temporary(fo_node_child(node, 1));
   FO_FOR_CHILDREN (child, node) {
     find_returns(host, child, context, returns);
-    context.destroys |= may_have_destructor(host, child);
-    if (child->kind == FO_DECL_STMT)
-      FO_FOR_CHILDREN (declaration, child) {
-        context.destroys |= may_have_destructor(host, declaration);
-        context.binds |= declaration->kind == FO_USING_DECL;
-      }
+    declare(host, child, &context);
   }
 }
 
@@ -86,6 +113,15 @@ static bool defines_macros(const FoBoundary *boundary) {
         fo_span_holds(fo_node_span(boundary->first), setting->span.begin))
       return true;
   return false;
+}
+
+/* Whether the part of a return statement may reach an object that the statement does not name. */
+static bool may_follow_pointer(const FoBoundary *boundary, const FoNode *node) {
+  if (node->kind == FO_CALL_EXPR)
+    return !fo_call_constructs(node);
+  return (node->kind == FO_NAME_EXPR || node->kind == FO_MEMBER_EXPR) &&
+         !fo_type_is_numbers(node->type) && !fo_type_same(node->type, boundary->result) &&
+         !fo_decl_is(node->decl, FO_IS_SYSTEM);
 }
 
 /* Whether the statement does the same after the call as it did in the block. */
@@ -100,7 +136,8 @@ static bool can_defer(const FoBoundary *boundary, const Return *statement) {
         node->kind == FO_CALL_EXPR ? fo_summaries_of_call(host->summaries, node) : NULL;
     if ((node->target && fo_boundary_holds(boundary, node->target)) ||
         node->kind == FO_LAMBDA_EXPR || fo_summaries_computes(host->summaries, node) ||
-        (callee && (callee->effects & FO_TOUCHES)))
+        (callee && (callee->effects & FO_TOUCHES)) ||
+        (statement->context.lends && may_follow_pointer(boundary, node)))
       return false;
   }
   /* A dependent conversion may round. */
@@ -156,6 +193,19 @@ static bool note_move(FoBoundary *boundary, FoNode *jump, const FoNode *start) {
     return refuse(boundary, jump, "a lambda would copy this variable, which the function moves");
   g_ptr_array_add(boundary->lambda->moved, fo_call_strip(jump + 1));
   return true;
+}
+
+void fo_lambda_find_throws(FoBoundary *boundary) {
+  const FoNode *rest = boundary->lambda->rest;
+  FO_FOR_BOUNDARY (node, boundary) {
+    const FoVariable *variable = node->kind == FO_THROW_EXPR ? movable(boundary->host, node) : NULL;
+    if (fo_kind_is_function(node->kind) || fo_boundary_defers(boundary, node))
+      node = fo_node_skip(node);
+    else if (variable && variable->node < (rest && node >= rest ? rest : boundary->first) &&
+             !fo_type_is_trivial(fo_type_referent(variable->type)) &&
+             !fo_passing_is_in_try(node, variable->node))
+      g_ptr_array_add(boundary->lambda->moved, fo_call_strip(node + 1));
+  }
 }
 
 static bool return_directly(FoBoundary *boundary, const GPtrArray *returns, FoReturning returning) {
@@ -262,13 +312,14 @@ bool fo_lambda_find_returns(FoBoundary *boundary) {
   boundary->stores_value = false;
   GPtrArray *returns = fo_arena_list(boundary->host->arena);
   for (FoNode *statement = boundary->first; statement < boundary->end; statement += statement->size)
-    find_returns(boundary->host, statement, (Context){false, false}, returns);
+    find_returns(boundary->host, statement, (Context){0}, returns);
   if (returns->len == 0 || lambda->takes_tail)
     return return_directly(boundary, returns, boundary->returning);
   /* A variable that is built in the place of the result must be returned by the host itself. */
-  bool keeps_variable = !fo_type_is_trivial(boundary->result);
+  bool keeps_variable = true;
   FO_FOR_EACH (Return, statement, returns)
     keeps_variable = keeps_variable && movable(boundary->host, statement->jump) &&
+                     (statement->context.destroys || !fo_type_is_trivial(boundary->result)) &&
                      can_defer(boundary, statement);
   const FoNode *first = ((Return *)returns->pdata[0])->jump;
   bool returns_value = first->kind == FO_RETURN_STMT && first->size > 1;

@@ -68,6 +68,13 @@ static bool may_be_constant(const FoVariable *variable) {
   return true;
 }
 
+static bool has_varying_macro(const FoHost *host, FoSpan span) {
+  FO_FOR_TOKENS (token, host->source, span)
+    if (fo_macro_varies(host->source, token, NULL))
+      return true;
+  return false;
+}
+
 /* Why a lambda cannot work on a copy of the variable, or NULL. */
 static const char *obstacle_in_cxx(const FoHost *host, const FoCapture *capture) {
   const FoVariable *variable = capture->variable;
@@ -83,14 +90,18 @@ static const char *obstacle_in_cxx(const FoHost *host, const FoCapture *capture)
   if (!fo_type_is_scalar(type) && !fo_type_is_dependent(type) &&
       (!is_small_aggregate || is_written(capture) || !is_initialised))
     return "an object";
-  if ((capture->uses & FO_MEASURES) || may_be_constant(variable))
+  FoNode *whole = variable->node->kind == FO_VAR_DECL ? variable->node->parent : variable->node;
+  unsigned first = fo_node_first_token(whole);
+  if ((capture->uses & FO_MEASURES) || may_be_constant(variable) ||
+      has_varying_macro(host, fo_source_span(host->source, first - (first > 0),
+                                             fo_node_name_token(variable->node))))
     return "its declaration matters";
   return host->constructs->len > 0 || fo_decl_is(variable->node->decl, FO_HAS_ATTRIBUTES)
              ? "threads or a cleanup may share it"
              : NULL;
 }
 
-static bool is_in_try(const FoNode *node, const FoNode *declaration) {
+bool fo_passing_is_in_try(const FoNode *node, const FoNode *declaration) {
   for (; !fo_node_holds(node, declaration); node = node->parent)
     if (node->kind == FO_TRY_STMT)
       return true;
@@ -101,6 +112,11 @@ static bool is_in_try(const FoNode *node, const FoNode *declaration) {
 static bool has_unseen_access(const FoBoundary *boundary, const FoVariable *variable) {
   const FoUnseen *unseen = g_hash_table_lookup(boundary->host->unseen, variable->name);
   FoSpan inside = fo_region_inside(boundary->region);
+  FoSource *source = boundary->host->source;
+  /* In `double t INIT;`, another definition of the macro may give it a value. */
+  if (variable->starts_unset &&
+      fo_macro_varies(source, &source->tokens[fo_node_last_token(variable->node) + 1], "="))
+    return true;
   if (!unseen || boundary->lambda)
     return unseen != NULL;
   return (unseen->span.begin < inside.begin || unseen->span.end > inside.end) &&
@@ -129,8 +145,9 @@ static const char *other_access(const FoBoundary *boundary, const FoCapture *cap
     return "threads may share it";
   if (is_written(capture) && host->calls_setjmp)
     return "longjmp may skip the return";
-  return is_written(capture) && is_in_try(boundary->first, variable->node) ? "a handler may read it"
-                                                                           : NULL;
+  return is_written(capture) && fo_passing_is_in_try(boundary->first, variable->node)
+             ? "a handler may read it"
+             : NULL;
 }
 
 static bool always_decays(const FoCapture *capture) {
@@ -154,13 +171,34 @@ static bool is_thread_private(const FoHost *host, const FoVariable *variable) {
   return false;
 }
 
+/* Compilers know the value of `const int n = 4`, and so do not warn of `unsigned u = n`. */
+static bool can_repeat(const FoHost *host, const FoCapture *capture, FoNode *value) {
+  const FoType *type = capture->variable->type;
+  if (!value || capture->variable->node->kind != FO_VAR_DECL || type->qualifiers != FO_CONST ||
+      (capture->uses & ~FO_MEASURES) != FO_READS || host->settings->len > 0 ||
+      fo_decl_is(capture->variable->node->decl, FO_HAS_ATTRIBUTES) ||
+      has_varying_macro(host, fo_node_span(value)) || fo_node_obstacle(value))
+    return false;
+  FO_FOR_SUBTREE (node, value)
+    if (fo_type_is_floating(node->type) || node->kind == FO_FUNCTION_NAME_EXPR ||
+        fo_node_is_predefined(node) || node->has_side_effects || node->target ||
+        (node->decl && fo_variables_declare(host->variables, fo_node_name(node))))
+      return false;
+  return type->kind == FO_TYPE_POINTER ? fo_node_strip(value)->kind == FO_STRING_LITERAL
+                                       : fo_node_integer(value, &(long long){0});
+}
+
 static FoPassing choose_parameter(const Chooser *chooser, FoCapture *capture, FoEntry entry) {
   const FoVariable *variable = capture->variable;
-  const FoNode *initializer = fo_node_initializer(variable->node);
+  FoNode *initializer = fo_node_initializer(variable->node);
   bool is_constexpr = variable->is_automatic && initializer && initializer->is_constant;
   if (is_constexpr || (capture->is_constant && !variable->is_automatic) ||
       is_per_thread(chooser->boundary->host, variable))
     return FO_HOISTED;
+  if (can_repeat(chooser->boundary->host, capture, initializer)) {
+    capture->value = initializer;
+    return FO_PRIVATE;
+  }
   if (variable->is_array && always_decays(capture))
     return FO_AS_ARRAY;
   if (!(capture->uses & ~FO_MEASURES) && !variable->is_array &&
@@ -195,15 +233,35 @@ static bool can_rename(const Chooser *chooser, const FoCapture *capture) {
            (boundary->lambda->is_deduced || boundary->lambda->moved->len > 0));
 }
 
+bool fo_passing_has_open_type(const FoHost *host, const FoVariable *variable) {
+  const FoType *type = variable->type;
+  return fo_type_is_dependent(type) ||
+         (host->config->in_place && type->sugar == FO_BY_TYPEDEF && !variable->starts_unset &&
+          !fo_decl_is(fo_type_declaration(type), FO_IS_SYSTEM));
+}
+
+/* A capture by name is const, so an instantiation might choose another overload for it. */
+static bool meets_dependent_type(const FoBoundary *boundary, const FoCapture *capture) {
+  FO_FOR_EACH (FoNode, name, capture->names) {
+    const FoNode *user = name->parent;
+    while (user->kind == FO_PAREN_EXPR)
+      user = user->parent;
+    if (fo_type_is_dependent(user->kind == FO_RETURN_STMT ? boundary->result : user->type))
+      return true;
+  }
+  return false;
+}
+
 /* A capture by name must be used in every instantiation, or Clang warns. Any other copy needs a
  * name of its own, which is worth it only for the sake of a loop. */
 static FoPassing choose_capture(const Chooser *chooser, FoCapture *capture, FoEntry entry) {
   const FoBoundary *boundary = chooser->boundary;
   bool is_set = entry.setting == FO_SET;
-  bool is_dependent = fo_type_is_dependent(capture->variable->type);
+  bool is_dependent = fo_passing_has_open_type(boundary->host, capture->variable);
   if (capture->why)
     return FO_BY_ADDRESS;
-  if (capture->uses == FO_READS && is_set && !is_dependent && !chooser->uses_may_vanish)
+  if (capture->uses == FO_READS && is_set && !is_dependent && !chooser->uses_may_vanish &&
+      !meets_dependent_type(boundary, capture))
     return FO_BY_VALUE;
   if (!g_hash_table_contains(boundary->host->in_loops, capture->variable->node))
     capture->why = "no loop of the function uses it";
@@ -222,9 +280,8 @@ static FoPassing choose_capture(const Chooser *chooser, FoCapture *capture, FoEn
 
 static bool uses_may_vanish(const FoBoundary *boundary) {
   FoHost *host = boundary->host;
-  FO_FOR_TOKENS (token, host->source, fo_region_inside(boundary->region))
-    if (fo_macro_varies(host->source, token, NULL))
-      return true;
+  if (has_varying_macro(host, fo_region_inside(boundary->region)))
+    return true;
   if (host->is_cxx) {
     FO_FOR_BOUNDARY (node, boundary)
       if (fo_lambda_may_discard(node) || node->kind == FO_PACK_EXPANSION_EXPR ||

@@ -30,6 +30,57 @@ static FoReason describe(const FoHazard *hazard, const char *host) {
   return reason;
 }
 
+/* Whether the token uses the environment in another configuration. */
+static bool is_unseen_access(FoSource *source, const FoToken *token) {
+  if (token->dead && token->is_word && !token->in_directive) {
+    const char *word = fo_arena_copy(source->unit->arena, token->text, token->length);
+    if (fo_role_uses_environment(fo_library_role(word)))
+      return true;
+  } else if (!token->is_word || !fo_macro_varies(source, token, NULL)) {
+    return false;
+  }
+  GHashTableIter words;
+  g_hash_table_iter_init(&words, fo_macro_expansions(source->unit, token)->words);
+  for (void *word; g_hash_table_iter_next(&words, &word, NULL);)
+    if (fo_role_uses_environment(fo_library_role(word)))
+      return true;
+  return false;
+}
+
+/* Source that is edited in place is also compiled with the #if arms that are now off. */
+static FoReason find_unseen_hazard(const FoFunction *function) {
+  FoSource *source = function->code->tree->source;
+  unsigned next = 0;
+  FO_FOR_TOKENS (token, source, fo_node_span(function->body)) {
+    const FoRegion *region = next < function->regions->len ? function->regions->pdata[next] : NULL;
+    if (region && token->span.begin >= fo_node_span(region->node).begin) {
+      token = MAX(token, &source->tokens[fo_node_last_token(region->node)]);
+      next++;
+    } else if (is_unseen_access(source, token)) {
+      return (FoReason){"unseen-code", token->span.begin,
+                        "in another configuration this uses the floating-point environment outside "
+                        "the block; move it into the block, or write the output with -o"};
+    }
+  }
+  return (FoReason){0};
+}
+
+/* As in `#ifndef NDEBUG`, which often stands around such a call. */
+static bool has_unseen_traps(FoUnit *unit) {
+  static const char NAME[] = "feenableexcept";
+  FO_FOR_EACH (FoSource, source, unit->sources)
+    if (unit->config->in_place && !source->is_system &&
+        memmem(source->text, source->size, NAME, strlen(NAME))) {
+      fo_source_scan(source);
+      FO_FOR_DIRECTIVES (arm, source, ((FoSpan){0, source->size}))
+        if (fo_arm_is_unseen(source, arm))
+          FO_FOR_TOKENS (token, source, fo_arm_span(arm))
+            if (fo_token_is(token, NAME))
+              return true;
+    }
+  return false;
+}
+
 static FoReason find_hazard(const FoFacts *facts, const FoFunction *function) {
   const GArray *hazards = fo_interpreter_hazards(facts->interpreter, function);
   bool computes = hazards->len > 0 && fo_interpreter_host_computes(facts->summaries, function);
@@ -43,9 +94,11 @@ static FoReason find_hazard(const FoFacts *facts, const FoFunction *function) {
 
 /* GCC assumes that any operation may trap, so only Clang would speculate one. */
 static FoReason find_traps(const FoFacts *facts, const FoFunction *function) {
-  const char *source = facts->config->clang && facts->unit->target.clang_is_strict
-                           ? fo_exposure_to_traps(facts->interpreter, function)
-                           : NULL;
+  if (!facts->config->clang || !facts->unit->target.clang_is_strict)
+    return (FoReason){0};
+  const char *source = has_unseen_traps(facts->unit)
+                           ? "feenableexcept"
+                           : fo_exposure_to_traps(facts->interpreter, function);
   if (!source || !fo_interpreter_host_computes(facts->summaries, function))
     return (FoReason){0};
   return fo_reason("traps-enabled", ((FoRegion *)function->regions->pdata[0])->node,
@@ -150,6 +203,8 @@ static void plan_regions(const FoFacts *facts, FoOutlining *outlining) {
   plan->has_hazard = obstacle.rule != NULL;
   if (!obstacle.rule)
     obstacle = find_traps(facts, plan->function);
+  if (!obstacle.rule && facts->config->in_place)
+    obstacle = find_unseen_hazard(plan->function);
   if (!obstacle.rule)
     obstacle = plan->vetoes->of[FO_FEATURE_OUTLINES];
   if (obstacle.rule) {

@@ -21,14 +21,10 @@ static void declare_host(FoOutput *output, FoText *text) {
   const FoFunction *host = output->function;
   if (fo_decl_first(host->node->decl) != host->node->decl)
     return;
-  const FoToken *tokens = output->source->tokens;
   unsigned last = fo_source_live_token(output->source, fo_node_first_token(host->body) - 1, -1);
-  bool is_old_style = fo_token_is(&tokens[last], ";");
-  if (is_old_style)
-    last = fo_node_name_token(host->node);
   fo_text_copy(text, fo_source_span(output->source, fo_node_first_token(host->node), last),
                FO_ALL_LAYERS, 0);
-  fo_text_add(text, "%s;\n\n", is_old_style ? "()" : "");
+  fo_text_add(text, ";\n\n");
 }
 
 /* The region keeps a block of its own if its variables would clash with the function's, if they

@@ -21,7 +21,7 @@ static void copy_variable(const FoSite *site, const FoCapture *capture) {
   FoOutput *output = site->output;
   const char *name = capture->variable->name;
   const char *copy = derive_name(output, fo_arena_printf(output->arena, "%s_copy", name));
-  bool is_dependent = fo_type_is_dependent(capture->variable->type);
+  bool is_dependent = fo_passing_has_open_type(site->boundary->host, capture->variable);
   bool is_returned =
       capture->passing != FO_BY_VALUE && site->boundary->returning == FO_RETURNS_CODE;
   if (is_dependent)

@@ -101,6 +101,9 @@ static void add_capture(FoInterface *interface, FoCapture *capture) {
   if (capture->passing != FO_OUT && capture->passing != FO_PRIVATE) {
     add(interface->parameters, declaration);
     add(interface->arguments, variable->name);
+  } else if (capture->value) {
+    add(interface->locals, fo_arena_printf(output->arena, "%s = %s;", declaration,
+                                           fo_layout_text(output, fo_node_span(capture->value))));
   } else if (capture->names->len > 0 || capture->token_uses->len > 0) {
     bool needs_zero = capture->needs_zero || !fo_type_is_assignable(variable->type);
     add(interface->locals, fo_arena_printf(output->arena, "%s%s;", declaration,

@@ -1,6 +1,7 @@
 /* Puts a strict block around some statements of another, where that changes no name's meaning. */
 #include "facts/variables.h"
 #include "strict/strict.h"
+#include "syntax/macro.h"
 
 /* Whether the end of the declaration's scope matters, even where no code names it. */
 static bool must_live_on(const FoFacts *facts, const FoNode *declaration) {
@@ -18,13 +19,24 @@ static bool holds_literal(FoNode *statement) {
   return false;
 }
 
+/* Another definition of a macro may use names that this one does not. */
+static void note_word(GHashTable *uses, FoSource *source, const FoToken *token) {
+  void *offset = GUINT_TO_POINTER(token->span.begin);
+  g_hash_table_insert(uses, fo_arena_copy(source->unit->arena, token->text, token->length), offset);
+  if (!fo_macro_varies(source, token, NULL))
+    return;
+  GHashTableIter words;
+  g_hash_table_iter_init(&words, fo_macro_expansions(source->unit, token)->words);
+  for (void *word; g_hash_table_iter_next(&words, &word, NULL);)
+    g_hash_table_insert(uses, word, offset);
+}
+
 GHashTable *fo_stretch_last_uses(FoNode *block) {
   FoSource *source = block->tree->source;
   GHashTable *uses = fo_arena_table(block->tree->arena, g_str_hash, g_str_equal);
   FO_FOR_TOKENS (token, source, fo_node_span(block))
     if (token->is_word)
-      g_hash_table_insert(uses, fo_arena_copy(block->tree->arena, token->text, token->length),
-                          GUINT_TO_POINTER(token->span.begin));
+      note_word(uses, source, token);
   FO_FOR_SUBTREE (node, block) {
     unsigned offset = node->target ? source->tokens[fo_node_name_token(node)].span.begin : 0;
     if (offset && offset > GPOINTER_TO_UINT(g_hash_table_lookup(uses, fo_node_name(node->target))))

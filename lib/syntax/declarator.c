@@ -97,7 +97,10 @@ static void take(Reader *reader, GArray *part, unsigned first, unsigned end) {
     reader->text->is_faithful &= !token->in_directive && !fo_token_is(token, "{");
     g_array_append_val(part, i);
   }
-  reader->text->is_faithful &= !may_hold(reader, first, end, DEDUCED);
+  /* A result is not written with its qualifiers, but one that a macro hides cannot be dropped. */
+  reader->text->is_faithful &= !may_hold(reader, first, end, DEDUCED) &&
+                               !(first < end && is_empty_macro(reader, &reader->tokens[first]) &&
+                                 may_hold(reader, first, end, "volatile"));
 }
 
 /* Reads from `at` up to the first declarator, which has its name at `name`; returns its start. */

@@ -1,7 +1,8 @@
 // The host has an identifier list and promoted parameters, and its region calls it.
-// RUN: %check %s -- -Wno-deprecated-non-prototype
+// RUN: %check --warns %s -- -Wno-deprecated-non-prototype
 #include "test.h"
 
+static double halve(double, int);
 static double halve(x, depth)
   float x;
   char depth;
@@ -16,7 +17,17 @@ static double halve(x, depth)
   return x;
 }
 
+// A declaration with no prototype would draw -Wstrict-prototypes.
+static double undeclared(x) double x; {
+  {
+    // SAYS: has no prototype; declare one before it [unsupported]
+#pragma STDC FENV_ACCESS ON
+    return x > 1 ? undeclared(x / 2) : x;
+  }
+}
+
 int main(void) {
+  EXPECT(undeclared(opaque(3)) == 0.75);
   printf("%a\n", halve(opaque(1), 2));
 }
 // OUT: 0x1.012f684cp+3
