@@ -89,13 +89,32 @@ static FoBoundary *take_last_resort(const FoBoundary *block) {
   return again;
 }
 
+/* A local type may have a name that the host's heading uses for another. */
+static void check_hiding(FoBoundary *boundary) {
+  for (FoNode *node = boundary->host->function->body; node < boundary->first; node++) {
+    if ((node->kind != FO_TYPEDEF_DECL && node->kind != FO_TYPE_ALIAS_DECL &&
+         !fo_kind_is_tag(node->kind)) ||
+        node->parent->kind != FO_DECL_STMT || !*fo_node_name(node) ||
+        !fo_node_holds(node->parent->parent, boundary->first) ||
+        fo_type_same(node->type, boundary->result))
+      continue;
+    g_autofree char *name = g_regex_escape_string(fo_node_name(node), -1);
+    g_autofree char *pattern = g_strdup_printf("(?<!::)\\b%s\\b", name);
+    if (g_regex_match_simple(pattern, fo_type_spelling(boundary->result), 0, 0))
+      fo_boundary_refuse(boundary, "local-type", fo_node_span(node).begin,
+                         "this hides a name in the type of the function's result; rename it");
+  }
+}
+
 static void read_result_type(FoBoundary *boundary) {
   FoNode *function = boundary->host->function->node;
-  if (!boundary->lambda->is_deduced)
+  if (!boundary->lambda->is_deduced) {
+    check_hiding(boundary);
     fo_in_place_declarator(boundary, function, false);
-  else if (boundary->host->config->in_place && fo_type_is_reference(boundary->result) &&
-           !fo_type_is_dependent(boundary->result))
+  } else if (boundary->host->config->in_place && fo_type_is_reference(boundary->result) &&
+             !fo_type_is_dependent(boundary->result)) {
     fo_in_place_refuse(boundary, function);
+  }
 }
 
 FoBoundary *fo_lambda_settle(FoBoundary *block) {

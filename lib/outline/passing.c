@@ -179,6 +179,9 @@ static bool can_repeat(const FoHost *host, const FoCapture *capture, FoNode *val
       fo_decl_is(capture->variable->node->decl, FO_HAS_ATTRIBUTES) ||
       has_varying_macro(host, fo_node_span(value)) || fo_node_obstacle(value))
     return false;
+  FO_FOR_TOKENS (token, host->source, fo_node_span(capture->variable->node->parent))
+    if (token->in_directive)
+      return false;
   FO_FOR_SUBTREE (node, value)
     if (fo_type_is_floating(node->type) || node->kind == FO_FUNCTION_NAME_EXPR ||
         fo_node_is_predefined(node) || node->has_side_effects || node->target ||

@@ -23,6 +23,10 @@ static const char *result_type(const FoSite *site) {
                                 FO_AS_VALUE, "", NULL);
   if (type->kind == FO_TYPE_UNKNOWN && boundary->lambda->is_deduced)
     return "auto";
+  /* The body of `real Class::f()` sees the class's own `real`, so the class says `::real`. */
+  const FoType *declared = fo_decl_result(fo_decl_first(site->output->function->node->decl));
+  if (fo_type_same(declared, type) && g_str_has_prefix(fo_type_spelling(declared), "::"))
+    return fo_lambda_spell(site->output, declared);
   if (!boundary->lambda->is_deduced || fo_type_is_dependent(type))
     return fo_lambda_spell(site->output, type);
   if (boundary->returning != FO_RETURNS_CODE && !fo_type_is_reference(type))

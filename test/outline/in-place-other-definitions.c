@@ -76,6 +76,18 @@ static double selected(double x) {
   return narrow - wide;
 }
 
+static double divided(double x) {
+  const int n = 2
+#ifdef OTHER
+                * 2
+#endif
+      ;
+  {
+#pragma STDC FENV_ACCESS ON
+    return x / n;
+  }
+}
+
 static double grown(double x) {
   double y, z = x * 2;
   int old = fegetround();
@@ -93,5 +105,5 @@ static double grown(double x) {
 int main(void) {
   EXPECT(qualified(1) == 0.5 && looped(8) == (IS_OTHER ? 2 : 4) && cleared(1) == 0.5);
   EXPECT(initialised(1) == (IS_OTHER ? 5 : 0.5) && selected(2) == (IS_OTHER ? 1 : -1));
-  EXPECT(grown(2) == 5 && traced == IS_OTHER);
+  EXPECT(grown(2) == 5 && traced == IS_OTHER && divided(4) == (IS_OTHER ? 1 : 2));
 }
