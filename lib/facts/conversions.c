@@ -156,6 +156,11 @@ static FoDestination passed(const FoNode *value) {
   if (sole && value != call + 1 && index < (int)fo_decl_parameters(sole)->len)
     parameter = fo_decl_parameters(sole)->pdata[index];
   FoDestination to = fo_conversions_into(parameter);
+  if (!call->decl && index < fo_call_argument_count(call) &&
+      call[1].type->kind == FO_TYPE_POINTER) {
+    const FoType *type = fo_type_parameter(fo_type_inner(call[1].type), index);
+    to = type ? declared(type, NULL) : to;
+  }
   return to.is_reference && !fo_type_is_const(to.type) ? (FoDestination){0} : to;
 }
 
@@ -192,12 +197,17 @@ FoDestination fo_conversions_destination(const FoNode *value) {
   }
   case FO_CALL_EXPR:
     return passed(value);
-  case FO_INIT_LIST_EXPR: /* In C the element has been converted, so it has its member's type. */
-    if (user->tree->unit->is_cxx)
-      return fo_list_slot(value) ? declared(fo_list_slot(value), NULL) : (FoDestination){0};
-    return is_real(value->type)
-               ? declared(fo_type_is_array(user->type) ? element_of(user->type) : value->type, NULL)
-               : (FoDestination){0};
+  case FO_INIT_LIST_EXPR: {
+    FoSlot slot = fo_list_slot(value);
+    if (slot.type)
+      return declared(slot.type, slot.decl);
+    /* After a designator. In C the element has been converted, so it has its member's type. */
+    return user->tree->unit->is_cxx ? (FoDestination){0}
+                                    : declared(fo_type_is_array(user->type) && is_real(value->type)
+                                                   ? element_of(user->type)
+                                                   : value->type,
+                                               NULL);
+  }
   case FO_UNEXPOSED_EXPR:
     return is_last && user->parent->kind == FO_INIT_LIST_EXPR && user->type->kind == FO_TYPE_VOID
                ? designated(user)
@@ -250,6 +260,16 @@ bool fo_conversions_is_hidden(const FoNode *value) {
           fo_conversions_may_round(value, fo_type_precision(to.type))) ||
          (value->tree->config->in_place && value->kind != FO_INIT_LIST_EXPR &&
           !always_fits(value, to.name, false));
+}
+
+bool fo_conversions_may_become_inexact(const FoNode *node) {
+  if (!node->tree->config->in_place || fo_operation_written(node) != FO_EXACT_CONVERSION)
+    return false;
+  const FoNode *integer = fo_node_strip(fo_node_last_child(node));
+  return fo_type_is_integer(integer->type) &&
+         ((integer->type->sugar == FO_BY_TYPEDEF &&
+           !fo_decl_is(fo_type_declaration(integer->type), FO_IS_SYSTEM)) ||
+          (fo_conversions_typedef(node->type) && fo_conversions_may_round(integer, FLT_MANT_DIG)));
 }
 
 bool fo_conversions_has_no_node(const FoNode *node) {

@@ -32,6 +32,9 @@ bool fo_conversions_may_round(const FoNode *value, int precision);
 /* Whether the value may be rounded on its way there, in some instantiation or some build. */
 bool fo_conversions_is_hidden(const FoNode *value);
 
+/* Whether the node converts an integer exactly, but may not once a typedef has changed. */
+bool fo_conversions_may_become_inexact(const FoNode *node);
+
 /* Whether the node is such a value with no cast around it, or the variable of a range-based for
  * that may be rounded. */
 bool fo_conversions_has_no_node(const FoNode *node);

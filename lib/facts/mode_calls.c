@@ -90,7 +90,7 @@ static bool range_hides_call(const FoNode *loop) {
 static bool list_hides_call(const FoNode *list) {
   long long count = 0;
   FO_FOR_CHILDREN (element, (FoNode *)list) {
-    const FoType *slot = fo_list_slot(element);
+    const FoType *slot = fo_list_slot(element).type;
     if (slot ? (fo_conversions_is_class(slot) || fo_conversions_is_class(element->type)) &&
                    !fo_type_same(fo_type_referent(slot), element->type)
              : fo_conversions_is_class(element->type))

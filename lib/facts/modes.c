@@ -87,7 +87,7 @@ static void find_own(FoSummaries *summaries, const FoNode *node, FoDemand *deman
     demand->is_apart |= fo_kind_is_statement(node->kind);
   if (node->is_unevaluated || node->is_constant)
     return;
-  if (fo_modes_rounds(node) || converts_unseen(node))
+  if (fo_modes_rounds(node) || converts_unseen(node) || fo_conversions_may_become_inexact(node))
     demand->own = demand->scope;
   else if (fo_conversions_is_dependent(node))
     demand->own = dependent_mode(summaries, node, demand->scope);

@@ -213,13 +213,13 @@ static bool may_take_float(const FoType *type) {
 /* In `{{0.1, 0.2}, {0.3, 0.4}}` the inner lists may be calls of a constructor, of which the tree
  * shows nothing. Only a constant may be narrowed there (C++20 [dcl.init.list]). */
 static bool may_convert_element(const FoNode *element) {
-  const FoType *slot = fo_list_slot(element);
+  const FoType *slot = fo_list_slot(element).type;
   if ((slot && !fo_conversions_is_class(slot)) || !is_loose_number(element) ||
       (!slot && !fo_node_fold(element).kind))
     return false;
   for (const FoNode *list = element->parent; !slot && list->parent->kind == FO_INIT_LIST_EXPR;
        list = list->parent)
-    slot = fo_list_slot(list);
+    slot = fo_list_slot(list).type;
   return !slot || may_take_float(slot);
 }
 

@@ -97,13 +97,12 @@ static bool reach(Writer *writer, FoNode *statement) {
 
 /* Where a statement starts, with the pragmas that belong to it. */
 static unsigned statement_begin(const Writer *writer, FoNode *statement) {
-  const FoSource *source = writer->source;
+  FoSource *source = writer->source;
   unsigned begin = fo_node_span(statement).begin;
   unsigned first = fo_node_first_token(statement);
-  /* In `TRACE(x);` the macro may be empty, and then the statement is only the semicolon. */
-  const FoMacroCall *call = source->tokens[first].call ? NULL : source->tokens[first - 1].call;
-  const FoMacro *macro = call ? fo_macro_called(source->unit, call) : NULL;
-  if (macro && macro->body->len == 0) {
+  /* In `TRACE(x);` the macro may be empty, and in `IVDEP for (...)` the loop must follow it. */
+  const FoMacroCall *call = source->tokens[first].call ? NULL : fo_macro_prefix(source, first);
+  if (call && call->last + 1 == first) {
     first = call->first;
     begin = source->tokens[first].span.begin;
   }

@@ -80,6 +80,19 @@ bool fo_expansions_hold(const FoExpansions *expansions, const char *words) {
   return false;
 }
 
+const FoMacroCall *fo_macro_prefix(FoSource *source, unsigned token) {
+  unsigned before = fo_source_live_token(source, token - 1, -1);
+  const FoMacroCall *call = source->tokens[before].call;
+  const FoMacro *macro = call && call->last == before ? fo_macro_called(source->unit, call) : NULL;
+  if (!macro || macro->body->len == 0)
+    return macro ? call : NULL;
+  const FoExpansions *expansions = fo_macro_expansions(source->unit, &source->tokens[call->first]);
+  return fo_expansions_hold(expansions, "_Pragma") &&
+                 !fo_expansions_hold(expansions, "; { } for if else while do")
+             ? call
+             : NULL;
+}
+
 bool fo_macro_varies(FoSource *source, const FoToken *token, const char *words) {
   for (const FoMacroCall *call = token->call; call && source->config->in_place;
        call = call->parent) {

@@ -68,6 +68,10 @@ typedef struct {
 const FoExpansions *fo_macro_expansions(FoUnit *unit, const FoToken *name);
 bool fo_expansions_hold(const FoExpansions *expansions, const char *words);
 
+/* The call right before the token, if it gives nothing but may give a pragma; else NULL. Clang's
+ * tree shows neither GCC's pragmas nor what an empty macro is there for. */
+const FoMacroCall *fo_macro_prefix(FoSource *source, unsigned token);
+
 /* Whether the token is edited in place, and is in the call of a macro that has other definitions;
  * with `words`, only if one of those may be in its expansion. */
 bool fo_macro_varies(FoSource *source, const FoToken *token, const char *words);

@@ -196,8 +196,13 @@ bool fo_function_says(FoNode *function, const char *words);
 
 /* lists.c */
 
-/* The type of what a child of a list in braces initializes by its position; NULL if not known. */
-const FoType *fo_list_slot(const FoNode *element);
+/* What a child of a list in braces initializes by its position. */
+typedef struct {
+  const FoType *type; /* NULL if it is not known. */
+  const FoDecl *decl; /* The field or variable that it is, or is an element of; or NULL. */
+} FoSlot;
+
+FoSlot fo_list_slot(const FoNode *element);
 
 /* calls.c */
 

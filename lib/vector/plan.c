@@ -24,18 +24,13 @@ static bool is_remainder(FoNode *loop) {
   return false;
 }
 
-/* Whether a macro before the loop gives a pragma, or may in another build. Clang's tree shows
- * neither GCC's pragmas nor what an empty macro is there for. */
+/* An empty macro stays so, unless it has another definition or the source is rewritten in place. */
 static bool follows_pragma_macro(FoNode *loop) {
   FoSource *source = loop->tree->source;
-  unsigned before = fo_source_live_token(source, fo_node_first_token(loop) - 1, -1);
-  const FoMacroCall *call = source->tokens[before].call;
-  if (!call || call->last != before)
-    return false;
-  const FoMacro *macro = fo_macro_called(source->unit, call);
-  return (source->config->in_place && macro && macro->body->len == 0) ||
-         fo_expansions_hold(fo_macro_expansions(source->unit, &source->tokens[call->first]),
-                            "_Pragma");
+  const FoMacroCall *call = fo_macro_prefix(source, fo_node_first_token(loop));
+  return call && (source->config->in_place ||
+                  fo_expansions_hold(
+                      fo_macro_expansions(source->unit, &source->tokens[call->first]), "_Pragma"));
 }
 
 /* Such a pragma may be OpenMP's, and take in the inner loops with `collapse`. */
