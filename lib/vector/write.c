@@ -85,6 +85,12 @@ static void write_range(FoLoopWriter *writer, const char *pattern, const char *b
   }
 }
 
+static void write_index_value(FoLoopWriter *writer, const FoInduction *index, int depth) {
+  fo_value_write_as(writer, index->declaration->type->kind, fo_node_initializer(index->declaration),
+                    false);
+  FO_LINE(writer, depth, ";");
+}
+
 /* With floats and doubles together, the floats must still fill a register: GCC would compute in
  * the idle half of one. In a template GCC takes a local enumerator to be dependent, and would treat
  * a vector of that length as a scalar until it is instantiated. */
@@ -99,12 +105,10 @@ static void write_declarations(FoLoopWriter *writer, Needs needs) {
               writer->output->source->unit->is_cxx ? lanes : writer->lanes, type);
   FO_FOR_EACH (FoInduction, index, loop->inductions)
     if (!index->update) {
-      FoTypeKind type = index->declaration->type->kind;
-      fo_line_add(writer, "%s %s%s = ", fo_value_scalar_type(type),
+      fo_line_add(writer, "%s %s%s = ", fo_value_scalar_type(index->declaration->type->kind),
                   fo_node_name(index->declaration),
                   loop->has_branch ? " __attribute__((__unused__))" : "");
-      fo_value_write_as(writer, type, fo_node_initializer(index->declaration), false);
-      FO_LINE(writer, 1, ";");
+      write_index_value(writer, index, 1);
     }
   bool is_integer = fo_type_is_integer(loop->counter->declaration->type);
   fo_line_add(writer,
@@ -194,10 +198,16 @@ static void write_statement(FoLoopWriter *writer, const FoStatement *statement) 
   fo_line_end(writer, 3, statement->node);
 }
 
+/* An index is computed anew, as one step past its last value could overflow. */
 static void write_body(FoLoopWriter *writer) {
   FO_FOR_EACH (FoTemporary, temporary, writer->form.temporaries)
     if (!temporary->value)
       FO_LINE(writer, 3, "%t %s;", temporary->type, name_of(writer, temporary));
+  FO_FOR_EACH (FoInduction, index, writer->loop->inductions)
+    if (!index->update && index->step != 0) {
+      fo_line_add(writer, "%s = ", fo_node_name(index->declaration));
+      write_index_value(writer, index, 3);
+    }
   FO_FOR_EACH (FoStatement, statement, writer->form.statements)
     write_statement(writer, statement);
   FO_FOR_EACH (FoTemporary, temporary, writer->form.temporaries)
@@ -224,15 +234,10 @@ static void write_iterations(FoLoopWriter *writer) {
     fo_text_add(writer->text, "\n#pragma GCC unroll 4");
   fo_line_add(writer, "for (%s /= %s; %s > 0;~%s--", remaining, writer->lanes, remaining,
               remaining);
-  FO_FOR_EACH (FoInduction, induction, loop->inductions) {
-    if (induction->step == 0)
-      continue;
+  FO_FOR_EACH (FoInduction, induction, loop->inductions)
     if (induction->update)
-      fo_line_add(writer, ",~%o", fo_induction_name(induction));
-    else
-      fo_line_add(writer, ",~%s", fo_node_name(induction->declaration));
-    fo_line_add(writer, induction->step > 0 ? " += %s" : " -= %s", writer->lanes);
-  }
+      fo_line_add(writer, induction->step > 0 ? ",~%o += %s" : ",~%o -= %s",
+                  fo_induction_name(induction), writer->lanes);
   FO_LINE(writer, 2, ") {");
   write_body(writer);
   FO_LINE(writer, 2, "}");

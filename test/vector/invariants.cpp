@@ -57,6 +57,14 @@ static void merge(double *out, const double *a, const double *b, int n) {
   // SAYS: loop not vectorised
 }
 
+static void to_the_limit(double *x) {
+  for (int i = 0; i < 64; i++) {
+    int k = 0x7fffffff - 63 + i;
+    x[i] = k;
+  }
+  // SAYS: loop vectorised
+}
+
 int main() {
   double x[80];
   for (double &element : x)
@@ -75,4 +83,6 @@ int main() {
     rising[i] = i;
   merge(x, rising, rising, 80);
   EXPECT(x[1] == 0 && x[79] == 39);
+  to_the_limit(x);
+  EXPECT(x[63] == 0x7fffffff && x[64] == 32);
 }
