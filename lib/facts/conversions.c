@@ -255,6 +255,10 @@ bool fo_conversions_is_hidden(const FoNode *value) {
   if (!is_real(value->type) && !fo_type_is_integer(value->type))
     return false;
   const FoNode *user = value->parent;
+  /* The element type of `std::vector<real>` has no name that a cast could follow it by. */
+  if (user->kind == FO_INIT_LIST_EXPR && value->tree->config->in_place && to.type->sugar &&
+      !to.name)
+    return false;
   return ((user->kind == FO_UNEXPOSED_EXPR || user->kind == FO_INIT_LIST_EXPR ||
            fo_call_is_dependent(user)) &&
           fo_conversions_may_round(value, fo_type_precision(to.type))) ||

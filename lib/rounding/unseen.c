@@ -214,8 +214,10 @@ static bool may_take_float(const FoType *type) {
  * shows nothing. Only a constant may be narrowed there (C++20 [dcl.init.list]). */
 static bool may_convert_element(const FoNode *element) {
   const FoType *slot = fo_list_slot(element).type;
-  if ((slot && !fo_conversions_is_class(slot)) || !is_loose_number(element) ||
-      (!slot && !fo_node_fold(element).kind))
+  if (slot && !fo_conversions_is_class(slot)) /* It has been cast by now, if it can be. */
+    return fo_conversions_destination(element).type &&
+           fo_conversions_may_round(element, fo_type_precision(fo_type_referent(slot)));
+  if (!is_loose_number(element) || (!slot && !fo_node_fold(element).kind))
     return false;
   for (const FoNode *list = element->parent; !slot && list->parent->kind == FO_INIT_LIST_EXPR;
        list = list->parent)

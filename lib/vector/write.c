@@ -224,11 +224,6 @@ static void write_body(FoLoopWriter *writer) {
 static void write_iterations(FoLoopWriter *writer) {
   const FoCountedLoop *loop = writer->loop;
   const char *remaining = writer->remaining;
-  /* Once it has inlined the function, GCC may see a short array but not the count of iterations. */
-  bool is_quiet = writer->output->config->gcc;
-  if (is_quiet)
-    fo_text_add(writer->text,
-                "\n#pragma GCC diagnostic push\n#pragma GCC diagnostic ignored \"-Warray-bounds\"");
   /* Neither compiler unrolls it unasked, and a short body would then wait for its own jump. */
   if (loop->node->size <= MAX_UNROLLED)
     fo_text_add(writer->text, "\n#pragma GCC unroll 4");
@@ -241,7 +236,6 @@ static void write_iterations(FoLoopWriter *writer) {
   FO_LINE(writer, 2, ") {");
   write_body(writer);
   FO_LINE(writer, 2, "}");
-  fo_text_add(writer->text, "%s", is_quiet ? "\n#pragma GCC diagnostic pop" : "");
 }
 
 /* Four doubles must fit one register if an `asm` or a fence is to take them. On AArch64, vectors
@@ -269,6 +263,11 @@ static void write_vector_loop(FoLoopWriter *writer, bool is_nested) {
   bool rises = loop->counter->step > 0;
   Needs needs = needs_of(&writer->form);
   write_condition(writer, needs);
+  /* Once it has inlined the function, GCC may see a short array but not the count of iterations. */
+  bool is_quiet = writer->output->config->gcc;
+  if (is_quiet)
+    fo_text_add(writer->text,
+                "\n#pragma GCC diagnostic push\n#pragma GCC diagnostic ignored \"-Warray-bounds\"");
   fo_line_add(writer, "if (");
   write_assumptions(writer, false);
   fo_line_add(writer, loop->bound ? "%o %s%s %o" : "%o %s%s 0", counter, rises ? "<" : ">",
@@ -284,6 +283,7 @@ static void write_vector_loop(FoLoopWriter *writer, bool is_nested) {
   if (loop->steps_first)
     FO_LINE(writer, 1, rises ? "%o--;" : "%o++;", counter);
   FO_LINE(writer, 0, "}");
+  fo_text_add(writer->text, "%s", is_quiet ? "\n#pragma GCC diagnostic pop" : "");
   fo_text_add(writer->text, "\n#endif");
 }
 
