@@ -173,7 +173,18 @@ static bool matters_by_name(const FoSummary *function) {
   return !function->role || (function->effects & FO_LOOSE);
 }
 
+static void add_temporary(FoSummaries *summaries, FoSummary *caller, const FoNode *node) {
+  if (!summaries->unit->is_cxx || node->type->kind != FO_TYPE_RECORD ||
+      node->category == FO_GLVALUE ||
+      (node->kind != FO_CALL_EXPR && node->kind != FO_FUNCTIONAL_CAST_EXPR))
+    return;
+  g_autoptr(GPtrArray) destructors = g_ptr_array_new();
+  fo_type_destructors(node->type, destructors);
+  add_calls(summaries, caller, destructors);
+}
+
 static void add_node(FoSummaries *summaries, FoSummary *caller, const FoNode *node) {
+  add_temporary(summaries, caller, node);
   switch (node->kind) {
   case FO_CALL_EXPR:
     add_call(summaries, caller, node->decl);

@@ -293,6 +293,17 @@ static void hide_callee(FoMarker *marker, FoNode *call) {
     fo_mark(marker, callee, FO_FORM_WRAP, FO_FENCE_ALWAYS);
 }
 
+void fo_calls_mark_defaults(FoMarker *marker, FoNode *variable) {
+  if (!variable->tree->unit->is_cxx)
+    return;
+  FO_FOR_EACH (FoDecl, field, fo_decl_written_fields(fo_type_declaration(variable->type->bare))) {
+    g_autoptr(FoTree) tree = fo_tree_new(field, NULL);
+    FO_FOR_SUBTREE (node, tree->root)
+      if (fo_summaries_computes(marker->facts->summaries, node))
+        fo_mark_variable(marker, variable, FO_FENCE_CLASS);
+  }
+}
+
 /* A call that is surely made has its arguments computed first. */
 static void settle_arguments(FoMarker *marker, FoNode *call) {
   FO_FOR_CHILDREN (argument, call) {

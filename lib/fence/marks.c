@@ -77,6 +77,9 @@ bool fo_fence_is_read(const FoNode *node) {
 }
 
 bool fo_fence_may_convert(const FoNode *node) {
+  if (fo_node_is_cast(node) && fo_operation_of(node) == FO_EXACT_CONVERSION &&
+      fo_conversions_may_become_inexact(node))
+    return true;
   return node->tree->config->in_place && fo_node_is_cast(node) && !fo_node_is_implicit(node) &&
          node->size > 1 && fo_type_is_floating(node->type) &&
          fo_conversions_is_hidden(fo_node_last_child(node));

@@ -127,6 +127,9 @@ bool fo_calls_mark(FoMarker *marker, FoNode *call);
  * operations do not cover. */
 bool fo_calls_is_loose(const FoFacts *facts, const FoNode *call);
 
+/* Fences an object whose members have initializers that compute. */
+void fo_calls_mark_defaults(FoMarker *marker, FoNode *variable);
+
 /* Hides all that ordinary code can learn from an argument. */
 void fo_calls_shield(FoMarker *marker, FoNode *argument, bool may_copy);
 

@@ -207,7 +207,7 @@ static bool is_converted_constant(const FoMarker *marker, FoNode *operand, FoNod
   return changes_kind && fo_node_is_implicit(operand) && fo_operation_of(operand) &&
          !marker->is_instance &&
          (!fo_node_fence(source) || fo_operation_of(operand) == FO_CONVERSION) &&
-         !source->has_side_effects && fo_node_fold(source).kind;
+         (!source->has_side_effects || source->kind == FO_SIZEOF_EXPR) && fo_node_fold(source).kind;
 }
 
 /* The pointer's declaration, if the node is `*p`. */
@@ -463,7 +463,8 @@ static void hold_operation(FoMarker *marker, FoNode *node, FoOperation operation
   } else if (operation == FO_COMPARISON) {
     hold(marker, node, operands, 2, fence, false);
     settle_condition(marker, node, fence);
-  } else if (operation != FO_EXACT_CONVERSION || is_widening(marker, node)) {
+  } else if (operation != FO_EXACT_CONVERSION || is_widening(marker, node) ||
+             fo_fence_may_convert(node)) {
     hold(marker, node, &(FoOperand){operands[1].node, FO_FACTOR}, 1, fence, false);
   }
 }
@@ -560,6 +561,8 @@ static void visit(FoMarker *marker, FoNode *node) {
     hold_operation(marker, node, fo_operation_of(node));
   else if (node->kind == FO_NAME_EXPR)
     note_read(marker, node);
+  else if (node->kind == FO_VAR_DECL && node->type->kind == FO_TYPE_RECORD)
+    fo_calls_mark_defaults(marker, node);
   else if (node->kind == FO_VAR_DECL)
     define(marker, fo_notes(marker, node)->local, node, fo_node_initializer(node));
   else if (fo_node_is_binary(node, FO_OP_ASSIGN))

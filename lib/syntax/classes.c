@@ -176,6 +176,10 @@ FoDecl *fo_type_call_operator(const FoType *type) {
   return fo_decl_of(type->unit, call);
 }
 
+void fo_type_destructors(const FoType *type, GPtrArray *destructors) {
+  parts_of(type, destructors);
+}
+
 void fo_decl_destructors(const FoDecl *variable, GPtrArray *destructors) {
   const FoType *type = fo_decl_type(variable)->canonical;
   if (fo_decl_is(variable, FO_HAS_STATIC_STORAGE))

@@ -170,6 +170,9 @@ bool fo_type_may_have_destructor(const FoType *type);
 GPtrArray *fo_type_methods(const FoType *type, const char *name);
 GPtrArray *fo_type_bases(const FoType *type);
 
+/* Appends the FoDecl of each written destructor that runs at the end of an object's life. */
+void fo_type_destructors(const FoType *type, GPtrArray *destructors);
+
 /* Of a lambda's type; else NULL. */
 FoDecl *fo_type_call_operator(const FoType *type);
 
