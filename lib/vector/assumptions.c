@@ -135,16 +135,6 @@ static void assume_of_type(FoCountedLoop *loop, FoNode *node) {
     fo_loop_decline(loop, node, "this may be another kind of container in another build");
 }
 
-/* A macro that has been written out for this parse is no longer among the tokens. */
-static bool is_patched(const FoSource *source, FoSpan span) {
-  for (unsigned i = 0; source->draft && i < source->draft->patches->len; i++) {
-    FoSpan patch = g_array_index(source->draft->patches, FoPatch, i).span;
-    if (patch.begin < span.end && span.begin < patch.end)
-      return true;
-  }
-  return false;
-}
-
 void fo_loop_find_assumptions(FoCountedLoop *loop) {
   FoSource *source = loop->node->tree->source;
   FoUnit *unit = source->unit;
@@ -153,9 +143,9 @@ void fo_loop_find_assumptions(FoCountedLoop *loop) {
   FO_FOR_SUBTREE (node, loop->node)
     if (fo_node_fence(node))
       fo_loop_decline(loop, loop->node, "it already has fences");
-  if (unit->config->in_place && is_patched(source, span))
-    fo_loop_decline(loop, loop->node, "it uses a macro that may change in another build");
   FO_FOR_TOKENS (token, source, span) {
+    if (unit->config->in_place && token->stands_for_call)
+      fo_loop_decline(loop, loop->node, "it uses a macro that may change in another build");
     bool is_moved = token->span.begin != span.begin && fo_span_holds(start, token->span.begin);
     if (!token->call || source->tokens + token->call->first != token || is_moved)
       continue;

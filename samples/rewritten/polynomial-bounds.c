@@ -166,6 +166,8 @@ FENV_NOINLINE void evaluate(double *out, const double *x, int count, int directi
 #line 22
         int i = 0;
 #if FENV_VECTOR_SIZE
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Warray-bounds"
         if (i < count) {
           enum { lanes = FENV_VECTOR_SIZE / 8 };
           typedef FENV_VEC(double, lanes) doubles;
@@ -174,8 +176,6 @@ FENV_NOINLINE void evaluate(double *out, const double *x, int count, int directi
               (traps_off || ((waited += remaining) >= 128 && (traps_off = FENV_TRAPS_OFF())))) {
             const double fixed_weight = FENV_FENCE(weight);
             const double fixed_value = FENV_FENCE(1.0);
-#pragma GCC diagnostic push
-#pragma GCC diagnostic ignored "-Warray-bounds"
 #pragma GCC unroll 4
             for (remaining /= lanes; remaining > 0; remaining--, i += lanes) {
               doubles step_lanes;
@@ -185,9 +185,9 @@ FENV_NOINLINE void evaluate(double *out, const double *x, int count, int directi
               scaled_lanes = FENV_FENCE(FENV_VEC_LOAD(doubles, out[i]) * step_lanes);
               FENV_VEC_STORE(doubles, out[i], FENV_FENCE(scaled_lanes + fixed_value));
             }
-#pragma GCC diagnostic pop
           }
         }
+#pragma GCC diagnostic pop
 #endif
 #line 22
         for (; i < count; i++) {
@@ -208,6 +208,8 @@ int main(void) {
 #line 32
     int i = 0;
 #if FENV_VECTOR_SIZE
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Warray-bounds"
     if (i < POINTS) {
       enum { lanes = FENV_VECTOR_SIZE / 8 };
       typedef FENV_VEC(double, lanes) doubles;
@@ -217,8 +219,6 @@ int main(void) {
         const ints ramp_lanes = FENV_VEC_RAMP(ints);
         const double fixed_value = FENV_FENCE(1.0);
         const double fixed_points = FENV_FENCE((double)FENV_FENCE(POINTS));
-#pragma GCC diagnostic push
-#pragma GCC diagnostic ignored "-Warray-bounds"
 #pragma GCC unroll 4
         for (remaining /= lanes; remaining > 0; remaining--, i += lanes) {
 #line 33
@@ -226,9 +226,9 @@ int main(void) {
               FENV_FENCE(FENV_FENCE(FENV_FENCE(FENV_VEC_CONVERT(doubles,
                       FENV_FENCE(i + ramp_lanes))) + fixed_value) / fixed_points));
         }
-#pragma GCC diagnostic pop
       }
     }
+#pragma GCC diagnostic pop
 #endif
 #line 32
     for (; i < POINTS; i++)
