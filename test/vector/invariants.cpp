@@ -65,6 +65,15 @@ static void to_the_limit(double *x) {
   // SAYS: loop vectorised
 }
 
+static void renamed(double *x) {
+  double t = 0;
+  [&, &same = t] {
+    for (int i = 0; i < 80; i++)
+      t = x[i], x[i] = same * 2;
+  }();
+  // SAYS: loop not vectorised
+}
+
 int main() {
   double x[80];
   for (double &element : x)
@@ -85,4 +94,6 @@ int main() {
   EXPECT(x[1] == 0 && x[79] == 39);
   to_the_limit(x);
   EXPECT(x[63] == 0x7fffffff && x[64] == 32);
+  renamed(x);
+  EXPECT(x[64] == 64);
 }
