@@ -33,8 +33,12 @@ static bool converts_unseen(const FoNode *node) {
          fo_conversions_is_hidden(fo_node_last_child(node));
 }
 
+/* What `v.begin()` gives may be a pointer, but is no number. */
 static bool is_class(const FoNode *operand) {
-  return operand && fo_conversions_is_class(operand->type);
+  return operand &&
+         (fo_conversions_is_class(operand->type) ||
+          (fo_call_is_dependent(operand) &&
+           fo_is_one_of(fo_call_dependent_name(operand), "begin end cbegin cend rbegin rend")));
 }
 
 /* `std::cout << x << y` has a class on its far left. */

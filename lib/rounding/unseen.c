@@ -119,8 +119,8 @@ static bool is_deduced(const Call *call, const FoDecl *function, const FoType *t
 }
 
 static bool takes_integer(const FoType *type) {
-  return fo_type_is_integer(type) || g_str_has_suffix(fo_type_spelling(type), "size_type") ||
-         g_str_has_suffix(fo_type_spelling(type), "difference_type");
+  return fo_type_is_integer(type) || g_regex_match_simple("\\b(size|difference|key)_type$",
+                                                          fo_type_spelling(type), G_REGEX_RAW, 0);
 }
 
 /* The parameter's type, if the function takes so many arguments. A pack takes any. */
@@ -219,10 +219,12 @@ static bool may_convert_element(const FoNode *element) {
            fo_conversions_may_round(element, fo_type_precision(fo_type_referent(slot)));
   if (!is_loose_number(element) || (!slot && !fo_node_fold(element).kind))
     return false;
-  for (const FoNode *list = element->parent; !slot && list->parent->kind == FO_INIT_LIST_EXPR;
-       list = list->parent)
+  const FoNode *list = element->parent;
+  for (; !slot && list->parent->kind == FO_INIT_LIST_EXPR; list = list->parent)
     slot = fo_list_slot(list).type;
-  return !slot || may_take_float(slot);
+  if (!slot && list[-1].kind == FO_MEMBER_REF) /* `.range = {0.1, 0.2}` */
+    slot = list[-1].type;
+  return !slot || fo_type_is_dependent(slot) || may_take_float(slot);
 }
 
 bool fo_round_hides_conversion(FoNode *node, FoDemand demand) {

@@ -63,7 +63,7 @@ template <class T> static T counted(int n) {
   std::vector<T> v(n);
   v.resize(n + 1);
   v.at(n) = Range<T>(0.5, T(n * 16777217)).hi;
-  return v.back();
+  return *std::max_element(v.begin(), v.begin() + (n + 1));
 }
 #pragma STDC FENV_ROUND FE_DYNAMIC
 
