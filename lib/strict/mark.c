@@ -43,7 +43,9 @@ static void open_block(FoEditor *editor, const FoNode *block, bool guarded) {
 void fo_strict_open_body(FoEditor *editor, const FoFunction *function, bool guarded) {
   FO_FOR_SUBTREE (node, function->body)
     if (node->kind == FO_COMPOUND_STMT) {
-      open_block(editor, node, guarded);
+      /* That of a defaulted function is the compiler's own, and has no brace. */
+      if (fo_token_is_one_of(&editor->source->tokens[fo_node_name_token(node)], "{ <%"))
+        open_block(editor, node, guarded);
       node = fo_node_skip(node);
     }
 }

@@ -91,7 +91,8 @@ static bool forced_headers_hold_pragma(const Line *line, const Source *source) {
   return scan_preprocessed(line, &(Source){.path = "/dev/null", .x = is_cxx ? "c++" : "c"});
 }
 
-GBytes *forced_move_into_source(const Line *line, const Source *source, char ***arguments) {
+GBytes *forced_move_into_source(const Line *line, const Source *source, bool is_strict,
+                                char ***arguments) {
   g_autoptr(GString) text = g_string_new(NULL);
   g_autoptr(GPtrArray) others = g_ptr_array_new();
   const char *const *rest = (const char *const *)line->arguments;
@@ -102,7 +103,8 @@ GBytes *forced_move_into_source(const Line *line, const Source *source, char ***
     for (unsigned i = 0; !header && i < argument.count; i++)
       g_ptr_array_add(others, (char *)argument.words[i]);
   }
-  if (text->len == 0 || line->sources->len > 1 || !forced_headers_hold_pragma(line, source))
+  if (text->len == 0 || line->sources->len > 1 ||
+      !(is_strict || forced_headers_hold_pragma(line, source)))
     return NULL;
   g_autoptr(GBytes) own = file_read(source->path, NULL);
   if (!own)

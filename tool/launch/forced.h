@@ -9,9 +9,11 @@
 char *forced_find_gch(const Line *line, const Source *source);
 
 /* A rewrite can replace a header only at an #include line. So if the forced headers hold pragmas,
- * this returns the source's text with such lines before it, and sets `arguments` to the line's own
- * words without the flags for those headers; free only the array. Otherwise it returns NULL. */
-GBytes *forced_move_into_source(const Line *line, const Source *source, char ***arguments);
+ * or --strict may give them some, this returns the source's text with such lines before it, and
+ * sets `arguments` to the line's own words without the flags for those headers; free only the
+ * array. Otherwise it returns NULL. */
+GBytes *forced_move_into_source(const Line *line, const Source *source, bool is_strict,
+                                char ***arguments);
 
 /* Gives diagnostics about such a text the lines of the source itself. */
 void forced_correct_lines(GBytes *text, const Source *source, GPtrArray *diagnostics);

@@ -51,7 +51,8 @@ static Task *run_task(Launch *launch, const Source *source, bool lint, GError **
   job->path = g_strdup(source->path);
   job->compiler = g_strdup(launch->line->compiler);
   if (!lint)
-    job->contents = forced_move_into_source(launch->line, source, &launch->for_copies.arguments);
+    job->contents = forced_move_into_source(launch->line, source, launch->options->strict,
+                                            &launch->for_copies.arguments);
   job->flags = line_flags(&launch->for_copies, source);
   job_apply_options(job, launch->options, NULL);
   job->is_compiled_next = !launch->options->verify;
