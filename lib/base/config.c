@@ -71,6 +71,9 @@ FoConfig fo_config_resolve(const FoRequest *request, const GPtrArray *flags) {
       .declarations_first =
           is_enabled(flags, "-Wdeclaration-after-statement -Werror=declaration-after-statement",
                      "-Wno-declaration-after-statement", false),
+      .warns_of_casts = is_given(request, "-Wold-style-cast") ||
+                        is_given(request, "-Werror=old-style-cast") ||
+                        is_given(request, "-Weverything"),
       .single_constants = fo_flags_find(flags, "-cl-single-precision-constant"),
       .flags_hold_pragma = may_hold_pragma(flags)};
 }

@@ -19,6 +19,7 @@ typedef struct {
   bool rounding_math;      /* The flags say that the mode may change. */
   bool contracts_anywhere; /* The flags let ordinary code be fused across statements. */
   bool declarations_first; /* The flags warn of a declaration after a statement. */
+  bool warns_of_casts;     /* The flags warn of C's casts in C++. */
   bool single_constants;   /* A literal with no suffix is a float; Clang shows a conversion. */
   bool flags_hold_pragma;  /* A macro that they define may be a floating-point pragma. */
 } FoConfig;

@@ -264,10 +264,13 @@ static void write_vector_loop(FoLoopWriter *writer, bool is_nested) {
   Needs needs = needs_of(&writer->form);
   write_condition(writer, needs);
   /* Once it has inlined the function, GCC may see a short array but not the count of iterations. */
-  bool is_quiet = writer->output->config->gcc;
+  bool hides_casts = writer->output->config->warns_of_casts && writer->output->source->unit->is_cxx;
+  bool is_quiet = writer->output->config->gcc || hides_casts;
   if (is_quiet)
     fo_text_add(writer->text,
                 "\n#pragma GCC diagnostic push\n#pragma GCC diagnostic ignored \"-Warray-bounds\"");
+  if (hides_casts)
+    fo_text_add(writer->text, "\n#pragma GCC diagnostic ignored \"-Wold-style-cast\"");
   fo_line_add(writer, "if (");
   write_assumptions(writer, false);
   fo_line_add(writer, loop->bound ? "%o %s%s %o" : "%o %s%s 0", counter, rises ? "<" : ">",

@@ -5,6 +5,8 @@
 // RUN: %{ir} -ffp-model=strict | FileCheck %s
 // RUN: %{ir} -ffp-exception-behavior=maytrap | FileCheck %s
 // RUN: fenv-outline --launch %clang -O2 -frounding-math %s -lm -o %t && %t
+// RUN: fenv-outline --launch %clangxx -O2 -S -emit-llvm -xc++ %s -o - -frounding-math \
+// RUN:   -Wold-style-cast -Werror | FileCheck %s
 // CHECK: constrained.fdiv.v{{[0-9]+}}f64
 //
 // What would be an error with a pragma leaves the file as it is.
