@@ -55,9 +55,13 @@ static bool skip_front_end_file(const FoArgument *argument, const char *const **
 
 static void add_other(GStrvBuilder *to, const FoArgument *argument, const FoCompiler *compiler) {
   const char *word = argument->words[0];
+  /* Headers are read as text: each of Clang's modules would repeat the parse's own macros. */
+  if (strcmp(word, "-fmodules") == 0)
+    return;
   if (!compiler || compiler->kind == FO_COMPILER_CLANG)
     fo_argument_copy(argument, to);
-  else if (strcmp(word, "-fsingle-precision-constant") == 0)
+  else if (strcmp(word, "-fsingle-precision-constant") == 0 &&
+           !g_strv_contains(argument->words, "-fno-single-precision-constant"))
     g_strv_builder_add_many(to, "-Xclang", "-cl-single-precision-constant", NULL);
   else if (g_str_has_prefix(word, "-m") && !strchr(word, '=') && targets_x86(compiler))
     add_x86_feature(to, word);

@@ -155,21 +155,39 @@ static void settle_group(FoSource *source, const GArray *lines, const FoDirectiv
     force_group(source, group, on);
 }
 
-/* Only a group that holds code or a pragma is worth a run of the compiler. */
-static bool is_in_doubt(FoSource *source, const FoDirective *group) {
+/* Whether the text defines a macro with parameters that a source with a pragma names. */
+static bool defines_used_macro(FoSource *source, const GPtrArray *strict, FoSpan span) {
+  FO_FOR_DIRECTIVES (directive, source, span) {
+    const FoToken *name = &source->tokens[directive->first + 2];
+    if (directive->kind != FO_DEFINE || directive->last <= directive->first + 2 ||
+        source->text[name->span.end] != '(' || name->text[0] == '_')
+      continue;
+    FO_FOR_EACH (FoSource, user, strict) {
+      unsigned start = user == source ? span.end : 0;
+      if (memmem(user->text + start, user->size - start, name->text, name->length))
+        return true;
+    }
+  }
+  return false;
+}
+
+/* Only a group that may shape strict code is worth a run of the compiler. */
+static bool is_in_doubt(FoSource *source, const GPtrArray *strict, const FoDirective *group) {
   if (group->kind != FO_IF || !group->closer)
     return false;
   const FoDirective *last = group;
   while (last->next_arm != group->closer)
     last = last->next_arm;
   FoSpan span = {group->span.end, group->closer->span.begin};
-  return (fo_span_has_code(source, span, NULL) ||
-          fo_text_may_hold_pragma(source->text + span.begin, span.end - span.begin)) &&
+  bool holds_code = g_ptr_array_find((GPtrArray *)strict, source, NULL) &&
+                    (fo_span_has_code(source, span, NULL) ||
+                     fo_text_may_hold_pragma(source->text + span.begin, span.end - span.begin));
+  return (holds_code || defines_used_macro(source, strict, span)) &&
          fo_directive_depends_on_compiler(source, last);
 }
 
 /* `output` is the preprocessed text, once it has been needed. */
-static void settle_source(FoRun *run, FoSource *source, char **output) {
+static void settle_source(FoRun *run, FoSource *source, const GPtrArray *strict, char **output) {
   FoSpan all = {0, source->size};
   if (memmem(source->text, source->size, "GCC target", 10))
     return; /* GCC 12 defines that pragma's macros only when it compiles. */
@@ -178,7 +196,7 @@ static void settle_source(FoRun *run, FoSource *source, char **output) {
       return; /* The numbers of its lines may repeat. */
   const GArray *lines = NULL;
   FO_FOR_DIRECTIVES (group, source, all) {
-    if (!is_in_doubt(source, group))
+    if (!is_in_doubt(source, strict, group))
       continue;
     FoCompile compile = fo_request_compile(run->request);
     if (!*output &&
@@ -189,20 +207,28 @@ static void settle_source(FoRun *run, FoSource *source, char **output) {
       return; /* The compiler knows the file by another name, or was told to mark no lines. */
     settle_group(source, lines, group);
   }
-  g_hash_table_add(run->parser->settled, g_strdup(source->path));
+  if (g_ptr_array_find((GPtrArray *)strict, source, NULL))
+    g_hash_table_add(run->parser->settled, g_strdup(source->path));
 }
 
 bool fo_arms_settle(FoRun *run, FoUnit *unit, bool is_first_parse) {
   if (!run->parser->imitates)
     return false;
   g_autofree char *output = NULL;
+  GPtrArray *strict = fo_arena_list(unit->arena);
+  FO_FOR_EACH (FoSource, source, unit->sources)
+    if (source == unit->main || fo_text_may_hold_pragma(source->text, source->size))
+      g_ptr_array_add(strict, source);
+  bool settles = is_first_parse && unit->config->is_for_one_build;
   FO_FOR_EACH (FoSource, source, unit->sources) {
-    if (source != unit->main && !fo_text_may_hold_pragma(source->text, source->size))
+    bool is_strict = g_ptr_array_find(strict, source, NULL);
+    if (!is_strict &&
+        (!settles || source->is_system || !memmem(source->text, source->size, "__has_", 6)))
       continue;
     fo_source_scan(source);
-    if (is_first_parse && unit->config->is_for_one_build && source->entries == 1)
-      settle_source(run, source, &output);
-    if (!unit->config->clang)
+    if (settles && source->entries == 1)
+      settle_source(run, source, strict, &output);
+    if (is_strict && !unit->config->clang)
       revive_pragmas(source, is_first_parse);
   }
   bool has_changed = is_first_parse && fo_draft_commit(unit->draft);

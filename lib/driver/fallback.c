@@ -1,7 +1,8 @@
 /* The last resort for code that cannot be fenced: the compiler does not optimise it. */
 #include "driver/driver.h"
+#include "syntax/macro.h"
 
-#define OPTIMISER_OFF "#pragma GCC optimize(\"O0\", \"rounding-math\", \"no-fast-math\")\n"
+#define OPTIMISER_OFF "#pragma GCC optimize(\"O0\", \"rounding-math\", \"no-fast-math\")"
 
 static const char UNOPTIMISED[] = "GCC optimize ( \"O0\" , \"rounding-math\" , \"no-fast-math\" )";
 
@@ -29,11 +30,34 @@ static void insert(FoEditor *editor, unsigned offset, FoLayer layer, const char 
   fo_edit_span(editor, (FoSpan){offset, offset}, layer, text);
 }
 
-void fo_fallback_span(FoEditor *editor, FoSpan span) {
+#define PUSH "#pragma GCC push_options\n" OPTIMISER_OFF "\n"
+#define POP "#pragma GCC pop_options\n"
+
+/* An attribute would overrule the pragma, so a macro then takes its options away. */
+static void turn_off(FoEditor *editor, FoSpan span, bool has_attribute) {
   if (is_off_already(editor->source, span))
     return;
-  insert(editor, span.begin, FO_LAYER_JUMP, "#pragma GCC push_options\n" OPTIMISER_OFF, "off");
-  insert(editor, span.end, FO_LAYER_GUARD, "#pragma GCC pop_options\n", "on");
+  insert(editor, span.begin, FO_LAYER_JUMP,
+         has_attribute ? PUSH "#define optimize(...) optimize(\"O0\")\n" : PUSH, "off");
+  insert(editor, span.end, FO_LAYER_GUARD, has_attribute ? "#undef optimize\n" POP : POP, "on");
+}
+
+void fo_fallback_span(FoEditor *editor, FoSpan span) {
+  turn_off(editor, span, false);
+}
+
+/* Whether the function has GCC's attribute `optimize`, which Clang drops. */
+static bool has_own_options(const FoItem *item) {
+  FO_FOR_TOKENS (token, item->source, item->span) {
+    if (fo_token_is(token, "{"))
+      break;
+    g_autofree char *name = g_strndup(token->text, token->length);
+    const FoMacro *macro = fo_macro_named(item->source->unit, name);
+    if (macro ? g_ptr_array_find_with_equal_func(macro->body, "optimize", g_str_equal, NULL)
+              : fo_token_is(token, "optimize") && fo_token_is_one_of(token - 1, "( , ::"))
+      return true;
+  }
+  return false;
 }
 
 void fo_fallback_item(FoRun *run, FoEditor *editor, const FoItem *item) {
@@ -44,7 +68,8 @@ void fo_fallback_item(FoRun *run, FoEditor *editor, const FoItem *item) {
   if (tokens[last].call)
     last = fo_macro_call_outermost(tokens[last].call)->last;
   last += fo_token_is(&tokens[last + 1], ";");
-  fo_fallback_span(editor, (FoSpan){fo_layout_before(item, false), tokens[last].span.end});
+  turn_off(editor, (FoSpan){fo_layout_before(item, false), tokens[last].span.end},
+           has_own_options(item));
 }
 
 void fo_fallback_explain(FoSource *source, const char *name, FoReason reason,
@@ -63,9 +88,16 @@ static GBytes *with_optimiser_off(const FoRun *run, GBytes *original) {
   const char *text = g_bytes_get_data(original, &size);
   size_t mark = size >= 3 && memcmp(text, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
   GString *out =
-      g_string_new(run->parser->config.gcc ? OPTIMISER_OFF : "#pragma clang optimize off\n");
-  fo_append_literal(g_string_append(out, "#line 1 "), run->request->path);
-  g_string_append_len(g_string_append_c(out, '\n'), text + mark, (gssize)(size - mark));
+      g_string_new(run->parser->config.gcc ? OPTIMISER_OFF : "#pragma clang optimize off");
+  fo_append_literal(g_string_append(out, "\n#line 1 "), run->request->path);
+  /* The file's own pragmas would turn it on again. */
+  g_autoptr(GRegex) own = g_regex_new("^[ \t]*#[ \t]*pragma[ \t]+GCC[ \t]+"
+                                      "(optimize[^\\\\/\r\n]*(?=[/\r\n])|reset_options)",
+                                      G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
+  g_autofree char *rest =
+      g_regex_replace_literal(own, text + mark, (gssize)(size - mark), 0,
+                              run->parser->config.gcc ? OPTIMISER_OFF : "", 0, NULL);
+  g_string_append_printf(out, "\n%s", rest);
   return g_string_free_to_bytes(out);
 }
 
@@ -91,6 +123,8 @@ void fo_fallback_file(FoRun *run) {
   if (!cause || !run->parser->config.is_for_one_build ||
       !fo_is_one_of(cause->rule, "compile-error usage unsupported reserved-name"))
     return;
+  /* Clang honours the user's pragmas, but those of --strict are lost with the rewrite. */
+  run->needs_no_help &= run->request->strict == FO_STRICT_PRAGMAS;
   FoCompile compile = fo_request_compile(run->request);
   FoPragmaKinds pragmas = fo_command_find_pragmas(&compile);
   bool is_strict = pragmas || run->request->strict != FO_STRICT_PRAGMAS;
@@ -99,8 +133,8 @@ void fo_fallback_file(FoRun *run) {
   GBytes *original = ((FoDraftFile *)fo_draft_files(run->draft)->pdata[0])->original;
   FoFile file = {g_strdup(run->request->path),
                  g_bytes_new(g_bytes_get_data(original, NULL), g_bytes_get_size(original)), NULL};
-  file.after =
-      is_strict && !run->needs_no_help ? with_optimiser_off(run, original) : g_bytes_ref(file.before);
+  file.after = is_strict && !run->needs_no_help ? with_optimiser_off(run, original)
+                                                : g_bytes_ref(file.before);
   g_ptr_array_add(result->files, g_memdup2(&file, sizeof file));
   g_ptr_array_set_size(result->outlined, 0);
   result->failed = false;

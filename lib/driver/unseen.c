@@ -43,7 +43,7 @@ static GHashTable *reached_items(const FoFacts *facts) {
         FoItem *item = source->items->pdata[i];
         const char *name = fo_decl_name(item->decl);
         if ((fo_pragmas_concern(facts->pragmas, item) || g_hash_table_contains(words, name) ||
-             g_str_has_prefix(name, "operator")) &&
+             (count > 0 && g_str_has_prefix(name, "operator"))) &&
             g_hash_table_add(reached, item))
           add_words(words, item);
       }

@@ -10,7 +10,7 @@ static const struct {
     {FO_ASKS_IDENTITY, "__clang*"},    {FO_ASKS_IDENTITY, "__llvm__"},
     {FO_ASKS_IDENTITY, "__GNUC_?*_*"}, {FO_ASKS_IDENTITY, "__GNUC_PREREQ"},
     {FO_ASKS_IDENTITY, "__GCC_*"},     {FO_ASKS_IDENTITY, "*FP_FAST_FMA*"},
-    {FO_ASKS_IDENTITY, "*FLT128_*"},   {FO_ASKS_IDENTITY, "__HAVE_FLOAT*"},
+    {FO_ASKS_IDENTITY, "*FLT128_*"},   {FO_ASKS_FEATURE, "__HAVE_*FLOAT*"},
 };
 
 static FoQuestions directive_questions(FoSource *source, const FoDirective *directive,

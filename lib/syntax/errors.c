@@ -124,11 +124,21 @@ bool fo_errors_read(FoUnit *unit, FoParser *parser, GPtrArray *diagnostics) {
   return !has_new;
 }
 
+/* Clang takes a typedef that it has rejected for `int`, also through other typedefs. */
+static bool is_rejected_type(CXType type) {
+  CXCursor name = clang_getTypeDeclaration(type);
+  if (name.kind != CXCursor_TypedefDecl && name.kind != CXCursor_TypeAliasDecl)
+    return false;
+  return clang_isInvalidDeclaration(name) ||
+         is_rejected_type(clang_getTypedefDeclUnderlyingType(name));
+}
+
 static enum CXChildVisitResult find_invalid(CXCursor cursor, CXCursor parent, void *data) {
   (void)parent;
   (void)data;
-  return clang_isInvalidDeclaration(clang_getCursorReferenced(cursor)) ? CXChildVisit_Break
-                                                                       : CXChildVisit_Recurse;
+  bool is_invalid = clang_isInvalidDeclaration(clang_getCursorReferenced(cursor)) ||
+                    is_rejected_type(clang_getCursorType(cursor));
+  return is_invalid ? CXChildVisit_Break : CXChildVisit_Recurse;
 }
 
 /* Clang says nothing more of code that uses a declaration that it has rejected. */
