@@ -240,6 +240,19 @@ bool fo_conversions_may_round(const FoNode *value, int precision) {
            (precision >= DBL_MANT_DIG || (float)number == number));
 }
 
+bool fo_conversions_cannot_follow(const FoNode *value) {
+  FoDestination to =
+      value->tree->config->in_place ? fo_conversions_destination(value) : (FoDestination){0};
+  const FoNode *user = value->parent;
+  if (!to.type || to.name || fo_type_is_dependent(to.type) ||
+      (user->kind != FO_CALL_EXPR && user->kind != FO_INIT_LIST_EXPR))
+    return false;
+  /* `std::complex<float>` is a specialization, whose parameters are written as `float`. */
+  const FoDecl *owner = fo_decl_parent(user->decl);
+  return to.type->sugar || (is_class_declaration(owner) && fo_decl_is(owner, FO_IS_SYSTEM) &&
+                            strchr(fo_type_spelling(fo_decl_type(owner)), '<'));
+}
+
 bool fo_conversions_is_hidden(const FoNode *value) {
   FoDestination to = fo_conversions_destination(value);
   double number;
@@ -255,9 +268,8 @@ bool fo_conversions_is_hidden(const FoNode *value) {
   if (!is_real(value->type) && !fo_type_is_integer(value->type))
     return false;
   const FoNode *user = value->parent;
-  /* The element type of `std::vector<real>` has no name that a cast could follow it by. */
-  if (user->kind == FO_INIT_LIST_EXPR && value->tree->config->in_place && to.type->sugar &&
-      !to.name)
+  if (fo_conversions_cannot_follow(value) && !fo_call_is_dependent(user) &&
+      user->kind != FO_UNEXPOSED_EXPR)
     return false;
   return ((user->kind == FO_UNEXPOSED_EXPR || user->kind == FO_INIT_LIST_EXPR ||
            fo_call_is_dependent(user)) &&

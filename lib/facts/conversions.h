@@ -29,6 +29,10 @@ const FoDecl *fo_conversions_sole_callee(const FoNode *call);
 /* Whether the value is a number that a significand of so many bits may not hold. */
 bool fo_conversions_may_round(const FoNode *value, int precision);
 
+/* Whether it is an argument or an element whose destination another build may change, but which has
+ * no name for a cast to follow it by: the element type of `std::vector<real>`. */
+bool fo_conversions_cannot_follow(const FoNode *value);
+
 /* Whether the value may be rounded on its way there, in some instantiation or some build. */
 bool fo_conversions_is_hidden(const FoNode *value);
 

@@ -234,6 +234,8 @@ bool fo_round_hides_conversion(FoNode *node, FoDemand demand) {
     return true;
   if (node->is_constant)
     return false;
+  if (fo_node_is_implicit(node) && fo_conversions_cannot_follow(node))
+    return fo_conversions_may_round(fo_node_strip(node), fo_type_precision(node->type));
   FoDependent operation = fo_dependent_operator(node);
   if (operation.right)
     return !fo_is_one_of(operation.sign, ", << >>") &&
