@@ -141,3 +141,23 @@ operator,(as<To>, Ty v) noexcept {
 } } }
 #define FENV_FENCE_AS(To, ...) (::fenv_outline::fence::to<To>(), (__VA_ARGS__))
 #endif
+
+#ifndef FENV_FENCE_TEST /* Holds a comparison by the branch that it will mostly become anyway. */
+#if FENV_CLANG_IS_STRICT
+#define FENV_FENCE_TEST FENV_FENCE
+#elif defined __cplusplus
+extern "C++" { namespace fenv_outline { namespace fence {
+struct test {};
+constexpr test tested() noexcept { return test(); }
+inline bool taken() noexcept { __asm__ __volatile__(""); return true; }
+template <class> struct truth {};
+template <> struct truth<bool> { typedef bool type; };
+template <class Ty> constexpr typename truth<Ty>::type operator,(test, Ty v) noexcept {
+  return v && (__builtin_is_constant_evaluated() || fence::taken());
+}
+} } }
+#define FENV_FENCE_TEST(...) (::fenv_outline::fence::tested(), (__VA_ARGS__))
+#else
+#define FENV_FENCE_TEST(x) ((x) && __extension__({ __asm__ __volatile__(""); 1; }))
+#endif
+#endif

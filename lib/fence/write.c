@@ -114,6 +114,18 @@ static bool holds_directive(FoNode *node) {
   return false;
 }
 
+/* A fence on its value would put that in a register, only to test it again. */
+static bool decides_branch(FoNode *node) {
+  const FoNode *user = fo_node_user(node);
+  while (fo_node_is_unary(user, FO_OP_NOT))
+    user = fo_node_user(user);
+  const char *sign = fo_dependent_operator(node).sign;
+  bool compares = sign ? fo_is_one_of(sign, "< > <= >=")
+                       : fo_operation_of(node) == FO_COMPARISON && fo_type_is_integer(node->type);
+  return compares && (user->kind == FO_IF_STMT || user->kind == FO_RETURN_STMT ||
+                      user->kind == FO_WHILE_STMT || fo_node_is_binary(user, FO_OP_AND | FO_OP_OR));
+}
+
 /* `prefix` is a cast or a unary operator, or NULL. */
 static void wrap(FoOutput *output, FoNode *node, FoFence fence, FoText *prefix) {
   bool needs_parentheses = has_open_comma(node) || (prefix && !binds_tightly(node));
@@ -121,6 +133,8 @@ static void wrap(FoOutput *output, FoNode *node, FoFence fence, FoText *prefix) 
   bool is_split = (fence == FO_FENCE || fence == FO_FENCE_ALWAYS) && holds_directive(node) &&
                   !lends_literal(node);
   const char *macro = is_split ? "FENV_FENCE_BEGIN" : fo_fence_name(fence);
+  if (!is_split && !prefix && fence == FO_FENCE && decides_branch(node))
+    macro = "FENV_FENCE_TEST";
   macro = fo_runtime_use(output, lends_literal(node) ? "FENV_FENCE_OPEN" : macro);
   FoText *text =
       fo_text_of(output->editor, "%s%s%s", gap_before(node), macro, is_split ? " " : "(");

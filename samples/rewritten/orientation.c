@@ -74,10 +74,31 @@ static double xs[POINTS], ys[POINTS], heights[POINTS];
 #define FENV_FENCE(x) __extension__(x)
 #endif
 #endif
+#ifndef FENV_FENCE_TEST /* Holds a comparison by the branch that it will mostly become anyway. */
+#if defined __clang__ && __clang_major__ >= ( \
+    defined __x86_64__ ? 13 : defined __i386__ ? 13 : defined __aarch64__ ? 16 : \
+    defined __riscv ? 17 : defined __powerpc__ && !defined __SPE__ ? 13 : defined __s390__ ? 13 : 9999)
+#define FENV_FENCE_TEST FENV_FENCE
+#elif defined __cplusplus
+extern "C++" { namespace fenv_outline { namespace fence {
+struct test {};
+constexpr test tested() noexcept { return test(); }
+inline bool taken() noexcept { __asm__ __volatile__(""); return true; }
+template <class> struct truth {};
+template <> struct truth<bool> { typedef bool type; };
+template <class Ty> constexpr typename truth<Ty>::type operator,(test, Ty v) noexcept {
+  return v && (__builtin_is_constant_evaluated() || fence::taken());
+}
+} } }
+#define FENV_FENCE_TEST(...) (::fenv_outline::fence::tested(), (__VA_ARGS__))
+#else
+#define FENV_FENCE_TEST(x) ((x) && __extension__({ __asm__ __volatile__(""); 1; }))
+#endif
+#endif
 #if defined FENV_FENCE_REGISTER + defined FENV_FENCE_WIDEST + defined FENV_FENCE_KIND + \
     defined FENV_FENCE_FITS + defined FENV_FENCE_ASM + defined FENV_FENCE_LOCAL + \
     defined FENV_FENCE_BEGIN + defined FENV_FENCE_END + defined FENV_FENCE_ALWAYS + \
-    defined FENV_FENCE
+    defined FENV_FENCE + defined FENV_FENCE_TEST
 #endif /* That counts as a use, for -Wunused-macros. */
 
 struct classify_fenv_1_result {
@@ -100,14 +121,14 @@ static __attribute__((noinline)) struct classify_fenv_1_result classify_fenv_1(T
   fesetround(FE_UPWARD);
   double highest = FENV_FENCE(FENV_FENCE(slope) * FENV_FENCE(xs[i]));
   fesetround(mode);
-  if (FENV_FENCE(lowest) <= ys[i] && FENV_FENCE(FENV_FENCE(ys[i]) <= highest)) {
+  if (FENV_FENCE(lowest) <= ys[i] && FENV_FENCE_TEST(FENV_FENCE(ys[i]) <= highest)) {
     tally->undecided++;
     fenv_result.fenv_exit = 1;
     goto fenv_done
 #line 40
 ;
   }
-  if (FENV_FENCE(FENV_FENCE(ys[i]) > highest))
+  if (FENV_FENCE_TEST(FENV_FENCE(ys[i]) > highest))
     above++;
   else
     below++;

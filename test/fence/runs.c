@@ -50,6 +50,14 @@ static int flags_of_unused(double a, double b, int use) {
   return fetestexcept(FE_DIVBYZERO | FE_INVALID);
 }
 
+#if defined __clang__ && defined __arm__
+#define COMPARES_QUIETLY 1
+#else
+#define COMPARES_QUIETLY 0
+#endif
+static int is_negative(double x) { return x < 0; }
+// TEXT: return FENV_FENCE_TEST(FENV_FENCE(x) < 0);
+
 static double minus(double x, double y) { return x - y; }
 static double lower_product(double a, double b) { return -(-a * b); }
 static double tiny_step(double x) { return x > 0 && x < 0x1p-60 ? 1 + x : 0; }
@@ -73,6 +81,9 @@ int main(void) {
   enclose(bounds, 0.1);
   EXPECT(bounds[0] < bounds[1]);
   EXPECT(flags_of_unused(1, 0, 0) == (FE_DIVBYZERO | FE_INVALID));
+  feclearexcept(FE_ALL_EXCEPT);
+  is_negative(__builtin_nan(""));
+  EXPECT(fetestexcept(FE_INVALID) || COMPARES_QUIETLY);
   fesetround(FE_DOWNWARD);
   EXPECT(__builtin_signbit(minus(opaque(0), 0)));
   fesetround(FE_UPWARD);
