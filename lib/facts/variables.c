@@ -190,9 +190,11 @@ FoUse fo_variable_uses(const FoNode *declaration) {
     FO_FOR_SUBTREE (name, root) {
       if (name->kind != FO_NAME_EXPR || !name->target)
         continue;
-      /* A name in a list of captures is no use by itself. */
+      /* A name in a list of captures is no use by itself, but `[&r = t]` gives `t` another. */
       if (name->parent->kind != FO_LAMBDA_EXPR)
         name->target->use |= fo_use_of(name);
+      else if (name[-1].decl != name->decl)
+        name->target->use |= FO_ESCAPES;
       if (root->tree->unit->is_cxx && is_captured_by_reference(name))
         name->target->use |= FO_IS_CAPTURED;
     }

@@ -6,12 +6,6 @@ typedef struct {
   const FoConstruct *construct;
 } Clauses;
 
-static bool has_old_style(const FoHost *host) {
-  unsigned last =
-      fo_source_live_token(host->source, fo_node_first_token(host->function->body) - 1, -1);
-  return fo_token_is(&host->source->tokens[last], ";");
-}
-
 /* NULL if it is no variable, or lies inside. A lambda reaches all but automatic ones by itself. */
 static FoCapture *note_name(FoBoundary *boundary, FoNode *declaration) {
   const FoHost *host = boundary->host;
@@ -29,10 +23,11 @@ static FoCapture *note_name(FoBoundary *boundary, FoNode *declaration) {
     g_ptr_array_add(boundary->captures, capture);
   } else if (declaration == host->function->node) {
     boundary->calls_host = true;
-    if (fo_decl_first(declaration->decl) == declaration->decl && has_old_style(host))
-      fo_boundary_refuse(boundary, "unsupported", fo_node_span(declaration).begin,
-                         "the block calls this function, which has no prototype; declare one "
-                         "before it");
+    if (host->source->config->in_place && fo_decl_first(declaration->decl) == declaration->decl &&
+        fo_function_has_old_style(declaration))
+      fo_boundary_refuse(boundary, "unseen-code", fo_node_span(declaration).begin,
+                         "the block calls this function, whose prototype would not follow its "
+                         "parameters' types; declare one before it");
   } else {
     g_ptr_array_add(boundary->declarations, declaration);
   }

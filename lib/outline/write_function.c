@@ -21,6 +21,12 @@ static void declare_host(FoOutput *output, FoText *text) {
   const FoFunction *host = output->function;
   if (fo_decl_first(host->node->decl) != host->node->decl)
     return;
+  /* Clang gives it a prototype with the promoted types, which is compatible (C17 6.7.6.3p15). */
+  if (fo_function_has_old_style(host->node)) {
+    fo_text_add(text, "%s%s;\n\n", fo_decl_is(host->node->decl, FO_SAYS_STATIC) ? "static " : "",
+                fo_type_declare(output, host->node->type, FO_AS_DECLARED, host->name, NULL));
+    return;
+  }
   unsigned last = fo_source_live_token(output->source, fo_node_first_token(host->body) - 1, -1);
   fo_text_copy(text, fo_source_span(output->source, fo_node_first_token(host->node), last),
                FO_ALL_LAYERS, 0);

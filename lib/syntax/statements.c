@@ -102,6 +102,12 @@ FoSpan fo_statement_span(FoNode *statement) {
                         fo_statement_last_token(statement));
 }
 
+bool fo_function_has_old_style(FoNode *function) {
+  const FoSource *source = function->tree->source;
+  unsigned last = fo_source_live_token(source, fo_node_first_token(fo_node_body(function)) - 1, -1);
+  return fo_token_is(&source->tokens[last], ";");
+}
+
 bool fo_function_says(FoNode *function, const char *words) {
   FoSpan heading = {fo_node_span(function).begin, fo_node_span(fo_node_body(function)).begin};
   FO_FOR_TOKENS (token, function->tree->source, heading)

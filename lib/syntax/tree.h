@@ -191,6 +191,9 @@ bool fo_node_negates_consteval(const FoNode *statement);
 unsigned fo_statement_last_token(FoNode *statement);
 FoSpan fo_statement_span(FoNode *statement);
 
+/* Whether the definition declares its parameters after a list of their names (C17 6.9.1p6). */
+bool fo_function_has_old_style(FoNode *function);
+
 /* Whether a word stands between the function's start and its body. */
 bool fo_function_says(FoNode *function, const char *words);
 

@@ -4,21 +4,8 @@
 
 enum { MAX_CONSTANT = 1 << 20 }; /* Of an offset or a factor, so that their sums cannot overflow. */
 
-/* Whether a lambda around the name has a capture such as `&r = t`, which may be the same object. */
-static bool may_have_alias(const FoNode *name) {
-  for (FoNode *lambda = fo_node_function(name); lambda && !fo_node_holds(lambda, name->target);
-       lambda = fo_node_function(lambda)) {
-    const FoToken *token = &name->tree->source->tokens[fo_node_first_token(lambda)];
-    for (; token->length > 0 && !fo_token_is(token, "]"); token++)
-      if (fo_token_is(token, "&") && token[1].is_word && !fo_token_is_one_of(token + 2, ", ]"))
-        return true;
-  }
-  return false;
-}
-
 FoNode *fo_loop_private_variable(const FoNode *name) {
-  return name->kind == FO_NAME_EXPR && name->target && fo_variable_is_private(name->target) &&
-                 !may_have_alias(name)
+  return name->kind == FO_NAME_EXPR && name->target && fo_variable_is_private(name->target)
              ? name->target
              : NULL;
 }

@@ -1,5 +1,5 @@
 // The host has an identifier list and promoted parameters, and its region calls it.
-// RUN: %check --warns %s -- -Wno-deprecated-non-prototype
+// RUN: %check %s -- -Wno-deprecated-non-prototype
 #include "test.h"
 
 static double halve(double, int);
@@ -18,9 +18,9 @@ static double halve(x, depth)
 }
 
 // A declaration with no prototype would draw -Wstrict-prototypes.
-static double undeclared(x) double x; {
+// TEXT: static double undeclared(double);
+static double undeclared(x) float x; {
   {
-    // SAYS: has no prototype; declare one before it [unsupported]
 #pragma STDC FENV_ACCESS ON
     return x > 1 ? undeclared(x / 2) : x;
   }
