@@ -240,6 +240,15 @@ static State step_cleanup(Frame *frame, const FoStep *step, State state) {
   return fo_states_join(call_known(frame, step, cleanup, state), is_optional ? state : (State){0});
 }
 
+/* In `Restore restore(old);` the constructor only stores the mode that the destructor will set. */
+static bool builds_guard(FoSummaries *summaries, const FoNode *call) {
+  const FoNode *variable = fo_node_user(call);
+  const FoSummary *cleanup = variable->kind == FO_VAR_DECL && fo_call_constructs(call)
+                                 ? fo_summaries_of_cleanup(summaries, variable->decl)
+                                 : NULL;
+  return cleanup && (cleanup->effects & FO_TOUCHES);
+}
+
 static State step_call(Frame *frame, const FoStep *step, State state) {
   FoSummaries *summaries = frame->interpreter->summaries;
   FoNode *node = step->node;
@@ -252,6 +261,9 @@ static State step_call(Frame *frame, const FoStep *step, State state) {
       report(frame, (FoHazard){FO_USED_OUTSIDE, node, NULL, NULL});
     state = (State){state.modes | CHANGED, 0};
   }
+  if (callee && callee->has_body && !(callee->effects & FO_TOUCHES) &&
+      builds_guard(summaries, node))
+    return call_function(frame, node, callee, state);
   State after = {0};
   if (!callee && fo_call_is_dependent(node))
     FO_FOR_EACH (FoSummary, candidate, fo_summaries_of_dependent(summaries, node))

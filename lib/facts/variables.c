@@ -136,7 +136,12 @@ static bool is_only_read(const FoNode *node, bool is_operand) {
   case FO_CONDITIONAL_OPERATOR:
     return use_of_object(user, false) == FO_READS || is_only_read(user, is_operand);
   case FO_INIT_LIST_EXPR: /* Its conversions are not shown. A POD holds no reference. */
-    return fo_type_is_scalar(node->type) && !fo_type_is_dependent(type) && fo_type_is_pod(type);
+    if (fo_type_is_dependent(type) || fo_type_is_pod(type))
+      return fo_type_is_scalar(node->type) && !fo_type_is_dependent(type);
+    FO_FOR_EACH (FoDecl, field, fo_type_fields(type))
+      if (fo_type_is_integer(fo_decl_type(field)) && fo_list_element(user, field) == node)
+        return true;
+    return false;
   case FO_RETURN_STMT:
     user = fo_node_function(user);
     return user && user->decl && !fo_type_is_reference(fo_decl_result(user->decl));

@@ -157,9 +157,15 @@ static void end_block(const FoSite *site, const char *statement) {
   FoOutput *output = site->output;
   FoSpan brace = output->source->tokens[fo_node_last_token(site->boundary->first)].span;
   bool starts_line = fo_source_indent(output->source, brace.begin).end == brace.begin;
-  FoText *end = fo_text_of(output->editor, "%s%s%s%s", starts_line ? fo_layout_step(output) : "",
-                           statement, starts_line ? "\n" : " ",
-                           starts_line ? fo_layout_indent(output, brace.begin) : "");
+  const char *indent = fo_layout_indent(output, brace.begin);
+  /* GCC finds `if (a) b; c;` misleading. */
+  FoNode *last = fo_node_last_child(site->boundary->first);
+  const char *before = starts_line ? fo_layout_step(output) : "";
+  if (!starts_line && last && (last->kind == FO_IF_STMT || fo_node_is_loop(last)))
+    before =
+        fo_arena_printf(output->arena, "\n%s", fo_layout_indent(output, fo_node_span(last).begin));
+  FoText *end = fo_text_of(output->editor, "%s%s%s%s", before, statement, starts_line ? "\n" : " ",
+                           starts_line ? indent : "");
   fo_text_inner(end);
   fo_edit_span(output->editor, brace, FO_LAYER_JUMP, end);
 }
