@@ -139,6 +139,12 @@ void fo_runtime_emit(FoEmitter *emitter, FoSource *source) {
   g_autofree char *is_strict = fo_target_strict_condition();
   g_string_replace(writer.text, "FENV_CLANG_IS_STRICT", is_strict, 0);
   fo_module_export_runtime(source, writer.text);
+  /* -Weffc++ objects to any overloaded comma. */
+  if (strstr(writer.text->str, "operator,")) {
+    g_string_prepend(writer.text, "#pragma GCC diagnostic push\n#ifdef __cplusplus\n"
+                                  "#pragma GCC diagnostic ignored \"-Weffc++\"\n#endif\n");
+    g_string_append(writer.text, "#pragma GCC diagnostic pop\n");
+  }
   FoEditor editor = fo_editor_new(emitter->edits, source);
   FoText *text = fo_text_new(&editor);
   fo_text_fresh_line(text);

@@ -46,6 +46,9 @@ bool fo_copies_can_take(FoNode *name, const FoBody *body, const FoSummary *calle
   FoSource *source = name->tree->source;
   if (call->kind != FO_CALL_EXPR || !fo_node_holds(call + 1, name) || !fo_node_is_placed(name))
     return false;
+  /* An earlier rewrite has settled on fences around this call. */
+  if (fo_node_fence(call->parent))
+    return false;
   const FoToken *token = &source->tokens[fo_node_name_token(name)];
   for (const FoMacroCall *macro = token->call; macro; macro = macro->parent)
     if (fo_macro_call_traits(source, macro) & FO_MACRO_QUOTES)

@@ -33,6 +33,10 @@ private:
 };
 
 /* Added by fenv-outline, to keep operations in order with the floating-point environment. */
+#pragma GCC diagnostic push
+#ifdef __cplusplus
+#pragma GCC diagnostic ignored "-Weffc++"
+#endif
 #ifndef FENV_FENCE_ASM /* Fences a variable in the kind of register that it lives in. */
 #if defined __SSE2_MATH__
 #define FENV_FENCE_REGISTER "+x"
@@ -108,6 +112,7 @@ operator,(tag<0>, const Ty &v) noexcept {
 #define FENV_FENCE(x) __extension__(x)
 #endif
 #endif
+#pragma GCC diagnostic pop
 #if defined FENV_FENCE_REGISTER + defined FENV_FENCE_WIDEST + defined FENV_FENCE_KIND + \
     defined FENV_FENCE_FITS + defined FENV_FENCE_ASM + defined FENV_FENCE_BEGIN + \
     defined FENV_FENCE_END + defined FENV_FENCE_ALWAYS + defined FENV_FENCE

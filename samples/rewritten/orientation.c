@@ -17,6 +17,10 @@ typedef struct {
 static double xs[POINTS], ys[POINTS], heights[POINTS];
 
 /* Added by fenv-outline, to keep operations in order with the floating-point environment. */
+#pragma GCC diagnostic push
+#ifdef __cplusplus
+#pragma GCC diagnostic ignored "-Weffc++"
+#endif
 #ifndef FENV_FENCE_ASM /* Fences a variable in the kind of register that it lives in. */
 #if defined __SSE2_MATH__
 #define FENV_FENCE_REGISTER "+x"
@@ -95,6 +99,7 @@ template <class Ty> constexpr typename truth<Ty>::type operator,(test, Ty v) noe
 #define FENV_FENCE_TEST(x) ((x) && __extension__({ __asm__ __volatile__(""); 1; }))
 #endif
 #endif
+#pragma GCC diagnostic pop
 #if defined FENV_FENCE_REGISTER + defined FENV_FENCE_WIDEST + defined FENV_FENCE_KIND + \
     defined FENV_FENCE_FITS + defined FENV_FENCE_ASM + defined FENV_FENCE_LOCAL + \
     defined FENV_FENCE_BEGIN + defined FENV_FENCE_END + defined FENV_FENCE_ALWAYS + \
