@@ -45,15 +45,6 @@ static void force_attribute(const GPtrArray *outlined, const char *ir, GStrvBuil
   }
 }
 
-static bool optimises(const Line *line) {
-  bool on = false;
-  const char *const *rest = (const char *const *)line->arguments;
-  for (FoArgument argument; fo_argument_next(&rest, &argument);)
-    if (strcmp(argument.name, "-O") == 0)
-      on = strcmp(argument.value, "0") != 0;
-  return on;
-}
-
 bool copy_forbid_implicit_float(const Line *line, const Source *source, const Task *task,
                                 const char *const *before, GStrvBuilder *after, GError **error) {
   if (task->compiler->kind != FO_COMPILER_CLANG) {
@@ -62,7 +53,7 @@ bool copy_forbid_implicit_float(const Line *line, const Source *source, const Ta
     return false;
   }
   /* Only the optimiser forces attributes. Without it, the whole file gets this one. */
-  if (!optimises(line)) {
+  if (!line_optimises(line)) {
     g_strv_builder_add_many(after, "-Xclang", "-no-implicit-float", NULL);
     return true;
   }

@@ -252,3 +252,12 @@ Run *line_query(const Line *line, const Source *source, const char *const *flags
   g_strv_builder_add_many(arguments, "-w", input_for(line, source->path), NULL);
   return run_compiler(line, (const char *const[]){line->compiler, NULL}, arguments, NULL);
 }
+
+bool line_optimises(const Line *line) {
+  bool on = false;
+  const char *const *rest = (const char *const *)line->arguments;
+  for (FoArgument argument; fo_argument_next(&rest, &argument);)
+    if (strcmp(argument.name, "-O") == 0)
+      on = strcmp(argument.value, "0") != 0;
+  return on;
+}

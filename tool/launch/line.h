@@ -37,6 +37,8 @@ Line *line_read(const Options *options);
 void line_free(Line *line);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Line, line_free)
 
+bool line_optimises(const Line *line);
+
 #define LINE_SOURCE(line, index) (&g_array_index((line)->sources, Source, index))
 
 /* Where the compiler puts its output for `source`, and its depfile. The latter is NULL if none is

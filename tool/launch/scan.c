@@ -29,8 +29,9 @@ static bool has_plain_comments(const char *text, size_t size) {
 }
 
 static bool may_be_strict(const Scan *scan, const char *text, size_t size) {
-  if (scan->seeks_floats && (memmem(text, size, "float", 5) || memmem(text, size, "double", 6)))
-    return true;
+  for (const char *const *word = scan->flag_words; word && *word; word++)
+    if (memmem(text, size, *word, strlen(*word)))
+      return true;
   return scan->strict == FO_STRICT_ALL || fo_text_may_hold_pragma(text, size) ||
          (scan->strict == FO_STRICT_USED && fo_text_may_use_environment(text, size));
 }
@@ -165,7 +166,11 @@ static bool has_strict_flag(const Line *line) {
 
 bool scan_source(const Line *line, const Source *source, Scan *scan) {
   g_autoptr(GString) text = g_string_new(NULL);
-  scan->seeks_floats = has_strict_flag(line);
+  /* With no optimiser the flags keep their promise, unless the source turns it on itself. */
+  static const char *const types[] = {"float", "double", NULL}, *const request[] = {"optimize",
+                                                                                    NULL};
+  if (has_strict_flag(line))
+    scan->flag_words = line_optimises(line) ? types : request;
   bool found = own_text_may_hold_pragma(line, source, text, scan);
   if (!found)
     g_hash_table_add(scan->clean, g_strdup(source->path));
@@ -175,7 +180,7 @@ bool scan_source(const Line *line, const Source *source, Scan *scan) {
 bool scan_dependencies(const Depfile *depfile, Scan *scan) {
   g_autoptr(GString) text = g_string_new(NULL);
   bool found = false;
-  scan->seeks_floats = false; /* The system's headers name those types for every source. */
+  scan->flag_words = NULL; /* The system's headers name those types for every source. */
   for (unsigned i = 0; !found && i < depfile->paths->len; i++) {
     const char *path = depfile->paths->pdata[i];
     found = !g_hash_table_contains(scan->clean, path) &&

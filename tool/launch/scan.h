@@ -6,7 +6,7 @@
 
 typedef struct {
   FoStrictness strict;
-  bool seeks_floats;     /* Private to scan.c. */
+  const char *const *flag_words; /* Private to scan.c. */
   GHashTable *clean;     /* The paths of files with no pragma, so that none is read twice. */
   bool has_pragma_macro; /* The pragma that was found last seems to be in a macro. */
 } Scan;
