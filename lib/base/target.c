@@ -49,7 +49,8 @@ FoTarget fo_target_of(GHashTable *macros, int clang_major) {
     bool is_strict = TARGETS[i].strict_since && clang_major >= TARGETS[i].strict_since &&
                      !is_defined(macros, TARGETS[i].lax_macro);
     return (FoTarget){is_strict, TARGETS[i].traits & VECTOR_LOOPS,
-                      lacks_unit || (TARGETS[i].traits & NO_ENVIRONMENT) ? TARGETS[i].name : NULL};
+                      lacks_unit || (TARGETS[i].traits & NO_ENVIRONMENT) ? TARGETS[i].name : NULL,
+                      is_strict && clang_major < 19};
   }
   return (FoTarget){0};
 }

@@ -8,6 +8,7 @@ typedef struct {
   bool clang_is_strict;       /* Clang implements the pragmas. */
   bool has_vector_loops;      /* The runtime has vector loops for it. */
   const char *no_environment; /* Its name, if it has no rounding modes or flags; else NULL. */
+  bool clang_needs_pragma; /* With -frounding-math alone, it may merge across a change of mode. */
 } FoTarget;
 
 /* `macros` has the names of the unit's macros for keys. */

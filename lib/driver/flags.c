@@ -161,10 +161,26 @@ static void rewrite_function(FoRun *run, const FoFacts *facts, FoOutput *output)
   fo_vector_explain(output, loops, run->result->diagnostics);
 }
 
+/* Clang 14's code generator merges operations across a call unless their exceptions count too. */
+static void count_exceptions(FoEmitter *emitter) {
+  FoSource *source = emitter->unit->main;
+  fo_source_scan(source);
+  FoEditor editor = fo_editor_new(emitter->edits, source);
+  FoText *text = fo_text_new(&editor);
+  fo_text_fresh_line(text);
+  fo_text_add(text, "#pragma clang fp exceptions(strict)\n");
+  unsigned start = source->tokens[0].span.begin;
+  fo_edit_span(&editor, (FoSpan){start, start}, FO_LAYER_JUMP, text);
+  fo_editor_finish(&editor);
+}
+
 FoOutcome fo_flags_rewrite(FoRun *run, const FoFacts *facts, FoEmitter *emitter, FoSource *source) {
   FoOutcome outcome = FO_DONE;
   if (source->items->len == 0 || fo_headers_problem(source))
     return outcome;
+  bool may_merge =
+      facts->unit->target.clang_needs_pragma && run->needs_no_help && facts->config->rounding_math;
+  bool merges = false;
   FO_FOR_EACH (FoItem, item, source->items) {
     if (!may_gain(run, facts, item))
       continue;
@@ -174,8 +190,11 @@ FoOutcome fo_flags_rewrite(FoRun *run, const FoFacts *facts, FoEmitter *emitter,
     FO_FOR_EACH (FoFunction, function, code->functions) {
       const FoPlan *plan = fo_outline_plan(facts, function, fo_vetoes_of(run, item));
       rewrite_function(run, facts, fo_output_new(emitter, &editor, plan));
+      merges |= may_merge && find_changes(facts, function->node)->len > 0;
     }
     outcome = fo_vetoes_finish(run, item, &editor) ? outcome : FO_PLAN_AGAIN;
   }
+  if (merges)
+    count_exceptions(emitter);
   return outcome;
 }
