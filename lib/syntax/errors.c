@@ -76,34 +76,57 @@ static void add_places(FoUnit *unit, CXDiagnostic error, const char *message) {
   }
 }
 
-static enum CXChildVisitResult add_selection(CXCursor cursor, CXCursor parent, void *data) {
+static enum CXChildVisitResult find_float(CXCursor cursor, CXCursor parent, void *data) {
+  (void)data;
+  return parent.kind == CXCursor_UnexposedExpr &&
+                 clang_getCanonicalType(clang_getCursorType(cursor)).kind == CXType_Float
+             ? CXChildVisit_Break
+             : CXChildVisit_Continue;
+}
+
+/* A float becomes a double in the place of `...`, but a _Float32 stays as it is (C23 H.4). The
+ * system's functions take none. */
+static bool promotes_float(CXCursor call) {
+  CXCursor callee = clang_getCursorReferenced(call);
+  CXType type = clang_getCanonicalType(clang_getCursorType(callee));
+  type = type.kind == CXType_Pointer ? clang_getPointeeType(type) : type;
+  if (!clang_isFunctionTypeVariadic(type) ||
+      clang_Location_isInSystemHeader(clang_getCursorLocation(callee)))
+    return false;
+  for (int i = clang_getNumArgTypes(type); i < clang_Cursor_getNumArguments(call); i++)
+    if (clang_visitChildren(clang_Cursor_getArgument(call, i), find_float, NULL))
+      return true;
+  return false;
+}
+
+static bool user_mentions(const FoUnit *unit, const char *word) {
+  FO_FOR_EACH (FoSource, source, unit->sources)
+    if (!source->is_system && memmem(source->text, source->size, word, strlen(word)))
+      return true;
+  return false;
+}
+
+/* _Float32 and its kin are only typedefs here, so code may mean what it does not to GCC, with no
+ * error. */
+static enum CXChildVisitResult add_doubt(CXCursor cursor, CXCursor parent, void *data) {
   FoUnit *unit = data;
   if (clang_Location_isInSystemHeader(clang_getCursorLocation(cursor)))
     return CXChildVisit_Continue;
-  CXString type = clang_getTypeSpelling(clang_getCursorType(cursor));
-  if (parent.kind == CXCursor_GenericSelectionExpr &&
-      (strstr(clang_getCString(type), "_Float32") || strstr(clang_getCString(type), "_Float64")))
-    add_place(unit, clang_getCursorLocation(parent), "_Generic cannot tell _FloatN from its twin");
-  clang_disposeString(type);
+  if (parent.kind == CXCursor_GenericSelectionExpr) {
+    const char *type = fo_string(unit->arena, clang_getTypeSpelling(clang_getCursorType(cursor)));
+    if (strstr(type, "_Float32") || strstr(type, "_Float64"))
+      add_place(unit, clang_getCursorLocation(parent),
+                "_Generic cannot tell _FloatN from its twin");
+  }
+  if (cursor.kind == CXCursor_CallExpr && promotes_float(cursor) && user_mentions(unit, "_Float32"))
+    add_place(unit, clang_getCursorLocation(cursor),
+              "an argument may be a _Float32, which is not promoted");
   return CXChildVisit_Recurse;
 }
 
-/* _Float64 is only a typedef here, so _Generic may select what GCC does not, with no error. */
-static void add_doubtful_selections(FoUnit *unit) {
-  bool has_type = false;
-  bool has_selection = false;
-  FO_FOR_EACH (FoSource, source, unit->sources)
-    if (!source->is_system) {
-      has_type |= memmem(source->text, source->size, "_Float", 6) != NULL;
-      has_selection |= memmem(source->text, source->size, "_Generic", 8) != NULL;
-    }
-  if (has_type && has_selection)
-    clang_visitChildren(clang_getTranslationUnitCursor(unit->tu), add_selection, unit);
-}
-
 bool fo_errors_read(FoUnit *unit, FoParser *parser, GPtrArray *diagnostics) {
-  if (!unit->config->clang)
-    add_doubtful_selections(unit);
+  if (!unit->config->clang && (user_mentions(unit, "_Float32") || user_mentions(unit, "_Float64")))
+    clang_visitChildren(clang_getTranslationUnitCursor(unit->tu), add_doubt, unit);
   bool has_new = false;
   for (unsigned i = 0, count = clang_getNumDiagnostics(unit->tu); i < count; i++) {
     CXDiagnostic diagnostic = clang_getDiagnostic(unit->tu, i);
