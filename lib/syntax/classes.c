@@ -8,7 +8,7 @@ enum { MAX_CLASS_DEPTH = 16 };
 typedef struct {
   FoUnit *unit;
   GPtrArray *destructors; /* May be NULL. */
-  bool has_copy_code;     /* Copying or destroying it runs code, or it has a table of virtuals. */
+  bool has_copy_code;     /* Copying or destroying it runs code, or could be told otherwise. */
   bool has_unknown_part;  /* Some part has a dependent type. */
   bool allows_owners;     /* Only moves count, and a library class that owns memory has none. */
   unsigned depth;
@@ -39,6 +39,37 @@ static bool may_keep_this(const Parts *parts, CXCursor member) {
              ? strstr(fo_cursor_print(parts->unit->arena, member, true), "this") != NULL
              : member.kind == CXCursor_Constructor ||
                    clang_getTemplateCursorKind(member) == CXCursor_Constructor;
+}
+
+/* What the constructors of one class, and the initializers of its fields, do with the object. */
+typedef struct {
+  bool has_pointer, uses_member, passes_this;
+} Building;
+
+static enum CXChildVisitResult note_use(CXCursor cursor, CXCursor parent, void *data) {
+  Building *building = data;
+  building->uses_member |= cursor.kind == CXCursor_MemberRefExpr;
+  building->passes_this |=
+      cursor.kind == CXCursor_CXXThisExpr && parent.kind != CXCursor_MemberRefExpr;
+  return CXChildVisit_Recurse;
+}
+
+static enum CXChildVisitResult note_building(CXCursor member, CXCursor parent, void *data) {
+  (void)parent;
+  enum CXTypeKind kind = clang_getCanonicalType(clang_getCursorType(member)).kind;
+  if (member.kind == CXCursor_FieldDecl)
+    ((Building *)data)->has_pointer |= kind == CXType_Pointer || kind == CXType_LValueReference;
+  if (member.kind == CXCursor_FieldDecl || member.kind == CXCursor_Constructor)
+    clang_visitChildren(clang_getCursorDefinition(member), note_use, data);
+  return CXChildVisit_Continue;
+}
+
+/* Whether the class is seen to keep its own address, as in `double small[4], *data = small;`. */
+static bool is_tied_to_place(CXCursor record) {
+  Building building = {0};
+  if (!clang_Location_isInSystemHeader(clang_getCursorLocation(record)))
+    clang_visitChildren(record, note_building, &building);
+  return building.passes_this || (building.has_pointer && building.uses_member);
 }
 
 static enum CXChildVisitResult visit_member(CXCursor member, CXCursor parent, void *data) {
@@ -97,7 +128,9 @@ static void visit_class(Parts *parts, const FoType *type) {
     return;
   /* A template may derive from itself, so the depth that its bases use up is not given back. */
   parts->depth++;
-  clang_visitChildren(pattern_of(fo_decl_cursor(declaration)), visit_member, parts);
+  CXCursor pattern = pattern_of(fo_decl_cursor(declaration));
+  clang_visitChildren(pattern, visit_member, parts);
+  parts->has_copy_code = parts->has_copy_code || is_tied_to_place(pattern);
   if (!is_dependent) {
     FO_FOR_EACH (FoDecl, field, fo_type_fields(type))
       visit_class(parts, fo_decl_type(field));
