@@ -15,7 +15,7 @@ typedef struct {
   FoDraft *draft;
   FoLowering lowering;
   FoGrowth growth;
-  bool has_strict_helpers;
+  FoHelping helping;
   FoMarking marking;
   GHashTable *items;       /* Private to vetoes.c. */
   GHashTable *unoptimised; /* The FoItem that this attempt keeps from GCC's optimiser. */

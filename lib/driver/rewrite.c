@@ -121,7 +121,7 @@ static FoOutcome rewrite_unit(FoRun *run, const FoFacts *facts, FoEmitter *emitt
                        unit->target.no_environment);
     return FO_DONE;
   }
-  outcome = fo_strict_helpers(facts, &run->has_strict_helpers, run->lowering.remarks);
+  outcome = fo_strict_helpers(facts, &run->helping, run->lowering.remarks);
   if (outcome != FO_DONE)
     return outcome;
   FO_FOR_EACH (FoSource, source, unit->sources)

@@ -115,6 +115,9 @@ static FoOutcome parse(Job *job) {
   if (run->marking == FO_MARKS_UNTRIED && !unit)
     return FO_FAILED;
   run->marking = run->marking ? FO_MARKED : FO_UNMARKED;
+  if (!unit && run->helping.is_untried)
+    fo_strict_retry(&run->helping, run->arena, diagnostics, run->lowering.remarks);
+  run->helping.is_untried = false;
   if (!unit)
     return fo_draft_undo(run->draft) ? FO_PARSE_AGAIN : FO_FAILED;
   if (job->parses == 1)

@@ -199,6 +199,19 @@ static bool is_expanded_wrongly(const FoMarker *marker, FoNode *call, const FoSu
           (lacks_instruction && fo_is_one_of(callee->family, "rint floor ceil trunc")));
 }
 
+/* FENV_LIBRARY names the function once more, and in C++ repeats the operand in a decltype. */
+static const char *why_not_by_library(FoNode *call) {
+  FO_FOR_SUBTREE (part, call)
+    if (call->tree->unit->is_cxx &&
+        (part->kind == FO_LAMBDA_EXPR || part->kind == FO_STATEMENT_EXPR ||
+         part->kind == FO_AWAIT_EXPR))
+      return "this function's operand holds statements; give it a variable";
+  FoSource *source = call->tree->source;
+  return fo_macro_varies(source, &source->tokens[fo_node_first_token(call)], NULL)
+             ? "another build may call another function here; write the output with -o"
+             : NULL;
+}
+
 /* LLVM has strict forms of the simplest functions only. It keeps the others in order only if they
  * may set errno; but then it makes sqrt an ordinary operation where it can see that it will not. */
 static bool is_strict_under_clang(const FoMarker *marker, const FoSummary *callee) {
@@ -237,7 +250,11 @@ static void hold_library_call(FoMarker *marker, FoNode *call, const FoSummary *c
   fo_notes(marker, call)->is_owed =
       call->type->kind != FO_TYPE_VOID && !fo_type_is_dependent(call->type);
   fo_notes(marker, call)->family = callee->family;
-  if (is_expanded_wrongly(marker, call, callee))
+  if (!is_expanded_wrongly(marker, call, callee))
+    return;
+  if (why_not_by_library(call))
+    fo_mark_fallback(marker, fo_reason("unoptimised", call, "%s", why_not_by_library(call)));
+  else
     fo_mark(marker, call, FO_FORM_LIBRARY, FO_FENCE);
 }
 
@@ -289,7 +306,8 @@ static void hide_callee(FoMarker *marker, FoNode *call) {
       call[1].type->kind == FO_TYPE_POINTER ? fo_type_inner(call[1].type) : call[1].type;
   if (fo_node_is_binary(callee, FO_OP_MEMBER_POINTER))
     fo_mark(marker, fo_fence_source(fo_node_last_child(callee)), FO_FORM_WRAP, FO_FENCE_ALWAYS);
-  else if (fo_node_is_implicit(call + 1) && fo_type_is_function(function) && has_data(function))
+  else if ((fo_node_is_implicit(call + 1) || call[1].type->kind == FO_TYPE_POINTER) &&
+           fo_type_is_function(function) && has_data(function))
     fo_mark(marker, callee, FO_FORM_WRAP, FO_FENCE_ALWAYS);
 }
 

@@ -1,13 +1,43 @@
 /* Gives strict code a private copy of a helper that ordinary code calls too. The ordinary callers
  * keep their speed, and no linker can put another definition in the copy's place. */
+#include "facts/variables.h"
 #include "strict/helpers.h"
 #include "syntax/macro.h"
 
-static bool has_own_state(const FoTree *tree) {
+/* Whether a second instance of the static variable would pass for the first. */
+static bool is_plain_table(FoNode *variable) {
+  if (!fo_type_is_const(variable->type) || (fo_variable_uses(variable) & (FO_UPDATES | FO_ESCAPES)))
+    return false;
+  if (!variable->tree->unit->is_cxx || fo_decl_is(variable->decl, FO_IS_CONSTEXPR))
+    return true;
+  /* C++ may initialize it on the first call. */
+  FO_FOR_SUBTREE (part, variable)
+    if (part->kind == FO_CALL_EXPR || (part->kind == FO_NAME_EXPR && !fo_node_fold(part).kind))
+      return false;
+  return true;
+}
+
+static bool is_told_caller(FoNode *call) {
+  for (int i = 0; i < fo_call_argument_count(call); i++) {
+    const FoDecl *parameter = fo_call_defaulted(call, i);
+    const char *value = parameter ? fo_decl_default_argument(parameter) : NULL;
+    if (value && (strstr(value, "current(") || strstr(value, "__builtin_FUNCTION")))
+      return true;
+  }
+  return g_str_equal(fo_node_name(call), "current");
+}
+
+/* A copy has its own name, static variables and assembler labels. Its local types are new too, and
+ * with them the static variables of each template that they are given to. */
+static bool has_identity(const FoTree *tree) {
+  const FoNode *body = fo_node_body(tree->root);
   FO_FOR_SUBTREE (node, tree->root)
-    if (node->kind == FO_FUNCTION_NAME_EXPR ||
-        (node->kind == FO_VAR_DECL && fo_decl_is(node->decl, FO_SAYS_STATIC) &&
-         (!fo_type_is_const(node->type) || tree->unit->is_cxx > fo_type_is_pod(node->type))))
+    if (node->kind == FO_FUNCTION_NAME_EXPR || node->kind == FO_ASM_STMT ||
+        node->kind == FO_LAMBDA_EXPR ||
+        (fo_kind_is_tag(node->kind) && (tree->unit->is_cxx || node < body)) ||
+        (node->kind == FO_CALL_EXPR && tree->unit->is_cxx && is_told_caller(node)) ||
+        (node->kind == FO_VAR_DECL && fo_decl_is(node->decl, FO_HAS_STATIC_STORAGE) &&
+         !fo_decl_is(node->decl, FO_SAYS_EXTERN) && !is_plain_table(node)))
       return true;
   return false;
 }
@@ -20,13 +50,30 @@ static bool has_plain_attributes(const FoDecl *decl) {
   return true;
 }
 
+/* Whether the linker or the loader may choose another definition. `#pragma weak` leaves an
+ * attribute that is not written. */
+static bool may_be_replaced(const FoSummary *function) {
+  const FoDecl *definition = function->definition;
+  FoUnit *unit = definition->unit;
+  if (!fo_decl_is(definition, FO_HAS_EXTERNAL_LINKAGE) || fo_decl_is(definition, FO_IS_INLINE))
+    return false;
+  const GPtrArray *declarations = g_hash_table_lookup(unit->prototypes, function->name);
+  for (unsigned i = 0; declarations && i < declarations->len; i++)
+    if (fo_decl_attribute(declarations->pdata[i], "weak"))
+      return true;
+  return (fo_macro_named(unit, "__PIC__") && !fo_macro_named(unit, "__PIE__")) ||
+         (fo_decl_is(definition, FO_HAS_ATTRIBUTES) && fo_decl_attributes(definition)->len == 0 &&
+          fo_decl_attributes(function->decl)->len == 0);
+}
+
 /* A copy in the user's own source would not follow later changes to the function. */
 bool fo_copies_can_make(const FoBody *body, const FoSummary *function) {
   const FoDecl *definition = function->definition;
   if (body->source->config->in_place || !body->item || body->item->decl != definition ||
       definition->kind != FO_FUNCTION_DECL || g_str_has_prefix(function->name, "operator") ||
       fo_decl_is(definition, FO_IS_INSTANCE) || fo_decl_is(definition, FO_SAYS_EXTERN) ||
-      !has_plain_attributes(definition) || !has_plain_attributes(function->decl))
+      !has_plain_attributes(definition) || !has_plain_attributes(function->decl) ||
+      may_be_replaced(function) || fo_expand_has_counters(body->source, body->item->span))
     return false;
   g_autoptr(FoTree) tree = fo_tree_new(definition, body->source);
   const FoToken *tokens = body->source->tokens;
@@ -35,7 +82,13 @@ bool fo_copies_can_make(const FoBody *body, const FoSummary *function) {
     if (!fo_directive_is_conditional(directive) || directive->opener->span.begin < body->span.begin)
       return false;
   const FoToken *name = &tokens[fo_node_name_token(tree->root)];
-  return !has_own_state(tree) && !name->call && !fo_token_is(name - 1, "::") &&
+  /* The copy of an old-style definition would have no prototype to convert its arguments. */
+  bool is_old_style =
+      fo_token_is(&tokens[fo_source_token_at(body->source, body->span.begin) - 1], ";");
+  FO_FOR_TOKENS (token, body->source, body->span)
+    if (fo_token_is(token, "__builtin_FUNCTION"))
+      return false;
+  return !is_old_style && !has_identity(tree) && !name->call && !fo_token_is(name - 1, "::") &&
          !fo_function_says(tree->root, "friend") &&
          (first == tokens || first[-1].in_directive || fo_token_is_one_of(first - 1, "; { }"));
 }
@@ -50,6 +103,14 @@ bool fo_copies_can_take(FoNode *name, const FoBody *body, const FoSummary *calle
   if (fo_node_fence(call->parent))
     return false;
   const FoToken *token = &source->tokens[fo_node_name_token(name)];
+  /* A macro may also take the address of a bare name, or call another overload by it. */
+  if (token->call && !fo_token_is(token + 1, "("))
+    return false;
+  /* An inline definition may name nothing that is static (C17 6.7.4p3). */
+  const FoDecl *caller = name->tree->root->decl;
+  if (!source->unit->is_cxx && fo_decl_is(caller, FO_IS_INLINE) &&
+      fo_decl_is(caller, FO_HAS_EXTERNAL_LINKAGE))
+    return false;
   for (const FoMacroCall *macro = token->call; macro; macro = macro->parent)
     if (fo_macro_call_traits(source, macro) & FO_MACRO_QUOTES)
       return false;
@@ -61,7 +122,7 @@ bool fo_copies_can_take(FoNode *name, const FoBody *body, const FoSummary *calle
          (source == body->source ? token->span.begin > body->span.begin
                                  : callee->decl == callee->definition) &&
          (!scope || fo_token_is(token - 1, "::") || fo_decl_is(scope, FO_IS_UNNAMED) ||
-          scope == fo_decl_parent(name->tree->root->decl));
+          scope == fo_decl_parent(caller));
 }
 
 static void append_source(GString *text, const FoSource *source, FoSpan span) {

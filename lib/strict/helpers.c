@@ -2,7 +2,10 @@
  * code runs gets one. If ordinary code runs it too, strict code gets a copy; and where there can be
  * none, the helper gets the pragma only if fences around its calls would not be enough. */
 #include "strict/helpers.h"
+#include "facts/variables.h"
 #include "syntax/macro.h"
+
+enum { MAX_FAILURES = 4 };
 
 typedef enum {
   LEFT = 1,   /* It stays ordinary code, but what it calls need not. */
@@ -17,6 +20,7 @@ typedef struct {
 
 typedef struct {
   const FoFacts *facts;
+  const FoHelping *helping;
   FoReach *reach;
   FoEdits *edits;
   GPtrArray *tasks, *remarks;
@@ -44,9 +48,26 @@ bool fo_strict_adopt(FoUnit *unit) {
   return has_adopted;
 }
 
+/* Under the pragma `float f{1.0 / 3};` has no constant, and so narrows. */
+static bool rejects_pragma(const FoHelping *helping, const FoBody *body) {
+  if (!helping->errors)
+    return false;
+  FoDiagnostic first = {.severity = FO_REMARK};
+  FoDiagnostic last = first;
+  fo_source_locate(body->source, body->span.begin, &first);
+  fo_source_locate(body->source, body->span.end - 1, &last);
+  FO_FOR_EACH (FoDiagnostic, error, helping->errors)
+    if (first.line <= error->line && error->line <= last.line &&
+        g_str_equal(error->path, body->source->path))
+      return true;
+  return helping->failures >= MAX_FAILURES;
+}
+
 /* Other files may include the header, and need other helpers of it. */
-static const char *why_not_edited(const FoBody *body) {
+static const char *why_not_edited(const Work *work, const FoBody *body) {
   FoSource *source = body->source;
+  if (!body->is_strict && !body->is_host && rejects_pragma(work->helping, body))
+    return "it would not compile under FENV_ACCESS; declare its constants constexpr";
   if (source->config->in_place && source->is_system)
     return "-i never changes a system header; write the output with -o";
   if (source->config->in_place && source->config->shares_headers && source != source->unit->main)
@@ -65,9 +86,21 @@ static bool is_conditional(const FoNode *node) {
   return false;
 }
 
+/* As in `2.0 / i`, where a compiler may unroll the loop that counts i. */
+static bool converts_local(const FoNode *node) {
+  if (fo_node_is_cast(node) && fo_type_is_floating(node->type))
+    FO_FOR_SUBTREE (part, (FoNode *)node)
+      if (part->kind == FO_NAME_EXPR && fo_decl_kind(part->decl) == FO_VAR_DECL &&
+          fo_type_is_integer(part->type) && fo_type_is_integer(fo_node_last_child(node)->type))
+        return true;
+  return false;
+}
+
 /* Whether a compiler knows enough about the value to fold what is done with it. */
 static bool is_known(const FoNode *node) {
   double value;
+  if (converts_local(node))
+    return true;
   if (node->kind == FO_NAME_EXPR)
     return fo_decl_is(node->decl, FO_HAS_STATIC_STORAGE) && !fo_type_is_volatile(node->type) &&
            !fo_type_is_integer(node->type);
@@ -90,6 +123,8 @@ static bool is_fragile(const Work *work, const FoSummary *function) {
         (fo_node_is_unary(node, FO_OP_MINUS) && fo_type_is_floating(node->type)) ||
         (computes && is_conditional(node)) ||
         (operation == FO_ARITHMETIC && fo_node_is_discarded(node)) ||
+        (node->kind == FO_VAR_DECL && fo_type_is_floating(node->type) &&
+         !(fo_variable_uses(node) & (FO_READS | FO_ESCAPES))) ||
         (node->kind == FO_CALL_EXPR &&
          fo_summaries_role(work->facts->summaries, node) == FO_INTEGER_MATH))
       return true;
@@ -130,9 +165,9 @@ static bool choose(Work *work, FoSummary *callee, bool may_copy) {
   if (!callee->has_body || callee->role || !(callee->effects & FO_COMPUTES) ||
       (body && (body->is_strict || body->is_host || is_turned_off(body))))
     return false;
-  const char *problem = body && !is_toolchain(body->source) ? why_not_edited(body) : "";
+  const char *problem = body && !is_toolchain(body->source) ? why_not_edited(work, body) : "";
   bool is_written = !problem && body->source->text[body->span.begin] == '{';
-  if (is_written && body->is_shared && may_copy &&
+  if (is_written && body->is_shared && may_copy && work->helping->failures == 0 &&
       (body->copy || fo_copies_can_make(body, callee))) {
     body->copy = body->copy ? body->copy : name_copy(work, callee->name);
     add_task(work, callee, COPIED);
@@ -222,7 +257,7 @@ static void open_body(FoEditor *editor, FoBody *body, FoTree *tree) {
 
 static void do_task(Work *work, FoSummary *function, Fate fate) {
   FoBody *body = fo_reach_body(work->reach, function);
-  if (fate == LEFT || is_toolchain(body->source) || why_not_edited(body)) {
+  if (fate == LEFT || is_toolchain(body->source) || why_not_edited(work, body)) {
     FO_FOR_EACH (FoSummary, callee, function->callees)
       choose(work, callee, false);
     return;
@@ -256,13 +291,14 @@ static void do_task(Work *work, FoSummary *function, Fate fate) {
   fo_editor_finish(&editor);
 }
 
-FoOutcome fo_strict_helpers(const FoFacts *facts, bool *is_done, GPtrArray *remarks) {
+FoOutcome fo_strict_helpers(const FoFacts *facts, FoHelping *helping, GPtrArray *remarks) {
   FoUnit *unit = facts->unit;
   FoArena *arena = unit->arena;
-  if (*is_done || (facts->config->always_strict && !facts->config->gcc))
+  if (helping->is_done || (facts->config->always_strict && !facts->config->gcc))
     return FO_DONE;
   g_autoptr(GPtrArray) said = fo_diagnostics_new();
   Work work = {facts,
+               helping,
                fo_reach_new(facts),
                fo_edits_new(unit),
                fo_arena_list(arena),
@@ -276,7 +312,26 @@ FoOutcome fo_strict_helpers(const FoFacts *facts, bool *is_done, GPtrArray *rema
     do_task(&work, task->function, task->fate);
   if (fo_expand_is_pending(unit))
     return FO_PARSE_AGAIN;
-  *is_done = true;
+  helping->is_done = true;
+  helping->earlier_remarks = remarks->len;
   g_ptr_array_extend_and_steal(remarks, g_steal_pointer(&said));
-  return fo_edits_commit(work.edits) || work.has_adopted ? FO_PARSE_AGAIN : FO_DONE;
+  helping->is_untried = fo_edits_commit(work.edits);
+  return helping->is_untried || work.has_adopted ? FO_PARSE_AGAIN : FO_DONE;
+}
+
+void fo_strict_retry(FoHelping *helping, FoArena *arena, const GPtrArray *errors,
+                     GPtrArray *remarks) {
+  helping->is_done = helping->failures++ == MAX_FAILURES;
+  g_ptr_array_set_size(remarks, (int)helping->earlier_remarks);
+  if (helping->failures == 1) {
+    helping->errors = fo_arena_list(arena);
+    return;
+  }
+  FO_FOR_EACH (FoDiagnostic, error, errors)
+    if (error->severity == FO_ERROR) {
+      FoDiagnostic *place = FO_NEW(arena, FoDiagnostic);
+      place->path = (char *)fo_arena_printf(arena, "%s", error->path);
+      place->line = error->line;
+      g_ptr_array_add(helping->errors, place);
+    }
 }

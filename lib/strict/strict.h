@@ -50,9 +50,22 @@ unsigned fo_stretch_enclose(FoEditor *editor, FoStretch stretch, FoSpan span, co
  * copy of them. Returns whether that takes a new parse. */
 bool fo_strict_adopt(FoUnit *unit);
 
+/* How far the helpers have come. It outlasts the parse. */
+typedef struct {
+  bool is_done, is_untried;
+  unsigned failures;
+  unsigned earlier_remarks;
+  GPtrArray *errors; /* FoDiagnostic: the path and line of each that the pragmas caused. */
+} FoHelping;
+
 /* Patches the draft so that the functions which strict code calls are strict too, or first asks for
  * what that needs. FO_DONE if that has been done. `remarks` outlast the parse. */
-FoOutcome fo_strict_helpers(const FoFacts *facts, bool *is_done, GPtrArray *remarks);
+FoOutcome fo_strict_helpers(const FoFacts *facts, FoHelping *helping, GPtrArray *remarks);
+
+/* After those patches have failed to parse: asks for another try that leaves out the copies, and
+ * then the helpers that hold the errors. */
+void fo_strict_retry(FoHelping *helping, FoArena *arena, const GPtrArray *errors,
+                     GPtrArray *remarks);
 
 /* blocks.c */
 

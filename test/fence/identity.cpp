@@ -22,7 +22,48 @@ static void objects(double x) {
   EXPECT(newest == &listed);
 }
 
+// None of these can have a strict copy.
+double running(double x) {
+  thread_local double sum = 0;
+  return sum += x;
+}
+double first(double x) {
+  static const double kept = x * 2;
+  return kept;
+}
+template <class F> double once(F compute) {
+  static double kept = compute();
+  return kept;
+}
+double cached(double x) {
+  return once([=] { return -x * -2; }) * 3;
+}
+
+float third(float x) { return x / 3; }
+double third(double x) { return x / 3; }
+#define GAP(f, x) (f(float(x)) - f(x))
+
+// A copy of this would not compile, which must not cost `tenth` its pragma.
+class Secret {
+  double value = 3;
+  friend double half(const Secret &);
+};
+double half(const Secret &secret) { return secret.value / 2; }
+double tenth() { return 1.0 / 10; }
+
+static void functions(double x) {
+#pragma STDC FENV_ACCESS ON
+  double sum = running(x), kept = first(x), product = cached(x), gap = GAP(third, x);
+  EXPECT(sum == 5 && kept == 2 && product == 6 && gap != 0);
+  fesetround(FE_DOWNWARD);
+  double low = tenth(), halved = half(Secret());
+  fesetround(FE_TONEAREST);
+  EXPECT(low < 0.1 && halved == 1.5);
+}
+
 int main() {
+  EXPECT(running(1) == 1 && first(1) == 2 && cached(1) == 6);
+  functions(opaque(4.0));
   EXPECT(Small(2).twice() == 1 && Listed(1).value == 2);
   objects(opaque(4.0));
 }
