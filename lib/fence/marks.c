@@ -2,6 +2,7 @@
  * gets no more, so rewriting the output again changes nothing. */
 #include "fence/marks.h"
 #include "facts/conversions.h"
+#include "syntax/macro.h"
 
 static bool is_wrapper(const FoNode *node) {
   return node->kind == FO_PAREN_EXPR || (fo_node_is_implicit(node) && !fo_operation_of(node));
@@ -25,8 +26,27 @@ static FoFence needed(const FoMarker *marker, FoFence fence) {
   return fence == FO_FENCE_ALWAYS && !marker->facts->config->clang ? FO_FENCE : fence;
 }
 
+static bool is_lent(const FoMarker *marker, FoNode *node) {
+  if (g_hash_table_size(marker->lent) == 0 || !fo_node_is_placed(node))
+    return false;
+  FoSpan span = fo_node_span(node);
+  return g_hash_table_lookup(marker->lent, GUINT_TO_POINTER(span.begin)) ==
+         GUINT_TO_POINTER(span.end);
+}
+
+/* Whether another definition of the macro that takes the node may want an lvalue. */
+static bool may_be_changed(FoNode *node) {
+  FoSource *source = node->tree->source;
+  const FoToken *first = &source->tokens[fo_node_first_token(node)];
+  return first->call && first->argument >= 0 && fo_token_is_one_of(first - 1, "( ,") &&
+         fo_token_is_one_of(&source->tokens[fo_node_last_token(node) + 1], ") ,") &&
+         (fo_node_first_token(node) == first->call->first + 2 ||
+          first[-1].argument != first->argument) &&
+         fo_node_has_address(node) && fo_macro_varies(source, first, FO_CHANGING_OPERATORS);
+}
+
 void fo_mark(FoMarker *marker, FoNode *node, FoForm form, FoFence fence) {
-  fence = needed(marker, fence);
+  fence = form == FO_FORM_WRAP && is_lent(marker, node) ? FO_FENCE_OBJECT : needed(marker, fence);
   /* A conversion function is called outside any parentheses around its object. */
   if (form == FO_FORM_WRAP && fo_type_is_scalar(node->type) && fo_call_is_implicit(node) &&
       fo_fence_written(node) < fence)
@@ -42,6 +62,11 @@ void fo_mark(FoMarker *marker, FoNode *node, FoForm form, FoFence fence) {
       fo_source_arm_at(source, span.begin) != fo_source_arm_at(source, span.end - 1)) {
     fo_mark_fallback(marker,
                      fo_reason("unoptimised", node, "this operation is only partly in an #if arm"));
+    return;
+  }
+  if (form == FO_FORM_WRAP && node->tree->config->in_place && may_be_changed(node)) {
+    fo_mark_fallback(
+        marker, fo_reason("unoptimised", node, "another build's macro may change this argument"));
     return;
   }
   guint8 *slot = &fo_notes(marker, node)->fences[form];

@@ -47,6 +47,7 @@ typedef struct {
   FoNode *root;
   FoNotes *notes;       /* One for each node under the root. */
   const GArray *unheld; /* FoSpan: the code that Clang does not compile as strict either. */
+  GHashTable *lent;     /* The start of each operand that must stay an lvalue, to its end. */
   bool is_instance;     /* Other instances of the template share the text. */
   bool is_blind;        /* Instances that are not seen may have classes for types. */
 

@@ -169,23 +169,48 @@ static bool is_generic(FoNode *root) {
   return false;
 }
 
+/* Finds the numbers that an instance binds to a reference, which the callee may write through or
+ * give back. A fenced copy would choose another overload, or dangle. */
+static void find_lent(FoNode *root, GHashTable *lent) {
+  FO_FOR_SUBTREE (call, root)
+    for (int i = 0; call->kind == FO_CALL_EXPR && i < fo_call_argument_count(call); i++) {
+      const FoDecl *parameter = fo_call_parameter(call, i);
+      FoNode *argument = parameter ? fo_call_argument(call, i) : NULL;
+      if (!argument || fo_decl_type(parameter)->kind != FO_TYPE_LVALUE_REFERENCE)
+        continue;
+      FoNode *source = fo_fence_source(argument);
+      bool is_only_read = fo_type_is_const(fo_type_inner(fo_decl_type(parameter))) &&
+                          (fo_decl_is(call->decl, FO_IS_SYSTEM) || fo_type_is_numbers(call->type));
+      if (!is_only_read && fo_type_is_scalar(source->type) && fo_node_is_placed(source) &&
+          fo_node_has_address(source))
+        g_hash_table_insert(lent, GUINT_TO_POINTER(fo_node_span(source).begin),
+                            GUINT_TO_POINTER(fo_node_span(source).end));
+    }
+}
+
 /* Each instance shows the conversions and the callees that the template leaves open. Source that is
  * rewritten in place has other users, with other instances. */
 static void mark_function(FoMarker marker, const GPtrArray *pieces, bool needs_fences) {
   FoTree *tree = marker.root->tree;
   const GPtrArray *instances =
-      tree->unit->is_cxx && !tree->config->in_place && is_generic(marker.root)
+      tree->unit->is_cxx && is_generic(marker.root)
           ? fo_summaries_instances(marker.facts->summaries, marker.plan->function->code->item)
           : fo_arena_list(tree->arena);
-  marker.is_blind = instances->len == 0;
-  mark_tree(marker, pieces, needs_fences);
+  GPtrArray *roots = fo_arena_list(tree->arena);
+  marker.lent = fo_arena_table(tree->arena, NULL, NULL);
   FO_FOR_EACH (FoDecl, instance, instances) {
-    FoMarker copy = marker;
-    copy.root = ((FoTree *)fo_arena_own(tree->arena, fo_tree_new(instance, tree->source),
-                                        (GDestroyNotify)fo_tree_free))
-                    ->root;
-    copy.is_instance = true;
-    mark_tree(copy, pieces, needs_fences);
+    FoTree *own = fo_arena_own(tree->arena, fo_tree_new(instance, tree->source),
+                               (GDestroyNotify)fo_tree_free);
+    find_lent(own->root, marker.lent);
+    if (!tree->config->in_place)
+      g_ptr_array_add(roots, own->root);
+  }
+  marker.is_blind = roots->len == 0;
+  mark_tree(marker, pieces, needs_fences);
+  marker.is_instance = true;
+  FO_FOR_EACH (FoNode, root, roots) {
+    marker.root = root;
+    mark_tree(marker, pieces, needs_fences);
   }
 }
 

@@ -466,6 +466,11 @@ static void hold_operation(FoMarker *marker, FoNode *node, FoOperation operation
   } else if (operation != FO_EXACT_CONVERSION || is_widening(marker, node) ||
              fo_fence_may_convert(node)) {
     hold(marker, node, &(FoOperand){operands[1].node, FO_FACTOR}, 1, fence, false);
+    /* A constant that fits draws no -Wconversion, but would once it is hidden. */
+    if (operation == FO_CONVERSION && fo_node_is_implicit(node) && !marker->is_instance &&
+        is_real(node[1].type) && node->size <= MAX_CONSTANT_SIZE && !node->has_side_effects &&
+        fo_node_fold(node + 1).kind)
+      fo_mark_result(marker, node, fence);
   }
 }
 

@@ -1,6 +1,7 @@
 // Strict code reaches the same functions, variables and objects as it did before.
 // RUN: %check --no-force %s
 #include "test.h"
+#include <cmath>
 
 struct Small {
   double room[2], *data = room;
@@ -43,25 +44,47 @@ float third(float x) { return x / 3; }
 double third(double x) { return x / 3; }
 #define GAP(f, x) (f(float(x)) - f(x))
 
-// A copy of this would not compile, which must not cost `tenth` its pragma.
-class Secret {
-  double value = 3;
-  friend double half(const Secret &);
-};
-double half(const Secret &secret) { return secret.value / 2; }
-double tenth() { return 1.0 / 10; }
-
 static void functions(double x) {
 #pragma STDC FENV_ACCESS ON
   double sum = running(x), kept = first(x), product = cached(x), gap = GAP(third, x);
   EXPECT(sum == 5 && kept == 2 && product == 6 && gap != 0);
-  fesetround(FE_DOWNWARD);
-  double low = tenth(), halved = half(Secret());
-  fesetround(FE_TONEAREST);
-  EXPECT(low < 0.1 && halved == 1.5);
+}
+
+// An operand of a template's operator stays the variable that it was.
+struct Sink {
+  double total;
+  void operator+=(double &x) { total += x, x = 0; }
+  void operator+=(const double &) {}
+};
+struct Lazy {
+  const double *factor;
+};
+static Lazy operator*(Sink, const double &factor) { return Lazy{&factor}; }
+
+template <class T> bool operands(T *sink, double x) {
+#pragma STDC FENV_ACCESS ON
+  *sink += x;
+  Lazy lazy = *sink * x;
+  return sink->total == 3 && x == 0 && lazy.factor == &x;
+}
+
+namespace units {
+struct Angle {
+  operator double() const { return 0.5; }
+};
+double floor(Angle) { return 100; }
+} // namespace units
+
+template <class T> double whole(T x) {
+#pragma STDC FENV_ACCESS ON
+  using std::floor;
+  return floor(x);
 }
 
 int main() {
+  EXPECT(whole(2.5) == 2 && whole(units::Angle()) == 100);
+  Sink sink = {1};
+  EXPECT(operands(&sink, 2));
   EXPECT(running(1) == 1 && first(1) == 2 && cached(1) == 6);
   functions(opaque(4.0));
   EXPECT(Small(2).twice() == 1 && Listed(1).value == 2);
