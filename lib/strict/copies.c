@@ -73,7 +73,7 @@ bool fo_copies_can_make(const FoBody *body, const FoSummary *function) {
       definition->kind != FO_FUNCTION_DECL || g_str_has_prefix(function->name, "operator") ||
       fo_decl_is(definition, FO_IS_INSTANCE) || fo_decl_is(definition, FO_SAYS_EXTERN) ||
       !has_plain_attributes(definition) || !has_plain_attributes(function->decl) ||
-      may_be_replaced(function) || fo_expand_has_counters(body->source, body->item->span))
+      may_be_replaced(function))
     return false;
   g_autoptr(FoTree) tree = fo_tree_new(definition, body->source);
   const FoToken *tokens = body->source->tokens;
@@ -88,7 +88,8 @@ bool fo_copies_can_make(const FoBody *body, const FoSummary *function) {
   FO_FOR_TOKENS (token, body->source, body->span)
     if (fo_token_is(token, "__builtin_FUNCTION"))
       return false;
-  return !is_old_style && !has_identity(tree) && !name->call && !fo_token_is(name - 1, "::") &&
+  return !is_old_style && !fo_expand_has_counters(body->source, body->item->span) &&
+         !has_identity(tree) && !name->call && !fo_token_is(name - 1, "::") &&
          !fo_function_says(tree->root, "friend") &&
          (first == tokens || first[-1].in_directive || fo_token_is_one_of(first - 1, "; { }"));
 }
