@@ -197,7 +197,8 @@ static void choose_callees(Work *work, FoNode *code, bool may_rename, GArray *re
   GHashTable *bound = fo_arena_table(arena, NULL, NULL);
   GPtrArray *names = fo_arena_list(arena);
   FO_FOR_SUBTREE (name, code) {
-    bool is_function = name->kind == FO_NAME_EXPR && fo_decl_kind(name->decl) == FO_FUNCTION_DECL;
+    bool is_function = name->kind == FO_NAME_EXPR && !name->is_unevaluated &&
+                       fo_decl_kind(name->decl) == FO_FUNCTION_DECL;
     FoSummary *callee = may_rename && is_function ? fo_summaries_get(summaries, name->decl) : NULL;
     const FoBody *body = callee ? fo_reach_body(work->reach, callee) : NULL;
     if (body && body->is_shared && fo_copies_can_take(name, body, callee))

@@ -18,6 +18,9 @@ static double counted(int *count) {
   return 2.0 / 3;
 }
 
+// Only its type is asked for, so a copy would draw a warning that it is not needed.
+static double measured(double x) { return x / 3; }
+
 static void strict(double x) {
 #pragma STDC FENV_ACCESS ON
   int count;
@@ -28,10 +31,13 @@ static void strict(double x) {
   // TEXT: double low = fenv_strict_lower(x, 0.7);
   EXPECT(low < x * 0.7);
   fesetround(FE_TONEAREST);
+  int size = sizeof measured(x);
+  // TEXT: int size = sizeof measured(x);
+  EXPECT(size == sizeof x);
 }
 
 int main(void) {
   int count;
-  EXPECT(lower(2, 3) == 6 && counted(&count) > 0);
+  EXPECT(lower(2, 3) == 6 && measured(3) == 1 && counted(&count) > 0);
   strict(opaque(0.1));
 }
