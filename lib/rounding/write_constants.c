@@ -7,8 +7,9 @@
 
 enum { MAX_QUOTED = 40 };
 
+/* GCC defines __cpp_hex_float also in the dialects where it cannot read 0x1p+0. */
 static bool has_hexadecimal(FoUnit *unit) {
-  return fo_macro_named(unit, unit->is_cxx ? "__cpp_hex_float" : "__STDC_VERSION__") != NULL;
+  return unit->is_cxx ? fo_unit_cxx_year(unit) >= 2017 : !fo_unit_is_c89(unit);
 }
 
 static void append_hexadecimal(GString *text, FoWide size) {
