@@ -82,6 +82,9 @@ void fo_calls_shield(FoMarker *marker, FoNode *argument, bool may_copy) {
   FoNode *source = fo_fence_source(argument);
   const FoType *type = source->type;
   bool is_null = argument->type->kind == FO_TYPE_POINTER && fo_type_is_integer(type);
+  /* A conversion that has no node is the last thing done to the argument. */
+  if (fo_notes(marker, argument)->fences[FO_FORM_CAST])
+    fo_mark(marker, argument, FO_FORM_CAST, FO_FENCE_ALWAYS);
   if (!fo_node_is_placed(source) || fo_node_fence(source) > FO_FENCE || is_null ||
       fo_type_is_function(type) || source->kind == FO_LAMBDA_EXPR)
     return;

@@ -22,6 +22,14 @@ FoFence fo_fence_written(const FoNode *node) {
   return fence;
 }
 
+bool fo_fence_converts(FoNode *value) {
+  for (; value->kind == FO_PAREN_EXPR || fo_node_is_implicit(value); value++)
+    if (fo_node_fence(value) &&
+        fo_token_is(&value->tree->source->tokens[fo_node_name_token(value)], "FENV_FENCE_AS"))
+      return true;
+  return false;
+}
+
 static FoFence needed(const FoMarker *marker, FoFence fence) {
   return fence == FO_FENCE_ALWAYS && !marker->facts->config->clang ? FO_FENCE : fence;
 }
@@ -89,7 +97,7 @@ FoFence fo_marker_fence_at(const FoMarker *marker, FoNode *node) {
 
 bool fo_fence_may_change(FoNode *literal) {
   const FoToken *token = &literal->tree->source->tokens[fo_node_last_token(literal)];
-  return fo_token_is(token, "FLT_ROUNDS") ||
+  return fo_token_is_one_of(token, "FLT_ROUNDS FENV_FLT_ROUNDS") ||
          (literal->tree->config->in_place &&
           (token->is_word || (token->call && token->argument < 0)));
 }
@@ -201,10 +209,7 @@ void fo_mark_result(FoMarker *marker, FoNode *operation, FoFence fence) {
     mark_store(marker, operation, fence);
   else if (!fo_node_is_implicit(operation))
     fo_mark(marker, operation, FO_FORM_WRAP, fence);
-  else if (fo_node_is_placed(operation) &&
-           fo_token_is(&operation->tree->source->tokens[fo_node_first_token(operation)],
-                       "FENV_FENCE_AS") &&
-           fo_node_fence(fo_fence_source(operation + 1)))
+  else if (fo_fence_converts(operation))
     return;
   else if (fo_node_is_binary(user, FO_OP_ASSIGN) && (may_vary || is_held(user)))
     mark_store(marker, user, fence);

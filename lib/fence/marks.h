@@ -85,6 +85,10 @@ FoFence fo_marker_fence_at(const FoMarker *marker, FoNode *node);
 /* The strongest fence that is written around the node, or that it is. */
 FoFence fo_fence_written(const FoNode *node);
 
+/* Whether the value comes out of FENV_FENCE_AS, which has converted it to the type that it needs.
+ */
+bool fo_fence_converts(FoNode *value);
+
 /* Whether a number is given by a name that may come to stand for another. */
 bool fo_fence_may_change(FoNode *literal);
 

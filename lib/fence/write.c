@@ -309,7 +309,7 @@ static const char *target_type(FoOutput *output, FoNode *value) {
 
 static void write_conversion(FoOutput *output, FoNode *value) {
   const char *type = target_type(output, value);
-  if (type && !fo_token_is(first_token(value), "FENV_FENCE_AS"))
+  if (type && !fo_fence_converts(value))
     wrap_argument(
         output, value,
         fo_arena_printf(output->arena, "%s(%s, ", fo_runtime_use(output, "FENV_FENCE_AS"), type));

@@ -23,7 +23,7 @@ static const struct {
     MACRO("FENV_FENCE_BEGIN", "=(", FO_FENCE_ALWAYS),
     MACRO("FENV_FENCE_END", "=)", FO_NO_FENCE),
     MACRO("FENV_LIBRARY", "(name,call,x)=call(x)", FO_NO_FENCE),
-    MACRO("FENV_FLT_ROUNDS", "=(__builtin_flt_rounds())", FO_NO_FENCE),
+    MACRO("FENV_FLT_ROUNDS", "=FLT_ROUNDS", FO_NO_FENCE),
     MACRO("FENV_SET_WORKERS", "=", FO_NO_FENCE),
     MACRO("FENV_RESET_WORKERS", "=", FO_NO_FENCE),
     MACRO("FENV_NOINLINE", "=", FO_NO_FENCE),

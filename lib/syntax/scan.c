@@ -242,7 +242,8 @@ static bool may_take_more(FoSource *source, const FoMacroCall *call) {
   if (!fo_token_is(&source->tokens[call->last + 1], "("))
     return false;
   const FoMacro *macro = fo_macro_called(source->unit, call);
-  return macro && (macro->is_function_like || fo_macro_ends_with_macro(source->unit, macro));
+  return macro && !fo_macro_is_own(macro->name) &&
+         (macro->is_function_like || fo_macro_ends_with_macro(source->unit, macro));
 }
 
 static void number_arguments(FoSource *source, FoMacroCall *call) {

@@ -43,7 +43,7 @@ static gboolean names_place(void *macro, G_GNUC_UNUSED void *same, void *names) 
 /* A second copy of it would have another value. GCC defines FLT_ROUNDS as 1, and only the scalar
  * loop gets the true mode in its place. */
 static bool depends_on_place(FoUnit *unit, const FoToken *token) {
-  static const char NAMES[] = "__LINE__ __COUNTER__ FLT_ROUNDS";
+  static const char NAMES[] = "__LINE__ __COUNTER__ FLT_ROUNDS FENV_FLT_ROUNDS";
   g_autoptr(GHashTable) reached = reached_by(unit, token);
   return fo_token_is_one_of(token, NAMES) || g_hash_table_find(reached, names_place, (char *)NAMES);
 }
