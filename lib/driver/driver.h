@@ -77,6 +77,9 @@ void fo_fallback_item(FoRun *run, FoEditor *editor, const FoItem *item);
 void fo_fallback_explain(FoSource *source, const char *name, FoReason reason,
                          GPtrArray *diagnostics);
 
+/* Whether an earlier run made the function for such an item, and so gave up on it too. */
+bool fo_fallback_has_taken(const FoItem *item);
+
 /* Turns a failed result into the file as it is, with the optimiser off, where that is right. */
 void fo_fallback_file(FoRun *run);
 

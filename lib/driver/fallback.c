@@ -72,6 +72,10 @@ void fo_fallback_item(FoRun *run, FoEditor *editor, const FoItem *item) {
            has_own_options(item));
 }
 
+bool fo_fallback_has_taken(const FoItem *item) {
+  return strstr(fo_decl_name(item->decl), "_fenv_") && is_off_already(item->source, item->span);
+}
+
 void fo_fallback_explain(FoSource *source, const char *name, FoReason reason,
                          GPtrArray *diagnostics) {
   bool is_left = !source->config->gcc && source->unit->target.clang_is_strict;

@@ -81,7 +81,7 @@ static FoOutcome rewrite_source(FoRun *run, const FoFacts *facts, FoEmitter *emi
     bool is_concerned =
         fo_pragmas_concern(facts->pragmas, item) || fo_pragmas_forbid_fusing(facts->pragmas, item);
     if (!may_hold_function || !is_concerned || outcome == FO_FAILED ||
-        fo_decl_parse_error(item->decl))
+        fo_decl_parse_error(item->decl) || fo_fallback_has_taken(item))
       continue;
     if (problem)
       fo_explain_at(run->result->diagnostics, FO_WARNING, "header", source, item->span.begin,
