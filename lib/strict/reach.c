@@ -39,13 +39,15 @@ static bool is_covered(FoReach *reach, const FoItem *item, unsigned offset) {
   return next > 0 && offset < g_array_index(spans, FoSpan, next - 1).end;
 }
 
+static bool says(const FoBody *body, const char *text) {
+  return memmem(body->source->text + body->span.begin, body->span.end - body->span.begin, text,
+                strlen(text));
+}
+
 /* A host that has been freed shows only by the function or the fences that it was given. */
 static bool was_host(const FoBody *body, const FoSummary *function) {
-  const char *text = body->source->text + body->span.begin;
-  size_t size = body->span.end - body->span.begin;
   g_autofree char *outlined = g_strconcat(function->name, "_fenv_", NULL);
-  return memmem(text, size, outlined, strlen(outlined)) ||
-         memmem(text, size, "FENV_FENCE", strlen("FENV_FENCE"));
+  return says(body, outlined) || says(body, "FENV_FENCE");
 }
 
 FoBody *fo_reach_body(FoReach *reach, const FoSummary *function) {
@@ -112,9 +114,25 @@ static void follow_host(FoReach *reach, const FoSummary *host, const FoBody *bod
   add_all(reach, fo_summaries_callees(summaries, from, fo_node_end(tree->root)), ORDINARY);
 }
 
+/* An earlier rewrite fenced these calls since ordinary code ran the callee too, perhaps by way of
+ * this very function, which was not yet strict. */
+static void follow_fenced_calls(FoReach *reach, const FoSummary *function, const FoBody *body) {
+  fo_source_scan(body->source);
+  g_autoptr(FoTree) tree = fo_tree_new(function->definition, body->source);
+  FO_FOR_SUBTREE (node, tree->root) {
+    FoSummary *callee = node->kind == FO_CALL_EXPR && fo_node_fence(node->parent)
+                            ? fo_summaries_of_call(reach->facts->summaries, node)
+                            : NULL;
+    if (callee)
+      add(reach, callee, ORDINARY);
+  }
+}
+
 static void follow(FoReach *reach, FoSummary *function) {
   Way ways = GPOINTER_TO_UINT(g_hash_table_lookup(reach->ways, function));
   const FoBody *body = fo_reach_body(reach, function);
+  if (body && body->is_strict && says(body, "FENV_FENCE"))
+    follow_fenced_calls(reach, function, body);
   if (body && body->is_host)
     follow_host(reach, function, body);
   else if ((body && body->is_strict) || (ways & STRICT))
