@@ -82,9 +82,7 @@ void fo_calls_shield(FoMarker *marker, FoNode *argument, bool may_copy) {
   FoNode *source = fo_fence_source(argument);
   const FoType *type = source->type;
   bool is_null = argument->type->kind == FO_TYPE_POINTER && fo_type_is_integer(type);
-  /* A conversion that has no node is the last thing done to the argument. */
-  if (fo_notes(marker, argument)->fences[FO_FORM_CAST])
-    fo_mark(marker, argument, FO_FORM_CAST, FO_FENCE_ALWAYS);
+  fo_mark_hidden_conversion(marker, argument, FO_FENCE_ALWAYS);
   if (!fo_node_is_placed(source) || fo_node_fence(source) > FO_FENCE || is_null ||
       fo_type_is_function(type) || source->kind == FO_LAMBDA_EXPR)
     return;
@@ -103,6 +101,7 @@ void fo_calls_shield(FoMarker *marker, FoNode *argument, bool may_copy) {
     fo_mark(marker, source, FO_FORM_WRAP, FO_FENCE_OBJECT);
   else if (type->kind != FO_TYPE_RECORD && source->kind != FO_INIT_LIST_EXPR &&
            (source->category == FO_PRVALUE || fo_fence_is_read(source) ||
+            (fo_node_is_cast(source) && fo_operation_of(source)) ||
             may_be_named_constant(source)) &&
            !(fo_type_is_array(type) && !fo_fence_is_read(source)))
     shield_value(marker, source);

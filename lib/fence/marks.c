@@ -81,6 +81,11 @@ void fo_mark(FoMarker *marker, FoNode *node, FoForm form, FoFence fence) {
   *slot = MAX(*slot, fence);
 }
 
+void fo_mark_hidden_conversion(FoMarker *marker, FoNode *operand, FoFence fence) {
+  if (fo_notes(marker, operand)->fences[FO_FORM_CAST])
+    fo_mark(marker, operand, FO_FORM_CAST, fence);
+}
+
 void fo_mark_fallback(FoMarker *marker, FoReason reason) {
   if (!marker->fencing->fallback.rule && marker->facts->config->gcc)
     marker->fencing->fallback = reason;

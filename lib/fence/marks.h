@@ -70,6 +70,9 @@ void fo_mark(FoMarker *marker, FoNode *node, FoForm form, FoFence fence);
 /* Fences what an operation gives: its value, or what it stores. */
 void fo_mark_result(FoMarker *marker, FoNode *operation, FoFence fence);
 
+/* A conversion that has no node comes last, so it needs the fence that the operand's user does. */
+void fo_mark_hidden_conversion(FoMarker *marker, FoNode *operand, FoFence fence);
+
 /* Fences an object after its declaration, if a statement can go there. */
 void fo_mark_variable(FoMarker *marker, FoNode *variable, FoFence fence);
 

@@ -277,6 +277,7 @@ static bool hide(FoMarker *marker, FoOperand operand, FoFence fence, bool settle
     source = fo_fence_source(source + 1);
     settles &= operand.role == FO_FUSING_TERM && fo_notes(marker, source)->held_by;
   }
+  fo_mark_hidden_conversion(marker, operand.node, fence);
   FoFence held_by = fo_notes(marker, source)->held_by;
   const Local *local = local_of(marker, source);
   bool was_integer = fo_type_is_integer(source->type) || converts_integer(source);

@@ -308,11 +308,15 @@ static const char *target_type(FoOutput *output, FoNode *value) {
 }
 
 static void write_conversion(FoOutput *output, FoNode *value) {
-  const char *type = target_type(output, value);
-  if (type && !fo_fence_converts(value))
-    wrap_argument(
-        output, value,
-        fo_arena_printf(output->arena, "%s(%s, ", fo_runtime_use(output, "FENV_FENCE_AS"), type));
+  wrap_argument(output, value,
+                fo_arena_printf(output->arena, "%s(%s, ", fo_runtime_use(output, "FENV_FENCE_AS"),
+                                target_type(output, value)));
+}
+
+/* To reach a node may write a macro out, which must not be for nothing. */
+static bool has_no_text(FoOutput *output, FoMark mark) {
+  return mark.form == FO_FORM_AS &&
+         (!target_type(output, mark.node) || fo_fence_converts(mark.node));
 }
 
 static FoNode *statement_of(FoNode *node) {
@@ -451,7 +455,8 @@ unsigned fo_fence_write(FoOutput *output, const FoFencing *fencing) {
     FoMark mark = g_array_index(fencing->fences, FoMark, i);
     if (mark.form == FO_FORM_WRAP)
       mark.node = reach(output, mark.node);
-    else if (!reach_itself(output, mark.form == FO_FORM_AFTER ? mark.node->parent : mark.node))
+    else if (has_no_text(output, mark) ||
+             !reach_itself(output, mark.form == FO_FORM_AFTER ? mark.node->parent : mark.node))
       continue;
     if (!mark.node || (mark.form == FO_FORM_WRAP && fo_fence_written(mark.node) >= mark.fence) ||
         !is_new(output, mark, written))
