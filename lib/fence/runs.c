@@ -452,6 +452,13 @@ static bool is_widening(const FoMarker *marker, FoNode *node) {
          !fo_operation_literal(node, &value) && !is_constant(marker, node, &value);
 }
 
+static bool holds_fence(FoNode *value) {
+  FO_FOR_SUBTREE (part, value)
+    if (fo_node_fence(part))
+      return true;
+  return false;
+}
+
 static void hold_operation(FoMarker *marker, FoNode *node, FoOperation operation) {
   FoFence fence = fo_marker_fence_at(marker, node);
   FoOperand operands[] = {{node + 1, role_in(node, true)},
@@ -470,7 +477,7 @@ static void hold_operation(FoMarker *marker, FoNode *node, FoOperation operation
     /* A constant that fits draws no -Wconversion, but would once it is hidden. */
     if (operation == FO_CONVERSION && fo_node_is_implicit(node) && !marker->is_instance &&
         is_real(node[1].type) && node->size <= MAX_CONSTANT_SIZE && !node->has_side_effects &&
-        fo_node_fold(node + 1).kind)
+        !holds_fence(node) && fo_node_fold(node + 1).kind)
       fo_mark_result(marker, node, fence);
   }
 }
