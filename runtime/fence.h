@@ -23,7 +23,7 @@
 #else
 #define FENV_FENCE_WIDEST 8
 #endif
-#ifdef __cplusplus /* Integers and pointers are up to 5, real numbers 8, and vectors 19 or more. */
+#ifdef __cplusplus /* Integers and pointers are up to 5, reals 8, and vectors 19 or more. */
 #define FENV_FENCE_KIND(v) (__builtin_classify_type(v) & 63)
 #else
 #define FENV_FENCE_KIND(v) (__builtin_classify_type( \
@@ -53,17 +53,28 @@
 #endif
 
 #if defined __cplusplus && !defined FENV_FENCE_ALWAYS /* Is x, computed here and then hidden. */
-extern "C++" { namespace fenv_outline { namespace fence {
+extern "C++" {
+namespace fenv_outline {
+namespace fence {
 template <bool, class> struct when {};
-template <class Ty> struct when<true, Ty> { typedef Ty type; };
-template <class Ty> struct is_class { static const bool value = __is_class(Ty) || __is_union(Ty); };
-template <class Ty, class = void> struct kind { static const bool number = false, wide = false; };
+template <class Ty> struct when<true, Ty> {
+  typedef Ty type;
+};
+template <class Ty> struct is_class {
+  static const bool value = __is_class(Ty) || __is_union(Ty);
+};
+template <class Ty, class = void> struct kind {
+  static const bool number = false, wide = false;
+};
 template <class Ty>
 struct kind<Ty, typename when<!is_class<Ty>::value && (sizeof(Ty) > 0), void>::type> {
   static const bool wide = sizeof(Ty) > 16 && sizeof(Ty) > FENV_FENCE_WIDEST && alignof(Ty) >= 16;
   static const bool number = !wide; /* No register can pass a wide vector. */
 };
-template <class Ty> inline Ty hide(Ty v) noexcept { FENV_FENCE_ASM(v, v); return v; }
+template <class Ty> inline Ty hide(Ty v) noexcept {
+  FENV_FENCE_ASM(v, v);
+  return v;
+}
 template <class Ty> inline Ty &escape(Ty &v) noexcept {
   Ty *p = __builtin_addressof(v);
   __asm__ __volatile__("" : "+r"(p) : : "memory");
@@ -71,14 +82,20 @@ template <class Ty> inline Ty &escape(Ty &v) noexcept {
 }
 /* A comma that no overload takes is the built-in one, which leaves an object exactly as it is. */
 template <int> struct tag {};
-template <int Way> constexpr tag<Way> with() noexcept { return tag<Way>(); }
-template <class Ty> constexpr typename when<kind<Ty>::number, Ty>::type
-operator,(tag<0>, Ty v) noexcept { return __builtin_is_constant_evaluated() ? v : fence::hide(v); }
-template <class Ty> constexpr typename when<kind<Ty>::wide, const Ty &>::type
-operator,(tag<0>, const Ty &v) noexcept {
+template <int Way> constexpr tag<Way> with() noexcept {
+  return tag<Way>();
+}
+template <class Ty>
+constexpr typename when<kind<Ty>::number, Ty>::type operator,(tag<0>, Ty v) noexcept {
+  return __builtin_is_constant_evaluated() ? v : fence::hide(v);
+}
+template <class Ty>
+constexpr typename when<kind<Ty>::wide, const Ty &>::type operator,(tag<0>, const Ty &v) noexcept {
   return __builtin_is_constant_evaluated() ? v : fence::escape(v);
 }
-} } }
+} // namespace fence
+} // namespace fenv_outline
+}
 #define FENV_FENCE_BEGIN (::fenv_outline::fence::with<0>(), (
 #define FENV_FENCE_END ))
 #define FENV_FENCE_ALWAYS(...) FENV_FENCE_BEGIN __VA_ARGS__ FENV_FENCE_END
@@ -107,38 +124,57 @@ operator,(tag<0>, const Ty &v) noexcept {
 #endif
 
 #if defined __cplusplus && !defined FENV_FENCE_STORE /* Fences the number that x has stored. */
-extern "C++" { namespace fenv_outline { namespace fence {
+extern "C++" {
+namespace fenv_outline {
+namespace fence {
 struct store {};
-constexpr store stored() noexcept { return store(); }
+constexpr store stored() noexcept {
+  return store();
+}
 template <class Ty> struct writable : kind<Ty> {};
 template <class Ty> struct writable<const Ty> : kind<void> {};
 template <class Ty> struct writable<volatile Ty> : kind<void> {};
-template <class Ty> constexpr typename when<writable<Ty>::number, Ty &>::type
-operator,(store, Ty &v) noexcept {
+template <class Ty>
+constexpr typename when<writable<Ty>::number, Ty &>::type operator,(store, Ty &v) noexcept {
   return __builtin_is_constant_evaluated() ? v : (v = FENV_FENCE_ALWAYS(v));
 }
-} } }
+} // namespace fence
+} // namespace fenv_outline
+}
 #define FENV_FENCE_STORE(...) (::fenv_outline::fence::stored(), (__VA_ARGS__))
 #endif
 
 #if defined __cplusplus && !defined FENV_FENCE_AS /* Converts a number between two fences. */
-extern "C++" { namespace fenv_outline { namespace fence {
-template <class Ty> struct is_floating { static const bool value = false; };
+extern "C++" {
+namespace fenv_outline {
+namespace fence {
+template <class Ty> struct is_floating {
+  static const bool value = false;
+};
 template <class Ty> struct is_floating<const Ty> : is_floating<Ty> {};
-template <> struct is_floating<float> { static const bool value = true; };
+template <> struct is_floating<float> {
+  static const bool value = true;
+};
 template <> struct is_floating<double> : is_floating<float> {};
 template <> struct is_floating<long double> : is_floating<float> {};
-template <class Ty> struct as { static const bool value = kind<Ty>::number; typedef Ty type; };
+template <class Ty> struct as {
+  static const bool value = kind<Ty>::number;
+  typedef Ty type;
+};
 template <class Ty> struct as<const Ty> : as<Ty> {};
 template <class Ty> struct as<Ty &> : as<void> {};
 template <class Ty> struct as<Ty &&> : as<void> {};
-template <class Ty> constexpr as<Ty> to() noexcept { return as<Ty>(); }
-template <class To, class Ty> constexpr typename when<as<To>::value && kind<Ty>::number &&
-    (is_floating<To>::value || is_floating<Ty>::value), typename as<To>::type>::type
-operator,(as<To>, Ty v) noexcept {
+template <class Ty> constexpr as<Ty> to() noexcept {
+  return as<Ty>();
+}
+template <class To, class Ty>
+constexpr typename when<as<To>::value && kind<Ty>::number && (is_floating<To>::value || is_floating<Ty>::value), typename as<To>::type>::type operator,(
+    as<To>, Ty v) noexcept {
   return FENV_FENCE_ALWAYS(static_cast<typename as<To>::type>(FENV_FENCE_ALWAYS(v)));
 }
-} } }
+} // namespace fence
+} // namespace fenv_outline
+}
 #define FENV_FENCE_AS(To, ...) (::fenv_outline::fence::to<To>(), (__VA_ARGS__))
 #endif
 
@@ -146,16 +182,27 @@ operator,(as<To>, Ty v) noexcept {
 #if FENV_CLANG_IS_STRICT
 #define FENV_FENCE_TEST FENV_FENCE
 #elif defined __cplusplus
-extern "C++" { namespace fenv_outline { namespace fence {
+extern "C++" {
+namespace fenv_outline {
+namespace fence {
 struct test {};
-constexpr test tested() noexcept { return test(); }
-inline bool taken() noexcept { __asm__ __volatile__(""); return true; }
+constexpr test tested() noexcept {
+  return test();
+}
+inline bool taken() noexcept {
+  __asm__ __volatile__("");
+  return true;
+}
 template <class> struct truth {};
-template <> struct truth<bool> { typedef bool type; };
+template <> struct truth<bool> {
+  typedef bool type;
+};
 template <class Ty> constexpr typename truth<Ty>::type operator,(test, Ty v) noexcept {
   return v && (__builtin_is_constant_evaluated() || fence::taken());
 }
-} } }
+} // namespace fence
+} // namespace fenv_outline
+}
 #define FENV_FENCE_TEST(...) (::fenv_outline::fence::tested(), (__VA_ARGS__))
 #else
 #define FENV_FENCE_TEST(x) ((x) && __extension__({ __asm__ __volatile__(""); 1; }))

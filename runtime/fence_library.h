@@ -6,19 +6,32 @@
     (!defined __FAST_MATH__ && (!defined __SSE2__ || defined __SSE4_1__))
 #define FENV_LIBRARY(name, call, x) call(x)
 #elif defined __cplusplus
-extern "C++" { namespace fenv_outline { namespace fence {
+extern "C++" {
+namespace fenv_outline {
+namespace fence {
 template <class Ty> is_class<Ty> operand(const Ty &); /* A class has a function of its own. */
-constexpr bool serves(const volatile void *) { return false; }
-constexpr bool serves(float *) { return true; }
-constexpr bool serves(double *) { return true; }
-template <class To, class Ty> typename when<is_class<To>::value || is_class<Ty>::value, To>::type
-apply(To *, double (*)(double), const Ty &) { __builtin_unreachable(); }
+constexpr bool serves(const volatile void *) {
+  return false;
+}
+constexpr bool serves(float *) {
+  return true;
+}
+constexpr bool serves(double *) {
+  return true;
+}
+template <class To, class Ty>
+typename when<is_class<To>::value || is_class<Ty>::value, To>::type apply(To *, double (*)(double),
+                                                                          const Ty &) {
+  __builtin_unreachable();
+}
 template <class To, class Ty>
 constexpr typename when<!is_class<To>::value && !is_class<Ty>::value, To>::type
 apply(To *, double (*function)(double), Ty x) {
   return To(FENV_FENCE_ALWAYS(function)(double(To(x))));
 }
-} } }
+} // namespace fence
+} // namespace fenv_outline
+}
 #define FENV_LIBRARY_TYPE(...) static_cast<decltype(__VA_ARGS__) *>(nullptr)
 #define FENV_LIBRARY(name, call, x) (!decltype(::fenv_outline::fence::operand(x))::value && \
   ::fenv_outline::fence::serves(FENV_LIBRARY_TYPE(call(x))) ? \

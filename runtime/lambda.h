@@ -3,22 +3,29 @@
 
 #if defined __cplusplus && !defined FENV_LAMBDA_COPY /* Stands for a variable in a lambda. */
 #define FENV_LAMBDA_COPY
-extern "C++" { namespace fenv_outline {
+extern "C++" {
+namespace fenv_outline {
 template <class Type, bool = __is_class(Type) || __is_union(Type)> struct stand_in {
   typedef Type type;
-  static constexpr bool back(Type &to, Type &from) { return void(to = from), true; }
+  static constexpr bool back(Type &to, Type &from) {
+    return void(to = from), true;
+  }
 };
 template <class Type> struct stand_in<Type, true> {
   typedef Type &type;
-  static constexpr bool back(Type &, Type &) { return false; }
+  static constexpr bool back(Type &, Type &) {
+    return false;
+  }
 };
 template <class Type> struct stand_in<Type &, false> : stand_in<Type, true> {};
-} }
+} // namespace fenv_outline
+}
 #endif
 
-#if defined __cplusplus && !defined FENV_LAMBDA_RESULT /* Takes a trivial result out of a lambda. */
+#if defined __cplusplus && !defined FENV_LAMBDA_RESULT /* Takes a lambda's trivial result. */
 #define FENV_LAMBDA_RESULT
-extern "C++" { namespace fenv_outline {
+extern "C++" {
+namespace fenv_outline {
 #if __cplusplus >= 201402L
 #define FENV_SETTER constexpr
 #else
@@ -36,38 +43,70 @@ template <class Type> union stored {
   Type value;
   constexpr stored() : none() {}
   constexpr stored(Type v, int) : value(v) {}
-  FENV_SETTER void set(Type v) { ::fenv_outline::store(*this, stored(v, 0), 0); }
-  constexpr Type get() const { return value; }
+  FENV_SETTER void set(Type v) {
+    ::fenv_outline::store(*this, stored(v, 0), 0);
+  }
+  constexpr Type get() const {
+    return value;
+  }
 };
 template <class Type> union stored<Type &> {
   Type *value;
-  FENV_SETTER void set(Type &v) { value = __builtin_addressof(v); }
-  constexpr Type &get() const { return *value; }
+  FENV_SETTER void set(Type &v) {
+    value = __builtin_addressof(v);
+  }
+  constexpr Type &get() const {
+    return *value;
+  }
 };
 template <class Type> union stored<Type &&> {
   Type *value;
-  FENV_SETTER void set(Type &&v) { value = __builtin_addressof(v); }
-  constexpr Type &&get() const { return static_cast<Type &&>(*value); }
+  FENV_SETTER void set(Type &&v) {
+    value = __builtin_addressof(v);
+  }
+  constexpr Type &&get() const {
+    return static_cast<Type &&>(*value);
+  }
 };
-} }
+} // namespace fenv_outline
+}
 #endif
 
 #if defined __cplusplus && !defined FENV_LAMBDA_MOVED /* Moves a result out of a lambda. */
 #define FENV_LAMBDA_MOVED
-extern "C++" { namespace fenv_outline {
+extern "C++" {
+namespace fenv_outline {
 template <class Type> class moved {
   struct box {
     Type value;
-    static void *operator new(decltype(sizeof 0), void *place) { return place; }
+    static void *operator new(decltype(sizeof 0), void *place) {
+      return place;
+    }
   };
-  union { box held; };
+  union {
+    box held;
+  };
   bool is_set;
-  void clear() { if (is_set) held.~box(); is_set = false; }
+  void clear() {
+    if (is_set)
+      held.~box();
+    is_set = false;
+  }
+
 public:
   moved() : is_set(false) {}
-  ~moved() { clear(); }
-  void set(Type v) { clear(); new (&held) box{static_cast<Type &&>(v)}; is_set = true; }
-  Type get() { return static_cast<Type &&>(held.value); }
+  ~moved() {
+    clear();
+  }
+  void set(Type v) {
+    clear();
+    new (&held) box{static_cast<Type &&>(v)};
+    is_set = true;
+  }
+  Type get() {
+    return static_cast<Type &&>(held.value);
+  }
 };
-} }
+} // namespace fenv_outline
+}
 #endif
