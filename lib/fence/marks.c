@@ -53,6 +53,23 @@ static bool may_be_changed(FoNode *node) {
          fo_node_has_address(node) && fo_macro_varies(source, first, FO_CHANGING_OPERATORS);
 }
 
+/* Why a fence that is written in place would not suit a macro's other definitions; or NULL. */
+static const char *macro_hazard(FoNode *node, FoForm form) {
+  FoSource *source = node->tree->source;
+  unsigned first = fo_node_first_token(node);
+  unsigned last = fo_node_last_token(node);
+  if (form == FO_FORM_WRAP && may_be_changed(node))
+    return "another build's macro may change this argument";
+  if (fo_macro_may_regroup(source, first, last))
+    return "another build's macro lacks parentheses, and may group this otherwise";
+  /* Such a fence repeats the left operand. */
+  if (node->kind == FO_COMPOUND_ASSIGNMENT && form != FO_FORM_WRAP)
+    for (unsigned i = first, end = fo_node_last_token(node + 1); i <= end; i++)
+      if (fo_macro_varies(source, &source->tokens[i], "++ --"))
+        return "another build's macro may have a side effect here";
+  return NULL;
+}
+
 void fo_mark(FoMarker *marker, FoNode *node, FoForm form, FoFence fence) {
   fence = form == FO_FORM_WRAP && is_lent(marker, node) ? FO_FENCE_OBJECT : needed(marker, fence);
   /* A conversion function is called outside any parentheses around its object. */
@@ -72,9 +89,9 @@ void fo_mark(FoMarker *marker, FoNode *node, FoForm form, FoFence fence) {
                      fo_reason("unoptimised", node, "this operation is only partly in an #if arm"));
     return;
   }
-  if (form == FO_FORM_WRAP && node->tree->config->in_place && may_be_changed(node)) {
-    fo_mark_fallback(
-        marker, fo_reason("unoptimised", node, "another build's macro may change this argument"));
+  const char *hazard = node->tree->config->in_place ? macro_hazard(node, form) : NULL;
+  if (hazard) {
+    fo_mark_fallback(marker, fo_reason("unoptimised", node, "%s", hazard));
     return;
   }
   guint8 *slot = &fo_notes(marker, node)->fences[form];

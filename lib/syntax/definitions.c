@@ -11,6 +11,17 @@ static char *word_of(const FoUnit *unit, const FoToken *token) {
   return fo_arena_copy(unit->arena, token->text, token->length);
 }
 
+/* Whether a binary operator stands outside all brackets, as in `1 + 2`. */
+static bool is_open(const Definition *definition) {
+  int depth = 0;
+  for (const FoToken *token = definition->name + 2; token + 1 < definition->end; token++) {
+    depth += fo_token_is_one_of(token - 1, "( [ {") - fo_token_is_one_of(token - 1, ") ] }");
+    if (depth == 0 && fo_token_is_one_of(token, "+ - * / % ? << >> & | ^ < > <= >= == != && ||"))
+      return true;
+  }
+  return false;
+}
+
 static void index_source(FoUnit *unit, FoSource *source) {
   fo_source_scan(source);
   FO_FOR_DIRECTIVES (directive, source, ((FoSpan){0, source->size})) {
@@ -20,6 +31,7 @@ static void index_source(FoUnit *unit, FoSource *source) {
     Definition *definition = FO_NEW(unit->arena, Definition);
     *definition = (Definition){keyword + 1, &source->tokens[directive->last + 1]};
     char *name = word_of(unit, definition->name);
+    unit->has_open_macro |= is_open(definition);
     if (!g_hash_table_contains(unit->dead_macros, name))
       g_hash_table_insert(unit->dead_macros, name, fo_arena_list(unit->arena));
     g_ptr_array_add(g_hash_table_lookup(unit->dead_macros, name), definition);
@@ -38,6 +50,7 @@ static void add_dead_words(FoUnit *unit, FoExpansions *expansions, const Definit
     if (!g_hash_table_contains(parameters, word_of(unit, token)))
       add_word(unit, expansions, word_of(unit, token));
   expansions->vary = true;
+  expansions->regroup |= is_open(definition);
 }
 
 static void add_word(FoUnit *unit, FoExpansions *expansions, char *word) {
@@ -53,14 +66,18 @@ static void add_word(FoUnit *unit, FoExpansions *expansions, char *word) {
     add_dead_words(unit, expansions, others->pdata[i]);
 }
 
+static void index_unit(FoUnit *unit) {
+  if (unit->dead_macros)
+    return;
+  unit->dead_macros = fo_arena_table(unit->arena, g_str_hash, g_str_equal);
+  unit->expansions = fo_arena_table(unit->arena, g_str_hash, g_str_equal);
+  FO_FOR_EACH (FoSource, source, unit->sources)
+    if (!source->is_system && source->text)
+      index_source(unit, source);
+}
+
 const FoExpansions *fo_macro_expansions(FoUnit *unit, const FoToken *name) {
-  if (!unit->dead_macros) {
-    unit->dead_macros = fo_arena_table(unit->arena, g_str_hash, g_str_equal);
-    unit->expansions = fo_arena_table(unit->arena, g_str_hash, g_str_equal);
-    FO_FOR_EACH (FoSource, source, unit->sources)
-      if (!source->is_system && source->text)
-        index_source(unit, source);
-  }
+  index_unit(unit);
   char *word = word_of(unit, name);
   FoExpansions *expansions = g_hash_table_lookup(unit->expansions, word);
   if (!expansions) {
@@ -100,6 +117,21 @@ bool fo_macro_varies(FoSource *source, const FoToken *token, const char *words) 
         fo_macro_expansions(source->unit, &source->tokens[call->first]);
     if (expansions->vary && (!words || fo_expansions_hold(expansions, words)))
       return true;
+  }
+  return false;
+}
+
+bool fo_macro_may_regroup(FoSource *source, unsigned first, unsigned last) {
+  if (!source->config->in_place)
+    return false;
+  index_unit(source->unit);
+  int depth = 0;
+  for (unsigned i = first; source->unit->has_open_macro && i <= last; i++) {
+    const FoToken *token = &source->tokens[i];
+    if (depth == 0 && token->call && token->call->first == i &&
+        fo_macro_expansions(source->unit, token)->regroup)
+      return true;
+    depth += fo_token_is_one_of(token, "( [ {") - fo_token_is_one_of(token, ") ] }");
   }
   return false;
 }

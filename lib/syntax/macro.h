@@ -60,6 +60,7 @@ const char *fo_macro_conflict(FoUnit *unit);
 typedef struct {
   GHashTable *words; /* Those of each definition, and of the macros that they name. */
   bool vary;         /* Some of the definitions are in #if arms that are off. */
+  bool regroup;      /* One of those is an operation without parentheses around it. */
 } FoExpansions;
 
 /* The operators by which a macro may change its argument. */
@@ -75,6 +76,10 @@ const FoMacroCall *fo_macro_prefix(FoSource *source, unsigned token);
 /* Whether the token is edited in place, and is in the call of a macro that has other definitions;
  * with `words`, only if one of those may be in its expansion. */
 bool fo_macro_varies(FoSource *source, const FoToken *token, const char *words);
+
+/* Whether these tokens are edited in place, and another definition of a macro among them may make
+ * them more than one operand. */
+bool fo_macro_may_regroup(FoSource *source, unsigned first, unsigned last);
 
 /* expand.c */
 

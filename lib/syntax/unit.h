@@ -64,6 +64,7 @@ struct FoUnit {
   struct CXTranslationUnitImpl *tu;
   GHashTable *by_file, *types, *declarations, *words[2], *questions, *errors_by_decl;
   GHashTable *dead_macros, *expansions;
+  bool has_open_macro; /* One of those is an operation without parentheses around it. */
   GPtrArray *obstacles;
   bool has_exports;
 };
