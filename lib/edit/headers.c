@@ -95,6 +95,7 @@ static FoText *written_out(FoEditor *editor, const FoInclude *include) {
   if (is_outermost)
     fo_text_add(text,
                 "#pragma GCC diagnostic push\n"
+                "#pragma GCC diagnostic ignored \"-Wunused-macros\"\n"
                 "#pragma GCC diagnostic ignored \"-Wunused-function\"\n%s",
                 include->from->unit->is_cxx
                     ? "#pragma GCC diagnostic ignored \"-Wunused-variable\"\n#ifdef __clang__\n"

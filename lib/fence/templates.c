@@ -137,9 +137,10 @@ static void mark_call(FoMarker *marker, FoNode *call) {
     fo_mark_variable(marker, fo_node_user(call), FO_FENCE_CLASS);
   if (constructs || is_math || is_taken_by_value(call))
     fo_mark(marker, call, FO_FORM_WRAP, marker->is_blind ? FO_FENCE_OBJECT : FO_FENCE);
-  fo_notes(marker, call)->family = name;
+  const char *family = g_str_has_prefix(name, "__builtin_") ? name + strlen("__builtin_") : name;
+  fo_notes(marker, call)->family = family;
   if (marker->is_blind && marker->facts->config->gcc &&
-      fo_is_one_of(name, "rint floor ceil trunc") && fo_call_argument_count(call) == 1 &&
+      fo_is_one_of(family, "rint floor ceil trunc") && fo_call_argument_count(call) == 1 &&
       !fo_call_object(call) && !g_hash_table_contains(marker->facts->unit->prototypes, name))
     fo_mark(marker, call, FO_FORM_LIBRARY, FO_FENCE);
 }

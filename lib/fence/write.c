@@ -270,7 +270,8 @@ static void wrap_argument(FoOutput *output, FoNode *node, const char *before) {
 }
 
 static void write_store(FoOutput *output, FoNode *store, FoFence fence) {
-  if (store->tree->unit->is_cxx) {
+  if (store->tree->unit->is_cxx &&
+      !(fo_type_is_scalar(store->type) && holds_directive(store) && fo_node_is_discarded(store))) {
     fo_runtime_use(output, "FENV_FENCE_STORE");
     wrap_argument(output, store, "FENV_FENCE_STORE(");
     return;
