@@ -149,6 +149,8 @@ class Run:
         for way, family in itertools.product(self.args.ways, self.args.compilers):
             if (way, family) == ("oracle", "clang") or family not in GENERATORS[generator].flags:
                 continue
+            if way == "in-place" and not GENERATORS[generator].in_place:
+                continue
             turn = seed + (WAYS + ["oracle"]).index(way) + FAMILIES.index(family)
             random = Random(f"{generator} {seed} {way} {family}")
             portable = random.random() < .7 and len(GENERATORS[generator].flags) > 1

@@ -4,6 +4,7 @@ A program is a list of cases. Each case has its own random numbers and its own n
 same function whichever others are left out. It draws a few features, and uses those often.
 """
 
+import platform
 from dataclasses import dataclass, field
 from random import Random
 
@@ -72,6 +73,9 @@ SCALARS_ONLY = {"captures", "categories", "complex", "initializers", "places", "
 COMMON = set(FEATURES) - LOOPS_ONLY - REGIONS_ONLY - SCALARS_ONLY - {"contraction-off"}
 
 
+NO_FMA = ["-mno-fma"] * (platform.machine() == "x86_64")
+
+
 @dataclass
 class Generator:
     write: object
@@ -79,8 +83,10 @@ class Generator:
     rules: list  # The tool must report these, or the programs test nothing.
     size: int = 24  # How many cases a program has.
     dialects: set = frozenset(DIALECTS)
-    flags: dict = field(default_factory=lambda: {"clang": [], "gcc": []})  # For each compiler.
+    # For each compiler. GCC 12's vectoriser fuses some products despite -ffp-contract=off.
+    flags: dict = field(default_factory=lambda: {"clang": [], "gcc": NO_FMA})
     needs_v3: bool = False
+    in_place: bool = True  # A function that -i cannot fence is not optimised, and so not fused.
 
 
 GENERATORS = {
@@ -91,10 +97,11 @@ GENERATORS = {
     "rounding": Generator(rounding.write, COMMON | SCALARS_ONLY, ["round-lowered"]),
     "contraction": Generator(
         precision.write_contraction, {"contraction-off", "macros"}, [], size=8,
-        dialects=set(DIALECTS) - {"c89"}, needs_v3=True,
+        dialects=set(DIALECTS) - {"c89"}, needs_v3=True, in_place=False,
         flags={"clang": ["-mfma", "-ffp-contract=on"], "gcc": ["-mfma", "-ffp-contract=fast"]}),
     "excess": Generator(precision.write_excess, {"macros"}, [], size=8,
-                        dialects={"c99"}, needs_v3=True, flags={"gcc": ["-mfpmath=387"]}),
+                        dialects={"c99"}, needs_v3=True, in_place=False,
+                        flags={"gcc": ["-mfpmath=387"]}),
 }
 
 
