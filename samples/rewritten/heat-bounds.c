@@ -34,7 +34,7 @@ static float rod[CELLS], scratch[CELLS];
 #else
 #define FENV_FENCE_WIDEST 8
 #endif
-#ifdef __cplusplus /* Integers and pointers are up to 5, real numbers 8, and vectors 19 or more. */
+#ifdef __cplusplus /* Integers and pointers are up to 5, reals 8, and vectors 19 or more. */
 #define FENV_FENCE_KIND(v) (__builtin_classify_type(v) & 63)
 #else
 #define FENV_FENCE_KIND(v) (__builtin_classify_type( \

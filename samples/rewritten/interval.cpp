@@ -56,7 +56,7 @@ private:
 #else
 #define FENV_FENCE_WIDEST 8
 #endif
-#ifdef __cplusplus /* Integers and pointers are up to 5, real numbers 8, and vectors 19 or more. */
+#ifdef __cplusplus /* Integers and pointers are up to 5, reals 8, and vectors 19 or more. */
 #define FENV_FENCE_KIND(v) (__builtin_classify_type(v) & 63)
 #else
 #define FENV_FENCE_KIND(v) (__builtin_classify_type( \
@@ -71,17 +71,28 @@ private:
   else __asm__ __volatile__("" : "+m"(v))
 #endif
 #if defined __cplusplus && !defined FENV_FENCE_ALWAYS /* Is x, computed here and then hidden. */
-extern "C++" { namespace fenv_outline { namespace fence {
+extern "C++" {
+namespace fenv_outline {
+namespace fence {
 template <bool, class> struct when {};
-template <class Ty> struct when<true, Ty> { typedef Ty type; };
-template <class Ty> struct is_class { static const bool value = __is_class(Ty) || __is_union(Ty); };
-template <class Ty, class = void> struct kind { static const bool number = false, wide = false; };
+template <class Ty> struct when<true, Ty> {
+  typedef Ty type;
+};
+template <class Ty> struct is_class {
+  static const bool value = __is_class(Ty) || __is_union(Ty);
+};
+template <class Ty, class = void> struct kind {
+  static const bool number = false, wide = false;
+};
 template <class Ty>
 struct kind<Ty, typename when<!is_class<Ty>::value && (sizeof(Ty) > 0), void>::type> {
   static const bool wide = sizeof(Ty) > 16 && sizeof(Ty) > FENV_FENCE_WIDEST && alignof(Ty) >= 16;
   static const bool number = !wide; /* No register can pass a wide vector. */
 };
-template <class Ty> inline Ty hide(Ty v) noexcept { FENV_FENCE_ASM(v, v); return v; }
+template <class Ty> inline Ty hide(Ty v) noexcept {
+  FENV_FENCE_ASM(v, v);
+  return v;
+}
 template <class Ty> inline Ty &escape(Ty &v) noexcept {
   Ty *p = __builtin_addressof(v);
   __asm__ __volatile__("" : "+r"(p) : : "memory");
@@ -89,14 +100,20 @@ template <class Ty> inline Ty &escape(Ty &v) noexcept {
 }
 /* A comma that no overload takes is the built-in one, which leaves an object exactly as it is. */
 template <int> struct tag {};
-template <int Way> constexpr tag<Way> with() noexcept { return tag<Way>(); }
-template <class Ty> constexpr typename when<kind<Ty>::number, Ty>::type
-operator,(tag<0>, Ty v) noexcept { return __builtin_is_constant_evaluated() ? v : fence::hide(v); }
-template <class Ty> constexpr typename when<kind<Ty>::wide, const Ty &>::type
-operator,(tag<0>, const Ty &v) noexcept {
+template <int Way> constexpr tag<Way> with() noexcept {
+  return tag<Way>();
+}
+template <class Ty>
+constexpr typename when<kind<Ty>::number, Ty>::type operator,(tag<0>, Ty v) noexcept {
+  return __builtin_is_constant_evaluated() ? v : fence::hide(v);
+}
+template <class Ty>
+constexpr typename when<kind<Ty>::wide, const Ty &>::type operator,(tag<0>, const Ty &v) noexcept {
   return __builtin_is_constant_evaluated() ? v : fence::escape(v);
 }
-} } }
+} // namespace fence
+} // namespace fenv_outline
+}
 #define FENV_FENCE_BEGIN (::fenv_outline::fence::with<0>(), (
 #define FENV_FENCE_END ))
 #define FENV_FENCE_ALWAYS(...) FENV_FENCE_BEGIN __VA_ARGS__ FENV_FENCE_END

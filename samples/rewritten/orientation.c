@@ -40,7 +40,7 @@ static double xs[POINTS], ys[POINTS], heights[POINTS];
 #else
 #define FENV_FENCE_WIDEST 8
 #endif
-#ifdef __cplusplus /* Integers and pointers are up to 5, real numbers 8, and vectors 19 or more. */
+#ifdef __cplusplus /* Integers and pointers are up to 5, reals 8, and vectors 19 or more. */
 #define FENV_FENCE_KIND(v) (__builtin_classify_type(v) & 63)
 #else
 #define FENV_FENCE_KIND(v) (__builtin_classify_type( \
@@ -84,16 +84,27 @@ static double xs[POINTS], ys[POINTS], heights[POINTS];
     defined __riscv ? 17 : defined __powerpc__ && !defined __SPE__ ? 13 : defined __s390__ ? 13 : 9999)
 #define FENV_FENCE_TEST FENV_FENCE
 #elif defined __cplusplus
-extern "C++" { namespace fenv_outline { namespace fence {
+extern "C++" {
+namespace fenv_outline {
+namespace fence {
 struct test {};
-constexpr test tested() noexcept { return test(); }
-inline bool taken() noexcept { __asm__ __volatile__(""); return true; }
+constexpr test tested() noexcept {
+  return test();
+}
+inline bool taken() noexcept {
+  __asm__ __volatile__("");
+  return true;
+}
 template <class> struct truth {};
-template <> struct truth<bool> { typedef bool type; };
+template <> struct truth<bool> {
+  typedef bool type;
+};
 template <class Ty> constexpr typename truth<Ty>::type operator,(test, Ty v) noexcept {
   return v && (__builtin_is_constant_evaluated() || fence::taken());
 }
-} } }
+} // namespace fence
+} // namespace fenv_outline
+}
 #define FENV_FENCE_TEST(...) (::fenv_outline::fence::tested(), (__VA_ARGS__))
 #else
 #define FENV_FENCE_TEST(x) ((x) && __extension__({ __asm__ __volatile__(""); 1; }))
