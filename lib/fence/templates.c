@@ -109,6 +109,15 @@ static bool is_taken_by_value(FoNode *call) {
 }
 
 /* `T(x)` has no callee among its children. */
+/* An object that is built in a variable must not be copied, so the variable is fenced instead. */
+static void mark_result(FoMarker *marker, FoNode *value, FoFence fence) {
+  FoNode *user = fo_node_user(value);
+  bool is_built_there = marker->is_blind && user->kind == FO_VAR_DECL;
+  if (is_built_there)
+    fo_mark_variable(marker, user, FO_FENCE_CLASS);
+  fo_mark(marker, value, FO_FORM_WRAP, is_built_there ? FO_FENCE : fence);
+}
+
 static void mark_call(FoMarker *marker, FoNode *call) {
   bool constructs = fo_call_argument_count(call) < 0;
   const char *name = constructs ? "" : fo_call_dependent_name(call);
@@ -135,7 +144,9 @@ static void mark_call(FoMarker *marker, FoNode *call) {
     return;
   if (marker->is_blind)
     fo_mark_variable(marker, fo_node_user(call), FO_FENCE_CLASS);
-  if (constructs || is_math || is_taken_by_value(call))
+  if (constructs)
+    mark_result(marker, call, marker->is_blind ? FO_FENCE_OBJECT : FO_FENCE);
+  else if (is_math || is_taken_by_value(call))
     fo_mark(marker, call, FO_FORM_WRAP, marker->is_blind ? FO_FENCE_OBJECT : FO_FENCE);
   const char *family = g_str_has_prefix(name, "__builtin_") ? name + strlen("__builtin_") : name;
   fo_notes(marker, call)->family = family;
@@ -159,7 +170,7 @@ static void mark_cast(FoMarker *marker, FoNode *cast, FoNode *operand) {
       (fo_type_is_dependent(cast->type) || fo_type_is_floating(cast->type) ||
        fo_type_is_integer(cast->type))) {
     hide(marker, operand);
-    fo_mark(marker, cast, FO_FORM_WRAP, operand_fence(marker, cast));
+    mark_result(marker, cast, operand_fence(marker, cast));
   }
 }
 
