@@ -422,12 +422,16 @@ static bool is_new(FoOutput *output, FoMark mark, GHashTable *written) {
 /* An instance may need under every compiler what its template needs under some. */
 static void merge_strengths(FoOutput *output, GArray *marks) {
   GHashTable *strong = fo_arena_table(output->arena, g_str_hash, g_str_equal);
-  for (FoMark *mark = (FoMark *)marks->data + marks->len; mark-- > (FoMark *)marks->data;)
+  for (FoMark *mark = (FoMark *)marks->data + marks->len; mark-- > (FoMark *)marks->data;) {
+    /* An instance's conversion may be one that the template writes as a cast. */
+    FoMark same = {.node = mark->node,
+                   .form = mark->form == FO_FORM_AS ? FO_FORM_CAST : mark->form};
     if (mark->fence == FO_FENCE_ALWAYS && mark->node->tree != output->tree)
-      g_hash_table_add(strong, key_of(output, *mark, FO_FENCE));
+      g_hash_table_add(strong, key_of(output, same, FO_FENCE));
     else if (g_hash_table_size(strong) > 0 &&
-             g_hash_table_contains(strong, key_of(output, *mark, mark->fence)))
+             g_hash_table_contains(strong, key_of(output, same, mark->fence)))
       mark->fence = FO_FENCE_ALWAYS;
+  }
 }
 
 /* The pragma's place tells the reader why there are fences. */
