@@ -55,14 +55,17 @@ static void assign(FoMarker *marker, Local *local, FoNode *write, FoFence held_b
                    local->last_use, local->survivors, local->read_until};
 }
 
-/* A read counts as a leak until an operation takes it. */
+/* A read counts as a leak until an operation takes it, or a fence that is already written. */
 static void note_read(FoMarker *marker, FoNode *name) {
   Local *local = local_of(marker, name);
   if (!local || fo_use_of(name) == FO_ASSIGNS)
     return;
   if (local->run == marker->run) {
-    if (local->producer)
-      fo_notes(marker, local->producer)->leaks++;
+    FoNotes *notes = local->producer ? fo_notes(marker, local->producer) : NULL;
+    if (notes && notes->held_by == FO_FENCE && fo_node_fence(name->parent) == FO_FENCE)
+      notes->is_owed = false;
+    else if (notes)
+      notes->leaks++;
     return;
   }
   FoNode *until = marker->has_label ? fo_node_end(marker->root) : name;
