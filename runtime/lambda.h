@@ -92,7 +92,6 @@ template <class Type> class moved {
       held.~box();
     is_set = false;
   }
-
 public:
   moved() : is_set(false) {}
   ~moved() {
