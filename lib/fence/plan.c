@@ -1,6 +1,10 @@
 /* Chooses the code of a function that gets fences, and which of them the compiler needs. */
 #include "fence/marks.h"
 
+static void free_tree(void *tree) {
+  fo_tree_free(tree);
+}
+
 /* Clang refuses more than 256 nested brackets, and a fence has three. */
 enum { MAX_NESTING = 64 };
 
@@ -199,8 +203,7 @@ static void mark_function(FoMarker marker, const GPtrArray *pieces, bool needs_f
   GPtrArray *roots = fo_arena_list(tree->arena);
   marker.lent = fo_arena_table(tree->arena, NULL, NULL);
   FO_FOR_EACH (FoDecl, instance, instances) {
-    FoTree *own = fo_arena_own(tree->arena, fo_tree_new(instance, tree->source),
-                               (GDestroyNotify)fo_tree_free);
+    FoTree *own = fo_arena_own(tree->arena, fo_tree_new(instance, tree->source), free_tree);
     find_lent(own->root, marker.lent);
     if (!tree->config->in_place)
       g_ptr_array_add(roots, own->root);

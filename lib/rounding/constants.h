@@ -12,6 +12,17 @@ typedef _Float128 FoWide;
 #define FO_WIDE(function) function##f128
 #define FO_READ_WIDE strtof128_l
 enum { FO_WIDE_DIGITS = 113 };
+#elif defined __GLIBC__ && defined __x86_64__ /* Old glibc declares none of this for Clang. */
+#include <locale.h>
+typedef __float128 FoWide;
+FoWide strtof128_l(const char *text, char **end, locale_t locale);
+int strfromf128(char *text, size_t size, const char *format, FoWide value);
+FoWide frexpf128(FoWide value, int *exponent), ldexpf128(FoWide value, int exponent);
+FoWide floorf128(FoWide value), ceilf128(FoWide value), truncf128(FoWide value);
+FoWide fabsf128(FoWide value), copysignf128(FoWide size, FoWide sign);
+#define FO_WIDE(function) function##f128
+#define FO_READ_WIDE strtof128_l
+enum { FO_WIDE_DIGITS = 113 };
 #else
 typedef long double FoWide;
 #define FO_WIDE(function) function##l
