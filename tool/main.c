@@ -3,6 +3,7 @@
 #include "console.h"
 #include "crash.h"
 #include "launch/launch.h"
+#include "process.h"
 
 #include <signal.h>
 #include <string.h>
@@ -30,5 +31,5 @@ int main(int argc, char **argv) {
   signal(SIGCHLD, SIG_DFL); /* If it were ignored, no child's status could be read. */
   g_autoptr(GError) error = NULL;
   g_autoptr(Options) options = options_parse(argc, argv, &error);
-  return options ? console_finish(run(options)) : (int)console_error("usage", error);
+  process_end(options ? console_finish(run(options)) : (int)console_error("usage", error));
 }

@@ -6,6 +6,7 @@
 #include <signal.h>
 #include <spawn.h>
 #include <stdatomic.h>
+#include <stdlib.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -90,6 +91,12 @@ Run *process_run(const char *const *argv, const int *fds, size_t fd_count, GErro
   run->out = take_output(out, error);
   run->err = take_output(err, error);
   return !failure && run->out && run->err ? g_steal_pointer(&run) : NULL;
+}
+
+void process_end(int status) {
+  if (FO_INSTRUMENTED)
+    exit(status);
+  _exit(status);
 }
 
 void run_free(Run *run) {

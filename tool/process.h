@@ -26,4 +26,8 @@ void interrupts_hold(void);
 void interrupts_release(void);
 bool interrupts_pending(void);
 
+/* Ends this process without the cost of LLVM's destructors, unless a sanitizer or gcov has to
+ * report. */
+G_NORETURN void process_end(int status);
+
 #endif
