@@ -7,7 +7,6 @@
 /* Errors in this Clang that are warnings in GCC or in an older Clang, which has the last word. */
 static const char *const lenient_flags[] = {
     "-Wno-unknown-warning-option",
-    "-Wno-error=c++11-narrowing",
     "-Wno-error=implicit-function-declaration",
     "-Wno-error=implicit-int",
     "-Wno-error=incompatible-function-pointer-types",
