@@ -11,9 +11,9 @@ typedef struct {
   char *directory;  /* NULL: the current one. */
   char *compiler;   /* NULL: none is named. */
   GStrv flags;
-  char *output;    /* Where its output is stored, or NULL. */
-  GError *problem; /* Why it cannot be done, or NULL. */
-  bool is_compiled_next, last_resort, expects_pragma_macro; /* As in FoRequest. */
+  char *output;                                    /* Where its output is stored, or NULL. */
+  GError *problem;                                 /* Why it cannot be done, or NULL. */
+  bool is_compiled_next, last_resort, skims_first; /* As in FoRequest. */
 } Job;
 
 void job_free(Job *job);

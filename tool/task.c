@@ -5,8 +5,10 @@
 #include "console.h"
 #include "crash.h"
 #include "files.h"
+#include "process.h"
 
 #include <fcntl.h>
+#include <malloc.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -126,10 +128,15 @@ static GBytes *call_library(Task *task, const FoRequest *request, bool lint) {
 G_NORETURN static void work(Task *task, const FoRequest *request, bool lint, int pipe) {
   crash_release();
   prctl(PR_SET_PDEATHSIG, SIGKILL);
+  /* Clang's heap only grows. By default it does so a page at a time, with a system call for each.
+   */
+  mallopt(M_ARENA_MAX, 1);
+  mallopt(M_TOP_PAD, 16 << 20);
+  mallopt(M_MMAP_THRESHOLD, 16 << 20);
   task->answer = call_library(task, request, lint);
   size_t size = 0;
   const void *answer = g_bytes_get_data(task->answer, &size);
-  exit(file_write_fd(pipe, answer, size) ? EXIT_SUCCESS : EXIT_FAILURE);
+  process_end(file_write_fd(pipe, answer, size) ? EXIT_SUCCESS : EXIT_FAILURE);
 }
 
 static bool start_worker(Task *task, const FoRequest *request, bool lint, GError **error) {
@@ -162,7 +169,8 @@ Task *task_start(const Workshop *workshop, const Job *job, bool lint) {
       .no_calls = workshop->options->no_calls,
       .is_compiled_next = job->is_compiled_next,
       .last_resort = job->last_resort,
-      .expects_pragma_macro = job->expects_pragma_macro,
+      .skims_first = job->skims_first,
+      .is_last_act = !FO_INSTRUMENTED && !workshop->options->verify,
       .in_place = lint || options_edit_sources(workshop->options),
   };
   g_autoptr(GError) error = NULL;

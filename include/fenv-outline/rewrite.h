@@ -25,9 +25,10 @@ typedef struct {
   /* The compiler gets the output at once, so no time is spent on checking that it compiles. */
   bool is_compiled_next;
   bool last_resort; /* It did not: only keep the compiler from optimising the file. */
-  /* A macro probably gives a pragma. It is then cheaper to find its calls before the first parse.
-   */
-  bool expects_pragma_macro;
+  /* The pragma is probably in a macro, or for another compiler. So it pays to preprocess before the
+   * parse: that finds the macro's calls, or shows that there is nothing to parse for. */
+  bool skims_first;
+  bool is_last_act; /* The process ends next, so no time is spent on freeing the tree. */
   FoStrictness strict;
 } FoRequest;
 

@@ -15,6 +15,7 @@ typedef struct {
   FoUnit *unit; /* The last parse. */
   FoFacts facts;
   int parses;
+  bool starts_over;
 } Job;
 
 static void free_file(void *data) {
@@ -92,20 +93,36 @@ static void add_dependencies(FoRun *run, const FoUnit *unit) {
       g_ptr_array_add(run->result->dependencies, g_strdup(source->path));
 }
 
+/* False if the words of pragmas stand only in unused macros and in arms that are surely off. */
+static bool may_have_strict_code(const FoUnit *unit) {
+  FO_FOR_EACH (FoSource, source, unit->sources)
+    if (source->tokens)
+      FO_FOR_DIRECTIVES (directive, source, ((FoSpan){0, source->size}))
+        if (fo_pragma_is_floating(directive) ||
+            (directive->kind == FO_PRAGMA && directive->arm &&
+             fo_directive_depends_on_compiler(source, directive->arm)))
+          return true;
+  return unit->config->strict != FO_STRICT_PRAGMAS || unit->config->always_strict;
+}
+
 /* Parses the draft, with the macros written out that the last attempt asked for. */
 static FoOutcome parse(Job *job) {
   FoRun *run = &job->run;
   GPtrArray *diagnostics = run->result->diagnostics;
   if (job->unit)
     fo_expand_all(job->unit);
-  g_clear_pointer(&job->unit, fo_unit_free);
   if (job->parses++ == MAX_PARSES) {
     fo_diagnostics_add(diagnostics, FO_ERROR, "limit", run->request->path,
                        "macros or includes that must be written out nest more than %d levels",
                        MAX_PARSES);
     return FO_FAILED;
   }
-  FoUnit *unit = job->unit = fo_unit_parse(run->parser, run->draft, diagnostics);
+  bool had_insertions = job->unit && job->unit->has_insertions;
+  FoUnit *unit = job->unit = fo_unit_parse(run->parser, run->draft, job->unit, diagnostics);
+  /* The fault may lie with a pragma of an earlier step, which no parse has tried. */
+  job->starts_over = !unit && had_insertions;
+  if (job->starts_over)
+    return FO_FAILED;
   if (!unit && run->lowering.is_untried) {
     fo_rounding_blame(diagnostics);
     return FO_FAILED;
@@ -133,12 +150,15 @@ static FoOutcome parse(Job *job) {
                        "the compiler rejects the rewritten code; please report this");
     return FO_FAILED;
   }
-  bool is_skimmed = run->parser->skims;
   run->parser->skims = false;
   if (fo_arms_settle(run, unit, job->parses == 1))
     return FO_PARSE_AGAIN;
   job->facts = fo_facts_of(unit, fo_pragmas_find(unit));
-  return is_skimmed || fo_expand_is_pending(unit) ? FO_PARSE_AGAIN : FO_PLAN_AGAIN;
+  if (unit->is_skimmed && !fo_expand_is_pending(unit) && !may_have_strict_code(unit)) {
+    add_file(run, unit->main, NULL);
+    return FO_DONE;
+  }
+  return unit->is_skimmed || fo_expand_is_pending(unit) ? FO_PARSE_AGAIN : FO_PLAN_AGAIN;
 }
 
 static FoOutcome attempt(Job *job) {
@@ -171,9 +191,10 @@ static void *work(void *data) {
     outcome = outcome == FO_PARSE_AGAIN ? parse(job) : attempt(job);
   }
   result->failed = outcome == FO_FAILED;
-  if (result->failed && parser && job->pass.fall_back)
+  if (result->failed && parser && job->pass.fall_back && !job->starts_over)
     job->pass.fall_back(run);
-  g_clear_pointer(&job->unit, fo_unit_free);
+  if (!run->request->is_last_act)
+    g_clear_pointer(&job->unit, fo_unit_free);
   return NULL;
 }
 
@@ -197,5 +218,10 @@ FoResult *fo_run(const FoRequest *request, FoPass pass) {
   } else {
     pthread_join(thread, NULL);
   }
-  return result;
+  if (!job.starts_over)
+    return result;
+  fo_result_free(result);
+  FoRequest checked = *request;
+  checked.is_compiled_next = false;
+  return fo_run(&checked, pass);
 }

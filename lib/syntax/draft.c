@@ -27,12 +27,14 @@ struct FoDraft {
   FoArena *arena;
   GPtrArray *files;
   GHashTable *stuck;
+  unsigned commits;
 };
 
 FoDraft *fo_draft_new(void) {
   FoArena *arena = fo_arena_new();
   FoDraft *draft = FO_NEW(arena, FoDraft);
-  *draft = (FoDraft){arena, fo_arena_list(arena), fo_arena_table(arena, g_str_hash, g_str_equal)};
+  *draft =
+      (FoDraft){arena, fo_arena_list(arena), fo_arena_table(arena, g_str_hash, g_str_equal), 0};
   return draft;
 }
 
@@ -146,7 +148,8 @@ static void apply(FoDraft *draft, File *file) {
     FoPatch patch = {{text->len, text->len + strlen(change.text)},
                      fo_arena_copy(draft->arena, bytes + span.begin, span.end - span.begin),
                      origin,
-                     change.transparent};
+                     change.transparent,
+                     draft->commits};
     g_array_append_val(stretches, stretch);
     g_array_append_val(patches, patch);
     g_string_append(text, change.text);
@@ -159,8 +162,13 @@ static void apply(FoDraft *draft, File *file) {
   file->now.stretches = stretches;
 }
 
+unsigned fo_draft_last_commit(const FoDraft *draft) {
+  return draft->commits;
+}
+
 bool fo_draft_commit(FoDraft *draft) {
   bool any = false;
+  draft->commits++;
   FO_FOR_EACH (File, file, draft->files) {
     file->committed = NULL;
     if (file->queued->len == 0)

@@ -11,6 +11,7 @@ typedef struct {
   const char *before; /* The text that it replaced. */
   FoSpan origin;      /* What the user wrote there, in the user's file. */
   bool transparent;   /* `before` means the same, and comes back if no edit touches the patch. */
+  unsigned commit;    /* The number of the commit that made it, from 1. */
 } FoPatch;
 
 typedef struct {
@@ -36,6 +37,7 @@ void fo_draft_patch(FoDraft *draft, FoDraftFile *file, FoSpan span, const char *
 
 /* Applies the queued patches, and returns whether there were any. */
 bool fo_draft_commit(FoDraft *draft);
+unsigned fo_draft_last_commit(const FoDraft *draft);
 
 /* Takes back the last commit and marks its places as stuck. False if there is none to take back. */
 bool fo_draft_undo(FoDraft *draft);

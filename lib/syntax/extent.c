@@ -53,7 +53,7 @@ static unsigned last_token(FoSource *source, CXSourceLocation end, unsigned offs
     CXFile file = NULL;
     unsigned spelled;
     clang_getSpellingLocation(end, &file, NULL, NULL, &spelled);
-    if (spelled != offset || !clang_File_isEqual(file, source->file))
+    if (fo_source_shift(source, spelled) != offset || !clang_File_isEqual(file, source->file))
       return next;
   }
   return MAX(next, 1U) - 1;
@@ -128,7 +128,7 @@ FoSpan fo_node_span(FoNode *node) {
 
 FoSource *fo_node_locate(const FoNode *node, FoSpan *span) {
   CXSourceRange range = clang_getCursorExtent(fo_node_cursor(node));
-  *span = fo_range_span(range);
+  fo_unit_locate(node->tree->unit, clang_getRangeEnd(range), &span->end);
   return fo_unit_locate(node->tree->unit, clang_getRangeStart(range), &span->begin);
 }
 

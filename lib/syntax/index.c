@@ -56,8 +56,11 @@ static FoSource *locate_extent(FoUnit *unit, CXCursor cursor, FoSpan *span) {
   clang_getExpansionLocation(clang_getRangeEnd(range), NULL, NULL, NULL, &span->end);
   unsigned offset;
   FoSource *source = fo_unit_locate(unit, clang_getRangeEnd(range), &offset);
-  span->end = MAX(span->end, span->begin + 1);
-  return source && clang_File_isEqual(source->file, file) ? source : NULL;
+  if (!source || !clang_File_isEqual(source->file, file))
+    return NULL;
+  span->begin = fo_source_shift(source, span->begin);
+  span->end = MAX(fo_source_shift(source, span->end), span->begin + 1);
+  return source;
 }
 
 static void add_declaration(Walk *walk, CXCursor cursor) {

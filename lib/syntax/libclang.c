@@ -207,11 +207,7 @@ bool fo_cursor_starts_with(CXCursor cursor, const char *words) {
   return found;
 }
 
-FoSource *fo_unit_locate(const FoUnit *unit, CXSourceLocation location, unsigned *offset) {
-  CXFile file = NULL;
-  clang_getFileLocation(location, &file, NULL, NULL, offset);
-  if (!file)
-    return NULL;
+static FoSource *source_of(const FoUnit *unit, CXFile file) {
   FoSource *source = g_hash_table_lookup(unit->by_file, file);
   if (source)
     return source;
@@ -222,4 +218,13 @@ FoSource *fo_unit_locate(const FoUnit *unit, CXSourceLocation location, unsigned
       return known;
     }
   return NULL;
+}
+
+FoSource *fo_unit_locate(const FoUnit *unit, CXSourceLocation location, unsigned *offset) {
+  CXFile file = NULL;
+  clang_getFileLocation(location, &file, NULL, NULL, offset);
+  FoSource *source = file ? source_of(unit, file) : NULL;
+  if (source)
+    *offset = fo_source_shift(source, *offset);
+  return source;
 }

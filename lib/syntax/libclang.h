@@ -12,7 +12,7 @@ FoKind fo_cursor_kind(CXCursor cursor);
 FoOperator fo_cursor_operator(CXCursor cursor);
 
 const char *fo_string(FoArena *arena, CXString string); /* Disposes of `string`. */
-FoSpan fo_range_span(CXSourceRange range);
+FoSpan fo_range_span(CXSourceRange range); /* In Clang's offsets; see fo_source_shift. */
 
 static inline const char *fo_cursor_name(FoArena *arena, CXCursor cursor) {
   return fo_string(arena, clang_getCursorSpelling(cursor));
@@ -44,6 +44,28 @@ typedef enum {
  * NULL if libclang gives up. */
 CXTranslationUnit fo_parser_run(const FoParser *parser, FoParseMode mode, const FoDraft *draft,
                                 const GArray *overrides);
+
+/* intrinsics.c */
+
+extern const char *const fo_intrinsics_path;
+
+/* The text to parse in place of that file; NULL if there is no such file. */
+char *fo_intrinsics_abridge(void);
+
+/* Whether the parse may have gone otherwise with all of it. */
+bool fo_intrinsics_are_missed(const FoUnit *unit);
+
+/* reuse.c. An insertion is a patch that Clang has not parsed. */
+
+/* Whether Clang's tree of the unit also serves the draft as it is now. */
+bool fo_unit_is_reusable(const FoUnit *unit);
+
+void fo_source_find_insertions(FoSource *source);
+FoSpan fo_source_insertion(const FoSource *source, unsigned index); /* Past the last, G_MAXUINT. */
+
+/* From an offset of Clang's to one in the source's text, and back. */
+unsigned fo_source_shift(const FoSource *source, unsigned parsed);
+CXSourceLocation fo_source_location(const FoSource *source, unsigned offset);
 
 /* errors.c */
 

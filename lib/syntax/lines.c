@@ -36,9 +36,8 @@ static void add_mark(FoSource *source, unsigned index) {
   Mark mark = {g_array_index(line_starts(source), unsigned, index), index, {source->path, 1}};
   if (index > 0) {
     CXString path;
-    clang_getPresumedLocation(
-        clang_getLocationForOffset(source->unit->tu, source->file, mark.offset), &path,
-        &mark.place.line, NULL);
+    clang_getPresumedLocation(fo_source_location(source, mark.offset), &path, &mark.place.line,
+                              NULL);
     mark.place.path = fo_string(source->unit->arena, path);
   }
   g_array_append_val(source->line_marks, mark);

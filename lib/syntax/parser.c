@@ -34,7 +34,8 @@ FoParser *fo_parser_new(const FoRequest *request, GPtrArray *diagnostics) {
   parser->config = fo_config_resolve(request, parser->arguments);
   parser->imitates = request->compiler && request->compiler->identity_flags;
   parser->reads_new_code = true;
-  parser->skims = request->expects_pragma_macro;
+  parser->skims = request->skims_first;
+  parser->intrinsics = fo_intrinsics_abridge();
   parser->tolerated = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
   parser->built_in = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
   parser->adopted = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
@@ -55,6 +56,7 @@ bool fo_parser_is_overruled(FoParser *parser) {
 void fo_parser_free(FoParser *parser) {
   clang_disposeIndex(parser->index);
   g_ptr_array_unref(parser->arguments);
+  g_free(parser->intrinsics);
   g_hash_table_unref(parser->tolerated);
   g_hash_table_unref(parser->built_in);
   g_hash_table_unref(parser->settled);
@@ -64,6 +66,13 @@ void fo_parser_free(FoParser *parser) {
 
 static void add(GPtrArray *list, const char *argument) {
   g_ptr_array_add(list, (char *)argument);
+}
+
+static bool allows_narrowing(const FoParser *parser) {
+  FO_FOR_EACH (const char, flag, parser->arguments)
+    if (g_pattern_match_simple("-Wno-*narrowing", flag))
+      return true;
+  return false;
 }
 
 static GPtrArray *command_line(const FoParser *parser, FoParseMode mode) {
@@ -99,6 +108,9 @@ static GPtrArray *command_line(const FoParser *parser, FoParseMode mode) {
   /* GCC may know the function, and its type, as a built-in. */
   if (parser->imitates && !parser->config.clang)
     add(line, "-Werror=implicit-function-declaration");
+  /* A pragma that the tool adds may make `float f{1.0 / 3}` narrow, which only Clang rejects. */
+  if (parser->imitates && parser->config.clang && !allows_narrowing(parser))
+    add(line, "-Werror=c++11-narrowing");
   add(line, "-fno-spell-checking");
   add(line, "-Wno-fatal-errors");
   if (parser->request->directory) {
@@ -140,6 +152,10 @@ static GPtrArray *respell_literals(const FoCompiler *compiler, GArray *files) {
   return texts;
 }
 
+static void add_file(GArray *files, const char *path, const char *text) {
+  g_array_append_val(files, ((struct CXUnsavedFile){path, text, strlen(text)}));
+}
+
 CXTranslationUnit fo_parser_run(const FoParser *parser, FoParseMode mode, const FoDraft *draft,
                                 const GArray *overrides) {
   static const unsigned OPTIONS[] = {
@@ -162,7 +178,9 @@ CXTranslationUnit fo_parser_run(const FoParser *parser, FoParseMode mode, const 
                                    ? respell_literals(parser->request->compiler, files)
                                    : NULL;
   if (only_preprocesses(mode))
-    g_array_append_val(files, ((struct CXUnsavedFile){OPENING_PATH, OPENING, strlen(OPENING)}));
+    add_file(files, OPENING_PATH, OPENING);
+  if (parser->intrinsics)
+    add_file(files, fo_intrinsics_path, parser->intrinsics);
   g_autoptr(GPtrArray) line = command_line(parser, mode);
   const FoDraftFile *main_file = fo_draft_files(draft)->pdata[0];
   CXTranslationUnit tu = NULL;

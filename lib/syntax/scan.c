@@ -4,6 +4,13 @@
 
 enum { PAGE_BYTES = 64 };
 
+/* The start of a token or a comment. `raw` is NULL in an insertion, which Clang has not read. */
+typedef struct {
+  unsigned offset;
+  CXTokenKind kind;
+  const CXToken *raw;
+} Lexeme;
+
 static const struct {
   const char *names;
   FoDirectiveKind kind;
@@ -63,13 +70,13 @@ static unsigned find_line_end(const FoSource *source, FoSpan gap) {
   return gap.end;
 }
 
-static FoToken read_token(FoSource *source, CXToken raw, FoSpan span) {
-  CXTokenKind kind = clang_getTokenKind(raw);
+static FoToken read_token(FoSource *source, const Lexeme *lexeme, FoSpan span) {
   FoToken token = {
       .span = span, .text = source->text + span.begin, .length = span.end - span.begin};
-  token.is_word = kind == CXToken_Identifier || kind == CXToken_Keyword;
+  token.is_word = lexeme->kind == CXToken_Identifier || lexeme->kind == CXToken_Keyword;
   if (token.is_word && memchr(token.text, '\\', token.length)) {
-    token.text = fo_string(source->unit->arena, clang_getTokenSpelling(source->unit->tu, raw));
+    token.text =
+        fo_string(source->unit->arena, clang_getTokenSpelling(source->unit->tu, *lexeme->raw));
     token.length = strlen(token.text);
   }
   /* A splice before a token counts as a part of it. */
@@ -130,13 +137,31 @@ static void add_operator(FoSource *source) {
     tokens[i].in_directive = true;
 }
 
-static unsigned token_offset(const FoSource *source, const CXToken *raw, unsigned index,
-                             unsigned count) {
-  unsigned offset = source->size;
-  if (index < count)
-    clang_getFileLocation(clang_getTokenLocation(source->unit->tu, raw[index]), NULL, NULL, NULL,
-                          &offset);
-  return offset;
+/* An insertion has only words, numbers and single marks. */
+static void lex_insertion(const FoSource *source, FoSpan span, GArray *lexemes) {
+  for (const char *c = source->text + span.begin; c < source->text + span.end; c++) {
+    CXTokenKind kind = g_ascii_isalpha(*c) ? CXToken_Identifier : CXToken_Punctuation;
+    if (!g_ascii_isspace(*c) && !(fo_is_word_byte(*c) && fo_is_word_byte(c[-1])))
+      g_array_append_val(lexemes, ((Lexeme){c - source->text, kind, NULL}));
+  }
+}
+
+/* The array ends with one at the end of the file. */
+static GArray *list_lexemes(const FoSource *source, const CXToken *raw, unsigned count) {
+  GArray *lexemes = g_array_sized_new(FALSE, FALSE, sizeof(Lexeme), count + 1);
+  for (unsigned i = 0, inserted = 0; i <= count; i++) {
+    Lexeme lexeme = {source->size, CXToken_Punctuation, NULL};
+    if (i < count) {
+      clang_getFileLocation(clang_getTokenLocation(source->unit->tu, raw[i]), NULL, NULL, NULL,
+                            &lexeme.offset);
+      lexeme =
+          (Lexeme){fo_source_shift(source, lexeme.offset), clang_getTokenKind(raw[i]), &raw[i]};
+    }
+    while (fo_source_insertion(source, inserted).end <= lexeme.offset)
+      lex_insertion(source, fo_source_insertion(source, inserted++), lexemes);
+    g_array_append_val(lexemes, lexeme);
+  }
+  return lexemes;
 }
 
 /* Only white space and splices lie between tokens. Asking libclang for the end costs twice as much.
@@ -152,18 +177,15 @@ static unsigned trim_end(const FoSource *source, FoSpan span) {
   return span.end;
 }
 
-static void read_tokens(FoSource *source, const CXToken *raw, unsigned count) {
+static void read_tokens(FoSource *source, const Lexeme *lexemes, unsigned count) {
   FoDirective directive = {0};
   bool in_directive = false;
   bool line_is_new = true;
   unsigned done = 0;
-  unsigned next = token_offset(source, raw, 0, count);
   for (unsigned i = 0; i <= count; i++) {
-    FoSpan span = {next, source->size};
-    if (i < count) {
-      next = token_offset(source, raw, i + 1, count);
-      span.end = trim_end(source, (FoSpan){span.begin, next});
-    }
+    FoSpan span = {lexemes[i].offset, source->size};
+    if (i < count)
+      span.end = trim_end(source, (FoSpan){span.begin, lexemes[i + 1].offset});
     unsigned line_end = find_line_end(source, (FoSpan){done, span.begin});
     if (line_end < span.begin || i == count) {
       directive.span.end = line_end;
@@ -176,11 +198,11 @@ static void read_tokens(FoSource *source, const CXToken *raw, unsigned count) {
     done = span.end;
     if (i == count)
       break;
-    if (clang_getTokenKind(raw[i]) == CXToken_Comment) {
+    if (lexemes[i].kind == CXToken_Comment) {
       g_array_append_val(source->comments, span);
       continue;
     }
-    FoToken token = read_token(source, raw[i], span);
+    FoToken token = read_token(source, &lexemes[i], span);
     if (line_is_new && (fo_token_is(&token, "#") || fo_token_is(&token, "%:"))) {
       directive = (FoDirective){.span = span, .first = source->token_count};
       in_directive = true;
@@ -225,10 +247,16 @@ static void link_conditionals(FoSource *source) {
   }
 }
 
+static FoSpan span_of(const FoSource *source, CXSourceRange range) {
+  FoSpan span = fo_range_span(range);
+  return (FoSpan){fo_source_shift(source, span.begin),
+                  fo_source_shift(source, MAX(span.end, 1U) - 1) + 1};
+}
+
 static void mark_dead(FoSource *source) {
   CXSourceRangeList *skipped = clang_getSkippedRanges(source->unit->tu, source->file);
   for (unsigned i = 0; i < skipped->count; i++) {
-    FoSpan span = fo_range_span(skipped->ranges[i]);
+    FoSpan span = span_of(source, skipped->ranges[i]);
     FO_FOR_TOKENS (token, source, span)
       token->dead = true;
     FO_FOR_DIRECTIVES (directive, source, span)
@@ -272,7 +300,7 @@ static int compare_calls(const void *left, const void *right) {
 static void read_calls(FoSource *source) {
   for (unsigned i = 0; i < source->expansions->len; i++) {
     FoMacroCall call = {.cursor = &g_array_index(source->expansions, CXCursor, i)};
-    FoSpan span = fo_range_span(clang_getCursorExtent(fo_macro_call_cursor(&call)));
+    FoSpan span = span_of(source, clang_getCursorExtent(fo_macro_call_cursor(&call)));
     call.first = fo_source_token_at(source, span.begin);
     call.last = MAX(fo_source_token_at(source, span.end), call.first + 1) - 1;
     if (call.first == source->token_count || source->tokens[call.first].in_directive)
@@ -307,17 +335,17 @@ void fo_source_scan(FoSource *source) {
   if (source->tokens)
     return;
   FoUnit *unit = source->unit;
-  CXSourceRange all =
-      clang_getRange(clang_getLocationForOffset(unit->tu, source->file, fo_source_start(source)),
-                     clang_getLocationForOffset(unit->tu, source->file, source->size));
+  CXSourceRange all = clang_getRange(fo_source_location(source, fo_source_start(source)),
+                                     fo_source_location(source, source->size));
   CXToken *raw = NULL;
   unsigned count = 0;
   clang_tokenize(unit->tu, all, &raw, &count);
-  source->tokens = fo_arena_alloc(unit->arena, (count + 1) * sizeof(FoToken));
+  g_autoptr(GArray) lexemes = list_lexemes(source, raw, count);
+  source->tokens = fo_arena_alloc(unit->arena, lexemes->len * sizeof(FoToken));
   source->comments = fo_arena_array(unit->arena, sizeof(FoSpan));
   source->directives = fo_arena_array(unit->arena, sizeof(FoDirective));
   source->calls = fo_arena_array(unit->arena, sizeof(FoMacroCall));
-  read_tokens(source, raw, count);
+  read_tokens(source, (const Lexeme *)lexemes->data, lexemes->len - 1);
   clang_disposeTokens(unit->tu, raw, count);
   index_pages(source);
   link_conditionals(source);

@@ -81,11 +81,11 @@ struct FoSource {
   const char *text;
   unsigned size;
   bool is_system;
-  unsigned entries;    /* How often the preprocessor read it. */
-  GPtrArray *includes; /* FoInclude, those in this file. */
-  GPtrArray *items;    /* FoItem, by position. */
-  FoDraftFile *draft;  /* NULL unless it is patched. */
-  GArray *expansions;  /* Private to this folder. */
+  unsigned entries;                /* How often the preprocessor read it. */
+  GPtrArray *includes;             /* FoInclude, those in this file. */
+  GPtrArray *items;                /* FoItem, by position. */
+  FoDraftFile *draft;              /* NULL unless it is patched. */
+  GArray *expansions, *insertions; /* Private to this folder. */
 
   /* Filled by fo_source_scan. */
   FoToken *tokens;

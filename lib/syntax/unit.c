@@ -115,12 +115,11 @@ static void read_source(FoSource *source, const CXSourceLocation *includer) {
     return;
   size_t size = 0;
   source->text = clang_getFileContents(tu, source->file, &size);
+  if (source->draft && size > 0) /* With its insertions, and its literals as they are written. */
+    source->text = g_bytes_get_data(source->draft->text, &size);
   source->size = size;
-  if (source->draft && size > 0) /* With its literals as they are written. */
-    source->text = g_bytes_get_data(source->draft->text, NULL);
-  source->is_system =
-      source != source->unit->main &&
-      clang_Location_isInSystemHeader(clang_getLocationForOffset(tu, source->file, size));
+  source->is_system = source != source->unit->main &&
+                      clang_Location_isInSystemHeader(fo_source_location(source, size));
 }
 
 static FoSource *add_source(FoUnit *unit, CXFile file) {
@@ -161,8 +160,10 @@ static void visit_inclusion(CXFile file, CXSourceLocation *stack, unsigned depth
     source->draft = fo_draft_files(unit->draft)->pdata[0];
     source->path = source->draft->path;
   }
-  if (source->entries == 1)
-    read_source(source, depth > 0 ? stack : NULL);
+  if (source->entries > 1)
+    return;
+  fo_source_find_insertions(source);
+  read_source(source, depth > 0 ? stack : NULL);
 }
 
 /* Only the draft's files are parsed with their literals respelt. Returns whether one was added. */
@@ -192,11 +193,32 @@ static bool forget_processor(FoParser *parser) {
   return parser->imitates && flag && g_ptr_array_remove(parser->arguments, (char *)flag);
 }
 
-FoUnit *fo_unit_parse(FoParser *parser, FoDraft *draft, GPtrArray *diagnostics) {
+static FoUnit *unit_new(FoParser *parser, FoDraft *draft, CXTranslationUnit tu, unsigned commit) {
+  FoArena *arena = fo_arena_new();
+  FoUnit *unit = FO_NEW(arena, FoUnit);
+  *unit = (FoUnit){.arena = arena,
+                   .config = &parser->config,
+                   .draft = draft,
+                   .sources = fo_arena_list(arena),
+                   .errors = fo_arena_list(arena),
+                   .is_skimmed = parser->skims,
+                   .parser = parser,
+                   .tu = tu,
+                   .parsed_commit = commit,
+                   .by_file = fo_arena_table(arena, NULL, NULL),
+                   .types = fo_arena_table(arena, NULL, NULL),
+                   .declarations = fo_arena_table(arena, NULL, NULL),
+                   .questions = fo_arena_table(arena, g_str_hash, g_str_equal),
+                   .errors_by_decl = fo_arena_table(arena, NULL, NULL)};
+  clang_getInclusions(tu, visit_inclusion, unit);
+  return unit;
+}
+
+static FoUnit *parse_anew(FoParser *parser, FoDraft *draft, GPtrArray *diagnostics) {
   CXTranslationUnit tu =
       fo_parser_run(parser, parser->skims ? FO_PARSE_SKIM : FO_PARSE_ANALYSE, draft, NULL);
   if (!tu && forget_processor(parser))
-    return fo_unit_parse(parser, draft, diagnostics);
+    return parse_anew(parser, draft, diagnostics);
   if (!tu) {
     g_autofree char *flags = g_strjoinv(" ", (char **)parser->request->flags);
     fo_diagnostics_add(diagnostics, FO_ERROR, "usage", parser->request->path,
@@ -205,27 +227,30 @@ FoUnit *fo_unit_parse(FoParser *parser, FoDraft *draft, GPtrArray *diagnostics) 
                        flags);
     return NULL;
   }
-  FoArena *arena = fo_arena_new();
-  FoUnit *unit = FO_NEW(arena, FoUnit);
-  *unit = (FoUnit){
-      .arena = arena, .config = &parser->config, .parser = parser, .draft = draft, .tu = tu};
-  fo_arena_own(arena, tu, (GDestroyNotify)clang_disposeTranslationUnit);
-  unit->sources = fo_arena_list(arena);
-  unit->by_file = fo_arena_table(arena, NULL, NULL);
-  unit->types = fo_arena_table(arena, NULL, NULL);
-  unit->declarations = fo_arena_table(arena, NULL, NULL);
-  unit->questions = fo_arena_table(arena, g_str_hash, g_str_equal);
-  unit->errors = fo_arena_list(arena);
-  unit->errors_by_decl = fo_arena_table(arena, NULL, NULL);
-  clang_getInclusions(tu, visit_inclusion, unit);
-  bool is_parsed = parser->skims || fo_errors_read(unit, parser, diagnostics);
+  FoUnit *unit = unit_new(parser, draft, tu, fo_draft_last_commit(draft));
+  if (!parser->intrinsics || !fo_intrinsics_are_missed(unit))
+    return unit;
+  fo_unit_free(unit);
+  g_clear_pointer(&parser->intrinsics, g_free);
+  return parse_anew(parser, draft, diagnostics);
+}
+
+FoUnit *fo_unit_parse(FoParser *parser, FoDraft *draft, FoUnit *last, GPtrArray *diagnostics) {
+  bool reuses = last && fo_unit_is_reusable(last);
+  FoUnit *unit =
+      reuses ? unit_new(parser, draft, g_steal_pointer(&last->tu), last->parsed_commit) : NULL;
+  g_clear_pointer(&last, fo_unit_free);
+  if (!unit && !(unit = parse_anew(parser, draft, diagnostics)))
+    return NULL;
+  bool is_parsed = unit->is_skimmed || fo_errors_read(unit, parser, diagnostics);
   if (is_parsed && !draft_gcc_literals(unit))
     return unit;
   fo_unit_free(unit);
   parser->reads_new_code = is_parsed;
-  return is_parsed ? fo_unit_parse(parser, draft, diagnostics) : NULL;
+  return is_parsed ? fo_unit_parse(parser, draft, NULL, diagnostics) : NULL;
 }
 
 void fo_unit_free(FoUnit *unit) {
+  clang_disposeTranslationUnit(unit->tu);
   fo_arena_free(unit->arena);
 }

@@ -19,8 +19,9 @@ typedef struct {
   GPtrArray *arguments;
   bool allows_misplaced; /* A pragma in the middle of a block is passed over, not an error. */
   bool imitates;         /* It stands in for a named compiler other than libclang's own. */
-  bool skims;            /* The next parse only runs the preprocessor, so its unit has no items. */
+  bool skims;            /* The next parse only runs the preprocessor. */
   bool reads_new_code;   /* The next parse sees code of the user's that no earlier one did. */
+  char *intrinsics;      /* The abridged <immintrin.h>; NULL once all of it is needed. */
   GHashTable *tolerated; /* The messages of the errors in code that this compiler accepts. */
   GHashTable *settled;   /* The paths of the files whose #if arms it has confirmed. */
   GHashTable *built_in;  /* Whether it has each function that is called without a declaration. */
@@ -49,8 +50,10 @@ struct FoUnit {
   const FoConfig *config;
   FoDraft *draft;
   FoSource *main;
-  GPtrArray *sources; /* FoSource, in the order in which they are first read. */
-  GPtrArray *errors;  /* FoParseError. */
+  GPtrArray *sources;  /* FoSource, in the order in which they are first read. */
+  GPtrArray *errors;   /* FoParseError. */
+  bool has_insertions; /* The draft has pragmas that Clang has not parsed; see reuse.c. */
+  bool is_skimmed;     /* Only the preprocessor has run, so there are no items. */
 
   /* Filled by fo_unit_index. */
   bool is_cxx;
@@ -62,6 +65,7 @@ struct FoUnit {
   /* Private to this folder. */
   const FoParser *parser;
   struct CXTranslationUnitImpl *tu;
+  unsigned parsed_commit; /* The last commit of the draft that `tu` has seen. */
   GHashTable *by_file, *types, *declarations, *words[2], *questions, *errors_by_decl;
   GHashTable *dead_macros, *expansions;
   bool has_open_macro; /* One of those is an operation without parentheses around it. */
@@ -85,8 +89,9 @@ bool fo_parser_is_overruled(FoParser *parser);
 /* Puts the main file in a new draft. NULL, with an error, if it is no source file. */
 FoDraft *fo_unit_read(const FoRequest *request, GPtrArray *diagnostics);
 
-/* NULL, with the compiler's errors in `diagnostics`, if the draft does not compile. */
-FoUnit *fo_unit_parse(FoParser *parser, FoDraft *draft, GPtrArray *diagnostics);
+/* NULL, with the compiler's errors in `diagnostics`, if the draft does not compile. Takes `last`,
+ * the unit before, which may be NULL. */
+FoUnit *fo_unit_parse(FoParser *parser, FoDraft *draft, FoUnit *last, GPtrArray *diagnostics);
 void fo_unit_free(FoUnit *unit);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FoUnit, fo_unit_free)
 

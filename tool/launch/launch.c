@@ -56,7 +56,7 @@ static Task *run_task(Launch *launch, const Source *source, bool lint, GError **
   job->flags = line_flags(&launch->for_copies, source);
   job_apply_options(job, launch->options, NULL);
   job->is_compiled_next = !launch->options->verify;
-  job->expects_pragma_macro = !lint && launch->scan.has_pragma_macro;
+  job->skims_first = !lint && launch->scan.is_doubtful;
   g_ptr_array_add(launch->jobs, job);
   return run_job(launch, job, source, lint);
 }

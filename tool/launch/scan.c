@@ -71,7 +71,7 @@ static bool read_whole(const char *path, GString *buffer) {
 /* A source that turns out to have regions only after it has been compiled costs two compiles. So
  * the nearest headers are searched beforehand, with no regard for #if or macros. A wrong guess
  * costs only time. */
-enum { MAX_GUESSES = 300 };
+enum { MAX_GUESSES = 3000 };
 
 typedef struct {
   GPtrArray *folders, *queue; /* The queue holds paths at which a file exists. */
@@ -101,6 +101,9 @@ static void queue_includes(Guess *guess, const char *path, const char *text) {
         !g_hash_table_add(guess->names, name) || (*at == '"' && try_path(guess, home, name));
     for (unsigned i = 0; !found && i < guess->folders->len; i++)
       found = try_path(guess, guess->folders->pdata[i], name);
+    /* Of the installed headers, only those of a C++ library are likely to have regions. */
+    if (!found && g_str_has_suffix(name, ".hpp") && !try_path(guess, "/usr/local/include", name))
+      try_path(guess, "/usr/include", name);
   }
 }
 
@@ -147,9 +150,12 @@ static bool own_text_may_hold_pragma(const Line *line, const Source *source, GSt
 
 /* `text` is that of the file in which the search has stopped. */
 static bool conclude(Scan *scan, bool found, const GString *text) {
-  scan->has_pragma_macro = found && strstr(text->str, "define") &&
-                           g_regex_match_simple("_Pragma.{0,20}(FENV_|float_control|clang fp)",
-                                                text->str, G_REGEX_RAW, 0);
+  scan->is_doubtful =
+      found && ((strstr(text->str, "define") &&
+                 g_regex_match_simple("_Pragma.{0,20}(FENV_|float_control|clang fp)", text->str,
+                                      G_REGEX_RAW, 0)) ||
+                (strstr(text->str, "_MSC_") && !strstr(text->str, "STDC F") &&
+                 fo_text_may_hold_pragma(text->str, text->len)));
   return found;
 }
 

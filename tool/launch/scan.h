@@ -7,8 +7,8 @@
 typedef struct {
   FoStrictness strict;
   const char *const *flag_words; /* Private to scan.c. */
-  GHashTable *clean;     /* The paths of files with no pragma, so that none is read twice. */
-  bool has_pragma_macro; /* The pragma that was found last seems to be in a macro. */
+  GHashTable *clean; /* The paths of files with no pragma, so that none is read twice. */
+  bool is_doubtful;  /* The pragma that was found last seems to be in a macro, or for MSVC. */
 } Scan;
 
 /* Looks at the command line, the source's text, and the headers that are easily found. */
