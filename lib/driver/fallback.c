@@ -2,9 +2,10 @@
 #include "driver/driver.h"
 #include "syntax/macro.h"
 
-#define OPTIMISER_OFF "#pragma GCC optimize(\"O0\", \"rounding-math\", \"no-fast-math\")"
+#define OPTIMISER_OFF                                                                              \
+  "#pragma GCC optimize(\"O0\", \"rounding-math\", \"no-fast-math\", \"signaling-nans\")"
 
-static const char UNOPTIMISED[] = "GCC optimize ( \"O0\" , \"rounding-math\" , \"no-fast-math\" )";
+static const char UNOPTIMISED[] = "GCC optimize ( \"O0\" , \"rounding-math\" , \"no-fast-math\"";
 
 /* Whether an earlier run has turned the optimiser off for the code that starts in `span`. */
 static bool is_off_already(FoSource *source, FoSpan span) {
@@ -14,7 +15,7 @@ static bool is_off_already(FoSource *source, FoSpan span) {
     first++;
   FO_FOR_DIRECTIVES (directive, source, ((FoSpan){0, source->tokens[first].span.begin}))
     if (directive->words)
-      is_off = g_str_equal(directive->words, UNOPTIMISED) ||
+      is_off = g_str_has_prefix(directive->words, UNOPTIMISED) ||
                (is_off && !g_str_equal(directive->words, "GCC pop_options"));
   return is_off;
 }
