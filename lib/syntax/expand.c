@@ -13,6 +13,7 @@ typedef struct {
   const FoInclude *include;
   GPtrArray *kept; /* FoMacro, those that are not expanded. */
   bool counts;     /* It may use __COUNTER__. */
+  bool is_hopeless;
   const char *text;
   unsigned long first_count, last_count;
 } Obstacle;
@@ -113,6 +114,39 @@ static bool quotes(const FoMacro *macro) {
   return false;
 }
 
+/* Whether it hands one of its arguments, which is expanded first, to a macro that quotes or pastes:
+ *   #define TEXT(x) QUOTE(x) */
+static bool forwards_to_quotes(FoUnit *unit, const FoMacro *macro) {
+  int depth = 0; /* Of parentheses, from such a macro's name. */
+  bool is_in_call = false;
+  FO_FOR_EACH (const char, word, macro->body) {
+    bool is_parameter =
+        g_ptr_array_find_with_equal_func(macro->parameters, word, g_str_equal, NULL);
+    if (is_in_call && (is_parameter || g_str_equal(word, "__VA_ARGS__")))
+      return true;
+    depth += is_in_call * (g_str_equal(word, "(") - g_str_equal(word, ")"));
+    g_autoptr(GHashTable) reached = g_hash_table_new(NULL, NULL);
+    fo_macro_reach(unit, word, reached);
+    g_autoptr(GList) macros = g_hash_table_get_keys(reached);
+    is_in_call = depth > 0;
+    for (const GList *link = macros; link; link = link->next)
+      is_in_call |= quotes(link->data);
+  }
+  return false;
+}
+
+/* The user's macros that another build may define otherwise must keep their names, or the call
+ * cannot be written out. */
+static void keep_only_varying(Obstacle *obstacle, const GPtrArray *reached) {
+  FoUnit *unit = obstacle->source->unit;
+  g_ptr_array_set_size(obstacle->kept, 0);
+  FO_FOR_EACH (FoMacro, macro, reached)
+    if (!macro->is_system && fo_macro_may_differ(unit, macro) && unit->config->in_place)
+      g_ptr_array_add(obstacle->kept, macro);
+  FO_FOR_EACH (FoMacro, macro, reached)
+    obstacle->is_hopeless |= obstacle->kept->len > 0 && forwards_to_quotes(unit, macro);
+}
+
 /* A macro can keep its name unless a nested macro might quote or paste its expansion. */
 static void choose_kept(Obstacle *obstacle) {
   FoUnit *unit = obstacle->source->unit;
@@ -128,7 +162,7 @@ static void choose_kept(Obstacle *obstacle) {
     if (macro->is_system || is_constant(unit, macro) || fo_macro_may_differ(unit, macro)) {
       g_ptr_array_add(obstacle->kept, macro);
     } else if (quotes(macro) && (is_own || macro->is_function_like)) {
-      g_ptr_array_set_size(obstacle->kept, 0);
+      keep_only_varying(obstacle, reached_macros(obstacle, call->first, call->last));
       return;
     }
   }
@@ -175,7 +209,7 @@ static void read_answer(FoUnit *unit, const char *message, bool counting) {
   if (index >= unit->obstacles->len || *rest++ != ' ')
     return;
   Obstacle *obstacle = unit->obstacles->pdata[index];
-  if (kind == QUERY_TEXT && !counting)
+  if (kind == QUERY_TEXT && !counting && !obstacle->is_hopeless)
     obstacle->text = rest;
   else if (kind != QUERY_TEXT)
     *(kind == QUERY_BEFORE ? &obstacle->first_count : &obstacle->last_count) =
