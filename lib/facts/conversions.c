@@ -26,6 +26,17 @@ bool fo_conversions_may_be_number(const FoType *type) {
   return type->unit->is_cxx && fo_type_is_dependent(type) && !fo_conversions_is_class(type);
 }
 
+FoNode *fo_conversions_cast_operand(const FoNode *node) {
+  if (node->kind != FO_CALL_EXPR)
+    return fo_node_is_cast(node) && !fo_node_is_implicit(node) ? fo_node_last_child(node) : NULL;
+  if (fo_call_argument_count(node) >= 0)
+    return NULL;
+  FO_FOR_CHILDREN (child, (FoNode *)node)
+    if (fo_kind_is_expression(child->kind))
+      return fo_node_next(child) ? NULL : child;
+  return NULL;
+}
+
 static bool is_real(const FoType *type) {
   return type->kind >= FO_TYPE_FLOAT && type->kind <= FO_TYPE_IBM128;
 }
@@ -44,9 +55,20 @@ static const char *qualified_name(const FoDecl *decl) {
   return name;
 }
 
+/* "(x)" for `typeof (x)` and `decltype(x)`; else NULL, as for the cast in a fence. */
+static const char *operand_of_typeof(const FoType *type) {
+  const char *spelling =
+      type->sugar == FO_BY_OTHER_SUGAR ? fo_type_spelling(fo_type_unqualified(type)) : "";
+  const char *operand = strchr(spelling, '(');
+  bool is_typeof = g_str_has_prefix(spelling, "typeof") || g_str_has_prefix(spelling, "decltype");
+  return is_typeof && operand && !g_str_has_prefix(operand, "(+(") ? operand : NULL;
+}
+
 const char *fo_conversions_typedef(const FoType *type) {
   if (!type->unit->config->in_place || !is_real(type))
     return NULL;
+  if (operand_of_typeof(type))
+    return fo_arena_printf(type->unit->arena, "__typeof__%s", operand_of_typeof(type));
   for (; type->sugar == FO_BY_TYPEDEF; type = fo_type_desugar(type)) {
     const char *name = qualified_name(fo_type_declaration(type));
     if (name)
@@ -86,7 +108,16 @@ static const char *declared_name(const FoType *type, const FoDecl *decl) {
 
 const char *fo_conversions_written_type(const FoNode *node) {
   FoSource *source = node->tree->source;
-  if (node->type->sugar || !is_real(node->type) || !source || !source->config->in_place)
+  if (!is_real(node->type) || !source || !source->config->in_place)
+    return fo_conversions_typedef(node->type);
+  /* The operand of its typeof may be hidden by now, and `auto` has none. */
+  if (node->kind == FO_NAME_EXPR && node->target &&
+      (node->type->sugar == FO_BY_AUTO || operand_of_typeof(node->type)))
+    return fo_arena_printf(node->tree->arena, "__typeof__(+%s)", fo_node_name(node));
+  if (node->type->sugar == FO_BY_TYPEDEF &&
+      fo_conversions_cast_operand(node)) /* `Row::value_type` */
+    return fo_conversions_typedef(node->type) ?: fo_type_spelling(node->type);
+  if (node->type->sugar)
     return fo_conversions_typedef(node->type);
   if (fo_node_is_cast(node) && !fo_node_is_implicit(node)) {
     unsigned first = fo_node_first_token((FoNode *)node);
@@ -99,17 +130,19 @@ const char *fo_conversions_written_type(const FoNode *node) {
   return declared_name(node->type, named->decl);
 }
 
-static FoDestination declared(const FoType *type, const FoDecl *decl) {
+FoDestination fo_conversions_declared(const FoType *type, const FoDecl *decl) {
   bool is_reference = fo_type_is_reference(type);
   type = fo_type_referent(type);
-  bool is_deduced = type->sugar == FO_BY_AUTO || type->kind == FO_TYPE_UNDEDUCED;
+  /* In C++11, a lambda in a template has a result of unknown type until it is deduced. */
+  bool is_deduced = type->sugar == FO_BY_AUTO || type->kind == FO_TYPE_UNDEDUCED ||
+                    (type->kind == FO_TYPE_UNKNOWN && fo_kind_is_function(fo_decl_kind(decl)));
   if (is_deduced || !(is_real(type) || fo_conversions_may_be_number(type)))
     return (FoDestination){0};
   return (FoDestination){type, declared_name(type, decl), is_reference};
 }
 
 FoDestination fo_conversions_into(const FoDecl *decl) {
-  return decl ? declared(fo_decl_type(decl), decl) : (FoDestination){0};
+  return decl ? fo_conversions_declared(fo_decl_type(decl), decl) : (FoDestination){0};
 }
 
 static const FoNode *previous_sibling(const FoNode *node) {
@@ -130,12 +163,13 @@ static FoDestination designated(const FoNode *designation) {
   const FoDecl *field = NULL;
   FO_FOR_CHILDREN (part, (FoNode *)designation)
     field = part->kind == FO_MEMBER_REF ? part->decl : field;
-  return declared(element_of(field ? fo_decl_type(field) : designation->parent->type), field);
+  return fo_conversions_declared(
+      element_of(field ? fo_decl_type(field) : designation->parent->type), field);
 }
 
 const FoDecl *fo_conversions_sole_callee(const FoNode *call) {
   if (!fo_call_is_dependent(call) || fo_call_argument_count(call) < 0 ||
-      call[1].kind != FO_NAME_EXPR)
+      call[1].kind != FO_NAME_EXPR || fo_node_has_child(call, FO_PACK_EXPANSION_EXPR))
     return NULL;
   const FoNode *name = fo_node_skip(call + 1);
   const GPtrArray *overloads = name->kind == FO_OVERLOADS_REF ? fo_node_overloads(name) : NULL;
@@ -159,9 +193,11 @@ static FoDestination passed(const FoNode *value) {
   if (!call->decl && index < fo_call_argument_count(call) &&
       call[1].type->kind == FO_TYPE_POINTER) {
     const FoType *type = fo_type_parameter(fo_type_inner(call[1].type), index);
-    to = type ? declared(type, NULL) : to;
+    to = type ? fo_conversions_declared(type, NULL) : to;
   }
-  return to.is_reference && !fo_type_is_const(to.type) ? (FoDestination){0} : to;
+  bool binds_object = to.is_reference && !fo_type_is_const(to.type) &&
+                      !(parameter && fo_decl_type(parameter)->kind == FO_TYPE_RVALUE_REFERENCE);
+  return binds_object ? (FoDestination){0} : to;
 }
 
 /* In a template, what stands in the parentheses of `T x(a)` or of `: member(a)` has a node around.
@@ -173,7 +209,8 @@ static bool is_parenthesised_list(const FoNode *node) {
 
 FoDestination fo_conversions_destination(const FoNode *value) {
   const FoNode *user = value->parent;
-  if (!user || !fo_kind_is_expression(value->kind) || fo_node_is_implicit(user))
+  if (!user || !fo_kind_is_expression(value->kind) || fo_node_is_implicit(user) ||
+      value->kind == FO_PACK_EXPANSION_EXPR)
     return (FoDestination){0};
   bool is_last = !fo_node_next(value);
   if (is_parenthesised_list(user))
@@ -184,29 +221,33 @@ FoDestination fo_conversions_destination(const FoNode *value) {
   }
   if (fo_node_is_cast(user) || fo_node_is_binary(user, FO_OP_ASSIGN)) {
     const FoNode *typed = fo_node_is_cast(user) ? user : user + 1;
-    FoDestination to = is_last ? declared(typed->type, NULL) : (FoDestination){0};
+    const FoType *type = typed->type->sugar == FO_BY_AUTO ? typed->type->canonical : typed->type;
+    FoDestination to = is_last ? fo_conversions_declared(type, NULL) : (FoDestination){0};
     return (FoDestination){to.type, to.type ? fo_conversions_written_type(typed) : NULL, false};
   }
   switch (user->kind) {
   case FO_VAR_DECL:
   case FO_FIELD_DECL:
+  case FO_PARAM_DECL:
     return fo_conversions_into(is_last ? user->decl : NULL);
   case FO_RETURN_STMT: {
     const FoDecl *function = fo_node_function(user)->decl;
-    return function ? declared(fo_decl_result(function), function) : (FoDestination){0};
+    return function ? fo_conversions_declared(fo_decl_result(function), function)
+                    : (FoDestination){0};
   }
   case FO_CALL_EXPR:
     return passed(value);
   case FO_INIT_LIST_EXPR: {
     FoSlot slot = fo_list_slot(value);
     if (slot.type)
-      return declared(slot.type, slot.decl);
+      return fo_conversions_declared(slot.type, slot.decl);
     /* After a designator. In C the element has been converted, so it has its member's type. */
-    return user->tree->unit->is_cxx ? (FoDestination){0}
-                                    : declared(fo_type_is_array(user->type) && is_real(value->type)
-                                                   ? element_of(user->type)
-                                                   : value->type,
-                                               NULL);
+    return user->tree->unit->is_cxx
+               ? (FoDestination){0}
+               : fo_conversions_declared(fo_type_is_array(user->type) && is_real(value->type)
+                                             ? element_of(user->type)
+                                             : value->type,
+                                         NULL);
   }
   case FO_UNEXPOSED_EXPR:
     return is_last && user->parent->kind == FO_INIT_LIST_EXPR && user->type->kind == FO_TYPE_VOID
@@ -217,7 +258,6 @@ FoDestination fo_conversions_destination(const FoNode *value) {
   }
 }
 
-/* Whether the value fits the type that `name` stands for, whichever that is. */
 static bool always_fits(const FoNode *value, const char *name, bool is_operand) {
   double number;
   value = fo_node_strip(value);
@@ -230,6 +270,10 @@ static bool always_fits(const FoNode *value, const char *name, bool is_operand) 
   if (fo_node_is_binary(value, FO_OPS_ARITHMETIC) && is_real(value->type))
     return always_fits(value + 1, name, true) && always_fits(fo_node_last_child(value), name, true);
   return g_strcmp0(fo_conversions_written_type(value), name) == 0;
+}
+
+bool fo_conversions_always_fits(const FoNode *value, const char *name) {
+  return always_fits(value, name, false);
 }
 
 bool fo_conversions_may_round(const FoNode *value, int precision) {

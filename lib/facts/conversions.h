@@ -13,6 +13,9 @@ bool fo_conversions_may_be_number(const FoType *type);
 /* Whether the type, or what it refers to, is a class in every instantiation. */
 bool fo_conversions_is_class(const FoType *type);
 
+/* The operand of a written cast, or of `T(x)` or `T{x}` with a dependent type; else NULL. */
+FoNode *fo_conversions_cast_operand(const FoNode *node);
+
 /* What an expression's value is converted to by the node that uses it. */
 typedef struct {
   const FoType *type; /* NULL unless it is a real floating type, or may be one. */
@@ -20,6 +23,7 @@ typedef struct {
   bool is_reference;
 } FoDestination;
 
+FoDestination fo_conversions_declared(const FoType *type, const FoDecl *decl); /* Or NULL. */
 FoDestination fo_conversions_into(const FoDecl *decl);
 FoDestination fo_conversions_destination(const FoNode *value);
 
@@ -28,6 +32,9 @@ const FoDecl *fo_conversions_sole_callee(const FoNode *call);
 
 /* Whether the value is a number that a significand of so many bits may not hold. */
 bool fo_conversions_may_round(const FoNode *value, int precision);
+
+/* Whether the value fits the type that `name` stands for, whichever that is. */
+bool fo_conversions_always_fits(const FoNode *value, const char *name);
 
 /* Whether it is an argument or an element whose destination another build may change, but which has
  * no name for a cast to follow it by: the element type of `std::vector<real>`. */

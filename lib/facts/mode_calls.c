@@ -60,14 +60,9 @@ bool fo_modes_is_sequence(const FoType *type) {
 }
 
 static FoRounding dependent_call_mode(const FoNode *call, FoRounding scope) {
-  if (fo_call_argument_count(call) < 0) { /* T(x) is a cast. */
-    const FoNode *value = fo_node_last_child(call);
-    bool is_cast =
-        value && fo_kind_is_expression(value->kind) && !fo_conversions_is_class(call->type);
-    FO_FOR_CHILDREN (child, (FoNode *)call)
-      is_cast &= child == value || !fo_kind_is_expression(child->kind);
-    return is_cast ? scope : FO_DYNAMIC;
-  }
+  if (fo_call_argument_count(call) < 0) /* T(x) is a cast. */
+    return fo_conversions_cast_operand(call) && !fo_conversions_is_class(call->type) ? scope
+                                                                                     : FO_DYNAMIC;
   const FoNode *object = fo_call_object(call);
   if (object && fo_modes_is_sequence(object->type) &&
       fo_is_one_of(fo_call_dependent_name(call), "size empty data front back"))

@@ -28,6 +28,7 @@ typedef struct {
   bool stays_dynamic : 1;
   bool has_undirected : 1; /* Some demand in it lies outside the scope of every direction. */
   bool is_apart : 1;       /* It runs at another time or in another thread than its parent. */
+  bool makes_object : 1;   /* It is converted to a dependent type that is used as no number is. */
   bool follows_openmp : 1; /* The pragma before it hands it out, and must stay outside it. */
 } FoDemand;
 

@@ -81,6 +81,11 @@ static const FoMacro *macro_of(FoNode *node) {
   return is_users(macro) ? macro : NULL;
 }
 
+/* Such a macro is written out, as it must be for a switch. */
+static bool holds_statements(const FoMacro *macro) {
+  return g_ptr_array_find_with_equal_func(macro->body, ";", g_str_equal, NULL);
+}
+
 FoReason fo_round_check(GString *checks, const FoItem *item, const FoConstant *constant) {
   FoUnit *unit = item->source->unit;
   FO_FOR_SUBTREE (part, constant->node) {
@@ -97,7 +102,8 @@ FoReason fo_round_check(GString *checks, const FoItem *item, const FoConstant *c
       if (constant->is_replaced && !strstr(checks->str, use))
         g_string_append(checks, use);
     } else if (macro && (fo_macro_may_differ(unit, macro) ||
-                         (!check_macro(checks, item, macro) && constant->is_replaced))) {
+                         (!check_macro(checks, item, macro) && constant->is_replaced &&
+                          !holds_statements(macro)))) {
       return fo_reason(
           "round-unsupported", part,
           "the macro '%s' gives a constant that takes the direction, and the rewritten "

@@ -3,41 +3,25 @@
 #define FO_ROUNDING_CONSTANTS_H
 
 #include "edit/output.h"
-#include "facts/modes.h"
-#include <stdlib.h>
+#include "rounding/evaluate.h"
 
-/* The widest format that this machine computes in. */
-#if defined __HAVE_FLOAT128 && __HAVE_FLOAT128
-typedef _Float128 FoWide;
-#define FO_WIDE(function) function##f128
-#define FO_READ_WIDE strtof128_l
-enum { FO_WIDE_DIGITS = 113 };
-#elif defined __GLIBC__ && defined __x86_64__ /* Old glibc declares none of this for Clang. */
-#include <locale.h>
-typedef __float128 FoWide;
-FoWide strtof128_l(const char *text, char **end, locale_t locale);
-int strfromf128(char *text, size_t size, const char *format, FoWide value);
-FoWide frexpf128(FoWide value, int *exponent), ldexpf128(FoWide value, int exponent);
-FoWide floorf128(FoWide value), ceilf128(FoWide value), truncf128(FoWide value);
-FoWide fabsf128(FoWide value), copysignf128(FoWide size, FoWide sign);
-#define FO_WIDE(function) function##f128
-#define FO_READ_WIDE strtof128_l
-enum { FO_WIDE_DIGITS = 113 };
-#else
-typedef long double FoWide;
-#define FO_WIDE(function) function##l
-#define FO_READ_WIDE strtold_l
-enum { FO_WIDE_DIGITS = __LDBL_MANT_DIG__ };
-#endif
+/* The value of a constant if its type turns out to be `type`. */
+typedef struct {
+  const char *type;
+  FoFormat format;
+  FoWide value;
+} FoAlternative;
 
 typedef struct {
   FoNode *node;
   const char *suffix;
   FoWide value;
-  const char
-      *type; /* If it is cast to a typedef that may become float: that, and its value then. */
-  FoWide narrow;
   bool is_replaced; /* False if it has the same value in every direction. */
+  /* The name that its type is given by, if that is a template's parameter, or a typedef that may
+   * change; else NULL. */
+  const char *type;
+  FoAlternative alternatives[3];
+  unsigned alternative_count;
 } FoConstant;
 
 /* constants.c: appends the item's literals and constant expressions that have a direction. Returns

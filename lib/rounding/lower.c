@@ -164,13 +164,13 @@ static void lower_constants(Lowering *lowering, FoEditor *editor, const FoCode *
   FoNode *first = NULL;
   unsigned count = 0;
   const GPtrArray *constants = find_constants(lowering, code, demands);
-  FO_FOR_EACH (FoConstant, constant, constants)
+  FO_FOR_EACH (FoConstant, constant, constants) {
+    memset(&demands[constant->node - code->tree->root], 0, constant->node->size * sizeof *demands);
     if (constant->is_replaced) {
       fo_emit_constant(editor, constant);
       first = count++ ? first : constant->node;
-      memset(&demands[constant->node - code->tree->root], 0,
-             constant->node->size * sizeof *demands);
     }
+  }
   if (first)
     fo_explain_at(lowering->remarks, FO_REMARK, "round-lowered", editor->source,
                   fo_node_span(first).begin,
@@ -215,7 +215,7 @@ static void lower_item(Lowering *lowering, FoEditor *editor, const FoCode *code)
   case FO_LOWERED_NOTHING:
     check_blocks(lowering, code);
     find_constants(lowering, code, demands);
-    fo_emit_round_forms(editor, code, demands);
+    fail(lowering, editor->source, fo_emit_round_forms(editor, code, demands));
     break;
   case FO_LOWERED_FORMS:
     lower_constants(lowering, editor, code, demands);

@@ -1,5 +1,5 @@
 /* Brings code into forms that a switch of the mode can be put in. The edits go into the draft. */
-#include "facts/conversions.h"
+#include "rounding/unseen.h"
 #include "rounding/write.h"
 
 static const char *cast_to(FoDestination to) {
@@ -9,15 +9,13 @@ static const char *cast_to(FoDestination to) {
 }
 
 /*   return a / b;   becomes   return static_cast<T>(a / b); */
-static void show_conversion(FoEditor *editor, FoNode *value) {
-  FoDestination to = fo_conversions_destination(value);
+static void show_conversion(FoEditor *editor, FoNode *value, FoDestination to) {
   fo_edit_node(editor, value, FO_LAYER_FENCE,
                fo_text_wrap(editor, fo_round_apart(value, cast_to(to)), ")"));
 }
 
-/*   for (float x : v) f(x);   becomes   for (auto &&e : v) { float x = static_cast<float>(e); f(x);
- * }
- */
+/*   for (float x : v) f(x);
+ *   for (auto &&e : v) { float x = static_cast<float>(e); f(x); } */
 static void show_range_conversion(FoEditor *editor, FoNode *variable) {
   FoNode *loop = variable->parent;
   FoDestination to = fo_conversions_into(variable->decl);
@@ -33,6 +31,13 @@ static void show_range_conversion(FoEditor *editor, FoNode *variable) {
   fo_round_wrap(editor, fo_node_last_child(loop), fo_node_last_child(loop),
                 fo_arena_printf(editor->arena, " %.*s = %s%s);", (int)(span.end - span.begin),
                                 editor->source->text + span.begin, cast_to(to), element));
+}
+
+/* `for (const float &x : range)` makes a copy in some instances only. */
+static bool binds_converted_element(FoNode *node) {
+  return node->kind == FO_VAR_DECL && node->parent->kind == FO_RANGE_FOR_STMT &&
+         !fo_node_initializer(node) && fo_conversions_into(node->decl).is_reference &&
+         fo_node_is_narrowed(node);
 }
 
 static bool joins_run(FoNode *statement, const FoDemand *demands) {
@@ -54,38 +59,68 @@ static void join_runs(FoEditor *editor, FoNode *block, const FoDemand *demands) 
   }
 }
 
-void fo_emit_round_forms(FoEditor *editor, const FoCode *code, const FoDemand *demands) {
+FoReason fo_emit_round_forms(FoEditor *editor, const FoCode *code, const FoDemand *demands) {
   FoNode *root = code->tree->root;
   for (FoNode *node = root + 1; node < fo_node_end(root); node++) {
     if (demands[node - root].scope == FO_DYNAMIC) {
       if (node->kind == FO_COMPOUND_STMT)
         join_runs(editor, node, demands);
+    } else if (demands[node - root].makes_object) {
+      continue;
+    } else if (binds_converted_element(node)) {
+      show_range_conversion(editor, node);
     } else if (fo_conversions_has_no_node(node) && fo_node_is_placed(node)) {
-      (node->kind == FO_VAR_DECL ? show_range_conversion : show_conversion)(editor, node);
+      if (node->kind == FO_VAR_DECL)
+        show_range_conversion(editor, node);
+      else
+        show_conversion(editor, node, fo_conversions_destination(node));
+    } else if (fo_round_is_converted_unseen(node, demands[node->parent - root]) &&
+               fo_node_is_placed(node)) {
+      FoDestination to = fo_round_receiver(node);
+      if (!to.type)
+        return fo_reason("round-unsupported", node,
+                         "a template or a nested list hides the type that this number is converted "
+                         "to; cast it to that type, or move it out of the pragma's scope");
+      if (!fo_type_same(to.type, node->type) || !fo_type_is_dependent(to.type))
+        show_conversion(editor, node, to);
     }
   }
+  return (FoReason){0};
 }
 
-/* A default argument, and a variable outside functions, have nothing to capture. */
-static bool may_capture(const FoNode *value) {
-  while (fo_kind_is_expression(value->kind))
-    value = value->parent;
-  return value->kind != FO_PARAM_DECL && value->kind != FO_VAR_DECL;
+/* What the expression initializes, if no switch before it would do: a constructor's member, a
+ * field, a parameter or a variable outside functions. So too a static variable, which the compiler
+ * would compute to nearest if it could. Else NULL. */
+static const FoNode *initialized_by(const FoNode *value) {
+  const FoNode *owner = value;
+  while (fo_kind_is_expression(owner->kind))
+    owner = owner->parent;
+  if (owner->kind == FO_VAR_DECL && owner->parent && owner->parent->kind != FO_LAMBDA_EXPR)
+    return fo_decl_is(owner->decl, FO_HAS_STATIC_STORAGE) ? owner : NULL;
+  if (owner->kind == FO_VAR_DECL && owner->parent)
+    return initialized_by(owner->parent);
+  return fo_kind_is_statement(owner->kind) ? NULL : owner;
 }
 
 /*   : low(x / 3)   becomes   : low([&] { return x / 3; }()) */
+static void move_into_lambda(FoEditor *editor, FoNode *value, const FoNode *initialized) {
+  bool captures = initialized->kind == FO_VAR_DECL ? initialized->parent != NULL
+                                                   : initialized->kind != FO_PARAM_DECL;
+  const char *type = fo_round_conversion_type(value);
+  const char *head = fo_arena_printf(editor->arena, "[%s]%s%s { return ", captures ? "&" : "",
+                                     type ? "() -> " : "", type ?: "");
+  fo_edit_node(editor, value, FO_LAYER_JUMP, fo_text_wrap(editor, head, "; }()"));
+}
+
 void fo_emit_round_lambdas(FoEditor *editor, const FoCode *code, const FoDemand *demands) {
   FoNode *root = code->tree->root;
   FO_FOR_SUBTREE (node, root) {
-    bool is_directed = fo_rounding_is_directed(demands[node - root].own);
-    if (is_directed && node->category != FO_GLVALUE && !demands[node - root].stays_dynamic) {
-      const char *type = fo_round_conversion_type(node);
-      const char *head =
-          fo_arena_printf(editor->arena, "[%s]%s%s { return ", may_capture(node) ? "&" : "",
-                          type ? "() -> " : "", type ?: "");
-      fo_edit_node(editor, node, FO_LAYER_JUMP, fo_text_wrap(editor, head, "; }()"));
-    }
-    if (is_directed || fo_kind_is_statement(node->kind))
-      node = fo_node_skip(node);
+    FoDemand demand = demands[node - root];
+    if (!fo_rounding_is_directed(demand.own))
+      continue;
+    const FoNode *initialized = initialized_by(node);
+    if (initialized && node->category != FO_GLVALUE && !demand.stays_dynamic)
+      move_into_lambda(editor, node, initialized);
+    node = fo_node_skip(node);
   }
 }

@@ -78,6 +78,16 @@ static bool is_update(const FoNode *node) {
   return fo_node_is_write(node) || (sign && fo_is_one_of(sign, "= += -= *= /= ++ --"));
 }
 
+/* In a template, no conversion shows that an operand is read. */
+static bool reads(const FoNode *user, const FoNode *operand) {
+  FoDependent operation = fo_dependent_operator(user);
+  if (operation.right)
+    return is_update(user) ? operand == operation.right : !g_str_equal(operation.sign, ",");
+  return fo_node_is_cast(user) &&
+         (user->category == FO_PRVALUE ||
+          (!fo_node_is_implicit(user) && fo_conversions_is_dependent(user)));
+}
+
 /* Whether the expression stands for an object, and is not merely read. In a template, the use that
  * is made of a call's result has to tell. */
 static bool is_lvalue(const FoNode *node) {
@@ -86,8 +96,7 @@ static bool is_lvalue(const FoNode *node) {
     operand = operand->parent;
   const FoNode *user = operand->parent;
   if (!fo_conversions_is_dependent(node))
-    return node->category == FO_GLVALUE &&
-           !(fo_node_is_implicit(user) && user->category == FO_PRVALUE && is_scalar(node));
+    return node->category == FO_GLVALUE && !(is_scalar(node) && reads(user, operand));
   if (is_update(node))
     return !(node->op & FO_OP_POST_STEP);
   return (is_update(user) && fo_dependent_operator(user).left == operand) ||
@@ -252,7 +261,9 @@ static bool makes_object(const FoNode *value) {
 /* Whether a variable for the value can be declared at the start of the scope. */
 static bool has_plain_type(const FoNode *value) {
   const FoType *type = value->type;
-  return is_scalar(value) && !fo_type_is_dependent(type) && type->kind != FO_TYPE_ENUM &&
+  if (fo_type_is_dependent(type))
+    return is_number(value) && fo_round_has_lasting_name(value);
+  return is_scalar(value) && type->kind != FO_TYPE_ENUM &&
          !strpbrk(fo_type_spelling(type->bare), "([");
 }
 
@@ -267,7 +278,10 @@ static FoSwitchKind expression_kind(const FoNode *node) {
 static void switch_expression(Placer *placer, FoNode *node, FoRounding from, FoRounding to) {
   FoSwitchKind kind = expression_kind(node);
   bool is_in_block = kind == FO_SWITCH_VALUE || kind == FO_SWITCH_ADDRESS;
-  if ((is_in_block && makes_object(node)) ||
+  /* A number cannot point to a temporary, so only a destructor could tell that it ends early. */
+  bool may_end_early = kind == FO_SWITCH_VALUE && node->tree->unit->is_cxx && is_number(node) &&
+                       !demand_of(placer, node).stays_dynamic;
+  if ((is_in_block && makes_object(node) && !may_end_early) ||
       (kind == FO_SWITCH_VALUE && node->tree->unit->is_cxx && !is_scalar(node)))
     fail(placer, node,
          "this operand needs another mode than the rest of its expression, and makes a temporary "
@@ -288,21 +302,11 @@ static FoRounding expression_mode(const Placer *placer, const FoNode *node, FoRo
   return has_value && preference(placer, node) == FO_DYNAMIC ? FO_DYNAMIC : outside;
 }
 
-static void check_template(Placer *placer, FoNode *node, GPtrArray *numbers) {
-  FoDemand demand = demand_of(placer, node);
-  if (demand.scope == FO_DYNAMIC)
-    return;
-  fo_round_find_numbers(node, demand, numbers);
-  if (fo_round_hides_conversion(node, demand))
-    fail(placer, node,
-         "a template or a nested list hides whether a number is converted here; cast each to the "
-         "type that receives it, or move this out of the pragma's scope");
-}
-
 static void place(Placer *placer, FoNode *node, FoRounding mode) {
   if (demand_of(placer, node).is_apart && node != placer->scope->node)
     return;
-  check_template(placer, node, placer->scope->numbers);
+  if (demand_of(placer, node).scope != FO_DYNAMIC)
+    fo_round_find_numbers(node, demand_of(placer, node), placer->scope->numbers);
   if (fo_kind_is_expression(node->kind)) {
     FoRounding outside = mode;
     mode = expression_mode(placer, node, outside);
@@ -355,7 +359,8 @@ static bool starts_scope(const Placer *placer, const FoNode *node) {
   if (demand.all <= FO_DYNAMIC)
     return false;
   if (demand.scope != FO_DYNAMIC)
-    return node->kind == FO_COMPOUND_STMT || (demand.is_apart && node->kind != FO_TRY_STMT);
+    return node->kind == FO_COMPOUND_STMT ||
+           (demand.is_apart && node->kind != FO_TRY_STMT && !fo_kind_is_tag(node->kind));
   if (is_run(node, placer->demands))
     return true;
   /* A loop's hints, as from `#pragma unroll`, make an unexposed statement around it. */
@@ -396,8 +401,6 @@ static void find_scopes(Placer *placer, FoNode *node, unsigned depth, bool is_co
       place_jump(placer, jump);
     is_covered = true;
   }
-  if (!is_covered)
-    check_template(placer, node, fo_arena_list(node->tree->arena));
   if (!is_covered && fo_rounding_is_directed(demand_of(placer, node).own))
     fail(placer, node,
          "this operation takes the direction but is not in a function's body, so no switch can "

@@ -45,12 +45,10 @@ bool fo_round_is_directed_block(const FoNode *node, const FoDemand *demands);
 
 /* templates.c */
 
+/* Whether the node's dependent type has a name that holds throughout its function. */
+bool fo_round_has_lasting_name(const FoNode *node);
+
 /* Adds the nodes whose types must be no classes for `node` to be lowered rightly. */
 void fo_round_find_numbers(FoNode *node, FoDemand demand, GPtrArray *numbers);
-
-/* unseen.c */
-
-/* Whether the node may round a number where neither a switch nor a cast can be put. */
-bool fo_round_hides_conversion(FoNode *node, FoDemand demand);
 
 #endif

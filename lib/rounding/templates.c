@@ -28,9 +28,16 @@ void fo_round_find_numbers(FoNode *node, FoDemand demand, GPtrArray *numbers) {
     if (node->type->sugar != FO_BY_AUTO && node->type->kind != FO_TYPE_UNDEDUCED &&
         !fo_type_is_reference(node->type))
       add_number(node, numbers);
-    if (demand.own && node->size > 1)
+    if (demand.own && node->size > 1 && !fo_fold_operator(node))
       add_number(fo_node_last_child(node), numbers);
   }
+}
+
+bool fo_round_has_lasting_name(const FoNode *node) {
+  const FoType *type = fo_type_unqualified(fo_type_referent(node->type));
+  const char *name = fo_type_spelling(type);
+  return type->kind == FO_TYPE_DEPENDENT && !strstr(name, "auto") && !strstr(name, "decltype") &&
+         !fo_tree_find(node->tree, fo_type_declaration(type));
 }
 
 /* The last declaration in the scope that the node's text names, or NULL. */
@@ -42,14 +49,31 @@ static FoNode *last_declared(const FoNode *scope, FoNode *node) {
   return last;
 }
 
+/* A lambda may not stand in an unevaluated operand before C++20. */
+static bool can_be_quoted(FoNode *node) {
+  if (node->kind == FO_VAR_DECL)
+    return true;
+  FO_FOR_SUBTREE (part, node)
+    if (part->kind == FO_LAMBDA_EXPR || part->kind == FO_STATEMENT_EXPR)
+      return false;
+  return true;
+}
+
+bool fo_round_is_in_expansion(const FoNode *node) {
+  do
+    node = node->parent;
+  while (node && node->kind != FO_PACK_EXPANSION_EXPR && !fo_fold_operator(node));
+  return node != NULL;
+}
+
 const char *fo_round_assert_number(FoEditor *editor, const FoNode *scope, FoNode *node,
                                    GHashTable *asserted) {
-  const FoType *type = fo_type_unqualified(fo_type_referent(node->type));
-  const char *name = fo_type_spelling(type);
+  const char *name = fo_type_spelling(fo_type_unqualified(fo_type_referent(node->type)));
   FoNode *declared = NULL;
-  if (type->kind != FO_TYPE_DEPENDENT || strstr(name, "auto") || strstr(name, "decltype") ||
-      fo_tree_find(node->tree, fo_type_declaration(type))) {
-    if (!fo_editor_reach(editor, node))
+  if (fo_round_is_in_expansion(node)) /* A pack cannot be named outside it. */
+    return NULL;
+  if (!fo_round_has_lasting_name(node)) {
+    if (!can_be_quoted(node) || !fo_editor_reach(editor, node))
       return NULL;
     name = node->kind == FO_VAR_DECL ? fo_node_name(node) : fo_round_text(node);
     declared = last_declared(scope, node);

@@ -220,7 +220,7 @@ static const char *type_name(const FoType *type) {
   if (type->kind == FO_TYPE_ATOMIC)
     type = fo_type_inner(type);
   /* To GCC, _Float64 is a type of its own. */
-  if (strstr(fo_type_spelling(type), "_Float"))
+  if (fo_type_is_dependent(type) || strstr(fo_type_spelling(type), "_Float"))
     return fo_type_spelling(fo_type_unqualified(type));
   return fo_conversions_typedef(type) ?: fo_type_spelling(type->bare);
 }
@@ -279,7 +279,11 @@ static void switch_in_expression(Writer *writer, const FoSwitch *change, unsigne
   const char *cast = type ? fo_arena_printf(arena, "(%s)", type) : "";
   const char *before = fo_arena_printf(arena, "(%s, (void)(", there);
   const char *after = fo_arena_printf(arena, "), %s, (void)0)", back);
-  if (change->kind == FO_SWITCH_VALUE) {
+  if (change->kind == FO_SWITCH_VALUE && is_cxx && fo_round_is_in_expansion(change->node)) {
+    /* Clang does not see a pack in a statement expression. */
+    before = fo_arena_printf(arena, "[&] { auto %s = (%s, %s(", name, there, cast);
+    after = fo_arena_printf(arena, ")); %s; return %s; }()", back, name);
+  } else if (change->kind == FO_SWITCH_VALUE) {
     before = fo_arena_printf(arena, "__extension__({ %s %s = (%s, %s(",
                              is_cxx ? "auto" : "__auto_type", name, there, cast);
     after = fo_arena_printf(arena, ")); %s; %s; })", back, name);
@@ -296,6 +300,9 @@ static void switch_in_expression(Writer *writer, const FoSwitch *change, unsigne
     before = fo_arena_printf(arena, "(__extension__({ %s; }), %s = %s(", there, name, cast);
     after = fo_arena_printf(arena, "), __extension__({ %s; }), %s%s)", back,
                             is_cxx && fo_type_is_floating(change->node->type) ? "+" : "", name);
+    if (fo_type_is_dependent(change->node->type))
+      after = fo_arena_printf(arena, "), __extension__({ %s; }), static_cast<%s>(%s))", back,
+                              type_name(change->node->type), name);
   }
   fo_edit_node(writer->editor, change->node, FO_LAYER_FENCE,
                fo_text_wrap(writer->editor, fo_round_apart(change->node, before), after));

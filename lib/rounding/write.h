@@ -7,13 +7,17 @@
 
 /* prepare.c */
 
-/* Writes out the conversions that take a direction and have no node, and joins blocks. */
-void fo_emit_round_forms(FoEditor *editor, const FoCode *code, const FoDemand *demands);
+/* Writes out the conversions that take a direction and have no node, and joins blocks. Returns
+ * what is wrong if one cannot be written. */
+FoReason fo_emit_round_forms(FoEditor *editor, const FoCode *code, const FoDemand *demands);
 
 /* Puts each C++ operation that has a direction and stands in no function's body into a lambda. */
 void fo_emit_round_lambdas(FoEditor *editor, const FoCode *code, const FoDemand *demands);
 
 /* templates.c */
+
+/* Whether the node lies in the pattern of a pack expansion or of a fold. */
+bool fo_round_is_in_expansion(const FoNode *node);
 
 /* Returns the assertion that the node's type is no class, if it belongs at the start of `scope`.
  * Else it is put after the last declaration that it names. `asserted` has those made so far. */

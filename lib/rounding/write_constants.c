@@ -1,4 +1,5 @@
 /* Spells a rounded constant so that every compiler reads the same value. */
+#include "facts/conversions.h"
 #include "rounding/constants.h"
 #include "rounding/write.h"
 #include "syntax/macro.h"
@@ -61,15 +62,33 @@ static const char *suffix_of(const FoConstant *constant) {
   return constant->suffix;
 }
 
+/*   T(0.7)   becomes   (__is_same(const T, const float) ? static_cast<T>(0x1.666668p-1f) : T(0.7))
+ */
+static void add_alternatives(FoEditor *editor, const FoConstant *constant) {
+  GString *before = g_string_append(fo_arena_string(editor->arena), "(");
+  for (unsigned i = 0; i < constant->alternative_count; i++) {
+    FoAlternative one = constant->alternatives[i];
+    g_string_append_printf(
+        before, "__is_same(const %s, const %s) ? static_cast<%s>(%s) : ", constant->type, one.type,
+        constant->type,
+        literal(editor->source->unit, one.value, one.format.suffix, one.format.digits));
+  }
+  fo_edit_node(editor, constant->node, FO_LAYER_NAME, fo_text_wrap(editor, before->str, ")"));
+}
+
 void fo_emit_constant(FoEditor *editor, const FoConstant *constant) {
   FoNode *node = constant->node;
+  if (fo_conversions_is_dependent(node)) {
+    add_alternatives(editor, constant);
+    return;
+  }
   FoUnit *unit = node->tree->unit;
   const char *type = constant->type;
   const char *value = literal(unit, constant->value, suffix_of(constant),
                               type ? 53 : fo_type_precision(node->type));
   if (type)
     value = fo_arena_printf(unit->arena, "(%s)(sizeof(%s) < sizeof(double) ? %s : %s)", type, type,
-                            literal(unit, constant->narrow, "", 53), value);
+                            literal(unit, constant->alternatives[0].value, "", 53), value);
   FoText *text = fo_text_of(editor, "%s", fo_round_apart(node, value));
   const char *original = fo_round_text(node);
   if (strlen(original) <= MAX_QUOTED && !strpbrk(original, "\r\n") && !strstr(original, "*/") &&

@@ -40,6 +40,22 @@ FoDependent fo_dependent_operator(const FoNode *node) {
   return operator_call(node);
 }
 
+/* A fold has no kind of its own. One that a macro spells is taken to be a sum. */
+const char *fo_fold_operator(const FoNode *node) {
+  FoSource *source = node->tree->source;
+  if (node->kind != FO_UNEXPOSED_EXPR || node->type->kind != FO_TYPE_UNKNOWN || node->size == 1 ||
+      !source || !fo_node_starts_with(node, "("))
+    return NULL;
+  int depth = 0;
+  FO_FOR_TOKENS (token, source, fo_node_span((FoNode *)node)) {
+    depth += fo_token_is_one_of(token, "( [ {") - fo_token_is_one_of(token, ") ] }");
+    const FoToken *sign = token + (fo_token_is(token - 1, "(") ? 1 : -1);
+    if (depth == 1 && fo_token_is(token, "...") && !sign->is_word)
+      return fo_arena_copy(node->tree->arena, sign->text, sign->length);
+  }
+  return "+";
+}
+
 bool fo_call_is_dependent(const FoNode *node) {
   return node->kind == FO_CALL_EXPR && node->tree->unit->is_cxx &&
          fo_type_is_dependent(node->type) && !fo_dependent_operator(node).sign;

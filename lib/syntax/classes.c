@@ -284,6 +284,10 @@ GPtrArray *fo_type_methods(const FoType *type, const char *name) {
   return members(type->unit, class_of(type), CXCursor_CXXMethod, name);
 }
 
+GPtrArray *fo_type_template_parameters(const FoType *type) {
+  return members(type->unit, class_of(type), CXCursor_TemplateTypeParameter, NULL);
+}
+
 GPtrArray *fo_type_bases(const FoType *type) {
   return members(type->unit, class_of(type), CXCursor_CXXBaseSpecifier, NULL);
 }

@@ -63,6 +63,10 @@ static FoSource *locate_extent(FoUnit *unit, CXCursor cursor, FoSpan *span) {
   return source;
 }
 
+static void *place_of(CXCursor declaration) {
+  return GUINT_TO_POINTER(clang_getCursorLocation(declaration).int_data);
+}
+
 static void add_declaration(Walk *walk, CXCursor cursor) {
   FoUnit *unit = walk->unit;
   bool is_function = fo_kind_is_function(fo_cursor_kind(cursor));
@@ -81,6 +85,13 @@ static void add_declaration(Walk *walk, CXCursor cursor) {
     unit->has_exports = true;
     return;
   }
+  if (is_container && cursor.kind == CXCursor_UnexposedDecl &&
+      fo_cursor_starts_with(cursor, "template")) {
+    FoItem *item = FO_NEW(unit->arena, FoItem);
+    *item = (FoItem){NULL, source, span, MIN(inner.outer_begin, span.begin)};
+    g_hash_table_insert(unit->variable_templates, place_of(cursor), item);
+    return;
+  }
   if (is_container) {
     clang_visitChildren(cursor, visit, &inner);
     return;
@@ -90,9 +101,17 @@ static void add_declaration(Walk *walk, CXCursor cursor) {
   g_ptr_array_add(source->items, item);
 }
 
-/* libclang does not visit what `export` holds, but its indexer lists each declaration there. */
-static void add_exported(CXClientData data, const CXIdxDeclInfo *info) {
+/* libclang visits neither a variable template nor what `export` holds, but its indexer lists them.
+ */
+static void add_unvisited(CXClientData data, const CXIdxDeclInfo *info) {
   FoUnit *unit = data;
+  FoItem *item = g_hash_table_lookup(unit->variable_templates, place_of(info->cursor));
+  if (item && !item->decl && info->cursor.kind == CXCursor_VarDecl) {
+    item->decl = fo_decl_of(unit, info->cursor);
+    g_ptr_array_add(item->source->items, item);
+  }
+  if (item || !unit->has_exports)
+    return;
   CXCursor outermost = info->cursor;
   bool is_exported = false;
   for (CXCursor parent;
@@ -107,8 +126,18 @@ static void add_exported(CXClientData data, const CXIdxDeclInfo *info) {
     add_declaration(&(Walk){unit, outer.begin, true, false}, info->cursor);
 }
 
-static void add_exports(FoUnit *unit) {
-  IndexerCallbacks callbacks = {.indexDeclaration = add_exported};
+/* The indexer walks the whole unit, so it is asked for variable templates only if they may round.
+ */
+static bool needs_indexer(const FoUnit *unit) {
+  FO_FOR_EACH (FoSource, source, unit->sources)
+    if (g_hash_table_size(unit->variable_templates) > 0 && !source->is_system &&
+        memmem(source->text, source->size, "FENV_ROUND", strlen("FENV_ROUND")))
+      return true;
+  return unit->has_exports;
+}
+
+static void run_indexer(FoUnit *unit) {
+  IndexerCallbacks callbacks = {.indexDeclaration = add_unvisited};
   CXIndexAction action = clang_IndexAction_create(unit->parser->index);
   clang_indexTranslationUnit(action, unit, &callbacks, sizeof callbacks, 0, unit->tu);
   clang_IndexAction_dispose(action);
@@ -187,6 +216,7 @@ static long long macro_value(FoUnit *unit, const char *name, long long otherwise
 
 void fo_unit_index(FoUnit *unit) {
   unit->includes = fo_arena_list(unit->arena);
+  unit->variable_templates = fo_arena_table(unit->arena, NULL, NULL);
   unit->obstacles = fo_arena_list(unit->arena);
   unit->macros = fo_arena_table(unit->arena, g_str_hash, g_str_equal);
   unit->prototypes = fo_arena_table(unit->arena, g_str_hash, g_str_equal);
@@ -198,8 +228,8 @@ void fo_unit_index(FoUnit *unit) {
                g_hash_table_size(unit->parser->adopted) > 0 ||
                    memmem(unit->main->text, unit->main->size, "\n# 1 \"", 6)};
   clang_visitChildren(clang_getTranslationUnitCursor(unit->tu), visit, &walk);
-  if (unit->has_exports)
-    add_exports(unit);
+  if (needs_indexer(unit))
+    run_indexer(unit);
   clang_getInclusions(unit->tu, mark_entering, unit);
   FO_FOR_EACH (FoSource, source, unit->sources)
     g_ptr_array_sort(source->items, compare_items);

@@ -38,6 +38,7 @@ typedef enum {
   FO_PARSE_PREPROCESS, /* As little as will run the preprocessor. */
   FO_PARSE_SKIM,       /* Likewise, with a record of macros. */
   FO_PARSE_CHECK,      /* As the compiler will. */
+  FO_PARSE_NARROWING,  /* As for analysis, but for the warnings of conversions that may round. */
 } FoParseMode;
 
 /* Parses the draft, with the `overrides` (struct CXUnsavedFile, or NULL) in place of their files.

@@ -104,7 +104,9 @@ static GPtrArray *command_line(const FoParser *parser, FoParseMode mode) {
   if (mode != FO_PARSE_ANALYSE || parser->imitates)
     add(line, "-ferror-limit=0");
   /* Warnings are the compiler's job, and their flow analysis is costly. */
-  add(line, parser->imitates ? "-Wno-everything" : "-w");
+  add(line, parser->imitates || mode == FO_PARSE_NARROWING ? "-Wno-everything" : "-w");
+  if (mode == FO_PARSE_NARROWING)
+    add(line, "-Wimplicit-float-conversion");
   /* GCC may know the function, and its type, as a built-in. */
   if (parser->imitates && !parser->config.clang)
     add(line, "-Werror=implicit-function-declaration");
@@ -163,6 +165,7 @@ CXTranslationUnit fo_parser_run(const FoParser *parser, FoParseMode mode, const 
       [FO_PARSE_PREPROCESS] = ONLY_PREPROCESSES,
       [FO_PARSE_SKIM] = ONLY_PREPROCESSES | CXTranslationUnit_DetailedPreprocessingRecord,
       [FO_PARSE_CHECK] = CXTranslationUnit_None,
+      [FO_PARSE_NARROWING] = CXTranslationUnit_None,
   };
   g_autoptr(GArray) files = g_array_new(FALSE, FALSE, sizeof(struct CXUnsavedFile));
   FO_FOR_EACH (FoDraftFile, file, fo_draft_files(draft)) {

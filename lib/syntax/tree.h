@@ -239,6 +239,9 @@ typedef struct {
 
 FoDependent fo_dependent_operator(const FoNode *node);
 
+/* The operator of a fold, as in `(values + ...)`; else NULL. */
+const char *fo_fold_operator(const FoNode *node);
+
 /* Whether it is a call that is resolved only when its template is instantiated. */
 bool fo_call_is_dependent(const FoNode *node);
 
@@ -247,6 +250,15 @@ const char *fo_call_dependent_name(const FoNode *call);
 
 /* FoDecl: the functions that a node of kind FO_OVERLOADS_REF has found so far. */
 GPtrArray *fo_node_overloads(const FoNode *name);
+
+/* narrowing.c */
+
+/* Whether the unit's templates can have no instances but those that Clang has made. */
+bool fo_unit_shows_all_instances(const FoUnit *unit);
+
+/* Whether the expression, in any instance, is implicitly converted to a floating type that may not
+ * hold it; for the variable of a range-based for, its element. The first question takes a parse. */
+bool fo_node_is_narrowed(const FoNode *value);
 
 /* fences.c */
 

@@ -262,6 +262,13 @@ const FoType *fo_type_parameter(const FoType *function, unsigned index) {
   return handle.kind == CXType_Invalid ? NULL : fo_type_of(function->unit, handle);
 }
 
+const FoType *fo_type_argument(const FoType *type, unsigned index) {
+  CXType handle = fo_type_handle(type);
+  return (int)index < clang_Type_getNumTemplateArguments(handle)
+             ? fo_type_of(type->unit, clang_Type_getTemplateArgumentAsType(handle, index))
+             : NULL;
+}
+
 FoDecl *fo_type_declaration(const FoType *type) {
   return fo_decl_of(type->unit, clang_getTypeDeclaration(fo_type_handle(type)));
 }

@@ -144,6 +144,9 @@ const FoType *fo_type_unqualified(const FoType *type);
 /* Of a function type; NULL past the last. */
 const FoType *fo_type_parameter(const FoType *function, unsigned index);
 
+/* A template's argument, with its sugar. NULL past the last; of kind FO_TYPE_NONE for a value. */
+const FoType *fo_type_argument(const FoType *type, unsigned index);
+
 /* Of the typedef, tag or template that the type is written with; or NULL. */
 FoDecl *fo_type_declaration(const FoType *type);
 
@@ -169,6 +172,7 @@ bool fo_type_may_have_destructor(const FoType *type);
  * instance these, and the FoType of each base, are its template's. */
 GPtrArray *fo_type_methods(const FoType *type, const char *name);
 GPtrArray *fo_type_bases(const FoType *type);
+GPtrArray *fo_type_template_parameters(const FoType *type); /* FoDecl: those that are types. */
 
 /* Appends the FoDecl of each written destructor that runs at the end of an object's life. */
 void fo_type_destructors(const FoType *type, GPtrArray *destructors);

@@ -67,7 +67,7 @@ struct FoUnit {
   struct CXTranslationUnitImpl *tu;
   unsigned parsed_commit; /* The last commit of the draft that `tu` has seen. */
   GHashTable *by_file, *types, *declarations, *words[2], *questions, *errors_by_decl;
-  GHashTable *dead_macros, *expansions;
+  GHashTable *dead_macros, *expansions, *narrowed, *variable_templates;
   bool has_open_macro; /* One of those is an operation without parentheses around it. */
   GPtrArray *obstacles;
   bool has_exports;
