@@ -55,20 +55,19 @@ static const char *qualified_name(const FoDecl *decl) {
   return name;
 }
 
-/* "(x)" for `typeof (x)` and `decltype(x)`; else NULL, as for the cast in a fence. */
-static const char *operand_of_typeof(const FoType *type) {
-  const char *spelling =
-      type->sugar == FO_BY_OTHER_SUGAR ? fo_type_spelling(fo_type_unqualified(type)) : "";
-  const char *operand = strchr(spelling, '(');
+const char *fo_conversions_typeof(const FoType *type) {
+  const char *spelling = type->sugar == FO_BY_OTHER_SUGAR && type->unit->config->in_place
+                             ? fo_type_spelling(fo_type_unqualified(type))
+                             : "";
   bool is_typeof = g_str_has_prefix(spelling, "typeof") || g_str_has_prefix(spelling, "decltype");
-  return is_typeof && operand && !g_str_has_prefix(operand, "(+(") ? operand : NULL;
+  return is_typeof && is_real(type) && strchr(spelling, '(')
+             ? fo_arena_printf(type->unit->arena, "__typeof__%s", strchr(spelling, '('))
+             : NULL;
 }
 
 const char *fo_conversions_typedef(const FoType *type) {
   if (!type->unit->config->in_place || !is_real(type))
     return NULL;
-  if (operand_of_typeof(type))
-    return fo_arena_printf(type->unit->arena, "__typeof__%s", operand_of_typeof(type));
   for (; type->sugar == FO_BY_TYPEDEF; type = fo_type_desugar(type)) {
     const char *name = qualified_name(fo_type_declaration(type));
     if (name)
@@ -95,7 +94,7 @@ static const char *declared_name(const FoType *type, const FoDecl *decl) {
   unsigned offset;
   FoSource *source = type->unit->config->in_place ? fo_decl_locate(decl, &offset) : NULL;
   if (!source || source->is_system || type->sugar)
-    return fo_conversions_typedef(type);
+    return fo_conversions_typedef(type) ?: source ? fo_conversions_typeof(type) : NULL;
   fo_source_scan(source);
   for (unsigned i = fo_source_token_at(source, offset); i-- > 0;) {
     if (type_macro_at(source, i))
@@ -112,13 +111,12 @@ const char *fo_conversions_written_type(const FoNode *node) {
     return fo_conversions_typedef(node->type);
   /* The operand of its typeof may be hidden by now, and `auto` has none. */
   if (node->kind == FO_NAME_EXPR && node->target &&
-      (node->type->sugar == FO_BY_AUTO || operand_of_typeof(node->type)))
+      (node->type->sugar == FO_BY_AUTO || fo_conversions_typeof(node->type)))
     return fo_arena_printf(node->tree->arena, "__typeof__(+%s)", fo_node_name(node));
-  if (node->type->sugar == FO_BY_TYPEDEF &&
-      fo_conversions_cast_operand(node)) /* `Row::value_type` */
-    return fo_conversions_typedef(node->type) ?: fo_type_spelling(node->type);
   if (node->type->sugar)
-    return fo_conversions_typedef(node->type);
+    return fo_conversions_typedef(node->type)
+               ?: node->category == FO_GLVALUE ? fo_conversions_typeof(node->type)
+                                               : NULL;
   if (fo_node_is_cast(node) && !fo_node_is_implicit(node)) {
     unsigned first = fo_node_first_token((FoNode *)node);
     return type_macro_at(source, first + (node->kind == FO_C_CAST_EXPR) +
