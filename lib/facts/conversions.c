@@ -55,7 +55,8 @@ static const char *qualified_name(const FoDecl *decl) {
   return name;
 }
 
-const char *fo_conversions_typeof(const FoType *type) {
+/* A type that is written with `typeof` or `decltype`, as every dialect takes it; else NULL. */
+static const char *typeof_name(const FoType *type) {
   const char *spelling = type->sugar == FO_BY_OTHER_SUGAR && type->unit->config->in_place
                              ? fo_type_spelling(fo_type_unqualified(type))
                              : "";
@@ -94,7 +95,7 @@ static const char *declared_name(const FoType *type, const FoDecl *decl) {
   unsigned offset;
   FoSource *source = type->unit->config->in_place ? fo_decl_locate(decl, &offset) : NULL;
   if (!source || source->is_system || type->sugar)
-    return fo_conversions_typedef(type) ?: source ? fo_conversions_typeof(type) : NULL;
+    return fo_conversions_typedef(type) ?: source ? typeof_name(type) : NULL;
   fo_source_scan(source);
   for (unsigned i = fo_source_token_at(source, offset); i-- > 0;) {
     if (type_macro_at(source, i))
@@ -111,11 +112,11 @@ const char *fo_conversions_written_type(const FoNode *node) {
     return fo_conversions_typedef(node->type);
   /* The operand of its typeof may be hidden by now, and `auto` has none. */
   if (node->kind == FO_NAME_EXPR && node->target &&
-      (node->type->sugar == FO_BY_AUTO || fo_conversions_typeof(node->type)))
+      (node->type->sugar == FO_BY_AUTO || typeof_name(node->type)))
     return fo_arena_printf(node->tree->arena, "__typeof__(+%s)", fo_node_name(node));
   if (node->type->sugar)
     return fo_conversions_typedef(node->type)
-               ?: node->category == FO_GLVALUE ? fo_conversions_typeof(node->type)
+               ?: node->category == FO_GLVALUE ? typeof_name(node->type)
                                                : NULL;
   if (fo_node_is_cast(node) && !fo_node_is_implicit(node)) {
     unsigned first = fo_node_first_token((FoNode *)node);
@@ -205,6 +206,15 @@ static bool is_parenthesised_list(const FoNode *node) {
          !fo_node_next(node + 1);
 }
 
+/* `(typeof(x))y` and `(Row::value_type)y` may change too, unless a fence has seen to that. */
+static const char *receiving_type(const FoNode *node) {
+  const char *name = fo_conversions_written_type(node);
+  if (name || !node->tree->config->in_place || !node->tree->source || !fo_node_is_cast(node) ||
+      !node->type->sugar || !is_real(node->type) || fo_node_fence(node->parent))
+    return name;
+  return typeof_name(node->type) ?: fo_type_spelling(node->type);
+}
+
 FoDestination fo_conversions_destination(const FoNode *value) {
   const FoNode *user = value->parent;
   if (!user || !fo_kind_is_expression(value->kind) || fo_node_is_implicit(user) ||
@@ -221,7 +231,7 @@ FoDestination fo_conversions_destination(const FoNode *value) {
     const FoNode *typed = fo_node_is_cast(user) ? user : user + 1;
     const FoType *type = typed->type->sugar == FO_BY_AUTO ? typed->type->canonical : typed->type;
     FoDestination to = is_last ? fo_conversions_declared(type, NULL) : (FoDestination){0};
-    return (FoDestination){to.type, to.type ? fo_conversions_written_type(typed) : NULL, false};
+    return (FoDestination){to.type, to.type ? receiving_type(typed) : NULL, false};
   }
   switch (user->kind) {
   case FO_VAR_DECL:

@@ -53,9 +53,6 @@ bool fo_conversions_has_no_node(const FoNode *node);
 /* The typedef that the type is written with, if another build of the output may change it. */
 const char *fo_conversions_typedef(const FoType *type);
 
-/* Likewise for `typeof` and `decltype`, spelled so that every dialect takes it. */
-const char *fo_conversions_typeof(const FoType *type);
-
 /* Likewise for the type of an expression, which may also be written with a macro. */
 const char *fo_conversions_written_type(const FoNode *node);
 

@@ -28,13 +28,9 @@ bool fo_modes_rounds(const FoNode *node) {
                                     : fo_operation_is_real(operation) && operation != FO_COMPARISON;
 }
 
-/* In place, `(typeof(x))y` and `(Row::value_type)y` may round in another build. */
 static bool converts_unseen(const FoNode *node) {
-  if (!fo_node_is_cast(node) || fo_node_is_implicit(node) || node->size == 1)
-    return false;
-  bool may_change = node->tree->config->in_place && node->type->sugar &&
-                    fo_type_is_floating(node->type) && !fo_conversions_typedef(node->type);
-  return may_change || fo_conversions_is_hidden(fo_node_last_child(node));
+  return fo_node_is_cast(node) && !fo_node_is_implicit(node) && node->size > 1 &&
+         fo_conversions_is_hidden(fo_node_last_child(node));
 }
 
 typedef struct {
