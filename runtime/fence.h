@@ -162,6 +162,8 @@ template <class Ty> struct as {
   typedef Ty type;
 };
 template <class Ty> struct as<const Ty> : as<Ty> {};
+template <class Ty> struct as<volatile Ty> : as<Ty> {};
+template <class Ty> struct as<const volatile Ty> : as<Ty> {};
 template <class Ty> struct as<Ty &> : as<void> {};
 template <class Ty> struct as<Ty &&> : as<void> {};
 template <class Ty> constexpr as<Ty> to() noexcept {

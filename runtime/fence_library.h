@@ -1,5 +1,5 @@
-/* Mends what GCC does in line in a way that is right only in the default mode. It builds on
- * fence.h. */
+/* Mends what a compiler or its library does in a way that suits only the default environment. It
+ * builds on fence.h. */
 
 #ifndef FENV_LIBRARY /* Is call(x); by the library's function, where GCC's own code is wrong. */
 #if defined __is_identifier /* Clang */ || \
@@ -40,6 +40,39 @@ apply(To *, double (*function)(double), Ty x) {
 #define FENV_LIBRARY(name, call, x) (sizeof(call(x)) > 8 ? call(x) : \
   (__typeof__(call(x)))FENV_FENCE_ALWAYS(&__builtin_##name)((double)(__typeof__(call(x)))(x)))
 #endif
+#endif
+
+#if defined __cplusplus && !defined FENV_ORDERED /* Adds a `<` that signals for a NaN. */
+extern "C++" {
+namespace fenv_outline {
+namespace fence {
+inline bool unordered() noexcept {
+  volatile float zero = 0;
+  zero = zero / zero;
+  return false;
+}
+struct less {
+  template <class Ty> constexpr bool operator()(const Ty &a, const Ty &b) const {
+    return a < b;
+  }
+  template <class Ty> static constexpr bool signalling(Ty a, Ty b) noexcept {
+    return __builtin_expect(__builtin_isunordered(a, b), 0) && !__builtin_is_constant_evaluated()
+               ? fence::unordered() : a < b;
+  }
+  constexpr bool operator()(float a, float b) const noexcept {
+    return signalling(a, b);
+  }
+  constexpr bool operator()(double a, double b) const noexcept {
+    return signalling(a, b);
+  }
+  constexpr bool operator()(long double a, long double b) const noexcept {
+    return signalling(a, b);
+  }
+};
+} // namespace fence
+} // namespace fenv_outline
+}
+#define FENV_ORDERED(...) __VA_ARGS__, ::fenv_outline::fence::less()
 #endif
 
 #ifndef FENV_FLT_ROUNDS /* GCC's FLT_ROUNDS is always 1. */

@@ -34,13 +34,35 @@ static void insert(FoEditor *editor, unsigned offset, FoLayer layer, const char 
 #define PUSH "#pragma GCC push_options\n" OPTIMISER_OFF "\n"
 #define POP "#pragma GCC pop_options\n"
 
+/* GCC's FLT_ROUNDS is always 1. Its stand-in needs <fenv.h>. */
+static bool reads_flt_rounds(FoSource *source, FoSpan span) {
+  FO_FOR_TOKENS (token, source, span)
+    if (token->call && token->is_word &&
+        fo_expansions_hold(fo_macro_expansions(source->unit, token), "FLT_ROUNDS"))
+      return fo_macro_named(source->unit, "FE_UPWARD");
+  return false;
+}
+
 /* An attribute would overrule the pragma, so a macro then takes its options away. */
 static void turn_off(FoEditor *editor, FoSpan span, bool has_attribute) {
-  if (is_off_already(editor->source, span))
+  FoSource *source = editor->source;
+  if (is_off_already(source, span))
     return;
-  insert(editor, span.begin, FO_LAYER_JUMP,
-         has_attribute ? PUSH "#define optimize(...) optimize(\"O0\")\n" : PUSH, "off");
-  insert(editor, span.end, FO_LAYER_GUARD, has_attribute ? "#undef optimize\n" POP : POP, "on");
+  GString *before = g_string_append(fo_arena_string(editor->arena), PUSH);
+  GString *after = g_string_append(fo_arena_string(editor->arena), POP);
+  if (has_attribute) {
+    g_string_append(before, "#define optimize(...) optimize(\"O0\")\n");
+    g_string_prepend(after, "#undef optimize\n");
+  }
+  if (reads_flt_rounds(source, span)) {
+    g_string_append_printf(before,
+                           "%s\n#pragma push_macro(\"FLT_ROUNDS\")\n#undef FLT_ROUNDS\n"
+                           "#define FLT_ROUNDS FENV_FLT_ROUNDS\n",
+                           fo_runtime_part(source, "FENV_FLT_ROUNDS"));
+    g_string_prepend(after, "#pragma pop_macro(\"FLT_ROUNDS\")\n");
+  }
+  insert(editor, span.begin, FO_LAYER_JUMP, before->str, "off");
+  insert(editor, span.end, FO_LAYER_GUARD, after->str, "on");
 }
 
 void fo_fallback_span(FoEditor *editor, FoSpan span) {

@@ -196,6 +196,33 @@ static void protect_arm(Unseen *unseen, const FoDirective *arm) {
   }
 }
 
+/* As in `TRACE(a / b)`, where only another definition of the macro uses its argument. */
+static bool drops_argument(FoSource *source, const FoMacroCall *call, int argument) {
+  const FoMacro *macro = fo_macro_called(source->unit, call);
+  if (!macro || macro->parameters->len == 0 ||
+      !fo_macro_expansions(source->unit, &source->tokens[call->first])->vary)
+    return false;
+  const char *parameter =
+      macro->parameters->pdata[MIN((unsigned)argument, macro->parameters->len - 1)];
+  return !g_ptr_array_find_with_equal_func(macro->body, parameter, g_str_equal, NULL);
+}
+
+static void report_dropped_arithmetic(const Unseen *unseen, const FoItem *item) {
+  FoSource *source = item->source;
+  FO_FOR_TOKENS (token, source, item->span) {
+    if (!token->call || token->argument < 0 ||
+        !drops_argument(source, token->call, token->argument) || !computes(source, token->span) ||
+        !(is_strict_at(unseen->pragmas, source, token->span.begin) ||
+          is_in_region(item, token->span.begin)))
+      continue;
+    fo_explain_at(
+        unseen->run->result->diagnostics, FO_WARNING, "unseen-code", source, token->span.begin,
+        "the macro drops this argument in this parse, so its arithmetic is not rewritten; "
+        "for a build that uses it, run again with that build's flags");
+    token = &source->tokens[token->call->last];
+  }
+}
+
 static bool may_hold_strict_code(const FoPragmas *pragmas, FoSource *source) {
   return fo_text_may_hold_pragma(source->text, source->size) || is_strict_at(pragmas, source, 0) ||
          is_strict_at(pragmas, source, source->size);
@@ -226,6 +253,10 @@ void fo_unseen_protect(FoRun *run, const FoFacts *facts, FoEmitter *emitter) {
       FO_FOR_DIRECTIVES (arm, source, ((FoSpan){0, source->size}))
         if (fo_arm_is_unseen(source, arm) && arm->closer)
           protect_arm(&unseen, arm);
+      FO_FOR_EACH (FoItem, item, source->items)
+        if (facts->config->in_place && facts->config->gcc &&
+            fo_pragmas_concern(facts->pragmas, item))
+          report_dropped_arithmetic(&unseen, item);
     }
     fo_editor_finish(&unseen.editor);
   }

@@ -8,10 +8,10 @@ FoEmitter *fo_emitter_new(FoUnit *unit) {
   *emitter = (FoEmitter){unit,
                          unit->config,
                          fo_edits_new(unit),
-                         fo_arena_table(arena, g_str_hash, g_str_equal),
-                         fo_arena_table(arena, NULL, NULL),
-                         fo_arena_table(arena, NULL, NULL),
-                         fo_arena_table(arena, NULL, NULL)};
+                         .names = fo_arena_table(arena, g_str_hash, g_str_equal),
+                         .tags = fo_arena_table(arena, NULL, NULL),
+                         .removed = fo_arena_table(arena, NULL, NULL),
+                         .uses = fo_arena_table(arena, NULL, NULL)};
   return emitter;
 }
 
@@ -87,6 +87,7 @@ void fo_emit_files(FoEmitter *emitter) {
       continue;
     fo_runtime_emit(emitter, source);
     fo_emit_pragma_guards(emitter, source);
+    fo_emit_loop_hint_excuse(emitter, source);
     mention_written_out(emitter, source);
   }
   fo_module_rename_runtime(emitter);

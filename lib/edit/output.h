@@ -14,7 +14,8 @@ typedef struct {
   GHashTable *names;   /* Those that have been given at file scope. */
   GHashTable *tags;    /* FoDecl of an unnamed type at file scope, to the tag that it gets. */
   GHashTable *removed; /* FoDirective: the pragmas that are taken out. */
-  GHashTable *uses;    /* Private to runtime.c. */
+  GHashTable *explicit_words; /* Private to fence/symbols.c. */
+  GHashTable *uses;           /* Private to runtime.c. */
 } FoEmitter;
 
 /* For one function. */
@@ -125,6 +126,9 @@ void fo_emit_remove_pragma(FoOutput *output, FoDirective *pragma, const char *re
 
 /* Hides the file's remaining floating-point pragmas from GCC. */
 void fo_emit_pragma_guards(FoEmitter *emitter, FoSource *source);
+
+/* Keeps Clang from warning of a loop hint in code that the tool has made strict. */
+void fo_emit_loop_hint_excuse(FoEmitter *emitter, FoSource *source);
 
 /* runtime.c */
 

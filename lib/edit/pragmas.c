@@ -71,3 +71,28 @@ void fo_emit_pragma_guards(FoEmitter *emitter, FoSource *source) {
   }
   fo_editor_finish(&editor);
 }
+
+static bool asks_for_vectors(FoSource *source) {
+  FO_FOR_DIRECTIVES (directive, source, ((FoSpan){0, source->size}))
+    if (directive->words && !directive->dead &&
+        (g_str_has_prefix(directive->words, "clang loop") ||
+         (g_str_has_prefix(directive->words, "omp ") && fo_is_one_of("simd", directive->words))))
+      return true;
+  return false;
+}
+
+void fo_emit_loop_hint_excuse(FoEmitter *emitter, FoSource *source) {
+  static const char EXCUSE[] = "#pragma clang diagnostic ignored \"-Wpass-failed\"";
+  if (!emitter->config->clang || !source->draft || source->draft->patches->len == 0 ||
+      source->items->len == 0 || !asks_for_vectors(source) ||
+      memmem(source->text, source->size, EXCUSE, strlen(EXCUSE)))
+    return;
+  FoEditor editor = fo_editor_new(emitter->edits, source);
+  unsigned start = fo_layout_before(source->items->pdata[0], true);
+  FoText *text = fo_text_new(&editor);
+  fo_text_fresh_line(text);
+  fo_text_add(text, "#ifdef __clang__ /* It cannot vectorise a strict loop. */\n%s\n#endif\n",
+              EXCUSE);
+  fo_edit_span(&editor, (FoSpan){start, start}, FO_LAYER_MOVE, text);
+  fo_editor_finish(&editor);
+}

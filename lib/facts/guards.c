@@ -22,7 +22,9 @@ static void fill_index(FoUnit *unit, GHashTable *index) {
 const GPtrArray *fo_guards_candidates(GHashTable *index, const FoNode *call) {
   if (g_hash_table_size(index) == 0)
     fill_index(call->tree->unit, index);
-  const GPtrArray *candidates = g_hash_table_lookup(index, fo_call_dependent_name(call));
+  const GPtrArray *candidates = g_hash_table_lookup(index, fo_call_is_dependent(call) || !call->decl
+                                                               ? fo_call_dependent_name(call)
+                                                               : fo_node_name(call));
   return candidates ? candidates : fo_arena_list(call->tree->arena);
 }
 

@@ -43,8 +43,10 @@ static const Row FUNCTIONS[] = {
     {FO_HARDWARE_MATH, FO_IGNORES_MODE,
      "fmin fmax isgreater isgreaterequal isless islessequal islessgreater isunordered"},
     {FO_HARDWARE_MATH, 0, "elementwise_sqrt elementwise_fma"},
-    {FO_INTEGER_MATH, FO_TAKES_DIRECTION, "rint nearbyint"},
-    {FO_INTEGER_MATH, FO_IGNORES_MODE, "floor ceil trunc round roundeven lround llround"},
+    {FO_INTEGER_MATH, FO_TAKES_DIRECTION | FO_NEEDS_SSE4, "rint"},
+    {FO_INTEGER_MATH, FO_TAKES_DIRECTION, "nearbyint"},
+    {FO_INTEGER_MATH, FO_IGNORES_MODE | FO_NEEDS_SSE4, "floor ceil trunc"},
+    {FO_INTEGER_MATH, FO_IGNORES_MODE, "round roundeven lround llround"},
     {FO_OTHER_MATH, FO_TAKES_DIRECTION,
      "acos acospi asin asinpi atan atan2 atan2pi atanpi cos cospi sin sinpi tan tanpi acosh asinh "
      "atanh cosh sinh tanh exp exp10 exp10m1 exp2 exp2m1 expm1 log log10 log10p1 log1p log2 log2p1 "

@@ -46,6 +46,7 @@ typedef enum {
   FO_TAKES_DIRECTION = 1,  /* FENV_ROUND applies to it (C23 7.6.2 and H.10). */
   FO_PRINTS_ARGUMENTS = 2, /* It rounds only if it is passed a floating value. */
   FO_IGNORES_MODE = 4,     /* It neither rounds, nor throws, nor calls the program back. */
+  FO_NEEDS_SSE4 = 8, /* Without it, GCC expands it in a way that suits only the default mode. */
   /* For float and double, vectors have this operation with the same result and flags. */
   FO_VECTOR_ABS = 1 << 8,
   FO_VECTOR_SQRT = 1 << 9,

@@ -40,7 +40,8 @@ typedef enum {
   FO_FEATURE_LOOPS,
   FO_FEATURE_OUTLINES,
   FO_FEATURE_FENCES,
-  FO_FEATURE_COUNT, /* As the owner of an edit: none of them. */
+  FO_FEATURE_OUTER_FENCES, /* Those outside macro calls, once the others cannot be written. */
+  FO_FEATURE_COUNT,        /* As the owner of an edit: none of them. */
 } FoFeature;
 
 /* Why a feature that has failed on an item is not to be tried on it again. */

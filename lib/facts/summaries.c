@@ -6,6 +6,8 @@
 #include "facts/variables.h"
 #include "fenv-outline/command.h"
 
+enum { MAX_CLASS_DEPTH = 8 };
+
 struct FoSummaries {
   FoUnit *unit;
   const FoPragmas *pragmas;
@@ -47,12 +49,18 @@ static FoEffects declared_effects(const FoSummary *callee) {
   return is_pure || fo_role_computes(callee->role) ? FO_COMPUTES : 0;
 }
 
+/* An installed library may have a `sqrt` of its own, in its namespace. */
+static bool is_standard(const FoSummary *callee) {
+  const char *scope = callee->is_system ? fo_decl_outermost_scope(callee->decl) : "";
+  return !scope || g_str_equal(scope, "std") || scope[0] == '_';
+}
+
 /* The program may declare a function of the library for itself (C17 7.1.4). Clang then knows it by
  * its name and type, and gives it attributes. */
 static FoLibraryTraits library_traits(const FoSummary *callee) {
   bool is_library =
-      callee->is_system || (!callee->has_body && fo_decl_is(callee->decl, FO_HAS_ATTRIBUTES) &&
-                            fo_decl_attributes(callee->decl)->len == 0);
+      is_standard(callee) || (!callee->has_body && fo_decl_is(callee->decl, FO_HAS_ATTRIBUTES) &&
+                              fo_decl_attributes(callee->decl)->len == 0);
   return is_library && callee->decl->kind == FO_FUNCTION_DECL ? fo_library_traits(callee->name) : 0;
 }
 
@@ -93,7 +101,7 @@ static FoSummary *discover(FoSummaries *summaries, FoDecl *function) {
                         .is_system = fo_decl_is(definition ? definition : function, FO_IS_SYSTEM),
                         .callers = fo_arena_list(arena),
                         .callees = fo_arena_list(arena)};
-  if (function->kind == FO_FUNCTION_DECL && (callee->is_system || !callee->has_body))
+  if (function->kind == FO_FUNCTION_DECL && (is_standard(callee) || !callee->has_body))
     callee->role = fo_library_role(callee->name);
   callee->traits = library_traits(callee);
   callee->family = callee->role ? fo_library_family(arena, callee->name) : "";
@@ -159,6 +167,55 @@ static void add_dependent_call(FoSummaries *summaries, FoSummary *caller, const 
   g_ptr_array_set_size(caller->callees, (int)certain);
 }
 
+static void add_overriders(FoSummaries *summaries, FoSummary *caller, const FoNode *call) {
+  FO_FOR_EACH (FoDecl, function, fo_summaries_candidates(summaries, call))
+    if (fo_decl_is(function, FO_IS_VIRTUAL))
+      add_call(summaries, caller, function);
+}
+
+/* Adds the constructors that take `count` arguments, of a base or a member. If it has none that
+ * are written, its own parts are built. */
+static void add_part(FoSummaries *summaries, FoSummary *caller, const FoType *type, unsigned count,
+                     unsigned depth);
+
+/* The tree shows only the initializers that are written. A constructor that is inherited passes its
+ * arguments on. */
+static void add_parts(FoSummaries *summaries, FoSummary *caller, const FoType *type, unsigned count,
+                      unsigned depth) {
+  if (depth > MAX_CLASS_DEPTH)
+    return;
+  FO_FOR_EACH (FoType, base, fo_type_bases(type))
+    add_part(summaries, caller, base, count, depth + 1);
+  FO_FOR_EACH (FoDecl, field, fo_type_fields(type))
+    add_part(summaries, caller, fo_decl_type(field), 0, depth + 1);
+}
+
+static void add_part(FoSummaries *summaries, FoSummary *caller, const FoType *type, unsigned count,
+                     unsigned depth) {
+  while (fo_type_is_array(type))
+    type = fo_type_inner(type);
+  if (type->kind != FO_TYPE_RECORD || fo_type_is_pod(type) ||
+      g_strcmp0(fo_decl_outermost_scope(fo_type_declaration(type->bare)), "std") == 0)
+    return;
+  bool is_written = false;
+  FO_FOR_EACH (FoDecl, constructor, fo_type_methods(type, NULL)) {
+    const GPtrArray *parameters = fo_decl_parameters(constructor);
+    if (parameters->len == count ||
+        (parameters->len > count && fo_decl_default_argument(parameters->pdata[count]))) {
+      add_call(summaries, caller, constructor);
+      is_written = true;
+    }
+  }
+  if (!is_written)
+    add_parts(summaries, caller, type, count, depth);
+}
+
+/* Such a constructor has its base's name. */
+static bool is_inherited(const FoNode *call) {
+  return fo_call_constructs(call) &&
+         !g_str_has_prefix(fo_node_name(call), fo_decl_name(fo_decl_parent(call->decl)));
+}
+
 static void add_cleanups(FoSummaries *summaries, FoSummary *caller, const FoDecl *variable) {
   add_call(summaries, caller, fo_decl_cleanup(variable));
   if (!summaries->unit->is_cxx)
@@ -184,10 +241,16 @@ static void add_temporary(FoSummaries *summaries, FoSummary *caller, const FoNod
 }
 
 static void add_node(FoSummaries *summaries, FoSummary *caller, const FoNode *node) {
+  if (!node->parent && node->kind != FO_CONSTRUCTOR_DECL)
+    return;
   add_temporary(summaries, caller, node);
   switch (node->kind) {
   case FO_CALL_EXPR:
     add_call(summaries, caller, node->decl);
+    if (is_inherited(node))
+      add_parts(summaries, caller, node->type, fo_call_argument_count(node), 0);
+    if (fo_decl_is(node->decl, FO_IS_VIRTUAL))
+      add_overriders(summaries, caller, node);
     if (node->type->kind == FO_TYPE_UNKNOWN)
       add_dependent_call(summaries, caller, node);
     break;
@@ -197,6 +260,10 @@ static void add_node(FoSummaries *summaries, FoSummary *caller, const FoNode *no
       add_call(summaries, caller, node->decl);
     if (fo_kind_is_function(fo_decl_kind(node->decl)) && fo_node_user(node)->decl != node->decl)
       discover(summaries, node->decl)->has_address_taken = true;
+    break;
+  case FO_CONSTRUCTOR_DECL:
+    if (fo_node_body(node) || !fo_type_parameter(node->type, 0))
+      add_parts(summaries, caller, fo_decl_type(fo_decl_parent(node->decl)), 0, 0);
     break;
   case FO_LAMBDA_EXPR:
     if (node->decl && !caller->is_system)
@@ -269,8 +336,9 @@ static bool may_touch_unread(const FoSummary *callee, const FoTree *tree) {
 static void explore(FoSummaries *summaries, FoSummary *callee) {
   g_autoptr(FoTree) tree = fo_tree_new(callee->definition, NULL);
   read_pragmas(summaries, callee, tree);
-  for (FoNode *node = tree->root + 1; node < fo_node_end(tree->root); node++)
+  FO_FOR_SUBTREE (node, tree->root)
     add_node(summaries, callee, node);
+
   if (!callee->is_strict)
     add_effects(summaries, callee, operation_effects(tree));
   callee->asm_sets_mode = fo_target_asm_writes_control(fo_tree_asm_text(tree));
@@ -296,8 +364,7 @@ GPtrArray *fo_summaries_callees(FoSummaries *summaries, const FoNode *from, cons
   FoSummary *part = FO_NEW(arena, FoSummary);
   *part = (FoSummary){.callers = fo_arena_list(arena), .callees = fo_arena_list(arena)};
   for (; from < to; from++)
-    if (from->parent)
-      add_node(summaries, part, from);
+    add_node(summaries, part, from);
   return part->callees;
 }
 

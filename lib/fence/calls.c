@@ -139,10 +139,7 @@ static void shield_result(FoMarker *marker, FoNode *call) {
 }
 
 static bool is_in_std(const FoSummary *callee) {
-  const FoDecl *scope = callee->decl;
-  while (fo_decl_parent(scope))
-    scope = fo_decl_parent(scope);
-  return callee->is_system && g_str_equal(fo_decl_name(scope), "std");
+  return callee->is_system && g_strcmp0(fo_decl_outermost_scope(callee->decl), "std") == 0;
 }
 
 /* These are known not to look at the address of an operand, which can so stay in registers. */
@@ -156,6 +153,21 @@ static bool is_blind_to_copies(const FoSummary *callee, FoNode *call, const FoNo
   return fo_type_is_const(argument->type) &&
          (fo_is_one_of(callee->name, "min max clamp") ? fo_fence_is_read(call)
                                                       : g_str_has_prefix(callee->name, "operator"));
+}
+
+/* Clang's ordinary code compares quietly. */
+void fo_calls_mark_order(FoMarker *marker, FoNode *call, const char *name) {
+  int count = fo_call_argument_count(call);
+  const FoNode *first = fo_call_argument(call, 0);
+  bool is_list = count > 0 && strstr(fo_type_spelling(first->type), "initializer_list<");
+  bool lacks_order =
+      fo_is_one_of(name, "min max minmax")
+          ? count == (is_list ? 1 : 2)
+          : (count == 2 && fo_is_one_of(name, "min_element max_element minmax_element")) ||
+                (count == 3 && g_str_equal(name, "clamp"));
+  if (lacks_order && fo_node_last_child(call)->kind != FO_PACK_EXPANSION_EXPR &&
+      first->kind != FO_INIT_LIST_EXPR && marker->facts->config->clang)
+    fo_mark(marker, call, FO_FORM_ORDERED, FO_FENCE_ALWAYS);
 }
 
 static void shield_call(FoMarker *marker, FoNode *call, const FoSummary *callee) {
@@ -179,6 +191,8 @@ static void shield_call(FoMarker *marker, FoNode *call, const FoSummary *callee)
       fo_calls_shield(marker, argument, is_blind_to_copies(callee, call, argument));
   }
   shield_result(marker, call);
+  if (callee->decl->kind == FO_FUNCTION_DECL && is_in_std(callee))
+    fo_calls_mark_order(marker, call, callee->name);
 }
 
 static bool is_intrinsic(const FoSummary *callee) {
@@ -198,7 +212,7 @@ static bool is_expanded_wrongly(const FoMarker *marker, FoNode *call, const FoSu
       fo_macro_named(unit, "__SSE2__") && (!fo_macro_named(unit, "__SSE4_1__") || config->in_place);
   return callee->role == FO_INTEGER_MATH && config->gcc && fo_type_is_floating(call->type) &&
          (config->fast_math ||
-          (lacks_instruction && fo_is_one_of(callee->family, "rint floor ceil trunc")));
+          (lacks_instruction && (fo_library_traits(callee->name) & FO_NEEDS_SSE4)));
 }
 
 /* FENV_LIBRARY names the function once more, and in C++ repeats the operand in a decltype. */

@@ -16,8 +16,7 @@ static const FoToken *skip_brackets(const FoToken *token) {
   return token;
 }
 
-/* Where an attribute can go in the heading; NULL if nowhere. */
-static const FoToken *attribute_place(FoNode *function) {
+const FoToken *fo_frames_attribute_place(FoNode *function) {
   const FoToken *tokens = function->tree->source->tokens;
   /* Clang and GCC agree on the place in a lambda only if nothing else follows its parameters. */
   if (function->kind == FO_LAMBDA_EXPR) {
@@ -82,44 +81,11 @@ void fo_frames_write(FoOutput *output) {
       fo_decl_attribute(function->decl, "noinline") ||
       (first > output->source->tokens && fo_token_is(first - 1, "FENV_NOINLINE")))
     return;
-  const FoToken *place = may_be_noinline(output, function) ? attribute_place(function) : NULL;
+  const FoToken *place =
+      may_be_noinline(output, function) ? fo_frames_attribute_place(function) : NULL;
   if (place)
     fo_edit_span(output->editor, (FoSpan){place->span.begin, place->span.begin}, FO_LAYER_FENCE,
                  fo_text_of(output->editor, "%s ", fo_runtime_use(output, "FENV_NOINLINE")));
   else
     fence_parameters(output);
-}
-
-/* A member of a class template may be declared to be instantiated in another file. */
-static bool has_extern_templates(FoUnit *unit) {
-  FO_FOR_EACH (FoSource, source, unit->sources)
-    if (!strstr(source->path, "/c++/") && memmem(source->text, source->size, "extern template", 15))
-      return true;
-  return false;
-}
-
-/* The tag becomes part of the symbol, also of a static variable in the function, which must stay
- * one variable. It must be on the first declaration. */
-void fo_frames_tag(FoOutput *output) {
-  FoNode *function = output->function->node;
-  const FoDecl *decl = function->decl;
-  FoUnit *unit = output->tree->unit;
-  if (!unit->is_cxx || output->config->in_place || output->source == unit->main ||
-      function != output->tree->root || function->kind == FO_FIELD_DECL ||
-      fo_decl_first(decl) != decl || !fo_decl_is(decl, FO_HAS_EXTERNAL_LINKAGE) ||
-      fo_decl_is(decl, FO_IS_VIRTUAL) ||
-      (!fo_decl_is(decl, FO_IS_INLINE) && !fo_function_says(function, "inline")) ||
-      fo_decl_is(decl, FO_IS_INSTANCE) || fo_function_says(function, "friend") ||
-      fo_decl_is(decl, FO_HAS_C_LINKAGE) ||
-      (fo_decl_kind(fo_decl_parent(decl)) != FO_NAMESPACE_DECL && fo_decl_parent(decl) &&
-       has_extern_templates(unit)))
-    return;
-  FO_FOR_SUBTREE (node, function)
-    if (node->kind == FO_VAR_DECL && fo_decl_is(node->decl, FO_HAS_STATIC_STORAGE))
-      return;
-  const FoToken *place = attribute_place(function);
-  output->editor->needs_check |= place != NULL;
-  if (place)
-    fo_edit_span(output->editor, (FoSpan){place->span.begin, place->span.begin}, FO_LAYER_FENCE,
-                 fo_text_of(output->editor, "__attribute__((__abi_tag__(\"fenv\"))) "));
 }

@@ -124,6 +124,11 @@ bool fo_fence_may_change(FoNode *literal) {
           (token->is_word || (token->call && token->argument < 0)));
 }
 
+bool fo_fence_is_constant_integer(const FoNode *node) {
+  return fo_type_is_integer(node->type) && !node->has_side_effects && !fo_node_fence(node) &&
+         (fo_type_is_const(node->type) || fo_node_fold(node).kind);
+}
+
 bool fo_fence_is_read(const FoNode *node) {
   const FoNode *user = node->parent;
   while (user->kind == FO_PAREN_EXPR)
@@ -161,6 +166,13 @@ FoNode *fo_fence_source(FoNode *value) {
          fo_node_is_unary(value, FO_OP_EXTENSION) || (fo_node_is_cast(value) && keeps_value(value)))
     value = fo_node_last_child(value);
   return value;
+}
+
+bool fo_fence_is_passed_on(FoNode *source, FoFence fence) {
+  FoNode *value = source;
+  while (fo_node_is_binary(value, FO_OP_COMMA | FO_OP_ASSIGN))
+    value = fo_fence_source(fo_node_last_child(value));
+  return value != source && fo_node_fence(value) >= fence;
 }
 
 void fo_mark_variable(FoMarker *marker, FoNode *variable, FoFence fence) {

@@ -17,6 +17,7 @@ typedef enum {
   FO_FORM_POINTER, /* (*F(&x)), for an x that is updated and cannot be written twice. */
   FO_FORM_THIS,    /* F(this)->f, for a member that is named alone. */
   FO_FORM_LIBRARY, /* FENV_LIBRARY(floor, std::floor, x), for std::floor(x). */
+  FO_FORM_ORDERED, /* std::max(FENV_ORDERED(a, b)), for std::max(a, b). */
   FO_FORM_ROUNDS,  /* FENV_FLT_ROUNDS, for FLT_ROUNDS. */
   FO_FORM_COUNT,
 } FoForm;
@@ -95,6 +96,9 @@ bool fo_fence_converts(FoNode *value);
 /* Whether a number is given by a name that may come to stand for another. */
 bool fo_fence_may_change(FoNode *literal);
 
+/* Such a number draws no -Wconversion, but would if it were hidden and not cast. */
+bool fo_fence_is_constant_integer(const FoNode *node);
+
 /* Whether the value of an lvalue is taken, and no more. */
 bool fo_fence_is_read(const FoNode *node);
 
@@ -103,6 +107,9 @@ bool fo_fence_may_convert(const FoNode *node);
 
 /* Where the value comes from: past parentheses and what leaves its bits alone, but not a fence. */
 FoNode *fo_fence_source(FoNode *value);
+
+/* Whether it is an assignment or a comma whose value comes out of a written fence. */
+bool fo_fence_is_passed_on(FoNode *source, FoFence fence);
 
 /* runs.c */
 
@@ -135,6 +142,9 @@ bool fo_calls_mark(FoMarker *marker, FoNode *call);
  * operations do not cover. */
 bool fo_calls_is_loose(const FoFacts *facts, const FoNode *call);
 
+/* Makes the comparisons of std::max and its kin signal for a NaN, as `<` does in strict code. */
+void fo_calls_mark_order(FoMarker *marker, FoNode *call, const char *name);
+
 /* Fences an object whose members have initializers that compute. */
 void fo_calls_mark_defaults(FoMarker *marker, FoNode *variable);
 
@@ -156,8 +166,11 @@ void fo_teams_write(FoOutput *output);
 
 void fo_frames_write(FoOutput *output);
 
-/* Keeps the linker from putting another file's copy in the place of an inline function. */
-void fo_frames_tag(FoOutput *output);
+/* Where an attribute can go in the heading; NULL if nowhere. */
+const FoToken *fo_frames_attribute_place(FoNode *function);
+
+/* symbols.c */
+void fo_symbols_tag(FoOutput *output);
 
 /* The macro's name, which the file will then define. */
 static inline const char *fo_fence_macro(FoOutput *output, FoFence fence) {

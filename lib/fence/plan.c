@@ -60,6 +60,20 @@ static void find_approximation(FoMarker *marker, FoNode *code) {
   }
 }
 
+/* The fallback redefines FLT_ROUNDS. Forms other than these edit inside the node too. */
+static bool is_outside_macros(FoMark mark) {
+  FoNode *node = mark.node;
+  const FoToken *first = &node->tree->source->tokens[fo_node_first_token(node)];
+  if (mark.form == FO_FORM_ROUNDS || fo_node_obstacle(node) ||
+      (first->call && (first->argument >= 0 || first->call->parent)))
+    return false;
+  if (mark.form != FO_FORM_WRAP && mark.form != FO_FORM_CAST && mark.form != FO_FORM_AS)
+    FO_FOR_CHILDREN (child, node)
+      if (fo_node_is_placed(child) && fo_node_obstacle(child))
+        return false;
+  return true;
+}
+
 static void collect(FoMarker *marker, bool needs_fences) {
   FoNode *root = marker->root;
   unsigned *nesting = fo_arena_alloc(root->tree->arena, root->size * sizeof *nesting);
@@ -71,7 +85,8 @@ static void collect(FoMarker *marker, bool needs_fences) {
       if (form == FO_FORM_CAST && mark.fence && fences[FO_FORM_WRAP] == FO_FENCE_ALWAYS)
         mark.fence = FO_FENCE_ALWAYS;
       if (!mark.fence || (form == FO_FORM_ASSIGN && fences[FO_FORM_SUM]) ||
-          (mark.fence == FO_FENCE && !needs_fences))
+          (mark.fence == FO_FENCE && !needs_fences) ||
+          (marker->fencing->is_partial && !is_outside_macros(mark)))
         continue;
       g_array_append_val(marker->fencing->fences, mark);
       if (++nesting[i] <= MAX_NESTING)
@@ -235,10 +250,12 @@ FoFencing *fo_fence_plan(const FoFacts *facts, const FoPlan *plan) {
       !fo_pragmas_forbid_fusing(facts->pragmas, function->code->item))
     return fencing;
   fencing->fallback = plan->vetoes->of[FO_FEATURE_FENCES];
-  if (fencing->fallback.rule)
+  fencing->is_partial = g_strcmp0(fencing->fallback.rule, "macro") == 0 &&
+                        !plan->vetoes->of[FO_FEATURE_OUTER_FENCES].rule;
+  if (fencing->fallback.rule && !fencing->is_partial)
     return fencing;
   bool needs_fences = facts->config->gcc || !facts->unit->target.clang_is_strict;
-  bool takes_all = function->is_strict || (needs_fences && is_whole(facts, plan));
+  bool takes_all = is_whole(facts, plan);
   GPtrArray *pieces = fo_arena_list(root->tree->arena);
   if (takes_all)
     g_ptr_array_add(pieces, root);

@@ -237,10 +237,7 @@ static void note_write(FoMarker *marker, FoNode *write) {
 
 static void hide_leaf(FoMarker *marker, FoNode *operand, FoNode *source, FoFence fence) {
   Local *local = local_of(marker, source);
-  FoNode *value = source;
-  while (fo_node_is_binary(value, FO_OP_COMMA | FO_OP_ASSIGN))
-    value = fo_fence_source(fo_node_last_child(value));
-  if ((value != source && fo_node_fence(value) >= fence) || was_just_stored(marker, source, fence))
+  if (fo_fence_is_passed_on(source, fence) || was_just_stored(marker, source, fence))
     return;
   if (can_fence_in_place(marker, source, local)) {
     fo_mark(marker, source, FO_FORM_BEFORE, fence);
@@ -249,6 +246,10 @@ static void hide_leaf(FoMarker *marker, FoNode *operand, FoNode *source, FoFence
              (fo_node_is_bit_field(source) && fo_operation_of(operand) == FO_EXACT_CONVERSION &&
               fo_node_is_implicit(operand) && !marker->is_instance)) {
     fo_mark(marker, operand, FO_FORM_CAST, fence);
+  } else if (marker->is_instance && fence == FO_FENCE &&
+             fo_node_is_binary(fo_node_user(operand), FO_OPS_ARITHMETIC) &&
+             fo_fence_is_constant_integer(source)) {
+    fo_mark(marker, source, FO_FORM_AS, fence);
   } else {
     while (fo_node_is_implicit(source))
       source++;
@@ -462,6 +463,19 @@ static bool holds_fence(FoNode *value) {
   return false;
 }
 
+/* Such a value draws no -Wconversion, but would once it is hidden. So it gets a cast. */
+static bool is_seen_to_fit(FoNode *conversion) {
+  FoNode *value = fo_node_strip(conversion);
+  if (holds_fence(conversion))
+    return false;
+  if (fo_type_is_integer(value->type))
+    return fo_node_is_bit_field(value) || value->kind == FO_BINARY_OPERATOR ||
+           value->kind == FO_CONDITIONAL_OPERATOR ||
+           fo_node_is_unary(value, FO_OP_MINUS | FO_OP_NOT);
+  return is_real(conversion[1].type) && conversion->size <= MAX_CONSTANT_SIZE &&
+         !conversion->has_side_effects && fo_node_fold(conversion + 1).kind;
+}
+
 static void hold_operation(FoMarker *marker, FoNode *node, FoOperation operation) {
   FoFence fence = fo_marker_fence_at(marker, node);
   FoOperand operands[] = {{node + 1, role_in(node, true)},
@@ -477,10 +491,8 @@ static void hold_operation(FoMarker *marker, FoNode *node, FoOperation operation
   } else if (operation != FO_EXACT_CONVERSION || is_widening(marker, node) ||
              fo_fence_may_convert(node)) {
     hold(marker, node, &(FoOperand){operands[1].node, FO_FACTOR}, 1, fence, false);
-    /* A constant that fits draws no -Wconversion, but would once it is hidden. */
     if (operation == FO_CONVERSION && fo_node_is_implicit(node) && !marker->is_instance &&
-        is_real(node[1].type) && node->size <= MAX_CONSTANT_SIZE && !node->has_side_effects &&
-        !holds_fence(node) && fo_node_fold(node + 1).kind)
+        is_seen_to_fit(node))
       fo_mark_result(marker, node, fence);
   }
 }

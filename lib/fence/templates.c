@@ -36,12 +36,17 @@ static void hide(FoMarker *marker, FoNode *operand) {
   /* A static constant may have no definition to bind a reference to. */
   bool is_local =
       source->kind != FO_NAME_EXPR || source->target || fo_decl_kind(named) == FO_VAR_DECL;
-  if (notes->held_by && !marker->facts->config->fast_math)
+  if (fo_fence_is_passed_on(source, FO_FENCE))
+    return;
+  if (notes->held_by && !marker->facts->config->fast_math && !fo_node_is_write(source))
     notes->is_owed = false;
   else if (notes->held_by ||
            (fo_type_is_integer(source->type) &&
             (!marker->is_blind || fo_decl_kind(named) == FO_VALUE_TEMPLATE_PARAM_DECL)))
     return; /* Only an instance shows whether an integer is converted. */
+  else if (fo_fence_is_constant_integer(source) &&
+           fo_is_one_of(fo_dependent_operator(fo_node_user(source)).sign ?: "", "+ - * /"))
+    fo_mark(marker, source, FO_FORM_AS, FO_FENCE);
   else if (source->type->kind != FO_TYPE_RECORD || marker->is_blind)
     fo_mark(marker, source, FO_FORM_WRAP, is_local ? operand_fence(marker, source) : FO_FENCE);
 }
@@ -58,8 +63,9 @@ static void owe(FoMarker *marker, FoNode *operation) {
 static bool is_harmless(const FoMarker *marker, FoNode *operand) {
   const FoFacts *facts = marker->facts;
   double value;
-  return fo_operation_literal(operand, &value) && value > 1 && !facts->config->fast_math &&
-         !fo_fence_may_change(fo_fence_source(operand)) && facts->unit->target.clang_is_strict;
+  return is_exact_literal(operand) && fo_operation_literal(operand, &value) && value > 1 &&
+         !facts->config->fast_math && !fo_fence_may_change(fo_fence_source(operand)) &&
+         facts->unit->target.clang_is_strict;
 }
 
 static void mark_store(FoMarker *marker, FoNode *store, FoDependent operation) {
@@ -108,7 +114,6 @@ static bool is_taken_by_value(FoNode *call) {
   return !fo_type_is_reference(type) && !strstr(fo_type_spelling(type), "decltype");
 }
 
-/* `T(x)` has no callee among its children. */
 /* An object that is built in a variable must not be copied, so the variable is fenced instead. */
 static void mark_result(FoMarker *marker, FoNode *value, FoFence fence) {
   FoNode *user = fo_node_user(value);
@@ -118,6 +123,7 @@ static void mark_result(FoMarker *marker, FoNode *value, FoFence fence) {
   fo_mark(marker, value, FO_FORM_WRAP, is_built_there ? FO_FENCE : fence);
 }
 
+/* `T(x)` has no callee among its children. */
 static void mark_call(FoMarker *marker, FoNode *call) {
   bool constructs = fo_call_argument_count(call) < 0;
   const char *name = constructs ? "" : fo_call_dependent_name(call);
@@ -140,19 +146,23 @@ static void mark_call(FoMarker *marker, FoNode *call) {
     else if (!marker->is_blind && may_be_rounded(argument))
       fo_mark(marker, fo_fence_source(argument), FO_FORM_WRAP, FO_FENCE);
   }
+  if (marker->is_blind && fo_node_starts_with(call, "std") && !fo_call_object(call))
+    fo_calls_mark_order(marker, call, name);
   if (is_exact || fo_node_is_discarded(call))
     return;
+  if (constructs) {
+    mark_result(marker, call, marker->is_blind ? FO_FENCE_OBJECT : FO_FENCE);
+    return;
+  }
   if (marker->is_blind)
     fo_mark_variable(marker, fo_node_user(call), FO_FENCE_CLASS);
-  if (constructs)
-    mark_result(marker, call, marker->is_blind ? FO_FENCE_OBJECT : FO_FENCE);
-  else if (is_math || is_taken_by_value(call))
+  if (is_math || is_taken_by_value(call))
     fo_mark(marker, call, FO_FORM_WRAP, marker->is_blind ? FO_FENCE_OBJECT : FO_FENCE);
-  const char *family = g_str_has_prefix(name, "__builtin_") ? name + strlen("__builtin_") : name;
+  const char *family = fo_library_family(call->tree->arena, name);
   fo_notes(marker, call)->family = family;
-  if (marker->is_blind && marker->facts->config->gcc &&
-      fo_is_one_of(family, "rint floor ceil trunc") && fo_call_argument_count(call) == 1 &&
-      !fo_call_object(call) && !g_hash_table_contains(marker->facts->unit->prototypes, name))
+  if (marker->is_blind && marker->facts->config->gcc && (fo_library_traits(name) & FO_NEEDS_SSE4) &&
+      fo_call_argument_count(call) == 1 && !fo_call_object(call) &&
+      !g_hash_table_contains(marker->facts->unit->prototypes, name))
     fo_mark(marker, call, FO_FORM_LIBRARY, FO_FENCE);
 }
 

@@ -149,6 +149,31 @@ static void wrap(FoOutput *output, FoNode *node, FoFence fence, FoText *prefix) 
   edit(output, node, text);
 }
 
+/* Whether the expression's text can stand in a `decltype` or a `typeof` as well. */
+static bool can_be_quoted(FoNode *node) {
+  FO_FOR_SUBTREE (part, node)
+    if (node->tree->unit->is_cxx &&
+        (part->kind == FO_LAMBDA_EXPR || part->kind == FO_STATEMENT_EXPR ||
+         part->kind == FO_AWAIT_EXPR))
+      return false;
+  return !holds_directive(node) && !fo_node_obstacle(node);
+}
+
+static FoText *quoted(FoOutput *output, const char *before, FoNode *node, const char *after) {
+  FoText *text = fo_text_of(output->editor, "%s", before);
+  fo_text_quote(text, fo_node_span(node), FO_LAYER_NAME);
+  fo_text_add(text, "%s", after);
+  return text;
+}
+
+/* The `typeof` of such an expression would make the whole operation depend on the template. */
+static bool has_dependent_part(FoNode *node) {
+  FO_FOR_SUBTREE (part, node)
+    if (fo_conversions_is_dependent(part))
+      return true;
+  return false;
+}
+
 /* In source that is rewritten in place, the type must go on following its macro or its typedef.
  * NULL where that cannot be seen to, as for a member of a class template. */
 static FoText *cast_for(FoOutput *output, FoNode *conversion) {
@@ -167,12 +192,8 @@ static FoText *cast_for(FoOutput *output, FoNode *conversion) {
   if (destination.name)
     return fo_text_of(editor, "(%s)", destination.name);
   if (other && fo_type_same(other->type, type) && !fo_node_is_bit_field(other) &&
-      !holds_directive(other) && !fo_node_obstacle(other)) {
-    FoText *text = fo_text_of(editor, "(__typeof__(%s", is_cxx ? "+(" : "");
-    fo_text_quote(text, fo_node_span(other), FO_LAYER_NAME);
-    fo_text_add(text, "%s))", is_cxx ? ")" : "");
-    return text;
-  }
+      can_be_quoted(other) && !has_dependent_part(other))
+    return quoted(output, is_cxx ? "(__typeof__(+(" : "(__typeof__(", other, is_cxx ? ")))" : "))");
   if (is_cxx && user->kind == FO_INIT_LIST_EXPR && fo_node_user(user)->kind == FO_INIT_LIST_EXPR)
     return NULL;
   if (type->sugar == FO_WRITTEN_OUT)
@@ -262,6 +283,20 @@ static void write_library_call(FoOutput *output, FoNode *call, const char *famil
                     fo_text_wrap(output->editor, "(", ")"));
 }
 
+static void write_order(FoOutput *output, FoNode *call) {
+  FoNode *first = fo_call_argument(call, 0);
+  FoNode *last = fo_node_last_child(call);
+  FO_FOR_TOKENS (token, output->source, fo_node_span(call))
+    if (fo_token_is(token, "FENV_ORDERED") && token->span.begin <= fo_node_span(first).begin)
+      return;
+  if (!holds_directive(call) && reach_itself(output, first) && reach_itself(output, last))
+    fo_edit_any_use(
+        output->editor, (FoSpan){fo_node_span(first).begin, fo_node_span(last).end}, FO_LAYER_JUMP,
+        fo_text_wrap(output->editor,
+                     fo_arena_printf(output->arena, "%s(", fo_runtime_use(output, "FENV_ORDERED")),
+                     ")"));
+}
+
 /* `before` opens a macro's argument. */
 static void wrap_argument(FoOutput *output, FoNode *node, const char *before) {
   bool has_comma = has_open_comma(node);
@@ -288,7 +323,8 @@ static void write_store(FoOutput *output, FoNode *store, FoFence fence) {
 
 /* The type that the value initializes, as the template can name it; or NULL. A returned variable
  * must stay bare, or an object in it would be copied. */
-static const char *target_type(FoOutput *output, FoNode *value) {
+static FoText *target_type(FoOutput *output, FoNode *value) {
+  FoEditor *editor = output->editor;
   FoNode *user = fo_node_user(value);
   const FoNode *bare = fo_node_strip(value);
   const FoNode *member = NULL;
@@ -296,22 +332,29 @@ static const char *target_type(FoOutput *output, FoNode *value) {
     for (const FoNode *child = user + 1; !fo_node_holds(child, value); child += child->size)
       member = child;
   if (member && member->kind == FO_MEMBER_REF)
-    return fo_arena_printf(output->arena, "decltype(this->%s)", fo_node_name(member));
+    return fo_text_of(editor, "decltype(this->%s)", fo_node_name(member));
   if (user->kind == FO_VAR_DECL && user->type->sugar != FO_BY_AUTO)
-    return fo_arena_printf(output->arena, "decltype(%s)", fo_node_name(user));
+    return fo_text_of(editor, "decltype(%s)", fo_node_name(user));
+  if (fo_dependent_operator(user).right || fo_node_is_binary(user, FO_OPS_ARITHMETIC))
+    return can_be_quoted(user) ? quoted(output, "decltype(", user, ")") : NULL;
   const FoType *result = fo_decl_result(output->function->node->decl);
   if (user->kind != FO_RETURN_STMT || (bare->target && bare->type->sugar != FO_WRITTEN_OUT) ||
       fo_span_compare(fo_node_span(fo_node_body(fo_node_function(user))),
                       fo_node_span(output->function->body)))
     return NULL;
   const char *spelling = fo_conversions_destination(value).name ?: fo_type_spelling(result);
-  return strchr(spelling, ',') || strstr(spelling, "auto") ? NULL : spelling;
+  return strchr(spelling, ',') || strstr(spelling, "auto") ? NULL
+                                                           : fo_text_of(editor, "%s", spelling);
 }
 
 static void write_conversion(FoOutput *output, FoNode *value) {
-  wrap_argument(output, value,
-                fo_arena_printf(output->arena, "%s(%s, ", fo_runtime_use(output, "FENV_FENCE_AS"),
-                                target_type(output, value)));
+  FoText *text = fo_text_of(output->editor, "%s%s(", gap_before(value),
+                            fo_runtime_use(output, "FENV_FENCE_AS"));
+  fo_text_append(text, target_type(output, value));
+  fo_text_add(text, ", ");
+  fo_text_inner(text);
+  fo_text_add(text, ")");
+  edit(output, value, text);
 }
 
 /* To reach a node may write a macro out, which must not be for nothing. */
@@ -385,6 +428,9 @@ static void write_mark(FoOutput *output, FoMark mark) {
   case FO_FORM_LIBRARY:
     write_library_call(output, node, mark.family);
     break;
+  case FO_FORM_ORDERED:
+    write_order(output, node);
+    break;
   default:
     if (fo_token_is(first_token(node), "FLT_ROUNDS"))
       fo_edit_any_use(editor, fo_node_span(node), FO_LAYER_NAME,
@@ -434,6 +480,18 @@ static void merge_strengths(FoOutput *output, GArray *marks) {
   }
 }
 
+/* An instance never repeats the left side of an update, but its template may already do so. */
+static bool is_done_by_template(FoOutput *output, FoMark mark, GHashTable *written) {
+  if (mark.node->tree == output->tree ||
+      (mark.form != FO_FORM_POINTER && mark.form != FO_FORM_STORE))
+    return false;
+  FoMark update = {.node = mark.form == FO_FORM_POINTER ? fo_node_user(mark.node) : mark.node,
+                   .form = FO_FORM_SUM};
+  bool has_sum = g_hash_table_contains(written, key_of(output, update, mark.fence));
+  update.form = FO_FORM_ASSIGN;
+  return has_sum || g_hash_table_contains(written, key_of(output, update, mark.fence));
+}
+
 /* The pragma's place tells the reader why there are fences. */
 static void remove_pragmas(FoOutput *output, const FoRegion *region) {
   FO_FOR_DIRECTIVES (pragma, output->source, fo_node_span(region->node))
@@ -446,7 +504,7 @@ static void remove_pragmas(FoOutput *output, const FoRegion *region) {
 /* A fence on a number whose type is known is sure to compile. */
 static bool is_plain(FoMark mark) {
   return mark.form != FO_FORM_THIS && mark.form != FO_FORM_AS && mark.form != FO_FORM_STORE &&
-         mark.form != FO_FORM_LIBRARY &&
+         mark.form != FO_FORM_LIBRARY && mark.form != FO_FORM_ORDERED &&
          (mark.fence == FO_FENCE || mark.fence == FO_FENCE_ALWAYS) &&
          (fo_type_is_floating(mark.node->type) || fo_type_is_integer(mark.node->type));
 }
@@ -455,6 +513,8 @@ unsigned fo_fence_write(FoOutput *output, const FoFencing *fencing) {
   GHashTable *written = fo_arena_table(output->arena, g_str_hash, g_str_equal);
   GHashTable *excused = fo_arena_table(output->arena, NULL, NULL);
 
+  if (fencing->is_partial)
+    output->editor->owner = FO_FEATURE_OUTER_FENCES;
   merge_strengths(output, fencing->fences);
   for (unsigned i = 0; i < fencing->fences->len; i++) {
     FoMark mark = g_array_index(fencing->fences, FoMark, i);
@@ -464,7 +524,7 @@ unsigned fo_fence_write(FoOutput *output, const FoFencing *fencing) {
              !reach_itself(output, mark.form == FO_FORM_AFTER ? mark.node->parent : mark.node))
       continue;
     if (!mark.node || (mark.form == FO_FORM_WRAP && fo_fence_written(mark.node) >= mark.fence) ||
-        !is_new(output, mark, written))
+        is_done_by_template(output, mark, written) || !is_new(output, mark, written))
       continue;
     write_mark(output, mark);
     if (fo_unit_is_c89(output->tree->unit))
@@ -486,6 +546,6 @@ unsigned fo_fence_write(FoOutput *output, const FoFencing *fencing) {
   bool is_added = pragma && fo_source_origin(output->source, pragma->span.begin) ==
                                 fo_source_origin(output->source, pragma->span.end - 1);
   if (is_added || g_hash_table_size(written) > 0)
-    fo_frames_tag(output);
+    fo_symbols_tag(output);
   return g_hash_table_size(written);
 }

@@ -2,6 +2,7 @@
  * code runs gets one. If ordinary code runs it too, strict code gets a copy; and where there can be
  * none, the helper gets the pragma only if fences around its calls would not be enough. */
 #include "strict/helpers.h"
+#include "facts/conversions.h"
 #include "facts/variables.h"
 #include "syntax/macro.h"
 
@@ -29,20 +30,10 @@ typedef struct {
   bool has_adopted;
 } Work;
 
-/* The headers of the compiler and of its standard library differ from compiler to compiler. */
-static bool is_toolchain(const FoSource *source) {
-  static const char *const FOLDERS[] = {"/c++/", "/lib/gcc/", "/lib/gcc-cross/", "/clang/",
-                                        "/bits/"};
-  for (size_t i = 0; source->is_system && i < G_N_ELEMENTS(FOLDERS); i++)
-    if (strstr(source->path, FOLDERS[i]))
-      return true;
-  return false;
-}
-
 bool fo_strict_adopt(FoUnit *unit) {
   bool has_adopted = false;
   FO_FOR_EACH (FoSource, source, unit->sources)
-    if (source->is_system && !unit->config->in_place && !is_toolchain(source) &&
+    if (source->is_system && !unit->config->in_place && !fo_source_is_toolchain(source) &&
         fo_pragmas_strict_within(source, (FoSpan){0, source->size}) && !fo_headers_problem(source))
       has_adopted |= fo_unit_adopt(source);
   return has_adopted;
@@ -99,7 +90,8 @@ static bool converts_local(const FoNode *node) {
 /* Whether a compiler knows enough about the value to fold what is done with it. */
 static bool is_known(const FoNode *node) {
   double value;
-  if (converts_local(node))
+  if (converts_local(node) || (fo_operation_of(node) == FO_CONVERSION && !node->has_side_effects &&
+                               fo_node_fold(node).kind))
     return true;
   if (node->kind == FO_NAME_EXPR)
     return fo_decl_is(node->decl, FO_HAS_STATIC_STORAGE) && !fo_type_is_volatile(node->type) &&
@@ -112,6 +104,16 @@ static bool is_known(const FoNode *node) {
           fo_operation_literal(fo_node_last_child(user), &value));
 }
 
+/* Whether a result, or a lane or a member of one, may never be read. Its flags are then lost. */
+static bool may_go_unused(const FoNode *node, bool computes) {
+  if (node->kind == FO_VAR_DECL && fo_type_is_floating(node->type))
+    return !(fo_variable_uses(node) & (FO_READS | FO_ESCAPES)) ||
+           ((fo_variable_uses(node) & FO_ASSIGNS) && fo_node_initializer(node));
+  return computes && !fo_node_is_write(node) &&
+         (fo_type_is_vector(node->type) || fo_node_user(node)->kind == FO_INIT_LIST_EXPR ||
+          (fo_type_is_floating(node->type) && fo_node_is_discarded(node)));
+}
+
 /* Whether the function may go wrong even though all that it is given is hidden, and all that it
  * gives back is fenced: by an access, a constant, a sign, or an operation that is speculated. */
 static bool is_fragile(const Work *work, const FoSummary *function) {
@@ -119,12 +121,9 @@ static bool is_fragile(const Work *work, const FoSummary *function) {
   FO_FOR_SUBTREE (node, tree->root) {
     FoOperation operation = fo_operation_of(node);
     bool computes = fo_summaries_computes(work->facts->summaries, node);
-    if (is_known(node) || operation == FO_COMPARISON ||
+    if (is_known(node) || operation == FO_COMPARISON || may_go_unused(node, computes) ||
         (fo_node_is_unary(node, FO_OP_MINUS) && fo_type_is_floating(node->type)) ||
-        (computes && is_conditional(node)) ||
-        (operation == FO_ARITHMETIC && fo_node_is_discarded(node)) ||
-        (node->kind == FO_VAR_DECL && fo_type_is_floating(node->type) &&
-         !(fo_variable_uses(node) & (FO_READS | FO_ESCAPES))) ||
+        (computes && is_conditional(node)) || fo_conversions_may_become_inexact(node) ||
         (node->kind == FO_CALL_EXPR &&
          fo_summaries_role(work->facts->summaries, node) == FO_INTEGER_MATH))
       return true;
@@ -165,7 +164,8 @@ static bool choose(Work *work, FoSummary *callee, bool may_copy) {
   if (!callee->has_body || callee->role || !(callee->effects & FO_COMPUTES) ||
       (body && (body->is_strict || body->is_host || is_turned_off(body))))
     return false;
-  const char *problem = body && !is_toolchain(body->source) ? why_not_edited(work, body) : "";
+  const char *problem =
+      body && !fo_source_is_toolchain(body->source) ? why_not_edited(work, body) : "";
   bool is_written = !problem && body->source->text[body->span.begin] == '{';
   if (is_written && body->is_shared && may_copy && work->helping->failures == 0 &&
       (body->copy || fo_copies_can_make(body, callee))) {
@@ -258,7 +258,7 @@ static void open_body(FoEditor *editor, FoBody *body, FoTree *tree) {
 
 static void do_task(Work *work, FoSummary *function, Fate fate) {
   FoBody *body = fo_reach_body(work->reach, function);
-  if (fate == LEFT || is_toolchain(body->source) || why_not_edited(work, body)) {
+  if (fate == LEFT || fo_source_is_toolchain(body->source) || why_not_edited(work, body)) {
     FO_FOR_EACH (FoSummary, callee, function->callees)
       choose(work, callee, false);
     return;

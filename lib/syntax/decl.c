@@ -175,8 +175,19 @@ FoDecl *fo_decl_definition(const FoDecl *decl) {
   return related(decl, clang_getCursorDefinition);
 }
 
+/* `extern "C" { ... }` and `export { ... }` are no scopes. */
 FoDecl *fo_decl_parent(const FoDecl *decl) {
-  return related(decl, clang_getCursorSemanticParent);
+  FoDecl *parent = related(decl, clang_getCursorSemanticParent);
+  enum CXCursorKind kind = fo_decl_cursor(parent).kind;
+  return kind == CXCursor_LinkageSpec || kind == CXCursor_UnexposedDecl ? fo_decl_parent(parent)
+                                                                        : parent;
+}
+
+const char *fo_decl_outermost_scope(const FoDecl *decl) {
+  const FoDecl *scope = fo_decl_parent(decl);
+  while (fo_decl_parent(scope))
+    scope = fo_decl_parent(scope);
+  return scope ? fo_decl_name(scope) : NULL;
 }
 
 static enum CXChildVisitResult add_parameter(CXCursor cursor, CXCursor parent, void *data) {

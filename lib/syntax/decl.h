@@ -58,8 +58,10 @@ const FoType *fo_decl_result(const FoDecl *function);
 
 FoDecl *fo_decl_first(const FoDecl *decl); /* It stands for the entity. */
 FoDecl *fo_decl_definition(const FoDecl *decl);
-FoDecl *
-fo_decl_parent(const FoDecl *decl); /* The scope that it belongs to, unless that is global. */
+
+/* The scope that it belongs to, unless that is global. */
+FoDecl *fo_decl_parent(const FoDecl *decl);
+const char *fo_decl_outermost_scope(const FoDecl *decl); /* Its name, such as `std`; or NULL. */
 
 /* FoDecl, of a function or a function template. */
 const GPtrArray *fo_decl_parameters(const FoDecl *function);

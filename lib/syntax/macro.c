@@ -20,11 +20,35 @@ void fo_macro_define(FoUnit *unit, CXCursor definition) {
   g_hash_table_insert(unit->macros, (char *)macro->name, macro);
 }
 
+/* Whether an installed library's macro computes, in words that any compiler takes. It can then be
+ * written out like one of the user's. */
+static bool is_formula(FoUnit *unit, const FoMacro *macro) {
+  const FoSource *source =
+      fo_unit_locate(unit, clang_getCursorLocation(cursor_of(macro)), &(unsigned){0});
+  if (!source || fo_source_is_toolchain(source))
+    return false;
+  bool computes = false;
+  bool has_operand = false;
+  FO_FOR_EACH (const char, word, macro->body) {
+    if (word[0] == '_' && (word[1] == '_' || g_ascii_isupper(word[1])) &&
+        !fo_is_one_of(word, "__VA_ARGS__ _Pragma"))
+      return false;
+    bool is_parameter =
+        g_ptr_array_find_with_equal_func(macro->parameters, word, g_str_equal, NULL);
+    const FoMacro *inner = is_parameter ? NULL : fo_macro_named(unit, word);
+    /* In `(x op y)`, one operand follows another. */
+    computes |=
+        has_operand && (is_parameter || fo_is_one_of(word, "+ - * / += -= *= /= < > <= >="));
+    computes |= inner && inner != macro && !inner->is_system;
+    has_operand = fo_is_word_byte(word[0]) || fo_is_one_of(word, ") ]");
+  }
+  return computes;
+}
+
 static FoMacro *load(FoUnit *unit, FoMacro *macro) {
   if (!macro || macro->body)
     return macro;
-  CXSourceLocation location = clang_getCursorLocation(cursor_of(macro));
-  macro->is_system = clang_Location_isInSystemHeader(location) || fo_macro_is_own(macro->name);
+
   macro->parameters = fo_arena_list(unit->arena);
   macro->body = fo_arena_list(unit->arena);
   CXToken *tokens = NULL;
@@ -50,6 +74,9 @@ static FoMacro *load(FoUnit *unit, FoMacro *macro) {
       g_ptr_array_add(macro->parameters, g_str_equal(text, "...") ? "__VA_ARGS__" : text);
   }
   clang_disposeTokens(unit->tu, tokens, count);
+  macro->is_system = fo_macro_is_own(macro->name) ||
+                     (clang_Location_isInSystemHeader(clang_getCursorLocation(cursor_of(macro))) &&
+                      !is_formula(unit, macro));
   return macro;
 }
 

@@ -19,7 +19,8 @@ struct FoMacro {
   const char *name;
   FoMacro *earlier; /* Another definition of the name. */
   /* Filled when it is first looked up. */
-  bool is_function_like, is_system;
+  bool is_function_like;
+  bool is_system; /* It is never written out, unless a pragma or a quotation is in the way. */
   GPtrArray *parameters, *body; /* Spellings. */
   FoMacroTraits traits;
   bool has_traits;

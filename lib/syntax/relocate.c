@@ -146,3 +146,12 @@ GArray *fo_source_relocate(FoSource *source, const FoSource *host) {
   }
   return move.changes;
 }
+
+bool fo_source_is_toolchain(const FoSource *source) {
+  static const char *const FOLDERS[] = {"/c++/", "/lib/gcc/", "/lib/gcc-cross/", "/clang/",
+                                        "/bits/"};
+  for (size_t i = 0; source->is_system && i < G_N_ELEMENTS(FOLDERS); i++)
+    if (strstr(source->path, FOLDERS[i]))
+      return true;
+  return false;
+}

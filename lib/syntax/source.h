@@ -155,6 +155,10 @@ typedef struct {
  * text stands in `host`, or in a copy of that which has its folder on the -iquote path. */
 GArray *fo_source_relocate(FoSource *source, const FoSource *host);
 
+/* Whether it is a header of the compiler or of its standard library, and so differs from one
+ * compiler to another. */
+bool fo_source_is_toolchain(const FoSource *source);
+
 /* lines.c */
 
 /* A place as __FILE__ and __LINE__ name it. */

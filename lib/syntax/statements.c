@@ -109,7 +109,9 @@ bool fo_function_has_old_style(FoNode *function) {
 }
 
 bool fo_function_says(FoNode *function, const char *words) {
-  FoSpan heading = {fo_node_span(function).begin, fo_node_span(fo_node_body(function)).begin};
+  FoSpan heading = fo_node_span(function);
+  if (fo_node_body(function))
+    heading.end = fo_node_span(fo_node_body(function)).begin;
   FO_FOR_TOKENS (token, function->tree->source, heading)
     if (fo_token_is_one_of(token, words))
       return true;

@@ -87,4 +87,4 @@ def empty_macro(c, value):
 
 @STATEMENTS.add("configuration")
 def traced_if_configured(c):
-    c.line(empty_macro(c, argument(c)))
+    c.line(empty_macro(c, variable(c)))  # The tool reports arithmetic there, and cannot fence it.

@@ -1,0 +1,111 @@
+/* Keeps the linker from putting another file's copy in the place of an inline function or a
+ * template that has changed. It gets an ABI tag, which becomes part of its symbol. */
+#include "fence/marks.h"
+
+static void add_words(FoArena *arena, GHashTable *words, const char *text, const char *end) {
+  char quote = 0;
+  for (size_t length = 0; (text = fo_next_word(text + length, end, &quote, &length));)
+    g_hash_table_add(words, fo_arena_copy(arena, text, length));
+}
+
+/* The words of each explicit instantiation and specialization, and the files with one of the first.
+ * Another file may define or call such a function by its plain symbol. */
+static GHashTable *find_explicit(FoUnit *unit) {
+  GHashTable *found = fo_arena_table(unit->arena, g_str_hash, g_str_equal);
+  g_autoptr(GRegex) heading = g_regex_new(
+      "^[ \\t]*(?:#[ \\t]*define .*?)?(?:extern\\s+)?template(?:\\s*<\\s*>|(\\s+[\\w:]))[^;{]*",
+      G_REGEX_RAW | G_REGEX_MULTILINE | G_REGEX_OPTIMIZE, 0, NULL);
+  FO_FOR_EACH (FoSource, source, unit->sources) {
+    if (fo_source_is_toolchain(source))
+      continue;
+    g_autoptr(GMatchInfo) match = NULL;
+    g_regex_match_full(heading, source->text, source->size, 0, 0, &match, NULL);
+    for (; g_match_info_matches(match); g_match_info_next(match, NULL)) {
+      int begin;
+      int end;
+      g_match_info_fetch_pos(match, 0, &begin, &end);
+      add_words(unit->arena, found, source->text + begin, source->text + end);
+      if (g_match_info_get_match_count(match) > 1)
+        g_hash_table_add(found, (char *)source->path);
+    }
+  }
+  return found;
+}
+
+static bool is_template(const FoDecl *decl) {
+  return decl && (decl->kind == FO_FUNCTION_TEMPLATE_DECL || decl->kind == FO_CLASS_TEMPLATE_DECL ||
+                  is_template(fo_decl_parent(decl)));
+}
+
+/* Whether every file that uses the function also compiles it. A macro may supply the name in an
+ * explicit instantiation, so any in the main file counts, unless the function is inline. */
+static bool is_compiled_by_its_users(FoOutput *output, const FoDecl *decl) {
+  FoEmitter *emitter = output->emitter;
+  bool is_inline =
+      fo_decl_is(decl, FO_IS_INLINE) || fo_function_says(output->function->node, "inline");
+  if (!is_template(decl))
+    return is_inline;
+  if (!emitter->explicit_words)
+    emitter->explicit_words = find_explicit(emitter->unit);
+  GHashTable *words = emitter->explicit_words;
+  const FoDecl *scope = fo_decl_parent(decl);
+  bool is_member = scope && scope->kind != FO_NAMESPACE_DECL;
+  return !g_hash_table_contains(words, fo_decl_name(decl)) &&
+         !(is_member && g_hash_table_contains(words, fo_decl_name(scope)) &&
+           (!is_inline || g_hash_table_contains(words, "extern"))) &&
+         (is_inline || !g_hash_table_contains(words, emitter->unit->main->path));
+}
+
+/* The tag would also be in the symbol of a static variable, which must stay one variable. */
+static bool has_static_variable(FoNode *function) {
+  FO_FOR_SUBTREE (node, function)
+    if (node->kind == FO_VAR_DECL && fo_decl_is(node->decl, FO_HAS_STATIC_STORAGE))
+      return true;
+  return false;
+}
+
+/* GCC 12 leaves the tag out of the symbol of a template in the global namespace. */
+static bool add_tag(FoEditor *editor, FoNode *declaration) {
+  const FoDecl *decl = declaration->decl;
+  bool is_made_static = editor->source->config->gcc && decl->kind == FO_FUNCTION_TEMPLATE_DECL &&
+                        !fo_decl_parent(decl) && !decl->unit->has_exports;
+  const FoToken *place = fo_function_says(declaration, "friend extern __abi_tag__")
+                             ? NULL
+                             : fo_frames_attribute_place(declaration);
+  if (place)
+    fo_edit_span(
+        editor, (FoSpan){place->span.begin, place->span.begin}, FO_LAYER_FENCE,
+        fo_text_of(editor, "%s",
+                   is_made_static ? "static " : "__attribute__((__abi_tag__(\"fenv\"))) "));
+  return place;
+}
+
+/* The tag must be on the first declaration. For a member of a template, Clang reads the
+ * definition's. */
+void fo_symbols_tag(FoOutput *output) {
+  FoNode *function = output->function->node;
+  const FoDecl *decl = function->decl;
+  FoUnit *unit = output->tree->unit;
+  if (!unit->is_cxx || output->config->in_place || output->source == unit->main ||
+      function != output->tree->root || function->kind == FO_FIELD_DECL ||
+      !fo_decl_is(decl, FO_HAS_EXTERNAL_LINKAGE) || fo_decl_is(decl, FO_IS_VIRTUAL) ||
+      fo_decl_is(decl, FO_IS_INSTANCE) || fo_decl_is(decl, FO_HAS_C_LINKAGE) ||
+      has_static_variable(function) || !is_compiled_by_its_users(output, decl))
+    return;
+  output->editor->needs_check = true;
+  const FoDecl *first = fo_decl_first(decl);
+  if (first == decl) {
+    add_tag(output->editor, function);
+    return;
+  }
+  FoSource *source = fo_decl_locate(first, &(unsigned){0});
+  if (!source || fo_source_is_toolchain(source) || fo_headers_problem(source))
+    return;
+  fo_source_scan(source);
+  g_autoptr(FoTree) tree = fo_tree_new(first, source);
+  FoEditor editor = fo_editor_new(output->emitter->edits, source);
+  if (add_tag(source == output->source ? output->editor : &editor, tree->root) &&
+      fo_decl_parent(decl) && fo_decl_parent(decl)->kind != FO_NAMESPACE_DECL)
+    add_tag(output->editor, function);
+  fo_editor_finish(&editor);
+}

@@ -1,0 +1,50 @@
+// Strict code also runs functions that it does not name: those are strict too.
+// RUN: %check %s
+#include "test.h"
+
+struct Third {
+  double value;
+  Third() {
+    double one = 1;
+    value = one / 3;
+  }
+};
+struct Holder {
+  Third parts[2];
+};
+struct Outer : Holder {
+  int count;
+  Outer() : count(1) {}
+};
+
+struct Quotient {
+  double value;
+  Quotient(int a, int b) : value(static_cast<double>(a) / b) {}
+};
+struct Heir : Quotient {
+  using Quotient::Quotient;
+};
+
+struct Shape {
+  virtual double lower(double a, double b) const = 0;
+  virtual ~Shape() = default;
+};
+struct Box : Shape {
+  double lower(double a, double b) const override { return -(-a * b); }
+};
+
+static double through(const Shape &shape, double a, double b) {
+#pragma STDC FENV_ACCESS ON
+  return shape.lower(a, b);
+}
+
+int main() {
+#pragma STDC FENV_ACCESS ON
+  const double a = opaque(0.1), b = opaque(0.7);
+  fesetround(FE_UPWARD);
+  Outer outer;
+  Heir heir(1, 3);
+  EXPECT(outer.parts[1].value == 0x1.5555555555556p-2);
+  EXPECT(heir.value == 0x1.5555555555556p-2);
+  EXPECT(through(Box(), a, b) < a * b);
+}
