@@ -33,6 +33,7 @@ static FoOutcome lint_item(FoRun *run, FoLinter *linter, FoEdits *fixes, const F
     return FO_FAILED;
   }
   fo_lint_misplaced(linter, code);
+  fo_lint_idle_direction(linter, code);
   FoEditor editor = fo_editor_new(fixes, item->source);
   const FoNode *fixed = NULL;
   FO_FOR_EACH (FoFunction, function, code->functions) {

@@ -43,6 +43,7 @@ bool fo_lint_environment(FoLinter *linter, const FoFunction *function);
 
 /* pragmas.c */
 void fo_lint_misplaced(FoLinter *linter, const FoCode *code);
+void fo_lint_idle_direction(FoLinter *linter, const FoCode *code);
 void fo_lint_disabled(FoLinter *linter, FoSource *source);
 
 #endif

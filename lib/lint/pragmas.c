@@ -1,4 +1,6 @@
-/* The rules on pragmas that have no effect: misplaced-pragma and pragma-disabled. */
+/* The rules on pragmas that have no effect: misplaced-pragma, round-unused and pragma-disabled. */
+#include "facts/conversions.h"
+#include "facts/modes.h"
 #include "lint/lint.h"
 #include "syntax/macro.h"
 
@@ -9,6 +11,54 @@ void fo_lint_misplaced(FoLinter *linter, const FoCode *code) {
     fo_lint_add(linter, code->item->source, "misplaced-pragma", pragma->span.begin,
                 "this pragma is not at the start of a block, so GCC ignores it and Clang rejects "
                 "it; move it there, or put braces around it and the code that it is for");
+}
+
+static bool takes_direction(const FoNode *node, FoDemand demand) {
+  double value;
+  if (node->is_unevaluated || !fo_rounding_is_directed(demand.scope))
+    return false;
+  if (node->kind == FO_FLOATING_LITERAL)
+    return !fo_operation_literal(node, &value) || (float)value != value;
+  return demand.own == demand.scope || fo_conversions_has_no_node(node) ||
+         (node->is_constant && fo_modes_rounds(node));
+}
+
+/* The first call that runs in the dynamic mode is likely what the pragma was meant for. */
+static void check_block(FoLinter *linter, FoNode *block, const FoDirective *pragma,
+                        const FoDemand *demands) {
+  const FoNode *root = block->tree->root;
+  const FoNode *call = NULL;
+  FO_FOR_SUBTREE (node, block) {
+    FoDemand demand = demands[node - root];
+    if (demand.scope != demands[block - root].scope)
+      continue;
+    if (takes_direction(node, demand))
+      return;
+    call = !call && node->kind == FO_CALL_EXPR && demand.own == FO_DYNAMIC ? node : call;
+  }
+  if (fo_lint_add(linter, block->tree->source, "round-unused", pragma->span.begin,
+                  "nothing in this block takes the direction, which reaches only built-in "
+                  "operators and the functions of <math.h>; write the arithmetic out, or set the "
+                  "mode with fesetround") &&
+      call)
+    fo_lint_note(linter, call, "this call runs in the dynamic mode");
+}
+
+void fo_lint_idle_direction(FoLinter *linter, const FoCode *code) {
+  const FoDemand *demands = NULL;
+  FO_FOR_SUBTREE (block, code->tree->root) {
+    if (block->kind != FO_COMPOUND_STMT)
+      continue;
+    GPtrArray *own = fo_arena_list(code->tree->arena);
+    fo_pragmas_block_state(code->item->source, fo_node_name_token(block), (FoState){0}, own);
+    const FoDirective *last = NULL;
+    FO_FOR_EACH (FoDirective, pragma, own)
+      last = strstr(pragma->words, "FENV_ROUND") ? pragma : last;
+    if (!last || strstr(last->words, "FE_DYNAMIC"))
+      continue;
+    demands = demands ?: fo_modes_find(linter->summaries, code);
+    check_block(linter, block, last, demands);
+  }
 }
 
 /* The outermost arm around the directive that is off. */

@@ -59,6 +59,7 @@ static const struct {
      "Code that uses the environment, or computes in a changed one, is not strict."},
     {"mode-not-restored", "A way out of a nested region leaves the mode changed."},
     {"misplaced-pragma", "A pragma is neither at file scope nor at the start of a block."},
+    {"round-unused", "Nothing in a FENV_ROUND block takes its direction."},
     {"pragma-disabled", "A pragma stands only in an #if arm that is off."},
 
     /* --verify */
