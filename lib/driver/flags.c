@@ -3,7 +3,7 @@
  * change of the mode is fenced. Such a build has asked for nothing, so it gets no warning, no error
  * and no unoptimised code: what cannot be rewritten stays as it is. */
 #include "driver/driver.h"
-#include "facts/guards.h"
+#include "facts/suspects.h"
 #include "fence/marks.h"
 #include "outline/outline.h"
 #include "syntax/macro.h"
@@ -11,46 +11,6 @@
 
 /* GCC unrolls a loop of up to 16 iterations into straight code. */
 enum { MAX_UNROLLED = 16 };
-
-/* Whether it has the look of a change of the mode that another file makes: a call with integers,
- * for its effect alone; or a variable that is there only for its destructor. */
-static bool may_set_mode(const FoFacts *facts, const FoNode *node) {
-  bool is_call = node->kind == FO_CALL_EXPR && !fo_call_is_dependent(node);
-  if (node->is_unevaluated || !(is_call || node->kind == FO_VAR_DECL))
-    return false;
-  const FoSummary *callee = is_call ? fo_summaries_of_call(facts->summaries, node)
-                                    : fo_summaries_of_cleanup(facts->summaries, node->decl);
-  if (callee && (callee->has_body || callee->is_system || callee->role || callee->traits))
-    return false;
-  if (!is_call)
-    return callee && !fo_guards_is_used(node);
-  for (int i = 0; i < fo_call_argument_count(node); i++)
-    if (!fo_type_is_integer(fo_call_argument(node, i)->type))
-      return false;
-  return fo_node_is_discarded(node) && !fo_decl_is(node->decl, FO_NEVER_RETURNS);
-}
-
-/* FoSpan, in order: where the mode may change. Those that are only suspected must come in pairs. */
-static GArray *find_changes(const FoFacts *facts, FoNode *root) {
-  GArray *changes = fo_arena_array(root->tree->arena, sizeof(FoSpan));
-  unsigned weight = 0;
-  FO_FOR_SUBTREE (node, root) {
-    const GArray *points =
-        fo_kind_is_function(node->kind) ? fo_exposure_of(facts->interpreter, node)->points : NULL;
-    for (unsigned i = 0; points && i < points->len; i++)
-      if (g_array_index(points, FoPoint, i).sets_mode) {
-        g_array_append_val(changes, g_array_index(points, FoPoint, i).span);
-        weight += 2;
-      }
-    if (may_set_mode(facts, node)) {
-      FoSpan span = fo_node_span(node);
-      g_array_append_val(changes, span);
-      weight += node->kind == FO_VAR_DECL ? 2 : 1;
-    }
-  }
-  g_array_sort(changes, fo_spans_compare);
-  return g_array_set_size(changes, weight < 2 ? 0 : changes->len);
-}
 
 static unsigned count_before(const GArray *spans, unsigned offset) {
   return fo_lower_bound(spans->data, sizeof(FoSpan), spans->len, offset);
@@ -109,7 +69,7 @@ static GArray *find_settled_loops(const FoRun *run, const FoFacts *facts, FoNode
 static FoFencing plan_fences(const FoRun *run, const FoFacts *facts, const FoPlan *plan) {
   FoNode *root = plan->function->node;
   FoFencing none = {.fences = fo_arena_array(root->tree->arena, sizeof(FoMark))};
-  const GArray *changes = facts->config->rounding_math ? find_changes(facts, root) : NULL;
+  const GArray *changes = facts->config->rounding_math ? fo_suspects_find(facts, root) : NULL;
   if (!changes || changes->len == 0)
     return none;
   bool computes = false;
@@ -190,7 +150,7 @@ FoOutcome fo_flags_rewrite(FoRun *run, const FoFacts *facts, FoEmitter *emitter,
     FO_FOR_EACH (FoFunction, function, code->functions) {
       const FoPlan *plan = fo_outline_plan(facts, function, fo_vetoes_of(run, item));
       rewrite_function(run, facts, fo_output_new(emitter, &editor, plan));
-      merges |= may_merge && find_changes(facts, function->node)->len > 0;
+      merges |= may_merge && fo_suspects_find(facts, function->node)->len > 0;
     }
     outcome = fo_vetoes_finish(run, item, &editor) ? outcome : FO_PLAN_AGAIN;
   }

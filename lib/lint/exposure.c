@@ -1,9 +1,10 @@
 /* The rule env-outside-pragma, for a function with accesses or exposed arithmetic that no pragma
  * covers. One pragma mends a function, so it gets one finding: the worst that can happen to it. */
+#include "facts/suspects.h"
 #include "lint/lint.h"
 
-/* Larger expressions are not compared or folded, so that the time stays linear. */
-enum { MAX_COMPARED_NODES = 64 };
+/* Larger expressions are not folded, so that the time stays linear. */
+enum { MAX_FOLDED_NODES = 64 };
 
 static const char *const RISKS[] = {"can run in a changed mode", "can run with a trap on",
                                     "can run before a test of the flags"};
@@ -31,19 +32,6 @@ static unsigned line_of(FoSource *source, const FoPoint *point) {
   return fo_source_place(source, point->span.begin).line;
 }
 
-/* The operation's tokens, with its type. NULL if it cannot be merged with another. */
-static char *spell(FoSource *source, const FoNode *node) {
-  FoSpan span;
-  if (node->size > MAX_COMPARED_NODES || fo_node_is_write(node) ||
-      fo_node_locate(node, &span) != source)
-    return NULL;
-  GString *text = g_string_new(NULL);
-  g_string_printf(text, "%p %d %d", (void *)node->type, node->kind, node->op);
-  FO_FOR_TOKENS (token, source, span)
-    g_string_append_len(g_string_append_c(text, ' '), token->text, token->length);
-  return g_string_free(text, FALSE);
-}
-
 /* The same operation on both sides of an access. */
 static Worst find_merge(FoLinter *linter, const FoFunction *function, const GArray *points) {
   FoSource *source = function->code->item->source;
@@ -52,7 +40,8 @@ static Worst find_merge(FoLinter *linter, const FoFunction *function, const GArr
   for (unsigned i = 0; i < points->len; i++) {
     const FoPoint *point = &g_array_index(points, FoPoint, i);
     access = point->kind == FO_POINT_ACCESS ? point : access;
-    char *text = point->kind == FO_POINT_OPERATION ? spell(source, point->node) : NULL;
+    char *text =
+        point->kind == FO_POINT_OPERATION ? fo_suspects_merge_key(source, point->node) : NULL;
     const FoPoint *twin = text ? g_hash_table_lookup(earlier, text) : NULL;
     if (text)
       g_hash_table_insert(earlier, text, (FoPoint *)point);
@@ -74,7 +63,7 @@ static const char *fault_of(const FoPoint *point) {
   FoRisk risk = point->cause->risk;
   if (risk == FO_TESTED_FLAGS && fo_node_is_discarded(node) && !fo_node_is_write(node))
     return "may be dropped, with its flags";
-  if (node->size <= MAX_COMPARED_NODES && risk != FO_ENABLED_TRAP && fo_node_fold(node).kind)
+  if (node->size <= MAX_FOLDED_NODES && risk != FO_ENABLED_TRAP && fo_node_fold(node).kind)
     return "may be done during compilation, in the default environment";
   if (risk == FO_CHANGED_MODE && fo_node_is_binary(node, FO_OPS_ARITHMETIC) &&
       fo_node_is_unary(fo_node_strip(node + 1), FO_OP_MINUS) &&
@@ -147,8 +136,9 @@ static void add_notes(FoLinter *linter, const FoCause *cause) {
   enum { MAX_STEPS = 8 };
   for (int step = 0; cause->next && step < MAX_STEPS; cause = cause->next, step++)
     fo_lint_note(linter, cause->node,
-                 cause->node->parent ? "reached from '%s' here"
-                                     : "other files may call '%s', and then anything in this one",
+                 cause->node->parent || cause->node->kind == FO_CONSTRUCTOR_DECL
+                     ? "reached from '%s' here"
+                     : "other files may call '%s', and then anything in this one",
                  fo_node_name(cause->node->tree->root));
   fo_lint_note(linter, cause->last->node, "%s %s", quote(arena, cause->last->node),
                ACCESSES[cause->risk]);

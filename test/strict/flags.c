@@ -10,9 +10,14 @@
 // RUN: fenv-outline --compiler %gcc --check %s -- -frounding-math -fno-rounding-math
 #include <fenv.h>
 void set_mode(int mode);
+int swap_mode(int mode);
 
 #ifdef SETTER
 void set_mode(int mode) { fesetround(mode); }
+int swap_mode(int mode) {
+  int old = fegetround();
+  return fesetround(mode), old;
+}
 #else
 volatile double three = 3;
 
@@ -32,6 +37,24 @@ static int unseen(double n) {
   double high = 1 / n;
   set_mode(FE_TONEAREST);
   return low < high;
+}
+
+static int swapped(double n) {
+  int old = swap_mode(FE_UPWARD);
+  double high = 1 / n;
+  swap_mode(old);
+  return 1 / n < high;
+}
+
+static void set(int mode) { set_mode(mode); }
+static int each(double n, int count) {
+  static const int modes[] = {FE_DOWNWARD, FE_UPWARD, FE_TONEAREST};
+  double all[3] = {0};
+  for (int i = 0; i < count; i++) {
+    set(modes[i]);
+    all[i] = 1 / n;
+  }
+  return all[0] < all[1];
 }
 
 static double inverse(double n) { return 1 / n; }
@@ -70,6 +93,7 @@ void scale(double *y, int n) {
 double plain(double a) { return a / 3; }
 
 int main(void) {
-  return !(seen(three) && unseen(three) && helped(three) && invariant(three, (int)three));
+  return !(seen(three) && unseen(three) && helped(three) && invariant(three, (int)three) &&
+           swapped(three) && each(three, (int)three));
 }
 #endif

@@ -1,0 +1,14 @@
+/* Where the mode may change, in code that is built with -frounding-math. */
+#ifndef FO_FACTS_SUSPECTS_H
+#define FO_FACTS_SUSPECTS_H
+
+#include "facts/plan.h"
+
+/* FoSpan, in order: the places in the function where it is seen to change, or is suspected to. */
+GArray *fo_suspects_find(const FoFacts *facts, FoNode *function);
+
+/* The operation's type and tokens, which are the same for two that a compiler may merge. NULL if it
+ * cannot be merged with another. The caller frees it. */
+char *fo_suspects_merge_key(FoSource *source, const FoNode *operation);
+
+#endif
