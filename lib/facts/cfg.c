@@ -127,6 +127,9 @@ static void build_branches(Builder *builder, FoNode *condition, FoNode *yes, FoN
       add_step(builder, (FoStep){FO_STEP_FAILED, yes->parent, NULL});
     if (call && taken == when_nonzero)
       add_step(builder, (FoStep){FO_STEP_FAILED, call, NULL});
+    if (condition && !taken && !no && condition->parent->kind == FO_IF_STMT &&
+        fo_node_is_binary(fo_node_strip(condition), FO_OP_NE))
+      add_step(builder, (FoStep){FO_STEP_SKIPPED, condition->parent, NULL});
     if (taken ? yes : no)
       build(builder, taken ? yes : no);
     add_edge(builder, builder->current, after);

@@ -13,6 +13,7 @@ typedef enum {
   FO_STEP_CLEANUP,   /* The variable's cleanup function runs. */
   FO_STEP_FAILED,   /* This path is taken only if the call returned nonzero; or, for `if consteval`,
                        during translation. */
+  FO_STEP_SKIPPED,  /* An if statement that tests with !=, and has no else, is passed over. */
   FO_STEP_ENTER,    /* The marked statement starts. It is first in its block. */
   FO_STEP_JUMP_OUT, /* A jump leaves it. */
   FO_STEP_END,      /* Its end is reached. */

@@ -2,6 +2,7 @@
  * environment, and whatever is called at an exposed step is exposed as a whole. A function is
  * traced once, and walked at most once for each risk. */
 #include "facts/exposure.h"
+#include "facts/guards.h"
 #include "facts/operations.h"
 #include "facts/states.h"
 #include "fenv-outline/command.h"
@@ -105,6 +106,9 @@ static bool may_call_back(const FoNode *call) {
 static void expose_call(FoExposures *all, const FoNode *call, const FoCause *cause) {
   FoSummary *callee = fo_summaries_of_call(all->summaries, call);
   reach(all, callee, call, cause);
+  if (fo_call_constructs(call)) /* An inherited constructor, and a temporary's destructor. */
+    FO_FOR_EACH (FoSummary, other, fo_summaries_callees(all->summaries, call, call + 1))
+      reach(all, fo_summaries_get(all->summaries, other->decl), call, cause);
   if (callee && fo_decl_is(callee->decl, FO_IS_VIRTUAL)) {
     reach_each(all, g_hash_table_lookup(all->indirect, callee->name), call, cause);
   } else if (!callee && fo_call_is_dependent(call)) {
@@ -131,6 +135,12 @@ static bool ignores_mode(const FoNode *node, const FoSummary *callee) {
          (operation == FO_CONVERSION && fo_type_is_integer(node->type));
 }
 
+bool fo_exposure_classifies(FoSummaries *summaries, const FoNode *node) {
+  const FoSummary *callee =
+      node->kind == FO_CALL_EXPR ? fo_summaries_of_call(summaries, node) : NULL;
+  return callee && fo_is_one_of(callee->family, "isinf isinf_sign isfinite isnormal fpclassify");
+}
+
 static void expose(FoExposures *all, const FoNode *node, const FoCause *cause) {
   const FoSummary *callee = NULL;
   if (node->is_unevaluated)
@@ -142,10 +152,15 @@ static void expose(FoExposures *all, const FoNode *node, const FoCause *cause) {
     reach(all, fo_summaries_named(all->summaries, node), node, cause);
   } else if (node->kind == FO_VAR_DECL) {
     reach(all, fo_summaries_of_cleanup(all->summaries, node->decl), node, cause);
+  } else if (node->kind == FO_CONSTRUCTOR_DECL) {
+    FO_FOR_EACH (FoSummary, part, fo_guards_implicit_parts(all->summaries, node))
+      reach(all, part, node, cause);
   }
   bool is_users = callee ? callee->has_body && !callee->is_system : node->kind == FO_CALL_EXPR;
-  if (fo_summaries_computes(all->summaries, node) &&
-      !(cause->risk == FO_CHANGED_MODE && ignores_mode(node, callee)))
+  bool is_noticed =
+      fo_summaries_computes(all->summaries, node) ||
+      (cause->risk == FO_ENABLED_TRAP && fo_exposure_classifies(all->summaries, node));
+  if (is_noticed && !(cause->risk == FO_CHANGED_MODE && ignores_mode(node, callee)))
     add_point(all,
               (FoPoint){{0}, is_users ? FO_POINT_CALL : FO_POINT_OPERATION, node, cause, false});
 }
@@ -215,7 +230,7 @@ static const FoCause *sweep(FoExposures *all, const FoCfg *cfg, const Effect *ef
       bool is_exposed = is_backward ? effect->before && effect->live : effect->before & mode;
       bool runs = step->kind == FO_STEP_DONE
                       ? step->node->kind != FO_VAR_DECL && !fo_node_is_write(step->node)
-                      : step->kind != FO_STEP_FAILED;
+                      : step->kind != FO_STEP_FAILED && step->kind != FO_STEP_SKIPPED;
       if (pass == 1 && cause && is_exposed && runs)
         expose(all, step->node, cause);
       if (is_backward ? effect->tested : is_access(effect) && (effect->after & mode))
@@ -233,6 +248,13 @@ static bool is_called_from_unknown(const FoSummary *function) {
           !g_str_equal(function->name, "main"));
 }
 
+static void expose_exit_handlers(FoExposures *all, FoNode *function, const FoCause *cause) {
+  FO_FOR_SUBTREE (call, function)
+    if (call->kind == FO_CALL_EXPR && fo_is_one_of(fo_node_name(call), "atexit at_quick_exit"))
+      FO_FOR_SUBTREE (node, call)
+        expose(all, node, cause);
+}
+
 static void trace(FoExposures *all, FoSummary *function) {
   FoNode *root = fo_interpreter_tree(all->interpreter, function);
   FoCfg *cfg = fo_cfg_with_operations(all->summaries, root);
@@ -248,6 +270,8 @@ static void trace(FoExposures *all, FoSummary *function) {
     const FoCause *cause = sweep(all, cfg, effects, risk);
     if (cause && outlasts[risk] && is_called_from_unknown(function))
       reach_each(all, fo_summaries_all(all->summaries), root, cause);
+    else if (cause && outlasts[risk] && risk != FO_TESTED_FLAGS)
+      expose_exit_handlers(all, root, cause);
   }
 }
 
@@ -261,7 +285,8 @@ static void index_functions(FoExposures *all) {
     const char *key = is_virtual ? function->name : "";
     if (!g_hash_table_contains(all->indirect, key))
       g_hash_table_insert(all->indirect, (char *)key, fo_arena_list(all->arena));
-    if (is_virtual || function->has_address_taken)
+    /* A std::function calls an object as a pointer calls a function. */
+    if (is_virtual || function->has_address_taken || g_str_equal(function->name, "operator()"))
       g_ptr_array_add(g_hash_table_lookup(all->indirect, key), function);
   }
 }
@@ -313,6 +338,14 @@ const FoExposure *fo_exposure_of(FoInterpreter *interpreter, const FoNode *funct
   return exposure;
 }
 
+/* Whether the node is the call that outlining has left in place of a region. */
+static bool calls_region(FoSummaries *summaries, const FoNode *node) {
+  const FoSummary *callee =
+      node->kind == FO_CALL_EXPR ? fo_summaries_of_call(summaries, node) : NULL;
+  return callee && callee->has_pragma && fo_decl_attribute(callee->definition, "noinline") &&
+         (strstr(callee->name, "_fenv_") || fo_node_strip(node + 1)->kind == FO_LAMBDA_EXPR);
+}
+
 GArray *fo_exposure_uncovered(FoInterpreter *interpreter, const FoFunction *function) {
   const GArray *points = fo_exposure_of(interpreter, function->node)->points;
   GArray *uncovered = fo_arena_array(function->code->tree->arena, sizeof(FoPoint));
@@ -322,7 +355,8 @@ GArray *fo_exposure_uncovered(FoInterpreter *interpreter, const FoFunction *func
     const FoPoint *point = &g_array_index(points, FoPoint, i);
     for (; left > 0 && fo_node_span((*region)->node).end <= point->span.begin; left--)
       region++;
-    if (left == 0 || point->span.begin < fo_node_span((*region)->node).begin)
+    if ((left == 0 || point->span.begin < fo_node_span((*region)->node).begin) &&
+        !calls_region(interpreter->summaries, point->node))
       g_array_append_val(uncovered, *point);
   }
   return uncovered;

@@ -44,6 +44,24 @@ FoSummary *fo_guards_destructor(FoSummaries *summaries, FoDecl *variable) {
   return chosen;
 }
 
+static bool has_initializer(const FoNode *constructor, const FoDecl *part) {
+  FO_FOR_CHILDREN (child, (FoNode *)constructor)
+    if (child->kind == FO_MEMBER_REF
+            ? child->decl == part
+            : fo_call_constructs(fo_node_strip(child)) &&
+                  fo_decl_parent(fo_node_strip(child)->decl) == fo_decl_parent(part))
+      return true;
+  return false;
+}
+
+GPtrArray *fo_guards_implicit_parts(FoSummaries *summaries, const FoNode *constructor) {
+  GPtrArray *parts = fo_arena_list(constructor->tree->arena);
+  FO_FOR_EACH (FoSummary, part, fo_summaries_callees(summaries, constructor, constructor + 1))
+    if (!has_initializer(constructor, part->decl))
+      g_ptr_array_add(parts, fo_summaries_get(summaries, part->decl));
+  return parts;
+}
+
 static bool has_guard_class(FoSummaries *summaries, const FoUnit *unit) {
   FO_FOR_EACH (FoSource, source, unit->sources)
     FO_FOR_EACH (FoItem, item, source->items)

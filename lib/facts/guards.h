@@ -16,6 +16,10 @@ FoLibraryRole fo_guards_role(const FoNode *call);
 /* Of the destructors that end the variable, the one that matters most to the environment. */
 FoSummary *fo_guards_destructor(FoSummaries *summaries, FoDecl *variable);
 
+/* FoSummary: the constructors of bases and members, and the initializers of fields, that a
+ * constructor runs without naming them. */
+GPtrArray *fo_guards_implicit_parts(FoSummaries *summaries, const FoNode *constructor);
+
 /* Whether anything but a cast to void names the variable. */
 bool fo_guards_is_used(const FoNode *variable);
 

@@ -87,7 +87,6 @@ static Body *body_of(FoInterpreter *interpreter, FoSummary *callee) {
 /* Keeps the state in which an object is built, and gives it to the fields that start with it. */
 static void start_object(const Frame *frame, const FoSummary *constructor, State state) {
   const void *object = fo_states_this(frame);
-
   if (frame->caller->function->kind != FO_CONSTRUCTOR_DECL)
     fo_states_store(frame, (Place){object, frame->interpreter}, state);
   FO_FOR_EACH (FoDecl, field, fo_guards_saving_fields(fo_decl_parent(constructor->decl)))
@@ -96,12 +95,17 @@ static void start_object(const Frame *frame, const FoSummary *constructor, State
 
 static State call_function(Frame *frame, const FoNode *call, FoSummary *callee, State state) {
   Body *body = body_of(frame->interpreter, callee);
+  if (callee->decl->kind == FO_CONSTRUCTOR_DECL && body->progress == SUMMARISED)
+    FO_FOR_EACH (FoSummary, part,
+                 fo_guards_implicit_parts(frame->interpreter->summaries, body->function))
+      if ((part->effects & FO_LOOSE) && part->has_body && part != callee)
+        state = call_function(frame, call, part, state);
   bool is_self_contained =
       callee->has_pragma && !(body->exit.modes & NOT_RESTORED) && body->exit.modes != AT_ENTRY;
   if (body->steps < MAX_FOLLOWED_STEPS && frame->depth < MAX_FOLLOWED_DEPTH && !is_self_contained) {
     Frame inner = {frame->interpreter,       frame->store, body->function, body->cfg, frame, call,
                    .depth = frame->depth + 1};
-    if (fo_call_constructs(call))
+    if (fo_call_constructs(call) && callee->decl->kind != FO_FIELD_DECL)
       start_object(&inner, callee, state);
     state = interpret(&inner, state);
     frame->tested |= inner.tested;
@@ -249,6 +253,20 @@ static bool builds_guard(FoSummaries *summaries, const FoNode *call) {
   return cleanup && (cleanup->effects & FO_TOUCHES);
 }
 
+/* std::call_once calls its lambda through the C library, where it cannot be followed. */
+static Modes left_by_lambdas(const Frame *frame, const FoNode *call) {
+  Modes modes = 0;
+  for (FoNode *argument = fo_call_argument(call, 0); argument; argument = fo_node_next(argument)) {
+    const FoNode *lambda = fo_call_strip(argument);
+    FoSummary *function = lambda->kind == FO_LAMBDA_EXPR && lambda->decl
+                              ? fo_summaries_get(frame->interpreter->summaries, lambda->decl)
+                              : NULL;
+    if (function && (function->effects & FO_TOUCHES) && function->has_body)
+      modes |= body_of(frame->interpreter, function)->exit.modes & NOT_RESTORED;
+  }
+  return modes;
+}
+
 static State step_call(Frame *frame, const FoStep *step, State state) {
   FoSummaries *summaries = frame->interpreter->summaries;
   FoNode *node = step->node;
@@ -264,6 +282,8 @@ static State step_call(Frame *frame, const FoStep *step, State state) {
   if (callee && callee->has_body && !(callee->effects & FO_TOUCHES) &&
       builds_guard(summaries, node))
     return call_function(frame, node, callee, state);
+  if (callee && g_str_equal(callee->name, "call_once") && callee->is_system)
+    state.modes |= left_by_lambdas(frame, node);
   State after = {0};
   if (!callee && fo_call_is_dependent(node))
     FO_FOR_EACH (FoSummary, candidate, fo_summaries_of_dependent(summaries, node))
@@ -353,6 +373,8 @@ static State take_step(Frame *frame, const FoStep *step, State state) {
     return state;
   case FO_STEP_CLEANUP:
     return step_cleanup(frame, step, state);
+  case FO_STEP_SKIPPED:
+    return fo_states_skip_restore(frame, step->node, state);
   case FO_STEP_FAILED: /* A mode that the implementation defines can always be set. */
     if (step->node->kind == FO_IF_STMT || strstr(fo_node_name(step->node), "is_constant_evaluated"))
       return (State){0}; /* The path is taken only during translation. */

@@ -2,7 +2,7 @@
  * followed through variables and members, which only ever gain possibilities. Setting FE_TONEAREST
  * counts as a restore, as code outside the pragma runs in that mode (C17 7.6.1). */
 #include "facts/states.h"
-#include "syntax/tree.h"
+#include "facts/variables.h"
 
 /* Fields of x86's control register. */
 enum {
@@ -146,6 +146,10 @@ State fo_states_value(const Frame *frame, const FoNode *node) {
   node = strip_casts(node);
   if (integer_of(frame, node, &integer))
     return (State){modes_of_integer(integer), 0};
+  /* A parameter that is only read has the value of its argument, which may be no object. */
+  if (node->kind == FO_NAME_EXPR && argument_for(frame, node) &&
+      !fo_states_place(frame, node).object && !(fo_variable_uses(node->target) & ~FO_READS))
+    return fo_states_value(frame->caller, argument_for(frame, node));
   /* A control word is changed by masking a field out and or-ing a new one in. */
   if (fo_node_is_binary(node, FO_OP_BIT_AND)) {
     State value = fo_states_value(frame, node + 1);
@@ -276,4 +280,48 @@ State fo_states_call_library(Frame *frame, const FoNode *call, FoLibraryRole rol
   default:
     return state;
   }
+}
+
+static const FoNode *mode_argument(const Frame *frame, const FoNode *node) {
+  bool sets = node->kind == FO_CALL_EXPR && fo_call_argument(node, 0) &&
+              fo_summaries_role(frame->interpreter->summaries, node) == FO_SETS_MODE;
+  return sets ? strip_casts(fo_call_argument(node, 0)) : NULL;
+}
+
+static bool is_same_mode(const FoNode *a, const FoNode *b) {
+  long long first, second;
+  return fo_node_integer(a, &first) && fo_node_integer(b, &second)
+             ? first == second
+             : a->kind == FO_NAME_EXPR && a->decl == b->decl;
+}
+
+/* Whether the expression reads the mode, or is the only one but `saved` that the function sets. */
+static bool is_current_mode(const Frame *frame, const FoNode *mode, const FoNode *saved) {
+  if (mode->kind == FO_CALL_EXPR)
+    return fo_summaries_role(frame->interpreter->summaries, mode) == FO_GETS_MODE;
+  FO_FOR_SUBTREE (node, frame->function) {
+    const FoNode *set = mode_argument(frame, node);
+    if (set && !is_same_mode(set, mode) && !is_same_mode(set, saved))
+      return false;
+  }
+  return true;
+}
+
+/* These leave out the call only where it would change nothing:
+ *   if (old != FE_UPWARD) fesetround(old);
+ *   if (fegetround() != old) fesetround(old); */
+State fo_states_skip_restore(Frame *frame, const FoNode *statement, State state) {
+  FoBranches branches = fo_node_branches(statement);
+  const FoNode *call = branches.yes;
+  while (call->kind != FO_CALL_EXPR && call->size > 1 && !fo_node_next(call + 1))
+    call++;
+  const FoNode *saved = mode_argument(frame, call);
+  const FoNode *test = fo_node_strip(branches.condition);
+  const FoNode *left = strip_casts(test + 1);
+  const FoNode *right = strip_casts(fo_node_last_child(test));
+  if (!saved || !(is_same_mode(saved, left) || is_same_mode(saved, right)) ||
+      (mode_set_by(frame, call) & CHANGED) ||
+      !is_current_mode(frame, is_same_mode(saved, left) ? right : left, saved))
+    return state;
+  return fo_states_call_library(frame, call, FO_SETS_MODE, state);
 }

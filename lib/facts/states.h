@@ -110,4 +110,7 @@ static inline bool fo_role_restores(FoLibraryRole role) {
 State fo_states_restore(const Frame *frame, const FoNode *saved, FoLibraryRole role, State state);
 State fo_states_call_library(Frame *frame, const FoNode *call, FoLibraryRole role, State state);
 
+/* After an if statement that tests with != and has no else, where its branch is not taken. */
+State fo_states_skip_restore(Frame *frame, const FoNode *statement, State state);
+
 #endif

@@ -137,10 +137,7 @@ static bool points_to_functions(const FoDecl *variable) {
   return type->kind == FO_TYPE_POINTER && fo_type_is_function(fo_type_inner(type));
 }
 
-static void add_call(FoSummaries *summaries, FoSummary *caller, FoDecl *function) {
-  if (!fo_kind_is_function(fo_decl_kind(function)) && !points_to_functions(function))
-    return;
-  FoSummary *callee = discover(summaries, function);
+static void add_callee(FoSummaries *summaries, FoSummary *caller, FoSummary *callee) {
   GPtrArray *callers = callee->callers;
   bool is_new = callers->len == 0 || callers->pdata[callers->len - 1] != caller;
   if (is_new && caller->decl)
@@ -148,6 +145,11 @@ static void add_call(FoSummaries *summaries, FoSummary *caller, FoDecl *function
   if (is_new)
     g_ptr_array_add(caller->callees, callee);
   add_effects(summaries, caller, callee->effects);
+}
+
+static void add_call(FoSummaries *summaries, FoSummary *caller, FoDecl *function) {
+  if (fo_kind_is_function(fo_decl_kind(function)) || points_to_functions(function))
+    add_callee(summaries, caller, discover(summaries, function));
 }
 
 static void add_calls(FoSummaries *summaries, FoSummary *caller, const GPtrArray *functions) {
@@ -178,6 +180,16 @@ static void add_overriders(FoSummaries *summaries, FoSummary *caller, const FoNo
 static void add_part(FoSummaries *summaries, FoSummary *caller, const FoType *type, unsigned count,
                      unsigned depth);
 
+/* Such a field is explored like a function whose body is its initializer. */
+static bool initializer_calls(const FoDecl *field) {
+  g_autoptr(FoTree) tree = fo_decl_is(field, FO_IS_SYSTEM) ? NULL : fo_tree_new(field, NULL);
+  if (tree)
+    FO_FOR_SUBTREE (node, tree->root)
+      if (node->kind == FO_CALL_EXPR && !node->is_constant && !node->is_unevaluated)
+        return true;
+  return false;
+}
+
 /* The tree shows only the initializers that are written. A constructor that is inherited passes its
  * arguments on. */
 static void add_parts(FoSummaries *summaries, FoSummary *caller, const FoType *type, unsigned count,
@@ -187,7 +199,10 @@ static void add_parts(FoSummaries *summaries, FoSummary *caller, const FoType *t
   FO_FOR_EACH (FoType, base, fo_type_bases(type))
     add_part(summaries, caller, base, count, depth + 1);
   FO_FOR_EACH (FoDecl, field, fo_type_fields(type))
-    add_part(summaries, caller, fo_decl_type(field), 0, depth + 1);
+    if (initializer_calls(field))
+      add_callee(summaries, caller, discover(summaries, field));
+    else
+      add_part(summaries, caller, fo_decl_type(field), 0, depth + 1);
 }
 
 static void add_part(FoSummaries *summaries, FoSummary *caller, const FoType *type, unsigned count,

@@ -56,6 +56,9 @@ static bool needs_pragma(const FoFacts *facts, const FoFunction *function, const
   for (unsigned i = 0; i < points->len; i++)
     counts[g_array_index(points, FoPoint, i).kind]++;
   bool is_all = facts->config->strict == FO_STRICT_ALL;
+  FO_FOR_SUBTREE (node, function->node)
+    if (is_all && fo_exposure_classifies(facts->summaries, node))
+      return true;
   return counts[FO_POINT_OPERATION] > 0 || counts[FO_POINT_ACCESS] > 1 ||
          ((is_all || counts[FO_POINT_ACCESS] > 0) &&
           fo_interpreter_host_computes(facts->summaries, function));
