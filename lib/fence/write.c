@@ -78,11 +78,26 @@ static bool reach_itself(FoOutput *output, FoNode *node) {
                            fo_editor_reach(output->editor, node));
 }
 
+/* Whether the node is all of a macro's argument, so that its user is in the macro's body. */
+static bool is_whole_argument(FoNode *node, FoNode *user) {
+  const FoToken *first = first_token(node);
+  const FoMacroCall *call = first->call && first->argument < 0 ? first->call->parent : first->call;
+  return call &&
+         (fo_node_first_token(user) <= call->first || fo_node_last_token(user) >= call->last);
+}
+
 /* A whole macro argument may also be used as an lvalue, or be converted to another type. */
 static void edit(FoOutput *output, FoNode *node, FoText *text) {
   FoNode *user = node->parent;
   while (fo_node_is_implicit(user))
     user = user->parent;
+  /* A cast would also reach the other uses, as in `sizeof x == 4 ? f(x) : g(x)`. */
+  if (fo_node_is_implicit(node) && fo_operation_of(node) && is_whole_argument(node, user) &&
+      fo_node_copies(node) > 1) {
+    if (!is_system_call(node, first_token(user)->call))
+      fo_edit_node(output->editor, node, FO_LAYER_FENCE, text);
+    return;
+  }
   bool is_value =
       !fo_node_is_implicit(node) && (fo_operation_of(node) || node->kind == FO_CALL_EXPR);
   if ((is_value && node->category == FO_PRVALUE) || is_system_call(node, first_token(node)->call) ||
