@@ -11,11 +11,15 @@ static char *word_of(const FoUnit *unit, const FoToken *token) {
   return fo_arena_copy(unit->arena, token->text, token->length);
 }
 
+static int nesting_of(const FoToken *token) {
+  return fo_token_is_one_of(token, "( [ {") - fo_token_is_one_of(token, ") ] }");
+}
+
 /* Whether a binary operator stands outside all brackets, as in `1 + 2`. */
 static bool is_open(const Definition *definition) {
   int depth = 0;
   for (const FoToken *token = definition->name + 2; token + 1 < definition->end; token++) {
-    depth += fo_token_is_one_of(token - 1, "( [ {") - fo_token_is_one_of(token - 1, ") ] }");
+    depth += nesting_of(token - 1);
     if (depth == 0 && fo_token_is_one_of(token, "+ - * / % ? << >> & | ^ < > <= >= == != && ||"))
       return true;
   }
@@ -122,8 +126,6 @@ bool fo_macro_varies(FoSource *source, const FoToken *token, const char *words) 
 }
 
 bool fo_macro_may_regroup(FoSource *source, unsigned first, unsigned last) {
-  if (!source->config->in_place)
-    return false;
   index_unit(source->unit);
   int depth = 0;
   for (unsigned i = first; source->unit->has_open_macro && i <= last; i++) {
@@ -131,7 +133,7 @@ bool fo_macro_may_regroup(FoSource *source, unsigned first, unsigned last) {
     if (depth == 0 && token->call && token->call->first == i &&
         fo_macro_expansions(source->unit, token)->regroup)
       return true;
-    depth += fo_token_is_one_of(token, "( [ {") - fo_token_is_one_of(token, ") ] }");
+    depth += nesting_of(token);
   }
   return false;
 }

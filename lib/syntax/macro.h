@@ -78,8 +78,7 @@ const FoMacroCall *fo_macro_prefix(FoSource *source, unsigned token);
  * with `words`, only if one of those may be in its expansion. */
 bool fo_macro_varies(FoSource *source, const FoToken *token, const char *words);
 
-/* Whether these tokens are edited in place, and another definition of a macro among them may make
- * them more than one operand. */
+/* Whether another definition of a macro among these tokens may make them more than one operand. */
 bool fo_macro_may_regroup(FoSource *source, unsigned first, unsigned last);
 
 /* expand.c */
