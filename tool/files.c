@@ -169,3 +169,9 @@ char *path_for_user(const char *resolved) {
   const char *below = path_below(here, resolved);
   return g_strdup(below ? below : resolved);
 }
+
+char *path_with_suffix(const char *path, const char *suffix) {
+  const char *dot = strrchr(path, '.');
+  size_t stem = dot && !strchr(dot, '/') ? (size_t)(dot - path) : strlen(path);
+  return g_strdup_printf("%.*s%s", (int)stem, path, suffix);
+}

@@ -37,4 +37,7 @@ const char *path_below(const char *folder, const char *path);
 /* A resolved path as the user would type it: relative if it is below the current directory. */
 char *path_for_user(const char *resolved);
 
+/* `path` with `suffix` in place of its own. */
+char *path_with_suffix(const char *path, const char *suffix);
+
 #endif

@@ -198,6 +198,14 @@ static void remove_with_folder(const char *path) {
   rmdir(folder);
 }
 
+bool copy_move_module(const Source *source, GError **error) {
+  g_autofree char *made = path_with_suffix(source->copy, ".pcm");
+  g_autofree char *wanted = path_with_suffix(source->path, ".pcm");
+  g_autoptr(GBytes) module = file_read(made, NULL);
+  unlink(made);
+  return !module || file_replace(wanted, module, false, error);
+}
+
 bool copy_finish(const Line *line, Source *source, bool keep, GError **error) {
   g_autofree char *copy = g_steal_pointer(&source->copy);
   g_autofree char *kept = keep ? copy_in(path_beside_output(line, source), source) : NULL;

@@ -21,4 +21,8 @@ bool copy_finish(const Line *line, Source *source, bool keep, GError **error);
 bool copy_forbid_implicit_float(const Line *line, const Source *source, const Task *task,
                                 const char *const *before, GStrvBuilder *after, GError **error);
 
+/* With -fmodule-output and no -o, Clang writes the compiled module beside its input. This moves one
+ * from beside the copy to beside the original. */
+bool copy_move_module(const Source *source, GError **error);
+
 #endif

@@ -165,6 +165,8 @@ static bool restore_names(const Launch *launch, Run *run, GError **error) {
   const GPtrArray *extra = launch->options->extra_deps;
   for (unsigned i = 0; i < line->sources->len; i++) {
     const Source *source = LINE_SOURCE(line, i);
+    if (source->copy && !copy_move_module(source, error))
+      return false;
     if (source->copy ? !depfile_restore(line, source, launch->tasks[i]->result->dependencies, extra,
                                         run, error)
                      : !plain_extend_depfile(line, source, extra, error))

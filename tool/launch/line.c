@@ -116,17 +116,11 @@ void line_free(Line *line) {
   g_free(line);
 }
 
-static char *with_suffix(const char *path, const char *suffix) {
-  const char *dot = strrchr(path, '.');
-  size_t stem = dot && !strchr(dot, '/') ? (size_t)(dot - path) : strlen(path);
-  return g_strdup_printf("%.*s%s", (int)stem, path, suffix);
-}
-
 char *line_output(const Line *line, const Source *source) {
   if (line->output || !line->suffix)
     return g_strdup(line->output ? line->output : "a.out");
   g_autofree char *name = g_path_get_basename(source->path);
-  return with_suffix(name, line->suffix);
+  return path_with_suffix(name, line->suffix);
 }
 
 char *line_output_file(const Line *line, const Source *source) {
@@ -152,7 +146,7 @@ char *line_depfile(const Line *line, const Source *source) {
   if (line->depfile)
     return g_strdup(line->depfile);
   g_autofree char *name = g_path_get_basename(source->path);
-  g_autofree char *plain = with_suffix(line->output ? line->output : name, ".d");
+  g_autofree char *plain = path_with_suffix(line->output ? line->output : name, ".d");
   /* When GCC links a.out, it names side files after that too. */
   g_autofree char *linked = g_strconcat("a-", plain, NULL);
   bool is_linked = !line->output && !line->suffix && g_file_test(linked, G_FILE_TEST_EXISTS);
