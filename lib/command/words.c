@@ -1,5 +1,5 @@
 /* A search of raw text that tells most files without regions from the rest, with no parse. */
-#include "base/base.h"
+#include "base/target.h"
 #include "fenv-outline/command.h"
 
 typedef struct {
@@ -51,21 +51,21 @@ static const struct {
     {"float_control", NULL},       {"exceptions", is_exceptions_option}, {"\\", splits_word},
 };
 
-/* A part of the name of every function and instruction that changes the environment or tests it. */
+/* A part of the name of every function that changes the environment or tests it, and of the
+ * registers, which a macro may join to their instruction. */
 static const char *const STEMS[] = {
-    "feset",       "fehold",     "feupdate",  "feclear",     "fetest",        "feraise",
-    "fegetexcept", "ableexcept", "FE_UPWARD", "FE_DOWNWARD", "FE_TOWARDZERO", "csr",
-    "fpcr",        "FPCR",       "fpscr",     "fpsr",        "fpsetround",    "set_flt_rounds",
-    "_controlfp",  "_control87", "fldcw",     "fldenv",      "fsrm",          "fsflags",
-    "mtfs",        "mffs",       "mtspr",     "fninit",      "xrstor",        "frstor",
-    "vmsr",        "fmxr",       "ctc1",      "lfpc",        "srnm",          "sfpc",
-    "setrnd",      "setflm"};
+    "feset",       "fehold",     "feupdate",   "feclear",     "fetest",        "feraise",
+    "fegetexcept", "ableexcept", "FE_UPWARD",  "FE_DOWNWARD", "FE_TOWARDZERO", "csr",
+    "fpcr",        "FPCR",       "fpscr",      "fpsr",        "fpsetround",    "set_flt_rounds",
+    "_controlfp",  "_control87", "fsflags",    "mtfs",        "mffs",          "sfpc",
+    "setrnd",      "setflm",     "_FPU_SETCW", "_MM_SET_",    "arm_wsr"};
 
 bool fo_text_may_use_environment(const char *text, size_t size) {
   for (size_t i = 0; i < G_N_ELEMENTS(STEMS); i++)
     if (memmem(text, size, STEMS[i], strlen(STEMS[i])))
       return true;
-  return false;
+  g_autofree char *whole = memmem(text, size, "asm", 3) ? g_strndup(text, size) : NULL;
+  return whole && fo_target_asm_writes_control(whole);
 }
 
 bool fo_text_may_hold_pragma(const char *text, size_t size) {

@@ -13,7 +13,8 @@ static const Row FUNCTIONS[] = {
     {FO_GETS_MODE, 0, "fegetround flt_rounds fpgetround"},
     {FO_GETS_CONTROL, 0,
      "_mm_getcsr ia32_stmxcsr aarch64_get_fpcr aarch64_get_fpcr64 arm_get_fpscr "
-     "arm_rsr arm_rsr64 mffs mffsl readflm loongarch_movfcsr2gr s390_efpc mips_get_fcsr"},
+     "arm_rsr arm_rsr64 mffs mffsl readflm loongarch_movfcsr2gr s390_efpc mips_get_fcsr "
+     "aarch64_get_fpsr aarch64_get_fpsr64 riscv_frflags"},
     {FO_SAVES, 0, "fegetenv fegetmode"},
     {FO_SETS_MODE, 0, "fesetround set_flt_rounds fpsetround set_fpscr_rn setrnd"},
     {FO_SETS_CONTROL, 0,

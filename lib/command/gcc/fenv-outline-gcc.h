@@ -21,11 +21,35 @@
 #define __float80 long double
 #endif
 
+/* The built-in functions for the control registers. No declaration may precede that of a module. */
+#ifndef __cpp_modules
+#ifdef __cplusplus
+extern "C" {
+#endif
+#if defined __aarch64__
+unsigned __builtin_aarch64_get_fpcr(void), __builtin_aarch64_get_fpsr(void);
+unsigned long __builtin_aarch64_get_fpcr64(void), __builtin_aarch64_get_fpsr64(void);
+void __builtin_aarch64_set_fpcr(unsigned), __builtin_aarch64_set_fpsr(unsigned);
+void __builtin_aarch64_set_fpcr64(unsigned long), __builtin_aarch64_set_fpsr64(unsigned long);
+#elif defined __riscv
+unsigned __builtin_riscv_frflags(void);
+void __builtin_riscv_fsflags(unsigned);
+#elif defined __powerpc__
+void __builtin_mtfsf(int, double), __builtin_mtfsb0(int), __builtin_mtfsb1(int);
+#elif defined __mips__
+unsigned __builtin_mips_get_fcsr(void);
+void __builtin_mips_set_fcsr(unsigned);
+#endif
+#ifdef __cplusplus
+}
+#endif
+#endif
+
 #ifdef __cplusplus
 /* libstdc++ then does without what only GCC can parse. */
 #define _GLIBCXX_CLANG 1
 
-/* No declaration may come before that of a module. The types come from <bits/floatn.h>. */
+/* Macros, since the source may be a module. The types come from <bits/floatn.h>. */
 #define __builtin_va_arg_pack() 0
 #define __builtin_va_arg_pack_len() 0
 #else
