@@ -69,10 +69,37 @@ char *fo_target_strict_condition(void) {
   return g_string_free(g_string_append(condition, " 9999)"), FALSE);
 }
 
+static bool matches(const char *pattern, const char *text) {
+  return g_regex_match_simple(pattern, text, G_REGEX_CASELESS | G_REGEX_RAW, 0);
+}
+
 bool fo_target_asm_writes_control(const char *text) {
   for (size_t i = 0; *text && i < G_N_ELEMENTS(TARGETS); i++)
-    if (TARGETS[i].control_writes &&
-        g_regex_match_simple(TARGETS[i].control_writes, text, G_REGEX_CASELESS | G_REGEX_RAW, 0))
+    if (TARGETS[i].control_writes && matches(TARGETS[i].control_writes, text))
       return true;
   return false;
+}
+
+/* The instructions that write a register with bits for traps. */
+static const struct {
+  const char *pattern;
+  FoTrapBits bits;
+} TRAP_WRITES[] = {
+    {"fldcw|fldenv", {.masking = 0x3f}},
+    {"ldmxcsr", {.masking = 0x1f80}},
+    {"msr" GAP "(fpcr|s3_3_c4_c4_0)|vmsr|fmxr", {.enabling = 0x9f00}},
+    {"mtfsf", {.enabling = 0xf8}},
+    {"[sl]fpc", {.enabling = 0xf8000000}},
+    {"movgr2fcsr", {.enabling = 0x1f}},
+    {"ctc1", {.enabling = 0xf80}},
+};
+
+FoTrapBits fo_target_asm_trap_bits(const char *text) {
+  FoTrapBits bits = {0, 0};
+  for (size_t i = 0; i < G_N_ELEMENTS(TRAP_WRITES); i++)
+    if (matches(TRAP_WRITES[i].pattern, text)) {
+      bits.masking |= TRAP_WRITES[i].bits.masking;
+      bits.enabling |= TRAP_WRITES[i].bits.enabling;
+    }
+  return bits;
 }

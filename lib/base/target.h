@@ -20,4 +20,12 @@ char *fo_target_strict_condition(void);
 /* Whether the text of an `asm` statement writes a floating-point control register of any target. */
 bool fo_target_asm_writes_control(const char *text);
 
+/* A trap is on if its bit among `masking` is clear, or its bit among `enabling` is set. */
+typedef struct {
+  unsigned masking, enabling;
+} FoTrapBits;
+
+/* Those of the registers that the text writes. */
+FoTrapBits fo_target_asm_trap_bits(const char *text);
+
 #endif

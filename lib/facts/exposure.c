@@ -363,8 +363,9 @@ GArray *fo_exposure_uncovered(FoInterpreter *interpreter, const FoFunction *func
 }
 
 /* A part of each name that can unmask an exception. */
-static const char *const TRAP_STEMS[] = {
-    "enableexcept", "NOMASK", "EXCEPTION_MASK", "setcsr", "mxcsr", "__control_word", "__fpcr"};
+static const char *const TRAP_STEMS[] = {"enableexcept", "NOMASK",     "EXCEPTION_MASK",
+                                         "setcsr",       "mxcsr",      "__control_word",
+                                         "__fpcr",       "_FPU_SETCW", "asm"};
 
 static bool may_enable_traps(const FoUnit *unit) {
   FO_FOR_EACH (FoSource, source, unit->sources)

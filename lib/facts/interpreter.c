@@ -328,7 +328,7 @@ static State step_done(Frame *frame, const FoStep *step, State state) {
       report(frame, (FoHazard){FO_USED_OUTSIDE, node, NULL, "asm"});
     if (frame->effects)
       effect_of(frame, step)->touches = true;
-    return (State){CHANGED | CONTROLLED, 0};
+    return (State){CHANGED | CONTROLLED | (state.modes & TRAPPING) | fo_states_asm_traps(frame), 0};
   }
   if (node->kind == FO_NAME_EXPR)
     return step_name(frame, node, state);

@@ -132,6 +132,35 @@ Modes fo_states_masking(const Frame *frame, const FoNode *mask) {
              : 0;
 }
 
+/* Whether the node is `word & ~ZERO_DIVIDE` or the like, for a register with these bits. */
+static bool turns_trap_on(const Frame *frame, const FoNode *node, FoTrapBits traps) {
+  bool clears = node->op == FO_OP_BIT_AND;
+  if (!clears && node->op != FO_OP_BIT_OR)
+    return false;
+  FO_FOR_CHILDREN (operand, (FoNode *)node) {
+    long long bits;
+    bool is_known = integer_of(frame, operand, &bits);
+    /* The word may be as narrow as 16 bits. */
+    unsigned changed = !is_known ? 0 : clears ? ~bits & 0xffff : bits;
+    if (changed && !(changed & ~(clears ? traps.masking : traps.enabling)))
+      return true;
+    if (!is_known && clears && traps.masking &&
+        fo_node_is_unary(fo_node_strip(operand), FO_OP_COMPLEMENT))
+      return true;
+  }
+  return false;
+}
+
+Modes fo_states_asm_traps(const Frame *frame) {
+  FoSummaries *summaries = frame->interpreter->summaries;
+  FoTrapBits traps = fo_summaries_get(summaries, frame->function->decl)->asm_traps;
+  for (; frame && (traps.masking || traps.enabling); frame = frame->caller)
+    FO_FOR_SUBTREE (node, frame->function)
+      if (turns_trap_on(frame, node, traps))
+        return TRAPPING;
+  return 0;
+}
+
 static Modes modes_of_integer(long long bits) {
   long long rest = bits & ~(FLUSH_BIT | DENORMALS_BIT);
   if (rest != bits && (rest == 0 || rest == MASK_BITS))

@@ -99,6 +99,10 @@ Place fo_states_place(const Frame *frame, const FoNode *node);
 /* What storing the expression in the environment would give. FE_TONEAREST is 0 everywhere. */
 State fo_states_value(const Frame *frame, const FoNode *node);
 
+/* TRAPPING if the function's asm writes a control register, and it or a caller computes a word that
+ * has a trap on. */
+Modes fo_states_asm_traps(const Frame *frame);
+
 /* TRAPPING if and-ing a control word with the expression may unmask an exception. */
 Modes fo_states_masking(const Frame *frame, const FoNode *mask);
 

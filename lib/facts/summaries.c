@@ -356,7 +356,10 @@ static void explore(FoSummaries *summaries, FoSummary *callee) {
 
   if (!callee->is_strict)
     add_effects(summaries, callee, operation_effects(tree));
-  callee->asm_sets_mode = fo_target_asm_writes_control(fo_tree_asm_text(tree));
+  const char *assembly = fo_tree_asm_text(tree);
+  callee->asm_sets_mode = fo_target_asm_writes_control(assembly);
+  if (callee->asm_sets_mode)
+    callee->asm_traps = fo_target_asm_trap_bits(assembly);
   if (fo_modes_noticed_in(tree))
     add_effects(summaries, callee, FO_NOTICES_MODE);
   if (callee->asm_sets_mode || (tree->is_too_deep && may_touch_unread(callee, tree)))

@@ -30,6 +30,7 @@ typedef struct {
   bool is_strict;  /* As a whole. */
   bool has_pragma; /* It is strict, or has regions. */
   bool asm_sets_mode;
+  FoTrapBits asm_traps;
   bool has_dependent_calls; /* It is a template, and what it does is not all known. */
   bool has_address_taken;   /* Or it is a lambda. It is known after fo_summaries_all. */
   GPtrArray *callers;
