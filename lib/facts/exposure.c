@@ -35,7 +35,7 @@ struct FoExposures {
 static const char *place_of(const FoDecl *function) {
   unsigned offset;
   const FoSource *source = fo_decl_locate(function, &offset);
-  return source && !source->is_system ? source->text + offset : NULL;
+  return source && !fo_decl_is(function, FO_IS_SYSTEM) ? source->text + offset : NULL;
 }
 
 static FoExposure *exposure_at(FoExposures *all, const char *place) {
@@ -346,17 +346,26 @@ static bool calls_region(FoSummaries *summaries, const FoNode *node) {
          (strstr(callee->name, "_fenv_") || fo_node_strip(node + 1)->kind == FO_LAMBDA_EXPR);
 }
 
+/* FoSpan, in order: the function's regions, and the lambdas in it that are strict. */
+static GArray *covered_in(const FoFunction *function) {
+  GArray *spans = fo_arena_array(function->code->tree->arena, sizeof(FoSpan));
+  FO_FOR_SUBTREE (node, function->node)
+    if (node->kind == FO_COMPOUND_STMT && fo_state_is_strict(fo_regions_state(function->code, node))) {
+      g_array_append_vals(spans, (FoSpan[]){fo_node_span(node)}, 1);
+      node = fo_node_skip(node);
+    }
+  return spans;
+}
+
 GArray *fo_exposure_uncovered(FoInterpreter *interpreter, const FoFunction *function) {
   const GArray *points = fo_exposure_of(interpreter, function->node)->points;
   GArray *uncovered = fo_arena_array(function->code->tree->arena, sizeof(FoPoint));
-  FoRegion **region = (FoRegion **)function->regions->pdata;
-  unsigned left = function->regions->len;
+  const GArray *spans = covered_in(function);
   for (unsigned i = 0; i < points->len && !function->is_strict; i++) {
     const FoPoint *point = &g_array_index(points, FoPoint, i);
-    for (; left > 0 && fo_node_span((*region)->node).end <= point->span.begin; left--)
-      region++;
-    if ((left == 0 || point->span.begin < fo_node_span((*region)->node).begin) &&
-        !calls_region(interpreter->summaries, point->node))
+    unsigned next = fo_lower_bound(spans->data, sizeof(FoSpan), spans->len, point->span.begin + 1);
+    bool is_covered = next > 0 && point->span.begin < g_array_index(spans, FoSpan, next - 1).end;
+    if (!is_covered && !calls_region(interpreter->summaries, point->node))
       g_array_append_val(uncovered, *point);
   }
   return uncovered;

@@ -81,9 +81,15 @@ static const FoMacro *macro_of(FoNode *node) {
   return is_users(macro) ? macro : NULL;
 }
 
-/* Such a macro is written out, as it must be for a switch. */
-static bool holds_statements(const FoMacro *macro) {
-  return g_ptr_array_find_with_equal_func(macro->body, ";", g_str_equal, NULL);
+/* Whether an #if asks if it is defined, so that a build may define it first. Any other macro can be
+ * written out, as it would be for a switch. */
+static bool can_be_overridden(FoUnit *unit, const FoMacro *macro) {
+  g_autofree char *pattern = g_strdup_printf("(ifn?def|defined)\\W+\\Q%s\\E\\b", macro->name);
+  g_autoptr(GRegex) test = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
+  FO_FOR_EACH (FoSource, source, unit->sources)
+    if (!source->is_system && g_regex_match_full(test, source->text, source->size, 0, 0, NULL, NULL))
+      return true;
+  return false;
 }
 
 FoReason fo_round_check(GString *checks, const FoItem *item, const FoConstant *constant) {
@@ -103,7 +109,7 @@ FoReason fo_round_check(GString *checks, const FoItem *item, const FoConstant *c
         g_string_append(checks, use);
     } else if (macro && (fo_macro_may_differ(unit, macro) ||
                          (!check_macro(checks, item, macro) && constant->is_replaced &&
-                          !holds_statements(macro)))) {
+                          can_be_overridden(unit, macro)))) {
       return fo_reason(
           "round-unsupported", part,
           "the macro '%s' gives a constant that takes the direction, and the rewritten "

@@ -17,6 +17,8 @@ def without_pragmas(case, strict):
     if strict in ("all", "flags") or strict == "used" and "STRICT_THROUGHOUT" not in case.traits:
         case.lines[:], case.support[:] = ([ACCESS.sub("", line) for line in lines]
                                           for lines in (case.lines, case.support))
+    elif strict == "used":  # OFF would keep the option from all the cases that follow.
+        case.lines[:] = [line.replace("FENV_ACCESS OFF", "FENV_ACCESS DEFAULT") for line in case.lines]
     return case
 
 
