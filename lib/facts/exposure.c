@@ -103,12 +103,21 @@ static bool may_call_back(const FoNode *call) {
   return fo_call_object(call) != NULL;
 }
 
+/* The function that `__attribute__((alias("name")))` names; or NULL. */
+static FoSummary *aliased(FoExposures *all, const FoSummary *function) {
+  const FoAttribute *alias = fo_decl_attribute(function->decl, "alias");
+  g_auto(GStrv) parts = g_strsplit(alias ? alias->text : "", "\"", 3);
+  const GPtrArray *named = g_strv_length(parts) == 3
+                               ? g_hash_table_lookup(all->interpreter->unit->prototypes, parts[1])
+                               : NULL;
+  return named ? fo_summaries_get(all->summaries, named->pdata[0]) : NULL;
+}
+
 static void expose_call(FoExposures *all, const FoNode *call, const FoCause *cause) {
   FoSummary *callee = fo_summaries_of_call(all->summaries, call);
   reach(all, callee, call, cause);
-  if (fo_call_constructs(call)) /* An inherited constructor, and a temporary's destructor. */
-    FO_FOR_EACH (FoSummary, other, fo_summaries_callees(all->summaries, call, call + 1))
-      reach(all, fo_summaries_get(all->summaries, other->decl), call, cause);
+  if (callee && !callee->has_body)
+    reach(all, aliased(all, callee), call, cause);
   if (callee && fo_decl_is(callee->decl, FO_IS_VIRTUAL)) {
     reach_each(all, g_hash_table_lookup(all->indirect, callee->name), call, cause);
   } else if (!callee && fo_call_is_dependent(call)) {
@@ -135,7 +144,18 @@ static bool ignores_mode(const FoNode *node, const FoSummary *callee) {
          (operation == FO_CONVERSION && fo_type_is_integer(node->type));
 }
 
-bool fo_exposure_classifies(FoSummaries *summaries, const FoNode *node) {
+static bool is_flt_rounds(const FoNode *node) {
+  FoSpan span;
+  const FoSource *source = node->kind == FO_INTEGER_LITERAL || node->kind == FO_CALL_EXPR
+                               ? fo_node_locate(node, &span)
+                               : NULL;
+  return source && span.begin + strlen("FLT_ROUNDS") <= source->size &&
+         memcmp(source->text + span.begin, "FLT_ROUNDS", strlen("FLT_ROUNDS")) == 0;
+}
+
+bool fo_exposure_needs_help(FoSummaries *summaries, const FoNode *node, FoRisk risk) {
+  if (risk != FO_ENABLED_TRAP)
+    return risk == FO_CHANGED_MODE && is_flt_rounds(node);
   const FoSummary *callee =
       node->kind == FO_CALL_EXPR ? fo_summaries_of_call(summaries, node) : NULL;
   return callee && fo_is_one_of(callee->family, "isinf isinf_sign isfinite isnormal fpclassify");
@@ -145,6 +165,10 @@ static void expose(FoExposures *all, const FoNode *node, const FoCause *cause) {
   const FoSummary *callee = NULL;
   if (node->is_unevaluated)
     return;
+  /* These run constructors and destructors that have no node. */
+  if (fo_call_constructs(node) || node->kind == FO_INIT_LIST_EXPR)
+    FO_FOR_EACH (FoSummary, other, fo_summaries_callees(all->summaries, node, node + 1))
+      reach(all, fo_summaries_get(all->summaries, other->decl), node, cause);
   if (node->kind == FO_CALL_EXPR) {
     callee = fo_summaries_of_call(all->summaries, node);
     expose_call(all, node, cause);
@@ -157,9 +181,8 @@ static void expose(FoExposures *all, const FoNode *node, const FoCause *cause) {
       reach(all, part, node, cause);
   }
   bool is_users = callee ? callee->has_body && !callee->is_system : node->kind == FO_CALL_EXPR;
-  bool is_noticed =
-      fo_summaries_computes(all->summaries, node) ||
-      (cause->risk == FO_ENABLED_TRAP && fo_exposure_classifies(all->summaries, node));
+  bool is_noticed = fo_summaries_computes(all->summaries, node) ||
+                    fo_exposure_needs_help(all->summaries, node, cause->risk);
   if (is_noticed && !(cause->risk == FO_CHANGED_MODE && ignores_mode(node, callee)))
     add_point(all,
               (FoPoint){{0}, is_users ? FO_POINT_CALL : FO_POINT_OPERATION, node, cause, false});
@@ -350,7 +373,8 @@ static bool calls_region(FoSummaries *summaries, const FoNode *node) {
 static GArray *covered_in(const FoFunction *function) {
   GArray *spans = fo_arena_array(function->code->tree->arena, sizeof(FoSpan));
   FO_FOR_SUBTREE (node, function->node)
-    if (node->kind == FO_COMPOUND_STMT && fo_state_is_strict(fo_regions_state(function->code, node))) {
+    if (node->kind == FO_COMPOUND_STMT &&
+        fo_state_is_strict(fo_regions_state(function->code, node))) {
       g_array_append_vals(spans, (FoSpan[]){fo_node_span(node)}, 1);
       node = fo_node_skip(node);
     }

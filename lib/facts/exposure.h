@@ -46,8 +46,9 @@ const FoExposure *fo_exposure_of(FoInterpreter *interpreter, const FoNode *funct
 /* FoPoint: those of the function that no pragma covers. */
 GArray *fo_exposure_uncovered(FoInterpreter *interpreter, const FoFunction *function);
 
-/* Whether the node calls isfinite or the like, which GCC may turn into a comparison that traps. */
-bool fo_exposure_classifies(FoSummaries *summaries, const FoNode *node);
+/* Whether the node is no arithmetic, but GCC gets it wrong under the risk unless it is rewritten:
+ * FLT_ROUNDS is always 1 there, and isfinite may become a comparison that traps. */
+bool fo_exposure_needs_help(FoSummaries *summaries, const FoNode *node, FoRisk risk);
 
 /* The name of a function that may have traps on while this one runs; or NULL. */
 const char *fo_exposure_to_traps(FoInterpreter *interpreter, const FoFunction *function);

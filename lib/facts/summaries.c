@@ -225,6 +225,29 @@ static void add_part(FoSummaries *summaries, FoSummary *caller, const FoType *ty
     add_parts(summaries, caller, type, count, depth);
 }
 
+static void add_copies(FoSummaries *summaries, FoSummary *caller, const FoType *type) {
+  FO_FOR_EACH (FoType, base, fo_type_bases(type))
+    add_part(summaries, caller, base, 1, 0);
+  FO_FOR_EACH (FoDecl, field, fo_type_fields(type))
+    add_part(summaries, caller, fo_decl_type(field), 1, 0);
+}
+
+/* A list in braces shows no constructors, neither for its elements nor for the members that it
+ * leaves out. */
+static void add_elements(FoSummaries *summaries, FoSummary *caller, const FoNode *list) {
+  if (!summaries->unit->is_cxx || list->type->kind <= FO_TYPE_VOID || fo_type_is_pod(list->type))
+    return;
+  add_part(summaries, caller, list->type, 0, 0);
+  FO_FOR_CHILDREN (element, (FoNode *)list) {
+    const FoType *slot = fo_list_slot(element).type;
+    unsigned count = 0;
+    FO_FOR_CHILDREN (argument, element)
+      count++;
+    if (slot && !fo_type_same(slot, element->type))
+      add_part(summaries, caller, slot, element->kind == FO_INIT_LIST_EXPR ? count : 1, 0);
+  }
+}
+
 /* Such a constructor has its base's name. */
 static bool is_inherited(const FoNode *call) {
   return fo_call_constructs(call) &&
@@ -276,8 +299,13 @@ static void add_node(FoSummaries *summaries, FoSummary *caller, const FoNode *no
     if (fo_kind_is_function(fo_decl_kind(node->decl)) && fo_node_user(node)->decl != node->decl)
       discover(summaries, node->decl)->has_address_taken = true;
     break;
+  case FO_INIT_LIST_EXPR:
+    add_elements(summaries, caller, node);
+    break;
   case FO_CONSTRUCTOR_DECL:
-    if (fo_node_body(node) || !fo_type_parameter(node->type, 0))
+    if (fo_decl_is(node->decl, FO_IS_DEFAULTED) && fo_type_parameter(node->type, 0))
+      add_copies(summaries, caller, fo_decl_type(fo_decl_parent(node->decl)));
+    else if (fo_node_body(node) || !fo_type_parameter(node->type, 0))
       add_parts(summaries, caller, fo_decl_type(fo_decl_parent(node->decl)), 0, 0);
     break;
   case FO_LAMBDA_EXPR:

@@ -57,7 +57,8 @@ static bool needs_pragma(const FoFacts *facts, const FoFunction *function, const
     counts[g_array_index(points, FoPoint, i).kind]++;
   bool is_all = facts->config->strict == FO_STRICT_ALL;
   FO_FOR_SUBTREE (node, function->node)
-    if (is_all && fo_exposure_classifies(facts->summaries, node))
+    if (is_all && (fo_exposure_needs_help(facts->summaries, node, FO_CHANGED_MODE) ||
+                   fo_exposure_needs_help(facts->summaries, node, FO_ENABLED_TRAP)))
       return true;
   return counts[FO_POINT_OPERATION] > 0 || counts[FO_POINT_ACCESS] > 1 ||
          ((is_all || counts[FO_POINT_ACCESS] > 0) &&

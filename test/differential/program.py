@@ -18,7 +18,7 @@ def without_pragmas(case, strict):
         case.lines[:], case.support[:] = ([ACCESS.sub("", line) for line in lines]
                                           for lines in (case.lines, case.support))
     elif strict == "used":  # OFF would keep the option from all the cases that follow.
-        case.lines[:] = [line.replace("FENV_ACCESS OFF", "FENV_ACCESS DEFAULT") for line in case.lines]
+        case.lines[:] = [line.replace("ACCESS OFF", "ACCESS DEFAULT") for line in case.lines]
     return case
 
 

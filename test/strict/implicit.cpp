@@ -4,6 +4,7 @@
 // RUN: fenv-outline --strict=used --launch %gxx -O2 -pthread %s -o %t && %t
 // CHECK: made-strict
 #include <fenv.h>
+#include <float.h>
 #include <functional>
 #include <mutex>
 #include <stdlib.h>
@@ -30,6 +31,17 @@ struct Part {
 };
 struct Heir : Part { using Part::Part; };
 struct Whole { Part part; double value = in_initializer(); };
+struct Element {
+  double value;
+  Element(int n) { double one = 1; value = one / n; }
+  Element(const Element &) { double one = 1; value = one / 3; }
+};
+struct Copied { Element element; };
+extern "C" {
+double aliased() { double one = 1; return one / 3; }
+double alias() __attribute__((alias("aliased")));
+}
+static int rounds() { return FLT_ROUNDS; }
 struct Functor { double operator()() const { double one = 1; return one / 3; } };
 
 void solve(const std::function<double()> &function) {
@@ -37,6 +49,10 @@ void solve(const std::function<double()> &function) {
   Whole whole;
   for (double third : {in_guard(), whole.part.value, whole.value, Heir(1, 3).value, function()})
     is_upward(third);
+  Copied listed[] = {{3}}, copy = listed[0];
+  is_upward(listed[0].element.value), is_upward(copy.element.value), is_upward(alias());
+  if (rounds() != 2)
+    _Exit(1);
 }
 
 static void check_at_exit() { is_upward(at_exit()); }
