@@ -99,9 +99,9 @@ static FoOutcome rewrite_unit(FoRun *run, const FoFacts *facts, FoEmitter *emitt
     return FO_PARSE_AGAIN;
   if (!fo_unseen_is_bounded(facts, diagnostics))
     return FO_FAILED;
-  FoOutcome outcome = fo_strict_mark(facts, &run->marking, diagnostics, run->lowering.remarks);
+  FoOutcome outcome = fo_rounding_lower(&run->lowering, facts, diagnostics);
   if (outcome == FO_DONE)
-    outcome = fo_rounding_lower(&run->lowering, facts, diagnostics);
+    outcome = fo_strict_mark(facts, &run->marking, diagnostics, run->lowering.remarks);
   if (outcome == FO_DONE)
     fo_unseen_protect(run, facts, emitter);
   bool flags_apply = fo_flags_apply(run, unit);

@@ -17,6 +17,7 @@ typedef struct {
 typedef struct {
   const FoFacts *facts;
   const GArray *points;
+  const FoFunction *function;
   FoNode *body;
   unsigned *free_loops; /* For each, how many loops before it have arithmetic but no point. */
   GPtrArray *blocks;
@@ -37,7 +38,7 @@ static void survey(Search *search) {
       loop = NULL;
     if (!loop && fo_node_repeats(node) && count_points(search, fo_node_span(node)) == 0)
       loop = node;
-    bool computes = loop && fo_summaries_computes(search->facts->summaries, node);
+    bool computes = loop && !fo_regions_at(search->function, node) && fo_summaries_computes(search->facts->summaries, node);
     search->free_loops[node - body + 1] = search->free_loops[node - body] + computes;
   }
 }
@@ -158,6 +159,7 @@ bool fo_strict_add_blocks(const FoFacts *facts, FoEditor *editor, const FoFuncti
   FoArena *arena = body->tree->arena;
   Search search = {facts,
                    points,
+                   function,
                    body,
                    fo_arena_alloc(arena, (body->size + 1) * sizeof(unsigned)),
                    fo_arena_list(arena),

@@ -118,6 +118,7 @@ FoOutcome fo_strict_mark(const FoFacts *facts, FoMarking *marking, GPtrArray *di
   if (facts->config->strict == FO_STRICT_PRAGMAS || *marking || unit->target.no_environment)
     return FO_DONE;
   FoEdits *edits = fo_edits_new(unit);
+  unsigned earlier_remarks = remarks->len;
   FO_FOR_EACH (FoSource, source, unit->sources)
     FO_FOR_EACH (FoItem, item, source->items)
       if ((facts->config->strict == FO_STRICT_ALL ||
@@ -127,7 +128,7 @@ FoOutcome fo_strict_mark(const FoFacts *facts, FoMarking *marking, GPtrArray *di
         return FO_FAILED;
       }
   if (fo_expand_is_pending(unit)) {
-    g_ptr_array_set_size(remarks, 0);
+    g_ptr_array_set_size(remarks, (int)earlier_remarks);
     return FO_PARSE_AGAIN;
   }
   *marking = fo_edits_commit(edits) ? FO_MARKS_UNTRIED : FO_MARKED;
