@@ -32,7 +32,7 @@ bool fo_unit_is_reusable(const FoUnit *unit) {
       done = patch->span.end;
     }
   }
-  return !unit->is_skimmed;
+  return !unit->is_skimmed && !fo_draft_is_undone_since(unit->draft, unit->parsed_commit);
 }
 
 void fo_source_find_insertions(FoSource *source) {
