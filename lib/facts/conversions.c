@@ -110,6 +110,12 @@ const char *fo_conversions_written_type(const FoNode *node) {
   FoSource *source = node->tree->source;
   if (!is_real(node->type) || !source || !source->config->in_place)
     return fo_conversions_typedef(node->type);
+  const FoNode *copied =
+      node->kind == FO_NAME_EXPR && node->type->sugar == FO_BY_AUTO && node->target
+          ? fo_node_initializer(node->target)
+          : NULL;
+  if (copied && fo_node_strip(copied)->kind == FO_NAME_EXPR)
+    return fo_conversions_written_type(fo_node_strip(copied));
   /* The operand of its typeof may be hidden by now, and `auto` has none. */
   if (node->kind == FO_NAME_EXPR && node->target &&
       (node->type->sugar == FO_BY_AUTO || typeof_name(node->type)))

@@ -5,7 +5,8 @@
 #include "syntax/macro.h"
 
 static bool is_wrapper(const FoNode *node) {
-  return node->kind == FO_PAREN_EXPR || (fo_node_is_implicit(node) && !fo_operation_of(node));
+  return (node->kind == FO_PAREN_EXPR && !fo_fence_may_compute((FoNode *)node)) ||
+         (fo_node_is_implicit(node) && !fo_operation_of(node));
 }
 
 FoFence fo_fence_written(const FoNode *node) {
@@ -145,6 +146,21 @@ bool fo_fence_may_convert(const FoNode *node) {
          fo_conversions_is_hidden(fo_node_last_child(node));
 }
 
+bool fo_fence_may_compute(FoNode *node) {
+  if (!node->tree->config->in_place || node->kind != FO_PAREN_EXPR ||
+      !fo_type_is_floating(node->type) || !fo_node_is_placed(node))
+    return false;
+  FoSource *source = node->tree->source;
+  const FoToken *name = &source->tokens[fo_node_first_token(node)];
+  if (!name->call || name->call->first != fo_node_first_token(node) ||
+      name->call->last == name->call->first || name->call->last != fo_node_last_token(node) ||
+      fo_node_first_token(node + 1) == name->call->first)
+    return false;
+  const FoExpansions *expansions = fo_macro_expansions(source->unit, name);
+  return expansions->vary && fo_expansions_hold(expansions, "+ - * / ? float") &&
+         (node->category == FO_PRVALUE || fo_fence_is_read(node));
+}
+
 /* A cast in a macro of <tgmath.h> counts as implicit, since no fence can go around it. */
 static bool keeps_value(FoNode *cast) {
   const FoNode *operand = fo_node_last_child(cast);
@@ -162,7 +178,7 @@ static bool keeps_value(FoNode *cast) {
 }
 
 FoNode *fo_fence_source(FoNode *value) {
-  while ((value->kind == FO_PAREN_EXPR && !fo_node_fence(value)) ||
+  while ((value->kind == FO_PAREN_EXPR && !fo_node_fence(value) && !fo_fence_may_compute(value)) ||
          fo_node_is_unary(value, FO_OP_EXTENSION) || (fo_node_is_cast(value) && keeps_value(value)))
     value = fo_node_last_child(value);
   return value;

@@ -46,11 +46,12 @@ typedef struct {
   const FoPlan *plan;
   FoFencing *fencing;
   FoNode *root;
-  FoNotes *notes;       /* One for each node under the root. */
-  const GArray *unheld; /* FoSpan: the code that Clang does not compile as strict either. */
-  GHashTable *lent;     /* The start of each operand that must stay an lvalue, to its end. */
-  bool is_instance;     /* Other instances of the template share the text. */
-  bool is_blind;        /* Instances that are not seen may have classes for types. */
+  FoNotes *notes;         /* One for each node under the root. */
+  const GArray *unheld;   /* FoSpan: the code that Clang does not compile as strict either. */
+  GHashTable *lent;       /* The start of each operand that must stay an lvalue, to its end. */
+  GHashTable *bit_fields; /* The end of each member that is a bit-field in some instance. */
+  bool is_instance;       /* Other instances of the template share the text. */
+  bool is_blind;          /* Instances that are not seen may have classes for types. */
 
   /* Private to runs.c. */
   FoNode *code, *statement, *loop;
@@ -104,6 +105,10 @@ bool fo_fence_is_read(const FoNode *node);
 
 /* Whether the node is a cast that another build may make a conversion. */
 bool fo_fence_may_convert(const FoNode *node);
+
+/* Whether it is a call such as `SCALED(x)` that gives its argument, but computes in another build.
+ */
+bool fo_fence_may_compute(FoNode *node);
 
 /* Where the value comes from: past parentheses and what leaves its bits alone, but not a fence. */
 FoNode *fo_fence_source(FoNode *value);

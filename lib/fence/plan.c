@@ -217,9 +217,13 @@ static void mark_function(FoMarker marker, const GPtrArray *pieces, bool needs_f
           : fo_arena_list(tree->arena);
   GPtrArray *roots = fo_arena_list(tree->arena);
   marker.lent = fo_arena_table(tree->arena, NULL, NULL);
+  marker.bit_fields = fo_arena_table(tree->arena, NULL, NULL);
   FO_FOR_EACH (FoDecl, instance, instances) {
     FoTree *own = fo_arena_own(tree->arena, fo_tree_new(instance, tree->source), free_tree);
     find_lent(own->root, marker.lent);
+    FO_FOR_SUBTREE (node, own->root)
+      if (node->kind == FO_MEMBER_EXPR && fo_node_is_bit_field(node) && fo_node_is_placed(node))
+        g_hash_table_add(marker.bit_fields, GUINT_TO_POINTER(fo_node_span(node).end));
     if (!tree->config->in_place)
       g_ptr_array_add(roots, own->root);
   }
@@ -255,7 +259,7 @@ FoFencing *fo_fence_plan(const FoFacts *facts, const FoPlan *plan) {
   if (fencing->fallback.rule && !fencing->is_partial)
     return fencing;
   bool needs_fences = facts->config->gcc || !facts->unit->target.clang_is_strict;
-  bool takes_all = is_whole(facts, plan);
+  bool takes_all = is_whole(facts, plan) || fencing->is_partial;
   GPtrArray *pieces = fo_arena_list(root->tree->arena);
   if (takes_all)
     g_ptr_array_add(pieces, root);

@@ -463,14 +463,22 @@ static bool holds_fence(FoNode *value) {
   return false;
 }
 
+static FoFence strongest_inside(const FoMarker *marker, FoNode *operation) {
+  FoFence fence = FO_NO_FENCE;
+  FO_FOR_SUBTREE (part, operation)
+    fence = MAX(fence, fo_notes(marker, part)->held_by);
+  return fence;
+}
+
 /* Such a value draws no -Wconversion, but would once it is hidden. So it gets a cast. */
 static bool is_seen_to_fit(FoNode *conversion) {
   FoNode *value = fo_node_strip(conversion);
   if (holds_fence(conversion))
     return false;
   if (fo_type_is_integer(value->type))
-    return fo_node_is_bit_field(value) || value->kind == FO_BINARY_OPERATOR ||
-           value->kind == FO_CONDITIONAL_OPERATOR ||
+    return fo_node_is_bit_field(value) ||
+           fo_token_is(&value->tree->source->tokens[fo_node_first_token(value)], "FLT_ROUNDS") ||
+           value->kind == FO_BINARY_OPERATOR || value->kind == FO_CONDITIONAL_OPERATOR ||
            fo_node_is_unary(value, FO_OP_MINUS | FO_OP_NOT);
   return is_real(conversion[1].type) && conversion->size <= MAX_CONSTANT_SIZE &&
          !conversion->has_side_effects && fo_node_fold(conversion + 1).kind;
@@ -493,13 +501,22 @@ static void hold_operation(FoMarker *marker, FoNode *node, FoOperation operation
     hold(marker, node, &(FoOperand){operands[1].node, FO_FACTOR}, 1, fence, false);
     if (operation == FO_CONVERSION && fo_node_is_implicit(node) && !marker->is_instance &&
         is_seen_to_fit(node))
-      fo_mark_result(marker, node, fence);
+      fo_mark_result(marker, node, strongest_inside(marker, node));
   }
+}
+
+/* The other definition may have a branch, so its result is not left to the next operation. */
+static void hold_macro(FoMarker *marker, FoNode *call) {
+  FoFence fence = fo_marker_fence_at(marker, call);
+  hide(marker, (FoOperand){call + 1, FO_FACTOR}, fence, false);
+  fo_mark(marker, call, FO_FORM_WRAP, fence);
 }
 
 /* The tree has no node for the conversion in `{.narrow = x}`, or for one in another build. */
 static void hold_hidden_conversion(FoMarker *marker, FoNode *value) {
-  if (!is_real(value->type) || fo_node_fence(value) || !fo_conversions_has_no_node(value))
+  if (!is_real(value->type) || fo_node_fence(value) ||
+      (fo_node_is_implicit(value) && fo_node_fence(value + 1)) ||
+      !fo_conversions_has_no_node(value))
     return;
   FoDestination destination = fo_conversions_destination(value);
   if (!destination.type || destination.is_reference || fo_type_is_dependent(destination.type))
@@ -587,6 +604,8 @@ static void visit(FoMarker *marker, FoNode *node) {
     ends_run = !has_text || fo_calls_mark(marker, node);
   else if (has_text && (fo_operation_of(node) || fo_fence_may_convert(node)))
     hold_operation(marker, node, fo_operation_of(node));
+  else if (fo_fence_may_compute(node))
+    hold_macro(marker, node);
   else if (node->kind == FO_NAME_EXPR)
     note_read(marker, node);
   else if (node->kind == FO_VAR_DECL && node->type->kind == FO_TYPE_RECORD)

@@ -72,8 +72,13 @@ static void mark_store(FoMarker *marker, FoNode *store, FoDependent operation) {
   if (marker->is_blind && !g_str_equal(operation.sign, "="))
     fo_mark(marker, fo_fence_source(operation.left), FO_FORM_WRAP, FO_FENCE_CLASS);
   hide(marker, operation.right);
-  if (!fo_node_is_bit_field(operation.left))
-    fo_mark(marker, store, FO_FORM_STORE, fo_marker_fence_at(marker, store));
+  FoNode *place = fo_node_strip(operation.left);
+  bool is_bit_field =
+      fo_node_is_bit_field(place) ||
+      g_hash_table_contains(marker->bit_fields, GUINT_TO_POINTER(fo_node_span(place).end));
+  if (!is_bit_field || fo_node_is_discarded(store))
+    fo_mark(marker, store, is_bit_field ? FO_FORM_WRAP : FO_FORM_STORE,
+            fo_marker_fence_at(marker, store));
   if (marker->is_blind && g_str_equal(operation.sign, "="))
     fo_mark(marker, store, FO_FORM_WRAP, FO_FENCE_CLASS);
 }

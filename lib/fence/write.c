@@ -194,7 +194,8 @@ static bool has_dependent_part(FoNode *node) {
 static FoText *cast_for(FoOutput *output, FoNode *conversion) {
   FoEditor *editor = output->editor;
   FoDestination destination = fo_conversions_destination(conversion);
-  bool has_node = fo_node_is_implicit(conversion) || !destination.type;
+  bool has_node =
+      (fo_node_is_implicit(conversion) && fo_operation_of(conversion)) || !destination.type;
   const FoType *type = fo_type_unqualified(has_node ? conversion->type : destination.type);
   if (!output->config->in_place || fo_type_is_vector(type))
     return fo_text_of(editor, "(%s)", fo_type_cast(output, type));

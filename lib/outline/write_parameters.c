@@ -43,6 +43,24 @@ static void dereference(FoOutput *output, FoNode *name, const char *pointer) {
     fo_edit_token(editor, output->tree, token, FO_LAYER_NAME, fo_text_of(editor, "(*%s)", pointer));
 }
 
+/* Whether another configuration may leave the capture unread. */
+static bool may_lose_its_uses(const FoInterface *interface, const FoCapture *capture) {
+  FoSource *source = interface->site.output->source;
+  const FoDirective *arm =
+      fo_source_arm_at(source, fo_node_span(interface->site.boundary->first).begin);
+  FO_FOR_EACH (FoNode, name, capture->names)
+    if (fo_use_of(name) != FO_ASSIGNS &&
+        fo_source_arm_at(source, fo_node_span(name).begin) == arm &&
+        !fo_macro_varies(source, &source->tokens[fo_node_first_token(name)], NULL))
+      return false;
+  return source->config->in_place;
+}
+
+static const char *as_unused(FoOutput *output, const char *declaration) {
+  return fo_arena_printf(output->arena, "%s __attribute__((%s))", declaration,
+                         fo_name_attribute(output, "unused"));
+}
+
 static void pass_by_pointer(FoInterface *interface, const FoCapture *capture, FoLengths *lengths) {
   FoOutput *output = interface->site.output;
   const FoVariable *variable = capture->variable;
@@ -55,9 +73,12 @@ static void pass_by_pointer(FoInterface *interface, const FoCapture *capture, Fo
       pointer);
   bool is_adjusted = !variable->is_array &&
                      (fo_type_is_array(variable->type) || fo_type_is_function(variable->type));
-  add(interface->parameters,
+  const char *parameter =
       fo_write_declaration(output, interface->site.boundary->host, variable->node,
-                           is_adjusted ? FO_AS_PARAMETER : FO_AS_DECLARED, declarator, lengths));
+                           is_adjusted ? FO_AS_PARAMETER : FO_AS_DECLARED, declarator, lengths);
+  add(interface->parameters, capture->uses != FO_ASSIGNS && may_lose_its_uses(interface, capture)
+                                 ? as_unused(output, parameter)
+                                 : parameter);
   const char *name = g_hash_table_lookup(output->hoisted, variable->node);
   add(interface->arguments, fo_arena_printf(output->arena, "&%s", name ? name : variable->name));
   drop_register(output, variable->node);
@@ -95,9 +116,8 @@ static void add_capture(FoInterface *interface, FoCapture *capture) {
       adjusts_itself ? FO_AS_DECLARED : FO_AS_PARAMETER, variable->name, &lengths);
   /* The host may be the only one that reads it. */
   if ((capture->passing == FO_PRIVATE || capture->passing == FO_BY_VALUE) && capture->uses &&
-      !(capture->uses & ~(FO_ASSIGNS | FO_UPDATES)))
-    declaration = fo_arena_printf(output->arena, "%s __attribute__((%s))", declaration,
-                                  fo_name_attribute(output, "unused"));
+      (!(capture->uses & ~(FO_ASSIGNS | FO_UPDATES)) || may_lose_its_uses(interface, capture)))
+    declaration = as_unused(output, declaration);
   if (capture->passing != FO_OUT && capture->passing != FO_PRIVATE) {
     add(interface->parameters, declaration);
     add(interface->arguments, variable->name);

@@ -25,6 +25,11 @@ struct Heir : Quotient {
   using Quotient::Quotient;
 };
 
+struct Seventh {
+  double value;
+  Seventh(int n) : value(n / 7.0) {}
+};
+
 struct Shape {
   virtual double lower(double a, double b) const = 0;
   virtual ~Shape() = default;
@@ -44,6 +49,8 @@ int main() {
   fesetround(FE_UPWARD);
   Outer outer;
   Heir heir(1, 3);
+  Seventh listed[] = {{1}, 2};
+  EXPECT(listed[0].value == 0x1.2492492492493p-3 && listed[1].value == 0x1.2492492492493p-2);
   EXPECT(outer.parts[1].value == 0x1.5555555555556p-2);
   EXPECT(heir.value == 0x1.5555555555556p-2);
   EXPECT(through(Box(), a, b) < a * b);
