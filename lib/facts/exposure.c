@@ -84,11 +84,19 @@ static void reach(FoExposures *all, FoSummary *function, const FoNode *from, con
     g_array_append_val(all->visits, ((Visit){function, new_cause(all, cause->risk, from, cause)}));
 }
 
+/* Such a function is reached through its callers. A header's unused ones are not reached at all. */
+static bool is_only_called_by_name(const FoSummary *function) {
+  const FoDecl *decl = function->definition;
+  return fo_decl_kind(decl) == FO_FUNCTION_DECL && !function->has_address_taken &&
+         fo_decl_is(decl, FO_HAS_INTERNAL_LINKAGE) && !fo_decl_attribute(decl, "constructor") &&
+         !fo_decl_attribute(decl, "destructor") && !fo_decl_attribute(decl, "used");
+}
+
 static void reach_each(FoExposures *all, const GPtrArray *functions, const FoNode *from,
                        const FoCause *cause) {
   if (functions && g_hash_table_add(all->reached[cause->risk], (GPtrArray *)functions))
     FO_FOR_EACH (FoSummary, function, functions)
-      if (!function->is_system)
+      if (!function->is_system && !is_only_called_by_name(function))
         reach(all, function, from, cause);
 }
 
@@ -101,6 +109,31 @@ static bool may_call_back(const FoNode *call) {
       return true;
   }
   return fo_call_object(call) != NULL;
+}
+
+/* After `Rounding<T>::begin()`, whether the candidate's class is one whose own `begin` is harmless.
+ */
+static bool has_harmless_access(FoExposures *all, const FoDecl *candidate, const FoNode *access) {
+  const FoDecl *owner = fo_decl_parent(candidate);
+  if (fo_call_is_dependent(access) && fo_decl_is(candidate, FO_IS_STATIC_METHOD))
+    FO_FOR_EACH (FoDecl, other, fo_summaries_candidates(all->summaries, access))
+      if (fo_decl_parent(other) == owner)
+        return !(fo_summaries_get(all->summaries, other)->effects & FO_TOUCHES);
+  return false;
+}
+
+static void reach_candidates(FoExposures *all, const FoNode *call, const FoCause *cause) {
+  const GPtrArray *candidates = fo_summaries_candidates(all->summaries, call);
+  bool is_complete = candidates->len > 0;
+  if (g_hash_table_contains(all->reached[cause->risk], candidates))
+    return;
+  FO_FOR_EACH (FoDecl, candidate, candidates)
+    if (has_harmless_access(all, candidate, cause->last->node))
+      is_complete = false;
+    else
+      reach(all, fo_summaries_get(all->summaries, candidate), call, cause);
+  if (is_complete)
+    g_hash_table_add(all->reached[cause->risk], (void *)candidates);
 }
 
 /* The function that `__attribute__((alias("name")))` names; or NULL. */
@@ -121,10 +154,7 @@ static void expose_call(FoExposures *all, const FoNode *call, const FoCause *cau
   if (callee && fo_decl_is(callee->decl, FO_IS_VIRTUAL)) {
     reach_each(all, g_hash_table_lookup(all->indirect, callee->name), call, cause);
   } else if (!callee && fo_call_is_dependent(call)) {
-    const GPtrArray *candidates = fo_summaries_candidates(all->summaries, call);
-    if (candidates->len > 0 && g_hash_table_add(all->reached[cause->risk], (void *)candidates))
-      FO_FOR_EACH (FoDecl, candidate, candidates)
-        reach(all, fo_summaries_get(all->summaries, candidate), call, cause);
+    reach_candidates(all, call, cause);
   } else if (!callee || !(callee->has_body || callee->is_system || callee->role || callee->traits ||
                           fo_decl_is(callee->decl, FO_IS_DEFAULTED))) {
     /* Traps are mostly enabled for a whole program, which then calls back by any means. */

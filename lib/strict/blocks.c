@@ -38,7 +38,8 @@ static void survey(Search *search) {
       loop = NULL;
     if (!loop && fo_node_repeats(node) && count_points(search, fo_node_span(node)) == 0)
       loop = node;
-    bool computes = loop && !fo_regions_at(search->function, node) && fo_summaries_computes(search->facts->summaries, node);
+    bool computes = loop && !fo_regions_at(search->function, node) &&
+                    fo_summaries_computes(search->facts->summaries, node);
     search->free_loops[node - body + 1] = search->free_loops[node - body] + computes;
   }
 }
