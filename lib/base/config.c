@@ -75,5 +75,7 @@ FoConfig fo_config_resolve(const FoRequest *request, const GPtrArray *flags) {
                         is_given(request, "-Werror=old-style-cast") ||
                         is_given(request, "-Weverything"),
       .single_constants = fo_flags_find(flags, "-cl-single-precision-constant"),
+      .names_compiler_rt =
+          is_given(request, "--rtlib=compiler-rt") || is_given(request, "-rtlib=compiler-rt"),
       .flags_hold_pragma = may_hold_pragma(flags)};
 }

@@ -21,7 +21,8 @@ typedef struct {
   bool declarations_first; /* The flags warn of a declaration after a statement. */
   bool warns_of_casts;     /* The flags warn of C's casts in C++. */
   bool single_constants;   /* A literal with no suffix is a float; Clang shows a conversion. */
-  bool flags_hold_pragma;  /* A macro that they define may be a floating-point pragma. */
+  bool names_compiler_rt; /* The flags choose it for the routines that stand in for instructions. */
+  bool flags_hold_pragma; /* A macro that they define may be a floating-point pragma. */
 } FoConfig;
 
 /* `flags` are the request's as Clang takes them. The result points into the request. */

@@ -1,6 +1,7 @@
 /* The rewrite, feature by feature. Start reading at `rewrite_unit`. */
 #include "driver/driver.h"
 #include "fence/fence.h"
+#include "lint/lint.h"
 #include "outline/outline.h"
 #include "syntax/macro.h"
 #include "vector/vector.h"
@@ -63,7 +64,10 @@ static FoOutcome rewrite_item(FoRun *run, const FoFacts *facts, FoEmitter *emitt
     fo_explain_too_deep(run->result->diagnostics, item);
     return FO_FAILED;
   }
-  fo_regions_add_member(code);
+  FO_FOR_EACH (FoFunction, function, code->functions)
+    if (fo_lint_unmendable(function, run->result->diagnostics))
+      return FO_FAILED;
+  fo_regions_add_initializers(code);
   FoEditor editor = fo_editor_new(emitter->edits, item->source);
   FO_FOR_EACH (FoFunction, function, code->functions)
     rewrite_function(run, facts, emitter, &editor, function);

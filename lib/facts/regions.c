@@ -123,12 +123,23 @@ FoCode *fo_regions_assume_strict(const FoPragmas *pragmas, const FoItem *item) {
   return find(pragmas, item, true);
 }
 
-void fo_regions_add_member(FoCode *code) {
-  FoNode *member = code->tree->root;
-  FoNode *initializer = member->kind == FO_FIELD_DECL ? fo_node_last_child(member) : NULL;
+static void add_initializer(FoCode *code, FoNode *declaration) {
+  FoNode *initializer = fo_node_last_child(declaration);
   if (initializer && fo_kind_is_expression(initializer->kind) && !initializer->is_constant &&
-      initializer->size > 1 && code->functions->len == 0 && fo_state_is_strict(code->file_state))
-    add_function(code, member, initializer);
+      !initializer->is_unevaluated && initializer->size > 1)
+    add_function(code, declaration, initializer);
+}
+
+void fo_regions_add_initializers(FoCode *code) {
+  FoNode *root = code->tree->root;
+  if (code->functions->len > 0 || !fo_state_is_strict(code->file_state))
+    return;
+  if (root->kind == FO_FIELD_DECL || root->kind == FO_VAR_DECL)
+    add_initializer(code, root);
+  FO_FOR_CHILDREN (parameter, root)
+    if (parameter->kind == FO_PARAM_DECL && fo_kind_is_function(root->kind) &&
+        fo_decl_default_argument(parameter->decl))
+      add_initializer(code, parameter);
 }
 
 FoRegion *fo_regions_at(const FoFunction *function, const FoNode *node) {

@@ -41,9 +41,9 @@ FoCode *fo_regions_find(const FoPragmas *pragmas, const FoItem *item);
 /* Likewise, as if the item stood under FENV_ACCESS. */
 FoCode *fo_regions_assume_strict(const FoPragmas *pragmas, const FoItem *item);
 
-/* If the item is a member with an initializer under a pragma, adds that to its functions. It runs
- * in constructors, which need not be strict. */
-void fo_regions_add_member(FoCode *code);
+/* If the item is under a pragma, adds its initializer or its default arguments to its functions.
+ * They run in other functions, which need not be strict. */
+void fo_regions_add_initializers(FoCode *code);
 
 /* The state that a node is compiled in. A block's own pragmas count. */
 FoState fo_regions_state(const FoCode *code, const FoNode *node);

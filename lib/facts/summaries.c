@@ -1,5 +1,6 @@
 /* Explores the call graph on demand, and passes effects from callees to their callers. */
 #include "facts/summaries.h"
+#include "facts/barriers.h"
 #include "facts/guards.h"
 #include "facts/modes.h"
 #include "facts/operations.h"
@@ -388,6 +389,7 @@ static void explore(FoSummaries *summaries, FoSummary *callee) {
   callee->asm_sets_mode = fo_target_asm_writes_control(assembly);
   if (callee->asm_sets_mode)
     callee->asm_traps = fo_target_asm_trap_bits(assembly);
+  callee->is_barrier = fo_barriers_is_function(tree);
   if (fo_modes_noticed_in(tree))
     add_effects(summaries, callee, FO_NOTICES_MODE);
   if (callee->asm_sets_mode || (tree->is_too_deep && may_touch_unread(callee, tree)))

@@ -29,6 +29,7 @@ typedef struct {
   bool has_body, is_system;
   bool is_strict;  /* As a whole. */
   bool has_pragma; /* It is strict, or has regions. */
+  bool is_barrier; /* It only passes its argument through a fence of its own. */
   bool asm_sets_mode;
   FoTrapBits asm_traps;
   bool has_dependent_calls; /* It is a template, and what it does is not all known. */

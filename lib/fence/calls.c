@@ -4,6 +4,7 @@
 #include "facts/variables.h"
 #include "fence/marks.h"
 #include "syntax/macro.h"
+#include <math.h>
 
 enum { MAX_OPERANDS = 8 };
 
@@ -338,6 +339,22 @@ void fo_calls_mark_defaults(FoMarker *marker, FoNode *variable) {
   }
 }
 
+/* LLVM would make `a - b` in the callee +0 in every mode, if it learnt that both are 1. */
+static void hide_equal_constants(FoMarker *marker, FoNode *call) {
+  double seen[MAX_OPERANDS];
+  unsigned count = 0;
+  for (int i = 0; i < MIN(fo_call_argument_count(call), MAX_OPERANDS); i++) {
+    FoNode *argument = fo_call_argument(call, i);
+    if (!argument || !fo_type_is_floating(argument->type) ||
+        !fo_fence_known_value(fo_node_strip(argument), &seen[count]))
+      continue;
+    for (unsigned k = 0; k < count; k++)
+      if (fabs(seen[k]) == fabs(seen[count]) && fo_type_is_floating(fo_node_strip(argument)->type))
+        fo_calls_shield(marker, argument, false);
+    count++;
+  }
+}
+
 /* A call that is surely made has its arguments computed first. */
 static void settle_arguments(FoMarker *marker, FoNode *call) {
   FO_FOR_CHILDREN (argument, call) {
@@ -365,6 +382,8 @@ bool fo_calls_mark(FoMarker *marker, FoNode *call) {
            !fo_node_starts_with(call, "co_yield co_await") &&
            !g_str_has_prefix(callee->name, "operator\"\""))
     shield_call(marker, call, callee);
+  else if (callee->is_strict && !fo_call_constructs(call) && marker->facts->config->clang)
+    hide_equal_constants(marker, call);
   else if (callee->is_system && !callee->has_body &&
            fo_type_is_variadic(fo_decl_type(callee->decl)) && !callee->role)
     settle_arguments(marker, call);

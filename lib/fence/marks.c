@@ -2,6 +2,7 @@
  * gets no more, so rewriting the output again changes nothing. */
 #include "fence/marks.h"
 #include "facts/conversions.h"
+#include "facts/variables.h"
 #include "syntax/macro.h"
 
 static bool is_wrapper(const FoNode *node) {
@@ -71,14 +72,39 @@ static const char *macro_hazard(FoNode *node, FoForm form) {
   return NULL;
 }
 
+static bool is_barrier_call(const FoMarker *marker, const FoNode *node) {
+  const FoSummary *callee =
+      node->kind == FO_CALL_EXPR ? fo_summaries_of_call(marker->facts->summaries, node) : NULL;
+  return callee && callee->is_barrier && !fo_decl_is(callee->decl, FO_IS_VIRTUAL);
+}
+
+/* Whether the number comes out of a barrier that the program has, or goes straight into one. With
+ * -i or in a template, another build or another instance may have none. */
+static bool has_own_barrier(const FoMarker *marker, FoNode *node) {
+  if (!fo_type_is_floating(node->type) || marker->is_instance || marker->facts->config->in_place)
+    return false;
+  FoNode *user = node->parent;
+  while (is_wrapper(user))
+    user = user->parent;
+  bool is_stored = user->kind == FO_VAR_DECL || fo_node_is_binary(user, FO_OP_ASSIGN);
+  return is_barrier_call(marker, node) || is_barrier_call(marker, user) ||
+         (is_stored && fo_type_is_volatile(user[user->kind != FO_VAR_DECL].type) &&
+          (user->kind == FO_VAR_DECL || fo_node_is_discarded(user)));
+}
+
 void fo_mark(FoMarker *marker, FoNode *node, FoForm form, FoFence fence) {
   fence = form == FO_FORM_WRAP && is_lent(marker, node) ? FO_FENCE_OBJECT : needed(marker, fence);
+  /* No reference binds to a bit-field. */
+  if (fence != FO_FENCE_ALWAYS && node->kind == FO_MEMBER_EXPR && fo_node_is_placed(node) &&
+      g_hash_table_contains(marker->bit_fields, GUINT_TO_POINTER(fo_node_span(node).end)))
+    fence = FO_FENCE;
   /* A conversion function is called outside any parentheses around its object. */
   if (form == FO_FORM_WRAP && fo_type_is_scalar(node->type) && fo_call_is_implicit(node) &&
       fo_fence_written(node) < fence)
     form = marker->is_instance ? FO_FORM_AS : FO_FORM_CAST;
   bool wraps = form == FO_FORM_WRAP || form == FO_FORM_STORE;
   if ((wraps && fo_fence_written(node) >= fence) ||
+      (form == FO_FORM_WRAP && has_own_barrier(marker, node)) ||
       ((wraps || form == FO_FORM_CAST || form == FO_FORM_AS) && !fo_calls_can_wrap(node)))
     return;
   /* Another configuration could have one end of the fence and not the other. */
@@ -128,6 +154,31 @@ bool fo_fence_may_change(FoNode *literal) {
 bool fo_fence_is_constant_integer(const FoNode *node) {
   return fo_type_is_integer(node->type) && !node->has_side_effects && !fo_node_fence(node) &&
          (fo_type_is_const(node->type) || fo_node_fold(node).kind);
+}
+
+FoNode *fo_fence_statement(FoNode *node) {
+  while (node->parent->kind != FO_COMPOUND_STMT)
+    node = node->parent;
+  return node;
+}
+
+bool fo_fence_is_in_argument(FoNode *node) {
+  const FoToken *first = &node->tree->source->tokens[fo_node_first_token(node)];
+  return first->call && (first->argument >= 0 || first->call->parent);
+}
+
+bool fo_fence_known_value(const FoNode *node, double *value) {
+  const FoNode *variable = node->kind == FO_NAME_EXPR ? node->target : NULL;
+  if (variable && variable->kind == FO_VAR_DECL && fo_node_initializer(variable) &&
+      !fo_type_is_volatile(variable->type) &&
+      !(fo_variable_uses(variable) & ~(FO_READS | FO_MEASURES)))
+    return fo_operation_literal(fo_node_initializer(variable), value);
+  if (fo_operation_literal(node, value))
+    return true;
+  FoFolded folded = node->kind == FO_NAME_EXPR && fo_type_is_const(node->type) ? fo_node_fold(node)
+                                                                               : (FoFolded){0};
+  *value = (double)folded.value;
+  return folded.kind;
 }
 
 bool fo_fence_is_read(const FoNode *node) {

@@ -57,7 +57,7 @@ typedef struct {
   FoNode *code, *statement, *loop;
   FoNode *store; /* The last write of the run, if it put a fenced result behind a pointer. */
   unsigned run, statement_run;
-  bool has_label;
+  bool has_label, has_barriers;
 } FoMarker;
 
 static inline FoNotes *fo_notes(const FoMarker *marker, const FoNode *node) {
@@ -99,6 +99,12 @@ bool fo_fence_may_change(FoNode *literal);
 
 /* Such a number draws no -Wconversion, but would if it were hidden and not cast. */
 bool fo_fence_is_constant_integer(const FoNode *node);
+
+FoNode *fo_fence_statement(FoNode *node);   /* The one of a block that holds it. */
+bool fo_fence_is_in_argument(FoNode *node); /* Of a macro. */
+
+/* Whether it is a literal, or a variable that has only ever one value. */
+bool fo_fence_known_value(const FoNode *node, double *value);
 
 /* Whether the value of an lvalue is taken, and no more. */
 bool fo_fence_is_read(const FoNode *node);

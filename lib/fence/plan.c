@@ -60,16 +60,24 @@ static void find_approximation(FoMarker *marker, FoNode *code) {
   }
 }
 
+static bool is_own_text(FoNode *node) {
+  const FoToken *first = &node->tree->source->tokens[fo_node_first_token(node)];
+  const FoToken *last = &node->tree->source->tokens[fo_node_last_token(node)];
+  return !fo_node_obstacle(node) && !fo_fence_is_in_argument(node) && !first->stands_for_call &&
+         !last->stands_for_call;
+}
+
 /* The fallback redefines FLT_ROUNDS. Forms other than these edit inside the node too. */
 static bool is_outside_macros(FoMark mark) {
   FoNode *node = mark.node;
-  const FoToken *first = &node->tree->source->tokens[fo_node_first_token(node)];
-  if (mark.form == FO_FORM_ROUNDS || fo_node_obstacle(node) ||
-      (first->call && (first->argument >= 0 || first->call->parent)))
+  if (mark.form == FO_FORM_ROUNDS || !is_own_text(node))
     return false;
+  if (mark.form == FO_FORM_BEFORE)
+    return !node->tree->source->tokens[fo_node_first_token(fo_fence_statement(node))]
+                .stands_for_call;
   if (mark.form != FO_FORM_WRAP && mark.form != FO_FORM_CAST && mark.form != FO_FORM_AS)
     FO_FOR_CHILDREN (child, node)
-      if (fo_node_is_placed(child) && fo_node_obstacle(child))
+      if (fo_node_is_placed(child) && !is_own_text(child))
         return false;
   return true;
 }
@@ -126,7 +134,7 @@ static GArray *find_unheld(const FoPlan *plan) {
         (function->is_strict || (region && region->node != construct->statement)))
       add_span(spans, construct->statement);
   }
-  if (root->kind == FO_FIELD_DECL)
+  if (!fo_kind_is_function(root->kind))
     add_span(spans, root);
   else if (function->pragma && root->kind != FO_LAMBDA_EXPR &&
            !fo_state_is_strict(fo_regions_state(function->code, root)))
@@ -268,7 +276,7 @@ FoFencing *fo_fence_plan(const FoFacts *facts, const FoPlan *plan) {
       g_ptr_array_add(pieces, region->region->node);
   mark_function((FoMarker){facts, plan, fencing, root, .unheld = find_unheld(plan)}, pieces,
                 needs_fences);
-  fencing->needs_own_frame = takes_all && needs_fences && root->kind != FO_FIELD_DECL &&
+  fencing->needs_own_frame = takes_all && needs_fences && fo_kind_is_function(root->kind) &&
                              !g_str_equal(function->name, "main") &&
                              (fo_summaries_get(facts->summaries, root->decl)->effects & FO_TOUCHES);
   return fencing;

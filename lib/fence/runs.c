@@ -10,6 +10,7 @@
  *     *p = t + 0.5;              *p = FENV_FENCE(t + 0.5);
  *
  * A branch ends a run too: code after it may be speculated, or folded with what the test shows. */
+#include "facts/barriers.h"
 #include "facts/conversions.h"
 #include "facts/variables.h"
 #include "fence/marks.h"
@@ -94,7 +95,9 @@ static bool keeps_old_value(const FoNode *update) {
 }
 
 /* Whether all that the use can do to the variable shows in the tree. */
-static bool is_plain_use(const FoNode *use, bool has_lambda) {
+static bool is_plain_use(const FoMarker *marker, const FoNode *use, bool has_lambda) {
+  if (marker->has_barriers && use->parent->kind == FO_ASM_STMT && !has_lambda)
+    return true;
   if (use->kind != FO_NAME_EXPR || (fo_use_of(use) & (FO_ESCAPES | FO_DECAYS)) ||
       (has_lambda && fo_node_function(use) != fo_node_function(use->target)) ||
       use->parent->kind == FO_LAMBDA_EXPR)
@@ -118,7 +121,7 @@ static void find_locals(FoMarker *marker, FoNode *code) {
     Local **local = node->target && fo_node_holds(code, node->target)
                         ? &fo_notes(marker, node->target)->local
                         : NULL;
-    if (local && *local && is_plain_use(node, has_lambda))
+    if (local && *local && is_plain_use(marker, node, has_lambda))
       (*local)->last_use = node;
     else if (local)
       *local = NULL;
@@ -235,9 +238,21 @@ static void note_write(FoMarker *marker, FoNode *write) {
   fo_notes(marker, write)->stored_by = MAX(fo_notes(marker, value)->held_by, fo_node_fence(value));
 }
 
+/* It becomes a call of fegetround. A program that has no <fenv.h> may not link that. */
+static bool is_flt_rounds(const FoMarker *marker, FoNode *node) {
+  while (fo_node_is_implicit(node))
+    node++;
+  return fo_type_is_integer(node->type) && fo_node_is_placed(node) &&
+         fo_node_first_token(node) == fo_node_last_token(node) &&
+         fo_token_is_one_of(&node->tree->source->tokens[fo_node_first_token(node)],
+                            "FLT_ROUNDS FENV_FLT_ROUNDS") &&
+         fo_macro_named(marker->facts->unit, "FE_UPWARD");
+}
+
 static void hide_leaf(FoMarker *marker, FoNode *operand, FoNode *source, FoFence fence) {
   Local *local = local_of(marker, source);
-  if (fo_fence_is_passed_on(source, fence) || was_just_stored(marker, source, fence))
+  if (is_flt_rounds(marker, source) || fo_fence_is_passed_on(source, fence) ||
+      was_just_stored(marker, source, fence))
     return;
   if (can_fence_in_place(marker, source, local)) {
     fo_mark(marker, source, FO_FORM_BEFORE, fence);
@@ -434,15 +449,20 @@ static void settle_condition(FoMarker *marker, FoNode *comparison, FoFence fence
 }
 
 /* Clang folds 0.0 / 0.0 in an automatic aggregate, and the flag is lost (C17 F.8.5). It also folds
- * 1.0 - 1.0 to +0, which is wrong when rounding downward. */
+ * 1.0 - 1.0 to +0, which is wrong when rounding downward; and `x - x`, once it has learnt x. */
 static bool is_folded_by_clang(const FoNode *node) {
-  double left;
-  double right;
-  if (!fo_operation_literal(node + 1, &left) && !fo_type_is_const(fo_node_strip(node + 1)->type))
+  const FoNode *left = fo_node_strip(node + 1);
+  const FoNode *right = fo_node_strip(fo_node_last_child(node));
+  double a;
+  double b;
+  if ((node->op & (FO_OP_ADD | FO_OP_SUB)) && fo_fence_known_value(left, &a) &&
+      fo_fence_known_value(right, &b))
+    return a == (node->op == FO_OP_SUB ? b : -b);
+  if (node->op == FO_OP_SUB && left->kind == FO_NAME_EXPR && right->kind == FO_NAME_EXPR &&
+      left->decl == right->decl)
+    return true;
+  if (!fo_operation_literal(left, &a) && !fo_type_is_const(left->type))
     return false;
-  if ((node->op & (FO_OP_ADD | FO_OP_SUB)) && fo_operation_literal(node + 1, &left) &&
-      fo_operation_literal(fo_node_last_child(node), &right))
-    return left == (node->op == FO_OP_SUB ? right : -right);
   const FoNode *user = node->parent;
   while (fo_kind_is_expression(user->kind) && user->kind != FO_INIT_LIST_EXPR)
     user = user->parent;
@@ -477,11 +497,23 @@ static bool is_seen_to_fit(FoNode *conversion) {
     return false;
   if (fo_type_is_integer(value->type))
     return fo_node_is_bit_field(value) ||
-           fo_token_is(&value->tree->source->tokens[fo_node_first_token(value)], "FLT_ROUNDS") ||
+
            value->kind == FO_BINARY_OPERATOR || value->kind == FO_CONDITIONAL_OPERATOR ||
            fo_node_is_unary(value, FO_OP_MINUS | FO_OP_NOT);
   return is_real(conversion[1].type) && conversion->size <= MAX_CONSTANT_SIZE &&
          !conversion->has_side_effects && fo_node_fold(conversion + 1).kind;
+}
+
+/* Likewise for `!(1.0 / 3)`. */
+static bool tests_constant(const FoMarker *marker, FoNode *node) {
+  if (!fo_node_is_implicit(node) || node->type->kind != FO_TYPE_BOOL || marker->is_instance ||
+      node->size > MAX_CONSTANT_SIZE || fo_operation_of(fo_node_strip(node)) != FO_ARITHMETIC ||
+      holds_fence(node))
+    return false;
+  FO_FOR_SUBTREE (part, node)
+    if (part->decl || part->has_side_effects)
+      return false;
+  return true;
 }
 
 static void hold_operation(FoMarker *marker, FoNode *node, FoOperation operation) {
@@ -560,6 +592,16 @@ static bool starts_straight(const FoNode *node) {
          (node->kind == FO_VAR_DECL && !fo_decl_is(node->decl, FO_HAS_STATIC_STORAGE));
 }
 
+/* The program's own `asm volatile("" : "+x"(v))` does what `v = FENV_FENCE_ALWAYS(v)` would. */
+static void pass_barrier(FoMarker *marker, FoNode *statement) {
+  Local *local = local_of(marker, statement + 1);
+  if (local->run == marker->run)
+    settle(marker, local->producer);
+  else
+    note_read(marker, statement + 1);
+  assign(marker, local, statement, FO_FENCE_ALWAYS, NULL);
+}
+
 static void visit(FoMarker *marker, FoNode *node);
 
 /* The destructor of a temporary runs at the end of its statement, and has no node. */
@@ -587,6 +629,10 @@ static bool is_passed_over(const FoMarker *marker, const FoNode *node) {
 static void visit(FoMarker *marker, FoNode *node) {
   if (is_passed_over(marker, node))
     return;
+  if (marker->has_barriers && node->kind == FO_ASM_STMT && local_of(marker, node + 1)) {
+    pass_barrier(marker, node);
+    return;
+  }
   if (!starts_straight(node))
     end_run(marker);
   FoNode *loop = marker->loop;
@@ -604,6 +650,8 @@ static void visit(FoMarker *marker, FoNode *node) {
     ends_run = !has_text || fo_calls_mark(marker, node);
   else if (has_text && (fo_operation_of(node) || fo_fence_may_convert(node)))
     hold_operation(marker, node, fo_operation_of(node));
+  else if (has_text && tests_constant(marker, node))
+    fo_mark(marker, node, FO_FORM_CAST, FO_FENCE_ALWAYS);
   else if (fo_fence_may_compute(node))
     hold_macro(marker, node);
   else if (node->kind == FO_NAME_EXPR)
@@ -618,10 +666,8 @@ static void visit(FoMarker *marker, FoNode *node) {
     note_write(marker, node);
   else if (node->kind == FO_CALL_EXPR && !fo_notes(marker, node)->held_by)
     marker->store = NULL;
-  /* A program that has no <fenv.h> may not link the library that has fegetround. */
-  if (has_text && (node->kind == FO_INTEGER_LITERAL || node->kind == FO_PAREN_EXPR) &&
-      fo_token_is(&node->tree->source->tokens[fo_node_name_token(node)], "FLT_ROUNDS") &&
-      marker->facts->config->gcc && fo_macro_named(marker->facts->unit, "FE_UPWARD"))
+  if ((node->kind == FO_INTEGER_LITERAL || node->kind == FO_PAREN_EXPR) &&
+      marker->facts->config->gcc && is_flt_rounds(marker, node))
     fo_mark(marker, node, FO_FORM_ROUNDS, FO_FENCE);
   if (has_text && !marker->is_instance)
     hold_hidden_conversion(marker, node);
@@ -633,6 +679,7 @@ static void visit(FoMarker *marker, FoNode *node) {
 void fo_runs_mark(FoMarker *marker, FoNode *code) {
   marker->code = code;
   marker->statement = marker->loop = NULL;
+  marker->has_barriers = !code->tree->config->in_place && fo_barriers_are_all_asm(code->tree);
   if (fo_openmp_constructs(marker->plan->function)->len == 0)
     find_locals(marker, code);
   end_run(marker);

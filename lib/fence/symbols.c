@@ -87,7 +87,7 @@ void fo_symbols_tag(FoOutput *output) {
   const FoDecl *decl = function->decl;
   FoUnit *unit = output->tree->unit;
   if (!unit->is_cxx || output->config->in_place || output->source == unit->main ||
-      function != output->tree->root || function->kind == FO_FIELD_DECL ||
+      function != output->tree->root || !fo_kind_is_function(function->kind) ||
       !fo_decl_is(decl, FO_HAS_EXTERNAL_LINKAGE) || fo_decl_is(decl, FO_IS_VIRTUAL) ||
       fo_decl_is(decl, FO_IS_INSTANCE) || fo_decl_is(decl, FO_HAS_C_LINKAGE) ||
       has_static_variable(function) || !is_compiled_by_its_users(output, decl))

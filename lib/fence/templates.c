@@ -69,17 +69,18 @@ static bool is_harmless(const FoMarker *marker, FoNode *operand) {
 }
 
 static void mark_store(FoMarker *marker, FoNode *store, FoDependent operation) {
-  if (marker->is_blind && !g_str_equal(operation.sign, "="))
-    fo_mark(marker, fo_fence_source(operation.left), FO_FORM_WRAP, FO_FENCE_CLASS);
-  hide(marker, operation.right);
   FoNode *place = fo_node_strip(operation.left);
   bool is_bit_field =
       fo_node_is_bit_field(place) ||
       g_hash_table_contains(marker->bit_fields, GUINT_TO_POINTER(fo_node_span(place).end));
+  bool may_be_object = marker->is_blind && !is_bit_field;
+  if (may_be_object && !g_str_equal(operation.sign, "="))
+    fo_mark(marker, fo_fence_source(operation.left), FO_FORM_WRAP, FO_FENCE_CLASS);
+  hide(marker, operation.right);
   if (!is_bit_field || fo_node_is_discarded(store))
     fo_mark(marker, store, is_bit_field ? FO_FORM_WRAP : FO_FORM_STORE,
             fo_marker_fence_at(marker, store));
-  if (marker->is_blind && g_str_equal(operation.sign, "="))
+  if (may_be_object && g_str_equal(operation.sign, "="))
     fo_mark(marker, store, FO_FORM_WRAP, FO_FENCE_CLASS);
 }
 

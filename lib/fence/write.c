@@ -30,11 +30,6 @@ static bool binds_tightly(const FoNode *node) {
          node->kind != FO_AWAIT_EXPR && !fo_dependent_operator(node).right;
 }
 
-static bool is_in_argument(FoNode *node) {
-  const FoToken *first = first_token(node);
-  return first->call && (first->argument >= 0 || first->call->parent);
-}
-
 static bool is_system_call(FoNode *node, const FoMacroCall *call) {
   const FoMacro *macro = call ? fo_macro_called(node->tree->unit, call) : NULL;
   return macro && macro->is_system && !fo_macro_is_own(macro->name);
@@ -101,7 +96,7 @@ static void edit(FoOutput *output, FoNode *node, FoText *text) {
   bool is_value =
       !fo_node_is_implicit(node) && (fo_operation_of(node) || node->kind == FO_CALL_EXPR);
   if ((is_value && node->category == FO_PRVALUE) || is_system_call(node, first_token(node)->call) ||
-      !is_in_argument(node) || is_in_argument(user))
+      !fo_fence_is_in_argument(node) || fo_fence_is_in_argument(user))
     fo_edit_any_use(output->editor, fo_node_span(node), FO_LAYER_FENCE, text);
   else
     fo_edit_node(output->editor, node, FO_LAYER_FENCE, text);
@@ -379,14 +374,8 @@ static bool has_no_text(FoOutput *output, FoMark mark) {
          (!target_type(output, mark.node) || fo_fence_converts(mark.node));
 }
 
-static FoNode *statement_of(FoNode *node) {
-  while (node->parent->kind != FO_COMPOUND_STMT)
-    node = node->parent;
-  return node;
-}
-
 static void write_before(FoOutput *output, FoNode *name, FoFence fence) {
-  unsigned offset = fo_node_span(statement_of(name)).begin;
+  unsigned offset = fo_node_span(fo_fence_statement(name)).begin;
   bool has_line =
       output->config->in_place && fo_source_indent(output->source, offset).end == offset;
   fo_edit_span(output->editor, (FoSpan){offset, offset}, FO_LAYER_FENCE,

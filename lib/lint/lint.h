@@ -46,4 +46,7 @@ void fo_lint_misplaced(FoLinter *linter, const FoCode *code);
 void fo_lint_idle_direction(FoLinter *linter, const FoCode *code);
 void fo_lint_disabled(FoLinter *linter, FoSource *source);
 
+/* unmendable.c: reports each as an error, and returns whether there are any. */
+bool fo_lint_unmendable(const FoFunction *function, GPtrArray *diagnostics);
+
 #endif

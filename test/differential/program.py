@@ -55,7 +55,7 @@ class Program:
         lines = ['#include "harness.h"']
         lines += [*dict.fromkeys(line for case in self.cases for line in case.shared), *includes]
         for case in self.cases:
-            lines += ["", heading(case), *case.support * (case.home == "main"), *case.lines]
+            lines += ["", heading(case), "", *case.support * (case.home == "main"), *case.lines]
         lines += ["", "const struct test tests[] = {"]
         lines += [f'  {{"{case.name}", {case.name}, {" | ".join(sorted(case.traits)) or 0}}},'
                   for case in self.cases]

@@ -17,6 +17,7 @@ WARNINGS = ["-Wall", "-Wextra", "-pedantic", "-Wcast-qual", "-Wshadow", "-Wconve
             "-Wunused-macros"]
 RULE = re.compile(r"\[[a-z][a-z-]*\]$")  # This ends a diagnostic of the tool's own.
 GIVEN_UP = re.compile(r"\[unsupported\]$|would not compile")
+PRINTED_BLOCK = re.compile(r"\(\{\n(?: .*\n)*\}\)")  # Clang prints a typeof's on several lines.
 DIAGNOSTIC = re.compile(r"^([^\s:]+):(\d+):(?:\d+:)? (warning|error): (.*)$", re.M)
 
 
@@ -91,7 +92,7 @@ class Trial:
 
     def diagnostics(self, done):
         """The severity, case and text of each, from the compiler or from the tool's report."""
-        found = DIAGNOSTIC.findall(done.stderr)
+        found = DIAGNOSTIC.findall(PRINTED_BLOCK.sub("({...})", done.stderr))
         if done.stdout.startswith("{"):
             found += [(d["path"] or "", d["line"], d["severity"], f"{d['message']} [{d['rule']}]")
                       for d in json.loads(done.stdout)["diagnostics"]]

@@ -1,0 +1,14 @@
+// The difference of equal numbers is -0 when rounding downward, also if the compiler knows them.
+// RUN: %check %s
+#include "test.h"
+#include <math.h>
+#pragma STDC FENV_ACCESS ON
+
+static double difference(double a, double b) { return a - b; }
+static double nothing(double x) { return x - x; }
+
+int main(void) {
+  double one = 1, other = -1;
+  fesetround(FE_DOWNWARD);
+  EXPECT(signbit(one + other) && signbit(difference(0.5, 0.5)) && signbit(nothing(3)));
+}
