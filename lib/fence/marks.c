@@ -103,7 +103,9 @@ void fo_mark(FoMarker *marker, FoNode *node, FoForm form, FoFence fence) {
       fo_fence_written(node) < fence)
     form = marker->is_instance ? FO_FORM_AS : FO_FORM_CAST;
   bool wraps = form == FO_FORM_WRAP || form == FO_FORM_STORE;
-  if ((wraps && fo_fence_written(node) >= fence) ||
+  /* An earlier rewrite had a reason to fence only the number. */
+  bool is_for_classes = fence == FO_FENCE_OPERAND || fence == FO_FENCE_CLASS;
+  if ((wraps && fo_fence_written(node) >= (is_for_classes ? FO_FENCE : fence)) ||
       (form == FO_FORM_WRAP && has_own_barrier(marker, node)) ||
       ((wraps || form == FO_FORM_CAST || form == FO_FORM_AS) && !fo_calls_can_wrap(node)))
     return;
@@ -256,20 +258,20 @@ void fo_mark_variable(FoMarker *marker, FoNode *variable, FoFence fence) {
   fo_mark(marker, variable, FO_FORM_AFTER, fence);
 }
 
-/* If either side had effects, their order could change (C17 6.5.16.2p3). */
-bool fo_update_can_repeat(const FoMarker *marker, FoNode *update) {
-  FoSpan span = fo_node_span(update + 1);
-  return !update[1].has_side_effects && !fo_node_last_child(update)->has_side_effects &&
-         !marker->is_instance &&
-         !(fo_node_is_unary(update, FO_OP_POST_STEP) && !fo_node_is_discarded(update)) &&
-         !memchr(update->tree->source->text + span.begin, '\n', span.end - span.begin);
-}
-
 static bool is_stored_again(const FoNode *store) {
   const FoNode *comma = fo_node_user(store);
   const FoNode *next = fo_node_is_binary(comma, FO_OP_COMMA) ? fo_node_last_child(comma) : NULL;
   return next && next != store && fo_node_is_binary(next, FO_OP_ASSIGN) &&
          fo_fence_written(fo_node_last_child(next));
+}
+
+/* If either side had effects, their order could change (C17 6.5.16.2p3). */
+bool fo_update_can_repeat(const FoMarker *marker, FoNode *update) {
+  FoSpan span = fo_node_span(update + 1);
+  return !update[1].has_side_effects && !fo_node_last_child(update)->has_side_effects &&
+         !marker->is_instance && !is_stored_again(update) &&
+         !(fo_node_is_unary(update, FO_OP_POST_STEP) && !fo_node_is_discarded(update)) &&
+         !memchr(update->tree->source->text + span.begin, '\n', span.end - span.begin);
 }
 
 /* Whether the text of the store has one of the forms below. */

@@ -28,6 +28,7 @@ typedef struct {
   GHashTable *fates;  /* FoSummary to a set of Fate. */
   GHashTable *copies; /* Their names. */
   bool has_adopted;
+  bool lacks_overriders;
 } Work;
 
 bool fo_strict_adopt(FoUnit *unit) {
@@ -158,8 +159,18 @@ static const char *name_copy(Work *work, const char *name) {
   return copy;
 }
 
+/* They are found by name, and a system header has no names on record until it is adopted. */
+static void find_overriders(Work *work, const FoSummary *callee) {
+  const FoSource *source = fo_decl_is(callee->decl, FO_IS_VIRTUAL) && !work->facts->config->in_place
+                               ? fo_decl_locate(callee->decl, &(unsigned){0})
+                               : NULL;
+  if (source && source->is_system && !fo_source_is_toolchain(source) && !fo_headers_problem(source))
+    work->lacks_overriders |= fo_unit_adopt(source);
+}
+
 /* `may_copy`: all the calls at hand could be made to a copy. Returns whether they are to be. */
 static bool choose(Work *work, FoSummary *callee, bool may_copy) {
+  find_overriders(work, callee);
   FoBody *body = callee->has_body && !callee->role ? fo_reach_body(work->reach, callee) : NULL;
   if (!callee->has_body || callee->role || !(callee->effects & FO_COMPUTES) ||
       (body && (body->is_strict || body->is_host || is_turned_off(body))))
@@ -306,12 +317,13 @@ FoOutcome fo_strict_helpers(const FoFacts *facts, FoHelping *helping, GPtrArray 
                said,
                fo_arena_table(arena, NULL, NULL),
                fo_arena_table(arena, g_str_hash, g_str_equal),
+               false,
                false};
   FO_FOR_EACH (FoSummary, function, fo_reach_strict(work.reach))
     add_task(&work, function, OPENED);
   FO_FOR_EACH (Task, task, work.tasks)
     do_task(&work, task->function, task->fate);
-  if (fo_expand_is_pending(unit))
+  if (fo_expand_is_pending(unit) || work.lacks_overriders)
     return FO_PARSE_AGAIN;
   helping->is_done = true;
   helping->earlier_remarks = remarks->len;
