@@ -22,14 +22,17 @@ static double xs[POINTS], ys[POINTS], heights[POINTS];
 #pragma GCC diagnostic ignored "-Weffc++"
 #endif
 #ifndef FENV_FENCE_ASM /* Fences a variable in the kind of register that it lives in. */
-#if defined __SSE2_MATH__
-#define FENV_FENCE_REGISTER "+x"
+#if defined __SSE2_MATH__ && defined __AVX__ && !defined __clang__ && __GNUC__ >= 9
+#define FENV_FENCE_REGISTER(v) /* GCC's own copy would be a vmovsd, which takes a cycle. */ \
+  __inline__(".ifnc %0,%1; vmovaps {%1,%0|%0,%1}; .endif" : "=x"(v) : "x"(v))
+#elif defined __SSE2_MATH__
+#define FENV_FENCE_REGISTER(v) ("" : "+x"(v))
 #elif defined __aarch64__ || (defined __ARM_FP && (__ARM_FP & 8))
-#define FENV_FENCE_REGISTER "+w"
+#define FENV_FENCE_REGISTER(v) ("" : "+w"(v))
 #elif defined __riscv_flen && __riscv_flen >= 64
-#define FENV_FENCE_REGISTER "+f"
+#define FENV_FENCE_REGISTER(v) ("" : "+f"(v))
 #else
-#define FENV_FENCE_REGISTER "+m"
+#define FENV_FENCE_REGISTER(v) ("" : "+m"(v))
 #endif
 #if defined __SSE2_MATH__ && defined __AVX512F__
 #define FENV_FENCE_WIDEST 64
@@ -49,7 +52,7 @@ static double xs[POINTS], ys[POINTS], heights[POINTS];
 #define FENV_FENCE_FITS(v) (FENV_FENCE_KIND(v) == 8 ? sizeof(v) == 4 || sizeof(v) == 8 : \
   FENV_FENCE_KIND(v) >= 19 && sizeof(v) >= 16 && sizeof(v) <= FENV_FENCE_WIDEST)
 #define FENV_FENCE_ASM(v, fitting) \
-  if (FENV_FENCE_FITS(v)) __asm__ __volatile__("" : FENV_FENCE_REGISTER(fitting)); \
+  if (FENV_FENCE_FITS(v)) __asm__ __volatile__ FENV_FENCE_REGISTER(fitting); \
   else if (FENV_FENCE_KIND(v) <= 5 && sizeof(v) <= sizeof(long)) \
     __asm__ __volatile__("" : "+r"(v)); \
   else __asm__ __volatile__("" : "+m"(v))
