@@ -548,8 +548,7 @@ unsigned fo_fence_write(FoOutput *output, const FoFencing *fencing) {
   if (fencing->needs_own_frame && !is_guard)
     fo_frames_write(output);
   const FoDirective *pragma = output->function->pragma;
-  bool is_added = pragma && fo_source_origin(output->source, pragma->span.begin) ==
-                                fo_source_origin(output->source, pragma->span.end - 1);
+  bool is_added = pragma && fo_source_is_added(output->source, pragma->span);
   if (is_added || g_hash_table_size(written) > 0)
     fo_symbols_tag(output);
   return g_hash_table_size(written);

@@ -56,7 +56,9 @@ static void explain_region(const FoOutput *output, const FoRegionPlan *region,
   FoSource *source = output->source;
   unsigned offset = region->pragma->span.begin;
   const char *name = boundary_of(region) ? boundary_of(region)->name : NULL;
-  if (region->is_refusal) {
+  /* The user cannot mend a block that --strict has made. */
+  if (region->is_refusal && !(output->config->strict == FO_STRICT_USED &&
+                              fo_source_is_added(source, region->pragma->span))) {
     fo_explain_at(diagnostics, FO_WARNING, reason.rule, source, offset, "block left in place: %s",
                   reason.message);
     if (reason.offset != offset && reason.offset != fo_node_span(region->region->node).begin)

@@ -92,6 +92,10 @@ unsigned fo_source_origin(const FoSource *source, unsigned offset) {
   return source->draft ? fo_draft_origin(source->draft, offset) : offset;
 }
 
+bool fo_source_is_added(const FoSource *source, FoSpan span) {
+  return fo_source_origin(source, span.begin) == fo_source_origin(source, span.end - 1);
+}
+
 void fo_source_locate(FoSource *source, unsigned offset, FoDiagnostic *diagnostic) {
   gsize size = source->size;
   const char *text =

@@ -182,6 +182,9 @@ unsigned fo_source_start(const FoSource *source);       /* The offset after a by
 /* The offset in the user's file that `offset` comes from. */
 unsigned fo_source_origin(const FoSource *source, unsigned offset);
 
+/* Whether the text is a patch of the draft, and so not the user's. */
+bool fo_source_is_added(const FoSource *source, FoSpan span);
+
 /* Points `diagnostic` to the line and column in the user's file that `offset` comes from. */
 void fo_source_locate(FoSource *source, unsigned offset, FoDiagnostic *diagnostic);
 
