@@ -311,13 +311,18 @@ bool fo_conversions_cannot_follow(const FoNode *value) {
                             strchr(fo_type_spelling(fo_decl_type(owner)), '<'));
 }
 
+static bool gives_value(FoDependent operation) {
+  return operation.right && !fo_is_one_of(operation.sign, "= += -= *= /= ,");
+}
+
 bool fo_conversions_is_hidden(const FoNode *value) {
   FoDestination to = fo_conversions_destination(value);
   double number;
   /* A reference is taken to bind the object itself. */
   const FoNode *bare = to.type ? fo_node_strip(value) : NULL;
   if (!bare || value->type->kind == FO_TYPE_NONE ||
-      (to.is_reference && bare->category != FO_PRVALUE && !fo_dependent_operator(bare).right))
+      (to.is_reference && bare->category != FO_PRVALUE &&
+       !gives_value(fo_dependent_operator(bare))))
     return false;
   if (fo_type_is_dependent(to.type) || fo_conversions_is_dependent(value))
     return value->kind != FO_INIT_LIST_EXPR &&

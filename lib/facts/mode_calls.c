@@ -40,8 +40,12 @@ static bool takes_class(const FoDecl *function) {
  * out of the question. One that a using-declaration brings is known only by its definition. */
 static FoLibraryTraits overload_traits(const FoNode *name) {
   const FoNode *overloads = fo_node_skip(name);
-  if (name->kind != FO_NAME_EXPR || overloads->kind != FO_OVERLOADS_REF)
+  if (name->kind != FO_NAME_EXPR)
     return 0;
+  if (overloads->kind != FO_OVERLOADS_REF)
+    return fo_decl_kind(name->decl) == FO_FUNCTION_DECL && fo_decl_is(name->decl, FO_IS_SYSTEM)
+               ? fo_library_traits(fo_decl_name(name->decl))
+               : 0;
   bool is_library = false;
   FO_FOR_EACH (FoDecl, overload, fo_node_overloads(overloads)) {
     const FoDecl *function =

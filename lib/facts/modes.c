@@ -50,12 +50,6 @@ static bool gives_iterator(const FoNode *value) {
          fo_is_one_of(fo_call_dependent_name(value), "begin end cbegin cend rbegin rend");
 }
 
-/* Its branches need not suit every instance. */
-static bool is_constexpr_if(FoNode *node) {
-  return node->kind == FO_IF_STMT &&
-         !fo_token_is(&node->tree->source->tokens[fo_node_first_token(node) + 1], "(");
-}
-
 static GHashTable *find_objects(FoTree *tree) {
   GHashTable *objects = fo_arena_table(tree->arena, NULL, NULL);
   if (!tree->unit->is_cxx)
@@ -63,7 +57,7 @@ static GHashTable *find_objects(FoTree *tree) {
   FO_FOR_SUBTREE (node, tree->root) {
     FoDependent operation = fo_dependent_operator(node);
     const FoNode *object = NULL;
-    if (node->is_unevaluated || is_constexpr_if(node))
+    if (node->is_unevaluated || fo_node_is_constexpr_if(node))
       node = fo_node_skip(node);
     else if (operation.sign && !operation.right && fo_is_one_of(operation.sign, "* ->"))
       object = fo_node_strip(operation.left);
@@ -103,6 +97,19 @@ static bool is_stream(const Finder *finder, FoDependent operation) {
           is_stream(finder, fo_dependent_operator(fo_node_strip(operation.left))));
 }
 
+static bool fits_any_type(const FoNode *operand) {
+  double value;
+  return fo_operation_literal(fo_node_strip(operand), &value) && (float)value == value;
+}
+
+/* A comparison rounds only if it converts an integer. */
+static bool compares_exactly(FoDependent operation) {
+  const FoType *type = operation.left->type;
+  return fo_is_one_of(operation.sign, "< > <= >= == !=") &&
+         (fits_any_type(operation.left) || fits_any_type(operation.right) ||
+          (type->kind == FO_TYPE_DEPENDENT && fo_type_same(type, operation.right->type)));
+}
+
 static FoRounding dependent_operator_mode(const Finder *finder, FoDependent operation,
                                           FoRounding scope) {
   if (is_class(finder, operation.left) || is_class(finder, operation.right) ||
@@ -110,8 +117,9 @@ static FoRounding dependent_operator_mode(const Finder *finder, FoDependent oper
     return FO_DYNAMIC;
   if (!operation.right && fo_is_one_of(operation.sign, "* ->"))
     return fo_conversions_is_dependent(operation.left) ? FO_DYNAMIC : FO_ANY_MODE;
-  bool is_exact = operation.right ? fo_is_one_of(operation.sign, ", && ||")
-                                  : !fo_is_one_of(operation.sign, "++ --");
+  bool is_exact = operation.right
+                      ? fo_is_one_of(operation.sign, ", && ||") || compares_exactly(operation)
+                      : !fo_is_one_of(operation.sign, "++ --");
   return is_exact && scope != FO_DYNAMIC ? FO_ANY_MODE : scope;
 }
 
@@ -125,6 +133,8 @@ static FoRounding dependent_mode(const Finder *finder, const FoNode *node, FoRou
     return fo_is_one_of(fo_fold_operator(node), ", && ||") ? FO_ANY_MODE
            : fo_is_one_of(fo_fold_operator(node), "<< >>") ? FO_DYNAMIC
                                                            : scope;
+  if (node->kind == FO_CONDITIONAL_OPERATOR && fo_node_child(node, 1)->type->kind == FO_TYPE_VOID)
+    return FO_ANY_MODE; /* As in assert. */
   if (node->kind == FO_CONDITIONAL_OPERATOR)
     return is_class(finder, fo_node_last_child(node)) ? FO_DYNAMIC : scope;
   if (node->kind == FO_SUBSCRIPT_EXPR && !fo_modes_is_sequence(node[1].type))

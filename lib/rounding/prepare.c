@@ -35,9 +35,8 @@ static void show_range_conversion(FoEditor *editor, FoNode *variable) {
 
 /* `for (const float &x : range)` makes a copy in some instances only. */
 static bool binds_converted_element(FoNode *node) {
-  return node->kind == FO_VAR_DECL && node->parent->kind == FO_RANGE_FOR_STMT &&
-         !fo_node_initializer(node) && fo_conversions_into(node->decl).is_reference &&
-         fo_node_is_narrowed(node);
+  return node->parent->kind == FO_RANGE_FOR_STMT && !fo_node_initializer(node) &&
+         fo_conversions_into(node->decl).is_reference && fo_node_is_narrowed(node);
 }
 
 static bool joins_run(FoNode *statement, const FoDemand *demands) {
@@ -59,31 +58,38 @@ static void join_runs(FoEditor *editor, FoNode *block, const FoDemand *demands) 
   }
 }
 
+/* False if the node is converted to a type that no cast can name. */
+static bool show_conversions(FoEditor *editor, FoNode *node, const FoDemand *demands) {
+  const FoNode *root = node->tree->root;
+  if (demands[node - root].makes_object)
+    return true;
+  if (node->kind == FO_VAR_DECL) {
+    if (fo_conversions_has_no_node(node) || binds_converted_element(node))
+      show_range_conversion(editor, node);
+  } else if (fo_conversions_has_no_node(node)) {
+    if (fo_node_is_placed(node) &&
+        !fo_round_is_never_rounded(node, demands[fo_node_strip(node) - root]))
+      show_conversion(editor, node, fo_conversions_destination(node));
+  } else if (fo_round_is_converted_unseen(node, demands[node->parent - root]) &&
+             fo_node_is_placed(node)) {
+    FoDestination to = fo_round_receiver(node);
+    if (to.type && !(fo_type_is_dependent(to.type) && fo_type_same(to.type, node->type)))
+      show_conversion(editor, node, to);
+    return to.type != NULL;
+  }
+  return true;
+}
+
 FoReason fo_emit_round_forms(FoEditor *editor, const FoCode *code, const FoDemand *demands) {
   FoNode *root = code->tree->root;
   for (FoNode *node = root + 1; node < fo_node_end(root); node++) {
-    if (demands[node - root].scope == FO_DYNAMIC) {
-      if (node->kind == FO_COMPOUND_STMT)
-        join_runs(editor, node, demands);
-    } else if (demands[node - root].makes_object) {
-      continue;
-    } else if (binds_converted_element(node)) {
-      show_range_conversion(editor, node);
-    } else if (fo_conversions_has_no_node(node) && fo_node_is_placed(node)) {
-      if (node->kind == FO_VAR_DECL)
-        show_range_conversion(editor, node);
-      else
-        show_conversion(editor, node, fo_conversions_destination(node));
-    } else if (fo_round_is_converted_unseen(node, demands[node->parent - root]) &&
-               fo_node_is_placed(node)) {
-      FoDestination to = fo_round_receiver(node);
-      if (!to.type)
-        return fo_reason("round-unsupported", node,
-                         "a template or a nested list hides the type that this number is converted "
-                         "to; cast it to that type, or move it out of the pragma's scope");
-      if (!fo_type_same(to.type, node->type) || !fo_type_is_dependent(to.type))
-        show_conversion(editor, node, to);
-    }
+    FoDemand demand = demands[node - root];
+    if (demand.scope == FO_DYNAMIC && node->kind == FO_COMPOUND_STMT)
+      join_runs(editor, node, demands);
+    if (demand.scope != FO_DYNAMIC && !show_conversions(editor, node, demands))
+      return fo_reason("round-unsupported", node,
+                       "a template or a nested list hides the type that this number is converted "
+                       "to; cast it to that type, or move it out of the pragma's scope");
   }
   return (FoReason){0};
 }

@@ -97,6 +97,8 @@ static bool is_lvalue(const FoNode *node) {
   const FoNode *user = operand->parent;
   if (!fo_conversions_is_dependent(node))
     return node->category == FO_GLVALUE && !(is_scalar(node) && reads(user, operand));
+  if (user->kind == FO_MEMBER_EXPR && is_lvalue(user)) /* `at(i).x = y`, but not `at(i)->x = y` */
+    return fo_token_is(&node->tree->source->tokens[fo_node_last_token((FoNode *)operand) + 1], ".");
   if (is_update(node))
     return !(node->op & FO_OP_POST_STEP);
   return (is_update(user) && fo_dependent_operator(user).left == operand) ||
@@ -246,6 +248,10 @@ static void place_alone(Placer *placer, FoNode *statement, FoRounding outside) {
 static bool makes_object(const FoNode *value) {
   FO_FOR_SUBTREE (part, (FoNode *)value) {
     bool is_made = part->kind == FO_CALL_EXPR || part->kind == FO_INIT_LIST_EXPR;
+    if (part->kind == FO_THROW_EXPR) {
+      part = fo_node_skip(part);
+      continue;
+    }
     if (part->is_unevaluated || fo_conversions_is_dependent(part))
       continue;
     if (part->kind == FO_COMPOUND_LITERAL ||

@@ -2,6 +2,7 @@
  * is a function, which must see the dynamic mode, so the output asserts that it gets none. */
 #include "facts/conversions.h"
 #include "rounding/write.h"
+#include "syntax/macro.h"
 
 /* An operator's result is a number if its operands are. */
 static void add_number(FoNode *node, GPtrArray *numbers) {
@@ -49,10 +50,16 @@ static FoNode *last_declared(const FoNode *scope, FoNode *node) {
   return last;
 }
 
-/* A lambda may not stand in an unevaluated operand before C++20. */
+/* A lambda may not stand in an unevaluated operand before C++20, and `assert` must stay as it is.
+ */
 static bool can_be_quoted(FoNode *node) {
   if (node->kind == FO_VAR_DECL)
     return true;
+  FoMacroCall *call = fo_node_is_placed(node) ? fo_node_obstacle(node) : NULL;
+  const FoMacro *macro =
+      call ? fo_macro_called(node->tree->unit, fo_macro_call_outermost(call)) : NULL;
+  if (macro && g_str_equal(macro->name, "assert"))
+    return false;
   FO_FOR_SUBTREE (part, node)
     if (part->kind == FO_LAMBDA_EXPR || part->kind == FO_STATEMENT_EXPR)
       return false;
@@ -64,6 +71,14 @@ bool fo_round_is_in_expansion(const FoNode *node) {
     node = node->parent;
   while (node && node->kind != FO_PACK_EXPANSION_EXPR && !fo_fold_operator(node));
   return node != NULL;
+}
+
+/* The innermost branch of an `if constexpr` in the scope that holds the node; or NULL. */
+static FoNode *discardable_branch(const FoNode *scope, FoNode *node) {
+  for (; node != scope; node = node->parent)
+    if (fo_node_is_constexpr_if(node->parent) && node > fo_node_branches(node->parent).condition)
+      return node;
+  return NULL;
 }
 
 const char *fo_round_assert_number(FoEditor *editor, const FoNode *scope, FoNode *node,
@@ -78,6 +93,9 @@ const char *fo_round_assert_number(FoEditor *editor, const FoNode *scope, FoNode
     name = node->kind == FO_VAR_DECL ? fo_node_name(node) : fo_round_text(node);
     declared = last_declared(scope, node);
   }
+  FoNode *branch = discardable_branch(scope, node);
+  if (branch && (!declared || declared < branch))
+    declared = branch;
   if (!g_hash_table_add(asserted, fo_arena_printf(editor->arena, "%p %s", (void *)declared, name)))
     return NULL;
   const char *text = fo_arena_printf(editor->arena, " FENV_ASSERT_BUILT_IN(%s);", name);
@@ -85,7 +103,9 @@ const char *fo_round_assert_number(FoEditor *editor, const FoNode *scope, FoNode
     return text + 1;
   FoNode *statement = declared->parent;
   FoNode *loop = fo_node_is_loop(statement) ? statement : statement->parent;
-  FoNode *body = fo_node_is_loop(loop) ? fo_node_last_child(loop) : NULL;
+  FoNode *body = declared == branch      ? branch
+                 : fo_node_is_loop(loop) ? fo_node_last_child(loop)
+                                         : NULL;
   if (body && fo_round_reach(editor, body))
     fo_round_wrap(editor, body, body, text);
   else if (fo_round_reach(editor, statement))

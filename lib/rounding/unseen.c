@@ -179,6 +179,16 @@ static bool needs_cast_to_follow(FoNode *value) {
   return to.name && fo_type_same(to.type, type) && !fo_conversions_always_fits(bare, to.name);
 }
 
+bool fo_round_is_never_rounded(const FoNode *value, FoDemand demand) {
+  if (!fo_kind_is_expression(value->kind) || value->is_constant ||
+      (fo_rounding_is_directed(demand.own) && value->parent->kind != FO_CALL_EXPR) ||
+      !(fo_conversions_is_dependent(value) ||
+        fo_type_is_dependent(fo_conversions_destination(value).type)))
+    return false;
+  return (fo_unit_shows_all_instances(value->tree->unit) || fo_conversions_is_class(value->type)) &&
+         !may_become_inexact(value) && !fo_node_is_narrowed(value);
+}
+
 bool fo_round_is_converted_unseen(FoNode *value, FoDemand user) {
   FoUnit *unit = value->tree->unit;
   if (!unit->is_cxx || value->is_unevaluated || !fo_kind_is_expression(value->kind) ||

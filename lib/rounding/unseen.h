@@ -39,6 +39,10 @@ FoDestination fo_round_receiver(FoNode *value);
 
 /* unseen.c */
 
+/* Whether a value that a template may convert is known not to be rounded by that. It is better off
+ * with no cast, which would not suit an instance in which it is an object. */
+bool fo_round_is_never_rounded(const FoNode *value, FoDemand demand);
+
 /* Whether the value may be rounded on its way to such a call, or to a reference, and so needs a
  * cast to its receiver's type. `user` is the demand of its parent. */
 bool fo_round_is_converted_unseen(FoNode *value, FoDemand user);

@@ -279,7 +279,13 @@ static void switch_in_expression(Writer *writer, const FoSwitch *change, unsigne
   const char *cast = type ? fo_arena_printf(arena, "(%s)", type) : "";
   const char *before = fo_arena_printf(arena, "(%s, (void)(", there);
   const char *after = fo_arena_printf(arena, "), %s, (void)0)", back);
-  if (change->kind == FO_SWITCH_VALUE && is_cxx && fo_round_is_in_expansion(change->node)) {
+  FoNode *wrapped = change->node;
+  if (fo_node_strip(wrapped)->kind == FO_THROW_EXPR && fo_node_strip(wrapped)->size > 1) {
+    /* It must stay a throw, to be a branch of `?:`. There is no way back. */
+    wrapped = fo_node_strip(wrapped) + 1;
+    before = fo_arena_printf(arena, "(%s, ", there);
+    after = ")";
+  } else if (change->kind == FO_SWITCH_VALUE && is_cxx && fo_round_is_in_expansion(change->node)) {
     /* Clang does not see a pack in a statement expression. */
     before = fo_arena_printf(arena, "[&] { auto %s = (%s, %s(", name, there, cast);
     after = fo_arena_printf(arena, ")); %s; return %s; }()", back, name);
@@ -304,8 +310,8 @@ static void switch_in_expression(Writer *writer, const FoSwitch *change, unsigne
       after = fo_arena_printf(arena, "), __extension__({ %s; }), static_cast<%s>(%s))", back,
                               type_name(change->node->type), name);
   }
-  fo_edit_node(writer->editor, change->node, FO_LAYER_FENCE,
-               fo_text_wrap(writer->editor, fo_round_apart(change->node, before), after));
+  fo_edit_node(writer->editor, wrapped, FO_LAYER_FENCE,
+               fo_text_wrap(writer->editor, fo_round_apart(wrapped, before), after));
 }
 
 static void switch_around(Writer *writer, const FoSwitch *change, bool with_pragmas) {

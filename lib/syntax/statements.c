@@ -71,6 +71,11 @@ FoBranches fo_node_branches(const FoNode *statement) {
   return (FoBranches){condition, yes, yes ? fo_node_next(yes) : NULL};
 }
 
+bool fo_node_is_constexpr_if(FoNode *node) {
+  return node->kind == FO_IF_STMT &&
+         fo_token_is(&node->tree->source->tokens[fo_node_first_token(node) + 1], "constexpr");
+}
+
 bool fo_node_negates_consteval(const FoNode *statement) {
   CXTranslationUnit tu = statement->tree->unit->tu;
   CXToken *tokens = NULL;

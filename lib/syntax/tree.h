@@ -184,6 +184,7 @@ typedef struct {
 } FoBranches;
 
 FoBranches fo_node_branches(const FoNode *statement);
+bool fo_node_is_constexpr_if(FoNode *node); /* Its branches need not suit every instance. */
 bool fo_node_negates_consteval(const FoNode *statement);
 
 /* The semicolon or brace that ends a statement, which the node's own text may stop short of. If a

@@ -5,6 +5,7 @@
 #include "round.h"
 #include <algorithm>
 #include <array>
+#include <cassert>
 #include <complex>
 #include <vector>
 
@@ -39,7 +40,7 @@ template <class T> static T defaulted(T x = 0.7) { return x; }
 template <class T> static Box<T> boxed(double x) { return x; }
 template <class T> static Pair<T> paired() { return {0.7, 1}; }
 template <class T> static T member(double x) { return Point(x, 0).x; }
-template <class T> static T pointed(T x) { return Point(x, x).y; }
+template <class T> static float pointed(T x) { return Point(x, x).y; }
 template <int N> static float part() {
   static const float value = 7.0f / N;
   return value;
@@ -57,6 +58,20 @@ template <class Iterator> static float sum(Iterator begin, Iterator end) {
   for (Iterator i = begin + 1; i != end; ++i)
     total += *i / 10;
   return total;
+}
+template <class T> struct Result { typedef Pair<float> type; };
+template <class T> static typename Result<T>::type chosen(T x) { return Pair<float>{x / 10, 0}; }
+template <class Row> static void assign(Row &row) { row.at(0).first = row.at(0).second / 10; }
+template <class T> static T &in_place(T &x) { return x /= 10; }
+template <class T> static T checked(T x) {
+  assert(x > 0.1);
+  return x < 8 ? x / 10 : throw Point(0, 0);
+}
+template <class T> static float either(T x) {
+  if constexpr (__is_class(T))
+    return x.first / 10;
+  else
+    return x / 10;
 }
 template <class Matrix> static float diagonal(const Matrix &m, int i) { return m(i, i) / 10; } // Not with -i.
 template <class F> static double applied(F f, double x) { return f(x / 3); } // Not with -i.
@@ -102,6 +117,17 @@ int main() {
   EXPECT(member<float>(x) == up && pointed(x) == up && part<10>() == up && local(x) == up);
   EXPECT(folded(7.0f, 0.0f) == up);
   EXPECT(expanded(7.0f, 0.0f) == up); // Not with -i.
+  std::vector<Pair<float>> pairs{{0, 7}};
+  assign(pairs);
+  EXPECT(pairs[0].first == up && chosen(7.0f).first == up);
+  float seven = 7;
+  EXPECT(checked(seven) == up && either(seven) == up && either(Pair<float>{7, 0}) == up);
+  EXPECT(&in_place(seven) == &seven && seven == up);
+  try {
+    checked(9.0f);
+  } catch (const Point &) {
+    IS_NEAREST();
+  }
   std::vector<float> sevens{0, 7};
   EXPECT(last(std::vector<double>{x}) == up && sum(sevens.begin(), sevens.end()) == up);
   EXPECT(diagonal(Grid(), 0) == up && applied([](double y) { return seen(y); }, opaque(1)) == UP); // Not with -i.
