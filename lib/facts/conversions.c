@@ -26,6 +26,11 @@ bool fo_conversions_may_be_number(const FoType *type) {
   return type->unit->is_cxx && fo_type_is_dependent(type) && !fo_conversions_is_class(type);
 }
 
+bool fo_conversions_is_number(const FoType *type) {
+  return fo_type_is_integer(type) || fo_type_is_floating(type) ||
+         fo_conversions_may_be_number(type);
+}
+
 FoNode *fo_conversions_cast_operand(const FoNode *node) {
   if (node->kind != FO_CALL_EXPR)
     return fo_node_is_cast(node) && !fo_node_is_implicit(node) ? fo_node_last_child(node) : NULL;

@@ -10,6 +10,8 @@ bool fo_conversions_is_dependent(const FoNode *node);
 /* Whether the type is dependent, and may turn out to be arithmetic: `T`, but not `Range<T>`. */
 bool fo_conversions_may_be_number(const FoType *type);
 
+bool fo_conversions_is_number(const FoType *type); /* Or may be one. */
+
 /* Whether the type, or what it refers to, is a class in every instantiation. */
 bool fo_conversions_is_class(const FoType *type);
 

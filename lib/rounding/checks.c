@@ -85,12 +85,7 @@ static const FoMacro *macro_of(FoNode *node) {
  * written out, as it would be for a switch. */
 static bool can_be_overridden(FoUnit *unit, const FoMacro *macro) {
   g_autofree char *pattern = g_strdup_printf("(ifn?def|defined)\\W+\\Q%s\\E\\b", macro->name);
-  g_autoptr(GRegex) test = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
-  FO_FOR_EACH (FoSource, source, unit->sources)
-    if (!source->is_system &&
-        g_regex_match_full(test, source->text, source->size, 0, 0, NULL, NULL))
-      return true;
-  return false;
+  return fo_round_sources_match(unit, false, pattern);
 }
 
 FoReason fo_round_check(GString *checks, const FoItem *item, const FoConstant *constant) {

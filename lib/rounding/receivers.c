@@ -4,6 +4,7 @@
  *   template <class T> void add(std::vector<T> &all) { all.push_back(0.1); }
  *
  * Each push_back takes the first argument of its class template, which is written here as T. */
+#include "rounding/text.h"
 #include "rounding/unseen.h"
 
 /* The library's classes whose members take numbers as their first template argument. */
@@ -83,8 +84,7 @@ FoLateCall fo_late_call_of(FoNode *value) {
   const FoType *made = made_from(value, &call.named);
   /* One value makes an element, a variable or a result. */
   if (made && !is_parenthesised && !fo_type_is_array(made)) {
-    call = (FoLateCall){NULL, fo_type_referent(made), call.named, .first = value, .count = 1};
-    return call;
+    return (FoLateCall){NULL, fo_type_referent(made), call.named, .first = value, .count = 1};
   }
   if (!call.is_list && !is_parenthesised)
     return call;
@@ -210,11 +210,6 @@ static const FoType *seen_from_call(const FoLateCall *call, const FoType *type) 
   return NULL;
 }
 
-static bool is_number(const FoType *type) {
-  return fo_type_is_integer(type) || fo_type_is_floating(type) ||
-         fo_conversions_may_be_number(type);
-}
-
 static bool takes_list(const FoDecl *function) {
   const GPtrArray *parameters = fo_decl_parameters(function);
   return parameters->len > 0 &&
@@ -230,13 +225,8 @@ static bool may_have_other_members(const FoType *owner) {
     return true;
   g_autofree char *pattern =
       g_strdup_printf("\\b(struct|class)\\s+\\Q%s\\E\\s*<", fo_decl_name(record));
-  g_autoptr(GRegex) specialization = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
-  FO_FOR_EACH (FoSource, source, owner->unit->sources)
-    if (fo_type_argument(owner->canonical, 0) &&
-        source->is_system == fo_decl_is(record, FO_IS_SYSTEM) &&
-        g_regex_match_full(specialization, source->text, source->size, 0, 0, NULL, NULL))
-      return true;
-  return false;
+  return fo_type_argument(owner->canonical, 0) &&
+         fo_round_sources_match(owner->unit, fo_decl_is(record, FO_IS_SYSTEM), pattern);
 }
 
 static const FoType *type_of_all_fields(const FoLateCall *call) {
@@ -260,7 +250,7 @@ static const FoType *agreed_type(const FoLateCall *call, const FoNode *value) {
     if (call->is_list && takes_list(function))
       return NULL;
     const FoType *type = fo_late_call_parameter(call, function, value);
-    if (!type || !is_number(type) || takes_list(function))
+    if (!type || !fo_conversions_is_number(type) || takes_list(function))
       continue;
     if (fo_late_call_deduces(call, function, type))
       type = NULL;
@@ -268,7 +258,7 @@ static const FoType *agreed_type(const FoLateCall *call, const FoNode *value) {
       type = named_type(call, function, type);
     else
       type = seen_from_call(call, type);
-    if (type ? !is_number(type) : call->owner && is_container(call->owner))
+    if (type ? !fo_conversions_is_number(type) : call->owner && is_container(call->owner))
       continue;
     if (!type || (agreed && !fo_type_same(agreed, type)))
       return NULL;
@@ -311,7 +301,7 @@ FoDestination fo_round_receiver(FoNode *value) {
   const FoType *type = NULL;
   if (fo_node_has_child(value->parent, FO_PACK_EXPANSION_EXPR))
     return (FoDestination){0};
-  if (!call.callee && call.owner && is_number(call.owner)) {
+  if (!call.callee && call.owner && fo_conversions_is_number(call.owner)) {
     type = call.owner;
     if (value->parent->kind == FO_INIT_LIST_EXPR)
       call.owner = made_from(value->parent, &call.named);

@@ -51,8 +51,7 @@ static bool is_jump(const FoNode *node) {
 }
 
 static bool is_number(const FoNode *node) {
-  return fo_type_is_floating(node->type) || fo_type_is_integer(node->type) ||
-         fo_conversions_may_be_number(node->type);
+  return fo_conversions_is_number(node->type);
 }
 
 static bool is_scalar(const FoNode *node) {

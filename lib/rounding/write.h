@@ -2,8 +2,8 @@
 #ifndef FO_ROUNDING_WRITE_H
 #define FO_ROUNDING_WRITE_H
 
-#include "edit/output.h"
 #include "rounding/switches.h"
+#include "rounding/text.h"
 
 /* prepare.c */
 
@@ -26,25 +26,38 @@ const char *fo_round_assert_number(FoEditor *editor, const FoNode *scope, FoNode
 
 /* write.c */
 
-/* The direction of a FENV_ROUND pragma, as written; NULL for any other directive. */
-const char *fo_round_direction(const FoDirective *directive);
+/* For one scope. */
+typedef struct {
+  FoEditor *editor;
+  FoSource *source;
+  FoArena *arena;
+  const char *saved; /* The variable for the dynamic mode. */
+  const FoRoundScope *scope;
+  unsigned count; /* Of the other variables so far. */
+} FoRoundWriter;
 
-/* `wish`, with a number unless that is 0, such that nothing in the unit has the name. */
-const char *fo_round_name(FoSource *source, const char *wish, unsigned number);
+/* A scope inside another has names of its own, for -Wshadow. */
+const char *fo_round_variable(const FoRoundWriter *writer, const char *wish, unsigned number);
 
-const char *fo_round_text(FoNode *node);
+/* The variable that a switch of kind FO_SWITCH_KEPT keeps its value in. */
+const char *fo_round_kept_name(const FoRoundWriter *writer, const FoSwitch *change);
 
-/* `text`, after a space if it would otherwise join the word before the node. */
-const char *fo_round_apart(FoNode *node, const char *text);
-
-/* Whether text can go before and after the statement. If not, a macro is to be written out. */
-bool fo_round_reach(FoEditor *editor, FoNode *statement);
-
-/* Puts a block around the statements, which opens with `declaration`. */
-void fo_round_wrap(FoEditor *editor, FoNode *first, FoNode *last, const char *declaration);
+const char *fo_round_type_name(const FoType *type);
 
 /* If the node is an implicit conversion to a floating type: that type, spelled. Else NULL. */
 const char *fo_round_conversion_type(const FoNode *node);
+
+/* The calls that make a switch, with `separator` between them. */
+const char *fo_round_switch_text(const FoRoundWriter *writer, FoRounding from, FoRounding to,
+                                 const char *separator);
+
+/* Writes the scope's switches, from the one at `first` on. */
+void fo_round_write_switches(FoRoundWriter *writer, const FoRoundScope *scope, unsigned first);
+
+/* write_scope.c */
+
+/* The direction of a FENV_ROUND pragma, as written; NULL for any other directive. */
+const char *fo_round_direction(const FoDirective *directive);
 
 /* Makes the scope a region, with its switches. A FENV_ROUND pragma that it turns into FENV_ACCESS
  * is added to `replaced`. */
@@ -53,8 +66,6 @@ void fo_emit_round_scope(FoEditor *editor, const FoCode *code, const FoRoundScop
 
 /* Leaves a comment in place of a FENV_ROUND pragma. */
 void fo_emit_round_comment(FoEditor *editor, const FoDirective *pragma);
-
-void fo_round_insert_lines(FoEditor *editor, unsigned offset, const char *lines);
 
 /* Puts <fenv.h> and the parts of runtime/round.h that the scope uses before the item. `given` has
  * the names of those that its file has. */
