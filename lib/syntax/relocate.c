@@ -89,7 +89,8 @@ static void keep_include(Move *move, const FoDirective *directive) {
            fo_arena_printf(
                source->unit->arena, "include %s",
                name_of_found(move, include->to, fo_source_span(source, name, directive->last))));
-  else if (include && source->tokens[name].is_word && !include->to->is_system)
+  else if (include && source->tokens[name].is_word &&
+           (!include->to->is_system || g_str_has_prefix(absolute(include->to), move->folder)))
     change(move, name, directive->last, quoted_path(move, absolute(include->to)));
   else if (!is_next)
     keep_quoted_name(move, name, include);
@@ -122,6 +123,8 @@ static void keep_operands(Move *move, const FoDirective *directive) {
   const FoToken *tokens = move->source->tokens;
   if (fo_token_is(&tokens[directive->first + 1], "embed"))
     keep_embedded_name(move, directive->first + 2);
+  if (directive->words && g_str_has_prefix(directive->words, "GCC dependency \""))
+    keep_quoted_name(move, directive->first + 4, NULL);
   for (unsigned i = directive->first + 2; i + 2 <= directive->last; i++)
     if (fo_token_is(&tokens[i], "__has_include"))
       keep_quoted_name(move, i + 2, NULL);
