@@ -110,19 +110,41 @@ void fo_fallback_explain(FoSource *source, const char *name, FoReason reason,
                 reason.message);
 }
 
+/* The length of the lines that open a C++20 module unit, before which no pragma may stand. */
+static size_t module_preamble(const char *text, size_t size) {
+  size_t length = 0;
+  const char *word = fo_next_word(text, text + size, &(char){0}, &length);
+  if (!word || !fo_words_hold("module export", word, length))
+    return 0;
+  g_autoptr(GRegex) lines = g_regex_new(
+      "\\A.*?^[ \t]*(export\\s+)?module\\s+[\\w.: ]+;[^\n]*\n([^{]*\\bimport\\b[^\n{]*\n)?",
+      G_REGEX_MULTILINE | G_REGEX_DOTALL | G_REGEX_RAW, 0, NULL);
+  g_autoptr(GMatchInfo) match = NULL;
+  int end = 0;
+  if (g_regex_match_full(lines, text, (gssize)size, 0, 0, &match, NULL))
+    g_match_info_fetch_pos(match, 0, NULL, &end);
+  return end;
+}
+
 static GBytes *with_optimiser_off(const FoRun *run, GBytes *original) {
   size_t size = 0;
   const char *text = g_bytes_get_data(original, &size);
   size_t mark = size >= 3 && memcmp(text, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
-  GString *out =
-      g_string_new(run->parser->config.gcc ? OPTIMISER_OFF : "#pragma clang optimize off");
-  fo_append_literal(g_string_append(out, "\n#line 1 "), run->request->path);
+  size_t start = mark + module_preamble(text + mark, size - mark);
+  unsigned line = 1;
+  for (size_t i = mark; i < start; i++)
+    line += text[i] == '\n';
+  GString *out = g_string_new_len(text + mark, (gssize)(start - mark));
+  g_string_append_printf(out, "%s\n#line %u ",
+                         run->parser->config.gcc ? OPTIMISER_OFF : "#pragma clang optimize off",
+                         line);
+  fo_append_literal(out, run->request->path);
   /* The file's own pragmas would turn it on again. */
   g_autoptr(GRegex) own = g_regex_new("^[ \t]*#[ \t]*pragma[ \t]+GCC[ \t]+"
                                       "(optimize[^\\\\/\r\n]*(?=[/\r\n])|reset_options)",
                                       G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
   g_autofree char *rest =
-      g_regex_replace_literal(own, text + mark, (gssize)(size - mark), 0,
+      g_regex_replace_literal(own, text + start, (gssize)(size - start), 0,
                               run->parser->config.gcc ? OPTIMISER_OFF : "", 0, NULL);
   g_string_append_printf(out, "\n%s", rest);
   return g_string_free_to_bytes(out);
