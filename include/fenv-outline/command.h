@@ -72,7 +72,9 @@ typedef struct {
   /* Give it this compiler's predefined macros and types in place of its own, before all other
    * flags. NULL for the Clang that libclang belongs to. */
   GStrv identity_flags;
-  const char *quad_suffix; /* How Clang ends a literal of binary128 on the target. */
+  bool is_for_cxx;            /* It was asked about C++. False for libclang's own Clang. */
+  bool has_interchange_types; /* _Float32 and its kin are types of their own, not typedefs. */
+  const char *quad_suffix;    /* How Clang ends a literal of binary128 on the target. */
 } FoCompiler;
 
 /* Gives Clang's spelling, at the same length, to the literals in `text` that only GCC reads.
@@ -119,6 +121,15 @@ typedef enum { FO_HAS_ROUND_PRAGMA = 1, FO_HAS_OTHER_PRAGMA = 2 } FoPragmaKinds;
 
 /* The floating-point pragmas that the compiler's preprocessor leaves; in doubt, all. */
 FoPragmaKinds fo_command_find_pragmas(const FoCompile *compile);
+
+/* Reads a whole file into `buffer`, which many calls may share. */
+bool fo_file_read_into(const char *path, GString *buffer);
+
+/* Visits the headers that the source may read, the nearest first, until `visit` returns true.
+ * `text` starts as the source's, and then holds each header's. No compiler is run. */
+typedef bool (*FoHeaderVisitor)(const char *path, const GString *text, void *data);
+bool fo_command_guess_headers(const FoCompile *compile, GString *text, FoHeaderVisitor visit,
+                              void *data);
 
 /* False if `text` can hold no part of a floating-point pragma. A translation unit has no region
  * unless this holds for one of its files or flags. */

@@ -178,6 +178,10 @@ static FoCompiler *read_answer(const char *program, const char *macros, const ch
                                       g_strv_builder_end(flags));
   if (strstr(macros, "#define __LDBL_MANT_DIG__ 113"))
     compiler->quad_suffix = "L";
+  g_autofree char *major = line_after(macros, "#define __GNUC__ ");
+  compiler->is_for_cxx = strstr(macros, "#define __cplusplus ");
+  compiler->has_interchange_types =
+      !is_clang && strtol(major, NULL, 10) >= (compiler->is_for_cxx ? 13 : 7);
   compiler->identity_flags = identity_flags(compiler, macros);
   return compiler;
 }

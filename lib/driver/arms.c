@@ -88,31 +88,47 @@ static char *full_path(const FoConfig *config, const char *path) {
   return g_canonicalize_filename(joined, NULL);
 }
 
-/* The numbers of the source's lines that left something in `output`, in order. */
-static GArray *lines_with_output(FoSource *source, const char *output) {
-  GArray *lines = fo_arena_array(source->unit->arena, sizeof(unsigned));
-  g_autofree char *wanted = full_path(source->config, source->path);
-  bool is_wanted = false;
+/* Which lines leave something in the compiler's preprocessed text. */
+typedef struct {
+  GHashTable *by_path; /* A full path, to a GArray of the numbers of its lines, in order. */
+  GHashTable *by_name; /* The same arrays, by the name in a line marker. */
+  bool is_asked;
+} Shown;
+
+static GArray *lines_named(Shown *shown, FoUnit *unit, const char *marker, const char *end) {
+  const char *open = memchr(marker, '"', end - marker);
+  const char *close = memrchr(marker, '"', end - marker);
+  g_autofree char *escaped = close > open ? g_strndup(open + 1, close - open - 1) : g_strdup("");
+  GArray *lines = g_hash_table_lookup(shown->by_name, escaped);
+  if (lines)
+    return lines;
+  g_autofree char *name = g_strcompress(escaped);
+  /* The first marker names the main file, also if that was read from a descriptor. */
+  bool is_main = g_hash_table_size(shown->by_name) == 0;
+  char *path =
+      fo_arena_own(unit->arena, full_path(unit->config, is_main ? unit->main->path : name), g_free);
+  lines =
+      g_hash_table_lookup(shown->by_path, path) ?: fo_arena_array(unit->arena, sizeof(unsigned));
+  g_hash_table_insert(shown->by_path, path, lines);
+  g_hash_table_insert(shown->by_name, fo_arena_own(unit->arena, g_steal_pointer(&escaped), g_free),
+                      lines);
+  return lines;
+}
+
+static void ask_compiler(Shown *shown, FoRun *run, FoUnit *unit) {
+  FoCompile compile = fo_request_compile(run->request);
+  g_autofree char *output = fo_command_ask(&compile, (const char *[]){"-E", "-dD", "-dI", NULL});
+  *shown = (Shown){fo_arena_table(unit->arena, g_str_hash, g_str_equal),
+                   fo_arena_table(unit->arena, g_str_hash, g_str_equal), true};
+  GArray *lines = NULL;
   unsigned line = 0;
-  for (const char *at = output, *end; (end = strchr(at, '\n')); at = end + 1, line++) {
+  for (const char *at = output ?: "", *end; (end = strchr(at, '\n')); at = end + 1, line++)
     if (g_str_has_prefix(at, "# ") && g_ascii_isdigit(at[2])) {
-      char *rest = NULL;
-      line = strtoul(at + 2, &rest, 10) - 1;
-      const char *quote = memrchr(rest, '"', end - rest);
-      g_autofree char *escaped = quote ? g_strndup(rest + 2, quote - rest - 2) : g_strdup("");
-      g_autofree char *name = g_strcompress(escaped);
-      g_autofree char *path = full_path(source->config, name);
-      /* The first line names the main file, also if that was read from a descriptor. */
-      if (at == output && source == source->unit->main) {
-        g_free(wanted);
-        wanted = g_strdup(path);
-      }
-      is_wanted = g_str_equal(path, wanted);
-    } else if (is_wanted && at + strspn(at, " \t") < end) {
+      line = strtoul(at + 2, NULL, 10) - 1;
+      lines = lines_named(shown, unit, at, end);
+    } else if (lines && at + strspn(at, " \t") < end) {
       g_array_append_val(lines, line);
     }
-  }
-  return lines;
 }
 
 static bool has_output(FoSource *source, const GArray *lines, const FoDirective *arm) {
@@ -125,10 +141,11 @@ static bool has_output(FoSource *source, const GArray *lines, const FoDirective 
 
 /* An arm with only macro calls or further groups may be on and yet leave nothing. */
 static bool must_have_output(FoSource *source, const FoDirective *arm) {
-  FO_FOR_TOKENS (token, source, fo_arm_span(arm))
-    if (!token->dead && !token->in_directive && !token->call &&
-        fo_source_arm_at(source, token->span.begin) == arm)
+  FO_FOR_TOKENS (token, source, fo_arm_span(arm)) {
+    bool is_shown = token->in_directive ? fo_token_is(token, "define") : !token->call;
+    if (is_shown && !token->dead && fo_source_arm_at(source, token->span.begin) == arm)
       return true;
+  }
   return false;
 }
 
@@ -155,79 +172,125 @@ static void settle_group(FoSource *source, const GArray *lines, const FoDirectiv
     force_group(source, group, on);
 }
 
-/* Whether the text defines a macro with parameters that a source with a pragma names. */
-static bool defines_used_macro(FoSource *source, const GPtrArray *strict, FoSpan span) {
-  FO_FOR_DIRECTIVES (directive, source, span) {
-    const FoToken *name = &source->tokens[directive->first + 2];
-    if (directive->kind != FO_DEFINE || directive->last <= directive->first + 2 ||
-        source->text[name->span.end] != '(' || name->text[0] == '_')
-      continue;
-    FO_FOR_EACH (FoSource, user, strict) {
-      unsigned start = user == source ? span.end : 0;
-      if (memmem(user->text + start, user->size - start, name->text, name->length))
-        return true;
-    }
+static bool is_named_elsewhere(const FoSource *source, FoSpan span, const FoToken *name) {
+  FO_FOR_EACH (FoSource, user, source->unit->sources) {
+    unsigned start = user == source ? span.end : 0;
+    if (!user->is_system &&
+        memmem(user->text + start, user->size - start, name->text, name->length))
+      return true;
   }
   return false;
 }
 
+/* Most such groups only choose the spelling of an attribute, or stand in for __has_feature. */
+static bool defines_attribute(const FoSource *source, const FoDirective *define) {
+  const FoToken *name = &source->tokens[define->first + 2];
+  unsigned body = define->first + 3;
+  if (source->text[name->span.end] == '(')
+    body = fo_source_closing(source, body) + 1;
+  return body > define->last || g_str_has_prefix(name->text, "__has_") ||
+         fo_token_is_one_of(&source->tokens[body], "__attribute__ __attribute __declspec [ inline");
+}
+
+/* `#define HAS_VECTORS`, for a later #ifdef; not an attribute that this compiler lacks. */
+static bool is_switch(const FoSource *source, const FoDirective *define) {
+  const FoToken *name = &source->tokens[define->first + 2];
+  g_autofree char *word = g_strndup(name->text, name->length);
+  g_autofree char *escaped = g_regex_escape_string(word, -1);
+  g_autofree char *test = g_strdup_printf("(ifn?def|defined)[\\s(]+%s\\b", escaped);
+  return define->last == define->first + 2 && fo_unit_user_matches(source->unit, test);
+}
+
+/* Code, a header, a pragma or a macro that is used: any of them may shape strict code. */
+static bool has_substance(FoSource *source, FoSpan span) {
+  FO_FOR_DIRECTIVES (directive, source, span)
+    if (directive->kind == FO_DEFINE && directive->last >= directive->first + 2
+            ? (!defines_attribute(source, directive) || is_switch(source, directive)) &&
+                  is_named_elsewhere(source, span, &source->tokens[directive->first + 2])
+            : directive->kind == FO_INCLUDE)
+      return true;
+  return fo_span_has_code(source, span, NULL) ||
+         fo_text_may_hold_pragma(source->text + span.begin, span.end - span.begin);
+}
+
 /* Only a group that may shape strict code is worth a run of the compiler. */
-static bool is_in_doubt(FoSource *source, const GPtrArray *strict, const FoDirective *group) {
+static bool is_in_doubt(FoSource *source, const FoDirective *group) {
   if (group->kind != FO_IF || !group->closer)
     return false;
   const FoDirective *last = group;
   while (last->next_arm != group->closer)
     last = last->next_arm;
-  FoSpan span = {group->span.end, group->closer->span.begin};
-  bool holds_code = g_ptr_array_find((GPtrArray *)strict, source, NULL) &&
-                    (fo_span_has_code(source, span, NULL) ||
-                     fo_text_may_hold_pragma(source->text + span.begin, span.end - span.begin));
-  return (holds_code || defines_used_macro(source, strict, span)) &&
-         fo_directive_depends_on_compiler(source, last);
+  return fo_arm_questions(source, last) & FO_ASKS_FEATURE &&
+         !(fo_arm_questions(source, last) & FO_ASKS_PRAGMA) &&
+         has_substance(source, (FoSpan){group->span.end, group->closer->span.begin});
 }
 
-/* `output` is the preprocessed text, once it has been needed. */
-static void settle_source(FoRun *run, FoSource *source, const GPtrArray *strict, char **output) {
+static void settle_source(FoRun *run, FoSource *source, Shown *shown) {
   FoSpan all = {0, source->size};
-  if (memmem(source->text, source->size, "GCC target", 10))
-    return; /* GCC 12 defines that pragma's macros only when it compiles. */
   FO_FOR_DIRECTIVES (directive, source, all)
     if (directive->kind == FO_LINE)
       return; /* The numbers of its lines may repeat. */
-  const GArray *lines = NULL;
+  g_autofree char *path = full_path(source->config, source->path);
   FO_FOR_DIRECTIVES (group, source, all) {
-    if (!is_in_doubt(source, strict, group))
+    if (!is_in_doubt(source, group))
       continue;
-    FoCompile compile = fo_request_compile(run->request);
-    if (!*output &&
-        !(*output = fo_command_ask(&compile, (const char *[]){"-E", "-dD", "-dI", NULL})))
-      return;
-    lines = lines ? lines : lines_with_output(source, *output);
-    if (lines->len == 0)
+    if (!shown->is_asked)
+      ask_compiler(shown, run, source->unit);
+    const GArray *lines = g_hash_table_lookup(shown->by_path, path);
+    if (!lines || lines->len == 0)
       return; /* The compiler knows the file by another name, or was told to mark no lines. */
     settle_group(source, lines, group);
   }
-  if (g_ptr_array_find((GPtrArray *)strict, source, NULL))
-    g_hash_table_add(run->parser->settled, g_strdup(source->path));
+  g_hash_table_add(run->parser->settled, g_strdup(source->path));
+}
+
+/* Adds `|NAME` to the pattern for each macro in the source whose body matches it. */
+static void add_wrappers(GString *pattern, GHashTable *names, const FoSource *source) {
+  g_autofree char *definition =
+      g_strdup_printf("define[ \\t]+(\\w+)(?:\\\\\\r?\\n|.)*?(?:%s)", pattern->str);
+  g_autoptr(GRegex) regex = g_regex_new(definition, G_REGEX_RAW, 0, NULL);
+  g_autoptr(GMatchInfo) match = NULL;
+  g_regex_match_full(regex, source->text, source->size, 0, 0, &match, NULL);
+  for (; g_match_info_matches(match); g_match_info_next(match, NULL)) {
+    char *name = g_match_info_fetch(match, 1);
+    if (g_hash_table_add(names, name))
+      g_string_append_printf(pattern, "|%s", name);
+  }
+}
+
+/* The user's files that name __has_builtin, its kin or a wrapper such as MY_HAS_BUILTIN. To scan
+ * every header of a large library would take a third of the parse. */
+static GHashTable *find_askers(FoUnit *unit) {
+  GHashTable *askers = fo_arena_table(unit->arena, NULL, NULL);
+  g_autoptr(GHashTable) names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+  g_autoptr(GString) pattern = g_string_new("__has_");
+  for (size_t searched = 0; searched < pattern->len;) {
+    g_autoptr(GRegex) news = g_regex_new(pattern->str + searched + (searched > 0),
+                                         G_REGEX_RAW | G_REGEX_OPTIMIZE, 0, NULL);
+    searched = pattern->len;
+    FO_FOR_EACH (FoSource, source, unit->sources)
+      if (!source->is_system && source->text &&
+          g_regex_match_full(news, source->text, source->size, 0, 0, NULL, NULL)) {
+        g_hash_table_add(askers, source);
+        add_wrappers(pattern, names, source);
+      }
+  }
+  return askers;
 }
 
 bool fo_arms_settle(FoRun *run, FoUnit *unit, bool is_first_parse) {
   if (!run->parser->imitates)
     return false;
-  g_autofree char *output = NULL;
-  GPtrArray *strict = fo_arena_list(unit->arena);
-  FO_FOR_EACH (FoSource, source, unit->sources)
-    if (source == unit->main || fo_text_may_hold_pragma(source->text, source->size))
-      g_ptr_array_add(strict, source);
+  Shown shown = {0};
   bool settles = is_first_parse && unit->config->is_for_one_build;
+  GHashTable *askers = settles ? find_askers(unit) : NULL;
   FO_FOR_EACH (FoSource, source, unit->sources) {
-    bool is_strict = g_ptr_array_find(strict, source, NULL);
-    if (!is_strict &&
-        (!settles || source->is_system || !memmem(source->text, source->size, "__has_", 6)))
+    bool is_strict = source == unit->main || fo_text_may_hold_pragma(source->text, source->size);
+    if (!is_strict && !(settles && g_hash_table_contains(askers, source)))
       continue;
     fo_source_scan(source);
     if (settles && source->entries == 1)
-      settle_source(run, source, strict, &output);
+      settle_source(run, source, &shown);
     if (is_strict && !unit->config->clang)
       revive_pragmas(source, is_first_parse);
   }

@@ -30,6 +30,7 @@ typedef struct {
   FoOutcome (*attempt)(FoRun *, const FoFacts *, FoEmitter *);
   bool allows_misplaced;      /* A pragma in the middle of a block does not fail the parse. */
   void (*fall_back)(FoRun *); /* May mend a failed result. May be NULL. */
+  void (*conclude)(FoRun *, FoUnit *); /* Follows a success, relevant or not. May be NULL. */
 } FoPass;
 
 /* Reads the request's file, and makes attempts until one is done or fails. */
@@ -58,6 +59,9 @@ bool fo_unseen_is_bounded(const FoFacts *facts, GPtrArray *diagnostics);
 
 /* Protects or reports the strict code that the parse does not see, or could not make sense of. */
 void fo_unseen_protect(FoRun *run, const FoFacts *facts, FoEmitter *emitter);
+
+/* Reports the headers with pragmas that only an #include in an arm that is off would read. */
+void fo_unseen_report_headers(FoRun *run, FoUnit *unit);
 
 /* flags.c */
 

@@ -150,5 +150,6 @@ static bool is_relevant(const FoUnit *unit) {
 }
 
 FoResult *fo_rewrite(const FoRequest *request) {
-  return fo_run(request, (FoPass){is_relevant, rewrite_unit, .fall_back = fo_fallback_file});
+  return fo_run(request, (FoPass){is_relevant, rewrite_unit, .fall_back = fo_fallback_file,
+                                  .conclude = fo_unseen_report_headers});
 }

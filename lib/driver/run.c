@@ -93,6 +93,14 @@ static void add_dependencies(FoRun *run, const FoUnit *unit) {
       g_ptr_array_add(run->result->dependencies, g_strdup(source->path));
 }
 
+/* As `#pragma GCC optimize("Ofast")` or that attribute does, perhaps by way of a macro. */
+static bool asks_for_fast_math(const FoUnit *unit) {
+  return fo_unit_user_matches(unit, "optimize_*\\s*[(\"]") &&
+         fo_unit_user_matches(unit,
+                              "[\",]\\s*(-?Ofast|(-f)?(fast-math|unsafe-math|associative-math|"
+                              "reciprocal-math|finite-math|no-signed-zeros))");
+}
+
 /* False if the words of pragmas stand only in unused macros and in arms that are surely off. */
 static bool may_have_strict_code(const FoUnit *unit) {
   FO_FOR_EACH (FoSource, source, unit->sources)
@@ -100,7 +108,7 @@ static bool may_have_strict_code(const FoUnit *unit) {
       FO_FOR_DIRECTIVES (directive, source, ((FoSpan){0, source->size}))
         if (fo_pragma_is_floating(directive) ||
             (directive->kind == FO_PRAGMA && directive->arm &&
-             fo_directive_depends_on_compiler(source, directive->arm)))
+             (source->entries > 1 || fo_directive_depends_on_compiler(source, directive->arm))))
           return true;
   return unit->config->strict != FO_STRICT_PRAGMAS || unit->config->always_strict;
 }
@@ -139,6 +147,7 @@ static FoOutcome parse(Job *job) {
     return fo_draft_undo(run->draft) ? FO_PARSE_AGAIN : FO_FAILED;
   if (job->parses == 1)
     add_dependencies(run, unit);
+  run->parser->config.fast_math |= unit->config->gcc && asks_for_fast_math(unit);
   if (!run->lowering.lowered && !job->pass.is_relevant(unit)) {
     add_file(run, unit->main, NULL);
     return FO_DONE;
@@ -191,6 +200,8 @@ static void *work(void *data) {
     outcome = outcome == FO_PARSE_AGAIN ? parse(job) : attempt(job);
   }
   result->failed = outcome == FO_FAILED;
+  if (!result->failed && job->pass.conclude)
+    job->pass.conclude(run, job->unit);
   if (result->failed && parser && job->pass.fall_back && !job->starts_over)
     job->pass.fall_back(run);
   if (!run->request->is_last_act)

@@ -3,10 +3,19 @@
 #include "driver/driver.h"
 #include "facts/library.h"
 #include "syntax/macro.h"
+#include <stdlib.h>
+
+/* Items, with those that they may call as far as names tell; and all their words. */
+typedef struct {
+  GHashTable *items, *words;
+  bool has_classes; /* They may call an operator, which no name shows. */
+} Reach;
 
 typedef struct {
   FoRun *run;
+  const FoFacts *facts;
   const FoPragmas *pragmas;
+  Reach *strict; /* Private to strict_code. */
   FoEditor editor;
 } Unseen;
 
@@ -32,29 +41,67 @@ static void add_words(GHashTable *words, const FoItem *item) {
     add_word(item->source->unit, words, g_strndup(word, length));
 }
 
-/* The items that are strict, and those that such code may call, as far as names tell. */
-static GHashTable *reached_items(const FoFacts *facts) {
-  GHashTable *reached = fo_arena_table(facts->unit->arena, NULL, NULL);
-  g_autoptr(GHashTable) words = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-  for (unsigned count = G_MAXUINT; count != g_hash_table_size(reached);) {
-    count = g_hash_table_size(reached);
-    FO_FOR_EACH (FoSource, source, facts->unit->sources)
+static Reach reach_new(FoArena *arena) {
+  return (Reach){fo_arena_table(arena, NULL, NULL),
+                 fo_arena_own(arena, g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+                              (GDestroyNotify)g_hash_table_unref),
+                 false};
+}
+
+static void reach_add(Reach *reach, FoItem *item) {
+  if (!g_hash_table_add(reach->items, item))
+    return;
+  add_words(reach->words, item);
+  reach->has_classes = reach->has_classes || fo_decl_may_use_classes(item->decl);
+}
+
+static void reach_close(Reach *reach, const FoUnit *unit) {
+  for (unsigned count = 0; count != g_hash_table_size(reach->items);) {
+    count = g_hash_table_size(reach->items);
+    FO_FOR_EACH (FoSource, source, unit->sources)
       for (unsigned i = source->items->len; i-- > 0;) {
         FoItem *item = source->items->pdata[i];
         const char *name = fo_decl_name(item->decl);
-        if ((fo_pragmas_concern(facts->pragmas, item) || g_hash_table_contains(words, name) ||
-             (count > 0 && g_str_has_prefix(name, "operator"))) &&
-            g_hash_table_add(reached, item))
-          add_words(words, item);
+        if (g_hash_table_contains(reach->words, name) ||
+            (reach->has_classes && g_str_has_prefix(name, "operator")))
+          reach_add(reach, item);
       }
   }
-  return reached;
 }
 
-static void protect_unparsed(Unseen *unseen, const FoItem *item) {
-  const FoParseError *error = fo_decl_parse_error(item->decl);
-  if (!error || !fo_kind_is_function(item->decl->kind) || !fo_decl_is(item->decl, FO_IS_DEFINITION))
+static Reach reach_of_pragmas(const FoFacts *facts) {
+  Reach reach = reach_new(facts->unit->arena);
+  FO_FOR_EACH (FoSource, source, facts->unit->sources)
+    FO_FOR_EACH (FoItem, item, source->items)
+      if (fo_pragmas_concern(facts->pragmas, item))
+        reach_add(&reach, item);
+  return reach;
+}
+
+/* Helpers belong to it once they have their pragmas. */
+static const Reach *strict_code(const Unseen *unseen) {
+  if (!unseen->strict->items)
+    *unseen->strict = reach_of_pragmas(unseen->facts);
+  return unseen->strict;
+}
+
+static bool is_function(const FoItem *item) {
+  return fo_kind_is_function(item->decl->kind) && fo_decl_is(item->decl, FO_IS_DEFINITION);
+}
+
+static bool names_environment(const FoItem *item) {
+  return item->source->config->strict == FO_STRICT_ALL ||
+         fo_text_may_use_environment(item->source->text + item->span.begin,
+                                     item->span.end - item->span.begin);
+}
+
+static void protect_unparsed(Unseen *unseen, FoItem *item, bool is_strict, Reach *unparsed) {
+  const FoParseError *error =
+      is_strict || unseen->facts->config->strict ? fo_decl_parse_error(item->decl) : NULL;
+  if (!error || !is_function(item))
     return;
+  if (is_strict || names_environment(item))
+    reach_add(unparsed, item);
   fo_source_scan(item->source);
   fo_fallback_item(unseen->run, &unseen->editor, item);
   g_autofree char *cause = g_strdup_printf("Clang cannot parse it (%s)", error->message);
@@ -117,17 +164,6 @@ static bool computes(const FoSource *source, FoSpan span) {
   return false;
 }
 
-static bool holds_strict_pragma(FoSource *source, FoSpan span) {
-  FO_FOR_DIRECTIVES (directive, source, span) {
-    FoDirective live = *directive;
-    live.dead = false;
-    if (directive->dead && fo_pragma_is_floating(&live) &&
-        fo_state_is_strict(fo_pragma_apply(&live, (FoState){0})))
-      return true;
-  }
-  return false;
-}
-
 /* Whether a pragma opens a block of the item that is still open at `offset`. */
 static bool is_in_region(const FoItem *item, unsigned offset) {
   FoSource *source = item->source;
@@ -145,9 +181,26 @@ static bool is_in_region(const FoItem *item, unsigned offset) {
   return false;
 }
 
+/* Whether the text at file scope declares a name that strict code uses: a function, or with
+ * `of_types` a typedef. */
+static bool declares_reached(const Unseen *unseen, FoSpan span, bool of_types) {
+  int depth = 0;
+  FO_FOR_TOKENS (token, unseen->editor.source, span) {
+    if (token->in_directive)
+      continue;
+    depth += fo_token_is_one_of(token, "( {") - fo_token_is_one_of(token, ") }");
+    if (depth > 0 || !token->is_word || !fo_token_is_one_of(token + 1, of_types ? "; =" : "("))
+      continue;
+    g_autofree char *name = g_strndup(token->text, token->length);
+    if (name[0] != '_' && g_hash_table_contains(strict_code(unseen)->words, name))
+      return true;
+  }
+  return false;
+}
+
 /* What the arm holds that this run should have protected, or NULL. */
-static const char *what_is_missed(const Unseen *unseen, const FoItem *item,
-                                  const FoDirective *arm) {
+static const char *what_is_missed(const Unseen *unseen, const FoItem *item, const FoDirective *arm,
+                                  bool differs) {
   FoSource *source = unseen->editor.source;
   FoSpan span = fo_arm_span(arm);
   FoSpan group = {arm->opener->span.begin, arm->closer->span.end};
@@ -157,8 +210,14 @@ static const char *what_is_missed(const Unseen *unseen, const FoItem *item,
   if (is_strict)
     return computes(source, span) && (item || may_hold_function(source, span)) ? "strict arithmetic"
                                                                                : NULL;
+  if (!item && differs && may_hold_function(source, span) && computes(source, span) &&
+      declares_reached(unseen, span, false))
+    return "a function that strict code calls";
+  if (!item && differs && fo_span_has_code(source, span, "typedef using") &&
+      fo_span_has_code(source, span, "float double") && declares_reached(unseen, span, true))
+    return "a floating type that strict code uses";
   /* Another arm may hold the same pragma in the spelling of this compiler. */
-  return holds_strict_pragma(source, span) &&
+  return fo_pragmas_any_arm_strict(source, span) &&
                  (fo_span_has_code(source, span, NULL) || !fo_pragmas_strict_within(source, group))
              ? "a floating-point pragma"
              : NULL;
@@ -177,7 +236,7 @@ static void protect_arm(Unseen *unseen, const FoDirective *arm) {
   if ((source->config->is_for_one_build && !differs) || is_own(source, arm))
     return;
   const FoItem *item = fo_source_item_at(source, arm->span.begin);
-  const char *missed = what_is_missed(unseen, item, arm);
+  const char *missed = what_is_missed(unseen, item, arm, differs);
   GPtrArray *diagnostics = unseen->run->result->diagnostics;
   bool can_protect = missed && differs && source->config->gcc && !fo_headers_problem(source);
   if (can_protect && item && fo_kind_is_function(item->decl->kind)) {
@@ -223,7 +282,13 @@ static void report_dropped_arithmetic(const Unseen *unseen, const FoItem *item) 
   }
 }
 
+/* With no compiler named, a header may also choose a helper or a type by the compiler. */
 static bool may_hold_strict_code(const FoPragmas *pragmas, FoSource *source) {
+  if (!source->config->is_for_one_build && fo_pragmas_any_strict(pragmas) &&
+      (memmem(source->text, source->size, "__clang", 7) ||
+       memmem(source->text, source->size, "__GNUC", 6) ||
+       memmem(source->text, source->size, "__has_", 6)))
+    return true;
   return fo_text_may_hold_pragma(source->text, source->size) || is_strict_at(pragmas, source, 0) ||
          is_strict_at(pragmas, source, source->size);
 }
@@ -238,16 +303,55 @@ bool fo_unseen_is_bounded(const FoFacts *facts, GPtrArray *diagnostics) {
   return true;
 }
 
+/* A template's arithmetic may show only in instances that Clang has not made. */
+static bool is_ordinary_arithmetic(const FoFacts *facts, const FoItem *item) {
+  if (!is_function(item) || fo_pragmas_concern(facts->pragmas, item) ||
+      fo_decl_parse_error(item->decl) || item->source->is_system ||
+      fo_headers_problem(item->source))
+    return false;
+  fo_source_scan(item->source);
+  return (fo_summaries_get(facts->summaries, item->decl)->effects & FO_COMPUTES) ||
+         (facts->unit->is_cxx && computes(item->source, item->span));
+}
+
+/* The tree does not show what unparsed code calls, so its helpers cannot be made strict. */
+static void protect_callees(FoRun *run, const FoFacts *facts, FoEmitter *emitter, Reach *unparsed) {
+  reach_close(unparsed, facts->unit);
+  const FoItem *first = NULL;
+  unsigned count = 0;
+  FO_FOR_EACH (FoSource, source, facts->unit->sources) {
+    FoEditor editor = fo_editor_new(emitter->edits, source);
+    FO_FOR_EACH (FoItem, item, source->items)
+      if (g_hash_table_contains(unparsed->items, item) && is_ordinary_arithmetic(facts, item)) {
+        fo_fallback_item(run, &editor, item);
+        first = count++ ? first : item;
+      }
+    fo_editor_finish(&editor);
+  }
+  if (!first)
+    return;
+  g_autofree char *cause =
+      count > 1
+          ? g_strdup_printf("code that Clang cannot parse may call it, and %u more", count - 1)
+          : g_strdup("code that Clang cannot parse may call it");
+  fo_fallback_explain(first->source, fo_decl_name(first->decl),
+                      (FoReason){"unoptimised", first->span.begin, cause},
+                      run->result->diagnostics);
+}
+
 void fo_unseen_protect(FoRun *run, const FoFacts *facts, FoEmitter *emitter) {
   FoUnit *unit = facts->unit;
-  GHashTable *reached = unit->errors->len > 0 ? reached_items(facts) : NULL;
+  Reach strict = {0};
+  Reach reached = unit->errors->len > 0 ? reach_of_pragmas(facts) : reach_new(unit->arena);
+  reach_close(&reached, unit);
+  Reach unparsed = reach_new(unit->arena);
   FO_FOR_EACH (FoSource, source, unit->sources) {
     if (source->is_system)
       continue;
-    Unseen unseen = {run, facts->pragmas, fo_editor_new(emitter->edits, source)};
+    Unseen unseen = {run, facts, facts->pragmas, &strict, fo_editor_new(emitter->edits, source)};
     FO_FOR_EACH (FoItem, item, source->items)
-      if (reached && (facts->config->strict || g_hash_table_contains(reached, item)))
-        protect_unparsed(&unseen, item);
+      if (unit->errors->len > 0)
+        protect_unparsed(&unseen, item, g_hash_table_contains(reached.items, item), &unparsed);
     if (may_hold_strict_code(facts->pragmas, source)) {
       fo_source_scan(source);
       FO_FOR_DIRECTIVES (arm, source, ((FoSpan){0, source->size}))
@@ -260,4 +364,43 @@ void fo_unseen_protect(FoRun *run, const FoFacts *facts, FoEmitter *emitter) {
     }
     fo_editor_finish(&unseen.editor);
   }
+  if (!run->needs_no_help)
+    protect_callees(run, facts, emitter, &unparsed);
+}
+
+typedef struct {
+  FoRun *run;
+  GHashTable *read; /* The full paths of the unit's files. */
+} Headers;
+
+static char *full_path(const FoRun *run, const char *path) {
+  g_autofree char *joined = fo_command_path(run->request->directory, path);
+  return realpath(joined, NULL) ?: g_strdup(path);
+}
+
+static bool report_header(const char *path, const GString *text, void *data) {
+  const Headers *headers = data;
+  if (g_hash_table_add(headers->read, full_path(headers->run, path)) &&
+      g_regex_match_simple("^\\s*#\\s*pragma\\s+STDC\\s+FENV_(ACCESS\\s+ON|ROUND)", text->str,
+                           G_REGEX_MULTILINE | G_REGEX_RAW, 0))
+    fo_diagnostics_add(headers->run->result->diagnostics, FO_WARNING, "unseen-code",
+                       headers->run->request->path,
+                       "'%s' holds a floating-point pragma but its #include is off in this parse, "
+                       "so it is not rewritten; for a build that reads it, run again with that "
+                       "build's flags and --compiler",
+                       path);
+  return false;
+}
+
+void fo_unseen_report_headers(FoRun *run, FoUnit *unit) {
+  if (unit->config->is_for_one_build)
+    return;
+  g_autoptr(GHashTable) read = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+  FO_FOR_EACH (FoSource, source, unit->sources)
+    g_hash_table_add(read, full_path(run, source->path));
+  const FoRequest *request = run->request;
+  g_auto(GStrv) flags = fo_command_expand(request->flags, request->directory, NULL);
+  FoCompile compile = {NULL, (const char *const *)flags, request->directory, request->path, NULL};
+  g_autoptr(GString) text = g_string_new_len(unit->main->text, unit->main->size);
+  fo_command_guess_headers(&compile, text, report_header, &(Headers){run, read});
 }

@@ -84,7 +84,8 @@ static const Row FUNCTIONS[] = {
 };
 
 static const char TYPE_SUFFIXES[] = "f l f16 f32 f64 f128 f32x f64x";
-static const char *const TARGET_PREFIXES[] = {"ia32_", "neon_", "altivec_", "vsx_", "elementwise_"};
+static const char *const TARGET_PREFIXES[] = {"ia32_", "neon_",        "altivec_",
+                                              "vsx_",  "elementwise_", "shuffle"};
 static const char *const LANE_MOVES[] = {"shuf",   "perm",   "blend",  "extract", "insert",
                                          "vec_",   "select", "movmsk", "load",    "store",
                                          "gather", "undef",  "_lane",  "vld",     "vst"};

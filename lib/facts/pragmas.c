@@ -257,11 +257,25 @@ static void expand_pragma_macros(FoSource *source, bool has_pragma_macro) {
   }
 }
 
+bool fo_pragmas_any_arm_strict(FoSource *source, FoSpan span) {
+  if (source->tokens)
+    FO_FOR_DIRECTIVES (directive, source, span) {
+      FoDirective live = *directive;
+      live.dead = false;
+      if (fo_pragma_is_floating(&live) && fo_state_is_strict(fo_pragma_apply(&live, (FoState){0})))
+        return true;
+    }
+  return false;
+}
+
+/* An arm that is off in the first reading of a file may be on in another. */
 static bool concerns_source(const FoPragmas *pragmas, FoSource *source) {
   FO_FOR_EACH (FoItem, item, source->items)
     if (fo_kind_is_function(item->decl->kind) && fo_pragmas_concern(pragmas, item))
       return true;
-  return fo_pragmas_strict_within(source, (FoSpan){0, source->size});
+  FoSpan all = {0, source->size};
+  return source->entries > 1 ? fo_pragmas_any_arm_strict(source, all)
+                             : fo_pragmas_strict_within(source, all);
 }
 
 /* Text that is included in a function belongs to it. A file that is read twice may mean something

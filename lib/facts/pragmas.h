@@ -39,6 +39,7 @@ bool fo_pragmas_forbid_fusing(const FoPragmas *pragmas, const FoItem *item);
 
 /* Whether a pragma that makes code strict is written in `span`. */
 bool fo_pragmas_strict_within(FoSource *source, FoSpan span);
+bool fo_pragmas_any_arm_strict(FoSource *source, FoSpan span); /* Also in arms that are off. */
 
 /* The state that the pragmas outside functions give to `offset`. */
 FoState fo_pragmas_file_state(const FoPragmas *pragmas, const FoSource *source, unsigned offset);

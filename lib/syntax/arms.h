@@ -8,6 +8,7 @@
 typedef enum {
   FO_ASKS_IDENTITY = 1, /* Which it is: __clang__, a version of GCC, FP_FAST_FMA. */
   FO_ASKS_FEATURE = 2,  /* What it has: __has_builtin and its kin, which are no macros. */
+  FO_ASKS_PRAGMA = 4,   /* What a pragma of GCC's defines, which its preprocessor does not show. */
 } FoQuestions;
 
 FoQuestions fo_token_questions(FoSource *source, const FoToken *token);

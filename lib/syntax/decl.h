@@ -85,6 +85,9 @@ FoSource *fo_decl_locate(const FoDecl *decl, unsigned *offset);
 /* Why Clang's view of the declaration, with its body, is not to be trusted; NULL if it is. */
 const FoParseError *fo_decl_parse_error(const FoDecl *decl);
 
+/* Whether its code, parsed or not, may have an operand whose operators are overloaded. */
+bool fo_decl_may_use_classes(const FoDecl *decl);
+
 /* classes.c */
 
 /* Appends the FoDecl of each written destructor that runs when the variable's scope ends. */

@@ -56,7 +56,18 @@ const char *fo_error_message(FoUnit *unit, CXDiagnostic diagnostic) {
   return is_harmless ? NULL : message;
 }
 
-static void add_place(FoUnit *unit, CXSourceLocation location, const char *message) {
+bool fo_unit_has_error(const FoUnit *unit) {
+  bool found = false;
+  for (unsigned i = 0, count = clang_getNumDiagnostics(unit->tu);
+       i < count && !found && !unit->is_skimmed; i++) {
+    CXDiagnostic diagnostic = clang_getDiagnostic(unit->tu, i);
+    found = clang_getDiagnosticSeverity(diagnostic) >= CXDiagnostic_Error;
+    clang_disposeDiagnostic(diagnostic);
+  }
+  return found;
+}
+
+void fo_errors_add(FoUnit *unit, CXSourceLocation location, const char *message) {
   FoParseError *error = FO_NEW(unit->arena, FoParseError);
   error->message = message;
   error->source = fo_unit_locate(unit, location, &error->offset);
@@ -66,67 +77,18 @@ static void add_place(FoUnit *unit, CXSourceLocation location, const char *messa
 
 /* An error in a template also spoils the code that instantiates it. */
 static void add_places(FoUnit *unit, CXDiagnostic error, const char *message) {
-  add_place(unit, clang_getDiagnosticLocation(error), message);
+  fo_errors_add(unit, clang_getDiagnosticLocation(error), message);
   CXDiagnosticSet notes = clang_getChildDiagnostics(error);
   for (unsigned i = 0; i < clang_getNumDiagnosticsInSet(notes); i++) {
     CXDiagnostic note = clang_getDiagnosticInSet(notes, i);
     const char *text = fo_string(unit->arena, clang_getDiagnosticSpelling(note));
     if (g_str_has_suffix(text, "requested here") || g_str_has_suffix(text, "required here"))
-      add_place(unit, clang_getDiagnosticLocation(note), message);
+      fo_errors_add(unit, clang_getDiagnosticLocation(note), message);
   }
-}
-
-static enum CXChildVisitResult find_float(CXCursor cursor, CXCursor parent, void *data) {
-  (void)data;
-  return parent.kind == CXCursor_UnexposedExpr &&
-                 clang_getCanonicalType(clang_getCursorType(cursor)).kind == CXType_Float
-             ? CXChildVisit_Break
-             : CXChildVisit_Continue;
-}
-
-/* A float becomes a double in the place of `...`, but a _Float32 stays as it is (C23 H.4). The
- * system's functions take none. */
-static bool promotes_float(CXCursor call) {
-  CXCursor callee = clang_getCursorReferenced(call);
-  CXType type = clang_getCanonicalType(clang_getCursorType(callee));
-  type = type.kind == CXType_Pointer ? clang_getPointeeType(type) : type;
-  if (!clang_isFunctionTypeVariadic(type) ||
-      clang_Location_isInSystemHeader(clang_getCursorLocation(callee)))
-    return false;
-  for (int i = clang_getNumArgTypes(type); i < clang_Cursor_getNumArguments(call); i++)
-    if (clang_visitChildren(clang_Cursor_getArgument(call, i), find_float, NULL))
-      return true;
-  return false;
-}
-
-static bool user_mentions(const FoUnit *unit, const char *word) {
-  FO_FOR_EACH (FoSource, source, unit->sources)
-    if (!source->is_system && memmem(source->text, source->size, word, strlen(word)))
-      return true;
-  return false;
-}
-
-/* _Float32 and its kin are only typedefs here, so code may mean what it does not to GCC, with no
- * error. */
-static enum CXChildVisitResult add_doubt(CXCursor cursor, CXCursor parent, void *data) {
-  FoUnit *unit = data;
-  if (clang_Location_isInSystemHeader(clang_getCursorLocation(cursor)))
-    return CXChildVisit_Continue;
-  if (parent.kind == CXCursor_GenericSelectionExpr) {
-    const char *type = fo_string(unit->arena, clang_getTypeSpelling(clang_getCursorType(cursor)));
-    if (strstr(type, "_Float32") || strstr(type, "_Float64"))
-      add_place(unit, clang_getCursorLocation(parent),
-                "_Generic cannot tell _FloatN from its twin");
-  }
-  if (cursor.kind == CXCursor_CallExpr && promotes_float(cursor) && user_mentions(unit, "_Float32"))
-    add_place(unit, clang_getCursorLocation(cursor),
-              "an argument may be a _Float32, which is not promoted");
-  return CXChildVisit_Recurse;
 }
 
 bool fo_errors_read(FoUnit *unit, FoParser *parser, GPtrArray *diagnostics) {
-  if (!unit->config->clang && (user_mentions(unit, "_Float32") || user_mentions(unit, "_Float64")))
-    clang_visitChildren(clang_getTranslationUnitCursor(unit->tu), add_doubt, unit);
+  fo_interchange_add_doubts(unit);
   bool has_new = false;
   for (unsigned i = 0, count = clang_getNumDiagnostics(unit->tu); i < count; i++) {
     CXDiagnostic diagnostic = clang_getDiagnostic(unit->tu, i);
@@ -183,6 +145,29 @@ static const FoParseError *find_error(FoUnit *unit, CXCursor cursor) {
   FoParseError *error = FO_NEW(unit->arena, FoParseError);
   *error = (FoParseError){source, span.begin, "it uses a declaration that Clang rejects"};
   return error;
+}
+
+static enum CXChildVisitResult find_class(CXCursor cursor, CXCursor parent, void *data) {
+  (void)parent;
+  (void)data;
+  CXType type = clang_getCanonicalType(clang_getCursorType(cursor));
+  while (clang_getPointeeType(type).kind != CXType_Invalid ||
+         clang_getArrayElementType(type).kind != CXType_Invalid)
+    type = clang_getPointeeType(type).kind ? clang_getPointeeType(type)
+                                           : clang_getArrayElementType(type);
+  bool is_unknown = clang_isDeclaration(cursor.kind) &&
+                    (type.kind == CXType_Unexposed || type.kind == CXType_Auto ||
+                     clang_isInvalidDeclaration(cursor));
+  return type.kind == CXType_Record || type.kind == CXType_Enum || is_unknown
+             ? CXChildVisit_Break
+             : CXChildVisit_Recurse;
+}
+
+bool fo_decl_may_use_classes(const FoDecl *decl) {
+  CXCursor cursor = fo_decl_cursor(decl);
+  return decl->unit->is_cxx && ((decl->kind != FO_FUNCTION_DECL && decl->kind != FO_VAR_DECL) ||
+                                find_class(cursor, cursor, NULL) == CXChildVisit_Break ||
+                                clang_visitChildren(cursor, find_class, NULL));
 }
 
 const FoParseError *fo_decl_parse_error(const FoDecl *decl) {

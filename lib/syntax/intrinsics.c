@@ -28,16 +28,6 @@ static bool has_read(const FoUnit *unit, const char *path) {
   return false;
 }
 
-static bool has_error(const FoUnit *unit) {
-  bool found = false;
-  for (unsigned i = 0, count = clang_getNumDiagnostics(unit->tu); i < count && !found; i++) {
-    CXDiagnostic diagnostic = clang_getDiagnostic(unit->tu, i);
-    found = clang_getDiagnosticSeverity(diagnostic) >= CXDiagnostic_Error;
-    clang_disposeDiagnostic(diagnostic);
-  }
-  return found;
-}
-
 /* Any other use of a missing name is an error. */
 static bool asks_for_macro(const FoUnit *unit) {
   g_autoptr(GRegex) test = g_regex_new("def(ined)?[\\s\\\\(]+_(mm|MM_|k|tile|_\\w+INTRIN_H)",
@@ -51,5 +41,5 @@ static bool asks_for_macro(const FoUnit *unit) {
 
 bool fo_intrinsics_are_missed(const FoUnit *unit) {
   return has_read(unit, "/immintrin.h") && !has_read(unit, "/avx512fintrin.h") &&
-         ((!unit->is_skimmed && has_error(unit)) || asks_for_macro(unit));
+         (fo_unit_has_error(unit) || asks_for_macro(unit));
 }

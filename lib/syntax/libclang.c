@@ -207,6 +207,14 @@ bool fo_cursor_starts_with(CXCursor cursor, const char *words) {
   return found;
 }
 
+bool fo_cursor_is_from_system(CXCursor cursor) {
+  CXFile file = NULL;
+  unsigned offset = 0;
+  clang_getSpellingLocation(clang_getCursorLocation(cursor), &file, NULL, NULL, &offset);
+  return file && clang_Location_isInSystemHeader(clang_getLocationForOffset(
+                     clang_Cursor_getTranslationUnit(cursor), file, offset));
+}
+
 static FoSource *source_of(const FoUnit *unit, CXFile file) {
   FoSource *source = g_hash_table_lookup(unit->by_file, file);
   if (source)

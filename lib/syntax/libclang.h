@@ -25,6 +25,9 @@ const char *fo_cursor_print(FoArena *arena, CXCursor cursor, bool with_body);
 CXString fo_cursor_first_token(CXCursor cursor);
 bool fo_cursor_starts_with(CXCursor cursor, const char *words);
 
+/* Whether its first token is spelled in a system header, perhaps in a macro there. */
+bool fo_cursor_is_from_system(CXCursor cursor);
+
 /* The file and offset where `location` is written, or where the macro that gives it is called. */
 FoSource *fo_unit_locate(const FoUnit *unit, CXSourceLocation location, unsigned *offset);
 
@@ -73,8 +76,19 @@ CXSourceLocation fo_source_location(const FoSource *source, unsigned offset);
 /* NULL if the diagnostic is no error, or one that does no harm. */
 const char *fo_error_message(FoUnit *unit, CXDiagnostic diagnostic);
 
+/* Whether Clang has reported any, tolerated or not. Those of a skim mean nothing. */
+bool fo_unit_has_error(const FoUnit *unit);
+
+/* Notes a place where the tree is not what the named compiler sees. */
+void fo_errors_add(FoUnit *unit, CXSourceLocation location, const char *message);
+
 /* Fills the unit's list of errors. False, with some in `diagnostics`, if the parse has failed. */
 bool fo_errors_read(FoUnit *unit, FoParser *parser, GPtrArray *diagnostics);
+
+/* interchange.c */
+
+/* Adds an error for each declaration whose meaning may rest on _FloatN being types of their own. */
+void fo_interchange_add_doubts(FoUnit *unit);
 
 /* type.c */
 

@@ -65,6 +65,7 @@ bool fo_node_is_narrowed(const FoNode *value) {
     return true;
   if (value->kind == FO_PACK_EXPANSION_EXPR)
     return fo_node_is_narrowed(value + 1);
-  return g_hash_table_contains(unit->narrowed,
-                               key_of(unit, clang_getCursorExtent(fo_node_cursor(value))));
+  FoSpan span;
+  const FoSource *source = fo_node_locate(value, &span);
+  return source && g_hash_table_contains(unit->narrowed, key_at(unit, span, source->file));
 }

@@ -141,14 +141,29 @@ static bool untie_operands(char *text) {
   return any;
 }
 
-/* Returns the texts that the files now point to. */
-static GPtrArray *respell_literals(const FoCompiler *compiler, GArray *files) {
+/* The pragma becomes one that Clang does not know. */
+static bool hide_round(char *text) {
+  bool any = false;
+  for (char *at = text; (at = strstr(at, "STDC")); at++)
+    if (g_str_has_prefix(at + 4 + strspn(at + 4, " \t"), "FENV_ROUND")) {
+      *at = '_';
+      any = true;
+    }
+  return any;
+}
+
+/* Gives text that Clang cannot take another spelling of the same length. Returns the texts that the
+ * files now point to. */
+static GPtrArray *respell(const FoParser *parser, GArray *files) {
   GPtrArray *texts = g_ptr_array_new_with_free_func(g_free);
-  for (unsigned i = 0; i < files->len; i++) {
+  for (unsigned i = 0; i < files->len && (!parser->config.clang || parser->hides_round); i++) {
     struct CXUnsavedFile *file = &g_array_index(files, struct CXUnsavedFile, i);
     char *text = g_strndup(file->Contents, file->Length);
-    if (text && fo_compiler_respell_literals(compiler, text) + untie_operands(text) > 0)
-      file->Contents = text;
+    bool differs = text && parser->hides_round && hide_round(text);
+    if (text && !parser->config.clang)
+      differs |=
+          fo_compiler_respell_literals(parser->request->compiler, text) | untie_operands(text);
+    file->Contents = differs ? text : file->Contents;
     g_ptr_array_add(texts, text);
   }
   return texts;
@@ -176,10 +191,8 @@ CXTranslationUnit fo_parser_run(const FoParser *parser, FoParseMode mode, const 
   }
   if (overrides)
     g_array_append_vals(files, overrides->data, overrides->len);
-  /* The preprocessor's text may be written out, so there the literals stay. */
-  g_autoptr(GPtrArray) texts = !parser->config.clang && mode != FO_PARSE_PREPROCESS
-                                   ? respell_literals(parser->request->compiler, files)
-                                   : NULL;
+  /* The preprocessor's text may be written out, so there the spelling stays. */
+  g_autoptr(GPtrArray) texts = mode != FO_PARSE_PREPROCESS ? respell(parser, files) : NULL;
   if (only_preprocesses(mode))
     add_file(files, OPENING_PATH, OPENING);
   if (parser->intrinsics)

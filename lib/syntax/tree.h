@@ -252,6 +252,11 @@ const char *fo_call_dependent_name(const FoNode *call);
 /* FoDecl: the functions that a node of kind FO_OVERLOADS_REF has found so far. */
 GPtrArray *fo_node_overloads(const FoNode *name);
 
+/* interchange.c */
+
+/* Whether the variable's type is deduced, and may be a _FloatN that the tree shows as another. */
+bool fo_node_may_deduce_twin(const FoNode *variable);
+
 /* narrowing.c */
 
 /* Whether the unit's templates can have no instances but those that Clang has made. */

@@ -93,33 +93,51 @@ FoDraftFile *fo_unit_draft_file(FoSource *source) {
   return source->draft;
 }
 
-/* libclang finds a file by a search through every macro expansion before it. That adds up over the
- * thousand headers that system headers include, so those are read from the disk. */
-static bool read_system_header(FoSource *source) {
-  if (source->draft || g_str_has_prefix(source->path, FO_CLANG_RESOURCE_DIR))
-    return false;
+/* libclang finds a file by a search through every macro expansion before it. That adds up over a
+ * thousand headers, so they are read from the disk. Those of Clang's own may be stand-ins. */
+static void read_text(FoSource *source) {
   g_autofree char *path = fo_command_path(source->config->directory, source->path);
   char *text = NULL;
-  gsize size = 0;
-  if (!g_file_get_contents(path, &text, &size, NULL))
-    return false;
-  source->text = fo_arena_own(source->unit->arena, text, g_free);
+  size_t size = 0;
+  if (source->draft) /* With its insertions, and its literals as they are written. */
+    source->text = g_bytes_get_data(source->draft->text, &size) ?: "";
+  else if (!g_str_has_prefix(source->path, FO_CLANG_RESOURCE_DIR) &&
+           g_file_get_contents(path, &text, &size, NULL))
+    source->text = fo_arena_own(source->unit->arena, text, g_free);
+  else
+    source->text = clang_getFileContents(source->unit->tu, source->file, &size);
   source->size = size;
-  return true;
 }
 
-static void read_source(FoSource *source, const CXSourceLocation *includer) {
-  CXTranslationUnit tu = source->unit->tu;
-  source->is_system = includer && clang_Location_isInSystemHeader(*includer);
-  if (source->is_system && read_system_header(source))
-    return;
-  size_t size = 0;
-  source->text = clang_getFileContents(tu, source->file, &size);
-  if (source->draft && size > 0) /* With its insertions, and its literals as they are written. */
-    source->text = g_bytes_get_data(source->draft->text, &size);
-  source->size = size;
-  source->is_system = source != source->unit->main &&
-                      clang_Location_isInSystemHeader(fo_source_location(source, size));
+/* Headers that are found in the same way are all the system's or all the user's, unless one says
+ * otherwise itself. NULL if the way is not plain to see. */
+static char *way_to(const FoSource *source, CXSourceLocation includer) {
+  unsigned offset = 0;
+  const FoSource *from = fo_unit_locate(source->unit, includer, &offset);
+  const char *name = from && from->text ? from->text + offset : "";
+  if ((*name != '<' && *name != '"') || !source->text ||
+      memmem(source->text, source->size, "system_header", strlen("system_header")) ||
+      memmem(source->text, source->size, "\" 3", 3))
+    return NULL;
+  g_autofree char *written = g_strndup(name, strcspn(name + 1, "\">\n") + 1);
+  g_autofree char *start = g_path_get_dirname(from->path);
+  g_autofree char *route = g_path_get_dirname(written);
+  g_autofree char *end = g_path_get_dirname(source->path);
+  return fo_arena_printf(source->unit->arena, "%s\n%c%s\n%s", start, *name, route, end);
+}
+
+/* Asking libclang takes that same search. */
+static bool is_system_header(FoSource *source, const CXSourceLocation *includer) {
+  if (includer && clang_Location_isInSystemHeader(*includer))
+    return true;
+  char *way = includer ? way_to(source, *includer) : NULL;
+  void *known = NULL;
+  if (way && g_hash_table_lookup_extended(source->unit->ways, way, NULL, &known))
+    return known;
+  bool is_system = clang_Location_isInSystemHeader(fo_source_location(source, source->size));
+  if (way)
+    g_hash_table_insert(source->unit->ways, way, GINT_TO_POINTER(is_system));
+  return is_system;
 }
 
 static FoSource *add_source(FoUnit *unit, CXFile file) {
@@ -163,27 +181,54 @@ static void visit_inclusion(CXFile file, CXSourceLocation *stack, unsigned depth
   if (source->entries > 1)
     return;
   fo_source_find_insertions(source);
-  read_source(source, depth > 0 ? stack : NULL);
+  read_text(source);
+  source->is_system = source != unit->main && is_system_header(source, depth > 0 ? stack : NULL);
+}
+
+static bool matches(const GRegex *regex, const FoSource *source) {
+  return source->text && g_regex_match_full(regex, source->text, source->size, 0, 0, NULL, NULL);
+}
+
+static bool any_matches(const FoUnit *unit, const char *pattern, bool is_system) {
+  g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW | G_REGEX_OPTIMIZE, 0, NULL);
+  FO_FOR_EACH (FoSource, source, unit->sources)
+    if (source->is_system == is_system && matches(regex, source))
+      return true;
+  return false;
+}
+
+bool fo_unit_user_matches(const FoUnit *unit, const char *pattern) {
+  return any_matches(unit, pattern, false);
 }
 
 /* Only the draft's files are parsed with their literals respelt. Returns whether one was added. */
 static bool draft_gcc_literals(FoUnit *unit) {
+  bool has_literal = false;
+  FO_FOR_EACH (FoParseError, error, unit->errors)
+    has_literal |= !error->source->is_system && g_str_has_prefix(error->message, "invalid suffix");
   bool any = false;
-  FO_FOR_EACH (FoParseError, error, unit->errors) {
-    FoSource *source = error->source;
-    if (source->is_system || !g_str_has_prefix(error->message, "invalid suffix"))
+  /* The literal may come from a macro in any header. */
+  FO_FOR_EACH (FoSource, header, unit->sources) {
+    if (!has_literal || header->is_system || header->draft)
       continue;
-    /* The literal may come from a macro in any header. */
-    FO_FOR_EACH (FoSource, header, unit->sources) {
-      if (header->is_system || header->draft)
-        continue;
-      g_autofree char *text = g_strndup(header->text, header->size);
-      if (fo_compiler_respell_literals(unit->parser->request->compiler, text))
-        any = fo_unit_draft_file(header);
-    }
-    break;
+    g_autofree char *text = g_strndup(header->text, header->size);
+    if (fo_compiler_respell_literals(unit->parser->request->compiler, text))
+      any = fo_unit_draft_file(header);
   }
   return any;
+}
+
+/* Clang expands the direction in a FENV_ROUND pragma, and trips if that gives more than a number.
+ * glibc on RISC-V has `#define FE_UPWARD (0x3)`. Returns whether the pragmas are hidden from now
+ * on. */
+static bool hide_round_pragmas(FoParser *parser, FoUnit *unit) {
+  if (parser->hides_round || !fo_unit_has_error(unit) ||
+      !any_matches(unit, "define\\s+FE_UPWARD\\s+\\(", true))
+    return false;
+  FO_FOR_EACH (FoSource, source, unit->sources)
+    if (source->text && memmem(source->text, source->size, "FENV_ROUND", strlen("FENV_ROUND")))
+      parser->hides_round = fo_unit_draft_file(source);
+  return parser->hides_round;
 }
 
 /* The named compiler may know a processor that Clang does not. The parse has its macros anyway. */
@@ -206,6 +251,7 @@ static FoUnit *unit_new(FoParser *parser, FoDraft *draft, CXTranslationUnit tu, 
                    .tu = tu,
                    .parsed_commit = commit,
                    .by_file = fo_arena_table(arena, NULL, NULL),
+                   .ways = fo_arena_table(arena, g_str_hash, g_str_equal),
                    .types = fo_arena_table(arena, NULL, NULL),
                    .declarations = fo_arena_table(arena, NULL, NULL),
                    .questions = fo_arena_table(arena, g_str_hash, g_str_equal),
@@ -228,10 +274,11 @@ static FoUnit *parse_anew(FoParser *parser, FoDraft *draft, GPtrArray *diagnosti
     return NULL;
   }
   FoUnit *unit = unit_new(parser, draft, tu, fo_draft_last_commit(draft));
-  if (!parser->intrinsics || !fo_intrinsics_are_missed(unit))
+  if (parser->intrinsics && fo_intrinsics_are_missed(unit))
+    g_clear_pointer(&parser->intrinsics, g_free);
+  else if (!hide_round_pragmas(parser, unit))
     return unit;
   fo_unit_free(unit);
-  g_clear_pointer(&parser->intrinsics, g_free);
   return parse_anew(parser, draft, diagnostics);
 }
 

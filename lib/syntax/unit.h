@@ -21,6 +21,7 @@ typedef struct {
   bool imitates;         /* It stands in for a named compiler other than libclang's own. */
   bool skims;            /* The next parse only runs the preprocessor. */
   bool reads_new_code;   /* The next parse sees code of the user's that no earlier one did. */
+  bool hides_round;      /* Clang is not shown the FENV_ROUND pragmas. */
   char *intrinsics;      /* The abridged <immintrin.h>; NULL once all of it is needed. */
   GHashTable *tolerated; /* The messages of the errors in code that this compiler accepts. */
   GHashTable *settled;   /* The paths of the files whose #if arms it has confirmed. */
@@ -66,11 +67,13 @@ struct FoUnit {
   const FoParser *parser;
   struct CXTranslationUnitImpl *tu;
   unsigned parsed_commit; /* The last commit of the draft that `tu` has seen. */
-  GHashTable *by_file, *types, *declarations, *words[2], *questions, *errors_by_decl;
+  GHashTable *by_file, *ways, *types, *declarations, *words[2], *questions, *errors_by_decl;
   GHashTable *dead_macros, *expansions, *narrowed, *variable_templates;
   bool has_open_macro; /* One of those is an operation without parentheses around it. */
   GPtrArray *obstacles;
-  bool has_exports;
+  GHashTable *definers; /* A name, to the user's FoSource that may #define or #undef it. */
+  bool has_target_pragma, has_optimize_pragma;
+  bool has_exports, may_have_twins;
 };
 
 /* parser.c */
@@ -94,6 +97,9 @@ FoDraft *fo_unit_read(const FoRequest *request, GPtrArray *diagnostics);
 FoUnit *fo_unit_parse(FoParser *parser, FoDraft *draft, FoUnit *last, GPtrArray *diagnostics);
 void fo_unit_free(FoUnit *unit);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FoUnit, fo_unit_free)
+
+/* Whether the regular expression matches in a file that is no system header. */
+bool fo_unit_user_matches(const FoUnit *unit, const char *pattern);
 
 /* The source's file in the draft, which is opened for patches if need be. */
 FoDraftFile *fo_unit_draft_file(FoSource *source);

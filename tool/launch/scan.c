@@ -1,10 +1,7 @@
 /* Searches text for the words of floating-point pragmas. */
 #include "launch/scan.h"
 
-#include <fcntl.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 /* The end of the comment or literal that starts at `at`, or else the next character. */
 static const char *token_end(const char *at) {
@@ -53,86 +50,13 @@ static bool code_may_be_strict(const Scan *scan, const char *text, size_t size) 
   return may_be_strict(scan, code->str, code->len);
 }
 
-/* This runs for every header of every compile, so it makes the fewest calls and reuses `buffer`. */
-static bool read_whole(const char *path, GString *buffer) {
-  int fd = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
-  if (fd < 0)
-    return false;
-  struct stat file;
-  bool whole = fstat(fd, &file) == 0 && !S_ISFIFO(file.st_mode) && file.st_size < INT_MAX;
-  if (whole) {
-    g_string_set_size(buffer, (size_t)file.st_size);
-    whole = read(fd, buffer->str, buffer->len) == file.st_size;
-  }
-  close(fd);
-  return whole;
-}
-
 /* A source that turns out to have regions only after it has been compiled costs two compiles. So
- * the nearest headers are searched beforehand, with no regard for #if or macros. A wrong guess
- * costs only time. */
-enum { MAX_GUESSES = 3000 };
-
-typedef struct {
-  GPtrArray *folders, *queue; /* The queue holds paths at which a file exists. */
-  GHashTable *names;
-  unsigned guesses;
-} Guess;
-
-static bool try_path(Guess *guess, const char *folder, const char *name) {
-  g_autofree char *path = fo_command_path(strcmp(folder, ".") ? folder : NULL, name);
-  if (guess->guesses++ >= MAX_GUESSES || access(path, F_OK) != 0)
-    return false;
-  g_ptr_array_add(guess->queue, g_steal_pointer(&path));
-  return true;
-}
-
-static void queue_includes(Guess *guess, const char *path, const char *text) {
-  g_autofree char *home = g_path_get_dirname(path);
-  for (const char *at = text; guess->guesses < MAX_GUESSES && (at = strchr(at, '#'));) {
-    at += 1 + strspn(at + 1, " \t");
-    if (!g_str_has_prefix(at, "include"))
-      continue;
-    at += strlen("include") + strspn(at + strlen("include"), " \t");
-    if (*at != '"' && *at != '<')
-      continue;
-    char *name = g_strndup(at + 1, strcspn(at + 1, "\">\n"));
-    bool found =
-        !g_hash_table_add(guess->names, name) || (*at == '"' && try_path(guess, home, name));
-    for (unsigned i = 0; !found && i < guess->folders->len; i++)
-      found = try_path(guess, guess->folders->pdata[i], name);
-    /* Of the installed headers, only those of a C++ library are likely to have regions. */
-    if (!found && g_str_has_suffix(name, ".hpp") && !try_path(guess, "/usr/local/include", name))
-      try_path(guess, "/usr/include", name);
-  }
-}
-
-static GPtrArray *include_folders(const Line *line) {
-  static const char *const flags[] = {"-I", "-iquote", "-isystem", "-idirafter", NULL};
-  GPtrArray *folders = g_ptr_array_new();
-  const char *const *rest = (const char *const *)line->arguments;
-  for (FoArgument argument; fo_argument_next(&rest, &argument);)
-    if (g_strv_contains(flags, argument.name))
-      g_ptr_array_add(folders, (char *)argument.value);
-  return folders;
-}
-
-static bool near_header_may_hold_pragma(const Line *line, const char *path, GString *text,
-                                        Scan *scan) {
-  g_autoptr(GPtrArray) folders = include_folders(line);
-  g_autoptr(GPtrArray) queue = g_ptr_array_new_with_free_func(g_free);
-  g_autoptr(GHashTable) names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-  Guess guess = {folders, queue, names, 0};
-  queue_includes(&guess, path, text->str);
-  for (unsigned i = 0; i < queue->len; i++) {
-    path = queue->pdata[i];
-    if (!read_whole(path, text))
-      continue;
-    if (code_may_be_strict(scan, text->str, text->len))
-      return true;
-    g_hash_table_add(scan->clean, g_strdup(path));
-    queue_includes(&guess, path, text->str);
-  }
+ * its headers are guessed at and searched beforehand. A wrong guess costs only time. */
+static bool header_may_be_strict(const char *path, const GString *text, void *data) {
+  Scan *scan = data;
+  if (code_may_be_strict(scan, text->str, text->len))
+    return true;
+  g_hash_table_add(scan->clean, g_strdup(path));
   return false;
 }
 
@@ -142,7 +66,7 @@ static bool own_text_may_hold_pragma(const Line *line, const Source *source, GSt
   if (strcmp(source->path, "-") == 0)
     g_string_append_len(text, g_bytes_get_data(line->input, NULL),
                         (gssize)g_bytes_get_size(line->input));
-  else if (!read_whole(source->path, text))
+  else if (!fo_file_read_into(source->path, text))
     return true;
   return fo_text_may_hold_pragma(flags, strlen(flags)) ||
          code_may_be_strict(scan, text->str, text->len);
@@ -180,7 +104,9 @@ bool scan_source(const Line *line, const Source *source, Scan *scan) {
   bool found = own_text_may_hold_pragma(line, source, text, scan);
   if (!found)
     g_hash_table_add(scan->clean, g_strdup(source->path));
-  return conclude(scan, found || near_header_may_hold_pragma(line, source->path, text, scan), text);
+  FoCompile compile = {.flags = (const char *const *)line->arguments, .path = source->path};
+  found = found || fo_command_guess_headers(&compile, text, header_may_be_strict, scan);
+  return conclude(scan, found, text);
 }
 
 bool scan_dependencies(const Depfile *depfile, Scan *scan) {
@@ -190,7 +116,7 @@ bool scan_dependencies(const Depfile *depfile, Scan *scan) {
   for (unsigned i = 0; !found && i < depfile->paths->len; i++) {
     const char *path = depfile->paths->pdata[i];
     found = !g_hash_table_contains(scan->clean, path) &&
-            (!read_whole(path, text) || code_may_be_strict(scan, text->str, text->len));
+            (!fo_file_read_into(path, text) || code_may_be_strict(scan, text->str, text->len));
   }
   return conclude(scan, found, text);
 }

@@ -21,8 +21,9 @@
 #define __float80 long double
 #endif
 
-/* The built-in functions for the control registers. No declaration may precede that of a module. */
+/* No declaration may precede that of a module. */
 #ifndef __cpp_modules
+/* The control registers. */
 #ifdef __cplusplus
 extern "C" {
 #endif
@@ -43,6 +44,14 @@ void __builtin_mips_set_fcsr(unsigned);
 #ifdef __cplusplus
 }
 #endif
+
+/* With other lanes a call is ambiguous, and so counts as code that Clang cannot parse. */
+#define __FENV_SHUFFLE(lane, size)                                                                 \
+  __attribute__((__overloadable__, __const__, __nothrow__)) lane                                   \
+      __attribute__((__vector_size__(size)))                                                       \
+      __builtin_shuffle(lane __attribute__((__vector_size__(size))), ...);
+#define __FENV_SHUFFLES(size) __FENV_SHUFFLE(float, size) __FENV_SHUFFLE(double, size)
+__FENV_SHUFFLES(8) __FENV_SHUFFLES(16) __FENV_SHUFFLES(32) __FENV_SHUFFLES(64)
 #endif
 
 #ifdef __cplusplus
