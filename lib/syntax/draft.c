@@ -27,14 +27,14 @@ struct FoDraft {
   FoArena *arena;
   GPtrArray *files;
   GHashTable *stuck;
-  unsigned commits, last_undo;
+  unsigned commits;
 };
 
 FoDraft *fo_draft_new(void) {
   FoArena *arena = fo_arena_new();
   FoDraft *draft = FO_NEW(arena, FoDraft);
   *draft =
-      (FoDraft){arena, fo_arena_list(arena), fo_arena_table(arena, g_str_hash, g_str_equal), 0, 0};
+      (FoDraft){arena, fo_arena_list(arena), fo_arena_table(arena, g_str_hash, g_str_equal), 0};
   return draft;
 }
 
@@ -182,13 +182,8 @@ bool fo_draft_commit(FoDraft *draft) {
   return any;
 }
 
-bool fo_draft_is_undone_since(const FoDraft *draft, unsigned commit) {
-  return draft->last_undo > commit;
-}
-
 bool fo_draft_undo(FoDraft *draft) {
   bool any = false;
-  draft->last_undo = ++draft->commits;
   FO_FOR_EACH (File, file, draft->files) {
     if (!file->committed)
       continue;

@@ -41,7 +41,6 @@ unsigned fo_draft_last_commit(const FoDraft *draft);
 
 /* Takes back the last commit and marks its places as stuck. False if there is none to take back. */
 bool fo_draft_undo(FoDraft *draft);
-bool fo_draft_is_undone_since(const FoDraft *draft, unsigned commit);
 
 /* A stuck place cannot be patched. */
 void fo_draft_mark_stuck(FoDraft *draft, const FoDraftFile *file, unsigned offset);

@@ -36,6 +36,7 @@ FoParser *fo_parser_new(const FoRequest *request, GPtrArray *diagnostics) {
   parser->reads_new_code = true;
   parser->skims = request->skims_first;
   parser->intrinsics = fo_intrinsics_abridge();
+  parser->parsed = g_hash_table_new(NULL, NULL);
   parser->tolerated = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
   parser->built_in = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
   parser->adopted = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
@@ -57,6 +58,7 @@ void fo_parser_free(FoParser *parser) {
   clang_disposeIndex(parser->index);
   g_ptr_array_unref(parser->arguments);
   g_free(parser->intrinsics);
+  g_hash_table_unref(parser->parsed);
   g_hash_table_unref(parser->tolerated);
   g_hash_table_unref(parser->built_in);
   g_hash_table_unref(parser->settled);

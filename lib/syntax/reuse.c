@@ -15,24 +15,36 @@ static bool only_inserts_pragmas(const GRegex *pragmas, const char *text, const 
          g_regex_match_full(pragmas, text + span.begin, span.end - span.begin, 0, 0, NULL, NULL);
 }
 
+/* Whether the text is the one that was parsed, but for such insertions. */
+static bool has_only_gained(const FoUnit *unit, const FoDraftFile *file, const GRegex *pragmas) {
+  size_t size = 0;
+  const char *text = g_bytes_get_data(file->text, &size);
+  g_autoptr(GString) rest = g_string_new(NULL);
+  unsigned done = 0;
+  for (unsigned i = 0; i < file->patches->len; i++) {
+    const FoPatch *patch = &g_array_index(file->patches, FoPatch, i);
+    if (patch->commit <= unit->parsed_commit)
+      continue;
+    /* Code may not compile under the pragma, so a parse or the compiler must see it. */
+    if (!unit->parser->request->is_compiled_next || patch->span.begin < done ||
+        !only_inserts_pragmas(pragmas, text, patch))
+      return false;
+    g_string_append_len(rest, text + done, patch->span.begin - done);
+    done = patch->span.end;
+  }
+  g_string_append_len(rest, text + done, (gssize)(size - done));
+  g_autoptr(GBytes) without = g_bytes_new_static(rest->str, rest->len);
+  return g_bytes_equal(without, g_hash_table_lookup(unit->parser->parsed, file) ?: file->original);
+}
+
 bool fo_unit_is_reusable(const FoUnit *unit) {
   g_autoptr(GRegex) pragmas = g_regex_new("^(\\r?\\n|#line \\d+|#pragma STDC FENV_ACCESS ON|"
                                           "#pragma float_control\\(precise, on\\))+$",
                                           G_REGEX_RAW, 0, NULL);
-  FO_FOR_EACH (FoDraftFile, file, fo_draft_files(unit->draft)) {
-    unsigned done = 0;
-    for (unsigned i = 0; i < file->patches->len; i++) {
-      const FoPatch *patch = &g_array_index(file->patches, FoPatch, i);
-      if (patch->commit <= unit->parsed_commit)
-        continue;
-      /* Code may not compile under the pragma, so a parse or the compiler must see it. */
-      if (!unit->parser->request->is_compiled_next || patch->span.begin < done ||
-          !only_inserts_pragmas(pragmas, g_bytes_get_data(file->text, NULL), patch))
-        return false;
-      done = patch->span.end;
-    }
-  }
-  return !unit->is_skimmed && !fo_draft_is_undone_since(unit->draft, unit->parsed_commit);
+  FO_FOR_EACH (FoDraftFile, file, fo_draft_files(unit->draft))
+    if (!has_only_gained(unit, file, pragmas))
+      return false;
+  return !unit->is_skimmed;
 }
 
 void fo_source_find_insertions(FoSource *source) {

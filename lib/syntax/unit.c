@@ -273,6 +273,8 @@ static FoUnit *parse_anew(FoParser *parser, FoDraft *draft, GPtrArray *diagnosti
                        flags);
     return NULL;
   }
+  FO_FOR_EACH (FoDraftFile, file, fo_draft_files(draft))
+    g_hash_table_insert(parser->parsed, file, file->text);
   FoUnit *unit = unit_new(parser, draft, tu, fo_draft_last_commit(draft));
   if (parser->intrinsics && fo_intrinsics_are_missed(unit))
     g_clear_pointer(&parser->intrinsics, g_free);

@@ -23,6 +23,7 @@ typedef struct {
   bool reads_new_code;   /* The next parse sees code of the user's that no earlier one did. */
   bool hides_round;      /* Clang is not shown the FENV_ROUND pragmas. */
   char *intrinsics;      /* The abridged <immintrin.h>; NULL once all of it is needed. */
+  GHashTable *parsed;    /* FoDraftFile to the GBytes that the last parse was given for it. */
   GHashTable *tolerated; /* The messages of the errors in code that this compiler accepts. */
   GHashTable *settled;   /* The paths of the files whose #if arms it has confirmed. */
   GHashTable *built_in;  /* Whether it has each function that is called without a declaration. */
