@@ -387,6 +387,6 @@ bool fo_calls_mark(FoMarker *marker, FoNode *call) {
   else if (callee->is_system && !callee->has_body &&
            fo_type_is_variadic(fo_decl_type(callee->decl)) && !callee->role)
     settle_arguments(marker, call);
-  return !is_operation(callee, call) && callee->role != FO_EXACT_MATH &&
+  return !is_operation(callee, call) && callee->role != FO_EXACT_MATH && !callee->is_barrier &&
          (callee->role || !(callee->traits & FO_IGNORES_MODE));
 }

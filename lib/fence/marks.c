@@ -92,6 +92,24 @@ static bool has_own_barrier(const FoMarker *marker, FoNode *node) {
           (user->kind == FO_VAR_DECL || fo_node_is_discarded(user)));
 }
 
+static bool is_stored_again(const FoNode *store) {
+  const FoNode *comma = fo_node_user(store);
+  const FoNode *next = fo_node_is_binary(comma, FO_OP_COMMA) ? fo_node_last_child(comma) : NULL;
+  return next && next != store && fo_node_is_binary(next, FO_OP_ASSIGN) &&
+         fo_fence_written(fo_node_last_child(next));
+}
+
+/* Only the fence for a number has a form that is no macro call. False if that will not do. */
+static bool suit_to_directive(FoNode *node, FoForm *form, FoFence *fence) {
+  if (*form == FO_FORM_STORE && node->tree->unit->is_cxx && !fo_node_is_discarded(node))
+    return false;
+  if (*form == FO_FORM_STORE && fo_type_is_dependent(node->type))
+    *form = FO_FORM_WRAP;
+  if (*fence == FO_FENCE_OPERAND)
+    *fence = FO_FENCE;
+  return *form != FO_FORM_AS && (*fence == FO_FENCE || *fence == FO_FENCE_ALWAYS);
+}
+
 void fo_mark(FoMarker *marker, FoNode *node, FoForm form, FoFence fence) {
   fence = form == FO_FORM_WRAP && is_lent(marker, node) ? FO_FENCE_OBJECT : needed(marker, fence);
   /* No reference binds to a bit-field. */
@@ -105,10 +123,17 @@ void fo_mark(FoMarker *marker, FoNode *node, FoForm form, FoFence fence) {
   bool wraps = form == FO_FORM_WRAP || form == FO_FORM_STORE;
   /* An earlier rewrite had a reason to fence only the number. */
   bool is_for_classes = fence == FO_FENCE_OPERAND || fence == FO_FENCE_CLASS;
-  if ((wraps && fo_fence_written(node) >= (is_for_classes ? FO_FENCE : fence)) ||
+  if ((form == FO_FORM_STORE && is_stored_again(node)) ||
+      (wraps && fo_fence_written(node) >= (is_for_classes ? FO_FENCE : fence)) ||
       (form == FO_FORM_WRAP && has_own_barrier(marker, node)) ||
       ((wraps || form == FO_FORM_CAST || form == FO_FORM_AS) && !fo_calls_can_wrap(node)))
     return;
+  if ((wraps || form == FO_FORM_AS) && fo_fence_holds_directive(node) &&
+      !suit_to_directive(node, &form, &fence)) {
+    if (fence != FO_FENCE_CLASS)
+      fo_mark_fallback(marker, fo_reason("unoptimised", node, "this operand holds a directive"));
+    return;
+  }
   /* Another configuration could have one end of the fence and not the other. */
   const FoSource *source = node->tree->source;
   FoSpan span = fo_node_span(node);
@@ -181,6 +206,13 @@ bool fo_fence_known_value(const FoNode *node, double *value) {
                                                                                : (FoFolded){0};
   *value = (double)folded.value;
   return folded.kind;
+}
+
+bool fo_fence_holds_directive(FoNode *node) {
+  FO_FOR_DIRECTIVES (directive, node->tree->source, fo_node_span(node))
+    if (!directive->is_operator)
+      return true;
+  return false;
 }
 
 bool fo_fence_is_read(const FoNode *node) {
@@ -256,13 +288,6 @@ void fo_mark_variable(FoMarker *marker, FoNode *variable, FoFence fence) {
     if (fo_node_strip(next + 1)->target == variable && fo_fence_written(next + 1) >= fence)
       return;
   fo_mark(marker, variable, FO_FORM_AFTER, fence);
-}
-
-static bool is_stored_again(const FoNode *store) {
-  const FoNode *comma = fo_node_user(store);
-  const FoNode *next = fo_node_is_binary(comma, FO_OP_COMMA) ? fo_node_last_child(comma) : NULL;
-  return next && next != store && fo_node_is_binary(next, FO_OP_ASSIGN) &&
-         fo_fence_written(fo_node_last_child(next));
 }
 
 /* If either side had effects, their order could change (C17 6.5.16.2p3). */

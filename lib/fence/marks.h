@@ -106,6 +106,9 @@ bool fo_fence_is_in_argument(FoNode *node); /* Of a macro. */
 /* Whether it is a literal, or a variable that has only ever one value. */
 bool fo_fence_known_value(const FoNode *node, double *value);
 
+/* One in a macro's argument is undefined (C17 6.10.3p11). */
+bool fo_fence_holds_directive(FoNode *node);
+
 /* Whether the value of an lvalue is taken, and no more. */
 bool fo_fence_is_read(const FoNode *node);
 

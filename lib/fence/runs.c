@@ -516,7 +516,26 @@ static bool tests_constant(const FoMarker *marker, FoNode *node) {
   return true;
 }
 
+/* Whether it is one of the two conversions in `(float)fabs(narrow)`. GCC makes neither, at any
+ * level, and programs count on a signalling NaN coming through. */
+static bool is_round_trip(const FoMarker *marker, FoNode *conversion) {
+  FoNode *call =
+      conversion->parent->kind == FO_CALL_EXPR && fo_node_strip(conversion)->kind != FO_CALL_EXPR
+          ? conversion->parent
+          : fo_node_last_child(conversion);
+  const FoSummary *callee =
+      call->kind == FO_CALL_EXPR ? fo_summaries_of_call(marker->facts->summaries, call) : NULL;
+  if (!callee || !g_str_equal(callee->family, "fabs") || !fo_node_is_cast(call->parent) ||
+      marker->facts->config->in_place)
+    return false;
+  const FoNode *widening = fo_node_last_child(call);
+  return fo_node_is_implicit(widening) && fo_operation_of(widening) == FO_EXACT_CONVERSION &&
+         is_real(widening[1].type) && fo_type_same(widening[1].type, call->parent->type);
+}
+
 static void hold_operation(FoMarker *marker, FoNode *node, FoOperation operation) {
+  if (fo_node_is_cast(node) && is_round_trip(marker, node))
+    return;
   FoFence fence = fo_marker_fence_at(marker, node);
   FoOperand operands[] = {{node + 1, role_in(node, true)},
                           {fo_node_last_child(node), role_in(node, false)}};

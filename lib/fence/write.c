@@ -51,6 +51,9 @@ static FoNode *reach(FoOutput *output, FoNode *node) {
     outer = fo_node_user(outer);
   if (!fo_node_obstacle(outer))
     return outer;
+  /* An earlier rewrite has done all that can be done in `issignaling(FENV_FENCE(x))`. */
+  if (is_system_call(node, obstacle->parent) && fo_fence_written(node))
+    return NULL;
   if (!is_system_call(node, obstacle))
     return fo_editor_reach(output->editor, node) ? node : NULL;
   if (fo_node_first_token(node) > obstacle->first && fo_node_last_token(node) < obstacle->last)
@@ -117,13 +120,6 @@ static bool lends_literal(FoNode *node) {
   return false;
 }
 
-static bool holds_directive(FoNode *node) {
-  FO_FOR_DIRECTIVES (directive, node->tree->source, fo_node_span(node))
-    if (!directive->is_operator)
-      return true;
-  return false;
-}
-
 /* A fence on its value would put that in a register, only to test it again. */
 static bool decides_branch(FoNode *node) {
   const FoNode *user = fo_node_user(node);
@@ -139,9 +135,9 @@ static bool decides_branch(FoNode *node) {
 /* `prefix` is a cast or a unary operator, or NULL. */
 static void wrap(FoOutput *output, FoNode *node, FoFence fence, FoText *prefix) {
   bool needs_parentheses = has_open_comma(node) || (prefix && !binds_tightly(node));
-  /* A directive in a macro's argument is undefined (C17 6.10.3p11). */
-  bool is_split = (fence == FO_FENCE || fence == FO_FENCE_ALWAYS) && holds_directive(node) &&
-                  !lends_literal(node);
+
+  bool is_split = (fence == FO_FENCE || fence == FO_FENCE_ALWAYS) &&
+                  fo_fence_holds_directive(node) && !lends_literal(node);
   const char *macro = is_split ? "FENV_FENCE_BEGIN" : fo_fence_name(fence);
   if (!is_split && !prefix && fence == FO_FENCE && decides_branch(node))
     macro = "FENV_FENCE_TEST";
@@ -166,7 +162,7 @@ static bool can_be_quoted(FoNode *node) {
         (part->kind == FO_LAMBDA_EXPR || part->kind == FO_STATEMENT_EXPR ||
          part->kind == FO_AWAIT_EXPR))
       return false;
-  return !holds_directive(node) && !fo_node_obstacle(node);
+  return !fo_fence_holds_directive(node) && !fo_node_obstacle(node);
 }
 
 static FoText *quoted(FoOutput *output, const char *before, FoNode *node, const char *after) {
@@ -300,7 +296,7 @@ static void write_order(FoOutput *output, FoNode *call) {
   FO_FOR_TOKENS (token, output->source, fo_node_span(call))
     if (fo_token_is(token, "FENV_ORDERED") && token->span.begin <= fo_node_span(first).begin)
       return;
-  if (!holds_directive(call) && reach_itself(output, first) && reach_itself(output, last))
+  if (!fo_fence_holds_directive(call) && reach_itself(output, first) && reach_itself(output, last))
     fo_edit_any_use(
         output->editor, (FoSpan){fo_node_span(first).begin, fo_node_span(last).end}, FO_LAYER_JUMP,
         fo_text_wrap(output->editor,
@@ -317,7 +313,8 @@ static void wrap_argument(FoOutput *output, FoNode *node, const char *before) {
 
 static void write_store(FoOutput *output, FoNode *store, FoFence fence) {
   if (store->tree->unit->is_cxx &&
-      !(fo_type_is_scalar(store->type) && holds_directive(store) && fo_node_is_discarded(store))) {
+      !(fo_type_is_scalar(store->type) && fo_fence_holds_directive(store) &&
+        fo_node_is_discarded(store))) {
     fo_runtime_use(output, "FENV_FENCE_STORE");
     wrap_argument(output, store, "FENV_FENCE_STORE(");
     return;

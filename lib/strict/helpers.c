@@ -68,12 +68,17 @@ static const char *why_not_edited(const Work *work, const FoBody *body) {
   return fo_headers_problem(source);
 }
 
-static bool is_conditional(const FoNode *node) {
-  for (; node->parent; node = node->parent)
-    if (node != node->parent + 1 &&
-        (node->parent->kind == FO_IF_STMT || node->parent->kind == FO_SWITCH_STMT ||
-         node->parent->kind == FO_CONDITIONAL_OPERATOR ||
-         fo_node_is_binary(node->parent, FO_OP_AND | FO_OP_OR)))
+static bool is_branch(const FoNode *node) {
+  return node->kind == FO_IF_STMT || node->kind == FO_SWITCH_STMT ||
+         node->kind == FO_CONDITIONAL_OPERATOR || fo_node_is_binary(node, FO_OP_AND | FO_OP_OR);
+}
+
+/* The callee may convert it, and the compiler may know it. */
+static bool passes_integer(const Work *work, FoNode *call) {
+  const FoSummary *callee =
+      call->kind == FO_CALL_EXPR ? fo_summaries_of_call(work->facts->summaries, call) : NULL;
+  FO_FOR_CHILDREN (argument, call)
+    if (callee && (callee->effects & FO_CONVERTS) && fo_type_is_integer(argument->type))
       return true;
   return false;
 }
@@ -124,7 +129,8 @@ static bool is_fragile(const Work *work, const FoSummary *function) {
     bool computes = fo_summaries_computes(work->facts->summaries, node);
     if (is_known(node) || operation == FO_COMPARISON || may_go_unused(node, computes) ||
         (fo_node_is_unary(node, FO_OP_MINUS) && fo_type_is_floating(node->type)) ||
-        (computes && is_conditional(node)) || fo_conversions_may_become_inexact(node) ||
+        is_branch(node) || (computes && passes_integer(work, node)) ||
+        fo_conversions_may_become_inexact(node) ||
         (node->kind == FO_CALL_EXPR &&
          fo_summaries_role(work->facts->summaries, node) == FO_INTEGER_MATH))
       return true;

@@ -20,18 +20,21 @@ void fo_macro_define(FoUnit *unit, CXCursor definition) {
   g_hash_table_insert(unit->macros, (char *)macro->name, macro);
 }
 
+static bool is_reserved(const char *word) {
+  return word[0] == '_' && (word[1] == '_' || g_ascii_isupper(word[1]));
+}
+
 /* Whether an installed library's macro computes, in words that any compiler takes. It can then be
  * written out like one of the user's. */
 static bool is_formula(FoUnit *unit, const FoMacro *macro) {
   const FoSource *source =
       fo_unit_locate(unit, clang_getCursorLocation(cursor_of(macro)), &(unsigned){0});
-  if (!source || fo_source_is_toolchain(source))
+  if (!source || fo_source_is_toolchain(source) || is_reserved(macro->name))
     return false;
   bool computes = false;
   bool has_operand = false;
   FO_FOR_EACH (const char, word, macro->body) {
-    if (word[0] == '_' && (word[1] == '_' || g_ascii_isupper(word[1])) &&
-        !fo_is_one_of(word, "__VA_ARGS__ _Pragma"))
+    if (is_reserved(word) && !fo_is_one_of(word, "__VA_ARGS__ _Pragma"))
       return false;
     bool is_parameter =
         g_ptr_array_find_with_equal_func(macro->parameters, word, g_str_equal, NULL);

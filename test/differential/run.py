@@ -176,7 +176,7 @@ class Run:
             for finding in search.findings(setup, program):
                 kept.add(finding.trial.folder)
                 self.report(generator, seed, finding)
-        for folder in set(search.folder.iterdir()) - kept:
+        for folder in set(search.folder.glob("*")) - kept:
             shutil.rmtree(folder)
         with self.lock:
             self.rules += search.rules

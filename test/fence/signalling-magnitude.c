@@ -1,0 +1,12 @@
+// GCC takes the magnitude of a float without widening it, so a signalling NaN stays one.
+// RUN: %check --only=gcc %s -- -D_GNU_SOURCE -fsignaling-nans
+#include "test.h"
+#include <math.h>
+#pragma STDC FENV_ACCESS ON
+
+int main(void) {
+  float nan = __builtin_nansf("");
+  float magnitude = fabs(nan), sum = nan + 2.0;
+  double wide = nan;
+  EXPECT(issignaling(magnitude) && !issignaling(sum) && !issignaling(wide));
+}
