@@ -53,7 +53,7 @@ typedef struct {
   bool is_instance;       /* Other instances of the template share the text. */
   bool is_blind;          /* Instances that are not seen may have classes for types. */
 
-  /* Private to runs.c. */
+  /* See runs.h. */
   FoNode *code, *statement, *loop;
   FoNode *store; /* The last write of the run, if it put a fenced result behind a pointer. */
   unsigned run, statement_run;

@@ -1,0 +1,363 @@
+/* Spells each form of fence. */
+#include "facts/conversions.h"
+#include "facts/variables.h"
+#include "fence/write.h"
+
+/* Only parentheses hide a comma from the preprocessor. */
+static bool has_open_comma(FoNode *node) {
+  int depth = 0;
+  FO_FOR_TOKENS (token, node->tree->source, fo_node_span(node)) {
+    if (token->length != 1 || token->in_directive)
+      continue;
+    depth += (token->text[0] == '(') - (token->text[0] == ')');
+    if (depth == 0 && token->text[0] == ',')
+      return true;
+  }
+  return false;
+}
+
+/* Whether a cast or a unary operator before the node applies to all of it. */
+static bool binds_tightly(const FoNode *node) {
+  while (fo_node_is_implicit(node))
+    node++;
+  return node->kind != FO_BINARY_OPERATOR && node->kind != FO_COMPOUND_ASSIGNMENT &&
+         node->kind != FO_CONDITIONAL_OPERATOR && node->kind != FO_UNEXPOSED_EXPR &&
+         node->kind != FO_AWAIT_EXPR && !fo_dependent_operator(node).right;
+}
+
+/* What goes before a word that is put in front of the node, as in `return-x`. */
+static const char *gap_before(FoNode *node) {
+  unsigned begin = fo_node_span(node).begin;
+  return begin > 0 && fo_is_word_byte(node->tree->source->text[begin - 1]) ? " " : "";
+}
+
+/* The block of a statement expression would end the life of a compound literal (C17 6.5.2.5). */
+static bool lends_literal(FoNode *node) {
+  if (!node->tree->unit->is_cxx && node->has_side_effects)
+    FO_FOR_SUBTREE (part, node)
+      if (part->kind == FO_COMPOUND_LITERAL && (fo_use_of(part) & FO_ESCAPES))
+        return true;
+  return false;
+}
+
+/* A fence on its value would put that in a register, only to test it again. */
+static bool decides_branch(FoNode *node) {
+  const FoNode *user = fo_node_user(node);
+  while (fo_node_is_unary(user, FO_OP_NOT))
+    user = fo_node_user(user);
+  const char *sign = fo_dependent_operator(node).sign;
+  bool compares = sign ? fo_is_one_of(sign, "< > <= >=")
+                       : fo_operation_of(node) == FO_COMPARISON && fo_type_is_integer(node->type);
+  return compares && (user->kind == FO_IF_STMT || user->kind == FO_RETURN_STMT ||
+                      user->kind == FO_WHILE_STMT || fo_node_is_binary(user, FO_OP_AND | FO_OP_OR));
+}
+
+/* `prefix` is a cast or a unary operator, or NULL. */
+static void wrap(FoOutput *output, FoNode *node, FoFence fence, FoText *prefix) {
+  bool needs_parentheses = has_open_comma(node) || (prefix && !binds_tightly(node));
+
+  bool is_split = (fence == FO_FENCE || fence == FO_FENCE_ALWAYS) &&
+                  fo_fence_holds_directive(node) && !lends_literal(node);
+  const char *macro = is_split ? "FENV_FENCE_BEGIN" : fo_fence_name(fence);
+  if (!is_split && !prefix && fence == FO_FENCE && decides_branch(node))
+    macro = "FENV_FENCE_TEST";
+  macro = fo_runtime_use(output, lends_literal(node) ? "FENV_FENCE_OPEN" : macro);
+  FoText *text =
+      fo_text_of(output->editor, "%s%s%s", gap_before(node), macro, is_split ? " " : "(");
+  if (prefix)
+    fo_text_append(text, prefix);
+  /* Clang takes the pragmas for a complex conversion from its operand, and parentheses have none.
+   */
+  if (needs_parentheses)
+    fo_text_add(text, "%s(", prefix && node->type->kind == FO_TYPE_COMPLEX ? "__extension__" : "");
+  fo_text_inner(text);
+  fo_text_add(text, "%s%s", needs_parentheses ? ")" : "", is_split ? " FENV_FENCE_END" : ")");
+  fo_places_edit(output, node, text);
+}
+
+/* Whether the expression's text can stand in a `decltype` or a `typeof` as well. */
+static bool can_be_quoted(FoNode *node) {
+  FO_FOR_SUBTREE (part, node)
+    if (node->tree->unit->is_cxx &&
+        (part->kind == FO_LAMBDA_EXPR || part->kind == FO_STATEMENT_EXPR ||
+         part->kind == FO_AWAIT_EXPR))
+      return false;
+  return !fo_fence_holds_directive(node) && !fo_node_obstacle(node);
+}
+
+static FoText *quoted(FoOutput *output, const char *before, FoNode *node, const char *after) {
+  FoText *text = fo_text_of(output->editor, "%s", before);
+  fo_text_quote(text, fo_node_span(node), FO_LAYER_NAME);
+  fo_text_add(text, "%s", after);
+  return text;
+}
+
+/* The `typeof` of such an expression would make the whole operation depend on the template. */
+static bool has_dependent_part(FoNode *node) {
+  FO_FOR_SUBTREE (part, node)
+    if (fo_conversions_is_dependent(part))
+      return true;
+  return false;
+}
+
+/* In source that is rewritten in place, the type must go on following its macro or its typedef.
+ * NULL where that cannot be seen to, as for a member of a class template. */
+static FoText *cast_for(FoOutput *output, FoNode *conversion) {
+  FoEditor *editor = output->editor;
+  FoDestination destination = fo_conversions_destination(conversion);
+  bool has_node =
+      (fo_node_is_implicit(conversion) && fo_operation_of(conversion)) || !destination.type;
+  const FoType *type = fo_type_unqualified(has_node ? conversion->type : destination.type);
+  if (!output->config->in_place || fo_type_is_vector(type))
+    return fo_text_of(editor, "(%s)", fo_type_cast(output, type));
+  bool is_cxx = output->tree->unit->is_cxx;
+  FoNode *user = fo_node_user(conversion);
+  FoNode *other = NULL;
+  if (user->kind == FO_BINARY_OPERATOR || user->kind == FO_COMPOUND_ASSIGNMENT)
+    other = fo_node_holds(user + 1, conversion) ? fo_node_last_child(user) : user + 1;
+  editor->needs_check = true;
+  if (destination.name)
+    return fo_text_of(editor, "(%s)", destination.name);
+  if (other && fo_type_same(other->type, type) && !fo_node_is_bit_field(other) &&
+      can_be_quoted(other) && !has_dependent_part(other))
+    return quoted(output, is_cxx ? "(__typeof__(+(" : "(__typeof__(", other, is_cxx ? ")))" : "))");
+  if (is_cxx && user->kind == FO_INIT_LIST_EXPR && fo_node_user(user)->kind == FO_INIT_LIST_EXPR)
+    return NULL;
+  if (type->sugar == FO_WRITTEN_OUT)
+    return fo_text_of(editor, "(%s)", fo_type_cast(output, type));
+  return type->sugar == FO_BY_TYPEDEF ? fo_text_of(editor, "(%s)", fo_type_spelling(type)) : NULL;
+}
+
+/* `x += y` becomes `x = F(x) + y`. Neither side has effects, so their order does not matter. */
+static void write_assignment(FoOutput *output, FoNode *node, FoFence of_sum, FoFence of_place) {
+  FoNode *place = node + 1;
+  FoNode *operand = fo_node_next(place);
+  if (!fo_places_reach_itself(output, place) ||
+      (operand && !fo_places_reach_itself(output, operand)))
+    return;
+  FoEditor *editor = output->editor;
+  FoText *text = fo_text_new(editor);
+  bool needs_parentheses = has_open_comma(place);
+  bool is_operand =
+      fo_kind_is_expression(node->parent->kind) && node->parent->kind != FO_PAREN_EXPR;
+  if (!operand) {
+    fo_text_add(text, "%s", is_operand ? "(" : gap_before(node));
+    fo_text_quote(text, fo_node_span(place), FO_ALL_LAYERS);
+    fo_text_add(text, " ");
+  }
+  fo_text_add(text, "= ");
+  if (of_sum)
+    fo_text_add(text, "%s(", fo_fence_macro(output, of_sum));
+  if (of_place)
+    fo_text_add(text, "%s(%s", fo_fence_macro(output, of_place),
+                fo_node_is_bit_field(place) ? "+" : "");
+  fo_text_add(text, "%s", needs_parentheses ? "(" : "");
+  fo_text_quote(text, fo_node_span(place), FO_ALL_LAYERS);
+  fo_text_add(text, "%s%s ", needs_parentheses ? ")" : "", of_place ? ")" : "");
+  if (!operand) {
+    fo_text_add(text, "%c 1%s%s", node->op & FO_OP_ADD ? '+' : '-', of_sum ? ")" : "",
+                is_operand ? ")" : "");
+    fo_edit_any_use(editor, fo_node_span(node), FO_LAYER_FENCE, text);
+    return;
+  }
+  FoSource *source = output->source;
+  const FoToken *sign =
+      &source->tokens[fo_source_live_token(source, fo_node_last_token(place) + 1, 1)];
+  if (sign->call && sign->argument < 0) {
+    fo_editor_expand(editor, sign->call);
+    return;
+  }
+  fo_text_add(text, "%c", sign->text[0]);
+  fo_edit_any_use(editor, sign->span, FO_LAYER_FENCE, text);
+  if (of_sum)
+    fo_edit_any_use(editor, fo_node_span(node), FO_LAYER_FENCE, fo_text_wrap(editor, "", ")"));
+  /* A macro may come to stand for a sum. */
+  const FoNode *value = operand;
+  while (fo_node_is_implicit(value))
+    value++;
+  bool is_tighter =
+      fo_node_is_binary(value, FO_OP_MUL | FO_OP_DIV) && (node->op & (FO_OP_ADD | FO_OP_SUB));
+  bool has_macro = false;
+  FO_FOR_TOKENS (token, source, fo_node_span(operand))
+    has_macro |= output->config->in_place && token->call != sign->call;
+  if (has_macro || has_open_comma(operand) || (!binds_tightly(operand) && !is_tighter))
+    fo_edit_any_use(editor, fo_node_span(operand), FO_LAYER_JUMP, fo_text_wrap(editor, "(", ")"));
+}
+
+/* The parenthesis that opens the arguments becomes a comma. */
+static void write_library_call(FoOutput *output, FoNode *call, const char *family) {
+  FoSource *source = output->source;
+  const FoToken *first = fo_places_first_token(call);
+  const FoToken *open = &source->tokens[fo_node_last_token(call)];
+  if (fo_token_is(first, "FENV_LIBRARY") || !fo_token_is(open, ")"))
+    return;
+  if (open->call && open->argument < 0 && !fo_places_is_system_call(call, open->call)) {
+    fo_editor_expand(output->editor, open->call);
+    return;
+  }
+  for (int depth = 1; depth > 0 && open > first;) {
+    open--;
+    depth += fo_token_is(open, ")") - fo_token_is(open, "(");
+  }
+
+  FoText *text = fo_text_of(output->editor, "%s%s(%s, ", gap_before(call),
+                            fo_runtime_use(output, "FENV_LIBRARY"), family);
+  fo_text_quote(text, (FoSpan){first->span.begin, open->span.begin}, FO_LAYER_NAME);
+  fo_text_add(text, ", ");
+  fo_edit_any_use(output->editor, (FoSpan){first->span.begin, open->span.end}, FO_LAYER_FENCE,
+                  text);
+  if (has_open_comma(fo_node_last_child(call)))
+    fo_edit_any_use(output->editor, fo_node_span(fo_node_last_child(call)), FO_LAYER_JUMP,
+                    fo_text_wrap(output->editor, "(", ")"));
+}
+
+static void write_order(FoOutput *output, FoNode *call) {
+  FoNode *first = fo_call_argument(call, 0);
+  FoNode *last = fo_node_last_child(call);
+  FO_FOR_TOKENS (token, output->source, fo_node_span(call))
+    if (fo_token_is(token, "FENV_ORDERED") && token->span.begin <= fo_node_span(first).begin)
+      return;
+  if (!fo_fence_holds_directive(call) && fo_places_reach_itself(output, first) &&
+      fo_places_reach_itself(output, last))
+    fo_edit_any_use(
+        output->editor, (FoSpan){fo_node_span(first).begin, fo_node_span(last).end}, FO_LAYER_JUMP,
+        fo_text_wrap(output->editor,
+                     fo_arena_printf(output->arena, "%s(", fo_runtime_use(output, "FENV_ORDERED")),
+                     ")"));
+}
+
+/* `before` opens a macro's argument. */
+static void wrap_argument(FoOutput *output, FoNode *node, const char *before) {
+  bool has_comma = has_open_comma(node);
+  before = fo_arena_printf(output->arena, "%s%s%s", gap_before(node), before, has_comma ? "(" : "");
+  fo_places_edit(output, node, fo_text_wrap(output->editor, before, has_comma ? "))" : ")"));
+}
+
+static void write_store(FoOutput *output, FoNode *store, FoFence fence) {
+  if (store->tree->unit->is_cxx &&
+      !(fo_type_is_scalar(store->type) && fo_fence_holds_directive(store) &&
+        fo_node_is_discarded(store))) {
+    fo_runtime_use(output, "FENV_FENCE_STORE");
+    wrap_argument(output, store, "FENV_FENCE_STORE(");
+    return;
+  }
+  FoSpan name = fo_node_span(store + 1);
+  FoText *text = fo_text_wrap(output->editor, "(", ", ");
+  fo_text_quote(text, name, FO_LAYER_NAME);
+  fo_text_add(text, " = %s(", fo_fence_macro(output, fence));
+  fo_text_quote(text, name, FO_LAYER_NAME);
+  fo_text_add(text, "))");
+  if (fo_places_reach_itself(output, store + 1))
+    fo_places_edit(output, store, text);
+}
+
+/* The type that the value initializes, as the template can name it; or NULL. A returned variable
+ * must stay bare, or an object in it would be copied. */
+static FoText *target_type(FoOutput *output, FoNode *value) {
+  FoEditor *editor = output->editor;
+  FoNode *user = fo_node_user(value);
+  const FoNode *bare = fo_node_strip(value);
+  const FoNode *member = NULL;
+  if (user->kind == FO_CONSTRUCTOR_DECL)
+    for (const FoNode *child = user + 1; !fo_node_holds(child, value); child += child->size)
+      member = child;
+  if (member && member->kind == FO_MEMBER_REF)
+    return fo_text_of(editor, "decltype(this->%s)", fo_node_name(member));
+  if (user->kind == FO_VAR_DECL && user->type->sugar != FO_BY_AUTO)
+    return fo_text_of(editor, "decltype(%s)", fo_node_name(user));
+  if (fo_dependent_operator(user).right || fo_node_is_binary(user, FO_OPS_ARITHMETIC))
+    return can_be_quoted(user) ? quoted(output, "decltype(", user, ")") : NULL;
+  const FoType *result = fo_decl_result(output->function->node->decl);
+  if (user->kind != FO_RETURN_STMT || (bare->target && bare->type->sugar != FO_WRITTEN_OUT) ||
+      fo_span_compare(fo_node_span(fo_node_body(fo_node_function(user))),
+                      fo_node_span(output->function->body)))
+    return NULL;
+  const char *spelling = fo_conversions_destination(value).name ?: fo_type_spelling(result);
+  return strchr(spelling, ',') || strstr(spelling, "auto") ? NULL
+                                                           : fo_text_of(editor, "%s", spelling);
+}
+
+static void write_conversion(FoOutput *output, FoNode *value) {
+  FoText *text = fo_text_of(output->editor, "%s%s(", gap_before(value),
+                            fo_runtime_use(output, "FENV_FENCE_AS"));
+  fo_text_append(text, target_type(output, value));
+  fo_text_add(text, ", ");
+  fo_text_inner(text);
+  fo_text_add(text, ")");
+  fo_places_edit(output, value, text);
+}
+
+bool fo_forms_has_no_text(FoOutput *output, FoMark mark) {
+  return mark.form == FO_FORM_AS &&
+         (!target_type(output, mark.node) || fo_fence_converts(mark.node));
+}
+
+static void write_before(FoOutput *output, FoNode *name, FoFence fence) {
+  unsigned offset = fo_node_span(fo_fence_statement(name)).begin;
+  bool has_line =
+      output->config->in_place && fo_source_indent(output->source, offset).end == offset;
+  fo_edit_span(output->editor, (FoSpan){offset, offset}, FO_LAYER_FENCE,
+               fo_text_of(output->editor, "%s = %s(%s);%s%s", fo_node_name(name),
+                          fo_fence_macro(output, fence), fo_node_name(name), has_line ? "\n" : " ",
+                          has_line ? fo_layout_indent(output, offset) : ""));
+}
+
+void fo_forms_write(FoOutput *output, FoMark mark) {
+  FoEditor *editor = output->editor;
+  FoArena *arena = output->arena;
+  FoNode *node = mark.node;
+  switch (mark.form) {
+  case FO_FORM_BEFORE:
+    write_before(output, node, mark.fence);
+    break;
+  case FO_FORM_AFTER:
+    fo_edit_any_use(
+        editor, fo_node_span(node->parent), FO_LAYER_FENCE,
+        fo_text_wrap(editor, "",
+                     fo_arena_printf(arena, " (void)%s(%s);", fo_fence_macro(output, mark.fence),
+                                     fo_node_name(node))));
+    break;
+  case FO_FORM_WRAP:
+    wrap(output, node, mark.fence,
+         fo_node_is_bit_field(node) && !node->tree->unit->is_cxx ? fo_text_of(editor, "+") : NULL);
+    break;
+  case FO_FORM_CAST: {
+    FoText *cast = cast_for(output, node);
+    if (cast)
+      wrap(output, node, mark.fence, cast);
+    break;
+  }
+  case FO_FORM_AS:
+    write_conversion(output, node);
+    break;
+  case FO_FORM_STORE:
+    write_store(output, node, mark.fence);
+    break;
+  case FO_FORM_SUM:
+    write_assignment(output, node, mark.fence, mark.inner);
+    break;
+  case FO_FORM_ASSIGN:
+    write_assignment(output, node, FO_NO_FENCE, mark.fence);
+    break;
+  case FO_FORM_POINTER:
+    fo_places_edit(output, node, fo_text_wrap(editor, "(*", ")"));
+    wrap(output, node, mark.fence, fo_text_of(editor, "&"));
+    break;
+  case FO_FORM_THIS:
+    fo_places_edit(
+        output, node,
+        fo_text_wrap(editor,
+                     fo_arena_printf(arena, "%s(this)->", fo_fence_macro(output, mark.fence)), ""));
+    break;
+  case FO_FORM_LIBRARY:
+    write_library_call(output, node, mark.family);
+    break;
+  case FO_FORM_ORDERED:
+    write_order(output, node);
+    break;
+  default:
+    if (fo_token_is(fo_places_first_token(node), "FLT_ROUNDS"))
+      fo_edit_any_use(editor, fo_node_span(node), FO_LAYER_NAME,
+                      fo_text_of(editor, "%s", fo_runtime_use(output, "FENV_FLT_ROUNDS")));
+  }
+}

@@ -1,0 +1,214 @@
+/* What each kind of built-in operation needs. */
+#include "facts/conversions.h"
+#include "fence/runs.h"
+#include <math.h>
+
+static FoRole role_in(const FoNode *operation, bool is_left) {
+  if (operation->op & (FO_OP_MUL | FO_OP_DIV))
+    return FO_FACTOR;
+  if (operation->op == FO_OP_SUB && is_left)
+    return FO_MINUEND;
+  return operation->op & (FO_OP_ADD | FO_OP_SUB) ? FO_FUSING_TERM : FO_TERM;
+}
+
+static bool is_atomic_update(FoNode *update) {
+  const FoSource *source = update->tree->source;
+  const FoDirective *before = source->tokens[fo_node_first_token(update) - 1].in_directive
+                                  ? fo_source_directive_at(source, fo_node_span(update).begin) - 1
+                                  : NULL;
+  return before && before->words && g_str_has_prefix(before->words, "omp atomic");
+}
+
+/* Fences the x of `x += y`. Returns whether its value is unknown then. */
+static bool hide_place(FoMarker *marker, FoNode *update, FoFence fence) {
+  FoNode *place = fo_node_strip(update + 1);
+  const FoLocal *local = fo_locals_named(marker, place);
+  if (fo_locals_is_fresh(marker, local, fence)) {
+    if (!marker->facts->config->fast_math)
+      fo_locals_settle_read(marker, local);
+  } else if (fo_type_is_volatile(place->type) || place->type->kind == FO_TYPE_ATOMIC ||
+             (fo_node_is_unary(place, FO_OP_DEREF) && fo_node_fence(fo_fence_source(place + 1)))) {
+    return fo_type_is_floating(place->type);
+  } else if (fo_type_is_floating(place->type) &&
+             fo_type_same(place->type, fo_node_last_child(update)->type) &&
+             fo_update_can_repeat(marker, update)) {
+    fo_mark(marker, update, FO_FORM_ASSIGN, fence);
+  } else if (update->kind == FO_COMPOUND_ASSIGNMENT &&
+             (fo_type_is_floating(place->type) || !fo_node_has_address(place))) {
+    return false;
+  } else if (fo_node_has_address(place)) {
+    fo_mark(marker, place, FO_FORM_POINTER, fence);
+  } else {
+    fo_mark_fallback(marker, fo_reason("unoptimised", update, "this operand has no address"));
+  }
+  return fo_type_is_floating(place->type);
+}
+
+static void hold_update(FoMarker *marker, FoNode *update, FoFence fence) {
+  FoOperand operand = {fo_node_last_child(update), role_in(update, false)};
+  unsigned count = update->kind == FO_COMPOUND_ASSIGNMENT;
+  bool is_atomic = is_atomic_update(update);
+  fo_operands_hold(marker, update, &operand, count, fence,
+                   !is_atomic && hide_place(marker, update, fence));
+  fo_operands_settle(marker, is_atomic ? update : NULL);
+  fo_locals_define(marker, fo_locals_named(marker, fo_node_strip(update + 1)), update, update);
+}
+
+static bool holds_operation(const FoNode *from, const FoNode *to) {
+  for (; from < to; from++)
+    if (fo_operation_is_real(fo_operation_of(from)))
+      return true;
+  return false;
+}
+
+/* A comparison cannot be dropped or delayed if it decides whether a fence is reached. */
+static void settle_condition(FoMarker *marker, FoNode *comparison, FoFence fence) {
+  FoNode *value = comparison;
+  FoNode *user = fo_node_user(value);
+  while (fo_node_is_unary(user, FO_OP_NOT) ||
+         (fo_node_is_binary(user, FO_OP_AND | FO_OP_OR) &&
+          !holds_operation(fo_node_end(value), fo_node_end(user))) ||
+         (user->kind == FO_CALL_EXPR && g_str_equal(fo_node_name(user), "__builtin_expect"))) {
+    value = user;
+    user = fo_node_user(value);
+  }
+  bool chooses = user->kind == FO_CONDITIONAL_OPERATOR && fo_node_holds(user + 1, value);
+  bool decides =
+      chooses || fo_node_is_binary(user, FO_OP_AND | FO_OP_OR) ||
+      ((user->kind == FO_IF_STMT || fo_node_is_loop(user)) && !fo_node_is_discarded(value));
+  if (decides && holds_operation(fo_node_end(value), fo_node_end(user))) {
+    fo_operands_settle(marker, comparison);
+  } else if (chooses && fo_type_is_floating(user->type) &&
+             (user->category == FO_PRVALUE || fo_fence_is_read(user))) {
+    fo_operands_settle(marker, comparison);
+    fo_mark(marker, user, FO_FORM_WRAP, fence);
+  }
+}
+
+/* Clang folds 0.0 / 0.0 in an automatic aggregate, and the flag is lost (C17 F.8.5). It also folds
+ * 1.0 - 1.0 to +0, which is wrong when rounding downward; and `x - x`, once it has learnt x. */
+static bool is_folded_by_clang(const FoNode *node) {
+  const FoNode *left = fo_node_strip(node + 1);
+  const FoNode *right = fo_node_strip(fo_node_last_child(node));
+  double a;
+  double b;
+  if ((node->op & (FO_OP_ADD | FO_OP_SUB)) && fo_fence_known_value(left, &a) &&
+      fo_fence_known_value(right, &b))
+    return a == (node->op == FO_OP_SUB ? b : -b);
+  if (node->op == FO_OP_SUB && left->kind == FO_NAME_EXPR && right->kind == FO_NAME_EXPR &&
+      left->decl == right->decl)
+    return true;
+  if (!fo_operation_literal(left, &a) && !fo_type_is_const(left->type))
+    return false;
+  const FoNode *user = node->parent;
+  while (fo_kind_is_expression(user->kind) && user->kind != FO_INIT_LIST_EXPR)
+    user = user->parent;
+  return user->kind == FO_INIT_LIST_EXPR && !isfinite(fo_node_fold(node).value);
+}
+
+/* Widening is exact, but raises a flag for a signalling NaN. */
+static bool is_widening(const FoMarker *marker, FoNode *node) {
+  double value;
+  return fo_operands_is_real(node->type) && fo_type_is_real(fo_operands_converted_type(node)) &&
+         !fo_operation_literal(node, &value) && !fo_operands_is_constant(marker, node, &value);
+}
+
+static bool holds_fence(FoNode *value) {
+  FO_FOR_SUBTREE (part, value)
+    if (fo_node_fence(part))
+      return true;
+  return false;
+}
+
+static FoFence strongest_inside(const FoMarker *marker, FoNode *operation) {
+  FoFence fence = FO_NO_FENCE;
+  FO_FOR_SUBTREE (part, operation)
+    fence = MAX(fence, fo_notes(marker, part)->held_by);
+  return fence;
+}
+
+/* Such a value draws no -Wconversion, but would once it is hidden. So it gets a cast. */
+static bool is_seen_to_fit(FoNode *conversion) {
+  FoNode *value = fo_node_strip(conversion);
+  if (holds_fence(conversion))
+    return false;
+  if (fo_type_is_integer(value->type))
+    return fo_node_is_bit_field(value) ||
+
+           value->kind == FO_BINARY_OPERATOR || value->kind == FO_CONDITIONAL_OPERATOR ||
+           fo_node_is_unary(value, FO_OP_MINUS | FO_OP_NOT);
+  return fo_operands_is_real(conversion[1].type) && conversion->size <= FO_MAX_CONSTANT_SIZE &&
+         !conversion->has_side_effects && fo_node_fold(conversion + 1).kind;
+}
+
+bool fo_operations_tests_constant(const FoMarker *marker, FoNode *node) {
+  if (!fo_node_is_implicit(node) || node->type->kind != FO_TYPE_BOOL || marker->is_instance ||
+      node->size > FO_MAX_CONSTANT_SIZE || fo_operation_of(fo_node_strip(node)) != FO_ARITHMETIC ||
+      holds_fence(node))
+    return false;
+  FO_FOR_SUBTREE (part, node)
+    if (part->decl || part->has_side_effects)
+      return false;
+  return true;
+}
+
+/* Whether it is one of the two conversions in `(float)fabs(narrow)`. GCC makes neither, at any
+ * level, and programs count on a signalling NaN coming through. */
+static bool is_round_trip(const FoMarker *marker, FoNode *conversion) {
+  FoNode *call =
+      conversion->parent->kind == FO_CALL_EXPR && fo_node_strip(conversion)->kind != FO_CALL_EXPR
+          ? conversion->parent
+          : fo_node_last_child(conversion);
+  const FoSummary *callee =
+      call->kind == FO_CALL_EXPR ? fo_summaries_of_call(marker->facts->summaries, call) : NULL;
+  if (!callee || !g_str_equal(callee->family, "fabs") || !fo_node_is_cast(call->parent) ||
+      marker->facts->config->in_place)
+    return false;
+  const FoNode *widening = fo_node_last_child(call);
+  return fo_node_is_implicit(widening) && fo_operation_of(widening) == FO_EXACT_CONVERSION &&
+         fo_operands_is_real(widening[1].type) &&
+         fo_type_same(widening[1].type, call->parent->type);
+}
+
+void fo_operations_hold(FoMarker *marker, FoNode *node, FoOperation operation) {
+  if (fo_node_is_cast(node) && is_round_trip(marker, node))
+    return;
+  FoFence fence = fo_marker_fence_at(marker, node);
+  FoOperand operands[] = {{node + 1, role_in(node, true)},
+                          {fo_node_last_child(node), role_in(node, false)}};
+  if (operation == FO_COMPOUND || operation == FO_INCREMENT) {
+    hold_update(marker, node, fence);
+  } else if (operation == FO_ARITHMETIC) {
+    bool is_folded = marker->facts->config->clang && is_folded_by_clang(node);
+    fo_operands_hold(marker, node, operands, 2, is_folded ? FO_FENCE_ALWAYS : fence, false);
+  } else if (operation == FO_COMPARISON) {
+    fo_operands_hold(marker, node, operands, 2, fence, false);
+    settle_condition(marker, node, fence);
+  } else if (operation != FO_EXACT_CONVERSION || is_widening(marker, node) ||
+             fo_fence_may_convert(node)) {
+    fo_operands_hold(marker, node, &(FoOperand){operands[1].node, FO_FACTOR}, 1, fence, false);
+    if (operation == FO_CONVERSION && fo_node_is_implicit(node) && !marker->is_instance &&
+        is_seen_to_fit(node))
+      fo_mark_result(marker, node, strongest_inside(marker, node));
+  }
+}
+
+/* The other definition may have a branch, so its result is not left to the next operation. */
+void fo_operations_hold_macro(FoMarker *marker, FoNode *call) {
+  FoFence fence = fo_marker_fence_at(marker, call);
+  fo_operands_hide(marker, (FoOperand){call + 1, FO_FACTOR}, fence, false);
+  fo_mark(marker, call, FO_FORM_WRAP, fence);
+}
+
+void fo_operations_hold_hidden_conversion(FoMarker *marker, FoNode *value) {
+  if (!fo_operands_is_real(value->type) || fo_node_fence(value) ||
+      (fo_node_is_implicit(value) && fo_node_fence(value + 1)) ||
+      !fo_conversions_has_no_node(value))
+    return;
+  FoDestination destination = fo_conversions_destination(value);
+  if (!destination.type || destination.is_reference || fo_type_is_dependent(destination.type))
+    return;
+  FoFence fence = fo_marker_fence_at(marker, value);
+  fo_operands_hide(marker, (FoOperand){value, FO_FACTOR}, fence, true);
+  fo_mark(marker, value, FO_FORM_CAST, fence);
+}

@@ -1,0 +1,31 @@
+/* How the files that write fences work together. write.c leads. */
+#ifndef FO_FENCE_WRITE_H
+#define FO_FENCE_WRITE_H
+
+#include "fence/marks.h"
+
+/* places.c */
+
+const FoToken *fo_places_first_token(FoNode *node);
+
+bool fo_places_is_system_call(FoNode *node, const FoMacroCall *call);
+
+/* The body of a system's macro may not suit the other compiler, so the macro is written out only if
+ * it quotes arithmetic that the user passed it. A fence in its body goes around the call instead,
+ * if that has the same value; and else nowhere. */
+FoNode *fo_places_reach(FoOutput *output, FoNode *node);
+
+/* For the forms that cannot go around parentheses. */
+bool fo_places_reach_itself(FoOutput *output, FoNode *node);
+
+/* A whole macro argument may also be used as an lvalue, or be converted to another type. */
+void fo_places_edit(FoOutput *output, FoNode *node, FoText *text);
+
+/* forms.c */
+
+/* To reach a node may write a macro out, which must not be for nothing. */
+bool fo_forms_has_no_text(FoOutput *output, FoMark mark);
+
+void fo_forms_write(FoOutput *output, FoMark mark);
+
+#endif
