@@ -109,7 +109,7 @@ static bool is_folded_by_clang(const FoNode *node) {
 /* Widening is exact, but raises a flag for a signalling NaN. */
 static bool is_widening(const FoMarker *marker, FoNode *node) {
   double value;
-  return fo_operands_is_real(node->type) && fo_type_is_real(fo_operands_converted_type(node)) &&
+  return fo_operands_is_real(node->type) && fo_operands_is_real(fo_operands_converted_type(node)) &&
          !fo_operation_literal(node, &value) && !fo_operands_is_constant(marker, node, &value);
 }
 
