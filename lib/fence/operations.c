@@ -141,8 +141,10 @@ static bool is_seen_to_fit(FoNode *conversion) {
          !conversion->has_side_effects && fo_node_fold(conversion + 1).kind;
 }
 
-bool fo_operations_tests_constant(const FoMarker *marker, FoNode *node) {
-  if (!fo_node_is_implicit(node) || node->type->kind != FO_TYPE_BOOL || marker->is_instance ||
+bool fo_operations_was_constant(const FoMarker *marker, FoNode *node) {
+  if (!fo_node_is_implicit(node) || marker->is_instance || !node->tree->source->draft ||
+      node->tree->source->draft->patches->len == 0 ||
+      (node->type->kind != FO_TYPE_BOOL && fo_operation_of(node) != FO_CONVERSION) ||
       node->size > FO_MAX_CONSTANT_SIZE || fo_operation_of(fo_node_strip(node)) != FO_ARITHMETIC ||
       holds_fence(node))
     return false;

@@ -100,8 +100,7 @@ static void visit(FoMarker *marker, FoNode *node) {
     ends_run = !has_text || fo_calls_mark(marker, node);
   else if (has_text && (fo_operation_of(node) || fo_fence_may_convert(node)))
     fo_operations_hold(marker, node, fo_operation_of(node));
-  else if (has_text && fo_operations_tests_constant(marker, node))
-    fo_mark(marker, node, FO_FORM_CAST, FO_FENCE_ALWAYS);
+
   else if (fo_fence_may_compute(node))
     fo_operations_hold_macro(marker, node);
   else if (node->kind == FO_NAME_EXPR)
@@ -120,6 +119,8 @@ static void visit(FoMarker *marker, FoNode *node) {
   if ((node->kind == FO_INTEGER_LITERAL || node->kind == FO_PAREN_EXPR) &&
       marker->facts->config->gcc && fo_operands_is_flt_rounds(marker, node))
     fo_mark(marker, node, FO_FORM_ROUNDS, FO_FENCE);
+  if (has_text && fo_operations_was_constant(marker, node))
+    fo_mark(marker, node, FO_FORM_CAST, FO_FENCE_ALWAYS);
   if (has_text && !marker->is_instance)
     fo_operations_hold_hidden_conversion(marker, node);
   if (ends_run)

@@ -76,7 +76,8 @@ void fo_operations_hold_macro(FoMarker *marker, FoNode *call);
 /* The tree has no node for the conversion in `{.narrow = x}`, or for one in another build. */
 void fo_operations_hold_hidden_conversion(FoMarker *marker, FoNode *value);
 
-/* Whether it is the conversion in `!(1.0 / 3)`, of which Clang warns once that is no constant. */
-bool fo_operations_tests_constant(const FoMarker *marker, FoNode *node);
+/* Whether it is a conversion such as that in `!(1.0 / 3)`, of which Clang warns once the tool has
+ * put it under a pragma. */
+bool fo_operations_was_constant(const FoMarker *marker, FoNode *node);
 
 #endif
