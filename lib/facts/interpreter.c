@@ -468,7 +468,9 @@ GArray *fo_interpreter_hazards(FoInterpreter *interpreter, const FoFunction *fun
 
 bool fo_interpreter_host_computes(FoSummaries *summaries, const FoFunction *function) {
   FO_FOR_SUBTREE (node, function->node)
-    if (fo_regions_at(function, node))
+    if (fo_regions_at(function, node) ||
+        (node->kind == FO_COMPOUND_STMT && node->parent->kind == FO_LAMBDA_EXPR &&
+         node != function->body && fo_state_is_strict(fo_regions_state(function->code, node))))
       node = fo_node_skip(node);
     else if (fo_summaries_computes(summaries, node))
       return true;

@@ -98,6 +98,8 @@ static bool mark_function(const FoFacts *facts, FoEditor *editor, const FoFuncti
 /* False if it nests too deeply. */
 static bool mark_item(const FoFacts *facts, FoEdits *edits, const FoItem *item,
                       GPtrArray *remarks) {
+  if (fo_decl_is(item->decl, FO_IS_SYSTEM)) /* It becomes strict if strict code calls it. */
+    return true;
   FoCode *code = fo_regions_find(facts->pragmas, item);
   g_autoptr(FoTree) tree = code->tree;
   if (tree->is_too_deep)
