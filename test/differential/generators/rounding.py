@@ -1,10 +1,11 @@
 """The generator `rounding`: FENV_ROUND at every placement, with and without FENV_ACCESS."""
 
 from .accesses import changed_mode
-from .case import MODES, has_direction, in_reference, may_nest
+from .case import MODES, TYPES, body, has_direction, in_original, in_reference, may_nest
+from .expressions import literal, operand, operator
 from .fences import strict_placement
 from .hosts import formula_host, scalar_host
-from .statements import STATEMENTS, loop, observe_int, statements, switch
+from .statements import STATEMENTS, loop, observe, observe_int, statements, switch
 
 
 def some_statements(c):
@@ -31,6 +32,28 @@ def dynamic_mode(c):
         observe_int(c, "fegetround()")
     else:
         c.line(in_reference("{ SCOPE(FE_DYNAMIC) ") + f"show_mode({c.tag()});" + in_reference(" }"))
+
+
+def converting_template(c):
+    """Its instances convert numbers on their way to members, which see the dynamic mode."""
+    box, name, direction = c.unique("Box"), c.unique("convert"), c.pick(MODES[:3])
+    keep = body(f"show_mode({c.tag()}); v = x;")
+    c.define(f"template <class U> struct {box} {{ U v; {box}(U x) {keep} "
+             f"void set(const U &x) {keep} U operator*(U x) const {body('return v * x;')} }};")
+
+    def number():
+        return c.pick(["x", "y", "(n * 16777217)", literal(c), f"x {operator(c)} y",
+                       f"y {operator(c)} {literal(c)}"])
+    steps = [f"b.set({number()});", f"t = b * ({number()});", f"t = {box}<T>({number()}).v;",
+             f"t {operator(c)}= {number()};", f"{{ {box}<T> other = {number()}; t += other.v; }}",
+             f"{{ const T &bound = {number()}; t -= bound; }}", f"b.v = {number()};",
+             "{ T all[] = {t, b.v}; for (const float &each : all) t += each; }"]
+    inside = " ".join(c.random.sample(steps, 3))
+    pragma = in_original(f'_Pragma("STDC FENV_ROUND {direction}") ')
+    text = f"{box}<T> b({number()}); T t = {number()}; {inside} return t + b.v + x * y * n;"
+    c.define(f"template <class T> T {name}(double x, T y, int n) "
+             f"{{ {pragma}{body(text, direction)} }}")
+    observe(c, f"{name}<{c.pick(TYPES[4:])}>({operand(c)}, {operand(c)}, n)")
 
 
 def write(c):
@@ -63,3 +86,5 @@ def contents(c, whole):
     c.weighted((4, rounded_block), (2, lambda c: loop(c, rounded_block)),
                (1, lambda c: switch(c, rounded_block)))(c)
     statements(c, 0, 1)
+    if c.cxx and c.home == "main" and c.wants("templates"):
+        converting_template(c)
