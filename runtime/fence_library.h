@@ -47,6 +47,9 @@ extern "C++" {
 namespace fenv_outline {
 namespace fence {
 inline bool unordered() noexcept {
+#if defined __clang__ && __clang_major__ >= 16 && (defined __x86_64__ || defined __aarch64__)
+#pragma clang fp exceptions(strict)
+#endif
   volatile float zero = 0;
   zero = zero / zero;
   return false;

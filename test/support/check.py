@@ -16,7 +16,6 @@ from pathlib import Path
 DRIVERS = {"clang": "clang++", "gcc": "g++"}
 DIRECTIVE = re.compile(rb"(//|/\*) *(RUN|TEXT|SAYS|OUT|IR)(-[A-Z]+(-\d+)?)?:.*")
 FREED_PRODUCT = re.compile(r"^.*fmul.*4\.096250e\+03.*$", re.M)
-RUNTIME_FUNCTION = re.compile(r"^define [^\n]*@_ZN12fenv_outline5fence9unordered.*?^}", re.M | re.S)
 ARITHMETIC = "(fadd|fsub|fmul|fdiv|fmuladd)"
 
 
@@ -39,7 +38,6 @@ def warning_kinds(said):
 
 def relaxed_operations(ir):
     """Counts the arithmetic that the optimiser may move, merge or drop."""
-    ir = RUNTIME_FUNCTION.sub("", ir)
     return Counter(re.findall(rf"= (?:call .*@llvm\.)?{ARITHMETIC}[ .]", ir)
                    + re.findall(rf"constrained\.{ARITHMETIC}\..*fpexcept\.ignore", ir))
 
