@@ -4,6 +4,7 @@
 #include "rounding/constants.h"
 #include "rounding/write.h"
 #include "syntax/macro.h"
+#include <math.h>
 
 enum { MAX_MACRO_DEPTH = 16 };
 
@@ -46,6 +47,42 @@ static bool append_formula(GString *text, FoUnit *unit, const FoMacro *macro, un
   return true;
 }
 
+static double read_sum(const char **text, bool *is_finite);
+
+static double read_operand(const char **text, bool *is_finite) {
+  char first = **text;
+  double value = g_ascii_isdigit(first) || first == '.' ? g_ascii_strtod(*text, NULL) : 1;
+  *text += strcspn(*text, " ");
+  *text += **text == ' ';
+  if (first == '(') {
+    value = read_sum(text, is_finite);
+    *text += **text == ')' ? 2 : 0;
+  } else if (first == '-' || first == '+') {
+    value = (first == '-' ? -1 : 1) * read_operand(text, is_finite);
+  }
+  return value;
+}
+
+static double read_product(const char **text, bool *is_finite) {
+  double value = read_operand(text, is_finite);
+  for (char sign; (sign = **text) == '*' || sign == '/';) {
+    *text += 2;
+    double operand = read_operand(text, is_finite);
+    value = sign == '*' ? value * operand : value / operand;
+    *is_finite &= isfinite(value) != 0;
+  }
+  return value;
+}
+
+/* A division by zero or an overflow is no constant in C++. This reads a formula, with a space after
+ * each word, only far enough to find one; a name counts as 1. */
+static double read_sum(const char **text, bool *is_finite) {
+  double value = read_product(text, is_finite);
+  while (**text && **text != ')')
+    value += read_product(text, is_finite);
+  return value;
+}
+
 static bool is_defined_in(const FoItem *item, const char *name) {
   FO_FOR_DIRECTIVES (directive, item->source, item->span)
     if (directive->kind == FO_DEFINE &&
@@ -60,6 +97,10 @@ static bool check_macro(GString *checks, const FoItem *item, const FoMacro *macr
   g_autoptr(GString) call = g_string_new(macro->name);
   if (macro->earlier || is_defined_in(item, macro->name) ||
       !append_formula(value, item->source->unit, macro, 0))
+    return false;
+  bool is_finite = true;
+  read_sum(&(const char *){value->str}, &is_finite);
+  if (!is_finite && item->source->unit->is_cxx)
     return false;
   for (unsigned i = 0; i < macro->parameters->len; i++)
     g_string_append_printf(call, "%s%u.5", i ? ", " : "(", i + 3);
