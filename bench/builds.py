@@ -65,8 +65,16 @@ def compare(name: str, alone: Callable[[], Cost], launched: Callable[[], Cost], 
               f"{statistics.median(b.cpu_seconds / a.cpu_seconds for a, b in pairs):.2f}x")
 
 
-def compare_compile(name: str, tool: str, command: list[str], runs: int) -> None:
-    compare(name, partial(cost, *command), partial(cost, tool, "--launch", *command), runs)
+def compile_each(command: list[str], sources: list[str]) -> Cost:
+    costs = [cost(*command, "-c", source) for source in sources]
+    return Cost(sum(one.seconds for one in costs), sum(one.cpu_seconds for one in costs),
+                max(one.peak_mib for one in costs))
+
+
+def compare_compile(name: str, tool: str, command: list[str], sources: list[str],
+                    runs: int) -> None:
+    compare(name, partial(compile_each, command, sources),
+            partial(compile_each, [tool, "--launch", *command], sources), runs)
 
 
 def measure_launcher(tool: str, clang: str, runs: int) -> None:
@@ -74,7 +82,7 @@ def measure_launcher(tool: str, clang: str, runs: int) -> None:
     print_heading(["Compile without regions", *COLUMNS])
     for compiler in (clang, "gcc"):
         for source, count in (("small.c", runs), ("heavy.cpp", runs // 4)):
-            compare_compile(f"{compiler} {source}", tool, [compiler, "-O2", "-c", source], count)
+            compare_compile(f"{compiler} {source}", tool, [compiler, "-O2"], [source], count)
 
 
 def write_cxx_project() -> None:
@@ -128,12 +136,21 @@ def compare_project(name: str, tool: str, folder: str, compiler: str, runs: int)
 def measure_regions(tool: str, clang: str, runs: int, extra: list[str]) -> None:
     write_cxx_project()
     write_c_project()
+    if Path("/usr/include/CGAL").is_dir():
+        extra = [shlex.join(["-O2", str(BENCH / "builds/cgal.cpp")]), *extra]
+    else:
+        print("CGAL is left out; install libcgal-dev.\n")
     print_heading(["Build with regions", *COLUMNS])
     for cc, cxx in ((clang, clang.replace("clang", "clang++")), ("gcc", "g++")):
         compare_project(f"{cc}, a C library", tool, "c", cc, runs)
         compare_project(f"{cxx}, users of a header-only library", tool, "cxx", cxx, runs)
         for words in map(shlex.split, extra):
-            compare_compile(f"{cxx}, {Path(words[-1]).name}", tool, [cxx, "-c", *words], runs)
+            sources = [word for word in words if word.endswith((".c", ".cpp"))]
+            compiler = cc if sources[0].endswith(".c") else cxx
+            name = Path(sources[0]).name if len(sources) == 1 else f"{len(sources)} files"
+            compare_compile(f"{compiler}, {name}", tool,
+                            [compiler, *(word for word in words if word not in sources)], sources,
+                            runs)
 
 
 def write_project(clang: str, files: int) -> Path:
@@ -163,8 +180,8 @@ def main() -> None:
     parser = option_parser(__doc__)
     parser.add_argument("--runs", type=int, default=60, help="pairs of compiles; 0 skips them")
     parser.add_argument("--builds", type=int, default=5, help="pairs of builds; 0 skips them")
-    parser.add_argument("--cxx", action="append", default=[], metavar="'FLAG... FILE'",
-                        help="one more C++ compile with regions; give absolute paths")
+    parser.add_argument("--also", action="append", default=[], metavar="'FLAG... FILE...'",
+                        help="more .c or .cpp files with regions; give absolute paths")
     parser.add_argument("--files", type=int, default=1000, help="for -p; 0 skips it")
     options = parser.parse_args()
     tool = os.path.abspath(options.tool)
@@ -174,7 +191,7 @@ def main() -> None:
             measure_launcher(tool, options.clang, options.runs)
             print()
         if options.builds:
-            measure_regions(tool, options.clang, options.builds, options.cxx)
+            measure_regions(tool, options.clang, options.builds, options.also)
             print()
         if options.files:
             measure_database(tool, options.clang, options.files)

@@ -337,9 +337,9 @@ static void remove_repeats(GPtrArray *obstacles) {
   g_ptr_array_set_size(obstacles, (int)count);
 }
 
-bool fo_expand_all(FoUnit *unit) {
+void fo_expand_all(FoUnit *unit) {
   if (unit->obstacles->len == 0)
-    return false;
+    return;
   remove_repeats(unit->obstacles);
   bool has_calls = false;
   bool counts = false;
@@ -364,5 +364,4 @@ bool fo_expand_all(FoUnit *unit) {
       fo_draft_mark_stuck(unit->draft, file, obstacle->span.begin);
   }
   fo_draft_commit(unit->draft);
-  return true;
 }

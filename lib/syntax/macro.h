@@ -15,7 +15,6 @@ typedef enum {
 } FoMacroTraits;
 
 struct FoMacro {
-
   const char *name;
   FoMacro *earlier; /* Another definition of the name. */
   /* Filled when it is first looked up. */
@@ -103,7 +102,7 @@ static inline void fo_expand_cancel(FoUnit *unit) {
   g_ptr_array_set_size(unit->obstacles, 0);
 }
 
-/* Patches the draft with all that was asked for. False if nothing was. */
-bool fo_expand_all(FoUnit *unit);
+/* Patches the draft with all that was asked for. */
+void fo_expand_all(FoUnit *unit);
 
 #endif
