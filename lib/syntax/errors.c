@@ -151,10 +151,10 @@ static enum CXChildVisitResult find_class(CXCursor cursor, CXCursor parent, void
   (void)parent;
   (void)data;
   CXType type = clang_getCanonicalType(clang_getCursorType(cursor));
-  while (clang_getPointeeType(type).kind != CXType_Invalid ||
-         clang_getArrayElementType(type).kind != CXType_Invalid)
-    type = clang_getPointeeType(type).kind ? clang_getPointeeType(type)
-                                           : clang_getArrayElementType(type);
+  while (type.kind == CXType_Pointer || type.kind == CXType_LValueReference ||
+         type.kind == CXType_RValueReference || clang_getArrayElementType(type).kind)
+    type = clang_getArrayElementType(type).kind ? clang_getArrayElementType(type)
+                                                : clang_getPointeeType(type);
   bool is_unknown = clang_isDeclaration(cursor.kind) &&
                     (type.kind == CXType_Unexposed || type.kind == CXType_Auto ||
                      clang_isInvalidDeclaration(cursor));
