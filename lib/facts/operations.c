@@ -55,6 +55,10 @@ static FoOperation conversion(const FoNode *node) {
   const FoNode *operand = fo_node_last_child(node);
   if (!operand || !fo_kind_is_expression(operand->kind))
     return FO_NO_OPERATION;
+  /* A cast to a reference, as in `(float &)bits`, does not read its operand. */
+  if (!fo_node_is_implicit(node) && operand->category == FO_GLVALUE && node->tree->unit->is_cxx &&
+      fo_type_is_scalar(operand->type))
+    return FO_NO_OPERATION;
   /* In C++ a cast leaves its work to an implicit conversion, which is counted with it. */
   if (node->tree->unit->is_cxx && is_part_of_cast(node))
     return FO_NO_OPERATION;
