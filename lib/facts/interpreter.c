@@ -390,7 +390,8 @@ static State take_step(Frame *frame, const FoStep *step, State state) {
   }
 }
 
-/* With no flags cleared before it, a step shows all that it tests and clears. */
+/* Notes the step's effect. It is taken with no flags cleared, so that it shows all that it tests.
+ */
 static State trace_step(Frame *frame, const FoStep *step, State state) {
   frame->tested = 0;
   State after = take_step(frame, step, (State){state.modes, 0});

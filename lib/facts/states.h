@@ -24,7 +24,9 @@ typedef struct {
   unsigned cleared; /* The flags that were surely cleared. */
 } State;
 
-/* An object, or one member of it. A pointer and what it points to are the same place. */
+/* An object, or one member of it. A pointer and what it points to are the same place. Two
+ * members are made up: the interpreter's address stands for the state in which the object was
+ * built, and the store's for the fact that unknown code may have written to it. */
 typedef struct {
   const void *object, *member;
 } Place;

@@ -19,12 +19,12 @@ static char *key_of(FoUnit *unit, CXSourceRange range) {
   return key_at(unit, fo_range_span(range), file);
 }
 
-/* The user's files, with `#pragma GCC diagnostic ignored` turned into `warning`. */
+/* Copies of the files that have `#pragma GCC diagnostic ignored`, with `warning` in its place. */
 static GArray *unsilenced(FoUnit *unit) {
   GArray *files = fo_arena_array(unit->arena, sizeof(struct CXUnsavedFile));
   g_autoptr(GRegex) silencer = g_regex_new("diagnostic\\s+\\Kignored", G_REGEX_RAW, 0, NULL);
   FO_FOR_EACH (FoSource, source, unit->sources) {
-    if (source->is_system || !memmem(source->text, source->size, "ignored", strlen("ignored")))
+    if (!source->text || !memmem(source->text, source->size, "ignored", strlen("ignored")))
       continue;
     char *text =
         g_regex_replace_literal(silencer, source->text, source->size, 0, "warning", 0, NULL);
@@ -39,6 +39,7 @@ static GHashTable *find_narrowed(FoUnit *unit) {
   GHashTable *narrowed = fo_arena_table(unit->arena, g_str_hash, g_str_equal);
   CXTranslationUnit tu =
       fo_parser_run(unit->parser, FO_PARSE_NARROWING, unit->draft, unsilenced(unit));
+  g_assert(tu); /* It has been parsed before. */
   for (unsigned i = 0, count = clang_getNumDiagnostics(tu); i < count; i++) {
     CXDiagnostic warning = clang_getDiagnostic(tu, i);
     const char *option = fo_string(unit->arena, clang_getDiagnosticOption(warning, NULL));
