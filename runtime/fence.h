@@ -7,7 +7,7 @@
 #ifndef FENV_FENCE_ASM /* Fences a variable in the kind of register that it lives in. */
 #if defined __SSE2_MATH__ && defined __AVX__ && !defined __clang__ && __GNUC__ >= 9
 #define FENV_FENCE_REGISTER(v) /* GCC's own copy would be a vmovsd, which takes a cycle. */ \
-  __inline__(".ifnc %0,%1; vmovaps {%1,%0|%0,%1}; .endif" : "=x"(v) : "x"(v))
+  __inline__(".ifnc %0,%1\n\t%vmovaps {%1,%0|%0,%1}\n\t.endif" : "=x"(v) : "x"(v))
 #elif defined __SSE2_MATH__
 #define FENV_FENCE_REGISTER(v) ("" : "+x"(v))
 #elif defined __aarch64__ || (defined __ARM_FP && (__ARM_FP & 8))
@@ -58,6 +58,11 @@
 #if defined __cplusplus && !defined FENV_FENCE_ALWAYS /* Is x, computed here and then hidden. */
 extern "C++" {
 namespace fenv_outline {
+#if defined __AVX512F__ /* The linker must not give these functions to a file built without it. */
+inline namespace avx512 { namespace fence {} }
+#elif defined __AVX__
+inline namespace avx { namespace fence {} }
+#endif
 namespace fence {
 template <bool, class> struct when {};
 template <class Ty> struct when<true, Ty> {
@@ -116,6 +121,16 @@ constexpr typename when<kind<Ty>::wide, const Ty &>::type operator,(tag<0>, cons
 
 #if !defined __cplusplus && !defined FENV_FENCE_OPEN /* A fence that compound literals outlive. */
 #define FENV_FENCE_OPEN(x) ((void)0, __extension__(volatile __typeof__((void)0, x)[1]){x}[0])
+#endif
+
+#if defined __cplusplus && !defined FENV_CONSTINIT /* Keeps an initializer constant under GCC 12. */
+#ifdef __is_identifier /* Clang */
+#define FENV_CONSTINIT __attribute__((__require_constant_initialization__))
+#elif __GNUC__ >= 10
+#define FENV_CONSTINIT __constinit
+#else
+#define FENV_CONSTINIT
+#endif
 #endif
 
 #ifndef FENV_NOINLINE /* Keeps a caller's arithmetic out of a function that changes the mode. */

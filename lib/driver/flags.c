@@ -68,7 +68,7 @@ static GArray *find_settled_loops(const FoRun *run, const FoFacts *facts, FoNode
 
 static FoFencing plan_fences(const FoRun *run, const FoFacts *facts, const FoPlan *plan) {
   FoNode *root = plan->function->node;
-  FoFencing none = {.fences = fo_arena_array(root->tree->arena, sizeof(FoMark))};
+  FoFencing none = {facts, .fences = fo_arena_array(root->tree->arena, sizeof(FoMark))};
   const GArray *changes = facts->config->rounding_math ? fo_suspects_find(facts, root) : NULL;
   if (!changes || changes->len == 0)
     return none;

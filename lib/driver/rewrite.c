@@ -58,6 +58,7 @@ static void rewrite_function(FoRun *run, const FoFacts *facts, FoEmitter *emitte
 
 static FoOutcome rewrite_item(FoRun *run, const FoFacts *facts, FoEmitter *emitter,
                               const FoItem *item) {
+  fo_source_scan(item->source);
   FoCode *code = fo_regions_find(facts->pragmas, item);
   g_autoptr(FoTree) tree = code->tree;
   if (tree->is_too_deep) {
@@ -71,6 +72,9 @@ static FoOutcome rewrite_item(FoRun *run, const FoFacts *facts, FoEmitter *emitt
   FoEditor editor = fo_editor_new(emitter->edits, item->source);
   FO_FOR_EACH (FoFunction, function, code->functions)
     rewrite_function(run, facts, emitter, &editor, function);
+  editor.owner = FO_FEATURE_STATICS;
+  if (!fo_vetoes_of(run, item)->of[FO_FEATURE_STATICS].rule)
+    fo_statics_write(facts, emitter, &editor, code);
   return fo_vetoes_finish(run, item, &editor) ? FO_DONE : FO_PLAN_AGAIN;
 }
 
@@ -82,8 +86,9 @@ static FoOutcome rewrite_source(FoRun *run, const FoFacts *facts, FoEmitter *emi
   FoOutcome outcome = FO_DONE;
   FO_FOR_EACH (FoItem, item, source->items) {
     bool may_hold_function = fo_kind_is_function(item->decl->kind) || source->unit->is_cxx;
-    bool is_concerned =
-        fo_pragmas_concern(facts->pragmas, item) || fo_pragmas_forbid_fusing(facts->pragmas, item);
+    bool is_concerned = fo_pragmas_concern(facts->pragmas, item) ||
+                        fo_pragmas_forbid_fusing(facts->pragmas, item) ||
+                        (!problem && !source->is_system && fo_statics_may_need_help(item->decl));
     if (!may_hold_function || !is_concerned || outcome == FO_FAILED ||
         fo_decl_parse_error(item->decl) || fo_fallback_has_taken(item))
       continue;

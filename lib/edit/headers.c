@@ -52,7 +52,17 @@ static bool is_installed(const FoSource *source) {
 /* A line marker keeps a system header's warnings off. With -pedantic GCC warns of the marker
  * itself, so then they are turned off one by one. */
 static FoText *installed_out(FoEditor *editor, const FoInclude *include) {
-  static const char *const WARNINGS[] = {"pedantic",
+  static const char *const WARNINGS[] = {"pragmas",
+                                         "pedantic",
+                                         "absolute-value",
+                                         "maybe-uninitialized",
+                                         "implicit-fallthrough",
+                                         "missing-field-initializers",
+                                         "unused-but-set-variable",
+                                         "strict-aliasing",
+                                         "misleading-indentation",
+                                         "deprecated-copy",
+                                         "old-style-cast",
                                          "conversion",
                                          "sign-conversion",
                                          "float-conversion",

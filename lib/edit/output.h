@@ -134,6 +134,7 @@ void fo_emit_loop_hint_excuse(FoEmitter *emitter, FoSource *source);
 
 /* Returns the name of a macro of runtime/, and sees to it that the file will define it. */
 const char *fo_runtime_use(FoOutput *output, const char *macro);
+const char *fo_runtime_use_in(FoEmitter *emitter, const FoItem *item, const char *macro);
 
 /* The text of the part that defines the macro, for code that is to be parsed again. */
 const char *fo_runtime_part(const FoSource *source, const char *macro);

@@ -24,19 +24,22 @@ typedef struct {
   GString *text, *names;
 } Writer;
 
-const char *fo_runtime_use(FoOutput *output, const char *macro) {
-  FoArena *arena = output->emitter->unit->arena;
-  const FoItem *item = output->function->code->item;
-  Use *use = g_hash_table_lookup(output->emitter->uses, item->source);
+const char *fo_runtime_use_in(FoEmitter *emitter, const FoItem *item, const char *macro) {
+  FoArena *arena = emitter->unit->arena;
+  Use *use = g_hash_table_lookup(emitter->uses, item->source);
   if (!use) {
     use = FO_NEW(arena, Use);
     *use = (Use){item, item, fo_arena_table(arena, g_str_hash, g_str_equal)};
-    g_hash_table_insert(output->emitter->uses, item->source, use);
+    g_hash_table_insert(emitter->uses, item->source, use);
   }
   use->last = item;
   if (!g_hash_table_contains(use->macros, macro))
     g_hash_table_add(use->macros, fo_arena_copy(arena, macro, strlen(macro)));
   return macro;
+}
+
+const char *fo_runtime_use(FoOutput *output, const char *macro) {
+  return fo_runtime_use_in(output->emitter, output->function->code->item, macro);
 }
 
 static const char *word_at(FoArena *arena, const char *text) {

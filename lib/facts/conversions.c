@@ -51,13 +51,13 @@ static const char *qualified_name(const FoDecl *decl) {
   const char *name = fo_decl_name(decl);
   for (const FoDecl *scope = fo_decl_parent(decl); scope; scope = fo_decl_parent(scope)) {
     if (fo_kind_is_function(scope->kind))
-      break;
+      return name;
     if (is_class_declaration(scope))
       return NULL;
     if (scope->kind == FO_NAMESPACE_DECL && !fo_decl_is(scope, FO_IS_UNNAMED))
       name = fo_arena_printf(decl->unit->arena, "%s::%s", fo_decl_name(scope), name);
   }
-  return name;
+  return decl->unit->is_cxx ? fo_arena_printf(decl->unit->arena, "::%s", name) : name;
 }
 
 /* A type that is written with `typeof` or `decltype`, as every dialect takes it; else NULL. */

@@ -128,3 +128,17 @@ bool fo_dependent_may_compute(const FoNode *node) {
                        "forward_as_tuple size empty begin end cbegin cend rbegin rend data front "
                        "back at rows cols resize reserve clear");
 }
+
+bool fo_initializer_may_be_constant(FoNode *variable) {
+  FO_FOR_SUBTREE (node, variable) {
+    const FoDecl *decl = node->is_unevaluated || node == variable ? NULL : node->decl;
+    bool is_read = node->kind == FO_NAME_EXPR &&
+                   (fo_decl_kind(decl) == FO_VAR_DECL || fo_decl_kind(decl) == FO_PARAM_DECL) &&
+                   !fo_node_is_unary(fo_node_user(node), FO_OP_ADDRESS);
+    if (node->kind == FO_NEW_EXPR || (is_read && !fo_type_is_const(node->type)) ||
+        (node->kind == FO_CALL_EXPR && !node->is_unevaluated &&
+         !fo_decl_is(decl, FO_IS_CONSTEXPR) && !fo_decl_is(decl, FO_IS_DEFAULTED)))
+      return false;
+  }
+  return true;
+}

@@ -27,6 +27,9 @@ static inline bool fo_operation_is_real(FoOperation operation) {
 /* Whether the expression is a number that takes no operation to compute, as `-2` or `(0.5f)`. */
 bool fo_operation_literal(const FoNode *node, double *value);
 
+/* False if a variable with static storage is sure to be initialized at run time. */
+bool fo_initializer_may_be_constant(FoNode *variable);
+
 /* Whether some instantiation may make the node a floating-point operation, or a call of one. */
 bool fo_dependent_may_compute(const FoNode *node);
 

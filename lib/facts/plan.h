@@ -37,6 +37,7 @@ static inline FoOutcome fo_outcome_worse(FoOutcome a, FoOutcome b) {
 
 /* The kinds of rewrite, in the order in which they are best given up. */
 typedef enum {
+  FO_FEATURE_STATICS,
   FO_FEATURE_LOOPS,
   FO_FEATURE_OUTLINES,
   FO_FEATURE_FENCES,

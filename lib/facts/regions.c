@@ -1,5 +1,6 @@
 /* Attaches pragmas to the blocks that they open, and picks out the regions. */
 #include "facts/regions.h"
+#include "facts/operations.h"
 
 typedef struct {
   FoState state;
@@ -134,7 +135,8 @@ void fo_regions_add_initializers(FoCode *code) {
   FoNode *root = code->tree->root;
   if (code->functions->len > 0 || !fo_state_is_strict(code->file_state))
     return;
-  if (root->kind == FO_FIELD_DECL || root->kind == FO_VAR_DECL)
+  if (root->kind == FO_FIELD_DECL ||
+      (root->kind == FO_VAR_DECL && !fo_initializer_may_be_constant(root)))
     add_initializer(code, root);
   FO_FOR_CHILDREN (parameter, root)
     if (parameter->kind == FO_PARAM_DECL && fo_kind_is_function(root->kind) &&

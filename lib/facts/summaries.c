@@ -249,6 +249,17 @@ static void add_elements(FoSummaries *summaries, FoSummary *caller, const FoNode
   }
 }
 
+static void note_constants(FoSummaries *summaries, const FoNode *call) {
+  FO_FOR_CHILDREN (argument, (FoNode *)call) {
+    if (!fo_type_is_floating(argument->type) || !fo_kind_is_function(fo_decl_kind(call->decl)) ||
+        !fo_operation_literal(argument, &(double){0}))
+      continue;
+    for (int i = 0; i < MIN(fo_call_argument_count(call), 32); i++)
+      if (fo_call_argument(call, i) == argument)
+        discover(summaries, call->decl)->constant_parameters |= 1U << i;
+  }
+}
+
 /* Such a constructor has its base's name. */
 static bool is_inherited(const FoNode *call) {
   return fo_call_constructs(call) &&
@@ -286,6 +297,7 @@ static void add_node(FoSummaries *summaries, FoSummary *caller, const FoNode *no
   switch (node->kind) {
   case FO_CALL_EXPR:
     add_call(summaries, caller, node->decl);
+    note_constants(summaries, node);
     if (is_inherited(node))
       add_parts(summaries, caller, node->type, fo_call_argument_count(node), 0);
     if (fo_decl_is(node->decl, FO_IS_VIRTUAL))
@@ -427,15 +439,20 @@ bool fo_summaries_is_root(const FoDecl *decl) {
           (!fo_decl_is(decl, FO_IS_INLINE) && fo_decl_is(decl, FO_HAS_EXTERNAL_LINKAGE)));
 }
 
-const GPtrArray *fo_summaries_instances(FoSummaries *summaries, const FoItem *item) {
-  FO_FOR_EACH (FoSource, source, summaries->unit->sources)
-    for (unsigned i = 0; !summaries->knows_all && !source->is_system && i < source->items->len;
-         i++) {
-      FoDecl *decl = ((FoItem *)source->items->pdata[i])->decl;
-      if (fo_summaries_is_root(decl))
-        fo_summaries_get(summaries, decl);
-    }
+void fo_summaries_explore(FoSummaries *summaries) {
+  if (summaries->knows_all)
+    return;
   summaries->knows_all = true;
+  FO_FOR_EACH (FoSource, source, summaries->unit->sources)
+    FO_FOR_EACH (FoItem, item, source->items)
+      if (!source->is_system && fo_summaries_is_root(item->decl))
+        fo_summaries_get(summaries, item->decl);
+  FO_FOR_EACH (FoDecl, instance, fo_unit_instances(summaries->unit))
+    fo_summaries_get(summaries, instance);
+}
+
+const GPtrArray *fo_summaries_instances(FoSummaries *summaries, const FoItem *item) {
+  fo_summaries_explore(summaries);
   return instances_in(summaries, item);
 }
 
@@ -443,6 +460,7 @@ const GPtrArray *fo_summaries_all(FoSummaries *summaries) {
   if (summaries->has_all)
     return summaries->all;
   summaries->has_all = true;
+  fo_summaries_explore(summaries);
   FO_FOR_EACH (FoSource, source, summaries->unit->sources)
     FO_FOR_EACH (FoItem, item, source->items)
       if (item->decl->kind != FO_FIELD_DECL && fo_decl_is(item->decl, FO_IS_DEFINITION))

@@ -32,8 +32,9 @@ typedef struct {
   bool is_barrier; /* It only passes its argument through a fence of its own. */
   bool asm_sets_mode;
   FoTrapBits asm_traps;
-  bool has_dependent_calls; /* It is a template, and what it does is not all known. */
-  bool has_address_taken;   /* Or it is a lambda. It is known after fo_summaries_all. */
+  bool has_dependent_calls;    /* It is a template, and what it does is not all known. */
+  bool has_address_taken;      /* Or it is a lambda. It is known after fo_summaries_all. */
+  guint32 constant_parameters; /* A bit for each that some call passes a floating literal. */
   GPtrArray *callers;
   GPtrArray *callees; /* Without the guesses for dependent calls. */
   FoSource *source;   /* Of its body; or NULL. */
@@ -51,6 +52,9 @@ GPtrArray *fo_summaries_callees(FoSummaries *summaries, const FoNode *from, cons
 
 /* Whether code that is not in sight may run the definition. */
 bool fo_summaries_is_root(const FoDecl *decl);
+
+/* Reads all such definitions, so that each function knows of its callers. */
+void fo_summaries_explore(FoSummaries *summaries);
 
 /* FoDecl: the instances of the templates in the item that the unit's own code leads to. */
 const GPtrArray *fo_summaries_instances(FoSummaries *summaries, const FoItem *item);

@@ -4,7 +4,6 @@
 #include "facts/variables.h"
 #include "fence/marks.h"
 #include "syntax/macro.h"
-#include <math.h>
 
 enum { MAX_OPERANDS = 8 };
 
@@ -156,19 +155,26 @@ static bool is_blind_to_copies(const FoSummary *callee, FoNode *call, const FoNo
                                                       : g_str_has_prefix(callee->name, "operator"));
 }
 
-/* Clang's ordinary code compares quietly. */
-void fo_calls_mark_order(FoMarker *marker, FoNode *call, const char *name) {
+bool fo_calls_lacks_order(const FoFacts *facts, FoNode *call) {
+  const FoSummary *callee = fo_summaries_of_call(facts->summaries, call);
   int count = fo_call_argument_count(call);
   const FoNode *first = fo_call_argument(call, 0);
-  bool is_list = count > 0 && strstr(fo_type_spelling(first->type), "initializer_list<");
-  bool lacks_order =
-      fo_is_one_of(name, "min max minmax")
-          ? count == (is_list ? 1 : 2)
-          : (count == 2 && fo_is_one_of(name, "min_element max_element minmax_element")) ||
-                (count == 3 && g_str_equal(name, "clamp"));
-  if (lacks_order && fo_node_last_child(call)->kind != FO_PACK_EXPANSION_EXPR &&
-      first->kind != FO_INIT_LIST_EXPR && marker->facts->config->clang)
-    fo_mark(marker, call, FO_FORM_ORDERED, FO_FENCE_ALWAYS);
+  if (!callee || callee->decl->kind != FO_FUNCTION_DECL || !is_in_std(callee) || !first ||
+      first->kind == FO_INIT_LIST_EXPR)
+    return false;
+  if (fo_is_one_of(callee->name, "min max minmax"))
+    return count == (strstr(fo_type_spelling(first->type), "initializer_list<") ? 1 : 2);
+  return fo_is_one_of(callee->name, "min_element max_element minmax_element")
+             ? count == 2
+             : count == 3 && g_str_equal(callee->name, "clamp");
+}
+
+/* In `p->f()`, a call of `operator->` has no text of its own. */
+static FoNode *without_arrows(FoNode *object) {
+  FoNode *call = fo_node_strip(object);
+  bool is_arrow = call->kind == FO_CALL_EXPR && g_str_equal(fo_node_name(call), "operator->") &&
+                  !fo_call_object(call);
+  return is_arrow ? without_arrows(fo_call_argument(call, 0)) : object;
 }
 
 static void shield_call(FoMarker *marker, FoNode *call, const FoSummary *callee) {
@@ -176,7 +182,7 @@ static void shield_call(FoMarker *marker, FoNode *call, const FoSummary *callee)
   int count = fo_call_argument_count(call);
   bool is_member = callee->decl->kind == FO_METHOD_DECL || callee->decl->kind == FO_CONVERSION_DECL;
   if (fo_call_object(call))
-    fo_calls_shield(marker, fo_call_object(call), false);
+    fo_calls_shield(marker, without_arrows(fo_call_object(call)), false);
   else if (is_member && name->kind == FO_MEMBER_EXPR && name->decl == call->decl &&
            !fo_decl_is(callee->decl, FO_IS_STATIC_METHOD))
     fo_mark(marker, name, FO_FORM_THIS, FO_FENCE_ALWAYS);
@@ -192,8 +198,11 @@ static void shield_call(FoMarker *marker, FoNode *call, const FoSummary *callee)
       fo_calls_shield(marker, argument, is_blind_to_copies(callee, call, argument));
   }
   shield_result(marker, call);
-  if (callee->decl->kind == FO_FUNCTION_DECL && is_in_std(callee))
-    fo_calls_mark_order(marker, call, callee->name);
+  /* Clang's ordinary code compares quietly. */
+  if (marker->facts->config->clang && !marker->facts->config->fast_math &&
+      fo_calls_lacks_order(marker->facts, call) &&
+      !g_hash_table_contains(marker->other_calls, GUINT_TO_POINTER(fo_node_span(call).end)))
+    fo_mark(marker, call, FO_FORM_ORDERED, FO_FENCE_ALWAYS);
 }
 
 static bool is_intrinsic(const FoSummary *callee) {
@@ -339,22 +348,6 @@ void fo_calls_mark_defaults(FoMarker *marker, FoNode *variable) {
   }
 }
 
-/* LLVM would make `a - b` in the callee +0 in every mode, if it learnt that both are 1. */
-static void hide_equal_constants(FoMarker *marker, FoNode *call) {
-  double seen[MAX_OPERANDS];
-  unsigned count = 0;
-  for (int i = 0; i < MIN(fo_call_argument_count(call), MAX_OPERANDS); i++) {
-    FoNode *argument = fo_call_argument(call, i);
-    if (!argument || !fo_type_is_floating(argument->type) ||
-        !fo_fence_known_value(fo_node_strip(argument), &seen[count]))
-      continue;
-    for (unsigned k = 0; k < count; k++)
-      if (fabs(seen[k]) == fabs(seen[count]) && fo_type_is_floating(fo_node_strip(argument)->type))
-        fo_calls_shield(marker, argument, false);
-    count++;
-  }
-}
-
 /* A call that is surely made has its arguments computed first. */
 static void settle_arguments(FoMarker *marker, FoNode *call) {
   FO_FOR_CHILDREN (argument, call) {
@@ -382,8 +375,7 @@ bool fo_calls_mark(FoMarker *marker, FoNode *call) {
            !fo_node_starts_with(call, "co_yield co_await") &&
            !g_str_has_prefix(callee->name, "operator\"\""))
     shield_call(marker, call, callee);
-  else if (callee->is_strict && !fo_call_constructs(call) && marker->facts->config->clang)
-    hide_equal_constants(marker, call);
+
   else if (callee->is_system && !callee->has_body &&
            fo_type_is_variadic(fo_decl_type(callee->decl)) && !callee->role)
     settle_arguments(marker, call);

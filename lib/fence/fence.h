@@ -6,6 +6,7 @@
 #include "edit/output.h"
 
 typedef struct {
+  const FoFacts *facts;
   GArray *fences;       /* FoMark, each before those inside it. */
   bool needs_own_frame; /* GCC must not mix its caller's arithmetic into it. */
   bool is_partial;      /* Only the fences outside macro calls are listed. */
@@ -14,6 +15,11 @@ typedef struct {
 
 FoFencing *fo_fence_plan(const FoFacts *facts, const FoPlan *plan);
 unsigned fo_fence_write(FoOutput *output, const FoFencing *fencing); /* Returns how many. */
+
+/* Sees to it that fences make no static object in the item lose its constant initialization. */
+bool fo_statics_may_need_help(const FoDecl *variable);
+void fo_statics_write(const FoFacts *facts, FoEmitter *emitter, FoEditor *editor,
+                      const FoCode *code);
 
 /* Whether fences alone give the block the bits and flags that Clang's strict code does. */
 bool fo_fences_suffice(const FoFacts *facts, const FoRegion *region);

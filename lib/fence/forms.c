@@ -100,6 +100,54 @@ static bool has_dependent_part(FoNode *node) {
   return false;
 }
 
+/* Whether a typedef or a macro of the user's has a part in the value. */
+static bool may_change_type(FoNode *value) {
+  FO_FOR_SUBTREE (part, fo_node_strip(value))
+    if (fo_kind_is_expression(part->kind) &&
+        (fo_conversions_written_type(part) ||
+         (part->type->sugar && fo_type_is_floating(part->type))))
+      return true;
+  FO_FOR_TOKENS (token, value->tree->source, fo_node_span(value))
+    if (token->call && token->call->first == (unsigned)(token - value->tree->source->tokens) &&
+        !fo_places_is_system_call(value, token->call) && !g_str_has_prefix(token->text, "FENV_"))
+      return true;
+  return false;
+}
+
+/* Whether it stands in an #if arm that has an alternative. */
+static bool has_other_declaration(const FoDecl *decl) {
+  unsigned offset;
+  FoSource *source = fo_decl_locate(decl, &offset);
+  if (!source || source->is_system)
+    return false;
+  fo_source_scan(source);
+  for (const FoDirective *arm = fo_source_arm_at(source, offset); arm; arm = arm->arm)
+    if (arm->opener->next_arm->kind == FO_ELSE)
+      return true;
+  return false;
+}
+
+/* Whether another build may give the value to another type, which a cast cannot name: by another
+ * overload, another function behind a macro, another declaration, or as a variable argument. */
+static bool is_open_destination(FoOutput *output, FoNode *conversion) {
+  FoNode *user = fo_node_user(conversion);
+  if (user->kind == FO_INIT_LIST_EXPR)
+    return has_other_declaration(fo_list_slot(conversion).decl);
+  if (user->kind != FO_CALL_EXPR)
+    return false;
+  FoSource *source = output->source;
+  const FoToken *name = &source->tokens[fo_node_first_token(user)];
+  const GPtrArray *namesakes = g_hash_table_lookup(source->unit->prototypes, fo_node_name(user));
+  bool may_be_overloaded =
+      source->unit->is_cxx && (!namesakes || fo_decl_kind(user->decl) != FO_FUNCTION_DECL);
+  for (unsigned i = 0; namesakes && source->unit->is_cxx && i < namesakes->len; i++)
+    may_be_overloaded |= fo_decl_first(namesakes->pdata[i]) != fo_decl_first(user->decl);
+  return (name->call && name->argument < 0 && !fo_places_is_system_call(user, name->call)) ||
+         has_other_declaration(user->decl) ||
+         ((may_be_overloaded || !fo_conversions_destination(conversion).type) &&
+          may_change_type(conversion));
+}
+
 /* In source that is rewritten in place, the type must go on following its macro or its typedef.
  * NULL where that cannot be seen to, as for a member of a class template. */
 static FoText *cast_for(FoOutput *output, FoNode *conversion) {
@@ -116,16 +164,32 @@ static FoText *cast_for(FoOutput *output, FoNode *conversion) {
   if (user->kind == FO_BINARY_OPERATOR || user->kind == FO_COMPOUND_ASSIGNMENT)
     other = fo_node_holds(user + 1, conversion) ? fo_node_last_child(user) : user + 1;
   editor->needs_check = true;
+  if (is_open_destination(output, conversion) ||
+      (!is_cxx && type->sugar == FO_BY_TYPEDEF &&
+       fo_name_is_hidden(output, fo_type_declaration(type))))
+    return NULL;
   if (destination.name)
     return fo_text_of(editor, "(%s)", destination.name);
-  if (other && fo_type_same(other->type, type) && !fo_node_is_bit_field(other) &&
+  /* Another build may give either operand the wider type. */
+  if (other && !fo_node_is_binary(user, FO_OP_ASSIGN) &&
+      (may_change_type(conversion) || fo_call_is_implicit(conversion))) {
+    if (!can_be_quoted(user) || has_dependent_part(user))
+      return NULL;
+    FoText *text = quoted(output, "(__typeof__((", other, ") + (");
+    fo_text_append(text, quoted(output, "", conversion, ")))"));
+    return text;
+  }
+  if (other && fo_type_same(fo_node_strip(other)->type, type) &&
+      !fo_call_is_implicit(fo_node_strip(other)) && !fo_node_is_bit_field(other) &&
       can_be_quoted(other) && !has_dependent_part(other))
     return quoted(output, is_cxx ? "(__typeof__(+(" : "(__typeof__(", other, is_cxx ? ")))" : "))");
   if (is_cxx && user->kind == FO_INIT_LIST_EXPR && fo_node_user(user)->kind == FO_INIT_LIST_EXPR)
     return NULL;
   if (type->sugar == FO_WRITTEN_OUT)
     return fo_text_of(editor, "(%s)", fo_type_cast(output, type));
-  return type->sugar == FO_BY_TYPEDEF ? fo_text_of(editor, "(%s)", fo_type_spelling(type)) : NULL;
+  const char *name = is_cxx || type->sugar != FO_BY_TYPEDEF ? fo_conversions_typedef(type)
+                                                            : fo_type_spelling(type);
+  return name ? fo_text_of(editor, "(%s)", name) : NULL;
 }
 
 /* `x += y` becomes `x = F(x) + y`. Neither side has effects, so their order does not matter. */

@@ -1,6 +1,7 @@
 /* Keeps a caller's arithmetic out of a strict function that uses the environment. Once the function
  * is inlined, GCC could sink that arithmetic past the function's first access. */
 #include "fence/marks.h"
+#include "syntax/macro.h"
 
 /* The token after `template <...>` or `[[...]]`. */
 static const FoToken *skip_brackets(const FoToken *token) {
@@ -14,6 +15,19 @@ static const FoToken *skip_brackets(const FoToken *token) {
     token++;
   } while (depth > 0 && token->length > 0);
   return token;
+}
+
+/* The token after `(...)` or `std::floating_point<T>`. */
+static const FoToken *skip_constraint(const FoToken *token) {
+  if (fo_token_is(token, "(")) {
+    for (int depth = 0;
+         token->length > 0 && (depth += fo_token_is(token, "(") - fo_token_is(token, ")")) > 0;)
+      token++;
+    return token + 1;
+  }
+  for (token += fo_token_is(token, "::"); fo_token_is(token + 1, "::");)
+    token += 2;
+  return fo_token_is(token + 1, "<") ? skip_brackets(token + 1) : token + 1;
 }
 
 const FoToken *fo_frames_attribute_place(FoNode *function) {
@@ -31,10 +45,15 @@ const FoToken *fo_frames_attribute_place(FoNode *function) {
   while (!token->call && fo_token_is_one_of(token, "template ["))
     token = skip_brackets(token + fo_token_is(token, "template"));
   const FoToken *name = &tokens[fo_node_name_token(function)];
-  return (token->call && (function->tree->unit->is_cxx || &tokens[token->call->last] >= name)) ||
-                 token->in_directive || fo_token_is(token, "requires") || token > name
-             ? NULL
-             : token;
+  for (; token < name && fo_token_is_one_of(token, "requires && ||");
+       token = skip_constraint(token + 1)) {
+  }
+  if (token->call && (&tokens[token->call->last] >= name ||
+                      fo_expansions_hold(fo_macro_expansions(function->tree->unit, token),
+                                         "template requires [ extern { }")))
+    return NULL;
+  return token->in_directive || token > name || fo_token_is_one_of(token, "requires [") ? NULL
+                                                                                        : token;
 }
 
 /* GCC warns of `noinline` after a declaration as inline; in C, on any inline function. */

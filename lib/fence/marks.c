@@ -2,7 +2,7 @@
  * gets no more, so rewriting the output again changes nothing. */
 #include "fence/marks.h"
 #include "facts/conversions.h"
-#include "facts/variables.h"
+
 #include "syntax/macro.h"
 
 static bool is_wrapper(const FoNode *node) {
@@ -112,9 +112,9 @@ static bool suit_to_directive(FoNode *node, FoForm *form, FoFence *fence) {
 
 void fo_mark(FoMarker *marker, FoNode *node, FoForm form, FoFence fence) {
   fence = form == FO_FORM_WRAP && is_lent(marker, node) ? FO_FENCE_OBJECT : needed(marker, fence);
-  /* No reference binds to a bit-field. */
+  /* No reference binds to a bit-field, or to a packed member. */
   if (fence != FO_FENCE_ALWAYS && node->kind == FO_MEMBER_EXPR && fo_node_is_placed(node) &&
-      g_hash_table_contains(marker->bit_fields, GUINT_TO_POINTER(fo_node_span(node).end)))
+      g_hash_table_contains(marker->unbound, GUINT_TO_POINTER(fo_node_span(node).end)))
     fence = FO_FENCE;
   /* A conversion function is called outside any parentheses around its object. */
   if (form == FO_FORM_WRAP && fo_type_is_scalar(node->type) && fo_call_is_implicit(node) &&
@@ -192,20 +192,6 @@ FoNode *fo_fence_statement(FoNode *node) {
 bool fo_fence_is_in_argument(FoNode *node) {
   const FoToken *first = &node->tree->source->tokens[fo_node_first_token(node)];
   return first->call && (first->argument >= 0 || first->call->parent);
-}
-
-bool fo_fence_known_value(const FoNode *node, double *value) {
-  const FoNode *variable = node->kind == FO_NAME_EXPR ? node->target : NULL;
-  if (variable && variable->kind == FO_VAR_DECL && fo_node_initializer(variable) &&
-      !fo_type_is_volatile(variable->type) &&
-      !(fo_variable_uses(variable) & ~(FO_READS | FO_MEASURES)))
-    return fo_operation_literal(fo_node_initializer(variable), value);
-  if (fo_operation_literal(node, value))
-    return true;
-  FoFolded folded = node->kind == FO_NAME_EXPR && fo_type_is_const(node->type) ? fo_node_fold(node)
-                                                                               : (FoFolded){0};
-  *value = (double)folded.value;
-  return folded.kind;
 }
 
 bool fo_fence_holds_directive(FoNode *node) {

@@ -35,6 +35,7 @@ typedef struct {
   guint8 fences[FO_FORM_COUNT]; /* FoFence */
   guint8 held_by;               /* An operation: the FoFence that its operands come out of. */
   guint8 stored_by;             /* An assignment: the FoFence that its value comes out of. */
+  bool may_be_known;            /* A compiler may come to know its value; or a variable's. */
   bool is_owed;                 /* Nothing is yet sure to need its result. */
   int leaks; /* The uses of its result, by way of a variable, that are no operations in its run. */
   const char *family;    /* Of the library function that it calls. */
@@ -46,12 +47,14 @@ typedef struct {
   const FoPlan *plan;
   FoFencing *fencing;
   FoNode *root;
-  FoNotes *notes;         /* One for each node under the root. */
-  const GArray *unheld;   /* FoSpan: the code that Clang does not compile as strict either. */
-  GHashTable *lent;       /* The start of each operand that must stay an lvalue, to its end. */
-  GHashTable *bit_fields; /* The end of each member that is a bit-field in some instance. */
-  bool is_instance;       /* Other instances of the template share the text. */
-  bool is_blind;          /* Instances that are not seen may have classes for types. */
+  FoNotes *notes;          /* One for each node under the root. */
+  const GArray *unheld;    /* FoSpan: the code that Clang does not compile as strict either. */
+  GHashTable *lent;        /* The start of each operand that must stay an lvalue, to its end. */
+  GHashTable *unbound;     /* The end of each member that, in some instance, has no address. */
+  GHashTable *other_calls; /* The end of each call for which, in some instance, fo_calls_lacks_order
+                              fails. */
+  bool is_instance;        /* Other instances of the template share the text. */
+  bool is_blind;           /* Instances that are not seen may have classes for types. */
 
   /* See runs.h. */
   FoNode *code, *statement, *loop;
@@ -103,9 +106,6 @@ bool fo_fence_is_constant_integer(const FoNode *node);
 FoNode *fo_fence_statement(FoNode *node);   /* The one of a block that holds it. */
 bool fo_fence_is_in_argument(FoNode *node); /* Of a macro. */
 
-/* Whether it is a literal, or a variable that has only ever one value. */
-bool fo_fence_known_value(const FoNode *node, double *value);
-
 /* One in a macro's argument is undefined (C17 6.10.3p11). */
 bool fo_fence_holds_directive(FoNode *node);
 
@@ -147,6 +147,9 @@ void fo_runs_mark(FoMarker *marker, FoNode *code);
 void fo_runs_hold(FoMarker *marker, FoNode *operation, const FoOperand *operands, unsigned count,
                   FoFence fence);
 
+/* folding.c: notes the values under the node that a compiler may come to know. */
+void fo_folding_find(FoMarker *marker, FoNode *node);
+
 /* calls.c */
 
 /* Returns whether the call may access the environment, or may not come back. */
@@ -156,8 +159,8 @@ bool fo_calls_mark(FoMarker *marker, FoNode *call);
  * operations do not cover. */
 bool fo_calls_is_loose(const FoFacts *facts, const FoNode *call);
 
-/* Makes the comparisons of std::max and its kin signal for a NaN, as `<` does in strict code. */
-void fo_calls_mark_order(FoMarker *marker, FoNode *call, const char *name);
+/* Whether it is a call of std::max or its kin that could take an order as one more argument. */
+bool fo_calls_lacks_order(const FoFacts *facts, FoNode *call);
 
 /* Fences an object whose members have initializers that compute. */
 void fo_calls_mark_defaults(FoMarker *marker, FoNode *variable);
@@ -184,7 +187,7 @@ void fo_frames_write(FoOutput *output);
 const FoToken *fo_frames_attribute_place(FoNode *function);
 
 /* symbols.c */
-void fo_symbols_tag(FoOutput *output);
+void fo_symbols_tag(FoOutput *output, const FoFacts *facts);
 
 /* The macro's name, which the file will then define. */
 static inline const char *fo_fence_macro(FoOutput *output, FoFence fence) {

@@ -34,7 +34,10 @@ static bool hide_place(FoMarker *marker, FoNode *update, FoFence fence) {
              fo_update_can_repeat(marker, update)) {
     fo_mark(marker, update, FO_FORM_ASSIGN, fence);
   } else if (update->kind == FO_COMPOUND_ASSIGNMENT &&
-             (fo_type_is_floating(place->type) || !fo_node_has_address(place))) {
+             (!fo_node_has_address(place) ||
+              (fo_type_is_floating(place->type) &&
+               !(marker->is_instance &&
+                 fo_fence_is_constant_integer(fo_node_strip(fo_node_last_child(update))))))) {
     return false;
   } else if (fo_node_has_address(place)) {
     fo_mark(marker, place, FO_FORM_POINTER, fence);
@@ -61,6 +64,35 @@ static bool holds_operation(const FoNode *from, const FoNode *to) {
   return false;
 }
 
+/* Whether one of the siblings makes an operation before it meets a branch of its own, which the
+ * compiler might decide from what it knows. */
+static bool surely_computes(const FoNode *from, const FoNode *to) {
+  for (const FoNode *arm = from; arm < to; arm = fo_node_end(arm)) {
+    const FoNode *end = fo_node_end(arm);
+    for (const FoNode *node = arm; node < end; node++) {
+      if (fo_operation_is_real(fo_operation_of(node)))
+        return true;
+      if (node->kind == FO_IF_STMT || node->kind == FO_CONDITIONAL_OPERATOR ||
+          fo_node_is_binary(node, FO_OP_AND | FO_OP_OR))
+        end = MIN(end, fo_node_end(node + 1));
+      else if (fo_node_is_loop(node) || node->kind == FO_SWITCH_STMT ||
+               node->kind == FO_LAMBDA_EXPR)
+        break;
+    }
+  }
+  return false;
+}
+
+/* Then the arms of `F(a) < b ? a : b` are not hidden, and a compiler may know them to be equal. */
+static bool compares_copy(const FoMarker *marker, FoNode *comparison) {
+  FO_FOR_CHILDREN (operand, comparison) {
+    const FoNode *source = fo_fence_source(operand);
+    if (fo_notes(marker, source)->fences[FO_FORM_WRAP] || fo_node_fence(source))
+      return true;
+  }
+  return false;
+}
+
 /* A comparison cannot be dropped or delayed if it decides whether a fence is reached. */
 static void settle_condition(FoMarker *marker, FoNode *comparison, FoFence fence) {
   FoNode *value = comparison;
@@ -76,34 +108,13 @@ static void settle_condition(FoMarker *marker, FoNode *comparison, FoFence fence
   bool decides =
       chooses || fo_node_is_binary(user, FO_OP_AND | FO_OP_OR) ||
       ((user->kind == FO_IF_STMT || fo_node_is_loop(user)) && !fo_node_is_discarded(value));
-  if (decides && holds_operation(fo_node_end(value), fo_node_end(user))) {
+  if (decides && surely_computes(fo_node_end(value), fo_node_end(user))) {
     fo_operands_settle(marker, comparison);
-  } else if (chooses && fo_type_is_floating(user->type) &&
+  } else if (chooses && !compares_copy(marker, comparison) && fo_type_is_floating(user->type) &&
              (user->category == FO_PRVALUE || fo_fence_is_read(user))) {
     fo_operands_settle(marker, comparison);
     fo_mark(marker, user, FO_FORM_WRAP, fence);
   }
-}
-
-/* Clang folds 0.0 / 0.0 in an automatic aggregate, and the flag is lost (C17 F.8.5). It also folds
- * 1.0 - 1.0 to +0, which is wrong when rounding downward; and `x - x`, once it has learnt x. */
-static bool is_folded_by_clang(const FoNode *node) {
-  const FoNode *left = fo_node_strip(node + 1);
-  const FoNode *right = fo_node_strip(fo_node_last_child(node));
-  double a;
-  double b;
-  if ((node->op & (FO_OP_ADD | FO_OP_SUB)) && fo_fence_known_value(left, &a) &&
-      fo_fence_known_value(right, &b))
-    return a == (node->op == FO_OP_SUB ? b : -b);
-  if (node->op == FO_OP_SUB && left->kind == FO_NAME_EXPR && right->kind == FO_NAME_EXPR &&
-      left->decl == right->decl)
-    return true;
-  if (!fo_operation_literal(left, &a) && !fo_type_is_const(left->type))
-    return false;
-  const FoNode *user = node->parent;
-  while (fo_kind_is_expression(user->kind) && user->kind != FO_INIT_LIST_EXPR)
-    user = user->parent;
-  return user->kind == FO_INIT_LIST_EXPR && !isfinite(fo_node_fold(node).value);
 }
 
 /* Widening is exact, but raises a flag for a signalling NaN. */
@@ -179,9 +190,11 @@ void fo_operations_hold(FoMarker *marker, FoNode *node, FoOperation operation) {
   FoOperand operands[] = {{node + 1, role_in(node, true)},
                           {fo_node_last_child(node), role_in(node, false)}};
   if (operation == FO_COMPOUND || operation == FO_INCREMENT) {
-    hold_update(marker, node, fence);
+    hold_update(marker, node,
+                marker->facts->config->clang && fo_folding_is_wrong(marker, node) ? FO_FENCE_ALWAYS
+                                                                                  : fence);
   } else if (operation == FO_ARITHMETIC) {
-    bool is_folded = marker->facts->config->clang && is_folded_by_clang(node);
+    bool is_folded = marker->facts->config->clang && fo_folding_is_wrong(marker, node);
     fo_operands_hold(marker, node, operands, 2, is_folded ? FO_FENCE_ALWAYS : fence, false);
   } else if (operation == FO_COMPARISON) {
     fo_operands_hold(marker, node, operands, 2, fence, false);

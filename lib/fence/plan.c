@@ -176,6 +176,8 @@ static void keep_products_apart(FoMarker *marker) {
 
 static void mark_tree(FoMarker marker, const GPtrArray *pieces, bool needs_fences) {
   marker.notes = fo_arena_alloc(marker.root->tree->arena, marker.root->size * sizeof(FoNotes));
+  if (marker.facts->config->clang)
+    fo_folding_find(&marker, marker.root);
   FO_FOR_EACH (FoNode, piece, pieces) {
     FoNode *code = marker.is_instance ? counterpart(marker.root, piece) : piece;
     if (code)
@@ -215,6 +217,20 @@ static void find_lent(FoNode *root, GHashTable *lent) {
     }
 }
 
+/* Finds what one instance rules out for the text that all share. */
+static void find_exceptions(const FoMarker *marker, FoNode *root) {
+  FO_FOR_SUBTREE (node, root) {
+    GHashTable *table = NULL;
+    if (node->kind == FO_MEMBER_EXPR && fo_type_is_scalar(node->type) && !fo_node_has_address(node))
+      table = marker->unbound;
+    else if (node->kind == FO_CALL_EXPR && !fo_call_is_implicit(node) &&
+             !fo_calls_lacks_order(marker->facts, node))
+      table = marker->other_calls;
+    if (table && fo_node_is_placed(node))
+      g_hash_table_add(table, GUINT_TO_POINTER(fo_node_span(node).end));
+  }
+}
+
 /* Each instance shows the conversions and the callees that the template leaves open. Source that is
  * rewritten in place has other users, with other instances. */
 static void mark_function(FoMarker marker, const GPtrArray *pieces, bool needs_fences) {
@@ -225,13 +241,12 @@ static void mark_function(FoMarker marker, const GPtrArray *pieces, bool needs_f
           : fo_arena_list(tree->arena);
   GPtrArray *roots = fo_arena_list(tree->arena);
   marker.lent = fo_arena_table(tree->arena, NULL, NULL);
-  marker.bit_fields = fo_arena_table(tree->arena, NULL, NULL);
+  marker.unbound = fo_arena_table(tree->arena, NULL, NULL);
+  marker.other_calls = fo_arena_table(tree->arena, NULL, NULL);
   FO_FOR_EACH (FoDecl, instance, instances) {
     FoTree *own = fo_arena_own(tree->arena, fo_tree_new(instance, tree->source), free_tree);
     find_lent(own->root, marker.lent);
-    FO_FOR_SUBTREE (node, own->root)
-      if (node->kind == FO_MEMBER_EXPR && fo_node_is_bit_field(node) && fo_node_is_placed(node))
-        g_hash_table_add(marker.bit_fields, GUINT_TO_POINTER(fo_node_span(node).end));
+    find_exceptions(&marker, own->root);
     if (!tree->config->in_place)
       g_ptr_array_add(roots, own->root);
   }
@@ -257,6 +272,7 @@ FoFencing *fo_fence_plan(const FoFacts *facts, const FoPlan *plan) {
   FoFunction *function = plan->function;
   FoNode *root = function->node;
   FoFencing *fencing = FO_NEW(root->tree->arena, FoFencing);
+  fencing->facts = facts;
   fencing->fences = fo_arena_array(root->tree->arena, sizeof(FoMark));
   if (!function->is_strict && plan->regions->len == 0 &&
       !fo_pragmas_forbid_fusing(facts->pragmas, function->code->item))

@@ -69,7 +69,11 @@ static void visit_child(FoMarker *marker, FoNode *child) {
 }
 
 /* An ordinary lambda has its own plan, and a capture has no text besides its name. */
-static bool is_passed_over(const FoMarker *marker, const FoNode *node) {
+static bool is_passed_over(const FoMarker *marker, FoNode *node) {
+  /* An `asm` may need its operand to stay a constant. */
+  if (node->parent && node->parent->kind == FO_ASM_STMT && fo_type_is_integer(node->type) &&
+      node->category == FO_PRVALUE && fo_initializer_may_be_constant(node))
+    return true;
   if (node->kind == FO_LAMBDA_EXPR && node != marker->code && !marker->is_instance)
     return !fo_state_is_strict(fo_regions_state(marker->plan->function->code, node));
   return node->parent && node->parent->kind == FO_LAMBDA_EXPR &&

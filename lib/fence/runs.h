@@ -16,6 +16,10 @@ typedef struct FoLocal {
   FoNode *read_until;   /* A value that is written before here may be read in a later run. */
 } FoLocal;
 
+/* folding.c */
+
+bool fo_folding_is_wrong(const FoMarker *marker, const FoNode *operation);
+
 /* locals.c */
 
 /* Chooses the variables to follow: only the code's own, as outlining may put others in memory. */

@@ -8,13 +8,12 @@ static void add_words(FoArena *arena, GHashTable *words, const char *text, const
     g_hash_table_add(words, fo_arena_copy(arena, text, length));
 }
 
-/* The words of each explicit instantiation and specialization, and the files with one of the first.
- * Another file may define or call such a function by its plain symbol. */
+/* The words of each explicit specialization and `extern template`. Another file defines such a
+ * function, under its plain symbol. */
 static GHashTable *find_explicit(FoUnit *unit) {
   GHashTable *found = fo_arena_table(unit->arena, g_str_hash, g_str_equal);
-  g_autoptr(GRegex) heading = g_regex_new(
-      "^[ \\t]*(?:#[ \\t]*define .*?)?(?:extern\\s+)?template(?:\\s*<\\s*>|(\\s+[\\w:]))[^;{]*",
-      G_REGEX_RAW | G_REGEX_MULTILINE | G_REGEX_OPTIMIZE, 0, NULL);
+  g_autoptr(GRegex) heading = g_regex_new("\\b(extern\\s+template|template\\s*<\\s*>)[^;{]*",
+                                          G_REGEX_RAW | G_REGEX_OPTIMIZE, 0, NULL);
   FO_FOR_EACH (FoSource, source, unit->sources) {
     if (fo_source_is_toolchain(source))
       continue;
@@ -25,8 +24,6 @@ static GHashTable *find_explicit(FoUnit *unit) {
       int end;
       g_match_info_fetch_pos(match, 0, &begin, &end);
       add_words(unit->arena, found, source->text + begin, source->text + end);
-      if (g_match_info_get_match_count(match) > 1)
-        g_hash_table_add(found, (char *)source->path);
     }
   }
   return found;
@@ -37,23 +34,34 @@ static bool is_template(const FoDecl *decl) {
                   is_template(fo_decl_parent(decl)));
 }
 
-/* Whether every file that uses the function also compiles it. A macro may supply the name in an
- * explicit instantiation, so any in the main file counts, unless the function is inline. */
+/* Whether every file that uses the function also compiles it. One that sees only the declaration of
+ * a template counts on an explicit instantiation. */
 static bool is_compiled_by_its_users(FoOutput *output, const FoDecl *decl) {
   FoEmitter *emitter = output->emitter;
   bool is_inline =
       fo_decl_is(decl, FO_IS_INLINE) || fo_function_says(output->function->node, "inline");
   if (!is_template(decl))
     return is_inline;
+  unsigned offset;
+  FoSource *source = output->source;
+  if (!is_inline && (fo_decl_locate(fo_decl_first(decl), &offset) != source ||
+                     fo_source_arm_at(source, offset) !=
+                         fo_source_arm_at(source, output->function->code->item->span.begin)))
+    return false;
   if (!emitter->explicit_words)
     emitter->explicit_words = find_explicit(emitter->unit);
-  GHashTable *words = emitter->explicit_words;
-  const FoDecl *scope = fo_decl_parent(decl);
-  bool is_member = scope && scope->kind != FO_NAMESPACE_DECL;
-  return !g_hash_table_contains(words, fo_decl_name(decl)) &&
-         !(is_member && g_hash_table_contains(words, fo_decl_name(scope)) &&
-           (!is_inline || g_hash_table_contains(words, "extern"))) &&
-         (is_inline || !g_hash_table_contains(words, emitter->unit->main->path));
+  /* A macro may supply the name in an `extern template`. */
+  return !g_hash_table_contains(emitter->explicit_words, fo_decl_name(decl)) &&
+         !g_hash_table_contains(emitter->explicit_words, "extern");
+}
+
+/* A pointer to it would differ from another file's. */
+static bool has_address_taken(FoOutput *output, const FoFacts *facts) {
+  const FoItem *item = output->function->code->item;
+  FO_FOR_EACH (FoDecl, instance, fo_summaries_instances(facts->summaries, item))
+    if (fo_summaries_get(facts->summaries, instance)->has_address_taken)
+      return true;
+  return fo_summaries_get(facts->summaries, item->decl)->has_address_taken;
 }
 
 /* The tag would also be in the symbol of a static variable, which must stay one variable. */
@@ -82,7 +90,7 @@ static bool add_tag(FoEditor *editor, FoNode *declaration) {
 
 /* The tag must be on the first declaration. For a member of a template, Clang reads the
  * definition's. */
-void fo_symbols_tag(FoOutput *output) {
+void fo_symbols_tag(FoOutput *output, const FoFacts *facts) {
   FoNode *function = output->function->node;
   const FoDecl *decl = function->decl;
   FoUnit *unit = output->tree->unit;
@@ -90,7 +98,8 @@ void fo_symbols_tag(FoOutput *output) {
       function != output->tree->root || !fo_kind_is_function(function->kind) ||
       !fo_decl_is(decl, FO_HAS_EXTERNAL_LINKAGE) || fo_decl_is(decl, FO_IS_VIRTUAL) ||
       fo_decl_is(decl, FO_IS_INSTANCE) || fo_decl_is(decl, FO_HAS_C_LINKAGE) ||
-      has_static_variable(function) || !is_compiled_by_its_users(output, decl))
+      has_static_variable(function) || !is_compiled_by_its_users(output, decl) ||
+      has_address_taken(output, facts))
     return;
   output->editor->needs_check = true;
   const FoDecl *first = fo_decl_first(decl);

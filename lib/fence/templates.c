@@ -70,15 +70,15 @@ static bool is_harmless(const FoMarker *marker, FoNode *operand) {
 
 static void mark_store(FoMarker *marker, FoNode *store, FoDependent operation) {
   FoNode *place = fo_node_strip(operation.left);
-  bool is_bit_field =
+  bool is_unbound =
       fo_node_is_bit_field(place) ||
-      g_hash_table_contains(marker->bit_fields, GUINT_TO_POINTER(fo_node_span(place).end));
-  bool may_be_object = marker->is_blind && !is_bit_field;
+      g_hash_table_contains(marker->unbound, GUINT_TO_POINTER(fo_node_span(place).end));
+  bool may_be_object = marker->is_blind && !is_unbound;
   if (may_be_object && !g_str_equal(operation.sign, "="))
     fo_mark(marker, fo_fence_source(operation.left), FO_FORM_WRAP, FO_FENCE_CLASS);
   hide(marker, operation.right);
-  if (!is_bit_field || fo_node_is_discarded(store))
-    fo_mark(marker, store, is_bit_field ? FO_FORM_WRAP : FO_FORM_STORE,
+  if (!is_unbound || fo_node_is_discarded(store))
+    fo_mark(marker, store, is_unbound ? FO_FORM_WRAP : FO_FORM_STORE,
             fo_marker_fence_at(marker, store));
   if (may_be_object && g_str_equal(operation.sign, "="))
     fo_mark(marker, store, FO_FORM_WRAP, FO_FENCE_CLASS);
@@ -152,8 +152,7 @@ static void mark_call(FoMarker *marker, FoNode *call) {
     else if (!marker->is_blind && may_be_rounded(argument))
       fo_mark(marker, fo_fence_source(argument), FO_FORM_WRAP, FO_FENCE);
   }
-  if (marker->is_blind && fo_node_starts_with(call, "std") && !fo_call_object(call))
-    fo_calls_mark_order(marker, call, name);
+
   if (is_exact || fo_node_is_discarded(call))
     return;
   if (constructs) {

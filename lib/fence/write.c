@@ -110,6 +110,6 @@ unsigned fo_fence_write(FoOutput *output, const FoFencing *fencing) {
   const FoDirective *pragma = output->function->pragma;
   bool is_added = pragma && fo_source_is_added(output->source, pragma->span);
   if (is_added || g_hash_table_size(written) > 0)
-    fo_symbols_tag(output);
+    fo_symbols_tag(output, fencing->facts);
   return g_hash_table_size(written);
 }

@@ -285,18 +285,17 @@ static bool uses_may_vanish(const FoBoundary *boundary) {
   FoHost *host = boundary->host;
   if (has_varying_macro(host, fo_region_inside(boundary->region)))
     return true;
-  if (host->is_cxx) {
-    FO_FOR_BOUNDARY (node, boundary)
-      if (fo_lambda_may_discard(node) || node->kind == FO_PACK_EXPANSION_EXPR ||
-          (node->kind == FO_UNEXPOSED_EXPR && fo_type_is_dependent(node->type)))
-        return true;
-    return false;
-  }
   FO_FOR_DIRECTIVES (directive, host->source, fo_region_inside(boundary->region))
     if (host->config->in_place && directive->kind == FO_IF &&
         fo_source_live_token(host->source, directive->last, 1) < directive->closer->first)
       return true;
-  return host->constructs->len > 0;
+  if (!host->is_cxx)
+    return host->constructs->len > 0;
+  FO_FOR_BOUNDARY (node, boundary)
+    if (fo_lambda_may_discard(node) || node->kind == FO_PACK_EXPANSION_EXPR ||
+        (node->kind == FO_UNEXPOSED_EXPR && fo_type_is_dependent(node->type)))
+      return true;
+  return false;
 }
 
 static bool uses_may_appear(const FoBoundary *boundary) {

@@ -40,7 +40,7 @@ private:
 #ifndef FENV_FENCE_ASM /* Fences a variable in the kind of register that it lives in. */
 #if defined __SSE2_MATH__ && defined __AVX__ && !defined __clang__ && __GNUC__ >= 9
 #define FENV_FENCE_REGISTER(v) /* GCC's own copy would be a vmovsd, which takes a cycle. */ \
-  __inline__(".ifnc %0,%1; vmovaps {%1,%0|%0,%1}; .endif" : "=x"(v) : "x"(v))
+  __inline__(".ifnc %0,%1\n\t%vmovaps {%1,%0|%0,%1}\n\t.endif" : "=x"(v) : "x"(v))
 #elif defined __SSE2_MATH__
 #define FENV_FENCE_REGISTER(v) ("" : "+x"(v))
 #elif defined __aarch64__ || (defined __ARM_FP && (__ARM_FP & 8))
@@ -76,6 +76,11 @@ private:
 #if defined __cplusplus && !defined FENV_FENCE_ALWAYS /* Is x, computed here and then hidden. */
 extern "C++" {
 namespace fenv_outline {
+#if defined __AVX512F__ /* The linker must not give these functions to a file built without it. */
+inline namespace avx512 { namespace fence {} }
+#elif defined __AVX__
+inline namespace avx { namespace fence {} }
+#endif
 namespace fence {
 template <bool, class> struct when {};
 template <class Ty> struct when<true, Ty> {

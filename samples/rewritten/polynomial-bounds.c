@@ -19,7 +19,7 @@ static double xs[POINTS], lower[POINTS], upper[POINTS];
 #ifndef FENV_FENCE_ASM /* Fences a variable in the kind of register that it lives in. */
 #if defined __SSE2_MATH__ && defined __AVX__ && !defined __clang__ && __GNUC__ >= 9
 #define FENV_FENCE_REGISTER(v) /* GCC's own copy would be a vmovsd, which takes a cycle. */ \
-  __inline__(".ifnc %0,%1; vmovaps {%1,%0|%0,%1}; .endif" : "=x"(v) : "x"(v))
+  __inline__(".ifnc %0,%1\n\t%vmovaps {%1,%0|%0,%1}\n\t.endif" : "=x"(v) : "x"(v))
 #elif defined __SSE2_MATH__
 #define FENV_FENCE_REGISTER(v) ("" : "+x"(v))
 #elif defined __aarch64__ || (defined __ARM_FP && (__ARM_FP & 8))
@@ -235,7 +235,7 @@ int main(void) {
 #endif
 #line 32
     for (; i < POINTS; i++)
-      xs[i] = FENV_FENCE((FENV_FENCE(i) + FENV_FENCE(1.0)) / POINTS);
+      xs[i] = FENV_FENCE((FENV_FENCE_ALWAYS(i) + FENV_FENCE_ALWAYS(1.0)) / POINTS);
   }
 #line 34
   for (int repeat = 0; repeat < REPEATS; repeat++) {

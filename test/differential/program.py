@@ -44,6 +44,10 @@ class Program:
     def gcc_flags(self):
         return sorted({flag for case in self.cases for flag in case.gcc_flags})
 
+    @property
+    def clang_flags(self):
+        return sorted({flag for case in self.cases for flag in case.clang_flags})
+
     def only(self, cases):
         return replace(self, cases=list(cases))
 

@@ -70,6 +70,8 @@ class Trial:
                       "-I" if setup.way == "in-place" else "-isystem", "system"]
         if setup.compiler.family == "gcc" and (setup.names_compiler or setup.way == "launch"):
             self.flags += program.gcc_flags
+        if setup.compiler.family == "clang":
+            self.flags += program.clang_flags
         self.flags += ["-pedantic"] * ("warnings" in setup.checks)  # The tool must know of it.
         self.tool = [setup.tool, *setup.options]
         self.tool += ["--compiler", self.compiler] * setup.names_compiler

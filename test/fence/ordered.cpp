@@ -17,6 +17,19 @@ static volatile double kept;
 template <class T> constexpr T larger(T a, T b) { return std::max(a, b); }
 static_assert(larger(1.0, 2.0) == 2 && larger(3, 2) == 3);
 
+namespace own {
+struct Range {
+  double low, high;
+};
+static Range max(const Range &a, const Range &b) { return {b.low, a.high}; }
+} // namespace own
+
+// Another instance of this text calls a function that takes no order.
+template <class T> T hull(T a, T b) {
+  using std::max;
+  return max(a, b);
+}
+
 static void compare(double x) {
   const double values[] = {1, x, 3};
   SIGNALS(std::max<double>(x, 3));
@@ -30,5 +43,6 @@ static void compare(double x) {
 int main() {
   compare(opaque(2));
   compare(opaque(std::numeric_limits<double>::quiet_NaN()));
+  EXPECT(hull(1.0, 2.0) == 2 && hull(own::Range{1, 4}, own::Range{2, 3}).low == 2);
   EXPECT(std::max(opaque(1), 2.0) == 2 && std::min(opaque(1), 2.0) == 1);
 }

@@ -1,6 +1,7 @@
 // Strict code also runs functions that it does not name: those are strict too.
 // RUN: %check %s
 #include "test.h"
+#include <memory>
 
 struct Third {
   double value;
@@ -38,6 +39,12 @@ struct Box : Shape {
   double lower(double a, double b) const override { return -(-a * b); }
 };
 
+struct Square {
+  double side = 0.1;
+  double area() const { return side * side; }
+};
+double ordinary(const Square &square) { return square.area(); }
+
 static double through(const Shape &shape, double a, double b) {
 #pragma STDC FENV_ACCESS ON
   return shape.lower(a, b);
@@ -46,7 +53,9 @@ static double through(const Shape &shape, double a, double b) {
 int main() {
 #pragma STDC FENV_ACCESS ON
   const double a = opaque(0.1), b = opaque(0.7);
+  const std::unique_ptr<Square> square(new Square);
   fesetround(FE_UPWARD);
+  EXPECT(square->area() == a * a);
   Outer outer;
   Heir heir(1, 3);
   Seventh listed[] = {{1}, 2};

@@ -77,6 +77,7 @@ class Case:
         self.cxx, self.c89 = "++" in dialect, dialect == "c89"
         self.used = set()  # The features that it came to have.
         self.traits = set()  # Of Inputs/harness.h.
+        self.clang_flags = set()
         self.gcc_flags = set()  # For its program, where the tool knows that GCC will build it.
         self.shared = []  # Lines for the top of the program, which other cases may want too.
         self.support = []  # Helpers, macros and types. They stand outside every pragma.

@@ -168,7 +168,8 @@ def member_with_library_name(c):
 
 @EXPRESSIONS.add("library-names", weight=6, when=lambda c: c.c89)
 def function_with_later_library_name(c):
-    """C89 leaves these names to the program."""
+    """C89 leaves these names to the program. LLVM must be told not to make calls of them itself."""
+    c.clang_flags.add("-fno-builtin-sqrtf")
     c.shared.append("static float sqrtf(float x) " + body("return x / 3;"))
     return f"sqrtf({operand(c)})"
 
