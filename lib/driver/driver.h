@@ -83,6 +83,7 @@ void fo_fallback_explain(FoSource *source, const char *name, FoReason reason,
 
 /* Whether an earlier run made the function for such an item, and so gave up on it too. */
 bool fo_fallback_has_taken(const FoItem *item);
+bool fo_fallback_is_in_force(const FoItem *item); /* From an earlier rewrite. */
 
 /* Turns a failed result into the file as it is, with the optimiser off, where that is right. */
 void fo_fallback_file(FoRun *run);

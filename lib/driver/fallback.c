@@ -2,10 +2,20 @@
 #include "driver/driver.h"
 #include "syntax/macro.h"
 
-#define OPTIMISER_OFF                                                                              \
-  "#pragma GCC optimize(\"O0\", \"rounding-math\", \"no-fast-math\", \"signaling-nans\")"
+#define OPTIONS "\"rounding-math\", \"no-fast-math\", \"signaling-nans\")"
 
-static const char UNOPTIMISED[] = "GCC optimize ( \"O0\" , \"rounding-math\" , \"no-fast-math\"";
+static const char UNOPTIMISED[] = "\"rounding-math\" , \"no-fast-math\"";
+
+/* In an optimised build, these intrinsics need their constant operands folded. */
+static const char *optimiser_off(const char *text, size_t size) {
+  g_autoptr(GRegex) intrinsic =
+      g_regex_new("\\b_mm\\w*(extract|insert|shuffle|permute|blend_|round_|cmp_|alignr|li_si|dp_|"
+                  "prefetch|gather)|\\bv\\w*_(lane|n)q?_[fsu]\\d",
+                  G_REGEX_RAW, 0, NULL);
+  return g_regex_match_full(intrinsic, text, (gssize)size, 0, 0, NULL, NULL)
+             ? "#pragma GCC optimize(\"Og\", " OPTIONS
+             : "#pragma GCC optimize(\"O0\", " OPTIONS;
+}
 
 /* Whether an earlier run has turned the optimiser off for the code that starts in `span`. */
 static bool is_off_already(FoSource *source, FoSpan span) {
@@ -15,7 +25,7 @@ static bool is_off_already(FoSource *source, FoSpan span) {
     first++;
   FO_FOR_DIRECTIVES (directive, source, ((FoSpan){0, source->tokens[first].span.begin}))
     if (directive->words)
-      is_off = g_str_has_prefix(directive->words, UNOPTIMISED) ||
+      is_off = strstr(directive->words, UNOPTIMISED) ||
                (is_off && !g_str_equal(directive->words, "GCC pop_options"));
   return is_off;
 }
@@ -31,9 +41,6 @@ static void insert(FoEditor *editor, unsigned offset, FoLayer layer, const char 
   fo_edit_span(editor, (FoSpan){offset, offset}, layer, text);
 }
 
-#define PUSH "#pragma GCC push_options\n" OPTIMISER_OFF "\n"
-#define POP "#pragma GCC pop_options\n"
-
 /* GCC's FLT_ROUNDS is always 1. Its stand-in needs <fenv.h>. */
 static bool reads_flt_rounds(FoSource *source, FoSpan span) {
   FO_FOR_TOKENS (token, source, span)
@@ -48,8 +55,10 @@ static void turn_off(FoEditor *editor, FoSpan span, bool has_attribute) {
   FoSource *source = editor->source;
   if (is_off_already(source, span))
     return;
-  GString *before = g_string_append(fo_arena_string(editor->arena), PUSH);
-  GString *after = g_string_append(fo_arena_string(editor->arena), POP);
+  GString *before = fo_arena_string(editor->arena);
+  GString *after = g_string_append(fo_arena_string(editor->arena), "#pragma GCC pop_options\n");
+  g_string_printf(before, "#pragma GCC push_options\n%s\n",
+                  optimiser_off(source->text + span.begin, span.end - span.begin));
   if (has_attribute) {
     g_string_append(before, "#define optimize(...) optimize(\"O0\")\n");
     g_string_prepend(after, "#undef optimize\n");
@@ -57,7 +66,8 @@ static void turn_off(FoEditor *editor, FoSpan span, bool has_attribute) {
   if (reads_flt_rounds(source, span)) {
     g_string_append_printf(before,
                            "%s\n#pragma push_macro(\"FLT_ROUNDS\")\n#undef FLT_ROUNDS\n"
-                           "#define FLT_ROUNDS FENV_FLT_ROUNDS\n",
+                           "#define FLT_ROUNDS FENV_FLT_ROUNDS\n#ifdef FLT_ROUNDS /* For "
+                           "-Wunused-macros. */\n#endif\n",
                            fo_runtime_part(source, "FENV_FLT_ROUNDS"));
     g_string_prepend(after, "#pragma pop_macro(\"FLT_ROUNDS\")\n");
   }
@@ -93,6 +103,10 @@ void fo_fallback_item(FoRun *run, FoEditor *editor, const FoItem *item) {
   last += fo_token_is(&tokens[last + 1], ";");
   turn_off(editor, (FoSpan){fo_layout_before(item, false), tokens[last].span.end},
            has_own_options(item));
+}
+
+bool fo_fallback_is_in_force(const FoItem *item) {
+  return is_off_already(item->source, item->span);
 }
 
 bool fo_fallback_has_taken(const FoItem *item) {
@@ -135,9 +149,9 @@ static GBytes *with_optimiser_off(const FoRun *run, GBytes *original) {
   for (size_t i = mark; i < start; i++)
     line += text[i] == '\n';
   GString *out = g_string_new_len(text + mark, (gssize)(start - mark));
-  g_string_append_printf(out, "%s\n#line %u ",
-                         run->parser->config.gcc ? OPTIMISER_OFF : "#pragma clang optimize off",
-                         line);
+  g_string_append_printf(
+      out, "%s\n#line %u ",
+      run->parser->config.gcc ? optimiser_off(text, size) : "#pragma clang optimize off", line);
   fo_append_literal(out, run->request->path);
   /* The file's own pragmas would turn it on again. */
   g_autoptr(GRegex) own = g_regex_new("^[ \t]*#[ \t]*pragma[ \t]+GCC[ \t]+"
@@ -145,7 +159,7 @@ static GBytes *with_optimiser_off(const FoRun *run, GBytes *original) {
                                       G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
   g_autofree char *rest =
       g_regex_replace_literal(own, text + start, (gssize)(size - start), 0,
-                              run->parser->config.gcc ? OPTIMISER_OFF : "", 0, NULL);
+                              run->parser->config.gcc ? optimiser_off(text, size) : "", 0, NULL);
   g_string_append_printf(out, "\n%s", rest);
   return g_string_free_to_bytes(out);
 }

@@ -34,7 +34,10 @@ static void rewrite_function(FoRun *run, const FoFacts *facts, FoEmitter *emitte
   const FoPlan *plan = fo_outline_plan(facts, function, fo_vetoes_of(run, item));
   fo_growth_consider(&run->growth, facts, plan);
   const GPtrArray *loops = fo_vector_plan(facts, plan);
-  const FoFencing *fencing = fo_fence_plan(facts, plan);
+  FoFencing *fencing = fo_fence_plan(facts, plan);
+  /* The earlier rewrite has written those that it could. */
+  if (fencing->fallback.rule && fo_fallback_is_in_force(item))
+    g_array_set_size(fencing->fences, 0);
 
   FoOutput *output = fo_output_new(emitter, editor, plan);
   editor->owner = FO_FEATURE_COUNT;

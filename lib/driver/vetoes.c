@@ -51,6 +51,7 @@ bool fo_vetoes_finish(FoRun *run, const FoItem *item, FoEditor *editor) {
             "builds; expand it by hand"};
   if (!veto(record, editor->stuck, reason) && !veto(record, ~0U, reason))
     g_assert_not_reached();
+
   return false;
 }
 

@@ -22,9 +22,11 @@ static void fill_index(FoUnit *unit, GHashTable *index) {
 const GPtrArray *fo_guards_candidates(GHashTable *index, const FoNode *call) {
   if (g_hash_table_size(index) == 0)
     fill_index(call->tree->unit, index);
-  const GPtrArray *candidates = g_hash_table_lookup(index, fo_call_is_dependent(call) || !call->decl
-                                                               ? fo_call_dependent_name(call)
-                                                               : fo_node_name(call));
+  const char *sign = fo_dependent_operator(call).sign;
+  const char *name = sign ? fo_arena_printf(call->tree->arena, "operator%s", sign)
+                     : fo_call_is_dependent(call) || !call->decl ? fo_call_dependent_name(call)
+                                                                 : fo_node_name(call);
+  const GPtrArray *candidates = g_hash_table_lookup(index, name);
   return candidates ? candidates : fo_arena_list(call->tree->arena);
 }
 

@@ -447,8 +447,6 @@ void fo_summaries_explore(FoSummaries *summaries) {
     FO_FOR_EACH (FoItem, item, source->items)
       if (!source->is_system && fo_summaries_is_root(item->decl))
         fo_summaries_get(summaries, item->decl);
-  FO_FOR_EACH (FoDecl, instance, fo_unit_instances(summaries->unit))
-    fo_summaries_get(summaries, instance);
 }
 
 const GPtrArray *fo_summaries_instances(FoSummaries *summaries, const FoItem *item) {

@@ -49,10 +49,22 @@ static bool may_be_named_constant(const FoNode *node) {
          (!node->target || fo_node_function(node->target) != fo_node_function(node));
 }
 
+/* In `p->f()`, a call of `operator->` has no text of its own. */
+static FoNode *without_arrows(FoNode *object) {
+  FoNode *call = fo_node_strip(object);
+  bool is_arrow = call->kind == FO_CALL_EXPR && g_str_equal(fo_node_name(call), "operator->") &&
+                  !fo_call_object(call);
+  return is_arrow ? without_arrows(fo_call_argument(call, 0)) : object;
+}
+
 static void shield_children(FoMarker *marker, FoNode *node) {
-  FO_FOR_CHILDREN (child, node)
-    if (fo_kind_is_expression(child->kind) && !child->is_unevaluated && !child->is_constant)
-      fo_calls_shield(marker, child, false);
+  FO_FOR_CHILDREN (child, node) {
+    FoNode *bare = fo_node_strip(child);
+    if (bare->kind == FO_MEMBER_EXPR && fo_kind_is_function(fo_decl_kind(bare->decl)))
+      shield_children(marker, bare);
+    else if (fo_kind_is_expression(child->kind) && !child->is_unevaluated && !child->is_constant)
+      fo_calls_shield(marker, without_arrows(child), false);
+  }
 }
 
 static void shield_value(FoMarker *marker, FoNode *value) {
@@ -169,14 +181,6 @@ bool fo_calls_lacks_order(const FoFacts *facts, FoNode *call) {
              : count == 3 && g_str_equal(callee->name, "clamp");
 }
 
-/* In `p->f()`, a call of `operator->` has no text of its own. */
-static FoNode *without_arrows(FoNode *object) {
-  FoNode *call = fo_node_strip(object);
-  bool is_arrow = call->kind == FO_CALL_EXPR && g_str_equal(fo_node_name(call), "operator->") &&
-                  !fo_call_object(call);
-  return is_arrow ? without_arrows(fo_call_argument(call, 0)) : object;
-}
-
 static void shield_call(FoMarker *marker, FoNode *call, const FoSummary *callee) {
   FoNode *name = call->size > 1 ? fo_fence_source(call + 1) : call;
   int count = fo_call_argument_count(call);
@@ -198,10 +202,10 @@ static void shield_call(FoMarker *marker, FoNode *call, const FoSummary *callee)
       fo_calls_shield(marker, argument, is_blind_to_copies(callee, call, argument));
   }
   shield_result(marker, call);
-  /* Clang's ordinary code compares quietly. */
-  if (marker->facts->config->clang && !marker->facts->config->fast_math &&
-      fo_calls_lacks_order(marker->facts, call) &&
-      !g_hash_table_contains(marker->other_calls, GUINT_TO_POINTER(fo_node_span(call).end)))
+  /* Clang's ordinary code compares quietly, and so does GCC's where it chooses a pointer. */
+  if ((marker->facts->config->clang || g_str_has_suffix(callee->name, "_element")) &&
+      !marker->facts->config->fast_math && fo_calls_lacks_order(marker->facts, call) &&
+      !g_hash_table_contains(marker->other_calls, fo_marker_key(call)))
     fo_mark(marker, call, FO_FORM_ORDERED, FO_FENCE_ALWAYS);
 }
 

@@ -59,7 +59,9 @@ static bool may_be_known(const FoMarker *marker, const FoNode *node, bool all, b
   default:
     if (fo_node_is_cast(node) || fo_node_is_binary(node, FO_OP_ASSIGN | FO_OP_COMMA))
       return node->size > 1 && fo_notes(marker, fo_node_last_child(node))->may_be_known;
-    return all && fo_node_fence(node) < FO_FENCE_ALWAYS && !may_cancel(marker, node);
+    /* An earlier rewrite has judged what it fenced. */
+    return all && !fo_node_fence(node) && !may_cancel(marker, node) &&
+           !fo_operands_is_flt_rounds(marker, (FoNode *)node);
   }
 }
 
@@ -79,9 +81,18 @@ void fo_folding_find(FoMarker *marker, FoNode *node) {
     fo_notes(marker, variable)->may_be_known |= fo_notes(marker, node)->may_be_known;
 }
 
+static bool shows_sign(const FoNode *value) {
+  const FoNode *user = fo_node_user(value);
+  bool is_condition =
+      user->kind == FO_IF_STMT || user->kind == FO_CONDITIONAL_OPERATOR || fo_node_is_loop(user);
+  return fo_node_is_write(value) ||
+         !((is_condition && fo_node_holds(user + 1, value)) || fo_node_is_unary(user, FO_OP_NOT) ||
+           fo_node_is_binary(user, FO_OPS_COMPARISON | FO_OP_AND | FO_OP_OR));
+}
+
 bool fo_folding_is_wrong(const FoMarker *marker, const FoNode *node) {
   if (may_cancel(marker, node))
-    return true;
+    return !fo_fence_written(node) && shows_sign(node);
   if (!fo_notes(marker, node + 1)->may_be_known && !fo_type_is_const(fo_node_strip(node + 1)->type))
     return false;
   const FoNode *user = node->parent;

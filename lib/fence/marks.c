@@ -114,7 +114,7 @@ void fo_mark(FoMarker *marker, FoNode *node, FoForm form, FoFence fence) {
   fence = form == FO_FORM_WRAP && is_lent(marker, node) ? FO_FENCE_OBJECT : needed(marker, fence);
   /* No reference binds to a bit-field, or to a packed member. */
   if (fence != FO_FENCE_ALWAYS && node->kind == FO_MEMBER_EXPR && fo_node_is_placed(node) &&
-      g_hash_table_contains(marker->unbound, GUINT_TO_POINTER(fo_node_span(node).end)))
+      g_hash_table_contains(marker->unbound, fo_marker_key(node)))
     fence = FO_FENCE;
   /* A conversion function is called outside any parentheses around its object. */
   if (form == FO_FORM_WRAP && fo_type_is_scalar(node->type) && fo_call_is_implicit(node) &&

@@ -50,8 +50,8 @@ typedef struct {
   FoNotes *notes;          /* One for each node under the root. */
   const GArray *unheld;    /* FoSpan: the code that Clang does not compile as strict either. */
   GHashTable *lent;        /* The start of each operand that must stay an lvalue, to its end. */
-  GHashTable *unbound;     /* The end of each member that, in some instance, has no address. */
-  GHashTable *other_calls; /* The end of each call for which, in some instance, fo_calls_lacks_order
+  GHashTable *unbound;     /* The key of each member that, in some instance, has no address. */
+  GHashTable *other_calls; /* The key of each call for which, in some instance, fo_calls_lacks_order
                               fails. */
   bool is_instance;        /* Other instances of the template share the text. */
   bool is_blind;           /* Instances that are not seen may have classes for types. */
@@ -65,6 +65,11 @@ typedef struct {
 
 static inline FoNotes *fo_notes(const FoMarker *marker, const FoNode *node) {
   return &marker->notes[node - marker->root];
+}
+
+/* The same for a node of a template and of each instance. */
+static inline void *fo_marker_key(FoNode *node) {
+  return GSIZE_TO_POINTER((gsize)fo_node_span(node).begin << 32 | fo_node_span(node).end);
 }
 
 /* marks.c */

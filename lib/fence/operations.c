@@ -110,7 +110,8 @@ static void settle_condition(FoMarker *marker, FoNode *comparison, FoFence fence
       ((user->kind == FO_IF_STMT || fo_node_is_loop(user)) && !fo_node_is_discarded(value));
   if (decides && surely_computes(fo_node_end(value), fo_node_end(user))) {
     fo_operands_settle(marker, comparison);
-  } else if (chooses && !compares_copy(marker, comparison) && fo_type_is_floating(user->type) &&
+  } else if (chooses && !compares_copy(marker, comparison) &&
+             (user->type->kind == FO_TYPE_FLOAT || user->type->kind == FO_TYPE_DOUBLE) &&
              (user->category == FO_PRVALUE || fo_fence_is_read(user))) {
     fo_operands_settle(marker, comparison);
     fo_mark(marker, user, FO_FORM_WRAP, fence);
@@ -134,7 +135,8 @@ static bool holds_fence(FoNode *value) {
 static FoFence strongest_inside(const FoMarker *marker, FoNode *operation) {
   FoFence fence = FO_NO_FENCE;
   FO_FOR_SUBTREE (part, operation)
-    fence = MAX(fence, fo_notes(marker, part)->held_by);
+    fence = MAX(fence, MAX(fo_notes(marker, part)->held_by,
+                           MIN(fo_notes(marker, part)->fences[FO_FORM_WRAP], FO_FENCE_ALWAYS)));
   return fence;
 }
 
@@ -143,6 +145,10 @@ static bool is_seen_to_fit(FoNode *conversion) {
   FoNode *value = fo_node_strip(conversion);
   if (holds_fence(conversion))
     return false;
+  if (value->kind == FO_CALL_EXPR)
+    return (fo_decl_is(value->decl, FO_IS_CONSTEXPR) ||
+            g_str_equal(fo_node_name(value), "operator()")) &&
+           fo_operands_is_real(value->type);
   if (fo_type_is_integer(value->type))
     return fo_node_is_bit_field(value) ||
 

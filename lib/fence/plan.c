@@ -227,7 +227,7 @@ static void find_exceptions(const FoMarker *marker, FoNode *root) {
              !fo_calls_lacks_order(marker->facts, node))
       table = marker->other_calls;
     if (table && fo_node_is_placed(node))
-      g_hash_table_add(table, GUINT_TO_POINTER(fo_node_span(node).end));
+      g_hash_table_add(table, fo_marker_key(node));
   }
 }
 

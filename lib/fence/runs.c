@@ -70,6 +70,9 @@ static void visit_child(FoMarker *marker, FoNode *child) {
 
 /* An ordinary lambda has its own plan, and a capture has no text besides its name. */
 static bool is_passed_over(const FoMarker *marker, FoNode *node) {
+  /* No statement expression may stand in the bound of a parameter. */
+  if (node->kind == FO_PARAM_DECL && !node->tree->unit->is_cxx)
+    return true;
   /* An `asm` may need its operand to stay a constant. */
   if (node->parent && node->parent->kind == FO_ASM_STMT && fo_type_is_integer(node->type) &&
       node->category == FO_PRVALUE && fo_initializer_may_be_constant(node))

@@ -76,10 +76,13 @@ static bool has_static_variable(FoNode *function) {
 static bool add_tag(FoEditor *editor, FoNode *declaration) {
   const FoDecl *decl = declaration->decl;
   bool is_made_static = editor->source->config->gcc && decl->kind == FO_FUNCTION_TEMPLATE_DECL &&
-                        !fo_decl_parent(decl) && !decl->unit->has_exports;
-  const FoToken *place = fo_function_says(declaration, "friend extern __abi_tag__")
-                             ? NULL
-                             : fo_frames_attribute_place(declaration);
+                        !fo_decl_parent(decl) && !decl->unit->has_exports &&
+                        !fo_function_says(declaration, "friend");
+  const FoToken *place =
+      fo_function_says(declaration, fo_node_body(declaration) ? "extern __abi_tag__"
+                                                              : "friend extern __abi_tag__")
+          ? NULL
+          : fo_frames_attribute_place(declaration);
   if (place)
     fo_edit_span(
         editor, (FoSpan){place->span.begin, place->span.begin}, FO_LAYER_FENCE,

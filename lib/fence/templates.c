@@ -71,8 +71,7 @@ static bool is_harmless(const FoMarker *marker, FoNode *operand) {
 static void mark_store(FoMarker *marker, FoNode *store, FoDependent operation) {
   FoNode *place = fo_node_strip(operation.left);
   bool is_unbound =
-      fo_node_is_bit_field(place) ||
-      g_hash_table_contains(marker->unbound, GUINT_TO_POINTER(fo_node_span(place).end));
+      fo_node_is_bit_field(place) || g_hash_table_contains(marker->unbound, fo_marker_key(place));
   bool may_be_object = marker->is_blind && !is_unbound;
   if (may_be_object && !g_str_equal(operation.sign, "="))
     fo_mark(marker, fo_fence_source(operation.left), FO_FORM_WRAP, FO_FENCE_CLASS);

@@ -8,6 +8,9 @@
 
 enum { MAX_FAILURES = 4 };
 
+static const char EXPLICIT_INSTANTIATION[] =
+    "(?m)(^|;|^[ \\t]*#[ \\t]*define.*)[ \\t]*\\btemplate\\s+[\\w:]";
+
 typedef enum {
   LEFT = 1,   /* It stays ordinary code, but what it calls need not. */
   OPENED = 2, /* It is strict, or gets the pragma. */
@@ -29,6 +32,7 @@ typedef struct {
   GHashTable *copies; /* Their names. */
   bool has_adopted;
   bool lacks_overriders;
+  bool has_explicit_instances;
 } Work;
 
 bool fo_strict_adopt(FoUnit *unit) {
@@ -252,6 +256,31 @@ static void choose_callees(Work *work, FoNode *code, bool may_rename, GArray *re
   }
 }
 
+static bool may_compute(const FoSummary *pattern) {
+  g_autoptr(FoTree) tree = fo_tree_new(pattern->definition, NULL);
+  FO_FOR_SUBTREE (node, tree->root)
+    if (fo_dependent_may_compute(node))
+      return true;
+  return false;
+}
+
+/* libclang shows no explicit instance, so a template's callees are then found by their names. */
+static void choose_by_name(Work *work, FoNode *code) {
+  FoSummaries *summaries = work->facts->summaries;
+  FO_FOR_SUBTREE (node, code) {
+    if (!fo_dependent_may_compute(node) && !fo_dependent_operator(node).sign)
+      continue;
+    FO_FOR_EACH (FoDecl, candidate, fo_summaries_candidates(summaries, node)) {
+      FoSummary *callee = fo_summaries_get(summaries, candidate);
+      const FoBody *body = fo_reach_body(work->reach, callee);
+      if (!body || (callee->effects & FO_COMPUTES))
+        choose(work, callee, false);
+      else if (!body->is_strict && !body->is_host && !is_turned_off(body) && may_compute(callee))
+        add_task(work, callee, OPENED);
+    }
+  }
+}
+
 /* A macro may repeat its argument. */
 static void sort_renamings(GArray *renamings) {
   g_array_sort(renamings, compare_renamings);
@@ -291,11 +320,17 @@ static void do_task(Work *work, FoSummary *function, Fate fate) {
   bool is_own_text = body->item && body->item->decl == function->definition &&
                      function->definition->kind != FO_FUNCTION_TEMPLATE_DECL;
   GArray *renamings = fo_arena_array(tree->arena, sizeof(FoRenaming));
-  if (has_regions)
-    FO_FOR_EACH (FoNode, region, fo_reach_regions(work->reach, body, tree))
-      choose_callees(work, region, is_own_text, renamings);
-  else
-    choose_callees(work, tree->root, is_own_text, renamings);
+  GPtrArray *parts =
+      has_regions ? fo_reach_regions(work->reach, body, tree) : fo_arena_list(tree->arena);
+  if (!has_regions)
+    g_ptr_array_add(parts, tree->root);
+  bool is_unseen = work->has_explicit_instances && body->item &&
+                   fo_summaries_instances(work->facts->summaries, body->item)->len == 0;
+  FO_FOR_EACH (FoNode, part, parts) {
+    choose_callees(work, part, is_own_text, renamings);
+    if (is_unseen)
+      choose_by_name(work, part);
+  }
   sort_renamings(renamings);
   FoEditor editor = fo_editor_new(work->edits, source);
   if (fate == COPIED)
@@ -324,7 +359,8 @@ FoOutcome fo_strict_helpers(const FoFacts *facts, FoHelping *helping, GPtrArray 
                fo_arena_table(arena, NULL, NULL),
                fo_arena_table(arena, g_str_hash, g_str_equal),
                false,
-               false};
+               false,
+               unit->is_cxx && fo_unit_user_matches(unit, EXPLICIT_INSTANTIATION)};
   FO_FOR_EACH (FoSummary, function, fo_reach_strict(work.reach))
     add_task(&work, function, OPENED);
   FO_FOR_EACH (Task, task, work.tasks)

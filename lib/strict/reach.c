@@ -156,9 +156,7 @@ FoReach *fo_reach_new(const FoFacts *facts) {
       if (fo_summaries_is_root(item->decl) ||
           (fo_kind_is_function(item->decl->kind) && fo_pragmas_concern(facts->pragmas, item)))
         add(reach, fo_summaries_get(facts->summaries, item->decl), ORDINARY);
-  FO_FOR_EACH (FoDecl, instance, fo_unit_instances(facts->unit))
-    if (fo_summaries_get(facts->summaries, instance)->has_pragma)
-      add(reach, fo_summaries_get(facts->summaries, instance), ORDINARY);
+
   FO_FOR_EACH (FoSummary, function, reach->queue)
     follow(reach, function);
   return reach;

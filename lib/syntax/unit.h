@@ -71,7 +71,7 @@ struct FoUnit {
   GHashTable *by_file, *ways, *types, *declarations, *words[2], *questions, *errors_by_decl;
   GHashTable *dead_macros, *expansions, *narrowed, *variable_templates;
   bool has_open_macro; /* One of those is an operation without parentheses around it. */
-  GPtrArray *obstacles, *instances;
+  GPtrArray *obstacles;
   GHashTable *definers; /* A name, to the user's FoSource that may #define or #undef it. */
   bool has_target_pragma, has_optimize_pragma;
   bool has_exports, may_have_twins;
@@ -125,11 +125,6 @@ typedef struct {
 
 /* FoCompileError: what Clang says of the unit with the revisions (FoRevision) in place. */
 GPtrArray *fo_unit_check(FoUnit *unit, const GArray *revisions);
-
-/* instances.c */
-
-/* FoDecl: every instance of a function of the user's, if some are explicit; else none. */
-const GPtrArray *fo_unit_instances(FoUnit *unit);
 
 /* index.c */
 

@@ -38,7 +38,7 @@ private:
 #pragma GCC diagnostic ignored "-Weffc++"
 #endif
 #ifndef FENV_FENCE_ASM /* Fences a variable in the kind of register that it lives in. */
-#if defined __SSE2_MATH__ && defined __AVX__ && !defined __clang__ && __GNUC__ >= 9
+#if defined __SSE2_MATH__ && defined __AVX__ && !defined __is_identifier && __GNUC__ >= 9
 #define FENV_FENCE_REGISTER(v) /* GCC's own copy would be a vmovsd, which takes a cycle. */ \
   __inline__(".ifnc %0,%1\n\t%vmovaps {%1,%0|%0,%1}\n\t.endif" : "=x"(v) : "x"(v))
 #elif defined __SSE2_MATH__

@@ -18,6 +18,7 @@ WARNINGS = ["-Wall", "-Wextra", "-pedantic", "-Wcast-qual", "-Wshadow", "-Wconve
 RULE = re.compile(r"\[[a-z][a-z-]*\]$")  # This ends a diagnostic of the tool's own.
 GIVEN_UP = re.compile(r"\[unsupported\]$|would not compile")
 PRINTED_BLOCK = re.compile(r"\(\{\n(?: .*\n)*\}\)")  # Clang prints a typeof's on several lines.
+FOLDED_ZERO = re.compile(r"^[^:]*: expected \S+=-?0x0p\+0, printed \S+=-?0x0p\+0")
 DIAGNOSTIC = re.compile(r"^([^\s:]+):(\d+):(?:\d+:)? (warning|error): (.*)$", re.M)
 
 
@@ -124,8 +125,8 @@ class Trial:
                          *self.link_flags(), "-o", "rewritten")
         yield from self.given_up(built)
         if "results" in setup.checks:
-            yield from compare(self.reference(),
-                               self.run("results", "./rewritten", output="printed.txt").stdout)
+            printed = self.run("results", "./rewritten", output="printed.txt").stdout
+            yield from compare(self.reference(), self.without_folded_zeros(printed))
         if "warnings" in setup.checks:
             yield from self.new_warnings(built)
 
@@ -192,6 +193,29 @@ class Trial:
             raise Fault("generator", f"the reference dies: {done.stderr[:400]}", died)
         return done.stdout
 
+    def original(self):
+        """A trial in a folder of its own, and the units of the program as it was written there."""
+        original = Trial(self.setup, self.program, self.folder / "original", self.expected)
+        return original, self.program.write_original(original.folder)
+
+    def without_folded_zeros(self, printed):
+        """LLVM makes the difference of equal constants +0 in every mode; see docs/limits.md. A case
+        is excused, and counted, if that is its first fault and the original prints just the same."""
+        wanted, got = by_case(self.reference()), by_case(printed)
+        suspects = [name for name in wanted if wanted[name] != got[name]
+                    and FOLDED_ZERO.search(difference(wanted[name], got[name]))]
+        if not suspects or self.setup.compiler.family != "clang":
+            return printed
+        original, units = self.original()
+        original.run("generator", *self.compile_command(), *units, *self.link_flags())
+        unchanged = by_case(original.run("generator", "./a.out").stdout)
+        for name in suspects:
+            if all(line in (right, old) for line, right, old
+                   in zip_longest(got[name], wanted[name], unchanged[name])):
+                got[name] = wanted[name]
+                self.rules["excused: LLVM folds a zero, also in the original"] += 1
+        return "".join(f"{line}\n" for lines in got.values() for line in lines)
+
     def warnings(self, done):
         """Maps each case and kind of warning to an example."""
         return {(case, (re.findall(r"\[-W[^\]]*\]$", text) or [""])[0]): text
@@ -200,8 +224,7 @@ class Trial:
 
     def new_warnings(self, built):
         new = self.warnings(built)
-        original = Trial(self.setup, self.program, self.folder / "original", self.expected)
-        units = self.program.write_original(original.folder)
+        original, units = self.original()
         # Parsing finds most of the original's warnings, and costs far less than compiling.
         for stage in (["-fsyntax-only"], self.link_flags()):
             if new:

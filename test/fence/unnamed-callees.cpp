@@ -2,6 +2,8 @@
 // RUN: %check %s
 #include "test.h"
 #include <memory>
+#include <numeric>
+#include <vector>
 
 struct Third {
   double value;
@@ -55,6 +57,8 @@ int main() {
   const double a = opaque(0.1), b = opaque(0.7);
   const std::unique_ptr<Square> square(new Square);
   fesetround(FE_UPWARD);
+  const std::vector<double> terms{1, 0x1p-60};
+  EXPECT(std::accumulate(terms.rbegin(), terms.rend(), 0.0) > 1);
   EXPECT(square->area() == a * a);
   Outer outer;
   Heir heir(1, 3);
