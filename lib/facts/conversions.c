@@ -280,6 +280,10 @@ FoDestination fo_conversions_destination(const FoNode *value) {
 static bool always_fits(const FoNode *value, const char *name, bool is_operand) {
   double number;
   value = fo_node_strip(value);
+  /* An earlier rewrite has written this cast for an operand's implicit conversion. */
+  if (is_operand && value->kind == FO_C_CAST_EXPR && value->type->sugar == FO_BY_OTHER_SUGAR &&
+      value->tree->source && fo_node_fence(value->parent))
+    return always_fits(fo_node_last_child(value), name, true);
   if (fo_type_is_integer(value->type) && (is_operand || !name))
     return true;
   if (!is_operand && fo_operation_literal(value, &number))

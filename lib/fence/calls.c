@@ -15,9 +15,11 @@ static const FoToken *token_before(FoNode *node) {
 bool fo_calls_can_wrap(FoNode *node) {
   FoNode *bare = fo_node_strip(node);
   if (!fo_node_is_placed(node) || !fo_kind_is_expression(bare->kind) ||
-      bare->type->kind == FO_TYPE_OVERLOADS || bare->kind == FO_PACK_EXPANSION_EXPR ||
-      bare->kind == FO_LAMBDA_EXPR || bare->kind == FO_STRING_LITERAL ||
-      bare->kind == FO_THROW_EXPR || bare->kind == FO_INIT_LIST_EXPR)
+      bare->type->kind == FO_TYPE_OVERLOADS ||
+      (bare->kind == FO_NAME_EXPR && fo_node_has_child(bare, FO_OVERLOADS_REF)) ||
+      bare->kind == FO_PACK_EXPANSION_EXPR || bare->kind == FO_LAMBDA_EXPR ||
+      bare->kind == FO_STRING_LITERAL || bare->kind == FO_THROW_EXPR ||
+      bare->kind == FO_INIT_LIST_EXPR)
     return false;
   if (!node->tree->unit->is_cxx)
     return true;
@@ -100,7 +102,15 @@ void fo_calls_shield(FoMarker *marker, FoNode *argument, bool may_copy) {
     return;
   if (fo_node_fence(source))
     source = fo_fence_source(source + 1);
-  if (forwarded(source))
+  /* In `T{1}`, only a constant may narrow. */
+  if (fo_node_user(source)->kind == FO_INIT_LIST_EXPR &&
+      fo_node_user(source)->type->kind <= FO_TYPE_VOID && fo_initializer_may_be_constant(source) &&
+      source->kind != FO_INIT_LIST_EXPR && !source->target)
+    return;
+  if (fo_type_is_floating(argument->type) && fo_fence_is_constant_integer(source) &&
+      !marker->is_instance)
+    fo_mark(marker, argument, FO_FORM_CAST, FO_FENCE_ALWAYS);
+  else if (forwarded(source))
     fo_calls_shield(marker, forwarded(source), false);
   else if (fo_call_is_implicit(source) && fo_call_constructs(source))
     fo_calls_shield(marker, source + 1,

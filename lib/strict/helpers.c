@@ -31,7 +31,8 @@ typedef struct {
   GHashTable *fates;  /* FoSummary to a set of Fate. */
   GHashTable *copies; /* Their names. */
   bool has_adopted;
-  bool lacks_overriders;
+  bool needs_items; /* A header must be adopted and read again before it can be searched or changed.
+                     */
   bool has_explicit_instances;
 } Work;
 
@@ -175,7 +176,7 @@ static void find_overriders(Work *work, const FoSummary *callee) {
                                ? fo_decl_locate(callee->decl, &(unsigned){0})
                                : NULL;
   if (source && source->is_system && !fo_source_is_toolchain(source) && !fo_headers_problem(source))
-    work->lacks_overriders |= fo_unit_adopt(source);
+    work->needs_items |= fo_unit_adopt(source);
 }
 
 /* `may_copy`: all the calls at hand could be made to a copy. Returns whether they are to be. */
@@ -314,6 +315,8 @@ static void do_task(Work *work, FoSummary *function, Fate fate) {
   /* Under Clang a function below a pragma needs nothing. */
   if (source->is_system && !body->is_strict)
     work->has_adopted |= fo_unit_adopt(source);
+  work->needs_items |=
+      source->is_system && !body->is_strict && !strchr("{t", source->text[body->span.begin]);
   g_autoptr(FoTree) tree = fo_tree_new(function->definition, source);
   if (tree->is_too_deep || !fo_node_body(tree->root))
     return;
@@ -365,7 +368,7 @@ FoOutcome fo_strict_helpers(const FoFacts *facts, FoHelping *helping, GPtrArray 
     add_task(&work, function, OPENED);
   FO_FOR_EACH (Task, task, work.tasks)
     do_task(&work, task->function, task->fate);
-  if (fo_expand_is_pending(unit) || work.lacks_overriders)
+  if (fo_expand_is_pending(unit) || work.needs_items)
     return FO_PARSE_AGAIN;
   helping->is_done = true;
   helping->earlier_remarks = remarks->len;
