@@ -62,9 +62,10 @@ const char *fo_emit_mention(FoSource *source, const FoDirective *definition) {
                          (int)name->length, name->text);
 }
 
-/* -Wunused-macros looks only at the main file. */
+/* -Wunused-macros looks only at the main file, which will also hold the headers that change. */
 static void mention_written_out(FoEmitter *emitter, FoSource *source) {
-  if (source != emitter->unit->main || !source->draft || !fo_edits_change(emitter->edits, source))
+  if ((source != emitter->unit->main && emitter->config->in_place) || !source->draft ||
+      !fo_edits_change(emitter->edits, source))
     return;
   GHashTable *names = find_written_out(source);
   FoEditor editor = fo_editor_new(emitter->edits, source);

@@ -368,10 +368,18 @@ static void read_pragmas(FoSummaries *summaries, FoSummary *callee, const FoTree
 static FoEffects operation_effects(const FoTree *tree) {
   if (tree->is_too_deep)
     return FO_COMPUTES | FO_CONVERTS;
+  /* No node names the instances of these, so their templates are judged. */
+  const FoDecl *decl = tree->root->decl;
+  bool stands_for_instances =
+      (decl->kind == FO_CONSTRUCTOR_DECL || decl->kind == FO_DESTRUCTOR_DECL ||
+       fo_decl_is(decl, FO_IS_VIRTUAL)) &&
+      g_strcmp0(fo_decl_outermost_scope(decl), "std") != 0;
   FoEffects effects = 0;
   FO_FOR_SUBTREE (node, tree->root) {
     FoOperation operation = fo_operation_of(node);
     double value;
+    if (stands_for_instances && fo_dependent_operator(node).sign && fo_dependent_may_compute(node))
+      effects |= FO_COMPUTES;
     if (fo_operation_is_real(operation))
       effects |= FO_COMPUTES;
     if ((operation == FO_CONVERSION || operation == FO_EXACT_CONVERSION) &&

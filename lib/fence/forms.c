@@ -352,6 +352,8 @@ static void write_conversion(FoOutput *output, FoNode *value) {
 }
 
 bool fo_forms_has_no_text(FoOutput *output, FoMark mark) {
+  if (mark.form == FO_FORM_CAST)
+    return fo_node_is_placed(mark.node) && !cast_for(output, mark.node);
   return mark.form == FO_FORM_AS &&
          (!target_type(output, mark.node) || fo_fence_converts(mark.node));
 }
@@ -385,12 +387,9 @@ void fo_forms_write(FoOutput *output, FoMark mark) {
     wrap(output, node, mark.fence,
          fo_node_is_bit_field(node) && !node->tree->unit->is_cxx ? fo_text_of(editor, "+") : NULL);
     break;
-  case FO_FORM_CAST: {
-    FoText *cast = cast_for(output, node);
-    if (cast)
-      wrap(output, node, mark.fence, cast);
+  case FO_FORM_CAST:
+    wrap(output, node, mark.fence, cast_for(output, node));
     break;
-  }
   case FO_FORM_AS:
     write_conversion(output, node);
     break;

@@ -56,6 +56,9 @@ static bool is_harmless(const FoMarker *marker, const FoNode *operation, FoOpera
     return false;
   if (operand.role != FO_FACTOR)
     return true;
+  /* GCC negates any constant vector, to make a sum of a difference. */
+  if (fo_type_is_vector(operation->type) && operation->kind != FO_CALL_EXPR)
+    return false;
   bool is_ordinary_llvm =
       facts->config->clang && (fence > FO_FENCE || !facts->unit->target.clang_is_strict);
   bool is_dividend = operation->op == FO_OP_DIV && operand.node == operation + 1;

@@ -134,8 +134,8 @@ static bool is_fragile(const Work *work, const FoSummary *function) {
     bool computes = fo_summaries_computes(work->facts->summaries, node);
     if (is_known(node) || operation == FO_COMPARISON || may_go_unused(node, computes) ||
         (fo_node_is_unary(node, FO_OP_MINUS) && fo_type_is_floating(node->type)) ||
-        is_branch(node) || (computes && passes_integer(work, node)) ||
-        fo_conversions_may_become_inexact(node) ||
+        fo_dependent_operator(node).sign || is_branch(node) ||
+        (computes && passes_integer(work, node)) || fo_conversions_may_become_inexact(node) ||
         (node->kind == FO_CALL_EXPR &&
          fo_summaries_role(work->facts->summaries, node) == FO_INTEGER_MATH))
       return true;

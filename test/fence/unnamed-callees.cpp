@@ -41,6 +41,14 @@ struct Box : Shape {
   double lower(double a, double b) const override { return -(-a * b); }
 };
 
+template <class T> struct Wedge : Shape {
+  double lower(double a, double) const override { return -(-a / T(7)); }
+};
+template <class T> struct Flush {
+  T *to, value;
+  ~Flush() { *to = -(-value / 7); }
+};
+
 struct Square {
   double side = 0.1;
   double area() const { return side * side; }
@@ -66,5 +74,8 @@ int main() {
   EXPECT(listed[0].value == 0x1.2492492492493p-3 && listed[1].value == 0x1.2492492492493p-2);
   EXPECT(outer.parts[1].value == 0x1.5555555555556p-2);
   EXPECT(heir.value == 0x1.5555555555556p-2);
+  double flushed;
+  { Flush<double> flush{&flushed, a}; }
+  EXPECT(flushed < a / 7 && through(Wedge<float>(), a, b) < a / 7);
   EXPECT(through(Box(), a, b) < a * b);
 }
