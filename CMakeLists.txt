@@ -66,8 +66,11 @@ list(FILTER tool_sources EXCLUDE REGEX "/tool/module\\.c$")
 add_executable(fenv-outline ${tool_sources})
 target_include_directories(fenv-outline PRIVATE tool)
 target_link_libraries(fenv-outline PRIVATE fenv-outline-library ${CMAKE_DL_LIBS})
-target_compile_definitions(fenv-outline PRIVATE
-  FO_INSTRUMENTED=$<OR:$<BOOL:${FENV_OUTLINE_SANITIZE}>,$<BOOL:${FENV_OUTLINE_COVERAGE}>>)
+if(FENV_OUTLINE_SANITIZE OR FENV_OUTLINE_COVERAGE)
+  target_compile_definitions(fenv-outline PRIVATE FO_INSTRUMENTED=1)
+else()
+  target_compile_definitions(fenv-outline PRIVATE FO_INSTRUMENTED=0)
+endif()
 target_link_options(fenv-outline PRIVATE LINKER:--as-needed)
 add_dependencies(fenv-outline fenv-outline-module)
 

@@ -26,10 +26,14 @@ static int run(const Options *options) {
   }
 }
 
+static int read_and_run(int argc, char **argv) {
+  g_autoptr(GError) error = NULL;
+  g_autoptr(Options) options = options_parse(argc, argv, &error);
+  return options ? console_finish(run(options)) : (int)console_error("usage", error);
+}
+
 int main(int argc, char **argv) {
   crash_catch();
   signal(SIGCHLD, SIG_DFL); /* If it were ignored, no child's status could be read. */
-  g_autoptr(GError) error = NULL;
-  g_autoptr(Options) options = options_parse(argc, argv, &error);
-  process_end(options ? console_finish(run(options)) : (int)console_error("usage", error));
+  process_end(read_and_run(argc, argv));
 }
