@@ -162,9 +162,10 @@ static GPtrArray *respell(const FoParser *parser, GArray *files) {
     struct CXUnsavedFile *file = &g_array_index(files, struct CXUnsavedFile, i);
     char *text = g_strndup(file->Contents, file->Length);
     bool differs = text && parser->hides_round && hide_round(text);
-    if (text && !parser->config.clang)
-      differs |=
-          fo_compiler_respell_literals(parser->request->compiler, text) | untie_operands(text);
+    if (text && !parser->config.clang) {
+      differs |= fo_compiler_respell_literals(parser->request->compiler, text);
+      differs |= untie_operands(text);
+    }
     file->Contents = differs ? text : file->Contents;
     g_ptr_array_add(texts, text);
   }
