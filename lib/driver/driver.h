@@ -20,6 +20,8 @@ typedef struct {
   GHashTable *items;       /* Private to vetoes.c. */
   GHashTable *unoptimised; /* The FoItem that this attempt keeps from GCC's optimiser. */
   bool needs_no_help;      /* The named compiler is known to honour the pragmas. */
+  const char *searched;    /* Private to fallback.c: a source's text, and what was found in it. */
+  bool has_fallbacks;
 } FoRun;
 
 /* run.c */
@@ -83,7 +85,7 @@ void fo_fallback_explain(FoSource *source, const char *name, FoReason reason,
 
 /* Whether an earlier run made the function for such an item, and so gave up on it too. */
 bool fo_fallback_has_taken(const FoItem *item);
-bool fo_fallback_is_in_force(const FoItem *item); /* From an earlier rewrite. */
+bool fo_fallback_is_in_force(FoRun *run, const FoItem *item); /* From an earlier rewrite. */
 
 /* Turns a failed result into the file as it is, with the optimiser off, where that is right. */
 void fo_fallback_file(FoRun *run);

@@ -105,8 +105,12 @@ void fo_fallback_item(FoRun *run, FoEditor *editor, const FoItem *item) {
            has_own_options(item));
 }
 
-bool fo_fallback_is_in_force(const FoItem *item) {
-  return is_off_already(item->source, item->span);
+bool fo_fallback_is_in_force(FoRun *run, const FoItem *item) {
+  FoSource *source = item->source;
+  if (run->searched != source->text)
+    run->has_fallbacks = memmem(source->text, source->size, OPTIONS, strlen("\"rounding-math\""));
+  run->searched = source->text;
+  return run->has_fallbacks && is_off_already(source, item->span);
 }
 
 bool fo_fallback_has_taken(const FoItem *item) {

@@ -2,12 +2,11 @@
 #include "facts/summaries.h"
 #include "facts/barriers.h"
 #include "facts/guards.h"
+#include "facts/implicit.h"
 #include "facts/modes.h"
 #include "facts/operations.h"
 #include "facts/variables.h"
 #include "fenv-outline/command.h"
-
-enum { MAX_CLASS_DEPTH = 8 };
 
 struct FoSummaries {
   FoUnit *unit;
@@ -176,79 +175,6 @@ static void add_overriders(FoSummaries *summaries, FoSummary *caller, const FoNo
       add_call(summaries, caller, function);
 }
 
-/* Adds the constructors that take `count` arguments, of a base or a member. If it has none that
- * are written, its own parts are built. */
-static void add_part(FoSummaries *summaries, FoSummary *caller, const FoType *type, unsigned count,
-                     unsigned depth);
-
-/* Such a field is explored like a function whose body is its initializer. */
-static bool initializer_calls(const FoDecl *field) {
-  g_autoptr(FoTree) tree = fo_decl_is(field, FO_IS_SYSTEM) ? NULL : fo_tree_new(field, NULL);
-  if (tree)
-    FO_FOR_SUBTREE (node, tree->root)
-      if (node->kind == FO_CALL_EXPR && !node->is_constant && !node->is_unevaluated)
-        return true;
-  return false;
-}
-
-/* The tree shows only the initializers that are written. A constructor that is inherited passes its
- * arguments on. */
-static void add_parts(FoSummaries *summaries, FoSummary *caller, const FoType *type, unsigned count,
-                      unsigned depth) {
-  if (depth > MAX_CLASS_DEPTH)
-    return;
-  FO_FOR_EACH (FoType, base, fo_type_bases(type))
-    add_part(summaries, caller, base, count, depth + 1);
-  FO_FOR_EACH (FoDecl, field, fo_type_fields(type))
-    if (initializer_calls(field))
-      add_callee(summaries, caller, discover(summaries, field));
-    else
-      add_part(summaries, caller, fo_decl_type(field), 0, depth + 1);
-}
-
-static void add_part(FoSummaries *summaries, FoSummary *caller, const FoType *type, unsigned count,
-                     unsigned depth) {
-  while (fo_type_is_array(type))
-    type = fo_type_inner(type);
-  if (type->kind != FO_TYPE_RECORD || fo_type_is_pod(type) ||
-      g_strcmp0(fo_decl_outermost_scope(fo_type_declaration(type->bare)), "std") == 0)
-    return;
-  bool is_written = false;
-  FO_FOR_EACH (FoDecl, constructor, fo_type_methods(type, NULL)) {
-    const GPtrArray *parameters = fo_decl_parameters(constructor);
-    if (parameters->len == count ||
-        (parameters->len > count && fo_decl_default_argument(parameters->pdata[count]))) {
-      add_call(summaries, caller, constructor);
-      is_written = true;
-    }
-  }
-  if (!is_written)
-    add_parts(summaries, caller, type, count, depth);
-}
-
-static void add_copies(FoSummaries *summaries, FoSummary *caller, const FoType *type) {
-  FO_FOR_EACH (FoType, base, fo_type_bases(type))
-    add_part(summaries, caller, base, 1, 0);
-  FO_FOR_EACH (FoDecl, field, fo_type_fields(type))
-    add_part(summaries, caller, fo_decl_type(field), 1, 0);
-}
-
-/* A list in braces shows no constructors, neither for its elements nor for the members that it
- * leaves out. */
-static void add_elements(FoSummaries *summaries, FoSummary *caller, const FoNode *list) {
-  if (!summaries->unit->is_cxx || list->type->kind <= FO_TYPE_VOID || fo_type_is_pod(list->type))
-    return;
-  add_part(summaries, caller, list->type, 0, 0);
-  FO_FOR_CHILDREN (element, (FoNode *)list) {
-    const FoType *slot = fo_list_slot(element).type;
-    unsigned count = 0;
-    FO_FOR_CHILDREN (argument, element)
-      count++;
-    if (slot && !fo_type_same(slot, element->type))
-      add_part(summaries, caller, slot, element->kind == FO_INIT_LIST_EXPR ? count : 1, 0);
-  }
-}
-
 static void note_constants(FoSummaries *summaries, const FoNode *call) {
   FO_FOR_CHILDREN (argument, (FoNode *)call) {
     if (!fo_type_is_floating(argument->type) || !fo_kind_is_function(fo_decl_kind(call->decl)) ||
@@ -260,46 +186,29 @@ static void note_constants(FoSummaries *summaries, const FoNode *call) {
   }
 }
 
-/* Such a constructor has its base's name. */
-static bool is_inherited(const FoNode *call) {
-  return fo_call_constructs(call) &&
-         !g_str_has_prefix(fo_node_name(call), fo_decl_name(fo_decl_parent(call->decl)));
-}
-
-static void add_cleanups(FoSummaries *summaries, FoSummary *caller, const FoDecl *variable) {
-  add_call(summaries, caller, fo_decl_cleanup(variable));
-  if (!summaries->unit->is_cxx)
-    return;
-  g_autoptr(GPtrArray) destructors = g_ptr_array_new();
-  fo_decl_destructors(variable, destructors);
-  add_calls(summaries, caller, destructors);
-}
-
 /* Of the library's functions, a pointer to one matters only if it can change the environment. */
 static bool matters_by_name(const FoSummary *function) {
   return !function->role || (function->effects & FO_LOOSE);
 }
 
-static void add_temporary(FoSummaries *summaries, FoSummary *caller, const FoNode *node) {
-  if (!summaries->unit->is_cxx || node->type->kind != FO_TYPE_RECORD ||
-      node->category == FO_GLVALUE ||
-      (node->kind != FO_CALL_EXPR && node->kind != FO_FUNCTIONAL_CAST_EXPR))
-    return;
-  g_autoptr(GPtrArray) destructors = g_ptr_array_new();
-  fo_type_destructors(node->type, destructors);
-  add_calls(summaries, caller, destructors);
+/* A field is explored like a function whose body is its initializer. */
+static void add_implicit(FoSummaries *summaries, FoSummary *caller, const FoNode *node) {
+  g_autoptr(GPtrArray) found = g_ptr_array_new();
+  fo_implicit_callees(node, found);
+  FO_FOR_EACH (FoDecl, decl, found)
+    add_callee(summaries, caller, discover(summaries, decl));
 }
 
 static void add_node(FoSummaries *summaries, FoSummary *caller, const FoNode *node) {
   if (!node->parent && node->kind != FO_CONSTRUCTOR_DECL)
     return;
-  add_temporary(summaries, caller, node);
+  if (summaries->unit->is_cxx)
+    add_implicit(summaries, caller, node);
   switch (node->kind) {
   case FO_CALL_EXPR:
     add_call(summaries, caller, node->decl);
     note_constants(summaries, node);
-    if (is_inherited(node))
-      add_parts(summaries, caller, node->type, fo_call_argument_count(node), 0);
+
     if (fo_decl_is(node->decl, FO_IS_VIRTUAL))
       add_overriders(summaries, caller, node);
     if (node->type->kind == FO_TYPE_UNKNOWN)
@@ -312,21 +221,13 @@ static void add_node(FoSummaries *summaries, FoSummary *caller, const FoNode *no
     if (fo_kind_is_function(fo_decl_kind(node->decl)) && fo_node_user(node)->decl != node->decl)
       discover(summaries, node->decl)->has_address_taken = true;
     break;
-  case FO_INIT_LIST_EXPR:
-    add_elements(summaries, caller, node);
-    break;
-  case FO_CONSTRUCTOR_DECL:
-    if (fo_decl_is(node->decl, FO_IS_DEFAULTED) && fo_type_parameter(node->type, 0))
-      add_copies(summaries, caller, fo_decl_type(fo_decl_parent(node->decl)));
-    else if (fo_node_body(node) || !fo_type_parameter(node->type, 0))
-      add_parts(summaries, caller, fo_decl_type(fo_decl_parent(node->decl)), 0, 0);
-    break;
+
   case FO_LAMBDA_EXPR:
     if (node->decl && !caller->is_system)
       g_ptr_array_add(summaries->lambdas, node->decl);
     break;
   case FO_VAR_DECL:
-    add_cleanups(summaries, caller, node->decl);
+    add_call(summaries, caller, fo_decl_cleanup(node->decl));
     break;
   case FO_FOR_STMT:
   case FO_WHILE_STMT:

@@ -2,7 +2,6 @@
  * gets no more, so rewriting the output again changes nothing. */
 #include "fence/marks.h"
 #include "facts/conversions.h"
-
 #include "syntax/macro.h"
 
 static bool is_wrapper(const FoNode *node) {
@@ -116,9 +115,9 @@ void fo_mark(FoMarker *marker, FoNode *node, FoForm form, FoFence fence) {
   if (fence != FO_FENCE_ALWAYS && node->kind == FO_MEMBER_EXPR && fo_node_is_placed(node) &&
       g_hash_table_contains(marker->unbound, fo_marker_key(node)))
     fence = FO_FENCE;
-  /* A conversion function is called outside any parentheses around its object. */
   if (fo_call_is_implicit(node) && fo_call_object(node) && fo_fence_converts(fo_call_object(node)))
     return;
+  /* A conversion function is called outside any parentheses around its object. */
   if (form == FO_FORM_WRAP && fo_type_is_scalar(node->type) && fo_call_is_implicit(node) &&
       fo_fence_written(node) < fence)
     form = marker->is_instance ? FO_FORM_AS : FO_FORM_CAST;

@@ -150,9 +150,8 @@ static bool is_seen_to_fit(FoNode *conversion) {
             g_str_equal(fo_node_name(value), "operator()")) &&
            fo_operands_is_real(value->type);
   if (fo_type_is_integer(value->type))
-    return fo_node_is_bit_field(value) ||
-
-           value->kind == FO_BINARY_OPERATOR || value->kind == FO_CONDITIONAL_OPERATOR ||
+    return fo_node_is_bit_field(value) || value->kind == FO_BINARY_OPERATOR ||
+           value->kind == FO_CONDITIONAL_OPERATOR ||
            fo_node_is_unary(value, FO_OP_MINUS | FO_OP_NOT);
   return fo_operands_is_real(conversion[1].type) && conversion->size <= FO_MAX_CONSTANT_SIZE &&
          !conversion->has_side_effects && fo_node_fold(conversion + 1).kind;
@@ -195,13 +194,13 @@ void fo_operations_hold(FoMarker *marker, FoNode *node, FoOperation operation) {
   FoFence fence = fo_marker_fence_at(marker, node);
   FoOperand operands[] = {{node + 1, role_in(node, true)},
                           {fo_node_last_child(node), role_in(node, false)}};
+  if (!fo_node_is_cast(node) && operation != FO_COMPARISON && marker->facts->config->clang &&
+      fo_folding_is_wrong(marker, node))
+    fence = FO_FENCE_ALWAYS;
   if (operation == FO_COMPOUND || operation == FO_INCREMENT) {
-    hold_update(marker, node,
-                marker->facts->config->clang && fo_folding_is_wrong(marker, node) ? FO_FENCE_ALWAYS
-                                                                                  : fence);
+    hold_update(marker, node, fence);
   } else if (operation == FO_ARITHMETIC) {
-    bool is_folded = marker->facts->config->clang && fo_folding_is_wrong(marker, node);
-    fo_operands_hold(marker, node, operands, 2, is_folded ? FO_FENCE_ALWAYS : fence, false);
+    fo_operands_hold(marker, node, operands, 2, fence, false);
   } else if (operation == FO_COMPARISON) {
     fo_operands_hold(marker, node, operands, 2, fence, false);
     settle_condition(marker, node, fence);

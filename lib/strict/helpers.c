@@ -311,6 +311,8 @@ static void do_task(Work *work, FoSummary *function, Fate fate) {
     return;
   }
   FoSource *source = body->source;
+  if (fate == OPENED && (body->is_strict || body->is_host) && fo_reach_is_leaf(function))
+    return;
   bool has_regions = fate == OPENED && body->is_host;
   /* Under Clang a function below a pragma needs nothing. */
   if (source->is_system && !body->is_strict)

@@ -29,6 +29,9 @@ const GPtrArray *fo_reach_strict(const FoReach *reach);
 /* NULL if the function has none that is written in a file. */
 FoBody *fo_reach_body(FoReach *reach, const FoSummary *function);
 
+/* Whether it is C, and calls no function whose body is in sight. Its tree is then of no use. */
+bool fo_reach_is_leaf(const FoSummary *function);
+
 /* FoNode: the outermost parts of the function's tree that its pragmas cover. */
 GPtrArray *fo_reach_regions(FoReach *reach, const FoBody *body, FoTree *tree);
 

@@ -61,7 +61,9 @@ FoBody *fo_reach_body(FoReach *reach, const FoSummary *function) {
     return body;
   body = FO_NEW(reach->arena, FoBody);
   *body = (FoBody){source, function->body, .item = fo_source_item_at(source, function->body.begin)};
-  body->is_strict = function->is_strict || is_covered(reach, body->item, body->span.begin);
+  bool is_nested = body->item && body->item->decl != function->definition;
+  body->is_strict =
+      function->is_strict || (is_nested && is_covered(reach, body->item, body->span.begin));
   body->is_host = !body->is_strict && (function->has_pragma || was_host(body, function));
   body->is_shared = source->config->in_place && source != source->unit->main;
   g_hash_table_insert(reach->bodies, (char *)key, body);
@@ -128,8 +130,17 @@ static void follow_fenced_calls(FoReach *reach, const FoSummary *function, const
   }
 }
 
+bool fo_reach_is_leaf(const FoSummary *function) {
+  FO_FOR_EACH (FoSummary, callee, function->callees)
+    if (!callee->role && callee->has_body)
+      return false;
+  return !function->decl->unit->is_cxx;
+}
+
 static void follow(FoReach *reach, FoSummary *function) {
   Way ways = GPOINTER_TO_UINT(g_hash_table_lookup(reach->ways, function));
+  if (fo_reach_is_leaf(function))
+    return;
   const FoBody *body = fo_reach_body(reach, function);
   if (body && body->is_strict && says(body, "FENV_FENCE"))
     follow_fenced_calls(reach, function, body);

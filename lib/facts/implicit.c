@@ -1,0 +1,100 @@
+/* Finds the constructors and destructors that C++ runs where libclang's tree names none. */
+#include "facts/implicit.h"
+
+enum { MAX_CLASS_DEPTH = 8 };
+
+/* Adds the constructors that take `count` arguments, of a base or a member. If it has none that
+ * are written, its own parts are built. */
+static void add_part(GPtrArray *found, const FoType *type, unsigned count, unsigned depth);
+
+static bool initializer_calls(const FoDecl *field) {
+  g_autoptr(FoTree) tree = fo_decl_is(field, FO_IS_SYSTEM) ? NULL : fo_tree_new(field, NULL);
+  if (tree)
+    FO_FOR_SUBTREE (node, tree->root)
+      if (node->kind == FO_CALL_EXPR && !node->is_constant && !node->is_unevaluated)
+        return true;
+  return false;
+}
+
+/* The tree shows only the initializers that are written. A constructor that is inherited passes its
+ * arguments on. */
+static void add_parts(GPtrArray *found, const FoType *type, unsigned count, unsigned depth) {
+  if (depth > MAX_CLASS_DEPTH)
+    return;
+  FO_FOR_EACH (FoType, base, fo_type_bases(type))
+    add_part(found, base, count, depth + 1);
+  FO_FOR_EACH (FoDecl, field, fo_type_fields(type))
+    if (initializer_calls(field))
+      g_ptr_array_add(found, field);
+    else
+      add_part(found, fo_decl_type(field), 0, depth + 1);
+}
+
+static void add_part(GPtrArray *found, const FoType *type, unsigned count, unsigned depth) {
+  while (fo_type_is_array(type))
+    type = fo_type_inner(type);
+  if (type->kind != FO_TYPE_RECORD || fo_type_is_pod(type) ||
+      g_strcmp0(fo_decl_outermost_scope(fo_type_declaration(type->bare)), "std") == 0)
+    return;
+  bool is_written = false;
+  FO_FOR_EACH (FoDecl, constructor, fo_type_methods(type, NULL)) {
+    const GPtrArray *parameters = fo_decl_parameters(constructor);
+    if (parameters->len == count ||
+        (parameters->len > count && fo_decl_default_argument(parameters->pdata[count]))) {
+      g_ptr_array_add(found, constructor);
+      is_written = true;
+    }
+  }
+  if (!is_written)
+    add_parts(found, type, count, depth);
+}
+
+static void add_copies(GPtrArray *found, const FoType *type) {
+  FO_FOR_EACH (FoType, base, fo_type_bases(type))
+    add_part(found, base, 1, 0);
+  FO_FOR_EACH (FoDecl, field, fo_type_fields(type))
+    add_part(found, fo_decl_type(field), 1, 0);
+}
+
+/* A list in braces shows no constructors, neither for its elements nor for the members that it
+ * leaves out. */
+static void add_elements(GPtrArray *found, const FoNode *list) {
+  if (list->type->kind <= FO_TYPE_VOID || fo_type_is_pod(list->type))
+    return;
+  add_part(found, list->type, 0, 0);
+  FO_FOR_CHILDREN (element, (FoNode *)list) {
+    const FoType *slot = fo_list_slot(element).type;
+    unsigned count = 0;
+    FO_FOR_CHILDREN (argument, element)
+      count++;
+    if (slot && !fo_type_same(slot, element->type))
+      add_part(found, slot, element->kind == FO_INIT_LIST_EXPR ? count : 1, 0);
+  }
+}
+
+/* Such a constructor has its base's name. */
+static bool is_inherited(const FoNode *call) {
+  return fo_call_constructs(call) &&
+         !g_str_has_prefix(fo_node_name(call), fo_decl_name(fo_decl_parent(call->decl)));
+}
+
+void fo_implicit_callees(const FoNode *node, GPtrArray *found) {
+  bool makes_temporary = node->type->kind == FO_TYPE_RECORD && node->category != FO_GLVALUE &&
+                         (node->kind == FO_CALL_EXPR || node->kind == FO_FUNCTIONAL_CAST_EXPR);
+  if (makes_temporary)
+    fo_type_destructors(node->type, found);
+  if (node->kind == FO_VAR_DECL)
+    fo_decl_destructors(node->decl, found);
+  else if (node->kind == FO_INIT_LIST_EXPR)
+    add_elements(found, node);
+  else if (is_inherited(node))
+    add_parts(found, node->type, fo_call_argument_count(node), 0);
+  if (node->kind != FO_CONSTRUCTOR_DECL)
+    return;
+  const FoType *whole = fo_decl_type(fo_decl_parent(node->decl));
+  bool has_parameters = fo_type_parameter(node->type, 0);
+  if (has_parameters && fo_decl_is(node->decl, FO_IS_DEFAULTED))
+    add_copies(found, whole);
+  else if (!has_parameters || fo_node_body(node))
+    add_parts(found, whole, 0, 0);
+}
