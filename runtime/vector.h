@@ -26,10 +26,6 @@
 #define FENV_BYTES(a, b) ((FENV_COUNT)&(b) - (FENV_COUNT)&(a))
 #endif
 
-#ifndef FENV_VEC_LOAD /* A vector whose value the optimiser cannot know. */
-#define FENV_VEC_LOAD(V, x) FENV_FENCE(FENV_VEC_READ(V, x))
-#endif
-
 #ifndef FENV_TRAPS_OFF /* With a trap on, a handler could tell a vector loop from a scalar one. */
 #ifdef __AVX__
 #define FENV_VEC_PREFIX "v"
@@ -45,19 +41,24 @@
 #endif
 #endif
 
-#ifndef FENV_KEEPS_ORDER /* b lies less than n elements above a only if it is a. */
-#define FENV_KEEPS_ORDER(a, b, n) (FENV_BYTES(a, b) - 1 >= (n) * sizeof(a) - 1)
-#endif
-
-#ifndef FENV_FORWARDS /* Likewise, and no load of n elements straddles two recent stores. */
+#ifndef FENV_FORWARDS /* No load of n elements at a needs, or straddles, recent stores at b. */
 #define FENV_FORWARDS(a, b, n, count) (FENV_BYTES(a, b) - 1 >= 16 * (n) * sizeof(a) - 1 || \
   FENV_BYTES(a, b) % ((n) * sizeof(a)) == 0 || FENV_BYTES(a, b) >= (count) * sizeof(a))
 #endif
 
-#ifndef FENV_MISSES /* The elements from a on share no byte with b, or with those from b on. */
-#define FENV_MISSES(a, b, count) \
-  (FENV_BYTES(a, b) + sizeof(b) - 1 >= (count) * sizeof(a) + sizeof(b) - 1)
-#define FENV_DISJOINT(a, b, count) (FENV_MISSES(a, b, count) && FENV_MISSES(b, a, count))
+#ifndef FENV_APART /* Whether n steps of s bytes from a share no byte with n steps of t from b. */
+#define FENV_SPAN(x, s, n) ((s) ? (n) * (FENV_COUNT)((s) < 0 ? -(s) : (s)) : sizeof(x))
+#define FENV_START(x, s, n) ((FENV_COUNT)&(x) - ((s) < 0 ? FENV_SPAN(x, s, (n) - 1) : 0))
+#define FENV_CLEAR_OF(p, size, b, t, n) \
+  (FENV_START(b, t, n) - (p) >= (size) && (p) - FENV_START(b, t, n) >= FENV_SPAN(b, t, n))
+#define FENV_APART(a, s, b, t, n) FENV_CLEAR_OF(FENV_START(a, s, n), FENV_SPAN(a, s, n), b, t, n)
+#endif
+
+#ifndef FENV_SWEEPS_APART /* Likewise, wherever a is between the address `from` and itself. */
+#define FENV_ABOVE(p, q) ((FENV_COUNT)(p) > (FENV_COUNT)(q) ? (FENV_COUNT)(p) - (FENV_COUNT)(q) : 0)
+#define FENV_SWEEPS_APART(from, a, s, b, t, n) \
+  FENV_CLEAR_OF(FENV_START(a, s, n) - FENV_ABOVE(&(a), from), \
+                FENV_SPAN(a, s, n) + FENV_ABOVE(&(a), from) + FENV_ABOVE(from, &(a)), b, t, n)
 #endif
 
 #ifndef FENV_CAN_FALL /* A 32-bit subscript does not wrap around, whether it is signed or not. */
@@ -65,8 +66,12 @@
 #define FENV_CAN_RISE(index, count) FENV_CAN_FALL(~(unsigned)(index), count)
 #endif
 
-#ifndef FENV_LOWEST /* The last of `count` elements, going down from x. */
-#define FENV_LOWEST(x, count) (*(&(x) + 1 - (count)))
+#ifndef FENV_PART /* The number of type T that lies n of them after the start of x. */
+#ifdef __cplusplus
+#define FENV_PART(T, x, n) (((T *)(FENV_COUNT)__builtin_addressof(x))[n])
+#else
+#define FENV_PART(T, x, n) (((T *)(FENV_COUNT)&(x))[n])
+#endif
 #endif
 
 #ifndef FENV_HAS_TYPE /* Whether an expression or a type is still what the vector loop is for. */
@@ -92,8 +97,9 @@
 #define FENV_VEC_FILL(V, x) __extension__({ V fenv_f = {0}; int fenv_k = 0; \
   for (; fenv_k < (int)(sizeof(V) / sizeof fenv_f[0]); fenv_k++) { fenv_f[fenv_k] = x; } fenv_f; })
 #define FENV_VEC_RAMP(V) FENV_VEC_FILL(V, fenv_k)
-#define FENV_VEC_SPLAT(V, x) \
-  __extension__({ const __typeof__(((V){0})[0]) fenv_x = (x); FENV_VEC_FILL(V, fenv_x); })
+#define FENV_VEC_SPLAT(V, x) __extension__({ const __typeof__(((V){0})[0]) fenv_x = (x); \
+  __typeof__(((V){0} < (V){0})[0]) fenv_i; __builtin_memcpy(&fenv_i, &fenv_x, sizeof fenv_x); \
+  (V)(FENV_VEC_BITS(V, (V){0}) + fenv_i); })
 #endif
 
 #ifndef FENV_VEC_CONVERT /* The cast makes Clang 19 apply the pragma to the built-in. */

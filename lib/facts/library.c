@@ -34,12 +34,12 @@ static const Row FUNCTIONS[] = {
     {FO_ENABLES_TRAPS, 0, "feenableexcept"},
     {FO_DISABLES_TRAPS, 0, "fedisableexcept"},
 
-    {FO_EXACT_MATH, FO_IGNORES_MODE | FO_VECTOR_ABS, "fabs"},
+    {FO_EXACT_MATH, FO_IGNORES_MODE, "fabs"},
     {FO_EXACT_MATH, FO_IGNORES_MODE,
      "copysign creal cimag conj complex nan nans inf huge_val signbit isnan "
      "isinf isinf_sign isfinite isnormal fpclassify isfpclass elementwise_abs"},
-    {FO_HARDWARE_MATH, FO_TAKES_DIRECTION | FO_VECTOR_SQRT, "sqrt"},
-    {FO_HARDWARE_MATH, FO_TAKES_DIRECTION | FO_VECTOR_FMA, "fma"},
+    {FO_HARDWARE_MATH, FO_TAKES_DIRECTION, "sqrt"},
+    {FO_HARDWARE_MATH, FO_TAKES_DIRECTION, "fma"},
     {FO_HARDWARE_MATH, FO_TAKES_DIRECTION, "lrint llrint"},
     {FO_HARDWARE_MATH, FO_IGNORES_MODE,
      "fmin fmax isgreater isgreaterequal isless islessequal islessgreater isunordered"},
@@ -74,7 +74,7 @@ static const Row FUNCTIONS[] = {
      "wscanf fwscanf swscanf vwscanf vfwscanf vswscanf"},
     {FO_UNKNOWN_FUNCTION, FO_TAKES_DIRECTION | FO_PRINTS_ARGUMENTS,
      "printf fprintf sprintf snprintf wprintf fwprintf swprintf"},
-    {FO_UNKNOWN_FUNCTION, FO_IGNORES_MODE | FO_VECTOR_ABS, "abs"},
+    {FO_UNKNOWN_FUNCTION, FO_IGNORES_MODE, "abs"},
     {FO_UNKNOWN_FUNCTION, FO_IGNORES_MODE,
      "labs llabs min max clamp memcpy memmove memset memcmp memchr strlen strcmp strncmp strcpy "
      "strchr puts "

@@ -47,10 +47,6 @@ typedef enum {
   FO_PRINTS_ARGUMENTS = 2, /* It rounds only if it is passed a floating value. */
   FO_IGNORES_MODE = 4,     /* It neither rounds, nor throws, nor calls the program back. */
   FO_NEEDS_SSE4 = 8, /* Without it, GCC expands it in a way that suits only the default mode. */
-  /* For float and double, vectors have this operation with the same result and flags. */
-  FO_VECTOR_ABS = 1 << 8,
-  FO_VECTOR_SQRT = 1 << 9,
-  FO_VECTOR_FMA = 1 << 10,
 } FoLibraryTraits;
 
 FoLibraryRole fo_library_role(const char *name);

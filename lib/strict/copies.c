@@ -52,7 +52,7 @@ static bool has_plain_attributes(const FoDecl *decl) {
 
 /* Whether the linker or the loader may choose another definition. `#pragma weak` leaves an
  * attribute that is not written. */
-static bool may_be_replaced(const FoSummary *function) {
+bool fo_strict_may_be_replaced(const FoSummary *function) {
   const FoDecl *definition = function->definition;
   FoUnit *unit = definition->unit;
   if (!fo_decl_is(definition, FO_HAS_EXTERNAL_LINKAGE) || fo_decl_is(definition, FO_IS_INLINE))
@@ -73,7 +73,7 @@ bool fo_copies_can_make(const FoBody *body, const FoSummary *function) {
       definition->kind != FO_FUNCTION_DECL || g_str_has_prefix(function->name, "operator") ||
       fo_decl_is(definition, FO_IS_INSTANCE) || fo_decl_is(definition, FO_SAYS_EXTERN) ||
       !has_plain_attributes(definition) || !has_plain_attributes(function->decl) ||
-      may_be_replaced(function))
+      fo_strict_may_be_replaced(function))
     return false;
   g_autoptr(FoTree) tree = fo_tree_new(definition, body->source);
   const FoToken *tokens = body->source->tokens;

@@ -67,6 +67,10 @@ FoOutcome fo_strict_helpers(const FoFacts *facts, FoHelping *helping, GPtrArray 
 void fo_strict_retry(FoHelping *helping, FoArena *arena, const GPtrArray *errors,
                      GPtrArray *remarks);
 
+/* copies.c */
+
+bool fo_strict_may_be_replaced(const FoSummary *function);
+
 /* blocks.c */
 
 /* Puts strict blocks around the points (FoPoint), so that the function's other loops stay out of

@@ -80,6 +80,15 @@ FoDecl *fo_decl_cleanup(const FoDecl *variable);
 /* The file and offset of its name, or of the macro call that gives it; or NULL. */
 FoSource *fo_decl_locate(const FoDecl *decl, unsigned *offset);
 
+/* instances.c */
+
+/* Of a field in its structure, in bytes. Negative unless it is an object with bytes of its own. */
+long long fo_decl_offset(const FoDecl *field);
+
+/* A constant expression that holds, within the template's function, for this instance alone. NULL
+ * unless it is defined in its place, and its arguments are numbers, their types, or pointers. */
+const char *fo_decl_instance_test(const FoDecl *function, const FoDecl *instance);
+
 /* errors.c */
 
 /* Why Clang's view of the declaration, with its body, is not to be trusted; NULL if it is. */

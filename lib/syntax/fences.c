@@ -28,6 +28,8 @@ static const struct {
     MACRO("FENV_SET_WORKERS", "=", FO_NO_FENCE),
     MACRO("FENV_RESET_WORKERS", "=", FO_NO_FENCE),
     MACRO("FENV_NOINLINE", "=", FO_NO_FENCE),
+    MACRO("FENV_AFTER", "(count,...)=__VA_ARGS__", FO_NO_FENCE),
+    MACRO("FENV_REST", "(count,...)=__VA_ARGS__", FO_NO_FENCE),
     MACRO("FENV_VECTOR_SIZE", "=0", FO_NO_FENCE),
 };
 

@@ -1,7 +1,6 @@
 /* Simplifications that hold in every mode and raise the same flags, which Clang does not make in
  * strict code. They are made in loops only: elsewhere they would not repay the change of text. */
 #include "vector/write.h"
-#include <math.h>
 
 /* A literal that is written another way, with the same result and flags in every mode. */
 typedef struct {
@@ -10,11 +9,6 @@ typedef struct {
   FoTypeKind type;
   FoNode *division; /* If not NULL, it becomes a multiplication. */
 } Exact;
-
-bool fo_exact_has_reciprocal(double divisor) {
-  int exponent;
-  return fabs(frexp(divisor, &exponent)) == 0.5 && abs(exponent) < 64 && fabs(divisor) != 1;
-}
 
 /* What uses the value, past parentheses and signs. A written cast is a user: the literal in
  * `x / (int)2` cannot become 0.5. */
@@ -83,7 +77,7 @@ static Exact simplify(const FoFacts *facts, FoNode *literal) {
                     (user->kind == FO_BINARY_OPERATOR || user->kind == FO_COMPOUND_ASSIGNMENT);
   if (!is_operand || !fo_loop_is_real(exact.type))
     return (Exact){0};
-  if (fo_exact_has_reciprocal(exact.value) && can_multiply(facts, user, value)) {
+  if (fo_loop_has_reciprocal(exact.value) && can_multiply(facts, user, value)) {
     exact.division = user;
     exact.value = 1 / exact.value;
   }

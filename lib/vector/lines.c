@@ -21,7 +21,8 @@ static void add_node(FoLoopWriter *writer, FoNode *node, bool is_operand) {
   while (fo_node_is_implicit(node))
     node++;
   bool is_loose = node->kind == FO_BINARY_OPERATOR || node->kind == FO_CONDITIONAL_OPERATOR ||
-                  node->kind == FO_UNARY_OPERATOR;
+                  node->kind == FO_UNARY_OPERATOR || node->kind == FO_C_CAST_EXPR ||
+                  (fo_loop_operands(node).op && node->kind == FO_CALL_EXPR);
   if (!fo_editor_reach(writer->output->editor, node))
     return;
   bool needs_parentheses =
@@ -44,12 +45,18 @@ void fo_line_add(FoLoopWriter *writer, const char *pattern, ...) {
   va_list arguments;
   va_start(arguments, pattern);
   for (const char *at = pattern; *at; at++) {
-    size_t length = strcspn(at, "%~");
+    size_t length = strcspn(at, "%~$");
     if (length > 0) {
       add_literal(writer, at, length);
       at += length - 1;
     } else if (*at == '~') {
       add_piece(writer, (FoLinePiece){0});
+    } else if (*at == '$') {
+      length = strspn(at + 1, "abcdefghijklmnopqrstuvwxyz_");
+      fo_line_add(
+          writer, "%s",
+          fo_value_name(writer->output, fo_arena_copy(writer->output->arena, at + 1, length)));
+      at += length;
     } else if (*++at == 's') {
       add_piece(writer, (FoLinePiece){.literal = va_arg(arguments, const char *)});
     } else if (*at == 'd') {
@@ -58,8 +65,11 @@ void fo_line_add(FoLoopWriter *writer, const char *pattern, ...) {
     } else if (*at == 'p') {
       add_piece(writer, (FoLinePiece){.span = va_arg(arguments, FoSpan)});
     } else if (*at == 't') {
-      fo_line_add(writer, "%s",
-                  fo_value_vector_type(writer->output, va_arg(arguments, FoTypeKind)));
+      fo_line_add(
+          writer, "%s",
+          fo_value_name(writer->output, fo_number_type(va_arg(arguments, FoTypeKind)).vector));
+    } else if (*at == 'a') {
+      fo_access_write(writer, va_arg(arguments, const FoAccess *), NULL);
     } else if (*at == 'v') {
       fo_value_write(writer, va_arg(arguments, const FoValue *));
     } else {

@@ -1,247 +1,210 @@
 /* Makes the vector form of a legal loop. What is the same in every iteration is computed once,
  * ahead of the vector loop, which is entered only if the scalar loop would compute it too. */
-#include "vector/loop.h"
+#include "syntax/macro.h"
+#include "vector/form.h"
+#include <math.h>
+
+/* The greatest float that an int holds. */
+static const double LRINT_LIMIT = 2147483520.0;
 
 typedef struct {
-  const FoCountedLoop *loop;
-  FoVectorForm form;
-  FoNode *statement; /* The one at hand. */
-  FoValue *mask;     /* In an arm of a choice, the lanes that take it; else NULL. */
-  bool hides_next;   /* Of the invariants and numbers. */
+  FoVectorLoop *vector;
+  GHashTable *scalars, *vectors; /* A value of the typed form, to what it has become. */
+  const FoValue *at;             /* Whose stage and origin new values get. */
 } Lowering;
 
-static FoValue *lower(Lowering *lowering, const FoValue *scalar);
+static FoValue *vector_of(Lowering *lowering, FoValue *value);
 
-static FoValue *make(Lowering *lowering, FoValue value) {
-  return memcpy(FO_NEW(lowering->loop->arena, FoValue), &value, sizeof value);
+/* It reuses a value that makes no operation, if there is one like it. */
+static FoValue *emit(Lowering *lowering, FoValue value, FoVariation variation) {
+  bool is_shared = value.kind == FO_VALUE_LOAD || value.kind == FO_VALUE_NUMBER ||
+                   (value.kind >= FO_VALUE_RAMP && value.kind <= FO_VALUE_WHERE);
+  value.variation = variation;
+  value.stage = variation == FO_UNIFORM ? 0 : lowering->at->stage;
+  value.origin = lowering->at->origin;
+  FO_FOR_EACH (FoValue, known, lowering->vector->values)
+    if (is_shared && known->kind == value.kind && known->type == value.type &&
+        known->variation == variation && known->stage == value.stage &&
+        known->access == value.access && known->mask == value.mask &&
+        known->operands[0] == value.operands[0] && known->operands[1] == value.operands[1] &&
+        known->number == value.number && !signbit(known->number) == !signbit(value.number))
+      return known;
+  FoValue *made = memcpy(FO_NEW(lowering->vector->loop->arena, FoValue), &value, sizeof value);
+  g_ptr_array_add(lowering->vector->values, made);
+  return made;
 }
 
-static FoValue *use(Lowering *lowering, FoTemporary *temporary) {
-  bool is_scalar = temporary->value && temporary->value->is_uniform;
-  return make(lowering,
-              (FoValue){FO_VALUE_TEMPORARY, temporary->type, is_scalar, .temporary = temporary});
+static FoValue *splat(Lowering *lowering, FoValue *scalar) {
+  return emit(lowering, (FoValue){FO_VALUE_SPLAT, scalar->type, .operands = {scalar}}, FO_UNIFORM);
 }
 
-static FoTemporary *add_temporary(Lowering *lowering, const char *name, FoTypeKind type) {
-  FoTemporary *temporary = FO_NEW(lowering->loop->arena, FoTemporary);
-  *temporary = (FoTemporary){name, type, .is_read = true};
-  g_ptr_array_add(lowering->form.temporaries, temporary);
-  return temporary;
-}
-
-static void add_statement(Lowering *lowering, FoStatement statement) {
-  statement.node = lowering->statement;
-  g_ptr_array_add(lowering->form.statements,
-                  memcpy(FO_NEW(lowering->loop->arena, FoStatement), &statement, sizeof statement));
-}
-
-static const char *name_for(const FoValue *value) {
-  while (value->kind == FO_VALUE_SPLAT || value->kind == FO_VALUE_CONVERT)
-    value = value->operands[0];
-  const FoNode *node = value->kind == FO_VALUE_INVARIANT ? fo_node_strip(value->node) : NULL;
-  if (node && (node->kind == FO_NAME_EXPR || node->kind == FO_MEMBER_EXPR))
-    return fo_node_name(node);
-  return value->kind == FO_VALUE_RAMP ? "ramp" : "value";
-}
-
-static bool is_same(const FoValue *left, const FoValue *right) {
-  if (left->kind != right->kind || left->type != right->type || left->is_hidden != right->is_hidden)
-    return false;
-  if (left->kind == FO_VALUE_SPLAT || left->kind == FO_VALUE_CONVERT)
-    return is_same(left->operands[0], right->operands[0]);
-  return left->kind == FO_VALUE_RAMP ||
-         (left->kind == FO_VALUE_INVARIANT && fo_loop_is_same(left->node, right->node));
-}
-
-/* Gives the value a name before the loop. */
-static FoValue *hoist(Lowering *lowering, FoValue *value) {
-  FO_FOR_EACH (FoTemporary, temporary, lowering->form.temporaries)
-    if (temporary->value && is_same(temporary->value, value))
-      return use(lowering, temporary);
-  FoTemporary *temporary = add_temporary(lowering, name_for(value), value->type);
-  temporary->value = value;
-  return use(lowering, temporary);
-}
-
-/* Gives the vector a name within the iteration, unless it has one. */
-static FoValue *keep(Lowering *lowering, FoValue *value, const char *name) {
-  if (value->kind == FO_VALUE_TEMPORARY)
-    return value;
-  FoTemporary *temporary = add_temporary(lowering, name, value->type);
-  add_statement(lowering, (FoStatement){.value = value, .temporary = temporary});
-  return use(lowering, temporary);
-}
-
-/* The value as a vector, even if it is uniform. */
-static FoValue *spread(Lowering *lowering, FoValue *value) {
-  if (!value->is_uniform)
-    return value;
-  return hoist(lowering,
-               make(lowering, (FoValue){FO_VALUE_SPLAT, value->type, .operands = {value}}));
-}
-
-/* An operand of a vector operation. GCC may know it only if it has no identity to apply: it would
- * drop the product in `x * 1`, and turn `y - x * -2` into `y + x * 2`. */
-static FoValue *as_operand(Lowering *lowering, FoValue *value) {
-  bool is_harmless = value->kind == FO_VALUE_NUMBER && !value->is_hidden && value->number > 0 &&
-                     value->number != 1;
-  return value->is_uniform && !is_harmless ? hoist(lowering, value) : value;
-}
-
-/* The product, perhaps negated, that a compiler would fuse with a sum; or NULL. */
-static FoValue *product_in(const FoValue *value) {
-  while (value->kind == FO_VALUE_NEGATE)
-    value = value->operands[0];
-  return value->kind == FO_VALUE_BINARY && value->op == FO_OP_MUL ? (FoValue *)value : NULL;
-}
-
-/* An operand of a vector sum. It is fused if and only if the scalar one is. */
-static FoValue *lower_term(Lowering *lowering, const FoValue *scalar) {
-  FoValue *value = lower(lowering, scalar);
-  FoValue *product = product_in(value);
-  if (product && !product_in(scalar))
-    return keep(lowering, value, "quotient");
-  if (!product || !value->is_uniform)
-    return as_operand(lowering, value);
-  product->operands[0] = spread(lowering, product->operands[0]);
-  product->operands[1] = as_operand(lowering, product->operands[1]);
-  for (FoValue *part = value; part != product; part = part->operands[0])
-    part->is_uniform = false;
-  product->is_uniform = false;
-  return value;
-}
-
-static bool has_arithmetic(const FoValue *value) {
-  FO_FOR_OPERANDS (operand, value)
-    if (has_arithmetic(*operand))
-      return true;
-  return value->kind != FO_VALUE_CONVERT && fo_value_weight(value) > 0;
-}
-
-/* Zero in the idle lanes. */
-static FoValue *where_active(Lowering *lowering, FoValue *value) {
-  if (!lowering->mask)
-    return value;
-  return make(lowering, (FoValue){FO_VALUE_WHERE, value->type,
-                                  .operands = {lowering->mask, spread(lowering, value)}});
-}
-
-/* An operand in an arm of a choice, or NULL if it needs no mask. Idle lanes divide by one and
- * otherwise compute on zeros, which raises nothing and gives zero again. */
-static FoValue *lower_masked(Lowering *lowering, const FoValue *user, unsigned index) {
-  const FoValue *scalar = user->operands[index];
-  const FoValue *unsigned_part = scalar;
-  while (unsigned_part->kind == FO_VALUE_NEGATE)
-    unsigned_part = unsigned_part->operands[0];
-  if (index == 1 && (user->op & (FO_OP_MUL | FO_OP_DIV)) && scalar->kind == FO_VALUE_NUMBER &&
-      scalar->number != 0)
-    return NULL;
-  if (index == 0 || user->op != FO_OP_DIV)
-    return unsigned_part->kind == FO_VALUE_BINARY ? NULL
-                                                  : where_active(lowering, lower(lowering, scalar));
-  FoValue *one = make(lowering, (FoValue){FO_VALUE_NUMBER, user->type, true, .number = 1});
-  FoValue *divisor = spread(lowering, lower(lowering, scalar));
-  return make(lowering, (FoValue){FO_VALUE_SELECT, user->type,
-                                  .operands = {lowering->mask, divisor, spread(lowering, one)}});
-}
-
-static void lower_choice(Lowering *lowering, FoValue *value) {
-  FoValue **operands = value->operands;
-  FoValue *outer = lowering->mask;
-  operands[0] = keep(lowering, lower(lowering, operands[0]), "test");
-  FoValue *opposite =
-      make(lowering, (FoValue){FO_VALUE_NOT, value->type, .operands = {operands[0]}});
-  for (unsigned i = 1; i < 3; i++) {
-    if (has_arithmetic(operands[i]))
-      lowering->mask =
-          keep(lowering, where_active(lowering, i == 1 ? operands[0] : opposite), "active");
-    operands[i] = spread(lowering, lower(lowering, operands[i]));
-    lowering->mask = outer;
-  }
-}
-
-static void lower_binary(Lowering *lowering, FoValue *value) {
-  FoValue **operands = value->operands;
-  if (value->op == FO_OP_DIV && operands[1]->kind == FO_VALUE_NUMBER &&
-      fo_exact_has_reciprocal(operands[1]->number)) {
-    value->op = FO_OP_MUL;
-    operands[1] = make(lowering, *operands[1]);
-    operands[1]->number = 1 / operands[1]->number;
-  }
-  for (unsigned i = 0; i < 2; i++) {
-    FoValue *masked = lowering->mask ? lower_masked(lowering, value, i) : NULL;
-    if (masked)
-      operands[i] = masked;
-    else if (value->op & (FO_OP_ADD | FO_OP_SUB))
-      operands[i] = lower_term(lowering, operands[i]);
-    else if (i == 0 && (value->op & FO_OPS_COMPARISON))
-      operands[i] = spread(lowering, lower(lowering, operands[i]));
-    else
-      operands[i] = as_operand(lowering, lower(lowering, operands[i]));
-  }
-}
-
-/* The macros for instructions declare a variable, so they must not nest. */
-static void name_operands(Lowering *lowering, FoValue *value) {
-  static const char *const FMA_NAMES[] = {"factor", "factor", "addend"};
-  FoValue **operands = value->operands;
-  if (value->kind == FO_VALUE_SQRT)
-    operands[0] = keep(lowering, operands[0], "square");
-  for (unsigned i = 0; value->kind == FO_VALUE_FMA && i < 3; i++)
-    if (operands[i]->kind != FO_VALUE_LOAD)
-      operands[i] = keep(lowering, operands[i], FMA_NAMES[i]);
-  /* The scalar loop must take any negative operand, to set errno. */
-  if (value->kind == FO_VALUE_SQRT && fo_loop_sets_errno(lowering->loop))
-    add_statement(lowering, (FoStatement){.value = operands[0]});
+static FoValue *splat_number(Lowering *lowering, double number, FoTypeKind type) {
+  return splat(lowering,
+               emit(lowering, (FoValue){FO_VALUE_NUMBER, type, .number = number}, FO_UNIFORM));
 }
 
 static bool varies(const FoValue *value) {
   FO_FOR_OPERANDS (operand, value)
-    if (varies(*operand))
+    if ((*operand)->variation != FO_UNIFORM)
       return true;
-  return !value->operands[0] && !value->is_uniform;
+  return false;
 }
 
-static FoValue *lower(Lowering *lowering, const FoValue *scalar) {
-  FoValue *value = make(lowering, *scalar);
-  /* Even in strict code Clang folds `0.5 - 0.5` to +0, which is -0 when rounding downward. */
-  if ((scalar->op & (FO_OP_ADD | FO_OP_SUB)) && !varies(scalar)) {
-    lowering->hides_next = true;
-  } else if (!scalar->operands[0]) {
-    value->is_hidden = lowering->hides_next;
-    lowering->hides_next = false;
-  }
-  if (lowering->mask && has_arithmetic(scalar))
-    value->is_uniform = false;
-  if (value->kind == FO_VALUE_SELECT) {
-    lower_choice(lowering, value);
-  } else if (value->kind == FO_VALUE_INDEX) {
-    value->operands[0] =
-        hoist(lowering, make(lowering, (FoValue){FO_VALUE_RAMP, .type = value->type}));
-  } else if (value->kind == FO_VALUE_BINARY && !value->is_uniform) {
-    lower_binary(lowering, value);
-  } else {
-    for (unsigned i = 0; i < 3 && value->operands[i]; i++) {
-      value->operands[i] = lower(lowering, value->operands[i]);
-      if (!value->is_uniform)
-        value->operands[i] = spread(lowering, value->operands[i]);
-      if (value->kind == FO_VALUE_SQRT || value->kind == FO_VALUE_FMA)
-        value->operands[i] = where_active(lowering, value->operands[i]);
+/* Even in strict code Clang folds `0.5 - 0.5` to +0, which is -0 when rounding downward. And GCC
+ * may fold `(float)16777217`, or make an operation early if nothing holds its operands back. */
+static void fence_operand(Lowering *lowering, FoValue *made) {
+  while (fo_value_is_fused(made->operands[0]))
+    made = made->operands[0];
+  made->operands[0] = emit(
+      lowering, (FoValue){FO_VALUE_FENCE, made->operands[0]->type, .operands = {made->operands[0]}},
+      made->variation);
+}
+
+static bool needs_fence(const FoValue *value) {
+  if (!fo_value_is_operation(value) || (value->variation == FO_SERIAL && value->mask))
+    return fo_value_is_operation(value);
+  return !varies(value) &&
+         (value->variation != FO_UNIFORM || (value->op & (FO_OP_ADD | FO_OP_SUB)) ||
+          !fo_loop_is_real(value->operands[0]->type));
+}
+
+static FoValue *scalar_of(Lowering *lowering, FoValue *value) {
+  if (value->variation == FO_VARYING)
+    return emit(lowering,
+                (FoValue){FO_VALUE_LANE, value->type, .operands = {vector_of(lowering, value)}},
+                FO_SERIAL);
+  FoValue *made = g_hash_table_lookup(lowering->scalars, value);
+  if (made)
+    return made;
+  FoValue copy = *value;
+  for (unsigned i = 0; i < 3 && value->operands[i]; i++)
+    copy.operands[i] = scalar_of(lowering, value->operands[i]);
+  copy.mask = value->mask ? scalar_of(lowering, value->mask) : NULL;
+  if (needs_fence(value))
+    fence_operand(lowering, &copy);
+  made = emit(lowering, copy, value->variation);
+  g_hash_table_insert(lowering->scalars, value, made);
+  return made;
+}
+
+/* The truth value as a mask that is as wide as the type; with FO_TYPE_NONE, as it comes. */
+static FoValue *mask_of(Lowering *lowering, FoValue *truth, FoTypeKind type) {
+  bool is_uniform = truth->variation == FO_UNIFORM;
+  FoValue *mask = is_uniform ? scalar_of(lowering, truth) : vector_of(lowering, truth);
+  if (!is_uniform && (!type || fo_number_type(type).size == fo_number_type(mask->type).size))
+    return mask;
+  return emit(lowering,
+              (FoValue){FO_VALUE_MASK, type ?: lowering->vector->widest, .operands = {mask}},
+              mask->variation);
+}
+
+/* Idle lanes divide by one and otherwise compute on zeros, which raises nothing and gives zero
+ * again. This says whether the operand does no harm there as it is. */
+static bool is_quiet(const FoValue *user, unsigned index) {
+  const FoValue *operand = user->operands[index];
+  if (operand->kind == FO_VALUE_NUMBER)
+    return user->kind == FO_VALUE_COMPARE ||
+           (fabs(operand->number) > 1e-30 && isfinite(operand->number) &&
+            (index == 1 ? user->op & (FO_OP_MUL | FO_OP_DIV)
+                        : user->op == FO_OP_MUL && user->operands[1]->kind != FO_VALUE_NUMBER));
+  while (operand->kind == FO_VALUE_NEGATE)
+    operand = operand->operands[0];
+  return fo_value_is_operation(operand) && operand->mask == user->mask && !fo_value_is_call(user) &&
+         (index == 0 || user->op != FO_OP_DIV);
+}
+
+static FoValue *lower_operand(Lowering *lowering, const FoValue *user, unsigned index) {
+  FoValue *operand = user->operands[index];
+  if (fo_value_is_operation(user) && user->mask && !is_quiet(user, index)) {
+    FoValue *mask = mask_of(lowering, user->mask, operand->type);
+    FoValue active = {FO_VALUE_WHERE, operand->type,
+                      .operands = {mask, vector_of(lowering, operand)}};
+    if (index == 1 && user->op == FO_OP_DIV) {
+      active.kind = FO_VALUE_SELECT;
+      active.operands[2] = splat_number(lowering, 1, operand->type);
     }
-    name_operands(lowering, value);
+    return emit(lowering, active, FO_VARYING);
   }
-  return value;
+  if (operand->type == FO_TYPE_BOOL)
+    return mask_of(lowering, operand, user->kind == FO_VALUE_SELECT ? user->type : FO_TYPE_NONE);
+  bool may_stay_scalar = user->kind == FO_VALUE_BINARY && fo_loop_is_real(user->type) &&
+                         (index == 1 || user->operands[1]->variation != FO_UNIFORM);
+  return operand->variation == FO_UNIFORM && may_stay_scalar ? scalar_of(lowering, operand)
+                                                             : vector_of(lowering, operand);
 }
 
-FoVectorForm fo_loop_lower(const FoCountedLoop *loop) {
-  Lowering lowering = {
-      loop, {fo_arena_list(loop->arena), fo_arena_list(loop->arena)}, NULL, NULL, false};
-  g_ptr_array_extend(lowering.form.temporaries, loop->temporaries, NULL, NULL);
-  FO_FOR_EACH (FoStatement, scalar, loop->statements) {
-    FoStatement statement = *scalar;
-    lowering.statement = scalar->node;
-    statement.value = spread(&lowering, lower(&lowering, scalar->value));
-    add_statement(&lowering, statement);
+/* The scalar loop must take a negative operand of sqrt, to set errno, and one of lrint that an int
+ * may not hold. */
+static void guard_call(Lowering *lowering, const FoValue *call) {
+  const FoFacts *facts = lowering->vector->loop->facts;
+  FoValue *sign = call->operands[0];
+  if (call->kind == FO_VALUE_LRINT)
+    sign = emit(lowering,
+                (FoValue){FO_VALUE_BEYOND, sign->type,
+                          .operands = {sign, splat_number(lowering, LRINT_LIMIT, sign->type)}},
+                FO_VARYING);
+  else if (call->kind != FO_VALUE_SQRT ||
+           (fo_macro_named(facts->unit, "__NO_MATH_ERRNO__") && !facts->config->in_place))
+    return;
+  emit(lowering, (FoValue){FO_VALUE_EXIT, .operands = {sign}}, FO_VARYING);
+}
+
+static FoValue *lower_vector(Lowering *lowering, FoValue *value) {
+  FoValue copy = *value;
+  for (unsigned i = 0; i < 3 && value->operands[i]; i++)
+    copy.operands[i] = lower_operand(lowering, value, i);
+  copy.mask = value->access && value->mask ? mask_of(lowering, value->mask, value->type) : NULL;
+  if (value->type == FO_TYPE_BOOL)
+    copy.type = copy.operands[0]->type;
+  if (value->op & (FO_OP_AND | FO_OP_OR))
+    copy.operands[1] = mask_of(lowering, value->operands[1], copy.type);
+  if (value->kind == FO_VALUE_INDEX)
+    copy.operands[0] = emit(lowering, (FoValue){FO_VALUE_RAMP, .type = FO_TYPE_INT}, FO_UNIFORM);
+  if (value->kind == FO_VALUE_STORE && fo_vector_shape(lowering->vector, value) == FO_PAIRED) {
+    if (value->access->leader != value->access)
+      return NULL;
+    copy.operands[1] = vector_of(lowering, value->access->partner->store->operands[0]);
   }
-  return lowering.form;
+  copy.variation = FO_VARYING;
+  if (needs_fence(value))
+    fence_operand(lowering, &copy);
+  guard_call(lowering, &copy);
+  return emit(lowering, copy, FO_VARYING);
+}
+
+/* A load is made again in each stage that uses it. */
+static FoValue *vector_of(Lowering *lowering, FoValue *value) {
+  if (value->variation == FO_UNIFORM)
+    return splat(lowering, scalar_of(lowering, value));
+  if (value->kind == FO_VALUE_LOAD && !value->mask)
+    return lower_vector(lowering, value);
+  if (!g_hash_table_contains(lowering->vectors, value))
+    g_hash_table_insert(lowering->vectors, value, lower_vector(lowering, value));
+  return g_hash_table_lookup(lowering->vectors, value);
+}
+
+/* Each lane is compared with what the variable held before any of them. */
+static void add_change(Lowering *lowering, const FoValue *store) {
+  FoValue **changes = &lowering->vector->changes;
+  FoValue *mask = mask_of(lowering, store->mask, *changes ? (*changes)->type : FO_TYPE_NONE);
+  *changes =
+      *changes
+          ? emit(lowering, (FoValue){FO_VALUE_BINARY, mask->type, {*changes, mask}, .op = FO_OP_OR},
+                 FO_VARYING)
+          : mask;
+}
+
+void fo_vector_lower(FoVectorLoop *vector) {
+  g_autoptr(GHashTable) scalars = g_hash_table_new(NULL, NULL);
+  g_autoptr(GHashTable) vectors = g_hash_table_new(NULL, NULL);
+  Lowering lowering = {vector, scalars, vectors, NULL};
+  vector->values = fo_arena_list(vector->loop->arena);
+  FO_FOR_EACH (FoValue, value, vector->loop->values) {
+    lowering.at = value;
+    if (value->kind <= FO_VALUE_LOAD && !value->mask)
+      continue;
+    (value->variation == FO_VARYING ? vector_of : scalar_of)(&lowering, value);
+    if (vector->keeps_extremum && value->kind == FO_VALUE_STORE && value->variation == FO_SERIAL)
+      add_change(&lowering, value);
+  }
 }

@@ -2,6 +2,8 @@
 #include "syntax/macro.h"
 #include "vector/write.h"
 
+enum { MAX_INSTANCES = 4 };
+
 /* The directive just before the token, or NULL. */
 static const FoDirective *directive_before(const FoSource *source, unsigned token) {
   if (token == 0 || !source->tokens[token - 1].in_directive)
@@ -20,7 +22,7 @@ static bool is_remainder(FoNode *loop) {
     if (directive->kind == FO_ENDIF)
       return fo_token_is(&loop->tree->source->tokens[directive->opener->first + 2],
                          "FENV_VECTOR_SIZE") &&
-             !fo_node_loop(loop).init;
+             (loop->kind != FO_FOR_STMT || !fo_node_loop(loop).init);
   return false;
 }
 
@@ -47,27 +49,6 @@ static bool has_own_pragma(FoNode *loop) {
     if (directive->kind == FO_PRAGMA && !fo_pragma_is_floating(directive))
       return true;
   return loop->parent->kind == FO_WRAPPER_STMT || follows_pragma_macro(loop);
-}
-
-/* The vector loop is written from the tree, so it would miss what other directives do. */
-static bool has_directives(FoNode *loop) {
-  FoSource *source = loop->tree->source;
-  FoSpan span = fo_source_span(source, fo_node_first_token(loop), fo_statement_last_token(loop));
-  FO_FOR_DIRECTIVES (directive, source, span) {
-    bool is_empty_arm = fo_directive_opens_arm(directive) &&
-                        directive->closer->span.end < span.end &&
-                        (directive + 1)->first == directive->last + 1;
-    bool ends_arm = directive->kind == FO_ENDIF && directive->opener->span.begin > span.begin &&
-                    (directive - 1)->last + 1 == directive->first;
-    FoState state =
-        fo_pragma_is_floating(directive) ? fo_pragma_apply(directive, (FoState){0}) : (FoState){0};
-    bool is_guarded = !directive->arm || directive->arm->span.begin < span.begin ||
-                      (directive + 1)->first == directive->last + 1;
-    if (!is_empty_arm && !ends_arm && directive->kind != FO_LINE &&
-        (!fo_state_is_strict(state) || state.round || !is_guarded))
-      return true;
-  }
-  return false;
 }
 
 /* The width is chosen once for the file, but these may narrow the registers of one function. */
@@ -109,19 +90,30 @@ static const char *obstacle_around(const FoLoopHost *host, FoNode *loop) {
     return "it is in an OpenMP construct";
   if (has_own_pragma(loop) || may_be_collapsed(loop))
     return "a pragma or an attribute applies to it";
-  return has_directives(loop) ? "it holds a preprocessor directive" : NULL;
+  return fo_loop_has_directives(loop) ? "it holds a preprocessor directive" : NULL;
 }
 
-static FoCountedLoop *analyse(const FoFacts *facts, const FoLoopHost *host, FoNode *node) {
-  static void (*const STAGES[])(FoCountedLoop *) = {fo_loop_read_body, fo_loop_check_legality,
-                                                    fo_loop_find_assumptions};
-  FoCountedLoop *loop = fo_loop_read_header(facts, host->function, node);
-  for (size_t i = 0; i < G_N_ELEMENTS(STAGES) && !loop->obstacle.rule; i++)
-    STAGES[i](loop);
-  const char *obstacle = loop->obstacle.rule ? NULL : obstacle_around(host, node);
+/* `node` is `written`, or its counterpart in an instance. */
+static FoVectorLoop *analyse(const FoFacts *facts, const FoLoopHost *host, FoNode *written,
+                             FoNode *node) {
+  FoCountedLoop *loop = fo_loop_read_header(facts, host->function, node,
+                                            fo_regions_state(host->function->code, written));
+  FoVectorLoop *vector = FO_NEW(loop->arena, FoVectorLoop);
+  *vector = (FoVectorLoop){loop, .overlaps = fo_arena_list(loop->arena)};
+  if (!loop->obstacle.rule)
+    fo_loop_read_body(loop);
+  if (!loop->obstacle.rule)
+    vector->batch = fo_batch_plan(loop);
+  if (!loop->obstacle.rule)
+    fo_vector_check_legality(vector);
+  if (!loop->obstacle.rule)
+    fo_vector_check_overlaps(vector);
+  if (!loop->obstacle.rule)
+    fo_loop_find_assumptions(loop);
+  const char *obstacle = loop->obstacle.rule ? NULL : obstacle_around(host, written);
   if (obstacle)
-    fo_loop_decline(loop, node, obstacle);
-  return loop;
+    fo_loop_decline(loop, written, obstacle);
+  return vector;
 }
 
 FoLoopHost fo_vector_host(const FoFunction *function) {
@@ -129,7 +121,7 @@ FoLoopHost fo_vector_host(const FoFunction *function) {
 }
 
 bool fo_vector_would_vectorise(const FoFacts *facts, const FoLoopHost *host, FoNode *loop) {
-  return !analyse(facts, host, loop)->obstacle.rule;
+  return !analyse(facts, host, loop, loop)->loop->obstacle.rule;
 }
 
 /* Whether only the loop's start leads into it, and nothing in it can enable a trap. */
@@ -162,7 +154,7 @@ static FoNode *find_nest(const FoNode *root, FoNode *loop, GHashTable *verdicts)
       bool is_plain = !tokens[fo_node_first_token(outer)].call &&
                       !tokens[fo_statement_last_token(outer)].call &&
                       fo_token_is_one_of(&tokens[fo_statement_last_token(outer)], "; }") &&
-                      !has_own_pragma(outer) && !has_directives(outer);
+                      !has_own_pragma(outer) && !fo_loop_has_directives(outer);
       g_hash_table_insert(verdicts, outer,
                           is_plain && is_quiet(outer, nest == loop ? NULL : nest) ? outer : NULL);
     }
@@ -179,33 +171,90 @@ typedef struct {
   GPtrArray *loops;
   FoLoopHost host;
   GHashTable *verdicts; /* Each loop that may start a nest, to itself if it can. */
+  GPtrArray *instances; /* FoTree: those of the template that can be told apart; or NULL. */
 } Chooser;
 
-static void plan_loop(Chooser *chooser, const FoNode *root, FoNode *node) {
+static bool is_dependent(FoNode *loop) {
+  FO_FOR_SUBTREE (node, loop)
+    if (fo_kind_is_expression(node->kind) && fo_type_is_dependent(node->type))
+      return true;
+  return false;
+}
+
+static const GPtrArray *instances_of(Chooser *chooser) {
   const FoCode *code = chooser->plan->function->code;
-  FoLoopPlan *loop = FO_NEW(node->tree->arena, FoLoopPlan);
-  *loop = (FoLoopPlan){.node = node, .reason = chooser->plan->vetoes->of[FO_FEATURE_LOOPS]};
+  if (chooser->instances)
+    return chooser->instances;
+  chooser->instances = fo_arena_list(code->tree->arena);
+  FO_FOR_EACH (FoDecl, instance, fo_summaries_instances(chooser->facts->summaries, code->item))
+    if (chooser->instances->len < MAX_INSTANCES &&
+        fo_decl_instance_test(code->item->decl, instance) &&
+        g_str_equal(fo_decl_name(instance), fo_decl_name(code->item->decl)))
+      g_ptr_array_add(chooser->instances,
+                      fo_arena_own(code->tree->arena, fo_tree_new(instance, code->item->source),
+                                   (GDestroyNotify)fo_tree_free));
+  return chooser->instances;
+}
+
+static bool is_candidate(FoNode *node) {
+  return (fo_node_repeats(node) || fo_loop_is_algorithm(node)) && !node->is_unevaluated &&
+         fo_node_is_placed(node);
+}
+
+static void add_vector(Chooser *chooser, FoLoopPlan *loop, FoNode *node, const char *instance) {
+  FoVectorLoop *vector = analyse(chooser->facts, &chooser->host, loop->node, node);
+  vector->instance = instance;
+  loop->reason = vector->loop->obstacle;
+  if (!loop->reason.rule)
+    g_ptr_array_add(loop->vectors, vector);
+}
+
+/* A loop in a template gets a vector loop for each instance that this file makes of it. */
+static void plan_instances(Chooser *chooser, FoLoopPlan *loop) {
+  const FoDecl *pattern = chooser->plan->function->code->item->decl;
+  loop->reason =
+      fo_reason("loop-not-widened", loop->node, "its types depend on a template parameter");
+  if (loop->node->tree->source->tokens[fo_node_first_token(loop->node)].call)
+    return;
+  FO_FOR_EACH (FoTree, tree, instances_of(chooser))
+    FO_FOR_SUBTREE (node, tree->root)
+      if (is_candidate(node) && fo_node_first_token(node) == fo_node_first_token(loop->node))
+        add_vector(chooser, loop, node, fo_decl_instance_test(pattern, tree->root->decl));
+}
+
+/* Returns whether the loops inside it are settled too. */
+static bool plan_loop(Chooser *chooser, const FoNode *root, FoNode *node) {
+  FoArena *arena = node->tree->arena;
+  FoLoopPlan *loop = FO_NEW(arena, FoLoopPlan);
+  *loop = (FoLoopPlan){node, fo_arena_list(arena),
+                       .reason = chooser->plan->vetoes->of[FO_FEATURE_LOOPS]};
   g_ptr_array_add(chooser->loops, loop);
   if (is_remainder(node))
     loop->reason = fo_reason("loop-not-widened", node, "it follows its own vector loop");
   if (loop->reason.rule)
-    return;
-  FoCountedLoop *vector = analyse(chooser->facts, &chooser->host, node);
-  loop->reason = vector->obstacle;
-  if (loop->reason.rule) {
-    loop->exacts = fo_exact_find(chooser->facts, code, node);
-  } else {
-    loop->vector = vector;
-    loop->nest = find_nest(root, node, chooser->verdicts);
+    return is_remainder(node);
+  if (is_dependent(node))
+    plan_instances(chooser, loop);
+  else
+    add_vector(chooser, loop, node, NULL);
+  if (loop->vectors->len == 0) {
+    loop->exacts = fo_node_is_loop(node)
+                       ? fo_exact_find(chooser->facts, chooser->plan->function->code, node)
+                       : NULL;
+    return false;
   }
+  const FoVectorLoop *vector = loop->vectors->pdata[0];
+  loop->nest = vector->loop->inner.counter ? node : find_nest(root, node, chooser->verdicts);
+  return true;
 }
 
 static void plan_code(Chooser *chooser, FoNode *root) {
   const FoCode *code = chooser->plan->function->code;
   FO_FOR_SUBTREE (node, root)
-    if (fo_node_repeats(node) && !node->is_unevaluated && fo_node_is_placed(node) &&
-        (fo_node_is_loop(root) || fo_state_is_strict(fo_regions_state(code, node))))
-      plan_loop(chooser, root, node);
+    if (is_candidate(node) &&
+        (fo_node_is_loop(root) || fo_state_is_strict(fo_regions_state(code, node))) &&
+        plan_loop(chooser, root, node))
+      node = fo_node_skip(node);
 }
 
 GPtrArray *fo_vector_plan(const FoFacts *facts, const FoPlan *plan) {
@@ -213,7 +262,7 @@ GPtrArray *fo_vector_plan(const FoFacts *facts, const FoPlan *plan) {
   if (!plan->function->is_strict && plan->regions->len == 0)
     return loops;
   g_autoptr(GHashTable) verdicts = g_hash_table_new(NULL, NULL);
-  Chooser chooser = {facts, plan, loops, fo_vector_host(plan->function), verdicts};
+  Chooser chooser = {facts, plan, loops, fo_vector_host(plan->function), verdicts, NULL};
   const FoRegion *previous = NULL;
   if (plan->function->is_strict)
     plan_code(&chooser, plan->function->body);
@@ -231,14 +280,16 @@ GPtrArray *fo_vector_plan(const FoFacts *facts, const FoPlan *plan) {
 static void explain_loop(const FoOutput *output, const FoLoopPlan *loop, GPtrArray *diagnostics) {
   FoSource *source = output->source;
   unsigned offset = fo_node_span(loop->node).begin;
-  unsigned count = loop->vector   ? loop->vector->overlaps->len
-                   : loop->exacts ? loop->exacts->len
-                                  : 0;
+  const FoVectorLoop *vector = loop->vectors->len > 0 ? loop->vectors->pdata[0] : NULL;
+  unsigned count = vector ? vector->overlaps->len : loop->exacts ? loop->exacts->len : 0;
   const char *plural = count == 1 ? "" : "s";
-  if (loop->vector) {
+  if (vector) {
     fo_explain_at(diagnostics, FO_REMARK, "loop-widened", source, offset,
                   "loop vectorised, with %u overlap check%s%s", count, plural,
-                  loop->vector->has_branch ? ", until its branch is taken" : "");
+                  vector->loop->has_branch ? ", until its branch is taken"
+                  : fo_loop_uses_environment(vector->loop)
+                      ? ", and its calls into the environment moved out"
+                      : "");
     return;
   }
   fo_explain_at(diagnostics, FO_REMARK, "loop-not-widened", source, offset,

@@ -2,12 +2,12 @@
 #ifndef FO_VECTOR_WRITE_H
 #define FO_VECTOR_WRITE_H
 
-#include "vector/loop.h"
+#include "vector/form.h"
 #include "vector/vector.h"
 
 typedef struct {
   FoNode *node;
-  FoCountedLoop *vector; /* NULL if it stays scalar. */
+  GPtrArray *vectors; /* FoVectorLoop: one, or one for each instance. Empty if it stays scalar. */
   FoReason reason;
   FoNode *nest;      /* The loop within which traps are looked for once: this, or one around it. */
   GPtrArray *exacts; /* Private to exact.c. */
@@ -19,17 +19,24 @@ typedef struct {
   FoSpan span;
 } FoLinePiece;
 
+typedef struct {
+  const char *name; /* Of its variable, or NULL. */
+  unsigned count;
+  bool needs_name;
+  bool is_array; /* It outlasts its stage, so it is kept for each part of the block. */
+} FoValueUse;
+
 /* Writes one vector loop. */
 typedef struct {
   FoOutput *output;
   FoText *text;
   FoSpan indent; /* Of the loop. As a copy, it shrinks when the loop is moved. */
   int depth;     /* The steps of indentation that are added to it. */
+  const FoVectorLoop *vector;
   const FoCountedLoop *loop;
-  FoVectorForm form;
-  const char *lanes, *remaining; /* Names. */
-  GHashTable *names;             /* FoTemporary to its name. */
-  GArray *pieces;                /* FoLinePiece: of the statement at hand. */
+  unsigned stage;   /* The one at hand. */
+  GHashTable *uses; /* FoValue to FoValueUse. */
+  GArray *pieces;   /* FoLinePiece: of the statement at hand. */
 } FoLoopWriter;
 
 /* lines.c */
@@ -38,7 +45,8 @@ typedef struct {
  *
  *   %s  a string           %n  a node's text, as a macro's argument    %v  an FoValue
  *   %p  an FoSpan's text   %o  a node's text, as an operand            %t  a type's vector
- *   %d  an int             ~   a space, or a line end if what follows would not fit */
+ *   %d  an int             %a  an FoAccess in the first iteration      $x  the variable for "x"
+ *   ~   a space, or a line end if what follows would not fit */
 void fo_line_add(FoLoopWriter *writer, const char *pattern, ...);
 
 /* Writes the statement on a new line, which takes the number of `origin` if there is one. */
@@ -47,25 +55,52 @@ void fo_line_end(FoLoopWriter *writer, int depth, FoNode *origin);
 #define FO_LINE(writer, depth, ...)                                                                \
   (fo_line_add(writer, __VA_ARGS__), fo_line_end(writer, depth, NULL))
 
-/* write_values.c */
+/* names.c */
 
 /* A name that hides nothing in the unit, so that -Wshadow has nothing to say. */
 const char *fo_value_name(FoOutput *output, const char *wish);
+void fo_value_name_all(FoLoopWriter *writer);
+bool fo_value_is_harmless(const FoValue *user, const FoValue *value);
 
-const char *fo_value_scalar_type(FoTypeKind type);
+static inline FoValueUse *fo_value_use(const FoLoopWriter *writer, const FoValue *value) {
+  return g_hash_table_lookup(writer->uses, value);
+}
+
+static inline bool fo_value_is_vector(const FoValue *value) {
+  return value->variation == FO_VARYING || value->kind == FO_VALUE_SPLAT ||
+         value->kind == FO_VALUE_RAMP || value->kind == FO_VALUE_MASK;
+}
+
+/* write_values.c */
 
 /* Writes the node, with a cast if it may have another type in another build. The vector loop does
  * not run then, but must still compile without a warning. */
 void fo_value_write_as(FoLoopWriter *writer, FoTypeKind type, FoNode *node, bool is_operand);
-const char *fo_value_vector_type(FoOutput *output, FoTypeKind type);
 
 /* A literal that has exactly the value. */
 const char *fo_value_literal(FoOutput *output, double value, FoTypeKind type);
 
-/* The element with the lowest address, of those that `count` iterations use. */
-void fo_value_write_lowest(FoLoopWriter *writer, const FoAccess *access, const char *count);
+void fo_value_write(FoLoopWriter *writer, const FoValue *value);     /* By name, if it has one. */
+void fo_value_write_out(FoLoopWriter *writer, const FoValue *value); /* Never by name. */
 
-void fo_value_write(FoLoopWriter *writer, const FoValue *value);
+/* write_accesses.c */
+
+/* `iterations` is the text of how many iterations later, or NULL. */
+void fo_access_write(FoLoopWriter *writer, const FoAccess *access, const char *iterations);
+void fo_access_write_load(FoLoopWriter *writer, const FoValue *load);
+void fo_access_write_store(FoLoopWriter *writer, const FoValue *store);
+
+/* write_checks.c */
+
+/* Each adds conditions, and `&&` after each. */
+void fo_checks_write_constants(FoLoopWriter *writer);
+void fo_checks_write(FoLoopWriter *writer, bool is_nested);
+
+/* write_stages.c */
+
+/* How many vectors a block has at most. */
+int fo_stages_parts(const FoVectorLoop *vector);
+void fo_stages_write(FoLoopWriter *writer);
 
 /* exact.c */
 

@@ -110,15 +110,17 @@ static bool is_conversion(const FoIrStep *step) {
 }
 
 /* How many of the steps are like the given one. A value that is converted twice may be converted
- * once, ahead of the loop. */
-static unsigned count_like(const GArray *steps, const FoIrStep *step, bool with_conditional) {
+ * once, ahead of the loop; an extremum is compared again; and an inner loop may be unrolled. */
+static unsigned count_like(const GArray *steps, const FoIrStep *step, bool with_conditional,
+                           bool is_most) {
   unsigned count = 0;
   for (unsigned i = 0; i < steps->len; i++) {
     const FoIrStep *other = &g_array_index(steps, FoIrStep, i);
-    count += other->types == step->types && (with_conditional || !other->is_conditional) &&
-             g_str_equal(words_for(other->name), words_for(step->name));
+    if (other->types == step->types && (with_conditional || !other->is_conditional) &&
+        g_str_equal(words_for(other->name), words_for(step->name)))
+      count += is_most && other->repeats ? G_MAXUINT16 : 1;
   }
-  return is_conversion(step) ? MIN(count, 1U) : count;
+  return is_conversion(step) || g_str_equal(step->name, "fcmp") ? MIN(count, 1U) : count;
 }
 
 /* Where fences for GCC stand, Clang fuses other products than GCC would. So a multiply-add counts
@@ -127,7 +129,8 @@ static GArray *unfuse(const GArray *steps) {
   GArray *parts = g_array_new(FALSE, FALSE, sizeof(FoIrStep));
   for (unsigned i = 0; i < steps->len; i++) {
     FoIrStep step = g_array_index(steps, FoIrStep, i);
-    FoIrStep product = {"fmul", step.types, step.place, step.operation, step.is_conditional};
+    FoIrStep product = step;
+    product.name = "fmul";
     if (g_str_equal(step.name, "fmuladd"))
       g_array_append_val(parts, product);
     if (fo_is_one_of(step.name, "fmuladd fadd fsub"))
@@ -137,7 +140,8 @@ static GArray *unfuse(const GArray *steps) {
   return parts;
 }
 
-/* The vector loop may leave out what the scalar loop does in a branch, and nothing else. */
+/* The vector loop may leave out what the scalar loop does in a branch, and the conversion of a
+ * constant that a helper is given. */
 static void check_loop_pair(Checker *checker, FoIrLoopPair pair) {
   for (unsigned i = 0; i < pair.vector->len; i++) {
     const FoIrOperation *operation = g_array_index(pair.vector, FoIrStep, i).operation;
@@ -151,8 +155,9 @@ static void check_loop_pair(Checker *checker, FoIrLoopPair pair) {
     bool is_vector = i < vector->len;
     const FoIrStep *step = is_vector ? &g_array_index(vector, FoIrStep, i)
                                      : &g_array_index(scalar, FoIrStep, i - vector->len);
-    unsigned made = count_like(vector, step, true);
-    if (is_vector ? made > count_like(scalar, step, true) : made < count_like(scalar, step, false))
+    unsigned made = count_like(vector, step, true, false);
+    if (is_vector ? made > count_like(scalar, step, true, true)
+                  : made < count_like(scalar, step, false, false) && !is_conversion(step))
       say(checker, FO_ERROR, "verify-vector-loop", &step->place,
           is_vector ? "the vector loop has a surplus %s (%s)"
                     : "the vector loop lacks this %s (%s)",

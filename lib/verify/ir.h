@@ -54,6 +54,7 @@ typedef struct {
   FoIrPlace place;
   const FoIrOperation *operation; /* NULL for a call. */
   bool is_conditional;
+  bool repeats; /* It stands in a loop within the loop. */
 } FoIrStep;
 
 /* The FoIrSteps of a vector loop, with what is computed ahead of it, and of its scalar loop. */

@@ -108,9 +108,6 @@ static double xs[POINTS], lower[POINTS], upper[POINTS];
   (((FENV_COUNT)(n) - (FENV_COUNT)(i)) & (sizeof((n) - (i)) > 4 ? ~(FENV_COUNT)0 : ~0U))
 #define FENV_BYTES(a, b) ((FENV_COUNT)&(b) - (FENV_COUNT)&(a))
 #endif
-#ifndef FENV_VEC_LOAD /* A vector whose value the optimiser cannot know. */
-#define FENV_VEC_LOAD(V, x) FENV_FENCE(FENV_VEC_READ(V, x))
-#endif
 #ifndef FENV_TRAPS_OFF /* With a trap on, a handler could tell a vector loop from a scalar one. */
 #ifdef __AVX__
 #define FENV_VEC_PREFIX "v"
@@ -125,16 +122,23 @@ static double xs[POINTS], lower[POINTS], upper[POINTS];
   __asm__ __volatile__(FENV_VEC_PREFIX "stmxcsr %0" : "=m"(fenv_c)); (~fenv_c & 0x1f80) == 0; })
 #endif
 #endif
-#ifndef FENV_FORWARDS /* Likewise, and no load of n elements straddles two recent stores. */
+#ifndef FENV_FORWARDS /* No load of n elements at a needs, or straddles, recent stores at b. */
 #define FENV_FORWARDS(a, b, n, count) (FENV_BYTES(a, b) - 1 >= 16 * (n) * sizeof(a) - 1 || \
   FENV_BYTES(a, b) % ((n) * sizeof(a)) == 0 || FENV_BYTES(a, b) >= (count) * sizeof(a))
+#endif
+#ifndef FENV_VEC_BITS /* These only move bits. */
+#define FENV_VEC_BITS(V, x) (__extension__(__typeof__((V){0} < (V){0}))(x))
+#define FENV_VEC_ABS(V, x) ((V)(FENV_VEC_BITS(V, x) & ~FENV_VEC_BITS(V, -(V){0})))
+#define FENV_VEC_SELECT(V, test, x, y) ((V)((FENV_VEC_BITS(V, x) & FENV_VEC_BITS(V, test)) | \
+  (FENV_VEC_BITS(V, y) & ~FENV_VEC_BITS(V, test))))
 #endif
 #ifndef FENV_VEC_FILL /* 0, 1, 2...; and x in every lane. */
 #define FENV_VEC_FILL(V, x) __extension__({ V fenv_f = {0}; int fenv_k = 0; \
   for (; fenv_k < (int)(sizeof(V) / sizeof fenv_f[0]); fenv_k++) { fenv_f[fenv_k] = x; } fenv_f; })
 #define FENV_VEC_RAMP(V) FENV_VEC_FILL(V, fenv_k)
-#define FENV_VEC_SPLAT(V, x) \
-  __extension__({ const __typeof__(((V){0})[0]) fenv_x = (x); FENV_VEC_FILL(V, fenv_x); })
+#define FENV_VEC_SPLAT(V, x) __extension__({ const __typeof__(((V){0})[0]) fenv_x = (x); \
+  __typeof__(((V){0} < (V){0})[0]) fenv_i; __builtin_memcpy(&fenv_i, &fenv_x, sizeof fenv_x); \
+  (V)(FENV_VEC_BITS(V, (V){0}) + fenv_i); })
 #endif
 #ifndef FENV_VEC_CONVERT /* The cast makes Clang 19 apply the pragma to the built-in. */
 #define FENV_VEC_CONVERT(V, x) ((V)__builtin_convertvector(x, V))
@@ -144,10 +148,10 @@ static double xs[POINTS], lower[POINTS], upper[POINTS];
     defined FENV_FENCE_BEGIN + defined FENV_FENCE_END + defined FENV_FENCE_ALWAYS + \
     defined FENV_FENCE + defined FENV_NOINLINE + defined FENV_VECTOR_SIZE + \
     defined FENV_VEC + defined FENV_VEC_READ + defined FENV_VEC_STORE + defined FENV_COUNT + \
-    defined FENV_DISTANCE + defined FENV_BYTES + defined FENV_VEC_LOAD + \
-    defined FENV_VEC_PREFIX + defined FENV_TRAPS_OFF + defined FENV_FORWARDS + \
-    defined FENV_VEC_FILL + defined FENV_VEC_RAMP + defined FENV_VEC_SPLAT + \
-    defined FENV_VEC_CONVERT
+    defined FENV_DISTANCE + defined FENV_BYTES + defined FENV_VEC_PREFIX + \
+    defined FENV_TRAPS_OFF + defined FENV_FORWARDS + defined FENV_VEC_BITS + \
+    defined FENV_VEC_ABS + defined FENV_VEC_SELECT + defined FENV_VEC_FILL + \
+    defined FENV_VEC_RAMP + defined FENV_VEC_SPLAT + defined FENV_VEC_CONVERT
 #endif /* That counts as a use, for -Wunused-macros. */
 
 #line 14
@@ -171,6 +175,7 @@ FENV_NOINLINE void evaluate(double *out, const double *x, int count, int directi
 #if FENV_VECTOR_SIZE
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Warray-bounds"
+        /* The loop below, several iterations at a time. */
         if (i < count) {
           enum { lanes = FENV_VECTOR_SIZE / 8 };
           typedef FENV_VEC(double, lanes) doubles;
@@ -181,11 +186,10 @@ FENV_NOINLINE void evaluate(double *out, const double *x, int count, int directi
             const double fixed_value = FENV_FENCE(1.0);
 #pragma GCC unroll 4
             for (remaining /= lanes; remaining > 0; remaining--, i += lanes) {
-              doubles step_lanes;
-              doubles scaled_lanes;
+              doubles step_lanes, scaled_lanes;
 #line 23
-              step_lanes = FENV_FENCE(FENV_VEC_LOAD(doubles, x[i]) * fixed_weight);
-              scaled_lanes = FENV_FENCE(FENV_VEC_LOAD(doubles, out[i]) * step_lanes);
+              step_lanes = FENV_FENCE(FENV_FENCE(FENV_VEC_READ(doubles, x[i])) * fixed_weight);
+              scaled_lanes = FENV_FENCE(FENV_FENCE(FENV_VEC_READ(doubles, out[i])) * step_lanes);
               FENV_VEC_STORE(doubles, out[i], FENV_FENCE(scaled_lanes + fixed_value));
             }
           }
@@ -213,6 +217,7 @@ int main(void) {
 #if FENV_VECTOR_SIZE
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Warray-bounds"
+    /* The loop below, several iterations at a time. */
     if (i < POINTS) {
       enum { lanes = FENV_VECTOR_SIZE / 8 };
       typedef FENV_VEC(double, lanes) doubles;
@@ -221,7 +226,7 @@ int main(void) {
       if (remaining >= 32 && FENV_TRAPS_OFF()) {
         const ints ramp_lanes = FENV_VEC_RAMP(ints);
         const double fixed_value = FENV_FENCE(1.0);
-        const double fixed_points = FENV_FENCE((double)FENV_FENCE(POINTS));
+        const double fixed_points = FENV_FENCE((double)POINTS);
 #pragma GCC unroll 4
         for (remaining /= lanes; remaining > 0; remaining--, i += lanes) {
 #line 33

@@ -25,7 +25,9 @@ TWINS(own_scalar, int, for (i = 0; i < n; i++) out[i] = a[i] / out[5];)
 TWINS(invariant, int, for (i = 0; i < n; i++) out[i] = 1 / (double)(n != 0) / 3;)
 // An exact zero has the sign that the mode gives it.
 TWINS(zeros, int, for (i = 0; i < n; i++) out[i] = (0.5 - 0.5) / a[i];)
-// SAYS-COUNT-7: loop vectorised
+// Adding the product with -7 would round the other way.
+TWINS(taken, int, for (i = 0; i < n; i++) out[i] = a[i] - a[i + 1] * 7;)
+// SAYS-COUNT-8: loop vectorised
 
 int main(void) {
   EXPECT(AGREE(statements));
@@ -35,4 +37,5 @@ int main(void) {
   EXPECT(AGREE(own_scalar));
   EXPECT(AGREE(invariant));
   EXPECT(AGREE(zeros));
+  EXPECT(AGREE(taken));
 }

@@ -24,7 +24,7 @@ static void apply(double *x, int n, bool floors) {
   Meter meter;
   for (int i = 0; i < n; i++)
     x[i] = meter.fabs(x[i]) * 3;
-  // SAYS: loop not vectorised: it calls 'fabs'
+  // SAYS: loop vectorised
   for (int i = 0; i < n; i++)
     x[i] = std::sqrt(std::sqrt(x[i] * 3));
   // SAYS: loop vectorised

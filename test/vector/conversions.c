@@ -13,7 +13,8 @@ TWINS(fused, int, for (i = 0; i < n; i++) s->f[i] = fmaf(sqrtf(s->f[i]), 0.1f, -
 TWINS(truncated, int, for (i = 0; i < n; i++) s->samples[i] = (short)(a[i] * -200);)
 TWINS(whole, int, for (i = 0; i < n; i++) s->whole[i] = s->f[i] * 1e8f;)
 TWINS(least, int, for (i = 0; i < n; i++) out[i] = a[i] < a[i + 1] ? a[i] : -a[i + 1];)
-// SAYS-COUNT-10: loop vectorised
+TWINS(wide, int, for (i = 0; i < n; i++) s->f[i] = s->f[i] - 16777217;)
+// SAYS-COUNT-11: loop vectorised
 
 int main(void) {
   EXPECT(AGREE(narrowed));
@@ -25,5 +26,6 @@ int main(void) {
   EXPECT(AGREE(fused));
   EXPECT(AGREE(truncated));
   EXPECT(AGREE(whole));
+  EXPECT(AGREE(wide));
   EXPECT(AGREE(least));
 }

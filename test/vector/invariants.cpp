@@ -71,7 +71,7 @@ static void renamed(double *x) {
     for (int i = 0; i < 80; i++)
       t = x[i], x[i] = same * 2;
   }();
-  // SAYS: loop not vectorised
+  // SAYS: loop vectorised, with 3 overlap checks
 }
 
 int main() {

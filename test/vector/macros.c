@@ -12,7 +12,7 @@ static void halves(double *x, int n) {
   while (n--)
     NEXT(x) *= 0.5;
 }
-// SAYS: loop not vectorised: it does not read consecutive elements
+// SAYS: loop not vectorised: it does not step evenly through its elements
 
 int main(void) {
   double x[80] = {15, [79] = 30};

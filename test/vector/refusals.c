@@ -13,23 +13,23 @@ void refuse(double *out, double *a, volatile double *port, int *whole, double to
   // CHECK: one iteration depends on an element of another
   for (int i = 1; i < n; i++)
     out[i] = out[i - 1] * a[i];
-  // CHECK: its loads would straddle the stores just before them
+  // CHECK: one iteration depends on an element of another
   for (int i = 1; i < n; i++)
     out[i] = a[i] * total, a[i] = out[i - 1];
-  // CHECK: it walks its arrays in opposite directions
+  // CHECK: it does too little with elements that are not consecutive
   for (int i = 0; i < n; i++)
     out[i] *= a[n - i];
   // CHECK: its condition does not compare the counter with a fixed bound
   for (int i = 0; i < n;)
     i++, out[i] *= a[i];
-  // CHECK: it does not read consecutive elements
+  // CHECK: it does not step evenly through its elements
   for (int i = 0; i < n; i++) {
     double x = *a;
     out[i] = x < total ? *a++ : total;
   }
-  // CHECK: it calls into the environment
+  // CHECK: it tests a flag that the same iteration has not cleared
   for (int i = 0; i < n; i++)
-    out[i] *= a[i], feclearexcept(FE_INEXACT);
+    out[i] *= a[i], whole[i] = fetestexcept(FE_INEXACT);
   // CHECK: it touches volatile or atomic data
   for (int i = 0; i < n; i++)
     out[i] *= *port;
@@ -37,29 +37,27 @@ void refuse(double *out, double *a, volatile double *port, int *whole, double to
   for (int i = 0; i < n; i++)
     if ((out[i] *= a[i]) > total)
       break;
-  // CHECK: it stores an element in some iterations only
-  for (int i = 0; i < n; i++)
-    if (a[i] != total)
-      out[i] /= a[i];
   // CHECK: an arm of its branch reads what other iterations do not
   for (int i = 0; i < n; i++)
-    out[i] = out[i] < total ? a[i] : total;
-  // CHECK: an arm of its branch has a conversion that could raise a flag
+    out[i] = out[i] < total ? *a : total;
+  // CHECK: it steps a counter in some iterations only
+  for (int i = 0; i < n; i++) {
+    if (*a < total)
+      continue;
+    out[i] *= *a;
+    a++;
+  }
+  // CHECK: it holds a loop that does not count between fixed bounds
   for (int i = 0; i < n; i++)
-    out[i] = a[i] < total ? (float)a[i] : total;
+    for (int k = 0; k < i; k++)
+      out[i] += a[k];
   // CHECK: the arms of its branches cost too much to take them all
   for (int i = 0; i < n; i++)
     out[i] = a[i] < total ? total / a[i] / a[i] / a[i] : total;
-  // CHECK: the arms of its branch are not one assignment each, to the same place
-  for (int i = 0; i < n; i++)
-    if (a[i] < total)
-      out[i] *= total;
-    else
-      a[i] *= total;
-  // CHECK: it does not read consecutive elements
+  // CHECK: it does not step evenly through its elements
   for (int i = 0; i < n; i++)
     out[i] *= a[(unsigned char)i];
-  // CHECK: it does not store to consecutive elements
+  // CHECK: each iteration stores to the same place
   for (int i = 0; i < n; i++)
     sum = a[i] * total;
   // CHECK: its counter is not a local int or wider integer
@@ -68,7 +66,7 @@ void refuse(double *out, double *a, volatile double *port, int *whole, double to
   // CHECK: its condition does not compare the counter with a fixed bound
   for (int i = 0; i < whole[i]; i++)
     out[i] *= a[i];
-  // CHECK: 'exp' has no exact vector form
+  // CHECK: 'exp', which has no exact vector form
   for (int i = 0; i < n; i++)
     out[i] = exp(a[i]);
   // CHECK: it has too few iterations to gain

@@ -1,10 +1,11 @@
 """Code that does little but switch the mode and test the flags, as interval libraries do."""
 
 from .accesses import CLEAR, may_change_mode
-from .case import MODES, in_original, in_reference
+from .case import MODES, has_access, in_original, in_reference
 from .expressions import literal, operand, operator, real
 from .helpers import pair_type, strict_function
 from .loops import LOOPS, STEPS, enter_body, upward
+from .shapes import plain, plain_header
 from .statements import STATEMENTS, observe
 
 
@@ -81,3 +82,48 @@ def held_for_each(c):
         f"fenv_t saved; double r; feholdexcept(&saved); r = sqrt(x * x {c.pick('+-')} y * y); "
         f"{hide} {c.pick(['feupdateenv', 'feupdateenv', 'fesetenv'])}(&saved); return r;")
     c.line(f"out[i] = {name}(a[i], b[i]);")
+
+
+@LOOPS.add("intervals", weight=16, when=may_change_mode)
+def switching(c):
+    """Each statement has a mode of its own, and may use what the earlier ones gave."""
+    values = ["a[i]", "b[i]", "p"]
+    modes = c.pick([MODES[:2], MODES[:2], [*MODES, "mode", "before"]])
+    c.declare("int before = fegetround();")
+    with c.block(plain_header(c)):
+        for _ in range(c.pick([2, 2, 3, 4])):
+            name = c.local("t")
+            if len(values) > 3 or c.chance(.7):
+                c.line(f"fesetround({c.pick(modes)});")
+            c.declare(f"{c.element} {name} = {plain(c, values)};")
+            values.append(name)
+            c.line(c.pick([f"out[i] = {name};", f"other[i] = {name};", f"total += {name};",
+                           f"(void){name};"]))
+        c.line(c.pick(["", "fesetround(before);"]))
+    c.line(f"show_mode({c.tag()}), fesetround(before);")
+
+
+@LOOPS.add("intervals", weight=8)
+def intervals_in_arrays(c):
+    pair = pair_type(c)
+    first, second = (interval_operation(c, pair) for _ in range(2))
+    with c.block(upward(c)):
+        c.declare(f"{pair} u, v;")
+        c.line("u.x = a[i], u.y = b[i], v.x = b[i], v.y = p;")
+        c.line(c.pick([f"u = {first}(u, v);", f"u = {first}({second}(u, v), u);",
+                       f"if (u.x < u.y) u = {first}(u, v);"]))
+        c.line("out[i] = u.x, other[i] = u.y;")
+
+
+@LOOPS.add("accesses", weight=12, when=has_access)
+def flags_in_arrays(c):
+    flag = c.pick(["FE_OVERFLOW", "FE_UNDERFLOW", "FE_INEXACT", "FE_DIVBYZERO | FE_INVALID"])
+    value, kind = plain(c, ["a[i]", "b[i]", "p"]), c.element
+    with c.block(plain_header(c)):
+        c.declare(f"fenv_t saved; {kind} t;")
+        c.line(c.pick([
+            f"(void)&saved; feclearexcept({c.pick([flag, 'FE_ALL_EXCEPT'])}); t = {value}; "
+            f"if (fetestexcept({flag})) {c.pick(['k++', 't = 1', 'continue'])}; out[i] = p / t;",
+            f"(void)&saved; t = {value}; feclearexcept({flag}); out[i] = t * p;",
+            f"feholdexcept(&saved); t = {value}; feclearexcept({flag}); "
+            f"{c.pick(['feupdateenv', 'fesetenv'])}(&saved); out[i] = t;"]))

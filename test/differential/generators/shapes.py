@@ -5,6 +5,92 @@ from .expressions import literal, operand, operator, real
 from .helpers import function
 from .loops import LOOPS, STEPS, beyond_n, declared, enter_body, upward
 
+MAY_ALIAS = "__attribute__((may_alias))"  # Arrays may overlap by half a structure.
+
+
+def plain(c, values, depth=2):
+    """An expression that keeps to the operations that vectors have."""
+    if depth == 0 or c.chance(.15):
+        return c.weighted((5, c.pick(values)), (1, literal(c)))
+    x, y = plain(c, values, depth - 1), plain(c, values, depth - 1)
+    names = ["fabs", "sqrt"] + ["floor", "ceil", "trunc", "rint", "nearbyint"] * (not c.c89)
+    return c.weighted((8, f"({x} {operator(c)} {y})"), (1, f"(-{x})"),
+                      (2, f"({test(c, values)} ? {x} : {y})"),
+                      (1, f"{c.pick(names)}{'' if c.c89 else c.scope.suffix or ''}({x})"))
+
+
+def test(c, values):
+    def one():
+        first, second = c.random.sample([*dict.fromkeys(values), literal(c)], 2)
+        return f"{first} {c.pick(['<', '<=', '>', '>=', '==', '!='])} {second}"
+    return c.weighted((5, one()), (1, f"!({one()})"),
+                      (2, f"({one()} {c.pick(['&&', '||'])} {one()})"))
+
+
+def plain_header(c, count="n"):
+    return declared(c, *c.pick([("int", f"i = 0; i < {count}; i++")] * 2 + [
+        ("int", f"i = {count} - 1; i >= 0; i--"),
+        ("unsigned", f"i = 0; i < (unsigned)({count}); ++i")]))
+
+
+@LOOPS.add("branches", weight=20)
+def masked(c):
+    """Some elements are read or stored in some iterations only."""
+    values = ["a[i]", "a[i]", "b[i]", "out[i]", "p"]
+
+    def condition():
+        return c.weighted((6, test(c, values)), (1, "ints[i] > 3"), (1, "n % 2"),
+                          (1, "other[i] < 2"))
+
+    def statement(depth):
+        if depth == 0 or c.chance(.3):
+            target = c.pick(["out[i]", "out[i]", "out[i]", "other[i]"])
+            return f"{target} {c.pick(['', '', operator(c)])}= {plain(c, values, 1)};"
+        first, second = statement(depth - 1), statement(depth - 1)
+        return c.pick([f"if ({condition()}) {{ {first} }}", f"{first} {second}",
+                       f"if ({condition()}) {{ {first} continue; }} {second}",
+                       f"if ({condition()}) {{ {first} }} else {{ {second} }}"])
+    with c.block(plain_header(c)):
+        c.line(statement(2))
+
+
+@LOOPS.add("reductions", weight=12)
+def carried_in_order(c):
+    sign = c.pick(["<", ">", "<=", ">="])
+    with c.block(plain_header(c)):
+        c.declare(f"{c.element} t = {plain(c, ['a[i]', 'b[i]', 'p'])};")
+        c.line(c.pick([f"if (t {sign} total) total = t;", f"total = total {sign} t ? total : t;",
+                       f"if (t {sign} total) {{ total = t; k = (int)i; }}", f"k += t {sign} p;",
+                       f"if (t {sign} b[i]) k++;", "total += t / a[i];",
+                       "if (t > 0) total -= t / b[i];", f"if (t {sign} 2) total = t;"]))
+        c.line(c.pick(["", "out[i] = t;"]))
+
+
+@LOOPS.add("helpers", weight=16, when=is_modern)
+def through_helpers(c):
+    kind = c.unique("pair")
+    c.define(f"typedef struct {MAY_ALIAS} {{ {c.element} x, y; }} {kind};")
+    members = ["u.x", "u.y", "v->x", "v->y"]
+    inner = function(c, "inner", c.element, f"{c.element} x, {c.element} y",
+                     f"if ({test(c, 'xy')}) return {plain(c, 'xy', 1)}; return {plain(c, 'xy')};")
+    outer = function(c, "outer", kind, f"{kind} u, const {kind} *v",
+                     f"u.x = {inner}({plain(c, members, 1)}, {c.pick(members)}); "
+                     + c.pick(["", f"if ({test(c, members)}) return u; "])
+                     + f"u.y {operator(c)}= {plain(c, members, 1)}; return u;")
+    c.declare(f"{kind} *to = ({kind} *)out; const {kind} *from = (const {kind} *)a;")
+    with c.block(plain_header(c, "n / 2")):
+        c.line(c.pick([f"to[i] = {outer}(from[i], &to[i]);", f"to[i] = {outer}(from[i], from + i);",
+                       f"out[i] = {outer}(from[i], from).y;", f"out[i] = {inner}(a[i], p);"]))
+
+
+@LOOPS.add("library", weight=8, when=is_modern)
+def samples(c):
+    """lrint of what a long cannot hold raises a flag, and gives the same in every build."""
+    with c.block(plain_header(c)):
+        c.declare(f"long v = lrint{c.scope.suffix}({plain(c, ['a[i]', 'p'], 1)} * 9000);")
+        c.line(c.pick(["shorts[i] = (short)(v > 32767 ? 32767 : v < -32768 ? -32768 : v);",
+                       "ints[i] = (int)v;", "if (v >= 0 && v < 256) bytes[i] = (unsigned char)v;"]))
+
 
 @LOOPS.add("shapes", weight=2)
 def stepping_pointers(c):
@@ -50,7 +136,7 @@ def span(c):
 def array_of_structures(c):
     """A loop may skip some members, which it must then neither compute on nor write."""
     kind, members = c.unique("point"), list("xyzw"[:c.pick([2, 2, 3, 4])])
-    c.define(f"typedef struct {{ {c.element} {', '.join(members)}; }} {kind};")
+    c.define(f"typedef struct {MAY_ALIAS} {{ {c.element} {', '.join(members)}; }} {kind};")
     c.declare(f"{kind} *to = ({kind} *)out; const {kind} *from = (const {kind} *)a;")
     with c.block(declared(c, "int", f"i = 0; i < n / {len(members)}; i++")):
         source = c.pick(["from[i]", "from[i]", "copy"])
@@ -58,7 +144,8 @@ def array_of_structures(c):
             c.declare(f"{kind} copy = from[i];")
         c.scope.values += [f"{source}.{member}" for member in members] + ["b[i]", "to[i].x"]
         for member in c.random.sample(members, c.random.randint(1, len(members))):
-            c.line(f"to[i].{member} = {source}.{c.pick(members)} {operator(c)} {operand(c)};")
+            c.line(f"to[i].{member} = {source}.{c.pick(members)} {operator(c)} "
+                   f"{c.pick([operand(c), plain(c, c.scope.values)])};")
 
 
 @LOOPS.add("structures")
@@ -66,7 +153,7 @@ def interleaved(c):
     with c.block(declared(c, "int", "i = 0; i < n / 2; i++")):
         c.scope.values += ["a[2 * i]", "a[2 * i + 1]", "b[i]"]
         for target in c.pick([["2 * i", "2 * i + 1"], ["i"], ["2 * i + 1"]]):
-            c.line(f"out[{target}] = {real(c)};")
+            c.line(f"out[{target}] = {c.pick([real(c), plain(c, c.scope.values)])};")
 
 
 @LOOPS.add("reductions")
@@ -74,7 +161,8 @@ def independent_sums(c):
     """A matrix product, or a filter."""
     count, terms, term = c.pick([
         ("n / 2", "2", "a[j] * b[j * (n / 2) + i]"), ("n - 4", "5", "a[i + j] * b[j]"),
-        ("n / 3", "3", "a[i * 3 + j] / b[j]")])
+        ("n / 3", "3", "a[i * 3 + j] / b[j]"),
+        ("n - 12", "n % 13", plain(c, ["a[i + j]", "b[j]", "b[i]", "sum"]))])
     with c.block(declared(c, "int", f"i = 0; i < {count}; i++")):
         c.declare(f"{c.element} sum = {c.pick(['0', 'p', 'out[i]'])}; int j;")
         c.line(f"for (j = 0; j < {terms}; j++) sum += {term};")
@@ -103,7 +191,7 @@ def algorithm(c):
     c.shared.append("#include <algorithm>")
     kind = c.element
     c.scope.values.append("x")
-    value = real(c)
+    value = c.pick([real(c), plain(c, ["x", "p"])])
     value = c.pick([value, f"std::{c.pick(['min', 'max'])}<{kind}>({value}, {literal(c)})"])
     c.line(c.pick([
         f"std::transform(a, a + n, out, [=]({kind} x) {body(f'return {value};')});",

@@ -3,8 +3,8 @@
  * the vector loop takes from this parse becomes a test at compile time, so that in another build
  * the scalar loop does all the work. A loop with a macro that no such test can cover is declined.
  */
+#include "loop/loop.h"
 #include "syntax/macro.h"
-#include "vector/loop.h"
 
 /* Every definition that the token's macro may expand to. Empty if it names none. */
 static GHashTable *reached_by(FoUnit *unit, const FoToken *token) {
@@ -55,6 +55,44 @@ bool fo_loop_literal(const FoNode *node, double *value) {
          fo_operation_literal(node, value);
 }
 
+bool fo_loop_has_directives(FoNode *statement) {
+  FoSource *source = statement->tree->source;
+  FoSpan span =
+      fo_source_span(source, fo_node_first_token(statement), fo_statement_last_token(statement));
+  FO_FOR_DIRECTIVES (directive, source, span) {
+    bool is_empty_arm = fo_directive_opens_arm(directive) &&
+                        directive->closer->span.end < span.end &&
+                        (directive + 1)->first == directive->last + 1;
+    bool ends_arm = directive->kind == FO_ENDIF && directive->opener->span.begin > span.begin &&
+                    (directive - 1)->last + 1 == directive->first;
+    FoState state =
+        fo_pragma_is_floating(directive) ? fo_pragma_apply(directive, (FoState){0}) : (FoState){0};
+    bool is_guarded = !directive->arm || directive->arm->span.begin < span.begin ||
+                      (directive + 1)->first == directive->last + 1;
+    if (!is_empty_arm && !ends_arm && directive->kind != FO_LINE &&
+        ((!fo_state_is_strict(state) && !state.forbids_fusing) || state.round || !is_guarded))
+      return true;
+  }
+  return false;
+}
+
+const char *fo_loop_doubt_helper(FoNode *code) {
+  FoSource *source = code->tree->source;
+  FoSpan span = fo_node_span(code);
+  FO_FOR_SUBTREE (node, code)
+    if (fo_node_fence(node))
+      return "already has fences";
+  FO_FOR_TOKENS (token, source, span)
+    if (token->call && (may_change(source->unit, token) || depends_on_place(source->unit, token)))
+      return "uses a macro that may change";
+  for (const FoDirective *arm = fo_source_arm_at(source, span.begin); arm; arm = arm->arm)
+    if (!source->config->is_for_one_build && fo_directive_depends_on_compiler(source, arm))
+      return "differs between compilers";
+  return fo_kind_is_statement(code->kind) && fo_loop_has_directives(code)
+             ? "holds a preprocessor directive"
+             : NULL;
+}
+
 static void assume(FoCountedLoop *loop, FoSpan span, FoTypeKind type) {
   const char *text = loop->node->tree->source->text;
   for (unsigned i = 0; i < loop->assumptions->len; i++) {
@@ -76,7 +114,7 @@ static FoNode *node_of_call(const FoCountedLoop *loop, const FoMacroCall *call) 
 }
 
 static bool is_testable(FoTypeKind type) {
-  return fo_loop_is_real(type) || fo_loop_is_index(type) || fo_loop_is_small(type);
+  return fo_number_type(type).size > 0;
 }
 
 /* A constant stays in the vector loop under its name, so it need only remain a constant. */
@@ -89,7 +127,8 @@ static void assume_of_macro(FoCountedLoop *loop, const FoToken *token) {
   else if (token->call->first == token->call->last && fo_is_one_of(word, "float double"))
     assume(loop, token->span, *word == 'f' ? FO_TYPE_FLOAT : FO_TYPE_DOUBLE);
   else if (node && node->kind != FO_BINARY_OPERATOR && node->kind != FO_CONDITIONAL_OPERATOR &&
-           fo_node_fold(node).kind)
+           fo_node_fold(node).kind &&
+           !(fo_type_is_floating(node->type) && fo_loop_uses_environment(loop)))
     assume(loop, token->span, FO_TYPE_NONE);
   else
     fo_loop_decline(loop, loop->node,
@@ -106,12 +145,13 @@ static bool is_users_typedef(const FoType *type) {
 static void assume_of_written_type(FoCountedLoop *loop, FoNode *node) {
   const FoToken *tokens = node->tree->source->tokens;
   FoNode *name = node + 1;
-  if (node->type->sugar == FO_BY_OTHER_SUGAR ||
-      (is_users_typedef(node->type) &&
+  const FoType *type = fo_type_referent(node->type);
+  if (type->sugar == FO_BY_OTHER_SUGAR ||
+      (is_users_typedef(type) &&
        (name->kind != FO_TYPE_REF || fo_token_is(&tokens[fo_node_last_token(name) + 1], "::"))))
     fo_loop_decline(loop, node, "this type may be another in another build");
-  else if (is_users_typedef(node->type) && is_testable(node->type->kind))
-    assume(loop, fo_node_span(name), node->type->kind);
+  else if (is_users_typedef(type) && is_testable(type->kind))
+    assume(loop, fo_node_span(name), type->kind);
 }
 
 static void assume_of_type(FoCountedLoop *loop, FoNode *node) {
@@ -127,7 +167,7 @@ static void assume_of_type(FoCountedLoop *loop, FoNode *node) {
     return;
   if (in_place && fo_node_obstacle(node))
     fo_loop_decline(loop, node, "a macro that may change in another build holds a part of it");
-  else if (node->kind == FO_VAR_DECL || fo_node_is_cast(node))
+  else if (fo_kind_is_declaration(node->kind) || fo_node_is_cast(node))
     assume_of_written_type(loop, node);
   else if (is_testable(node->type->kind))
     assume(loop, fo_loop_span(node), node->type->kind);
@@ -139,7 +179,7 @@ void fo_loop_find_assumptions(FoCountedLoop *loop) {
   FoSource *source = loop->node->tree->source;
   FoUnit *unit = source->unit;
   FoSpan span = fo_statement_span(loop->node);
-  FoSpan start = loop->parts.init ? fo_node_span(loop->parts.init) : (FoSpan){0};
+  FoSpan start = loop->count.parts.init ? fo_node_span(loop->count.parts.init) : (FoSpan){0};
   FO_FOR_SUBTREE (node, loop->node)
     if (fo_node_fence(node))
       fo_loop_decline(loop, loop->node, "it already has fences");

@@ -1,6 +1,5 @@
 /* What stays the same in a loop, and which elements it walks over. */
-#include "syntax/macro.h"
-#include "vector/loop.h"
+#include "loop/loop.h"
 
 enum { MAX_CONSTANT = 1 << 20 }; /* Of an offset or a factor, so that their sums cannot overflow. */
 
@@ -16,34 +15,26 @@ FoNode *fo_loop_cast_operand(const FoNode *node) {
   return gives_value && node->size > 1 ? fo_node_last_child(node) : NULL;
 }
 
-/* libclang gives an array parameter the type that it was declared with. */
 static bool is_address(const FoNode *node) {
-  return node->type->kind == FO_TYPE_POINTER || fo_type_is_array(node->type);
+  return fo_loop_is_address(node->type);
 }
 
-/* A vector loop would check the subscript of one lane only. */
-static bool checks_subscripts(FoUnit *unit) {
-  FoMacro *hardening = fo_macro_named(unit, "_LIBCPP_HARDENING_MODE");
-  return fo_macro_named(unit, "_GLIBCXX_ASSERTIONS") ||
-         (hardening && hardening->body->len > 0 &&
-          !g_str_has_suffix(hardening->body->pdata[0], "_DEFAULT") &&
-          !g_str_has_suffix(hardening->body->pdata[0], "_NONE"));
+/* What the member is selected from, if it lies in that at an offset of its own; else NULL. */
+static FoNode *whole_of(const FoNode *member) {
+  bool is_field = member->kind == FO_MEMBER_EXPR && member->size > 1 &&
+                  fo_kind_is_expression(member[1].kind) && fo_decl_offset(member->decl) >= 0;
+  return is_field ? (FoNode *)member + 1 : NULL;
 }
 
-FoNode *fo_loop_container(const FoNode *call) {
-  FoDecl *method = call->decl;
-  if (call->kind != FO_CALL_EXPR || fo_decl_kind(method) != FO_METHOD_DECL ||
-      !fo_decl_is(method, FO_IS_SYSTEM))
-    return NULL;
-  FoDecl *owner = fo_decl_parent(method);
-  if (!fo_is_one_of(fo_decl_name(owner), "vector array span valarray") ||
-      !fo_is_one_of(fo_decl_name(fo_decl_parent(owner)), "std __1 __ndk1"))
-    return NULL;
-  if (g_str_equal(fo_decl_name(method), "size"))
-    return fo_call_object(call);
-  bool is_subscript = g_str_equal(fo_decl_name(method), "operator[]") && fo_node_child(call, 2) &&
-                      fo_type_is_integer(fo_node_last_child(call)->type);
-  return is_subscript && !checks_subscripts(method->unit) ? (FoNode *)call + 1 : NULL;
+FoNode *fo_loop_local_variable(const FoNode *lvalue) {
+  lvalue = fo_node_strip(lvalue);
+  if (whole_of(lvalue) && !is_address(lvalue + 1))
+    return fo_loop_local_variable(lvalue + 1);
+  FoNode *variable = lvalue->kind == FO_NAME_EXPR ? lvalue->target : NULL;
+  return variable && !fo_decl_is(variable->decl, FO_HAS_STATIC_STORAGE) &&
+                 !fo_type_is_reference(variable->type)
+             ? variable
+             : NULL;
 }
 
 /* Whether the lvalue is, or is part of, a variable that no store through a pointer can change. */
@@ -70,11 +61,12 @@ static bool read_object(FoCountedLoop *loop, FoNode *place) {
 static bool is_invariant_name(FoCountedLoop *loop, FoNode *name) {
   const FoInduction *induction = fo_loop_induction(loop, name->target);
   if (induction || g_hash_table_contains(loop->writes, name->target))
-    return induction && induction->step == 0;
+    return induction && !induction->update && induction->step == 0;
   FoKind kind = fo_decl_kind(name->decl);
   if (kind == FO_VAR_DECL || kind == FO_PARAM_DECL)
     return read_object(loop, name);
-  return kind == FO_ENUM_CONSTANT_DECL || kind == FO_VALUE_TEMPLATE_PARAM_DECL;
+  return kind == FO_ENUM_CONSTANT_DECL || kind == FO_VALUE_TEMPLATE_PARAM_DECL ||
+         (!kind && fo_node_integer(name, &(long long){0}));
 }
 
 /* Converting or testing a floating operand is an operation. */
@@ -90,12 +82,20 @@ static bool has_invariant_parts(FoCountedLoop *loop, FoNode *node) {
 /* The text will stand before the loop, where the body's variables are not in scope. */
 static bool is_invariant_size(const FoCountedLoop *loop, FoNode *node) {
   FO_FOR_SUBTREE (part, node)
-    if (part->target && fo_node_holds(loop->parts.body, part->target))
+    if (part->target && fo_node_holds(loop->count.parts.body, part->target))
       return false;
   return fo_node_integer(node, &(long long){0});
 }
 
 static bool is_invariant_call(FoCountedLoop *loop, FoNode *call) {
+  FoOperands operands = fo_loop_operands(call);
+  if (operands.op == FO_OP_ADD || operands.op == FO_OP_SUB)
+    return fo_loop_is_invariant(loop, operands.left) && fo_loop_is_invariant(loop, operands.right);
+  if (is_address(call) &&
+      (fo_loop_is_elided(call) || (fo_call_constructs(call) && fo_call_is_implicit(call))))
+    return is_address(call + 1) && fo_loop_is_invariant(loop, call + 1);
+  if (fo_is_one_of(fo_loop_callee(call), "inf huge_val"))
+    return true;
   FoNode *object = fo_loop_container(call);
   if (!object || !fo_loop_is_invariant(loop, object))
     return false;
@@ -110,6 +110,7 @@ static bool is_invariant(FoCountedLoop *loop, FoNode *node) {
   case FO_INTEGER_LITERAL:
   case FO_FLOATING_LITERAL:
   case FO_CHARACTER_LITERAL:
+  case FO_BOOL_LITERAL:
   case FO_THIS_EXPR:
     return true;
   case FO_SIZEOF_EXPR:
@@ -174,7 +175,7 @@ bool fo_loop_is_same(FoNode *left, FoNode *right) {
 }
 
 bool fo_affine_is_parallel(const FoAffine *left, const FoAffine *right) {
-  if (left->terms->len != right->terms->len)
+  if (left->stride != right->stride || left->terms->len != right->terms->len)
     return false;
   for (unsigned i = 0; i < left->terms->len; i++) {
     FoTerm a = g_array_index(left->terms, FoTerm, i);
@@ -193,19 +194,62 @@ static bool is_small_constant(const FoNode *node, long long *value) {
 }
 
 static bool add_affine(FoCountedLoop *loop, FoNode *node, long long factor, FoAffine *sum);
+static bool add_address(FoCountedLoop *loop, FoNode *node, FoAffine *sum);
+
+static bool add_term(FoAffine *sum, FoNode *node, long long factor) {
+  g_array_append_val(sum->terms, ((FoTerm){node, factor}));
+  return true;
+}
+
+/* Adds `node`, which is `part` times an invariant. The inner loop alone may change that. */
+static bool add_multiple(FoCountedLoop *loop, FoNode *node, FoNode *part, long long factor,
+                         FoAffine *sum) {
+  FoAffine affine;
+  if (!fo_loop_read_affine(loop, part, &affine) || affine.stride != 0)
+    return false;
+  sum->is_inner |= affine.is_inner;
+  return add_term(sum, node, factor);
+}
 
 static bool add_product(FoCountedLoop *loop, FoNode *node, long long factor, FoAffine *sum) {
   FoNode *right = fo_node_last_child(node);
   long long constant;
   FoNode *other = is_small_constant(right, &constant) ? node + 1 : right;
-  return (other != right || is_small_constant(node + 1, &constant)) && ABS(factor) < MAX_CONSTANT &&
-         add_affine(loop, other, factor * constant, sum);
+  if (other != right || is_small_constant(node + 1, &constant))
+    return ABS(factor) < MAX_CONSTANT && add_affine(loop, other, factor * constant, sum);
+  other = fo_loop_is_invariant(loop, right) ? node + 1 : right;
+  return (other != right || fo_loop_is_invariant(loop, node + 1)) &&
+         add_multiple(loop, node, other, factor, sum);
+}
+
+static bool add_index(FoCountedLoop *loop, FoNode *index, const FoType *element, long long sign,
+                      FoAffine *sum) {
+  long long size = fo_type_size(element);
+  if (!fo_type_is_integer(index->type))
+    return false;
+  return size > 0 && size < MAX_CONSTANT ? add_affine(loop, index, sign * size, sum)
+                                         : add_multiple(loop, index, index, sign, sum);
+}
+
+bool fo_loop_add_index(FoCountedLoop *loop, FoNode *index, const FoType *element,
+                       FoAffine *address) {
+  GArray *terms = fo_arena_array(loop->arena, sizeof(FoTerm));
+  address->terms = g_array_append_vals(terms, address->terms->data, address->terms->len);
+  return add_index(loop, index, element, 1, address);
+}
+
+/* The element of the address, or of the container that the call subscripts. */
+static const FoType *element_of(FoCountedLoop *loop, FoNode *node, bool is_call) {
+  const FoType *element = is_call ? node->type : fo_loop_element(node->type);
+  if (!fo_type_is_scalar(element) && fo_type_size(element) > 0)
+    g_array_append_val(loop->sizes, ((FoTerm){node, fo_type_size(element)}));
+  return element;
 }
 
 /* A cast keeps the stride, unless it is to a narrow integer or to a pointer to another type. */
 static bool keeps_stride(const FoNode *cast, const FoNode *operand) {
   if (is_address(cast) && is_address(operand))
-    return fo_type_same(fo_type_inner(cast->type), fo_type_inner(operand->type));
+    return fo_type_same(fo_loop_element(cast->type), fo_loop_element(operand->type));
   return fo_loop_is_index(cast->type->kind) && fo_loop_is_index(operand->type->kind);
 }
 
@@ -214,14 +258,32 @@ static bool add_varying(FoCountedLoop *loop, FoNode *node, long long factor, FoA
   FoNode *last = fo_node_last_child(node);
   if (induction && !induction->update)
     return add_affine(loop, fo_node_initializer(induction->declaration), factor, sum);
-  if (induction) {
-    g_array_append_val(sum->terms, ((FoTerm){node, factor}));
-    sum->stride += factor * induction->step;
-    return true;
+  if (induction && induction->is_inner) {
+    sum->is_inner = true;
+    return loop->at.stage == FO_IN_INNER && add_term(sum, node, factor);
   }
-  if (fo_node_is_binary(node, FO_OP_ADD | FO_OP_SUB))
-    return (is_address(node) || !is_address(last)) && add_affine(loop, node + 1, factor, sum) &&
-           add_affine(loop, last, node->op == FO_OP_ADD ? factor : -factor, sum);
+  if (induction) {
+    long long size = is_address(node) ? fo_type_size(element_of(loop, node, false)) : 1;
+    sum->stride += factor * induction->step * size;
+    return size > 0 && add_term(sum, node, factor);
+  }
+  FoOperands operands = fo_loop_operands(node);
+  long long sign = operands.op == FO_OP_SUB ? -1 : 1;
+  if ((operands.op == FO_OP_ADD || operands.op == FO_OP_SUB) &&
+      node->kind != FO_COMPOUND_ASSIGNMENT) {
+    if (is_address(operands.left) != is_address(node) || is_address(operands.right))
+      return false;
+    return add_affine(loop, operands.left, factor, sum) &&
+           (is_address(node)
+                ? add_index(loop, operands.right, element_of(loop, operands.left, false), sign, sum)
+                : add_affine(loop, operands.right, sign * factor, sum));
+  }
+  if (operands.op == FO_OP_MEMBER_POINTER && !operands.right)
+    return add_affine(loop, operands.left, factor, sum);
+  if (operands.op == FO_OP_ADDRESS)
+    return add_address(loop, operands.left, sum);
+  if (fo_type_is_array(node->type) && (node->kind == FO_SUBSCRIPT_EXPR || whole_of(node)))
+    return add_address(loop, node, sum);
   if (fo_node_is_binary(node, FO_OP_MUL))
     return add_product(loop, node, factor, sum);
   if (!fo_loop_cast_operand(node) || !keeps_stride(node, last))
@@ -234,8 +296,9 @@ static bool add_varying(FoCountedLoop *loop, FoNode *node, long long factor, FoA
 /* Signed arithmetic does not wrap, and the bound keeps the counter from doing so. */
 static bool may_wrap(const FoCountedLoop *loop, const FoNode *node) {
   const FoNode *operand = fo_loop_cast_operand(node);
+  const FoInduction *induction = fo_loop_induction(loop, node->target);
   if (operand ? operand->type->kind == node->type->kind
-              : node->target == loop->counter->declaration)
+              : induction && (induction == loop->count.counter || induction->is_inner))
     return false;
   return node->type->kind == FO_TYPE_UINT || (operand && node->type->kind == FO_TYPE_INT);
 }
@@ -257,15 +320,16 @@ static bool add_affine(FoCountedLoop *loop, FoNode *node, long long factor, FoAf
     return true;
   }
   if (fo_loop_is_invariant(loop, node)) {
-    g_array_append_val(sum->terms, ((FoTerm){node, factor}));
     g_ptr_array_add(loop->relied_on, node);
-    return true;
+    return add_term(sum, node, factor);
   }
-  long long stride = sum->stride;
-  if (!add_varying(loop, node, factor, sum))
+  FoAffine before = *sum;
+  sum->is_inner = false;
+  if (!add_varying(loop, node, factor, sum) || (sum->is_inner && may_wrap(loop, node)))
     return false;
+  sum->is_inner |= before.is_inner;
   if (factor != 0 && may_wrap(loop, node))
-    note_wrapping(loop, (FoTerm){node, (sum->stride - stride) / factor});
+    note_wrapping(loop, (FoTerm){node, (sum->stride - before.stride) / factor});
   return true;
 }
 
@@ -274,43 +338,49 @@ bool fo_loop_read_affine(FoCountedLoop *loop, FoNode *node, FoAffine *affine) {
   return add_affine(loop, node, 1, affine);
 }
 
-static bool steps_pointer(const FoNode *place) {
-  return fo_node_is_unary(place, FO_OP_DEREF) && fo_node_is_unary(place + 1, FO_OP_POST_STEP);
+bool fo_loop_steps_pointer(const FoNode *lvalue) {
+  return fo_node_is_unary(lvalue, FO_OP_DEREF) && fo_node_is_unary(lvalue + 1, FO_OP_POST_STEP);
 }
 
 FoSpan fo_loop_span(FoNode *node) {
   return (FoSpan){fo_node_span(node).begin,
-                  fo_node_span(steps_pointer(node) ? node + 2 : node).end};
+                  fo_node_span(fo_loop_steps_pointer(node) ? node + 2 : node).end};
 }
 
-static bool read_address(FoCountedLoop *loop, FoAccess *access) {
-  FoNode *place = access->node;
-  FoNode *base = place + 1;
-  FoNode *index = fo_node_last_child(place);
+static bool add_address(FoCountedLoop *loop, FoNode *node, FoAffine *sum) {
+  FoNode *base = node + 1;
+  FoOperands operands = fo_loop_operands(node);
+  if (node->kind == FO_PAREN_EXPR ||
+      (fo_node_is_implicit(node) && fo_type_same(node->type, base->type)))
+    return add_address(loop, base, sum);
+  if (operands.op == FO_OP_DEREF)
+    return is_address(operands.left) && add_affine(loop, operands.left, 1, sum);
+  if (node->kind == FO_SUBSCRIPT_EXPR)
+    return is_address(base) && add_affine(loop, base, 1, sum) &&
+           add_index(loop, fo_node_last_child(node), element_of(loop, base, false), 1, sum);
+  if (fo_loop_container(node) == base) {
+    g_ptr_array_add(loop->relied_on, base);
+    return fo_loop_is_invariant(loop, base) && add_term(sum, fo_node_strip(base), 1) &&
+           add_index(loop, fo_node_last_child(node), element_of(loop, node, true), 1, sum);
+  }
+  if (whole_of(node)) {
+    sum->offset += fo_decl_offset(node->decl);
+    return is_address(base) ? add_affine(loop, base, 1, sum) : add_address(loop, base, sum);
+  }
+  if (node->kind == FO_NAME_EXPR && node->target)
+    return !fo_node_holds(loop->count.parts.body, node->target) &&
+           node->target->parent != loop->node && !fo_loop_induction(loop, node->target) &&
+           add_term(sum, node, 1);
+  return fo_loop_is_invariant(loop, node) && add_term(sum, node, 1);
+}
+
+bool fo_loop_read_address(FoCountedLoop *loop, FoNode *lvalue, FoAffine *address) {
+  *address = (FoAffine){.terms = fo_arena_array(loop->arena, sizeof(FoTerm))};
   /* Its text is used without the `++`, which a macro must not supply. */
-  if (steps_pointer(place))
-    return fo_loop_induction(loop, base[1].target) &&
-           !fo_token_obstacle(place->tree->source, fo_node_last_token(place)) &&
-           fo_loop_read_affine(loop, base + 1, &access->address);
-  if (fo_node_is_unary(place, FO_OP_DEREF))
-    return fo_loop_read_affine(loop, base, &access->address);
-  if (place->kind == FO_SUBSCRIPT_EXPR)
-    return fo_loop_read_affine(loop, index, &access->address) &&
-           add_affine(loop, base, 1, &access->address);
-  if (fo_loop_container(place) != base || !fo_loop_is_invariant(loop, base) ||
-      !fo_loop_read_affine(loop, index, &access->address))
-    return false;
-  g_array_append_val(access->address.terms, ((FoTerm){base, 1}));
-  g_ptr_array_add(loop->relied_on, base);
-  return true;
-}
-
-FoAccess *fo_loop_read_access(FoCountedLoop *loop, FoNode *place, bool is_store) {
-  FoAccess *access = FO_NEW(loop->arena, FoAccess);
-  *access = (FoAccess){place, .is_store = is_store};
-  if (!fo_node_has_address(place) || !read_address(loop, access))
-    return NULL;
-  g_ptr_array_add(loop->accesses, access);
-  g_ptr_array_add(loop->relied_on, place);
-  return access;
+  if (fo_loop_steps_pointer(lvalue))
+    return fo_loop_induction(loop, lvalue[2].target) &&
+           !fo_token_obstacle(lvalue->tree->source, fo_node_last_token(lvalue)) &&
+           add_affine(loop, lvalue + 2, 1, address);
+  return (fo_node_has_address(lvalue) || fo_loop_private_variable(lvalue)) &&
+         add_address(loop, lvalue, address);
 }

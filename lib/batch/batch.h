@@ -1,0 +1,28 @@
+/* Makes one access of the environment serve many iterations.
+ *
+ * With no trap enabled, the order of operations does not matter to their results or to the sticky
+ * flags (C17 F.8.1). So the operations of a block of iterations are regrouped into stages, with one
+ * rounding mode for each. Nothing is stored before the last stage, so a block can be given up. */
+#ifndef FO_BATCH_BATCH_H
+#define FO_BATCH_BATCH_H
+
+#include "loop/loop.h"
+
+enum { FO_MAX_STAGES = 8 };
+
+typedef struct {
+  unsigned stages;
+  FoValue *modes[FO_MAX_STAGES]; /* To set before each stage of a block; NULL for none. */
+  FoValue *mode;                 /* Or the one to set before the loop. */
+  bool needs_entry_mode;         /* The loop must start in the mode that each iteration leaves. */
+  unsigned hidden;               /* The flags that the loop must leave as it found them. */
+  bool leaves_last;              /* The scalar loop must make the last iteration, to clear flags. */
+} FoBatch;
+
+/* Gives each of the loop's values its stage, and may rewrite its operations for another mode. */
+FoBatch fo_batch_plan(FoCountedLoop *loop);
+
+/* negation.c: where it can, leaves only one of upward and downward rounding. */
+void fo_batch_negate(FoCountedLoop *loop);
+
+#endif

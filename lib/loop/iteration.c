@@ -1,0 +1,208 @@
+/* Starts the reader on one iteration, and turns the cells that it leaves into stores. */
+#include "loop/reader.h"
+
+enum { MAX_CHOICES = 4 };
+
+static FoObject element_of(FoReader *reader, FoNode *range) {
+  const FoType *type = fo_loop_element(range->type);
+  FoAffine address = {fo_arena_array(reader->loop->arena, sizeof(FoTerm)),
+                      .stride = fo_type_size(type)};
+  g_array_append_val(address.terms, ((FoTerm){range, 1}));
+  fo_read_quote(reader, range);
+  return (FoObject){type, .anchor = {FO_ANCHOR_ELEMENT, .node = range}, address};
+}
+
+static void bind_element(FoReader *reader, FoNode *declaration, FoNode *range) {
+  FoObject *object = FO_NEW(reader->loop->arena, FoObject);
+  FoObject element = *object = element_of(reader, range);
+  if (!fo_type_is_reference(declaration->type)) {
+    *object = fo_object_new(reader, declaration->type, fo_node_name(declaration));
+    fo_object_copy(reader, *object, element);
+  } else if (!fo_type_same(fo_type_inner(declaration->type), element.type)) {
+    fo_read_refuse(reader, declaration, "it converts a pointer or a reference");
+  }
+  g_ptr_array_add(reader->loop->relied_on, declaration);
+  g_hash_table_insert(reader->frame->bindings, declaration, object);
+}
+
+/* Its body is quoted outside it, so each name that it captures must mean the same there. */
+static void check_lambda(FoReader *reader, FoNode *lambda) {
+  FoSpan heading = {fo_node_span(lambda).begin, fo_node_span(fo_node_body(lambda)).begin};
+  FO_FOR_TOKENS (token, lambda->tree->source, heading)
+    if (fo_token_is_one_of(token, "mutable {") || token->call ||
+        (fo_token_is(token, "=") && token[-1].is_word) ||
+        (fo_token_is(token, "(") && token[-1].is_word) ||
+        (fo_token_is(token, "->") && reader->loop->facts->config->in_place))
+      fo_read_refuse(reader, lambda, "its lambda is not a plain one");
+}
+
+static void read_algorithm(FoReader *reader, FoNode *lambda) {
+  FoCountedLoop *loop = reader->loop;
+  FoFrame *frame = reader->frame;
+  bool transforms = loop->ranges->len > 1;
+  unsigned inputs = 0;
+  check_lambda(reader, lambda);
+  FO_FOR_CHILDREN (parameter, lambda)
+    if (parameter->kind == FO_PARAM_DECL && inputs++ < loop->ranges->len)
+      bind_element(reader, parameter, loop->ranges->pdata[inputs - 1]);
+  if (!lambda->decl || lambda->decl->kind != FO_METHOD_DECL ||
+      inputs + transforms != loop->ranges->len) {
+    fo_read_refuse(reader, lambda, "its lambda is not a plain one");
+    return;
+  }
+  frame->result = fo_object_new(reader, fo_decl_result(lambda->decl), NULL);
+  fo_read_statement(reader, fo_node_body(lambda), NULL);
+  if (transforms)
+    fo_object_copy(reader, element_of(reader, loop->ranges->pdata[inputs]), frame->result);
+}
+
+/* When the value is not simply what the variable held. */
+static FoValue *changes(FoCountedLoop *loop, FoValue *value, const FoAccess *access,
+                        unsigned depth) {
+  if (value->kind == FO_VALUE_SELECT && depth < MAX_CHOICES) {
+    FoValue *yes = changes(loop, value->operands[1], access, depth + 1);
+    return fo_value_select(loop, value->operands[0], yes,
+                           changes(loop, value->operands[2], access, depth + 1));
+  }
+  return value->kind == FO_VALUE_LOAD && value->access == access ? loop->no : loop->yes;
+}
+
+/* When the value is one more than the integer was, if it is that or the same; else NULL. */
+static FoValue *counts(FoCountedLoop *loop, FoValue *value, const FoAccess *access) {
+  if (!fo_loop_is_index(access->type) || value->kind != FO_VALUE_BINARY || value->op != FO_OP_ADD ||
+      value->operands[0]->access != access)
+    return NULL;
+  FoValue *step = value->operands[1];
+  while (step->kind == FO_VALUE_CONVERT && !fo_loop_is_real(step->operands[0]->type))
+    step = step->operands[0];
+  FoValue *one = fo_value_number(loop, 1, step->type);
+  if (step->kind == FO_VALUE_SELECT && step->operands[1] == one &&
+      step->operands[2] == fo_value_number(loop, 0, step->type))
+    return step->operands[0];
+  return step == one ? loop->yes : NULL;
+}
+
+static void add_store(FoReader *reader, FoAccess *access) {
+  FoCountedLoop *loop = reader->loop;
+  FoValue *stored = fo_cell_get(reader, access->cell + FO_CELL_STORED);
+  FoValue *value = fo_cell_get(reader, access->cell);
+  if (stored == loop->no)
+    return;
+  if (!value) {
+    fo_value_refuse(loop, "it is not known what this stores, or where");
+    return;
+  }
+  loop->at.origin = value->operands[0] ? value->origin : loop->node;
+  FoValue *counted = fo_access_moves(access) ? NULL : counts(loop, value, access);
+  if (!fo_access_moves(access))
+    stored = fo_value_binary(loop, FO_OP_AND, stored, counted ?: changes(loop, value, access, 0));
+  if (counted)
+    access->store =
+        fo_value_make(loop, (FoValue){FO_VALUE_COUNT, .operands = {stored}, .access = access});
+  else if (stored != loop->no)
+    access->store = fo_value_make(
+        loop, (FoValue){FO_VALUE_STORE, access->type, {value}, .access = access, .mask = stored});
+}
+
+static bool is_evaluated(const FoReader *reader, FoNode *node, bool as_pointer) {
+  FO_FOR_EACH (FoNode, root, reader->sure)
+    FO_FOR_SUBTREE (part, root)
+      if (part->kind == FO_CONDITIONAL_OPERATOR || part->kind == FO_SIZEOF_EXPR)
+        part = fo_node_skip(part);
+      else if (fo_loop_is_same(part, node) && (!as_pointer || part->parent->kind == FO_MEMBER_EXPR))
+        return true;
+  return false;
+}
+
+/* Whether the lvalue can be read even if no iteration reads it. */
+static bool exists(const FoReader *reader, FoNode *lvalue) {
+  lvalue = fo_node_strip(lvalue);
+  if (lvalue->kind == FO_NAME_EXPR || lvalue->kind == FO_THIS_EXPR)
+    return true;
+  if (lvalue->kind != FO_MEMBER_EXPR)
+    return is_evaluated(reader, lvalue, false);
+  if (lvalue->size == 1 || lvalue[1].type->kind != FO_TYPE_POINTER)
+    return lvalue->size == 1 || exists(reader, lvalue + 1);
+  return fo_node_strip(lvalue + 1)->kind == FO_THIS_EXPR || is_evaluated(reader, lvalue + 1, true);
+}
+
+/* Invariants are computed before the loop, also those that stand in an arm of a branch. A macro for
+ * 0.5 may become `(1.0 / 3)` there, which raises a flag. */
+static void check_unsure(FoReader *reader, FoNode *root) {
+  FoCountedLoop *loop = reader->loop;
+  FO_FOR_SUBTREE (node, root) {
+    FoNode *read = g_ptr_array_find(loop->objects, node, NULL) ? node : fo_loop_container(node);
+    if ((read && !exists(reader, read)) ||
+        (fo_node_is_binary(node, FO_OP_DIV | FO_OP_REM) && !is_evaluated(reader, node, false)))
+      fo_loop_decline(loop, root, "an arm of its branch reads what other iterations do not");
+  }
+  FoNode *value = fo_node_strip(root);
+  if (fo_type_is_floating(value->type) && fo_loop_may_change(value) &&
+      fo_loop_is_invariant(loop, value) && !is_evaluated(reader, value, false))
+    fo_loop_decline(loop, root,
+                    "a macro in an arm of its branch may raise a flag in another build");
+}
+
+static void check_access(FoReader *reader, const FoAccess *access) {
+  FoAnchor anchor = access->anchor;
+  if (access->is_loaded && !fo_access_moves(access) && !access->is_always_used &&
+      anchor.form != FO_ANCHOR_THIS &&
+      (anchor.form != FO_ANCHOR_LVALUE || !exists(reader, anchor.node)))
+    fo_loop_decline(reader->loop, anchor.node,
+                    "an arm of its branch reads what other iterations do not");
+}
+
+static void finish(FoReader *reader) {
+  FoCountedLoop *loop = reader->loop;
+  loop->environment.final = loop->at.mode;
+  if (!loop->at.mode || reader->hold.local)
+    fo_loop_decline(loop, loop->node, "it is not known in which environment an iteration ends");
+  FO_FOR_EACH (FoAccess, access, loop->accesses) {
+    access->is_always_used = fo_cell_get(reader, access->cell + FO_CELL_USED) == loop->yes;
+    add_store(reader, access);
+  }
+  FO_FOR_EACH (FoValue, value, loop->values)
+    if (value->kind == FO_VALUE_LOAD && value->access->is_always_used)
+      value->mask = NULL;
+  if (loop->obstacle.rule)
+    return;
+  fo_loop_sweep(loop);
+  FO_FOR_EACH (FoAccess, access, loop->accesses)
+    check_access(reader, access);
+  FO_FOR_EACH (FoNode, root, reader->unsure)
+    check_unsure(reader, root);
+}
+
+void fo_loop_read_body(FoCountedLoop *loop) {
+  FoArena *arena = loop->arena;
+  g_autoptr(GHashTable) trees =
+      g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)fo_tree_free);
+  FoReader reader = {loop,
+                     NULL,
+                     g_ptr_array_new(),
+                     fo_arena_list(arena),
+                     fo_arena_table(arena, NULL, NULL),
+                     trees,
+                     fo_arena_list(arena),
+                     fo_arena_list(arena),
+                     fo_arena_list(arena),
+                     .assignments = 1};
+  loop->at.origin = loop->node;
+  loop->no = fo_value_number(loop, 0, FO_TYPE_BOOL);
+  loop->at.mask = loop->yes = fo_value_number(loop, 1, FO_TYPE_BOOL);
+  loop->at.mode = loop->entry =
+      fo_value_make(loop, (FoValue){FO_VALUE_MODE, FO_TYPE_INT, .number = FO_ENTRY_MODE});
+  FoFrame frame = fo_frame_new(&reader, NULL, loop->state);
+  reader.frame = &frame;
+  if (loop->count.bound)
+    g_ptr_array_add(reader.sure, loop->count.bound);
+  if (loop->node->kind == FO_RANGE_FOR_STMT)
+    bind_element(&reader, loop->node + 1, loop->ranges->pdata[0]);
+  if (fo_node_is_loop(loop->node))
+    fo_read_statement(&reader, loop->count.parts.body, NULL);
+  else
+    read_algorithm(&reader, loop->count.parts.body);
+  if (!loop->obstacle.rule)
+    finish(&reader);
+  g_ptr_array_unref(reader.cells);
+}

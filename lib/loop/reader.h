@@ -1,0 +1,136 @@
+/* Runs one iteration of a loop on symbols. Every number that it may set is a cell that holds an
+ * FoValue. Both arms of a branch are run, and their cells are then merged. The reader knows the
+ * forms that these files list, and declines all others:
+ *
+ *   objects.c      cells, structures and branches;
+ *   places.c       lvalues, pointers and initializers;
+ *   expressions.c  numbers;
+ *   statements.c   statements and inner loops;
+ *   calls.c        helpers, constructors and the library;
+ *   environment.c  the functions of <fenv.h>;
+ *   iteration.c    the start and the end.
+ *
+ * Once there is an obstacle, results are harmless and mean nothing. */
+#ifndef FO_LOOP_READER_H
+#define FO_LOOP_READER_H
+
+#include "loop/loop.h"
+
+/* It lies in memory if its anchor has a node. Else it lasts one iteration at most. */
+typedef struct {
+  const FoType *type;
+  FoAnchor anchor;
+  FoAffine address;
+  FoNode *variable; /* As in FoAccess. */
+  unsigned local;   /* Its number, if it is not in memory. */
+  const char *name;
+  unsigned copied_at; /* If it only stands for an object: `assignments` when it was made. */
+} FoObject;
+
+/* The loop's body, or a function that it calls. */
+typedef struct {
+  const char *helper;   /* Its name; NULL if the text is the loop's own, which can be quoted. */
+  GHashTable *bindings; /* A declaration to the FoObject that it is, or refers or points to. */
+  FoObject self, result;
+  bool returns_reference;
+  FoValue *mask; /* At its start. */
+  FoState state;
+  unsigned left;  /* The cell that says when it has returned or continued. */
+  unsigned loops; /* Around the statement at hand, within the frame. */
+  unsigned depth;
+} FoFrame;
+
+typedef struct {
+  FoCountedLoop *loop;
+  FoFrame *frame;
+  GPtrArray *cells, *defaults; /* FoValue or NULL. */
+  GHashTable *local_cells, *trees;
+  GPtrArray *guards;        /* FoObject: those whose destructors are still to run. */
+  GPtrArray *sure, *unsure; /* FoNode: quoted text that every iteration evaluates, and the rest. */
+  unsigned locals, assignments, steps, time;
+  bool has_strict_code;
+  struct {
+    unsigned local; /* The object that it is saved in; 0 if there is no hold. */
+    unsigned first; /* Of the values that have been made since. */
+    FoValue *mode;
+  } hold;
+} FoReader;
+
+/* Reads a node; into `target`, where that has a meaning. */
+typedef void FoRead(FoReader *reader, FoNode *node, const FoObject *target);
+
+/* objects.c */
+
+/* These give `no`, and an object with nothing in it. */
+FoValue *fo_read_refuse(FoReader *reader, FoNode *cause, const char *why);
+FoObject fo_read_refuse_object(FoReader *reader, FoNode *cause, const char *why);
+
+bool fo_read_goes_on(FoReader *reader); /* Counts a step. */
+void fo_read_quote(FoReader *reader, FoNode *node);
+
+unsigned fo_cell_new(FoReader *reader, FoValue *initial);
+FoValue *fo_cell_get(const FoReader *reader, unsigned cell);
+void fo_cell_set(FoReader *reader, unsigned cell, FoValue *value);
+
+/* An access has three cells: the value to store, when to store it, and when it has been used. */
+enum { FO_CELL_VALUE, FO_CELL_STORED, FO_CELL_USED };
+
+FoObject fo_object_new(FoReader *reader, const FoType *type, const char *name);
+FoObject fo_object_part(FoReader *reader, FoObject whole, long long offset, const FoType *type);
+FoObject fo_object_field(FoReader *reader, FoObject whole, const FoDecl *field);
+FoValue *fo_access_load(FoReader *reader, FoAccess *access);
+FoValue *fo_object_load(FoReader *reader, FoObject object);
+void fo_object_store(FoReader *reader, FoObject object, FoValue *value); /* It converts. */
+void fo_object_copy(FoReader *reader, FoObject to, FoObject from);
+void fo_object_clear(FoReader *reader, FoObject object);
+
+/* Reads `yes` where the test holds and `no` elsewhere. Either may be NULL. */
+void fo_read_arms(FoReader *reader, FoValue *test, FoNode *yes, FoNode *no, FoRead *read,
+                  const FoObject *target);
+
+/* Checks code that is left to the scalar loop: it must not change what later iterations load. */
+void fo_read_skip(FoReader *reader, FoNode *node);
+
+/* places.c */
+
+FoObject fo_read_object(FoReader *reader, FoNode *node); /* A temporary, if it is no lvalue. */
+FoObject fo_read_pointee(FoReader *reader, FoNode *node);
+FoRead fo_read_into; /* Initializes. */
+
+/* What a variable or a parameter is once `value`, which may be NULL, has initialized it. */
+FoObject *fo_read_binding(FoReader *reader, FoNode *declaration, FoNode *value);
+
+/* expressions.c */
+
+FoValue *fo_read_value(FoReader *reader, FoNode *node); /* A truth value may stand for an int. */
+FoValue *fo_read_as(FoReader *reader, FoNode *node, FoTypeKind type);
+FoValue *fo_read_write(FoReader *reader, FoNode *node, FoObject *target);
+void fo_read_effect(FoReader *reader, FoNode *node);
+
+/* statements.c */
+
+FoRead fo_read_statement;
+
+/* calls.c */
+
+FoFrame fo_frame_new(FoReader *reader, const char *helper, FoState state);
+FoObject fo_read_call(FoReader *reader, FoNode *call);
+void fo_read_constructor(FoReader *reader, FoNode *call, FoObject object);
+void fo_read_destructor(FoReader *reader, FoObject object);
+
+/* environment.c */
+
+/* The result of the call, or NULL if it is not one of those that the reader knows. */
+FoValue *fo_read_environment(FoReader *reader, FoNode *call);
+
+static inline bool fo_read_is_own(const FoReader *reader) {
+  return !reader->frame->helper;
+}
+
+/* Whether the code at hand runs just once in each iteration. */
+static inline bool fo_read_is_certain(const FoReader *reader) {
+  return reader->loop->at.mask == reader->loop->yes && reader->frame->loops == 0 &&
+         reader->loop->at.stage != FO_IN_INNER;
+}
+
+#endif

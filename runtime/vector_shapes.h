@@ -1,0 +1,169 @@
+/* What vector loops need for branches, structures, rounding to integers, ranges and the
+ * environment. The rules of vector.h hold here too. */
+
+#ifndef FENV_VEC_MASK /* Masks: from one for the type W, from a truth value, and from two. */
+#define FENV_VEC_MASK(V, W, mask) \
+  ((V)__builtin_convertvector(FENV_VEC_BITS(W, mask), __typeof__(FENV_VEC_BITS(V, (V){0}))))
+#define FENV_VEC_ALL(V, truth) __extension__((truth) ? FENV_VEC_NOT(V, (V){0}) : (V){0})
+#define FENV_VEC_EITHER(V, a, b) ((V)(FENV_VEC_BITS(V, a) | FENV_VEC_BITS(V, b)))
+#endif
+
+#ifndef FENV_VEC_EACH /* Does `step` for each lane fenv_k. GCC would not unroll a loop for it. */
+#define FENV_VEC_LANES(V) ((int)(sizeof(V) / sizeof(((V){0})[0])))
+#define FENV_VEC_TWICE(step) step; fenv_k++; step; fenv_k++
+#define FENV_VEC_EACH(V, step) { int fenv_k = 0; FENV_VEC_TWICE(step); \
+  if (FENV_VEC_LANES(V) > 2) { FENV_VEC_TWICE(step); } \
+  if (FENV_VEC_LANES(V) > 4) { FENV_VEC_TWICE(step); FENV_VEC_TWICE(step); } \
+  while (fenv_k < FENV_VEC_LANES(V)) { FENV_VEC_TWICE(step); } }
+#endif
+
+#ifndef FENV_VEC_GATHER /* Elements that are `stride` apart, in the lanes that pass the test. */
+#define FENV_VEC_IS_SET(V, mask) (FENV_VEC_BITS(V, mask)[fenv_k] != 0)
+#define FENV_VEC_GATHER(V, x, stride, test) __extension__({ V fenv_g = {0}; FENV_VEC_EACH(V, \
+  { if (test) fenv_g[fenv_k] = FENV_PART(__typeof__(((V){0})[0]), x, fenv_k * (stride)); }) \
+  fenv_g; })
+#define FENV_VEC_SCATTER(V, x, stride, test, value) __extension__({ FENV_VEC_EACH(V, \
+  { if (test) FENV_PART(__typeof__(((V){0})[0]), x, fenv_k * (stride)) = (value)[fenv_k]; }) })
+#endif
+
+#ifndef FENV_VEC_READ_IF /* Consecutive elements. An idle lane does not touch its own. */
+#ifdef __AVX__
+#define FENV_VEC_MOVE_IF "vmaskmovps {%2, %1, %0|%0, %1, %2}"
+#define FENV_VEC_READ_IF(V, x, mask) __extension__({ \
+  typedef V __attribute__((__may_alias__, __aligned__(1))) fenv_u; V fenv_l; \
+  __asm__(FENV_VEC_MOVE_IF : "=x"(fenv_l) : "x"(mask), "m"(FENV_PART(fenv_u, x, 0))); fenv_l; })
+#define FENV_VEC_STORE_IF(V, x, mask, value) __extension__({ \
+  typedef V __attribute__((__may_alias__, __aligned__(1))) fenv_u; \
+  __asm__(FENV_VEC_MOVE_IF : "+m"(FENV_PART(fenv_u, x, 0)) : "x"(mask), "x"(value)); })
+#else
+#define FENV_VEC_MOVE_IF(V, mask) (!FENV_VEC_ANYF(FENV_VEC_NOT(V, mask)))
+#define FENV_VEC_READ_IF(V, x, mask) (FENV_VEC_MOVE_IF(V, mask) ? FENV_VEC_READ(V, x) : \
+  FENV_VEC_GATHER(V, x, 1, FENV_VEC_IS_SET(V, mask)))
+#define FENV_VEC_STORE_IF(V, x, mask, value) __extension__({ \
+  if (FENV_VEC_MOVE_IF(V, mask)) FENV_VEC_STORE(V, x, value); \
+  else if (FENV_VEC_ANYF(mask)) FENV_VEC_SCATTER(V, x, 1, FENV_VEC_IS_SET(V, mask), value); })
+#endif
+#endif
+
+#ifndef FENV_VEC_PICK /* Pairs are split and joined within runs of h lanes, which may be all. */
+#ifdef __clang__
+#define FENV_VEC_PICK(V, a, b, index) __extension__({ V fenv_g = {0}; FENV_VEC_EACH(V, \
+  fenv_g[fenv_k] = ((index) < FENV_VEC_LANES(V) ? a : b)[(index) % FENV_VEC_LANES(V)]) fenv_g; })
+#else
+#define FENV_VEC_PICK(V, a, b, index) __extension__({ \
+  typedef FENV_VEC(signed char, FENV_VEC_LANES(V)) fenv_c; \
+  typedef FENV_VEC(int, FENV_VEC_LANES(V)) fenv_n; fenv_c fenv_r; fenv_n fenv_k; \
+  __builtin_memcpy(&fenv_r, "\0\1\2\3\4\5\6\7\10\11\12\13\14\15\16\17", sizeof fenv_r); \
+  fenv_k = __builtin_convertvector(fenv_r, fenv_n); \
+  __builtin_shuffle(a, b, __builtin_convertvector(index, __typeof__((a) < (b)))); })
+#endif
+#define FENV_VEC_NEXT(V, x) FENV_PART(__typeof__(((V){0})[0]), x, FENV_VEC_LANES(V))
+#define FENV_VEC_READ_HALF(V, x, h, odd) __extension__({ \
+  const V fenv_p = FENV_VEC_READ(V, x), fenv_q = FENV_VEC_READ(V, FENV_VEC_NEXT(V, x)); \
+  FENV_VEC_PICK(V, fenv_p, fenv_q, fenv_k % (h) / ((h) / 2) * FENV_VEC_LANES(V) + \
+                fenv_k / (h) * (h) + fenv_k % ((h) / 2) * 2 + (odd)); })
+#define FENV_VEC_JOIN(V, h, a, b, half) FENV_VEC_PICK(V, a, b, \
+  fenv_k % 2 * FENV_VEC_LANES(V) + fenv_k / (h) * (h) + (half) * (h) / 2 + fenv_k % (h) / 2)
+#define FENV_VEC_STORE_PAIRS(V, x, h, a, b) __extension__({ \
+  FENV_VEC_STORE(V, x, FENV_VEC_JOIN(V, h, a, b, 0)); \
+  FENV_VEC_STORE(V, FENV_VEC_NEXT(V, x), FENV_VEC_JOIN(V, h, a, b, 1)); })
+#endif
+
+#ifndef FENV_VEC_COUNT /* How many lanes of a mask are set. */
+#ifdef __aarch64__
+#define FENV_VEC_COUNT(mask) __extension__({ typedef FENV_VEC(int, 4) fenv_t; \
+  const fenv_t fenv_b = (fenv_t)(mask); \
+  -(fenv_b[0] + fenv_b[1] + fenv_b[2] + fenv_b[3]) / (int)(sizeof((mask)[0]) / 4); })
+#elif defined __AVX__
+#define FENV_VEC_COUNT(mask) \
+  (__builtin_popcount((unsigned)FENV_VEC_ANYF(mask)) >> sizeof((mask)[0]) / 8)
+#else
+#define FENV_VEC_COUNT(mask) __extension__({ const int fenv_b = FENV_VEC_ANYF(mask); \
+  ((0xe994 >> 2 * (fenv_b & 7) & 3) + (fenv_b >> 3)) >> sizeof((mask)[0]) / 8; })
+#endif
+#endif
+
+#ifndef FENV_VEC_ROUND /* To a whole number, where the processor can. Only rint is inexact. */
+#ifdef __aarch64__
+#define FENV_VEC_ROUND(V, x, as) FENV_VEC_ROOT(V, x, "+w", "frint" as " %0.2d, %0.2d")
+#define FENV_VEC_ROUNDF(V, x, as) FENV_VEC_ROOT(V, x, "+w", "frint" as " %0.4s, %0.4s")
+#define FENV_VEC_AS(x86, arm) arm
+#else
+#define FENV_VEC_ROUND(V, x, as) FENV_VEC_ROOT(V, x, "+x", FENV_VEC_PREFIX "roundpd " as)
+#define FENV_VEC_ROUNDF(V, x, as) FENV_VEC_ROOT(V, x, "+x", FENV_VEC_PREFIX "roundps " as)
+#define FENV_VEC_AS(x86, arm) "{$" x86 ", %0, %0|%0, %0, " x86 "}"
+#endif
+#if defined __aarch64__ || defined __SSE4_1__
+#define FENV_AS_RINT FENV_VEC_AS("4", "x")
+#define FENV_AS_NEARBYINT FENV_VEC_AS("12", "i")
+#define FENV_AS_FLOOR FENV_VEC_AS("9", "m")
+#define FENV_AS_CEIL FENV_VEC_AS("10", "p")
+#define FENV_AS_TRUNC FENV_VEC_AS("11", "z")
+#endif
+#endif
+
+#ifndef FENV_VEC_LRINT /* To the ints I; and whether x is beyond a limit, without raising a flag. */
+#define FENV_VEC_INTS(I, V, x, place, code) \
+  __extension__({ const V fenv_w = FENV_VEC_ROOT(V, x, place, code); FENV_VEC_READ(I, fenv_w); })
+#ifdef __aarch64__
+#define FENV_VEC_LRINT(I, V, x) \
+  FENV_VEC_INTS(I, V, x, "+w", "frintx %0.2d, %0.2d; fcvtzs %0.2d, %0.2d; xtn %0.2s, %0.2d")
+#define FENV_VEC_LRINTF(I, V, x) \
+  FENV_VEC_INTS(I, V, x, "+w", "frintx %0.4s, %0.4s; fcvtzs %0.4s, %0.4s")
+#else
+#define FENV_VEC_LRINT(I, V, x) \
+  FENV_VEC_INTS(I, V, x, "+x", FENV_VEC_PREFIX "cvtpd2dq {%0, %x0|%x0, %0}")
+#define FENV_VEC_LRINTF(I, V, x) FENV_VEC_INTS(I, V, x, "+x", FENV_VEC_PREFIX "cvtps2dq %0, %0")
+#endif
+#define FENV_VEC_BEYOND(V, x, limit) \
+  ((V)(FENV_VEC_BITS(V, limit) - FENV_VEC_BITS(V, FENV_VEC_ABS(V, x))))
+#endif
+
+#ifndef FENV_MODE_IS /* On x86, fegetround may read only the x87 unit, and fesetround sets both. */
+#define FENV_IS_MODE(m) \
+  ((m) == FE_TONEAREST || (m) == FE_UPWARD || (m) == FE_DOWNWARD || (m) == FE_TOWARDZERO)
+#ifdef __aarch64__
+#define FENV_MODE_IS(m) (fegetround() == (m))
+#else
+#define FENV_MODE_IS(m) __extension__({ const int fenv_m = (m); int fenv_c; \
+  __asm__ __volatile__(FENV_VEC_PREFIX "stmxcsr %0" : "=m"(fenv_c)); \
+  (((fenv_c >> 3 & 0xc00) ^ fenv_m) | (fegetround() ^ fenv_m)) == 0; })
+#endif
+#endif
+
+#ifndef FENV_CLEAR_FLAGS /* Testing flags costs far less than clearing them. */
+#define FENV_CLEAR_FLAGS(flags) \
+  __extension__({ const int fenv_f = fetestexcept(flags); if (fenv_f) feclearexcept(fenv_f); })
+#endif
+
+#if defined __cplusplus && !defined FENV_AFTER /* An iterator or a range, less n elements. */
+extern "C++" {
+namespace fenv_outline {
+namespace range {
+template <class It, class End> struct part {
+  It first;
+  End last;
+  It begin() const { return first; }
+  End end() const { return last; }
+};
+template <class It> auto after(int, __PTRDIFF_TYPE__ n, It it) -> decltype(It(it + n)) {
+  return it + n;
+}
+template <class Ty, __SIZE_TYPE__ Size>
+part<Ty *, Ty *> rest(int, __PTRDIFF_TYPE__ n, Ty (&all)[Size]) {
+  return {all + n, all + Size};
+}
+template <class All>
+auto rest(int, __PTRDIFF_TYPE__ n, All &all)
+    -> part<decltype(all.begin() + n), decltype(all.end())> {
+  return {all.begin() + n, all.end()};
+}
+/* Other instances of a template have no vector loop, so their n is zero. */
+template <class It> It after(long, __PTRDIFF_TYPE__, It it) { return it; }
+template <class All> All &rest(long, __PTRDIFF_TYPE__, All &all) { return all; }
+} // namespace range
+} // namespace fenv_outline
+}
+#define FENV_AFTER(n, ...) ::fenv_outline::range::after(0, n, __VA_ARGS__)
+#define FENV_REST(n, ...) ::fenv_outline::range::rest(0, n, __VA_ARGS__)
+#endif
