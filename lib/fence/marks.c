@@ -281,7 +281,7 @@ void fo_mark_variable(FoMarker *marker, FoNode *variable, FoFence fence) {
 bool fo_update_can_repeat(const FoMarker *marker, FoNode *update) {
   FoSpan span = fo_node_span(update + 1);
   return !update[1].has_side_effects && !fo_node_last_child(update)->has_side_effects &&
-         !marker->is_instance && !is_stored_again(update) &&
+         !marker->is_instance && !is_stored_again(update) && !fo_fence_written(update) &&
          !(fo_node_is_unary(update, FO_OP_POST_STEP) && !fo_node_is_discarded(update)) &&
          !memchr(update->tree->source->text + span.begin, '\n', span.end - span.begin);
 }

@@ -63,7 +63,11 @@ static void find_approximation(FoMarker *marker, FoNode *code) {
 static bool is_own_text(FoNode *node) {
   const FoToken *first = &node->tree->source->tokens[fo_node_first_token(node)];
   const FoToken *last = &node->tree->source->tokens[fo_node_last_token(node)];
-  return !fo_node_obstacle(node) && !fo_fence_is_in_argument(node) && !first->stands_for_call &&
+  /* Each use that a macro makes of a whole argument may need a different fence. */
+  bool is_whole_argument =
+      fo_fence_is_in_argument(node) && !fo_fence_is_in_argument(fo_node_user(node)) &&
+      (fo_node_is_implicit(node) || (node->kind != FO_CALL_EXPR && !fo_operation_of(node)));
+  return !fo_node_obstacle(node) && !is_whole_argument && !first->stands_for_call &&
          !last->stands_for_call;
 }
 

@@ -126,7 +126,8 @@ static bool may_go_unused(const FoNode *node, bool computes) {
 }
 
 /* Whether the function may go wrong even though all that it is given is hidden, and all that it
- * gives back is fenced: by an access, a constant, a sign, or an operation that is speculated. */
+ * gives back is fenced: by an access, a constant, a sign, a branch, an unused result, or a macro
+ * that another build defines otherwise. */
 static bool is_fragile(const Work *work, const FoSummary *function) {
   g_autoptr(FoTree) tree = fo_tree_new(function->definition, NULL);
   FO_FOR_SUBTREE (node, tree->root) {
@@ -139,6 +140,13 @@ static bool is_fragile(const Work *work, const FoSummary *function) {
         (node->kind == FO_CALL_EXPR &&
          fo_summaries_role(work->facts->summaries, node) == FO_INTEGER_MATH))
       return true;
+  }
+  FoSource *source = function->source;
+  if (source && source->config->in_place && !source->is_system) {
+    fo_source_scan(source);
+    FO_FOR_TOKENS (token, source, function->body)
+      if (fo_macro_varies(source, token, NULL))
+        return true;
   }
   return function->effects & FO_TOUCHES;
 }

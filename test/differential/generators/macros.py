@@ -87,4 +87,6 @@ def empty_macro(c, value):
 
 @STATEMENTS.add("configuration")
 def traced_if_configured(c):
-    c.line(empty_macro(c, variable(c)))  # The tool reports arithmetic there, and cannot fence it.
+    """The tool cannot fence what only another configuration computes, so this rounds nothing."""
+    doubles = [name for name in ("s", "t") if name in c.scope.places]
+    c.line(empty_macro(c, c.pick(doubles or ["2.0"])))
