@@ -163,9 +163,18 @@ static bool is_last_use(const FoCountedLoop *loop, const FoNode *statement, cons
   return variable && !fo_node_holds(loop->count.parts.body, variable);
 }
 
+static bool follows_continue(const FoCountedLoop *loop, const FoNode *statement) {
+  for (const FoNode *node = loop->count.parts.body; node < statement; node++)
+    if (node->kind == FO_CONTINUE_STMT)
+      return true;
+  return false;
+}
+
 /* `p++;` and `*p++` in the body count as if they stood in the third clause, unless they are in a
  * choice: `x < y ? *p++ : *q++` steps each pointer in some iterations only. */
 static void read_steps_in_body(FoCountedLoop *loop, FoNode *statement) {
+  if (follows_continue(loop, statement))
+    return;
   if (statement->kind == FO_COMPOUND_STMT)
     FO_FOR_CHILDREN (child, statement)
       read_steps_in_body(loop, child);

@@ -108,6 +108,7 @@ typedef enum {
   FO_VALUE_BEYOND, /* Its sign is set where the first operand's magnitude exceeds the second. */
   FO_VALUE_FENCE,  /* One for every compiler. */
   /* Statements. */
+  FO_VALUE_SKIP, /* Goes on to the next vector unless the operand holds in some lane. */
   FO_VALUE_EXIT, /* Where the operand holds or has its sign set, the scalar loop must take over. */
   FO_VALUE_UPDATE, /* Sets the first operand, a running variable, to the second. */
   FO_VALUE_STORE,
@@ -362,7 +363,7 @@ static inline bool fo_value_is_call(const FoValue *value) {
 }
 
 static inline bool fo_value_is_statement(const FoValue *value) {
-  return value->kind >= FO_VALUE_EXIT;
+  return value->kind >= FO_VALUE_SKIP;
 }
 
 static inline bool fo_access_moves(const FoAccess *access) {

@@ -47,6 +47,7 @@ typedef struct {
 
   /* lower.c */
   GPtrArray *values; /* FoValue, each after its operands. */
+  FoValue *needed;   /* A truth value without which the rest of an iteration does nothing. */
   FoValue *changes;  /* The lanes for which the serial part must run; NULL for all. */
 } FoVectorLoop;
 

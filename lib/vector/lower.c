@@ -194,16 +194,41 @@ static void add_change(Lowering *lowering, const FoValue *store) {
           : mask;
 }
 
+static bool implies(const FoValue *mask, const FoValue *truth) {
+  return mask == truth ||
+         (mask && mask->op == FO_OP_AND &&
+          (implies(mask->operands[0], truth) || implies(mask->operands[1], truth)));
+}
+
+/* A branch that is rarely taken would otherwise cost every vector its arm. */
+static FoValue *find_needed(const FoVectorLoop *vector) {
+  GPtrArray *values = vector->loop->values;
+  FoValue *needed = ((FoValue *)values->pdata[values->len - 1])->mask;
+  bool is_after = false;
+  FO_FOR_EACH (FoValue, value, values) {
+    if (value->variation == FO_SERIAL ||
+        (is_after && (fo_value_is_operation(value) || fo_value_is_statement(value)) &&
+         !implies(value->mask, needed)))
+      return NULL;
+    is_after |= value == needed;
+  }
+  return needed && needed->variation == FO_VARYING && vector->batch.stages == 1 ? needed : NULL;
+}
+
 void fo_vector_lower(FoVectorLoop *vector) {
   g_autoptr(GHashTable) scalars = g_hash_table_new(NULL, NULL);
   g_autoptr(GHashTable) vectors = g_hash_table_new(NULL, NULL);
   Lowering lowering = {vector, scalars, vectors, NULL};
   vector->values = fo_arena_list(vector->loop->arena);
+  vector->needed = find_needed(vector);
   FO_FOR_EACH (FoValue, value, vector->loop->values) {
     lowering.at = value;
     if (value->kind <= FO_VALUE_LOAD && !value->mask)
       continue;
     (value->variation == FO_VARYING ? vector_of : scalar_of)(&lowering, value);
+    if (value == vector->needed)
+      emit(&lowering, (FoValue){FO_VALUE_SKIP, .operands = {vector_of(&lowering, value)}},
+           FO_VARYING);
     if (vector->keeps_extremum && value->kind == FO_VALUE_STORE && value->variation == FO_SERIAL)
       add_change(&lowering, value);
   }

@@ -25,7 +25,8 @@ static bool takes_names(const FoVectorLoop *vector, const FoValue *user, const F
          (user->kind == FO_VALUE_SELECT && input == user->operands[0]);
 }
 
-/* Nothing is left to compute once the first of several stores has been made. */
+/* Nothing is left to compute once the first of several stores has been made, and no operation is
+ * put off until after a skip. */
 static bool needs_name(const FoVectorLoop *vector, const FoValue *user, const FoValue *input,
                        const unsigned *stores) {
   bool is_leaf = input->kind <= FO_VALUE_LOAD;
@@ -38,7 +39,7 @@ static bool needs_name(const FoVectorLoop *vector, const FoValue *user, const Fo
     return user->variation != FO_UNIFORM;
   return input->variation != user->variation || input->stage != user->stage ||
          (input->name && !is_leaf) || takes_names(vector, user, input) ||
-         (input->variation != FO_VARYING && fo_value_is_operation(input)) ||
+         ((input->variation != FO_VARYING || vector->needed) && fo_value_is_operation(input)) ||
          (input->op == FO_OP_MUL &&
           (user->kind == FO_VALUE_NEGATE || (user->op & (FO_OP_ADD | FO_OP_SUB)))) ||
          (fo_value_is_statement(user) && stores[user->stage] > 1);

@@ -27,8 +27,8 @@ static void add_needs(Needs *needs, const FoVectorLoop *vector, const FoValue *v
                      (is_masked || fo_value_is_operation(value) || value->kind == FO_VALUE_COMPARE);
   needs->truncates |= converts && value->type == FO_TYPE_INT && fo_loop_is_real(from);
   needs->has_asm |= is_masked || fo_value_is_call(value) || value->kind == FO_VALUE_EXIT ||
-                    value->kind == FO_VALUE_COUNT || value == vector->changes ||
-                    value->kind == FO_VALUE_FENCE;
+                    value->kind == FO_VALUE_SKIP || value->kind == FO_VALUE_COUNT ||
+                    value == vector->changes || value->kind == FO_VALUE_FENCE;
   needs->has_fma |= value->kind == FO_VALUE_FMA;
   needs->rounds |= value->kind >= FO_VALUE_RINT && value->kind <= FO_VALUE_TRUNC;
 }

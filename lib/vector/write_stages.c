@@ -65,16 +65,16 @@ static void write_variables(FoLoopWriter *writer, int depth) {
 }
 
 static void write_any(FoLoopWriter *writer, const FoValue *mask) {
-  fo_line_add(writer,
-              mask->type == FO_TYPE_DOUBLE ? "if (FENV_VEC_ANY(%v))" : "if (FENV_VEC_ANYF(%v))",
+  fo_line_add(writer, mask->type == FO_TYPE_DOUBLE ? "FENV_VEC_ANY(%v)" : "FENV_VEC_ANYF(%v)",
               mask);
 }
 
 static void write_statement(FoLoopWriter *writer, const FoValue *value, int depth) {
   const FoValueUse *use = fo_value_use(writer, value);
-  if (value->kind == FO_VALUE_EXIT) {
+  if (value->kind == FO_VALUE_EXIT || value->kind == FO_VALUE_SKIP) {
+    fo_line_add(writer, value->kind == FO_VALUE_EXIT ? "if (" : "if (!");
     write_any(writer, value->operands[0]);
-    fo_line_add(writer, " break;");
+    fo_line_add(writer, value->kind == FO_VALUE_EXIT ? ") break;" : ") continue;");
   } else if (value->kind == FO_VALUE_UPDATE) {
     fo_line_add(writer, "%v =~%v;", value->operands[0], value->operands[1]);
   } else if (fo_value_is_statement(value)) {
@@ -106,8 +106,9 @@ static bool has(const FoLoopWriter *writer, FoVariation variation, bool only_exi
 
 static void write_serial(FoLoopWriter *writer, int depth) {
   if (writer->vector->changes) {
+    fo_line_add(writer, "if (");
     write_any(writer, writer->vector->changes);
-    fo_line_add(writer, " ");
+    fo_line_add(writer, ") ");
   }
   FO_LINE(writer, depth, "{");
   FO_LINE(writer, depth + 1, "int $lane;");

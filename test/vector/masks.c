@@ -27,7 +27,8 @@ TWINS(rounded, int, for (i = 0; i < n; i++) out[i] = floor(a[i]) + ceil(-a[i]) *
 TWINS(counted, int, long k = 0; int m = 1; for (i = 0; i < n; i++) {
   k += s->f[i] > 5;
   if (s->f[i] * 3 < 20)
-    m++;
+    continue;
+  m++;
 } s->n = (int)k * 100 + m;)
 TWINS(greatest, int, float m = 0; int at = -1; for (i = 0; i < n; i++) if (s->f[i] >= m) {
   m = s->f[i];

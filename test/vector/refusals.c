@@ -40,7 +40,7 @@ void refuse(double *out, double *a, volatile double *port, int *whole, double to
   // CHECK: an arm of its branch reads what other iterations do not
   for (int i = 0; i < n; i++)
     out[i] = out[i] < total ? *a : total;
-  // CHECK: it steps a counter in some iterations only
+  // CHECK: it does not step evenly through its elements
   for (int i = 0; i < n; i++) {
     if (*a < total)
       continue;

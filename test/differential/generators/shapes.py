@@ -62,7 +62,8 @@ def carried_in_order(c):
         c.line(c.pick([f"if (t {sign} total) total = t;", f"total = total {sign} t ? total : t;",
                        f"if (t {sign} total) {{ total = t; k = (int)i; }}", f"k += t {sign} p;",
                        f"if (t {sign} b[i]) k++;", "total += t / a[i];",
-                       "if (t > 0) total -= t / b[i];", f"if (t {sign} 2) total = t;"]))
+                       "if (t > 0) total -= t / b[i];", f"if (t {sign} 2) total = t;",
+                       f"if (t {sign} p) continue; k++;"]))
         c.line(c.pick(["", "out[i] = t;"]))
 
 
