@@ -41,12 +41,12 @@
 #endif
 #endif
 
-#ifndef FENV_FORWARDS /* No load of n elements at a needs, or straddles, recent stores at b. */
+#ifndef FENV_FORWARDS /* No load of n elements at a needs or straddles recent stores at b. */
 #define FENV_FORWARDS(a, b, n, count) (FENV_BYTES(a, b) - 1 >= 16 * (n) * sizeof(a) - 1 || \
   FENV_BYTES(a, b) % ((n) * sizeof(a)) == 0 || FENV_BYTES(a, b) >= (count) * sizeof(a))
 #endif
 
-#ifndef FENV_APART /* Whether n steps of s bytes from a share no byte with n steps of t from b. */
+#ifndef FENV_APART /* Whether n steps of s bytes from a keep clear of n of t from b. */
 #define FENV_SPAN(x, s, n) ((s) ? (n) * (FENV_COUNT)((s) < 0 ? -(s) : (s)) : sizeof(x))
 #define FENV_START(x, s, n) ((FENV_COUNT)&(x) - ((s) < 0 ? FENV_SPAN(x, s, (n) - 1) : 0))
 #define FENV_CLEAR_OF(p, size, b, t, n) \

@@ -8,7 +8,7 @@
 #define FENV_VEC_EITHER(V, a, b) ((V)(FENV_VEC_BITS(V, a) | FENV_VEC_BITS(V, b)))
 #endif
 
-#ifndef FENV_VEC_EACH /* Does `step` for each lane fenv_k. GCC would not unroll a loop for it. */
+#ifndef FENV_VEC_EACH /* Does `step` for each lane fenv_k. GCC would not unroll a loop. */
 #define FENV_VEC_LANES(V) ((int)(sizeof(V) / sizeof(((V){0})[0])))
 #define FENV_VEC_TWICE(step) step; fenv_k++; step; fenv_k++
 #define FENV_VEC_EACH(V, step) { int fenv_k = 0; FENV_VEC_TWICE(step); \
@@ -17,7 +17,7 @@
   while (fenv_k < FENV_VEC_LANES(V)) { FENV_VEC_TWICE(step); } }
 #endif
 
-#ifndef FENV_VEC_GATHER /* Elements that are `stride` apart, in the lanes that pass the test. */
+#ifndef FENV_VEC_GATHER /* Elements that are `stride` apart, in lanes that pass the test. */
 #define FENV_VEC_IS_SET(V, mask) (FENV_VEC_BITS(V, mask)[fenv_k] != 0)
 #define FENV_VEC_GATHER(V, x, stride, test) __extension__({ V fenv_g = {0}; FENV_VEC_EACH(V, \
   { if (test) fenv_g[fenv_k] = FENV_PART(__typeof__(((V){0})[0]), x, fenv_k * (stride)); }) \
@@ -102,7 +102,7 @@
 #endif
 #endif
 
-#ifndef FENV_VEC_LRINT /* To the ints I; and whether x is beyond a limit, without raising a flag. */
+#ifndef FENV_VEC_LRINT /* To the ints I; and a test of the range that raises nothing. */
 #define FENV_VEC_INTS(I, V, x, place, code) \
   __extension__({ const V fenv_w = FENV_VEC_ROOT(V, x, place, code); FENV_VEC_READ(I, fenv_w); })
 #ifdef __aarch64__
@@ -119,7 +119,7 @@
   ((V)(FENV_VEC_BITS(V, limit) - FENV_VEC_BITS(V, FENV_VEC_ABS(V, x))))
 #endif
 
-#ifndef FENV_MODE_IS /* On x86, fegetround may read only the x87 unit, and fesetround sets both. */
+#ifndef FENV_MODE_IS /* On x86, fegetround may read only one of the two units. */
 #define FENV_IS_MODE(m) \
   ((m) == FE_TONEAREST || (m) == FE_UPWARD || (m) == FE_DOWNWARD || (m) == FE_TOWARDZERO)
 #ifdef __aarch64__
@@ -143,8 +143,12 @@ namespace range {
 template <class It, class End> struct part {
   It first;
   End last;
-  It begin() const { return first; }
-  End end() const { return last; }
+  It begin() const {
+    return first;
+  }
+  End end() const {
+    return last;
+  }
 };
 template <class It> auto after(int, __PTRDIFF_TYPE__ n, It it) -> decltype(It(it + n)) {
   return it + n;
@@ -159,8 +163,12 @@ auto rest(int, __PTRDIFF_TYPE__ n, All &all)
   return {all.begin() + n, all.end()};
 }
 /* Other instances of a template have no vector loop, so their n is zero. */
-template <class It> It after(long, __PTRDIFF_TYPE__, It it) { return it; }
-template <class All> All &rest(long, __PTRDIFF_TYPE__, All &all) { return all; }
+template <class It> It after(long, __PTRDIFF_TYPE__, It it) {
+  return it;
+}
+template <class All> All &rest(long, __PTRDIFF_TYPE__, All &all) {
+  return all;
+}
 } // namespace range
 } // namespace fenv_outline
 }

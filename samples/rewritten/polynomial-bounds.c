@@ -122,7 +122,7 @@ static double xs[POINTS], lower[POINTS], upper[POINTS];
   __asm__ __volatile__(FENV_VEC_PREFIX "stmxcsr %0" : "=m"(fenv_c)); (~fenv_c & 0x1f80) == 0; })
 #endif
 #endif
-#ifndef FENV_FORWARDS /* No load of n elements at a needs, or straddles, recent stores at b. */
+#ifndef FENV_FORWARDS /* No load of n elements at a needs or straddles recent stores at b. */
 #define FENV_FORWARDS(a, b, n, count) (FENV_BYTES(a, b) - 1 >= 16 * (n) * sizeof(a) - 1 || \
   FENV_BYTES(a, b) % ((n) * sizeof(a)) == 0 || FENV_BYTES(a, b) >= (count) * sizeof(a))
 #endif
