@@ -59,9 +59,13 @@
 extern "C++" {
 namespace fenv_outline {
 #if defined __AVX512F__ /* The linker must not give these functions to a file built without it. */
-inline namespace avx512 { namespace fence {} }
+inline namespace avx512 {
+namespace fence {}
+} // namespace avx512
 #elif defined __AVX__
-inline namespace avx { namespace fence {} }
+inline namespace avx {
+namespace fence {}
+} // namespace avx
 #endif
 namespace fence {
 template <bool, class> struct when {};
@@ -123,8 +127,8 @@ constexpr typename when<kind<Ty>::wide, const Ty &>::type operator,(tag<0>, cons
 #define FENV_FENCE_OPEN(x) ((void)0, __extension__(volatile __typeof__((void)0, x)[1]){x}[0])
 #endif
 
-#if defined __cplusplus && !defined FENV_CONSTINIT /* Keeps an initializer constant under GCC 12. */
-#ifdef __is_identifier /* Clang */
+#if defined __cplusplus && !defined FENV_CONSTINIT /* Keeps an initializer constant for GCC. */
+#ifdef __is_identifier
 #define FENV_CONSTINIT __attribute__((__require_constant_initialization__))
 #elif __GNUC__ >= 10
 #define FENV_CONSTINIT __constinit

@@ -60,7 +60,8 @@ struct less {
   }
   template <class Ty> static constexpr bool signalling(Ty a, Ty b) noexcept {
     return __builtin_expect(__builtin_isunordered(a, b), 0) && !__builtin_is_constant_evaluated()
-               ? fence::unordered() : a < b;
+               ? fence::unordered()
+               : a < b;
   }
   constexpr bool operator()(float a, float b) const noexcept {
     return signalling(a, b);

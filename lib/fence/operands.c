@@ -124,6 +124,9 @@ static void hide_leaf(FoMarker *marker, FoNode *operand, FoNode *source, FoFence
              (fo_node_is_bit_field(source) && fo_operation_of(operand) == FO_EXACT_CONVERSION &&
               fo_node_is_implicit(operand) && !marker->is_instance)) {
     fo_mark(marker, operand, FO_FORM_CAST, fence);
+  } else if (fo_node_is_implicit(source) && fo_operation_of(source) == FO_CONVERSION &&
+             !marker->is_instance && fo_operations_is_round_trip(marker, source)) {
+    fo_mark(marker, source, FO_FORM_CAST, fence);
   } else if (marker->is_instance && fence == FO_FENCE &&
              fo_node_is_binary(fo_node_user(operand), FO_OPS_ARITHMETIC) &&
              fo_fence_is_constant_integer(source)) {

@@ -170,9 +170,9 @@ bool fo_operations_was_constant(const FoMarker *marker, FoNode *node) {
   return true;
 }
 
-/* Whether it is one of the two conversions in `(float)fabs(narrow)`. GCC makes neither, at any
- * level, and programs count on a signalling NaN coming through. */
-static bool is_round_trip(const FoMarker *marker, FoNode *conversion) {
+/* GCC makes neither conversion, at any level, and programs count on a signalling NaN coming
+ * through. */
+bool fo_operations_is_round_trip(const FoMarker *marker, FoNode *conversion) {
   FoNode *call =
       conversion->parent->kind == FO_CALL_EXPR && fo_node_strip(conversion)->kind != FO_CALL_EXPR
           ? conversion->parent
@@ -189,7 +189,7 @@ static bool is_round_trip(const FoMarker *marker, FoNode *conversion) {
 }
 
 void fo_operations_hold(FoMarker *marker, FoNode *node, FoOperation operation) {
-  if (fo_node_is_cast(node) && is_round_trip(marker, node))
+  if (fo_node_is_cast(node) && fo_operations_is_round_trip(marker, node))
     return;
   FoFence fence = fo_marker_fence_at(marker, node);
   FoOperand operands[] = {{node + 1, role_in(node, true)},

@@ -107,7 +107,6 @@ static void visit(FoMarker *marker, FoNode *node) {
     ends_run = !has_text || fo_calls_mark(marker, node);
   else if (has_text && (fo_operation_of(node) || fo_fence_may_convert(node)))
     fo_operations_hold(marker, node, fo_operation_of(node));
-
   else if (fo_fence_may_compute(node))
     fo_operations_hold_macro(marker, node);
   else if (node->kind == FO_NAME_EXPR)

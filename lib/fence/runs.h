@@ -84,4 +84,7 @@ void fo_operations_hold_hidden_conversion(FoMarker *marker, FoNode *value);
  * put it under a pragma. */
 bool fo_operations_was_constant(const FoMarker *marker, FoNode *node);
 
+/* Whether it is one of the two conversions in `(float)fabs(narrow)`. */
+bool fo_operations_is_round_trip(const FoMarker *marker, FoNode *conversion);
+
 #endif

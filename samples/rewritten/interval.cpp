@@ -77,9 +77,13 @@ private:
 extern "C++" {
 namespace fenv_outline {
 #if defined __AVX512F__ /* The linker must not give these functions to a file built without it. */
-inline namespace avx512 { namespace fence {} }
+inline namespace avx512 {
+namespace fence {}
+} // namespace avx512
 #elif defined __AVX__
-inline namespace avx { namespace fence {} }
+inline namespace avx {
+namespace fence {}
+} // namespace avx
 #endif
 namespace fence {
 template <bool, class> struct when {};

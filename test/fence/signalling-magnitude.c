@@ -4,9 +4,14 @@
 #include <math.h>
 #pragma STDC FENV_ACCESS ON
 
+static float fused(float a, float b) {
+  return __builtin_fmaf(a, a, fabs(b));
+}
+
 int main(void) {
   float nan = __builtin_nansf("");
   float magnitude = fabs(nan), sum = nan + 2.0;
   double wide = nan;
   EXPECT(issignaling(magnitude) && !issignaling(sum) && !issignaling(wide));
+  EXPECT(fused(2, -3) == 7);
 }
