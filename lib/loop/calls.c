@@ -98,6 +98,14 @@ static const char *doubt(FoNode *root) {
   return NULL;
 }
 
+/* An instance of the template may have another definition of its member. */
+static bool is_in_template(const FoDecl *function) {
+  for (const FoDecl *scope = fo_decl_parent(function); scope; scope = fo_decl_parent(scope))
+    if (scope->kind == FO_CLASS_TEMPLATE_DECL || scope->kind == FO_OTHER_DECL)
+      return true;
+  return false;
+}
+
 /* The tree of the function's definition; NULL, with an obstacle, if it cannot be read. */
 static FoNode *helper_for(FoReader *reader, FoNode *call, FoDecl *function) {
   FoCountedLoop *loop = reader->loop;
@@ -112,7 +120,8 @@ static FoNode *helper_for(FoReader *reader, FoNode *call, FoDecl *function) {
     why = "is not a helper that can be seen";
   else if (loop->facts->config->in_place)
     why = "may be edited after the loop has been rewritten in place";
-  else if (fo_decl_is(function, FO_IS_VIRTUAL) || fo_strict_may_be_replaced(callee))
+  else if (fo_decl_is(function, FO_IS_VIRTUAL) || is_in_template(function) ||
+           fo_strict_may_be_replaced(callee))
     why = "may be replaced by another definition";
   else if (reader->frame->depth >= MAX_DEPTH ||
            callee->body.end - callee->body.begin > MAX_HELPER_BYTES)
@@ -214,8 +223,9 @@ FoObject fo_read_call(FoReader *reader, FoNode *call) {
   return result;
 }
 
-/* A member that the constructor does not name gets the value in its declaration, if any. */
-static void read_default(FoReader *reader, FoDecl *field, FoObject object) {
+/* A member that the constructor does not name gets the value in its declaration, if any. Else
+ * `T()` may make it zero, which the tree does not tell from leaving it as it is. */
+static void read_default(FoReader *reader, FoDecl *field, FoObject object, bool may_be_zero) {
   FoSource *source = fo_decl_locate(field, &(unsigned){0});
   FoNode *root =
       source && !fo_source_is_toolchain(source) ? tree_of(reader, field, source)->root : NULL;
@@ -227,6 +237,8 @@ static void read_default(FoReader *reader, FoDecl *field, FoObject object) {
     read_in_frame(reader, &frame, fo_read_into, value, &member);
   } else if (!root || doubt(root) || !fo_type_is_pod(fo_decl_type(field))) {
     fo_read_refuse(reader, NULL, "it builds a member in a way that is not known");
+  } else if (may_be_zero) {
+    fo_object_clear(reader, fo_object_field(reader, object, field));
   }
 }
 
@@ -240,7 +252,7 @@ static void read_members(FoReader *reader, FoNode *root, FoFrame *frame, FoObjec
     if (value)
       read_in_frame(reader, frame, fo_read_into, value, &member);
     else
-      read_default(reader, field, object);
+      read_default(reader, field, object, !root);
   }
 }
 
@@ -251,7 +263,9 @@ void fo_read_constructor(FoReader *reader, FoNode *call, FoObject object) {
     fo_object_copy(reader, object, fo_read_object(reader, first));
     return;
   }
-  if (is_defaulted && fo_type_is_pod(object.type))
+  /* `fenv_t saved;` */
+  if (is_defaulted && fo_type_is_pod(object.type) && fo_decl_is(call->decl, FO_IS_SYSTEM) &&
+      call->size == 1 && call->parent->kind == FO_VAR_DECL)
     return;
   /* A compiler may leave out a copy, and with it whatever the constructor does. */
   if (fo_type_bases(object.type)->len > 0 ||

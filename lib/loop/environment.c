@@ -77,6 +77,8 @@ static void use_flags(FoReader *reader, FoNode *argument, bool clears) {
   unsigned flags = read_flags(reader, argument);
   if (clears && reader->hold.local)
     hide(reader, flags);
+  else if (clears && environment->tested && (flags & ~environment->cleared))
+    fo_read_refuse(reader, argument, "it clears another flag after it has tested one");
   else if (clears)
     environment->cleared |= flags;
   else if (reader->hold.local || (flags & ~environment->cleared))

@@ -173,10 +173,14 @@ static GPtrArray *start_running(FoReader *reader) {
       fo_cell_set(reader, access->cell, fo_access_load(reader, access));
       fo_cell_set(reader, access->cell + FO_CELL_STORED, loop->yes);
     }
+  g_ptr_array_set_size(reader->cells, (int)after->len);
   GPtrArray *running = g_ptr_array_copy(reader->cells, NULL, NULL);
   for (unsigned i = 0; i < running->len; i++) {
+    const FoValue *last = after->pdata[i];
     FoValue *first = fo_cell_get(reader, i);
-    if (first && !reader->defaults->pdata[i] && first != after->pdata[i])
+    if (!first && last)
+      first = fo_value_number(loop, 0, last->type);
+    if (first && !reader->defaults->pdata[i] && (first != last || !fo_cell_get(reader, i)))
       fo_cell_set(reader, i,
                   fo_value_make(
                       loop, (FoValue){FO_VALUE_RUNNING, first->type, {first}, .name = "running"}));

@@ -45,6 +45,10 @@ static enum CXChildVisitResult add_argument(CXCursor parameter, CXCursor parent,
   g_string_append(all->test, all->test->len > 0 ? " && " : "");
   if (is_type)
     g_string_append_printf(all->test, "__is_same_as(%s, %s)", name, fo_type_spelling(type));
+  else if (type->kind == FO_TYPE_BOOL ||
+           (type->kind >= FO_TYPE_UCHAR && type->kind <= FO_TYPE_ULONGLONG))
+    g_string_append_printf(all->test, "%s == %lluU", name,
+                           clang_Cursor_getTemplateArgumentUnsignedValue(all->instance, index));
   else
     g_string_append_printf(all->test, "%s == %lld", name,
                            clang_Cursor_getTemplateArgumentValue(all->instance, index));

@@ -30,6 +30,14 @@ void refuse(double *out, double *a, volatile double *port, int *whole, double to
   // CHECK: it tests a flag that the same iteration has not cleared
   for (int i = 0; i < n; i++)
     out[i] *= a[i], whole[i] = fetestexcept(FE_INEXACT);
+  // CHECK: it clears another flag after it has tested one
+  for (int i = 0; i < n; i++) {
+    feclearexcept(FE_OVERFLOW);
+    out[i] *= total;
+    if (fetestexcept(FE_OVERFLOW))
+      continue;
+    feclearexcept(FE_UNDERFLOW);
+  }
   // CHECK: it touches volatile or atomic data
   for (int i = 0; i < n; i++)
     out[i] *= *port;

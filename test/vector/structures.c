@@ -47,7 +47,15 @@ TWINS(filtered, int, for (i = 0; i < n; i++) {
 })
 TWINS(matrix, int, int k; for (i = 0; i < n; i++) for (k = 0; k < n % 4; k++) s->f[i] +=
                           s->f[300 + k] * s->f[(k + 1) * n + i];)
-// SAYS-COUNT-9: loop vectorised
+TWINS(lasting, int, for (i = 0; i < n; i++) {
+  double last;
+  for (int k = 0; k <= n % 4; k++)
+    last = a[i + k] / 3;
+  if (a[i] > 9)
+    last = 1;
+  out[i] = last;
+})
+// SAYS-COUNT-10: loop vectorised
 
 int main(void) {
   EXPECT(AGREE(products));
@@ -59,4 +67,5 @@ int main(void) {
   EXPECT(AGREE(slopes));
   EXPECT(AGREE(filtered));
   EXPECT(AGREE(matrix));
+  EXPECT(AGREE(lasting));
 }
