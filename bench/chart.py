@@ -4,7 +4,8 @@ import math
 from dataclasses import dataclass
 from html import escape
 
-LABELS, PANEL, GAP, ROW, TOP = 120, 190, 22, 20, 84
+LABELS, PANEL, GAP, ROW, TOP = 140, 190, 22, 20, 84
+LEAST, TICKS = 0.5, (1, 3, 10, 100, 1000)
 INK, GRID, BAR, LIMIT = "#1f2328", "#d8dee4", "#1f6feb", "#d1570b"
 
 
@@ -37,21 +38,24 @@ def legend() -> list[str]:
             upright(214, 34, 16, LIMIT, 3), text(222, 46, "pragma-free: fast, not always right")]
 
 
-def panel(left: float, title: str, speedups: list[Speedup], most: int) -> list[str]:
-    scale, height = PANEL / most, ROW * len(speedups)
+def panel(left: float, title: str, speedups: list[Speedup], most: float) -> list[str]:
+    def offset(speed: float) -> float:
+        return PANEL * math.log(max(speed, LEAST) / LEAST, most / LEAST)
+
+    height = ROW * len(speedups)
     parts = [text(left, TOP - 10, title, 'font-weight="bold"')]
-    for tick in range(0, most + 1, math.ceil(most / 6)):
-        parts += [upright(left + tick * scale, TOP, height, GRID),
-                  text(left + tick * scale, TOP + height + 14, f"{tick}×", 'text-anchor="middle"')]
+    for tick in (tick for tick in TICKS if tick <= most):
+        parts += [upright(left + offset(tick), TOP, height, GRID),
+                  text(left + offset(tick), TOP + height + 14, f"{tick}×", 'text-anchor="middle"')]
     for row, speedup in enumerate(speedups):
         y = TOP + ROW * row + ROW // 2
-        parts += [bar(left, y, speedup.rewritten * scale),
-                  upright(left + speedup.pragma_free * scale, y - 8, 16, LIMIT, 3)]
-    return [*parts, upright(left + scale, TOP, height, INK)]
+        parts += [bar(left, y, offset(speedup.rewritten)),
+                  upright(left + offset(speedup.pragma_free), y - 8, 16, LIMIT, 3)]
+    return [*parts, upright(left + offset(1), TOP, height, INK)]
 
 
 def draw(kernels: list[str], builds: dict[str, list[Speedup]]) -> str:
-    """All panels share one scale, so that they can be compared."""
+    """All panels share one logarithmic scale, so that they can be compared."""
     most = math.ceil(max(max(speedup.rewritten, speedup.pragma_free)
                          for speedups in builds.values() for speedup in speedups))
     width, height = LABELS + len(builds) * (PANEL + GAP), TOP + ROW * len(kernels) + 26
