@@ -191,13 +191,37 @@ static void read_steps_in_body(FoCountedLoop *loop, FoNode *statement) {
     }
 }
 
+/* The i of `i + k`, where k is fixed; or NULL. The bound would not keep a narrow unsigned counter
+ * from wrapping. */
+static FoInduction *counter_in_sum(FoCountedLoop *loop, FoNode *sum) {
+  FoTypeKind type = sum->type->kind;
+  if (!fo_loop_is_index(type) || type == FO_TYPE_UINT)
+    return NULL;
+  FO_FOR_CHILDREN (term, sum) {
+    FoInduction *counter = fo_loop_induction(loop, fo_node_strip(term)->target);
+    FoNode *margin = term == sum + 1 ? fo_node_last_child(sum) : sum + 1;
+    if (counter && counter->update && counter->name->type->kind == type &&
+        fo_loop_is_invariant(loop, margin)) {
+      g_ptr_array_add(loop->relied_on, sum);
+      g_ptr_array_add(loop->relied_on, margin);
+      return counter;
+    }
+  }
+  return NULL;
+}
+
 /* The induction that one side of the condition names or steps, or NULL. */
 static FoInduction *counter_in(FoCountedLoop *loop, FoCount *count, FoNode *side) {
   side = fo_node_strip(side);
+  if (count == &loop->count && fo_node_is_binary(side, FO_OP_ADD)) {
+    count->position = side;
+    return counter_in_sum(loop, side);
+  }
   count->steps_first =
       fo_node_is_unary(side, FO_OP_POST_STEP) && fo_loop_is_index(side->type->kind);
   FoInduction *counter =
       count->steps_first ? add_induction(loop, side, 1) : fo_loop_induction(loop, side->target);
+  count->position = counter ? counter->name : NULL;
   return counter && counter->update ? counter : NULL;
 }
 
@@ -215,7 +239,8 @@ static bool read_condition(FoCountedLoop *loop, FoCount *count) {
   FoOperands test = fo_loop_operands(condition);
   if (!(test.op & FO_OPS_COMPARISON)) {
     count->counter = counter_in(loop, count, condition);
-    return count->counter && count->counter->step == -1 && fo_loop_is_index(condition->type->kind);
+    return count->counter && count->counter->step == -1 &&
+           fo_loop_is_index(condition->type->kind) && count->position == count->counter->name;
   }
   bool is_first = (count->counter = counter_in(loop, count, test.left));
   if (!is_first && !(count->counter = counter_in(loop, count, test.right)))

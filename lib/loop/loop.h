@@ -31,6 +31,7 @@ typedef struct {
 typedef struct {
   FoLoop parts;
   FoInduction *counter; /* NULL for a loop over ranges. */
+  FoNode *position;     /* What is compared: the counter's name, or `i + k`. */
   FoNode *bound;        /* NULL for zero. */
   bool includes_bound;
   bool steps_first; /* The condition steps the counter, as in `while (n--)`. */

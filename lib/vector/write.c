@@ -45,7 +45,7 @@ static Needs needs_of(const FoVectorLoop *vector) {
 static void write_range(FoLoopWriter *writer, const char *pattern, const char *between,
                         bool is_low_first) {
   FoCount count = writer->loop->count;
-  FoNode *ends[] = {count.counter->name, count.bound};
+  FoNode *ends[] = {count.position, count.bound};
   for (unsigned i = 0; i < 2; i++) {
     FoNode *end = ends[i ^ (is_low_first != (count.counter->step > 0))];
     fo_line_add(writer, i ? between : "");
@@ -154,7 +154,7 @@ static void write_opening(FoLoopWriter *writer) {
               writer->vector->instance);
   fo_checks_write_constants(writer);
   if (count.counter)
-    fo_line_add(writer, count.bound ? "%o %s%s %o" : "%o %s%s 0", count.counter->name,
+    fo_line_add(writer, count.bound ? "%o %s%s %o" : "%o %s%s 0", count.position,
                 count.counter->step > 0 ? "<" : ">", count.includes_bound ? "=" : "", count.bound);
   else
     fo_line_add(writer, loop->end ? "%o != %o" : "$done == 0", loop->ranges->pdata[0], loop->end);

@@ -45,6 +45,8 @@ def other_shape(c):
         ("unsigned char", "i = 0; i < n; i++"), ("int", "i = n - 1; i >= 0; i--"),
         ("int", "i = 0; i < n; i += 2"), ("int", "i = n; i-- > 0;"),
         ("int", "i = 0; i + 1 < n; i = i + 1"), ("int", "i = n / 2; i < n; i++"),
+        ("long", "i = 0; n >= n % 3 + 1 + i; i++"), ("int", "i = n - 1; i + 1 > 0; i--"),
+        ("int", "i = 0; i + 2 <= n; i += 2"),
         ("int", "i = 0; i < n; i++, k++"), ("int", "i = 0; i < (n < 40 ? n : 40); i++")]))
 
 
