@@ -36,8 +36,12 @@ static void rewrite_function(FoRun *run, const FoFacts *facts, FoEmitter *emitte
   const GPtrArray *loops = fo_vector_plan(facts, plan);
   FoFencing *fencing = fo_fence_plan(facts, plan);
   /* The earlier rewrite has written those that it could. */
-  if (fencing->fences->len > 0 && fo_fallback_is_in_force(run, item))
+  if (fencing->fences->len > 0 && fo_fallback_is_in_force(run, item)) {
     g_array_set_size(fencing->fences, 0);
+    fencing->is_incomplete = true;
+  }
+  if (fencing->is_incomplete)
+    fo_outline_keep_pragmas(plan);
 
   FoOutput *output = fo_output_new(emitter, editor, plan);
   editor->owner = FO_FEATURE_COUNT;

@@ -10,6 +10,7 @@ typedef struct {
   GArray *fences;       /* FoMark, each before those inside it. */
   bool needs_own_frame; /* GCC must not mix its caller's arithmetic into it. */
   bool is_partial;      /* Only the fences outside macro calls are listed. */
+  bool is_incomplete;   /* A fence that is needed cannot be written. */
   FoReason fallback;    /* Why it cannot be fenced, so that GCC must not optimise it. */
 } FoFencing;
 

@@ -159,6 +159,7 @@ void fo_mark_hidden_conversion(FoMarker *marker, FoNode *operand, FoFence fence)
 }
 
 void fo_mark_fallback(FoMarker *marker, FoReason reason) {
+  marker->fencing->is_incomplete = true;
   if (!marker->fencing->fallback.rule && marker->facts->config->gcc)
     marker->fencing->fallback = reason;
 }

@@ -1,5 +1,6 @@
 /* Chooses the code of a function that gets fences, and which of them the compiler needs. */
 #include "fence/marks.h"
+#include "syntax/macro.h"
 
 static void free_tree(void *tree) {
   fo_tree_free(tree);
@@ -15,11 +16,27 @@ static bool is_plain_scalar(const FoNode *node) {
          kind == FO_TYPE_USHORT;
 }
 
+/* Whether another build may find other operations in it, which would have no fences. */
+static bool may_change(FoNode *block) {
+  FoSource *source = block->tree->source;
+  FO_FOR_TOKENS (token, source, fo_node_span(block)) {
+    const FoMacro *macro = token->call ? fo_macro_called(source->unit, token->call) : NULL;
+    if (!token->in_directive && source->config->in_place &&
+        (token->stands_for_call || (token->call && (!macro || !macro->is_system))))
+      return true;
+  }
+  FO_FOR_DIRECTIVES (directive, source, fo_node_span(block))
+    if (fo_directive_opens_arm(directive) && !source->config->is_for_one_build &&
+        directive[1].first != directive->last + 1)
+      return true;
+  return false;
+}
+
 /* Clang's ordinary code compares without signalling, converts unsigned integers in ways that
  * depend on the mode, and moves the sign of a product that it subtracts. */
 bool fo_fences_suffice(const FoFacts *facts, const FoRegion *region) {
   FoState state = fo_regions_state(region->host->code, region->node);
-  if (facts->config->fast_math || facts->unit->is_cxx || state.round ||
+  if (facts->config->fast_math || facts->unit->is_cxx || state.round || may_change(region->node) ||
       fo_interpreter_finds_access(facts->interpreter, region->node))
     return false;
   FO_FOR_SUBTREE (node, region->node) {
@@ -105,6 +122,7 @@ static void collect(FoMarker *marker, bool needs_fences) {
         continue;
       marker->fencing->fallback = fo_reason(
           "unoptimised", mark.node, "this expression nests more than %d fences", MAX_NESTING);
+      marker->fencing->is_incomplete = true;
       g_array_set_size(marker->fencing->fences, 0);
       return;
     }

@@ -1,6 +1,7 @@
 /* Chooses what pays. A freed host gains in its loops; a call costs about as much as a few
  * operations, so it must not be made for each iteration of a tight loop. */
 #include "fence/fence.h"
+#include "outline/outline.h"
 #include "outline/plan.h"
 #include "vector/vector.h"
 
@@ -172,6 +173,12 @@ static void merge_grown(GPtrArray *plans) {
         *other = (FoRegionPlan){grown->region, other->pragma, grown->action, grown->reason, false};
       }
   }
+}
+
+void fo_outline_keep_pragmas(const FoPlan *plan) {
+  FO_FOR_EACH (FoRegionPlan, region, plan->regions)
+    if (region->action == FO_FENCE_IN_LINE)
+      decide(region, FO_LEAVE, "no-gain", "a call would not pay, and not all of it can be fenced");
 }
 
 void fo_cost_choose(const FoFacts *facts, FoPlan *plan) {

@@ -5,6 +5,10 @@
 #include "edit/output.h"
 
 FoPlan *fo_outline_plan(const FoFacts *facts, FoFunction *function, const FoVetoes *vetoes);
+
+/* Leaves the regions that were to be fenced in line as they are. */
+void fo_outline_keep_pragmas(const FoPlan *plan);
+
 void fo_outline_write(FoOutput *output);
 
 /* Adds a remark or a warning for each region, and what --verify needs to know. */
