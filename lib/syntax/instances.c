@@ -65,8 +65,11 @@ const char *fo_decl_instance_test(const FoDecl *function, const FoDecl *instance
     all.has_failed |= scope.kind == CXCursor_ClassTemplatePartialSpecialization ||
                       !clang_equalCursors(around, clang_getCursorSemanticParent(scope));
     all.index = 0;
-    if (scope.kind == CXCursor_FunctionTemplate || scope.kind == CXCursor_ClassTemplate)
+    if (scope.kind == CXCursor_FunctionTemplate || scope.kind == CXCursor_ClassTemplate) {
       clang_visitChildren(scope, add_argument, &all);
+      /* The parameter that `auto` stands for is not visited. */
+      all.has_failed |= (int)all.index != clang_Cursor_getNumTemplateArguments(all.instance);
+    }
     all.instance = clang_getCursorSemanticParent(all.instance);
   }
   return all.has_failed || all.test->len == 0 ? NULL : all.test->str;

@@ -45,6 +45,12 @@ template <bool Inverts, class T> static void scale(T *x, int n) {
 }
 // TEXT: if constexpr (Inverts == 1U &&
 
+template <class T> static void shift(T *x, auto by, int n) {
+  for (int i = 0; i < n; i++)
+    x[i] = x[i] + T(by / 2);
+}
+// SAYS: loop not vectorised: its types depend on a template parameter
+
 int main() {
   float a[101], out[101];
   for (volatile float &x : a)
@@ -54,4 +60,6 @@ int main() {
   Stage<int *>::run(a, 101);
   scale<true>(a, 101);
   EXPECT(out[0] == 0 && a[0] == -0.5);
+  shift(a, 3, 101), shift(a, 3.0, 101);
+  EXPECT(a[0] == 2);
 }
