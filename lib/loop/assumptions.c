@@ -33,6 +33,12 @@ bool fo_loop_may_change(FoNode *node) {
   return false;
 }
 
+bool fo_loop_is_in_system_macro(FoNode *node) {
+  const FoMacroCall *call = fo_node_obstacle(node);
+  const FoMacro *macro = call ? fo_macro_called(node->tree->unit, call) : NULL;
+  return macro && macro->is_system;
+}
+
 static gboolean names_place(void *macro, G_GNUC_UNUSED void *same, void *names) {
   FO_FOR_EACH (const char, word, ((FoMacro *)macro)->body)
     if (fo_is_one_of(word, names))

@@ -38,7 +38,7 @@ static FoValue *read_leaf(FoReader *reader, FoNode *node) {
   FoAffine index;
   if (fo_read_is_own(reader) ? is_own_number(node, &number) : is_constant(node, &number))
     return fo_value_number(loop, number, fo_number_type(type).scalar ? type : FO_TYPE_LONGLONG);
-  if (!fo_read_is_own(reader) || node->kind == FO_PAREN_EXPR ||
+  if (!fo_read_is_own(reader) || node->kind == FO_PAREN_EXPR || fo_loop_is_in_system_macro(node) ||
       (fo_node_is_implicit(node) && fo_number_type(node[1].type->kind).scalar))
     return NULL;
   FoValue leaf = {FO_VALUE_INVARIANT, type, .node = node};

@@ -309,6 +309,10 @@ bool fo_loop_literal(const FoNode *node, double *value);
 /* Whether its text holds a macro that another build may define otherwise. */
 bool fo_loop_may_change(FoNode *node);
 
+/* Whether quoting it would write out a macro such as those of <tgmath.h>, which only this compiler
+ * understands. */
+bool fo_loop_is_in_system_macro(FoNode *node);
+
 /* Whether the statement holds a directive that the typed form would miss. */
 bool fo_loop_has_directives(FoNode *statement);
 

@@ -25,6 +25,8 @@ bool fo_read_goes_on(FoReader *reader) {
 
 void fo_read_quote(FoReader *reader, FoNode *node) {
   FoCountedLoop *loop = reader->loop;
+  if (fo_loop_is_in_system_macro(node))
+    fo_read_refuse(reader, node, "a macro of the library holds a part of it");
   g_ptr_array_add(loop->relied_on, node);
   g_ptr_array_add(loop->at.mask == loop->yes && !loop->environment.tested ? reader->sure
                                                                           : reader->unsure,
