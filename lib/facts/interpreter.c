@@ -31,10 +31,6 @@ FoInterpreter *fo_interpreter_new(FoUnit *unit, FoSummaries *summaries) {
   return interpreter;
 }
 
-static void free_tree(void *tree) {
-  fo_tree_free(tree);
-}
-
 /* A recursive call is taken to do nothing that the rest of the function does not do. The others in
  * the cycle are then given what it turns out to do. */
 static void summarise(FoInterpreter *interpreter, Body *body) {
@@ -61,9 +57,8 @@ static void summarise(FoInterpreter *interpreter, Body *body) {
 
 FoNode *fo_interpreter_tree(FoInterpreter *interpreter, FoSummary *function) {
   if (!g_hash_table_contains(interpreter->trees, function))
-    g_hash_table_insert(
-        interpreter->trees, function,
-        fo_arena_own(interpreter->unit->arena, fo_tree_new(function->definition, NULL), free_tree));
+    g_hash_table_insert(interpreter->trees, function,
+                        fo_tree_new_in(interpreter->unit->arena, function->definition, NULL));
   return ((FoTree *)g_hash_table_lookup(interpreter->trees, function))->root;
 }
 

@@ -17,6 +17,7 @@ struct FoSummaries {
   GHashTable *by_name;   /* See fo_guards_candidates. */
   GHashTable *instances; /* FoItem to a GPtrArray of FoDecl. */
   bool knows_all;
+  bool converts_generic_lambda;
   GPtrArray *all, *lambdas; /* FoSummary as they are found; and FoDecl, which need not have been. */
   bool has_all;
 };
@@ -208,7 +209,10 @@ static void add_node(FoSummaries *summaries, FoSummary *caller, const FoNode *no
   case FO_CALL_EXPR:
     add_call(summaries, caller, node->decl);
     note_constants(summaries, node);
-
+    summaries->converts_generic_lambda |=
+        !caller->is_system && fo_decl_kind(node->decl) == FO_CONVERSION_DECL &&
+        fo_decl_is(node->decl, FO_IS_INSTANCE) && node->type->kind == FO_TYPE_POINTER &&
+        fo_type_is_function(fo_type_inner(node->type));
     if (fo_decl_is(node->decl, FO_IS_VIRTUAL))
       add_overriders(summaries, caller, node);
     if (node->type->kind == FO_TYPE_UNKNOWN)
@@ -356,6 +360,10 @@ void fo_summaries_explore(FoSummaries *summaries) {
     FO_FOR_EACH (FoItem, item, source->items)
       if (!source->is_system && fo_summaries_is_root(item->decl))
         fo_summaries_get(summaries, item->decl);
+}
+
+bool fo_summaries_misses_lambdas(const FoSummaries *summaries) {
+  return summaries->converts_generic_lambda;
 }
 
 const GPtrArray *fo_summaries_instances(FoSummaries *summaries, const FoItem *item) {

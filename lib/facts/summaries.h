@@ -59,6 +59,10 @@ void fo_summaries_explore(FoSummaries *summaries);
 /* FoDecl: the instances of the templates in the item that the unit's own code leads to. */
 const GPtrArray *fo_summaries_instances(FoSummaries *summaries, const FoItem *item);
 
+/* Whether code that has been explored makes a pointer of a generic lambda. No node names that
+ * instance. */
+bool fo_summaries_misses_lambdas(const FoSummaries *summaries);
+
 /* FoSummary: the user's definitions and lambdas, and all that they lead to. */
 const GPtrArray *fo_summaries_all(FoSummaries *summaries);
 

@@ -2,10 +2,6 @@
 #include "fence/marks.h"
 #include "syntax/macro.h"
 
-static void free_tree(void *tree) {
-  fo_tree_free(tree);
-}
-
 /* Clang refuses more than 256 nested brackets, and a fence has three. */
 enum { MAX_NESTING = 64 };
 
@@ -266,7 +262,7 @@ static void mark_function(FoMarker marker, const GPtrArray *pieces, bool needs_f
   marker.unbound = fo_arena_table(tree->arena, NULL, NULL);
   marker.other_calls = fo_arena_table(tree->arena, NULL, NULL);
   FO_FOR_EACH (FoDecl, instance, instances) {
-    FoTree *own = fo_arena_own(tree->arena, fo_tree_new(instance, tree->source), free_tree);
+    FoTree *own = fo_tree_new_in(tree->arena, instance, tree->source);
     find_lent(own->root, marker.lent);
     find_exceptions(&marker, own->root);
     if (!tree->config->in_place)

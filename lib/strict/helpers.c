@@ -337,11 +337,12 @@ static void do_task(Work *work, FoSummary *function, Fate fate) {
       has_regions ? fo_reach_regions(work->reach, body, tree) : fo_arena_list(tree->arena);
   if (!has_regions)
     g_ptr_array_add(parts, tree->root);
-  bool is_unseen = work->has_explicit_instances && body->item &&
+  bool is_unseen = body->item &&
+                   (work->has_explicit_instances || body->item->decl->kind == FO_VAR_DECL) &&
                    fo_summaries_instances(work->facts->summaries, body->item)->len == 0;
   FO_FOR_EACH (FoNode, part, parts) {
     choose_callees(work, part, is_own_text, renamings);
-    if (is_unseen)
+    if (is_unseen || fo_summaries_misses_lambdas(work->facts->summaries))
       choose_by_name(work, part);
   }
   sort_renamings(renamings);

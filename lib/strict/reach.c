@@ -104,8 +104,8 @@ static void add_all(FoReach *reach, const GPtrArray *functions, Way way) {
     add(reach, function, way);
 }
 
-static void follow_host(FoReach *reach, const FoSummary *host, const FoBody *body) {
-  g_autoptr(FoTree) tree = fo_tree_new(host->definition, NULL);
+static void follow_host(FoReach *reach, const FoDecl *host, const FoBody *body) {
+  g_autoptr(FoTree) tree = fo_tree_new(host, NULL);
   FoSummaries *summaries = reach->facts->summaries;
   const FoNode *from = tree->root;
   FO_FOR_EACH (FoNode, region, fo_reach_regions(reach, body, tree)) {
@@ -145,11 +145,38 @@ static void follow(FoReach *reach, FoSummary *function) {
   if (body && body->is_strict && says(body, "FENV_FENCE"))
     follow_fenced_calls(reach, function, body);
   if (body && body->is_host)
-    follow_host(reach, function, body);
+    follow_host(reach, function->definition, body);
   else if ((body && body->is_strict) || (ways & STRICT))
     add_all(reach, function->callees, STRICT);
   if ((ways & ORDINARY) && !(body && (body->is_host || body->is_strict)))
     add_all(reach, function->callees, ORDINARY);
+}
+
+/* A lambda in an initializer or a default argument has no function around it to stand for it, and
+ * no call names one that becomes a pointer. */
+static void add_lambdas(FoReach *reach, const FoItem *item) {
+  g_autoptr(FoTree) tree = fo_tree_new(item->decl, NULL);
+  FO_FOR_SUBTREE (node, tree->root)
+    if (node->kind == FO_LAMBDA_EXPR && node->decl)
+      add(reach, fo_summaries_get(reach->facts->summaries, node->decl), ORDINARY);
+}
+
+static void add_item(FoReach *reach, const FoItem *item) {
+  const FoFacts *facts = reach->facts;
+  bool is_concerned = fo_pragmas_concern(facts->pragmas, item);
+  bool is_function = fo_kind_is_function(item->decl->kind);
+  bool is_root = fo_summaries_is_root(item->decl);
+  bool may_hold_lambdas = is_concerned && facts->unit->is_cxx;
+  if (is_root || (is_function && is_concerned)) {
+    FoSummary *summary = fo_summaries_get(facts->summaries, item->decl);
+    if (!is_function && may_hold_lambdas)
+      follow_host(reach, item->decl, &(FoBody){.source = item->source, .item = item});
+    else
+      add(reach, summary, ORDINARY);
+    may_hold_lambdas &= !summary->has_pragma;
+  }
+  if (may_hold_lambdas)
+    add_lambdas(reach, item);
 }
 
 FoReach *fo_reach_new(const FoFacts *facts) {
@@ -164,10 +191,7 @@ FoReach *fo_reach_new(const FoFacts *facts) {
                      fo_arena_list(arena)};
   FO_FOR_EACH (FoSource, source, facts->unit->sources)
     FO_FOR_EACH (FoItem, item, source->items)
-      if (fo_summaries_is_root(item->decl) ||
-          (fo_kind_is_function(item->decl->kind) && fo_pragmas_concern(facts->pragmas, item)))
-        add(reach, fo_summaries_get(facts->summaries, item->decl), ORDINARY);
-
+      add_item(reach, item);
   FO_FOR_EACH (FoSummary, function, reach->queue)
     follow(reach, function);
   return reach;

@@ -394,6 +394,14 @@ void fo_tree_free(FoTree *tree) {
   fo_arena_free(tree->arena);
 }
 
+static void free_tree(void *tree) {
+  fo_tree_free(tree);
+}
+
+FoTree *fo_tree_new_in(FoArena *owner, const FoDecl *declaration, FoSource *source) {
+  return fo_arena_own(owner, fo_tree_new(declaration, source), free_tree);
+}
+
 FoNode *fo_tree_find(const FoTree *tree, const FoDecl *declaration) {
   return g_hash_table_lookup(tree->declarations, declaration);
 }

@@ -126,14 +126,21 @@ static void add_unvisited(CXClientData data, const CXIdxDeclInfo *info) {
     add_declaration(&(Walk){unit, outer.begin, true, false}, info->cursor);
 }
 
-/* The indexer walks the whole unit, so it is asked for variable templates only if they may round.
- */
+static gboolean may_hold_lambda(G_GNUC_UNUSED void *place, void *value, G_GNUC_UNUSED void *data) {
+  const FoItem *item = value;
+  const char *text = item->source->text;
+  const char *bracket = memchr(text + item->span.begin, ']', item->span.end - item->span.begin);
+  return bracket && memchr(bracket, '{', text + item->span.end - bracket);
+}
+
+/* The indexer walks the whole unit, so it is asked for variable templates only if they may round,
+ * or hold code. */
 static bool needs_indexer(const FoUnit *unit) {
   FO_FOR_EACH (FoSource, source, unit->sources)
     if (g_hash_table_size(unit->variable_templates) > 0 && !source->is_system &&
         memmem(source->text, source->size, "FENV_ROUND", strlen("FENV_ROUND")))
       return true;
-  return unit->has_exports;
+  return unit->has_exports || g_hash_table_find(unit->variable_templates, may_hold_lambda, NULL);
 }
 
 static void run_indexer(FoUnit *unit) {

@@ -54,6 +54,7 @@ struct FoTree {
 FoTree *fo_tree_new(const FoDecl *declaration, FoSource *source);
 void fo_tree_free(FoTree *tree);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FoTree, fo_tree_free)
+FoTree *fo_tree_new_in(FoArena *owner, const FoDecl *declaration, FoSource *source);
 
 /* The node of a declaration, or NULL if it lies outside the tree. */
 FoNode *fo_tree_find(const FoTree *tree, const FoDecl *declaration);

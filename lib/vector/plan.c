@@ -191,8 +191,7 @@ static const GPtrArray *instances_of(Chooser *chooser) {
         fo_decl_instance_test(code->item->decl, instance) &&
         g_str_equal(fo_decl_name(instance), fo_decl_name(code->item->decl)))
       g_ptr_array_add(chooser->instances,
-                      fo_arena_own(code->tree->arena, fo_tree_new(instance, code->item->source),
-                                   (GDestroyNotify)fo_tree_free));
+                      fo_tree_new_in(code->tree->arena, instance, code->item->source));
   return chooser->instances;
 }
 
