@@ -143,11 +143,29 @@ static void check_unsure(FoReader *reader, FoNode *root) {
                     "a macro in an arm of its branch may raise a flag in another build");
 }
 
+/* Its address is taken ahead of the loop, and from `&w->v[i]` a compiler infers that w is not null.
+ */
+static bool has_address_anyway(const FoReader *reader, FoAnchor anchor) {
+  FO_FOR_SUBTREE (node, anchor.node) {
+    bool selects = node->kind == FO_MEMBER_EXPR && fo_decl_kind(node->decl) == FO_FIELD_DECL;
+    bool is_row =
+        fo_type_is_array(node->type) && node->kind != FO_NAME_EXPR && node->kind != FO_PAREN_EXPR;
+    bool is_fixed = (selects || is_row) && fo_loop_is_invariant(reader->loop, node);
+    if (is_fixed && !exists(reader, node))
+      return false;
+  }
+  return anchor.form != FO_ANCHOR_POINTEE || !anchor.is_part || anchor.node->kind == FO_THIS_EXPR ||
+         fo_type_is_scalar(fo_loop_element(anchor.node->type)) ||
+         is_evaluated(reader, anchor.node, false);
+}
+
 static void check_access(FoReader *reader, const FoAccess *access) {
   FoAnchor anchor = access->anchor;
-  if (access->is_loaded && !fo_access_moves(access) && !access->is_always_used &&
-      anchor.form != FO_ANCHOR_THIS &&
-      (anchor.form != FO_ANCHOR_LVALUE || !exists(reader, anchor.node)))
+  if (access->is_always_used || anchor.form == FO_ANCHOR_THIS ||
+      (!access->is_loaded && !access->store))
+    return;
+  if (fo_access_moves(access) ? !has_address_anyway(reader, anchor)
+                              : anchor.form != FO_ANCHOR_LVALUE || !exists(reader, anchor.node))
     fo_loop_decline(reader->loop, anchor.node,
                     "an arm of its branch reads what other iterations do not");
 }

@@ -3,6 +3,7 @@
 
 enum {
   DIVISION_WEIGHT = 4,
+  MAX_CONDITION_DEPTH = 12,
   MAX_WEIGHT_IN_ARMS = 8, /* Every lane pays for every arm, however rarely it is taken. */
   SCATTERED_WEIGHT = 2,   /* What repays an access that is made a lane at a time. */
   SERIAL_FACTOR = 4,      /* Likewise for an operation. */
@@ -82,6 +83,15 @@ static void check_type(FoCountedLoop *loop, const FoValue *user, FoTypeKind type
     fo_loop_decline(loop, user->origin, "this integer has no exact vector conversion");
 }
 
+static bool has_fixed_part(const FoValue *mask, unsigned depth) {
+  if (mask->variation == FO_UNIFORM || depth > MAX_CONDITION_DEPTH)
+    return true;
+  FO_FOR_OPERANDS (operand, mask)
+    if ((*operand)->type == FO_TYPE_BOOL && has_fixed_part(*operand, depth + 1))
+      return true;
+  return false;
+}
+
 static void count_access(FoVectorLoop *vector, Tally *tally, const FoValue *value) {
   FoShape shape = fo_vector_shape(vector, value);
   const FoAnchor *anchor = &value->access->anchor;
@@ -91,6 +101,9 @@ static void count_access(FoVectorLoop *vector, Tally *tally, const FoValue *valu
                          : 0;
   if (length > 1 && length < FO_MIN_ITERATIONS)
     fo_loop_decline(vector->loop, anchor->node, "this array has too few elements to gain");
+  /* As in `if (weights) x *= weights[i]`. Even the address of such an element is undefined. */
+  if (value->mask && !value->access->is_always_used && has_fixed_part(value->mask, 0))
+    fo_loop_decline(vector->loop, anchor->node, "an array that only some calls use may be null");
   tally->scattered += shape == FO_SCATTERED;
   tally->paired += shape == FO_PAIRED;
   tally->other += shape != FO_REPEATED && (shape != FO_PAIRED || value->type != vector->widest);

@@ -13,7 +13,7 @@ TWINS(guarded, int, for (i = n - 1; i >= 0; i--) if (s->f[i] > 5 && i > 2) s->f[
 TWINS(widths, int, for (i = 0; i < n; i++) {
   if (s->whole[i] > 4)
     s->f[i] = (float)(a[i] * 3);
-  else if (n & 1)
+  else if (i & 1)
     out[i] = s->f[i];
 })
 TWINS(clipped, int, for (i = 0; i < n; i++) {

@@ -38,6 +38,13 @@ void refuse(double *out, double *a, volatile double *port, int *whole, double to
       continue;
     feclearexcept(FE_UNDERFLOW);
   }
+  // CHECK: an array that only some calls use may be null
+  for (int i = 0; i < n; i++)
+    out[i] *= a != 0 ? a[i] : total;
+  // CHECK: an arm of its branch reads what other iterations do not
+  for (int i = 0; i < n; i++)
+    if (out[i] > total)
+      out[i] *= ((struct { double v[99]; } *)a)->v[i];
   // CHECK: it touches volatile or atomic data
   for (int i = 0; i < n; i++)
     out[i] *= *port;
