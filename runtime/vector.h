@@ -98,7 +98,7 @@
   for (; fenv_k < (int)(sizeof(V) / sizeof fenv_f[0]); fenv_k++) { fenv_f[fenv_k] = x; } fenv_f; })
 #define FENV_VEC_RAMP(V) FENV_VEC_FILL(V, fenv_k)
 #define FENV_VEC_SPLAT(V, x) __extension__({ const __typeof__(((V){0})[0]) fenv_x = (x); \
-  __typeof__(((V){0} < (V){0})[0]) fenv_i; __builtin_memcpy(&fenv_i, &fenv_x, sizeof fenv_x); \
+  __typeof__(((V){0} < (V){1})[0]) fenv_i; __builtin_memcpy(&fenv_i, &fenv_x, sizeof fenv_x); \
   (V)(FENV_VEC_BITS(V, (V){0}) + fenv_i); })
 #endif
 
@@ -107,7 +107,7 @@
 #endif
 
 #ifndef FENV_VEC_BITS /* These only move bits. */
-#define FENV_VEC_BITS(V, x) (__extension__(__typeof__((V){0} < (V){0}))(x))
+#define FENV_VEC_BITS(V, x) (__extension__(__typeof__((V){0} < (V){1}))(x))
 #define FENV_VEC_ABS(V, x) ((V)(FENV_VEC_BITS(V, x) & ~FENV_VEC_BITS(V, -(V){0})))
 #define FENV_VEC_SELECT(V, test, x, y) ((V)((FENV_VEC_BITS(V, x) & FENV_VEC_BITS(V, test)) | \
   (FENV_VEC_BITS(V, y) & ~FENV_VEC_BITS(V, test))))

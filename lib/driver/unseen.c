@@ -293,11 +293,31 @@ static bool may_hold_strict_code(const FoPragmas *pragmas, FoSource *source) {
          is_strict_at(pragmas, source, source->size);
 }
 
+static const FoDirective *stray_pragma(FoSource *source) {
+  bool needs_help = source->config->gcc || !source->unit->target.clang_is_strict;
+  if (source->tokens && !source->is_system && source->unit->is_cxx)
+    FO_FOR_DIRECTIVES (pragma, source, ((FoSpan){0, source->size})) {
+      FoState state =
+          fo_pragma_is_floating(pragma) ? fo_pragma_apply(pragma, (FoState){0}) : (FoState){0};
+      if ((state.round || (needs_help && fo_state_is_strict(state))) &&
+          fo_pragmas_opens_stray_lambda(source, pragma))
+        return pragma;
+    }
+  return NULL;
+}
+
 bool fo_unseen_is_bounded(const FoFacts *facts, GPtrArray *diagnostics) {
   FO_FOR_EACH (FoParseError, error, facts->unit->errors)
     if (may_have_lost_code(facts->pragmas, error)) {
       fo_explain_at(diagnostics, FO_ERROR, "compile-error", error->source, error->offset, "%s",
                     error->message);
+      return false;
+    }
+  FO_FOR_EACH (FoSource, source, facts->unit->sources)
+    if (stray_pragma(source)) {
+      fo_explain_at(diagnostics, FO_ERROR, "unseen-code", source, stray_pragma(source)->span.begin,
+                    "a lambda cannot be rewritten in this place; give it a name before the "
+                    "declaration, and use that here");
       return false;
     }
   return true;

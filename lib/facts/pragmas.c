@@ -162,10 +162,22 @@ static void apply_at_file_scope(FoPragmas *pragmas, const FoDirective *pragma) {
   }
 }
 
+bool fo_pragmas_opens_stray_lambda(const FoSource *source, const FoDirective *pragma) {
+  const FoToken *token = &source->tokens[fo_source_live_token(source, pragma->first, -1)];
+  if (!fo_token_is(token, "{") || fo_source_item_at(source, pragma->span.begin))
+    return false;
+  while (--token > source->tokens && !fo_token_is_one_of(token, "; { } namespace extern"))
+    if (!token->dead && !token->in_directive && fo_token_is(token, "]") &&
+        fo_token_is_one_of(token + 1, "( < {") && !fo_token_is(token - 1, "]"))
+      return true;
+  return false;
+}
+
 /* A system header has no items. */
 static bool is_at_file_scope(const FoSource *source, const FoDirective *pragma) {
   if (!source->is_system)
-    return !fo_source_item_at(source, pragma->span.begin);
+    return !fo_source_item_at(source, pragma->span.begin) &&
+           !fo_pragmas_opens_stray_lambda(source, pragma);
   return !fo_token_is(&source->tokens[fo_source_live_token(source, pragma->first, -1)], "{");
 }
 

@@ -48,6 +48,9 @@ FoState fo_pragmas_file_state(const FoPragmas *pragmas, const FoSource *source, 
  * unless that is NULL. */
 FoState fo_pragmas_block_state(FoSource *source, unsigned brace, FoState outside, GPtrArray *found);
 
+/* Whether the pragma opens a lambda that no item holds, such as one in a list of bases. */
+bool fo_pragmas_opens_stray_lambda(const FoSource *source, const FoDirective *pragma);
+
 /* Whether any of the item's code may be in the scope of a pragma that makes it strict. */
 bool fo_pragmas_concern(const FoPragmas *pragmas, const FoItem *item);
 

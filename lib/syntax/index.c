@@ -67,13 +67,34 @@ static void *place_of(CXCursor declaration) {
   return GUINT_TO_POINTER(clang_getCursorLocation(declaration).int_data);
 }
 
+static bool may_hold_lambda(const FoSource *source, FoSpan span) {
+  const char *bracket = memchr(source->text + span.begin, ']', span.end - span.begin);
+  return bracket && memchr(bracket, '{', source->text + span.end - bracket);
+}
+
+/* As in `using Add = decltype([](double a, double b) {...})`, or a structured binding. */
+static bool is_name_for_lambda(FoUnit *unit, CXCursor cursor) {
+  bool is_alias = cursor.kind == CXCursor_TypedefDecl || cursor.kind == CXCursor_TypeAliasDecl ||
+                  cursor.kind == CXCursor_TypeAliasTemplateDecl;
+  FoSpan span;
+  const FoSource *source =
+      is_alias || cursor.kind == CXCursor_UnexposedDecl ? locate_extent(unit, cursor, &span) : NULL;
+  if (!source || span.end > source->size || !may_hold_lambda(source, span))
+    return false;
+  const char *text = source->text + span.begin;
+  return is_alias ? g_strstr_len(text, (gssize)strcspn(text, "{"), "decltype") != NULL
+                  : *fo_decl_name(fo_decl_of(unit, cursor)) == '[';
+}
+
 static void add_declaration(Walk *walk, CXCursor cursor) {
   FoUnit *unit = walk->unit;
   bool is_function = fo_kind_is_function(fo_cursor_kind(cursor));
   if (cursor.kind == CXCursor_FunctionDecl)
     add_prototype(unit, fo_decl_of(unit, cursor));
-  bool is_container = unit->is_cxx && holds_items(cursor.kind);
-  bool may_hold_code = cursor.kind == CXCursor_VarDecl || cursor.kind == CXCursor_FieldDecl ||
+  bool names_lambda = unit->is_cxx && is_name_for_lambda(unit, cursor);
+  bool is_container = unit->is_cxx && holds_items(cursor.kind) && !names_lambda;
+  bool may_hold_code = names_lambda || cursor.kind == CXCursor_VarDecl ||
+                       cursor.kind == CXCursor_FieldDecl ||
                        (is_function && (unit->is_cxx || clang_isCursorDefinition(cursor)));
   FoSpan span;
   FoSource *source = is_container || may_hold_code ? locate_extent(unit, cursor, &span) : NULL;
@@ -126,11 +147,8 @@ static void add_unvisited(CXClientData data, const CXIdxDeclInfo *info) {
     add_declaration(&(Walk){unit, outer.begin, true, false}, info->cursor);
 }
 
-static gboolean may_hold_lambda(G_GNUC_UNUSED void *place, void *value, G_GNUC_UNUSED void *data) {
-  const FoItem *item = value;
-  const char *text = item->source->text;
-  const char *bracket = memchr(text + item->span.begin, ']', item->span.end - item->span.begin);
-  return bracket && memchr(bracket, '{', text + item->span.end - bracket);
+static gboolean holds_code(G_GNUC_UNUSED void *place, void *item, G_GNUC_UNUSED void *data) {
+  return may_hold_lambda(((FoItem *)item)->source, ((FoItem *)item)->span);
 }
 
 /* The indexer walks the whole unit, so it is asked for variable templates only if they may round,
@@ -140,7 +158,7 @@ static bool needs_indexer(const FoUnit *unit) {
     if (g_hash_table_size(unit->variable_templates) > 0 && !source->is_system &&
         memmem(source->text, source->size, "FENV_ROUND", strlen("FENV_ROUND")))
       return true;
-  return unit->has_exports || g_hash_table_find(unit->variable_templates, may_hold_lambda, NULL);
+  return unit->has_exports || g_hash_table_find(unit->variable_templates, holds_code, NULL);
 }
 
 static void run_indexer(FoUnit *unit) {

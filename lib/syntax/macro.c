@@ -42,6 +42,9 @@ static bool is_formula(FoUnit *unit, const FoMacro *macro) {
     /* In `(x op y)`, one operand follows another. */
     computes |=
         has_operand && (is_parameter || fo_is_one_of(word, "+ - * / += -= *= /= < > <= >="));
+    /* These may convert. */
+    computes |= fo_is_one_of(word, "= return") ||
+                (macro->is_function_like && fo_is_one_of(word, "float double"));
     computes |= inner && inner != macro && !inner->is_system;
     has_operand = fo_is_word_byte(word[0]) || fo_is_one_of(word, ") ]");
   }
