@@ -114,6 +114,10 @@ static bool is_evaluated(const FoReader *reader, FoNode *node, bool as_pointer) 
   return false;
 }
 
+static bool is_valid(const FoReader *reader, FoNode *pointer) {
+  return fo_node_strip(pointer)->kind == FO_THIS_EXPR || is_evaluated(reader, pointer, true);
+}
+
 /* Whether the lvalue can be read even if no iteration reads it. */
 static bool exists(const FoReader *reader, FoNode *lvalue) {
   lvalue = fo_node_strip(lvalue);
@@ -123,7 +127,7 @@ static bool exists(const FoReader *reader, FoNode *lvalue) {
     return is_evaluated(reader, lvalue, false);
   if (lvalue->size == 1 || lvalue[1].type->kind != FO_TYPE_POINTER)
     return lvalue->size == 1 || exists(reader, lvalue + 1);
-  return fo_node_strip(lvalue + 1)->kind == FO_THIS_EXPR || is_evaluated(reader, lvalue + 1, true);
+  return is_valid(reader, lvalue + 1);
 }
 
 /* Invariants are computed before the loop, also those that stand in an arm of a branch. A macro for
@@ -131,8 +135,10 @@ static bool exists(const FoReader *reader, FoNode *lvalue) {
 static void check_unsure(FoReader *reader, FoNode *root) {
   FoCountedLoop *loop = reader->loop;
   FO_FOR_SUBTREE (node, root) {
-    FoNode *read = g_ptr_array_find(loop->objects, node, NULL) ? node : fo_loop_container(node);
-    if ((read && !exists(reader, read)) ||
+    FoNode *container = fo_loop_container(node);
+    bool is_pointed_to = container && container->type->kind == FO_TYPE_POINTER;
+    if ((g_ptr_array_find(loop->objects, node, NULL) && !exists(reader, node)) ||
+        (container && !(is_pointed_to ? is_valid : exists)(reader, container)) ||
         (fo_node_is_binary(node, FO_OP_DIV | FO_OP_REM) && !is_evaluated(reader, node, false)))
       fo_loop_decline(loop, root, "an arm of its branch reads what other iterations do not");
   }
@@ -145,18 +151,17 @@ static void check_unsure(FoReader *reader, FoNode *root) {
 
 /* Its address is taken ahead of the loop, and from `&w->v[i]` a compiler infers that w is not null.
  */
-static bool has_address_anyway(const FoReader *reader, FoAnchor anchor) {
-  FO_FOR_SUBTREE (node, anchor.node) {
+static bool has_address_anyway(const FoReader *reader, const FoAccess *access) {
+  FO_FOR_EACH (FoAccess, other, reader->loop->accesses)
+    if (other->is_always_used && fo_affine_is_parallel(&other->address, &access->address))
+      return true;
+  FO_FOR_SUBTREE (node, access->anchor.node) {
     bool selects = node->kind == FO_MEMBER_EXPR && fo_decl_kind(node->decl) == FO_FIELD_DECL;
-    bool is_row =
-        fo_type_is_array(node->type) && node->kind != FO_NAME_EXPR && node->kind != FO_PAREN_EXPR;
-    bool is_fixed = (selects || is_row) && fo_loop_is_invariant(reader->loop, node);
-    if (is_fixed && !exists(reader, node))
+    bool is_row = fo_type_is_array(node->type) && node->kind != FO_PAREN_EXPR;
+    if ((selects || is_row) && !exists(reader, node))
       return false;
   }
-  return anchor.form != FO_ANCHOR_POINTEE || !anchor.is_part || anchor.node->kind == FO_THIS_EXPR ||
-         fo_type_is_scalar(fo_loop_element(anchor.node->type)) ||
-         is_evaluated(reader, anchor.node, false);
+  return true;
 }
 
 static void check_access(FoReader *reader, const FoAccess *access) {
@@ -164,7 +169,7 @@ static void check_access(FoReader *reader, const FoAccess *access) {
   if (access->is_always_used || anchor.form == FO_ANCHOR_THIS ||
       (!access->is_loaded && !access->store))
     return;
-  if (fo_access_moves(access) ? !has_address_anyway(reader, anchor)
+  if (fo_access_moves(access) ? !has_address_anyway(reader, access)
                               : anchor.form != FO_ANCHOR_LVALUE || !exists(reader, anchor.node))
     fo_loop_decline(reader->loop, anchor.node,
                     "an arm of its branch reads what other iterations do not");

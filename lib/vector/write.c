@@ -53,7 +53,7 @@ static void write_range(FoLoopWriter *writer, const char *pattern, const char *b
   }
 }
 
-/* How many iterations the loop has left, which is at least one unless it is over a range. */
+/* How many iterations the loop has left, which is at least one. */
 static void write_remaining(FoLoopWriter *writer) {
   const FoCountedLoop *loop = writer->loop;
   FoNode *range = loop->count.counter ? NULL : loop->ranges->pdata[0];
@@ -156,8 +156,13 @@ static void write_opening(FoLoopWriter *writer) {
   if (count.counter)
     fo_line_add(writer, count.bound ? "%o %s%s %o" : "%o %s%s 0", count.position,
                 count.counter->step > 0 ? "<" : ">", count.includes_bound ? "=" : "", count.bound);
+  else if (loop->end)
+    fo_line_add(writer, "%o != %o", loop->ranges->pdata[0], loop->end);
   else
-    fo_line_add(writer, loop->end ? "%o != %o" : "$done == 0", loop->ranges->pdata[0], loop->end);
+    fo_line_add(writer,
+                fo_loop_is_container(((FoNode *)loop->ranges->pdata[0])->type) ? "%o.size() > 0"
+                                                                               : "sizeof(%n) > 0",
+                loop->ranges->pdata[0]);
   FO_LINE(writer, 0, ") {");
 }
 
@@ -169,7 +174,7 @@ static void write_vector_loop(FoLoopWriter *writer, bool is_nested) {
   write_opening(writer);
   write_declarations(writer, needs);
   if (writer->vector->batch.leaves_last)
-    FO_LINE(writer, 1, "$remaining -= $remaining > 0;");
+    FO_LINE(writer, 1, "$remaining--;");
   if (count.steps_first)
     FO_LINE(writer, 1, count.counter->step > 0 ? "%o++;" : "%o--;", count.counter->name);
   fo_line_add(writer, "if (");

@@ -66,7 +66,23 @@ static bool walk(std::vector<double> &v, const std::vector<double> &tenths, doub
 }
 // SAYS-COUNT-4: loop vectorised
 
+// Neither may touch what the scalar loop would not.
+static void share(std::vector<double> &v, const std::vector<double> *more, int total, int count) {
+  for (double &x : v) {
+    const int each = total / count;
+    x *= each;
+  }
+  double x[80] = {};
+  for (int i = 0; i < 80; i++)
+    if (x[i] > 1)
+      x[i] *= more->data()[i];
+}
+// SAYS: loop vectorised
+// SAYS: an arm of its branch reads what other iterations do not
+
 int main() {
+  std::vector<double> empty;
+  share(empty, nullptr, int(opaque(1)), int(opaque(0)));
   float f[79];
   double d[79];
   long double l[1] = {6};
