@@ -213,10 +213,11 @@ FoValue *fo_read_value(FoReader *reader, FoNode *node) {
 void fo_read_effect(FoReader *reader, FoNode *node) {
   FoObject object;
   node = fo_node_strip(node);
-  const FoInduction *induction =
-      fo_node_is_write(node) ? fo_loop_induction(reader->loop, fo_node_strip(node + 1)->target)
-                             : NULL;
+  FoInduction *induction = fo_node_is_write(node)
+                               ? fo_loop_induction(reader->loop, fo_node_strip(node + 1)->target)
+                               : NULL;
   if (induction) {
+    induction->is_reached = true;
     if (induction->update != node || !fo_read_is_certain(reader))
       fo_read_refuse(reader, node, "it steps a counter in some iterations only");
   } else if (fo_node_is_binary(node, FO_OP_COMMA)) {

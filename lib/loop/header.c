@@ -139,7 +139,7 @@ static FoInduction *add_induction(FoCountedLoop *loop, FoNode *update, unsigned 
   if (fo_loop_count_writes(loop, declaration) > writes)
     return fo_loop_decline(loop, name, "its body changes the counter");
   FoInduction *induction = FO_NEW(loop->arena, FoInduction);
-  *induction = (FoInduction){declaration, name, update, step_of(update), false};
+  *induction = (FoInduction){declaration, name, update, step_of(update), false, false};
   g_ptr_array_add(loop->inductions, induction);
   g_ptr_array_add(loop->relied_on, name);
   return induction;

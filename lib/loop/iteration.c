@@ -180,6 +180,10 @@ static void finish(FoReader *reader) {
   loop->environment.final = loop->at.mode;
   if (!loop->at.mode || reader->hold.local)
     fo_loop_decline(loop, loop->node, "it is not known in which environment an iteration ends");
+  FO_FOR_EACH (FoInduction, induction, loop->inductions)
+    if (induction->update && !induction->is_inner && !induction->is_reached &&
+        fo_node_holds(loop->count.parts.body, induction->update))
+      fo_loop_decline(loop, induction->update, "it steps a counter in some iterations only");
   FO_FOR_EACH (FoAccess, access, loop->accesses) {
     access->is_always_used = fo_cell_get(reader, access->cell + FO_CELL_USED) == loop->yes;
     add_store(reader, access);

@@ -25,7 +25,8 @@ typedef struct {
   FoNode *name; /* A use of it. NULL if the body declares it, as in `int at = row + i`. */
   FoNode *update;
   long long step;
-  bool is_inner; /* It counts the iterations of the inner loop. */
+  bool is_inner;   /* It counts the iterations of the inner loop. */
+  bool is_reached; /* The reader has come to its update. */
 } FoInduction;
 
 typedef struct {

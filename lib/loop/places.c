@@ -121,6 +121,8 @@ static bool read_own_lvalue(FoReader *reader, FoNode *node, FoObject *object) {
     return false;
   if (fo_loop_steps_pointer(node) && !fo_read_is_certain(reader))
     fo_read_refuse(reader, node, UNEVEN);
+  else if (fo_loop_steps_pointer(node))
+    fo_loop_induction(reader->loop, node[2].target)->is_reached = true;
   object->name = object->variable ? fo_node_name(node) : NULL;
   fo_read_quote(reader, node);
   return true;

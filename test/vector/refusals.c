@@ -45,6 +45,12 @@ void refuse(double *out, double *a, volatile double *port, int *whole, double to
   for (int i = 0; i < n; i++)
     if (out[i] > total)
       out[i] *= ((struct { double v[99]; } *)a)->v[i];
+  // CHECK: it steps a counter in some iterations only
+  for (int i = 0; i < n; i++) {
+    feclearexcept(FE_OVERFLOW);
+    out[i] *= total;
+    (void)(fetestexcept(FE_OVERFLOW) && (*a++ = 1));
+  }
   // CHECK: it touches volatile or atomic data
   for (int i = 0; i < n; i++)
     out[i] *= *port;
