@@ -1,4 +1,4 @@
-/* Finds the constructors and destructors that C++ runs where libclang's tree names none. */
+/* Finds the functions that C++ runs where libclang's tree names none. */
 #include "facts/implicit.h"
 
 enum { MAX_CLASS_DEPTH = 8 };
@@ -78,13 +78,50 @@ static bool is_inherited(const FoNode *call) {
          !g_str_has_prefix(fo_node_name(call), fo_decl_name(fo_decl_parent(call->decl)));
 }
 
+static void add_methods(GPtrArray *found, const FoType *type, const char *name) {
+  if (type->kind == FO_TYPE_RECORD)
+    g_ptr_array_extend(found, fo_type_methods(type, name), NULL, NULL);
+}
+
+/* The destructor of a standard container or pointer is a template, which names none of this. */
+static void add_held(GPtrArray *found, const FoType *type) {
+  const FoDecl *holder = type->kind == FO_TYPE_RECORD ? fo_type_declaration(type->bare) : NULL;
+  if (!holder || g_strcmp0(fo_decl_outermost_scope(holder), "std") != 0)
+    return;
+  const FoType *held;
+  for (unsigned i = 0; (held = fo_type_argument(type->bare, i)); i++)
+    if (held->kind == FO_TYPE_RECORD &&
+        g_strcmp0(fo_decl_outermost_scope(fo_type_declaration(held->bare)), "std") != 0) {
+      fo_type_destructors(held, found);
+      if (i == 1 && g_str_equal(fo_decl_name(holder), "unique_ptr"))
+        add_methods(found, held, "operator()");
+    }
+}
+
+/* A capture by copy shows as the variable, made const. */
+static void add_captures(GPtrArray *found, const FoNode *lambda) {
+  FO_FOR_CHILDREN (capture, (FoNode *)lambda)
+    if (fo_node_is_implicit(capture))
+      add_part(found, capture->type, 1, 0);
+}
+
 void fo_implicit_callees(const FoNode *node, GPtrArray *found) {
   bool makes_temporary = node->type->kind == FO_TYPE_RECORD && node->category != FO_GLVALUE &&
                          (node->kind == FO_CALL_EXPR || node->kind == FO_FUNCTIONAL_CAST_EXPR);
   if (makes_temporary)
     fo_type_destructors(node->type, found);
+  if (makes_temporary || node->kind == FO_VAR_DECL)
+    add_held(found, node->type);
   if (node->kind == FO_VAR_DECL)
     fo_decl_destructors(node->decl, found);
+  else if (node->kind == FO_DELETE_EXPR)
+    fo_type_destructors(fo_type_inner(fo_node_last_child(node)->type), found);
+  else if (node->kind == FO_LAMBDA_EXPR)
+    add_captures(found, node);
+  else if (node->kind == FO_UNEXPOSED_DECL && *fo_node_name(node) == '[')
+    add_methods(found, fo_type_referent(node->type)->bare, "get");
+  else if (node->kind == FO_AWAIT_EXPR || node->kind == FO_CO_RETURN_STMT)
+    fo_node_coroutine_callees(node, found);
   else if (node->kind == FO_INIT_LIST_EXPR)
     add_elements(found, node);
   else if (is_inherited(node))

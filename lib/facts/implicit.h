@@ -4,8 +4,8 @@
 
 #include "syntax/tree.h"
 
-/* Appends the FoDecl of each constructor and destructor that the node may run, and of each field
- * whose initializer it runs, if that has a call. */
+/* Appends the FoDecl of each function that the node may run without naming it, such as a
+ * destructor, and of each field whose initializer it runs, if that has a call. */
 void fo_implicit_callees(const FoNode *node, GPtrArray *found);
 
 #endif

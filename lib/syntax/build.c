@@ -405,3 +405,25 @@ FoTree *fo_tree_new_in(FoArena *owner, const FoDecl *declaration, FoSource *sour
 FoNode *fo_tree_find(const FoTree *tree, const FoDecl *declaration) {
   return g_hash_table_lookup(tree->declarations, declaration);
 }
+
+typedef struct {
+  FoUnit *unit;
+  GPtrArray *callees;
+} CalleeSearch;
+
+static enum CXChildVisitResult add_coroutine_callee(CXCursor cursor, CXCursor parent, void *data) {
+  (void)parent;
+  CalleeSearch *search = data;
+  FoDecl *callee = cursor.kind == CXCursor_CallExpr
+                       ? fo_decl_of(search->unit, clang_getCursorReferenced(cursor))
+                       : NULL;
+  if (fo_is_one_of(fo_decl_name(callee),
+                   "await_ready await_suspend await_resume return_value return_void"))
+    g_ptr_array_add(search->callees, callee);
+  return callee ? CXChildVisit_Continue : CXChildVisit_Recurse;
+}
+
+void fo_node_coroutine_callees(const FoNode *node, GPtrArray *callees) {
+  clang_visitChildren(fo_node_cursor(node), add_coroutine_callee,
+                      &(CalleeSearch){node->tree->unit, callees});
+}

@@ -59,6 +59,9 @@ FoTree *fo_tree_new_in(FoArena *owner, const FoDecl *declaration, FoSource *sour
 /* The node of a declaration, or NULL if it lies outside the tree. */
 FoNode *fo_tree_find(const FoTree *tree, const FoDecl *declaration);
 
+/* Appends the FoDecl of what a `co_await`, `co_yield` or `co_return` calls. The tree omits that. */
+void fo_node_coroutine_callees(const FoNode *node, GPtrArray *callees);
+
 #define FO_FOR_SUBTREE(node, root) for (FoNode *node = (root); node < fo_node_end(root); node++)
 #define FO_FOR_CHILDREN(node, parent)                                                              \
   for (FoNode *node = (parent) + 1; node < fo_node_end(parent); node += node->size)

@@ -1,81 +1,84 @@
-// Strict code also runs functions that it does not name: those are strict too.
-// RUN: %check %s
+// What strict code runs without naming it is strict too.
+// RUN: %check %s -- -std=c++20
 #include "test.h"
+#include <coroutine>
 #include <memory>
-#include <numeric>
-#include <vector>
+#include <tuple>
 
-struct Third {
+#define DOWN(a) (-(-(a) * (a)))
+static double last;
+
+struct Bound {
   double value;
-  Third() {
-    double one = 1;
-    value = one / 3;
-  }
+  template <std::size_t> double get() const { return DOWN(value); }
 };
-struct Holder {
-  Third parts[2];
-};
-struct Outer : Holder {
-  int count;
-  Outer() : count(1) {}
-};
+template <> struct std::tuple_size<Bound> : std::integral_constant<std::size_t, 1> {};
+template <> struct std::tuple_element<0, Bound> { using type = double; };
 
-struct Quotient {
+struct Deleted {
   double value;
-  Quotient(int a, int b) : value(static_cast<double>(a) / b) {}
-};
-struct Heir : Quotient {
-  using Quotient::Quotient;
+  ~Deleted() { last = DOWN(value); }
 };
 
-struct Seventh {
+struct Owned {
   double value;
-  Seventh(int n) : value(n / 7.0) {}
+  ~Owned() { last = DOWN(value); }
 };
 
-struct Shape {
-  virtual double lower(double a, double b) const = 0;
-  virtual ~Shape() = default;
-};
-struct Box : Shape {
-  double lower(double a, double b) const override { return -(-a * b); }
+struct Deleter {
+  void operator()(double *value) const { last = DOWN(*value); }
 };
 
-template <class T> struct Wedge : Shape {
-  double lower(double a, double) const override { return -(-a / T(7)); }
-};
-template <class T> struct Flush {
-  T *to, value;
-  ~Flush() { *to = -(-value / 7); }
+struct Copied {
+  double value;
+  explicit Copied(double first) : value(first) {}
+  Copied(const Copied &other) : value(DOWN(other.value)) {}
 };
 
-struct Square {
-  double side = 0.1;
-  double area() const { return side * side; }
+struct Awaited {
+  double value;
+  bool await_ready() { return true; }
+  void await_suspend(std::coroutine_handle<>) {}
+  double await_resume() { return DOWN(value); }
 };
-double ordinary(const Square &square) { return square.area(); }
 
-static double through(const Shape &shape, double a, double b) {
+struct Task {
+  struct promise_type {
+    Task get_return_object() { return {}; }
+    std::suspend_never initial_suspend() { return {}; }
+    std::suspend_never final_suspend() noexcept { return {}; }
+    void return_value(double value) { last = DOWN(value); }
+    void unhandled_exception() {}
+  };
+};
+
 #pragma STDC FENV_ACCESS ON
-  return shape.lower(a, b);
+
+static void expect_below(double &value) {
+  EXPECT(value == 0x1.47ae147ae147bp-7);
+  value = 0;
+}
+
+static Task coroutine(double tenth) {
+  double awaited = co_await Awaited{tenth};
+  expect_below(awaited);
+  co_return tenth;
 }
 
 int main() {
-#pragma STDC FENV_ACCESS ON
-  const double a = opaque(0.1), b = opaque(0.7);
-  const std::unique_ptr<Square> square(new Square);
+  double tenth = opaque(0.1);
   fesetround(FE_UPWARD);
-  const std::vector<double> terms{1, 0x1p-60};
-  EXPECT(std::accumulate(terms.rbegin(), terms.rend(), 0.0) > 1);
-  EXPECT(square->area() == a * a);
-  Outer outer;
-  Heir heir(1, 3);
-  Seventh listed[] = {{1}, 2};
-  EXPECT(listed[0].value == 0x1.2492492492493p-3 && listed[1].value == 0x1.2492492492493p-2);
-  EXPECT(outer.parts[1].value == 0x1.5555555555556p-2);
-  EXPECT(heir.value == 0x1.5555555555556p-2);
-  double flushed;
-  { Flush<double> flush{&flushed, a}; }
-  EXPECT(flushed < a / 7 && through(Wedge<float>(), a, b) < a / 7);
-  EXPECT(through(Box(), a, b) < a * b);
+  auto [bound] = Bound{tenth};
+  expect_below(bound);
+  delete new Deleted{tenth};
+  expect_below(last);
+  { std::unique_ptr<Owned> owner(new Owned{tenth}); }
+  expect_below(last);
+  { std::unique_ptr<double, Deleter> owner(&tenth); }
+  expect_below(last);
+  Copied copied(tenth);
+  last = [copied] { return copied.value; }();
+  expect_below(last);
+  coroutine(tenth);
+  expect_below(last);
 }
