@@ -52,6 +52,17 @@ static bool decides_branch(FoNode *node) {
                       user->kind == FO_WHILE_STMT || fo_node_is_binary(user, FO_OP_AND | FO_OP_OR));
 }
 
+/* In C, a comparison is an int that a compiler knows to fit any type, until it has a fence. */
+static bool is_converted_truth(FoNode *node) {
+  const FoNode *outer = node->parent;
+  while (outer->kind == FO_PAREN_EXPR)
+    outer = outer->parent;
+  return fo_operation_of(node) == FO_COMPARISON && node->type->kind == FO_TYPE_INT &&
+         (fo_node_is_implicit(outer) || outer->kind == FO_COMPOUND_ASSIGNMENT) &&
+         fo_type_is_integer(outer->type) && outer->type->kind != FO_TYPE_INT &&
+         outer->type->kind != FO_TYPE_BOOL;
+}
+
 /* `prefix` is a cast or a unary operator, or NULL. */
 static void wrap(FoOutput *output, FoNode *node, FoFence fence, FoText *prefix) {
   bool needs_parentheses = has_open_comma(node) || (prefix && !binds_tightly(node));
@@ -63,7 +74,8 @@ static void wrap(FoOutput *output, FoNode *node, FoFence fence, FoText *prefix) 
     macro = "FENV_FENCE_TEST";
   macro = fo_runtime_use(output, lends_literal(node) ? "FENV_FENCE_OPEN" : macro);
   FoText *text =
-      fo_text_of(output->editor, "%s%s%s", gap_before(node), macro, is_split ? " " : "(");
+      fo_text_of(output->editor, "%s%s%s%s", gap_before(node),
+                 !prefix && is_converted_truth(node) ? "!!" : "", macro, is_split ? " " : "(");
   if (prefix)
     fo_text_append(text, prefix);
   /* Clang takes the pragmas for a complex conversion from its operand, and parentheses have none.
