@@ -177,7 +177,8 @@ static void assume_of_type(FoCountedLoop *loop, FoNode *node) {
     assume_of_written_type(loop, node);
   else if (is_testable(node->type->kind))
     assume(loop, fo_loop_span(node), node->type->kind);
-  else if (in_place && node->tree->unit->is_cxx && is_users_typedef(type))
+  else if (in_place && node->tree->unit->is_cxx &&
+           (is_users_typedef(type) || type->kind == FO_TYPE_RECORD))
     fo_loop_decline(loop, node, "this may be another kind of container in another build");
 }
 

@@ -125,7 +125,7 @@ static bool exists(const FoReader *reader, FoNode *lvalue) {
     return true;
   if (lvalue->kind != FO_MEMBER_EXPR)
     return is_evaluated(reader, lvalue, false);
-  if (lvalue->size == 1 || lvalue[1].type->kind != FO_TYPE_POINTER)
+  if (lvalue->size == 1 || !fo_loop_is_address(lvalue[1].type))
     return lvalue->size == 1 || exists(reader, lvalue + 1);
   return is_valid(reader, lvalue + 1);
 }
@@ -136,7 +136,7 @@ static void check_unsure(FoReader *reader, FoNode *root) {
   FoCountedLoop *loop = reader->loop;
   FO_FOR_SUBTREE (node, root) {
     FoNode *container = fo_loop_container(node);
-    bool is_pointed_to = container && container->type->kind == FO_TYPE_POINTER;
+    bool is_pointed_to = container && fo_loop_is_address(container->type);
     if ((g_ptr_array_find(loop->objects, node, NULL) && !exists(reader, node)) ||
         (container && !(is_pointed_to ? is_valid : exists)(reader, container)) ||
         (fo_node_is_binary(node, FO_OP_DIV | FO_OP_REM) && !is_evaluated(reader, node, false)))

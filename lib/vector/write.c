@@ -106,13 +106,6 @@ static void write_declarations(FoLoopWriter *writer, Needs needs) {
   FO_LINE(writer, 1, ";");
 }
 
-static bool uses_container(const FoCountedLoop *loop) {
-  FO_FOR_SUBTREE (node, loop->node)
-    if (fo_loop_container(node) == node + 1)
-      return true;
-  return false;
-}
-
 /* Four doubles must fit one register if an `asm` or a fence is to take them. On AArch64, vectors
  * and scalars overflow an integer at different values. */
 static void write_condition(FoLoopWriter *writer, Needs needs) {
@@ -131,11 +124,6 @@ static void write_condition(FoLoopWriter *writer, Needs needs) {
               needs.rounds ? " && defined FENV_AS_RINT" : "",
               needs.truncates ? " && defined __x86_64__" : "",
               writer->vector->instance ? " && (defined __clang__ || __GNUC__ >= 12)" : "");
-  /* Another build may check subscripts, and would then check those of idle lanes. */
-  if (output->config->in_place && uses_container(writer->loop))
-    fo_text_add(writer->text,
-                " && !defined _GLIBCXX_ASSERTIONS && \\\n    (!defined _LIBCPP_HARDENING_MODE || "
-                "_LIBCPP_HARDENING_MODE == _LIBCPP_HARDENING_MODE_NONE)");
 }
 
 /* Once it has inlined the function, GCC may see a short array but not the count of iterations.

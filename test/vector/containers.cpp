@@ -2,9 +2,9 @@
 // RUN: %check %s
 // RUN: %fenv-outline --explain %s -o %t.cpp -- -std=c++20 -D_GLIBCXX_ASSERTIONS -I%root/test/support 2>&1 | FileCheck %s
 // CHECK: loop not vectorised: it calls 'operator[]'
-// RUN: cp %s %t.in-place.cpp && %fenv-outline -i %t.in-place.cpp -- -std=c++20 -I%root/test/support
-// RUN: %clangxx -std=c++20 -D_GLIBCXX_ASSERTIONS -E %t.in-place.cpp | FileCheck %s --check-prefix=CHECKED --implicit-check-not=fenv_s
-// CHECKED: static void norms
+// RUN: cp %s %t.in-place.cpp
+// RUN: %fenv-outline --explain -i %t.in-place.cpp -- -std=c++20 -I%root/test/support 2>&1 | FileCheck %s --check-prefix=PLACE
+// PLACE: this may be another kind of container in another build
 #include "test.h"
 #include <cmath>
 #include <span>
