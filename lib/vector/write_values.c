@@ -56,7 +56,7 @@ const char *fo_value_literal(FoOutput *output, double value, FoTypeKind type) {
 
 void fo_value_write_as(FoLoopWriter *writer, FoTypeKind type, FoNode *node, bool is_operand) {
   if (fo_number_type(type).size &&
-      (writer->loop->assumptions->len > 0 || fo_node_strip(node)->type->kind == FO_TYPE_ENUM))
+      (writer->loop->assumptions->len > 0 || fo_node_strip(node)->type->kind != type))
     fo_line_add(writer, "(%s)%o", fo_number_type(type).scalar, node);
   else
     fo_line_add(writer, is_operand ? "%o" : "%n", node);

@@ -14,7 +14,11 @@ TWINS(truncated, int, for (i = 0; i < n; i++) s->samples[i] = (short)(a[i] * -20
 TWINS(whole, int, for (i = 0; i < n; i++) s->whole[i] = s->f[i] * 1e8f;)
 TWINS(least, int, for (i = 0; i < n; i++) out[i] = a[i] < a[i + 1] ? a[i] : -a[i + 1];)
 TWINS(wide, int, for (i = 0; i < n; i++) s->f[i] = s->f[i] - 16777217;)
-// SAYS-COUNT-11: loop vectorised
+TWINS(level, int, char c = (char)(n - 200); for (i = 0; i < n; i++) {
+  unsigned char u = c;
+  out[i] = a[i] * u;
+})
+// SAYS-COUNT-12: loop vectorised
 
 int main(void) {
   EXPECT(AGREE(narrowed));
@@ -27,5 +31,6 @@ int main(void) {
   EXPECT(AGREE(truncated));
   EXPECT(AGREE(whole));
   EXPECT(AGREE(wide));
+  EXPECT(AGREE(level));
   EXPECT(AGREE(least));
 }
