@@ -67,7 +67,7 @@ FoBatch fo_batch_plan(FoCountedLoop *loop) {
   FoBatch batch = {.stages = loop->inner.counter ? FO_AFTER_INNER + 1 : 1};
   if (loop->has_branch && fo_loop_uses_environment(loop))
     fo_loop_decline(loop, loop->node, "it calls into the environment");
-  if (loop->environment.modes->len > 0) {
+  if (loop->environment.modes->len > 0 || g_ptr_array_find(loop->values, loop->entry, NULL)) {
     fo_batch_negate(loop);
     plan_modes(loop, &batch);
   }

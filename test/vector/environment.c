@@ -56,6 +56,8 @@ TWINS(enclosed, int, for (i = 0; i < n; i++) {
   out[i] = high - low;
 } s->n = fegetround();)
 // SAYS-COUNT-6: and its calls into the environment moved out
+TWINS(asked, int, for (i = 0; i < n; i++) out[i] = a[i] / (fegetround() == FE_UPWARD ? 3 : 7);)
+// SAYS: loop vectorised
 
 int main(void) {
   EXPECT(AGREE(bounds));
@@ -64,4 +66,5 @@ int main(void) {
   EXPECT(AGREE(tested));
   EXPECT(AGREE(held));
   EXPECT(AGREE(enclosed));
+  EXPECT(AGREE(asked));
 }
