@@ -1,7 +1,7 @@
-/* Finds the functions that C++ runs where libclang's tree names none. */
+/* Finds the functions that run where libclang's tree names none. */
 #include "facts/implicit.h"
 
-enum { MAX_CLASS_DEPTH = 8 };
+enum { MAX_CLASS_DEPTH = 8, MAX_TABLE_DEPTH = 2 };
 
 /* Adds the constructors that take `count` arguments, of a base or a member. If it has none that
  * are written, its own parts are built. */
@@ -134,4 +134,42 @@ void fo_implicit_callees(const FoNode *node, GPtrArray *found) {
     add_copies(found, whole);
   else if (!has_parameters || fo_node_body(node))
     add_parts(found, whole, 0, 0);
+}
+
+static bool passes_numbers(const FoType *function) {
+  const FoType *type = fo_type_inner(function);
+  for (unsigned i = 0; type; type = fo_type_parameter(function, i++))
+    if (fo_type_is_floating(type) || fo_type_is_floating(fo_type_inner(type)))
+      return true;
+  return false;
+}
+
+/* A structure counts only for a member that takes or gives floating-point numbers. */
+static bool holds_function(const FoType *type, bool is_member, unsigned depth) {
+  while (fo_type_is_array(type) ||
+         (!is_member && type->kind == FO_TYPE_POINTER && !fo_type_is_function(fo_type_inner(type))))
+    type = fo_type_inner(type);
+  if (type->kind == FO_TYPE_POINTER && fo_type_is_function(fo_type_inner(type)))
+    return !is_member || passes_numbers(fo_type_inner(type));
+  if (depth < MAX_TABLE_DEPTH)
+    FO_FOR_EACH (FoDecl, field, fo_type_fields(type))
+      if (holds_function(fo_decl_type(field), true, depth + 1))
+        return true;
+  return false;
+}
+
+bool fo_implicit_is_table(const FoDecl *variable) {
+  return fo_decl_kind(variable) == FO_VAR_DECL && fo_decl_is(variable, FO_HAS_STATIC_STORAGE) &&
+         holds_function(fo_decl_type(variable), false, 0);
+}
+
+FoDecl *fo_implicit_alias_target(const FoDecl *function) {
+  const FoAttribute *alias =
+      fo_decl_is(function, FO_HAS_ATTRIBUTES) ? fo_decl_attribute(function, "alias") : NULL;
+  if (!alias)
+    return NULL;
+  g_auto(GStrv) parts = g_strsplit(alias->text, "\"", 3);
+  const GPtrArray *named =
+      g_strv_length(parts) == 3 ? g_hash_table_lookup(function->unit->prototypes, parts[1]) : NULL;
+  return named ? named->pdata[0] : NULL;
 }

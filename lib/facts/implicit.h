@@ -8,4 +8,10 @@
  * destructor, and of each field whose initializer it runs, if that has a call. */
 void fo_implicit_callees(const FoNode *node, GPtrArray *found);
 
+/* Whether it is a static variable whose initializer may name functions that its users call. */
+bool fo_implicit_is_table(const FoDecl *variable);
+
+/* The function that an `alias` attribute names; or NULL. */
+FoDecl *fo_implicit_alias_target(const FoDecl *function);
+
 #endif

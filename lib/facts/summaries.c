@@ -128,16 +128,6 @@ static void add_effects(FoSummaries *summaries, FoSummary *callee, FoEffects eff
   }
 }
 
-/* A table of functions is explored like a function whose body is its initializer. */
-static bool points_to_functions(const FoDecl *variable) {
-  if (fo_decl_kind(variable) != FO_VAR_DECL || !fo_decl_is(variable, FO_HAS_STATIC_STORAGE))
-    return false;
-  const FoType *type = fo_decl_type(variable);
-  while (fo_type_is_array(type))
-    type = fo_type_inner(type);
-  return type->kind == FO_TYPE_POINTER && fo_type_is_function(fo_type_inner(type));
-}
-
 static void add_callee(FoSummaries *summaries, FoSummary *caller, FoSummary *callee) {
   GPtrArray *callers = callee->callers;
   bool is_new = callers->len == 0 || callers->pdata[callers->len - 1] != caller;
@@ -148,9 +138,16 @@ static void add_callee(FoSummaries *summaries, FoSummary *caller, FoSummary *cal
   add_effects(summaries, caller, callee->effects);
 }
 
+/* A table of functions is explored like a function whose body is its initializer. */
 static void add_call(FoSummaries *summaries, FoSummary *caller, FoDecl *function) {
-  if (fo_kind_is_function(fo_decl_kind(function)) || points_to_functions(function))
-    add_callee(summaries, caller, discover(summaries, function));
+  if (!fo_kind_is_function(fo_decl_kind(function)) && !fo_implicit_is_table(function))
+    return;
+  FoSummary *callee = discover(summaries, function);
+  add_callee(summaries, caller, callee);
+  FoDecl *target =
+      callee->has_body || callee->is_system ? NULL : fo_implicit_alias_target(function);
+  if (target)
+    add_callee(summaries, caller, discover(summaries, target));
 }
 
 static void add_calls(FoSummaries *summaries, FoSummary *caller, const GPtrArray *functions) {
@@ -403,7 +400,7 @@ FoSummary *fo_summaries_of_call(FoSummaries *summaries, const FoNode *call) {
 
 FoSummary *fo_summaries_named(FoSummaries *summaries, const FoNode *name) {
   FoDecl *named = name->decl;
-  FoSummary *callee = fo_kind_is_function(fo_decl_kind(named)) || points_to_functions(named)
+  FoSummary *callee = fo_kind_is_function(fo_decl_kind(named)) || fo_implicit_is_table(named)
                           ? fo_summaries_get(summaries, named)
                           : NULL;
   return callee && matters_by_name(callee) ? callee : NULL;
