@@ -11,7 +11,9 @@ static bool initializer_calls(const FoDecl *field) {
   g_autoptr(FoTree) tree = fo_decl_is(field, FO_IS_SYSTEM) ? NULL : fo_tree_new(field, NULL);
   if (tree)
     FO_FOR_SUBTREE (node, tree->root)
-      if (node->kind == FO_CALL_EXPR && !node->is_constant && !node->is_unevaluated)
+      if ((node->kind == FO_CALL_EXPR ||
+           (node->kind == FO_NAME_EXPR && fo_kind_is_function(fo_decl_kind(node->decl)))) &&
+          !node->is_constant && !node->is_unevaluated)
         return true;
   return false;
 }
@@ -105,6 +107,13 @@ static void add_captures(GPtrArray *found, const FoNode *lambda) {
       add_part(found, capture->type, 1, 0);
 }
 
+/* Whoever makes a pointer of a lambda is taken to call it. */
+static void add_converted_lambda(GPtrArray *found, const FoDecl *conversion) {
+  FoDecl *call = fo_type_call_operator(fo_decl_type(fo_decl_parent(conversion)));
+  if (call && g_str_equal(fo_decl_name(call), "operator()"))
+    g_ptr_array_add(found, call);
+}
+
 void fo_implicit_callees(const FoNode *node, GPtrArray *found) {
   bool makes_temporary = node->type->kind == FO_TYPE_RECORD && node->category != FO_GLVALUE &&
                          (node->kind == FO_CALL_EXPR || node->kind == FO_FUNCTIONAL_CAST_EXPR);
@@ -116,6 +125,8 @@ void fo_implicit_callees(const FoNode *node, GPtrArray *found) {
     fo_decl_destructors(node->decl, found);
   else if (node->kind == FO_DELETE_EXPR)
     fo_type_destructors(fo_type_inner(fo_node_last_child(node)->type), found);
+  else if (node->kind == FO_CALL_EXPR && fo_decl_kind(node->decl) == FO_CONVERSION_DECL)
+    add_converted_lambda(found, node->decl);
   else if (node->kind == FO_LAMBDA_EXPR)
     add_captures(found, node);
   else if (node->kind == FO_UNEXPOSED_DECL && *fo_node_name(node) == '[')
@@ -149,7 +160,10 @@ static bool holds_function(const FoType *type, bool is_member, unsigned depth) {
   while (fo_type_is_array(type) ||
          (!is_member && type->kind == FO_TYPE_POINTER && !fo_type_is_function(fo_type_inner(type))))
     type = fo_type_inner(type);
-  if (type->kind == FO_TYPE_POINTER && fo_type_is_function(fo_type_inner(type)))
+  if (type->kind == FO_TYPE_OTHER) /* A pointer to a member function. */
+    return !is_member && strstr(fo_type_spelling(type->bare), "::*)(");
+  if ((type->kind == FO_TYPE_POINTER || fo_type_is_reference(type)) &&
+      fo_type_is_function(fo_type_inner(type)))
     return !is_member || passes_numbers(fo_type_inner(type));
   if (depth < MAX_TABLE_DEPTH)
     FO_FOR_EACH (FoDecl, field, fo_type_fields(type))

@@ -52,6 +52,16 @@ struct Task {
   };
 };
 
+static double by_reference(double a) { return DOWN(a); }
+static double by_default(double a) { return DOWN(a); }
+struct Methods {
+  double (*member)(double) = by_default;
+  double method(double a) const { return DOWN(a); }
+};
+double (&reference)(double) = by_reference;
+double (*const converted)(double) = [](double a) { return DOWN(a); };
+constexpr auto method = &Methods::method;
+
 #pragma STDC FENV_ACCESS ON
 
 static void expect_below(double &value) {
@@ -79,6 +89,10 @@ int main() {
   Copied copied(tenth);
   last = [copied] { return copied.value; }();
   expect_below(last);
+  expect_below(last = reference(tenth));
+  expect_below(last = converted(tenth));
+  expect_below(last = (Methods{}.*method)(tenth));
+  expect_below(last = Methods{}.member(tenth));
   coroutine(tenth);
   expect_below(last);
 }
