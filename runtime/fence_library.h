@@ -59,7 +59,7 @@ struct less {
     return a < b;
   }
   template <class Ty> static constexpr bool signalling(Ty a, Ty b) noexcept {
-    return __builtin_expect(__builtin_isunordered(a, b), 0) && !__builtin_is_constant_evaluated()
+    return !__builtin_is_constant_evaluated() && __builtin_expect(__builtin_isunordered(a, b), 0)
                ? fence::unordered()
                : a < b;
   }
