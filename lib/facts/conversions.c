@@ -307,6 +307,15 @@ bool fo_conversions_may_round(const FoNode *value, int precision) {
            (precision >= DBL_MANT_DIG || (float)number == number));
 }
 
+/* Clang 19 gives such an array the type of its elements without its sugar. */
+static bool backs_initializer_list(const FoNode *list) {
+  if (list->kind != FO_INIT_LIST_EXPR || !fo_type_is_array(list->type))
+    return false;
+  while (fo_node_is_implicit(list->parent) && fo_type_is_array(list->type))
+    list = list->parent;
+  return list->type->kind == FO_TYPE_RECORD;
+}
+
 bool fo_conversions_cannot_follow(const FoNode *value) {
   FoDestination to =
       value->tree->config->in_place ? fo_conversions_destination(value) : (FoDestination){0};
@@ -316,8 +325,9 @@ bool fo_conversions_cannot_follow(const FoNode *value) {
     return false;
   /* `std::complex<float>` is a specialization, whose parameters are written as `float`. */
   const FoDecl *owner = fo_decl_parent(user->decl);
-  return to.type->sugar || (is_class_declaration(owner) && fo_decl_is(owner, FO_IS_SYSTEM) &&
-                            strchr(fo_type_spelling(fo_decl_type(owner)), '<'));
+  return to.type->sugar || backs_initializer_list(user) ||
+         (is_class_declaration(owner) && fo_decl_is(owner, FO_IS_SYSTEM) &&
+          strchr(fo_type_spelling(fo_decl_type(owner)), '<'));
 }
 
 static bool gives_value(FoDependent operation) {
