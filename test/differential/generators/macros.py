@@ -11,7 +11,7 @@ def argument(c, form=operand):
 
 @EXPRESSIONS.add("macros", weight=6, when=may_call)
 def function_like(c):
-    with c.seeing(values=["(x)", "(y)"], suffix=c.scope.suffix):
+    with c.seeing(values=["(x)", "(y)"], suffix=c.scope.suffix, direction=c.scope.direction):
         name = c.macro("MIX", "(x, y)", f"((x) {operator(c)} {operand(c)} {operator(c)} (y))")
     return f"{name}({argument(c)}, {argument(c)})"
 
