@@ -166,7 +166,8 @@ bool fo_pragmas_opens_stray_lambda(const FoSource *source, const FoDirective *pr
   const FoToken *token = &source->tokens[fo_source_live_token(source, pragma->first, -1)];
   if (!fo_token_is(token, "{") || fo_source_item_at(source, pragma->span.begin))
     return false;
-  while (--token > source->tokens && !fo_token_is_one_of(token, "; { } namespace extern"))
+  for (token--; token > source->tokens && !fo_token_is_one_of(token, "; { } namespace extern");
+       token--)
     if (!token->dead && !token->in_directive && fo_token_is(token, "]") &&
         fo_token_is_one_of(token + 1, "( < {") && !fo_token_is(token - 1, "]"))
       return true;

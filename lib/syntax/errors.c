@@ -87,24 +87,30 @@ static void add_places(FoUnit *unit, CXDiagnostic error, const char *message) {
   }
 }
 
+/* Another compiler's headers may have errors that only Clang sees, so those are left out if
+ * the user's own files have one. */
 bool fo_errors_read(FoUnit *unit, FoParser *parser, GPtrArray *diagnostics) {
   fo_interchange_add_doubts(unit);
   bool has_new = false;
+  g_autoptr(GPtrArray) in_headers = fo_diagnostics_new();
+  unsigned earlier = diagnostics->len;
   for (unsigned i = 0, count = clang_getNumDiagnostics(unit->tu); i < count; i++) {
     CXDiagnostic diagnostic = clang_getDiagnostic(unit->tu, i);
     const char *message = fo_error_message(unit, diagnostic);
-    bool is_not_ours = parser->reads_new_code ||
-                       clang_Location_isInSystemHeader(clang_getDiagnosticLocation(diagnostic));
+    bool is_system = clang_Location_isInSystemHeader(clang_getDiagnosticLocation(diagnostic));
+    bool is_not_ours = parser->reads_new_code || is_system;
     if (message && is_not_ours && fo_parser_is_overruled(parser))
       g_hash_table_add(parser->tolerated, g_strdup(message));
     if (message && g_hash_table_contains(parser->tolerated, message)) {
       add_places(unit, diagnostic, message);
     } else if (message) {
-      report_with_notes(unit, diagnostic, diagnostics);
+      report_with_notes(unit, diagnostic, is_system && parser->imitates ? in_headers : diagnostics);
       has_new = true;
     }
     clang_disposeDiagnostic(diagnostic);
   }
+  if (diagnostics->len == earlier)
+    g_ptr_array_extend_and_steal(diagnostics, g_steal_pointer(&in_headers));
   parser->reads_new_code = false;
   return !has_new;
 }
