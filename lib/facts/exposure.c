@@ -3,6 +3,7 @@
  * traced once, and walked at most once for each risk. */
 #include "facts/exposure.h"
 #include "facts/guards.h"
+#include "facts/implicit.h"
 #include "facts/operations.h"
 #include "facts/states.h"
 #include "fenv-outline/command.h"
@@ -136,21 +137,12 @@ static void reach_candidates(FoExposures *all, const FoNode *call, const FoCause
     g_hash_table_add(all->reached[cause->risk], (void *)candidates);
 }
 
-/* The function that `__attribute__((alias("name")))` names; or NULL. */
-static FoSummary *aliased(FoExposures *all, const FoSummary *function) {
-  const FoAttribute *alias = fo_decl_attribute(function->decl, "alias");
-  g_auto(GStrv) parts = g_strsplit(alias ? alias->text : "", "\"", 3);
-  const GPtrArray *named = g_strv_length(parts) == 3
-                               ? g_hash_table_lookup(all->interpreter->unit->prototypes, parts[1])
-                               : NULL;
-  return named ? fo_summaries_get(all->summaries, named->pdata[0]) : NULL;
-}
-
 static void expose_call(FoExposures *all, const FoNode *call, const FoCause *cause) {
   FoSummary *callee = fo_summaries_of_call(all->summaries, call);
   reach(all, callee, call, cause);
-  if (callee && !callee->has_body)
-    reach(all, aliased(all, callee), call, cause);
+  FoDecl *aliased = callee && !callee->has_body ? fo_implicit_alias_target(callee->decl) : NULL;
+  if (aliased)
+    reach(all, fo_summaries_get(all->summaries, aliased), call, cause);
   if (callee && fo_decl_is(callee->decl, FO_IS_VIRTUAL)) {
     reach_each(all, g_hash_table_lookup(all->indirect, callee->name), call, cause);
   } else if (!callee && fo_call_is_dependent(call)) {
@@ -334,7 +326,9 @@ static void index_functions(FoExposures *all) {
       continue;
     if (!function->has_dependent_calls)
       g_hash_table_add(all->resolved, (char *)place_of(function->definition));
-    bool is_virtual = fo_decl_is(function->decl, FO_IS_VIRTUAL);
+    bool is_virtual = fo_decl_is(function->decl, FO_IS_VIRTUAL) ||
+                      (fo_decl_is(function->decl, FO_MAY_BE_VIRTUAL) &&
+                       !g_str_equal(function->name, "operator()"));
     const char *key = is_virtual ? function->name : "";
     if (!g_hash_table_contains(all->indirect, key))
       g_hash_table_insert(all->indirect, (char *)key, fo_arena_list(all->arena));

@@ -19,6 +19,7 @@ struct FoSummaries {
   bool knows_all;
   bool converts_generic_lambda;
   GPtrArray *all, *lambdas; /* FoSummary as they are found; and FoDecl, which need not have been. */
+  GPtrArray *overriders;    /* FoDecl: those of local classes, which are not items. */
   bool has_all;
 };
 
@@ -32,7 +33,8 @@ FoSummaries *fo_summaries_new(FoUnit *unit, const FoPragmas *pragmas) {
                              fo_arena_table(unit->arena, g_str_hash, g_str_equal),
                              fo_arena_table(unit->arena, NULL, NULL),
                              .all = fo_arena_list(unit->arena),
-                             .lambdas = fo_arena_list(unit->arena)};
+                             .lambdas = fo_arena_list(unit->arena),
+                             .overriders = fo_arena_list(unit->arena)};
   return summaries;
 }
 
@@ -169,7 +171,10 @@ static void add_dependent_call(FoSummaries *summaries, FoSummary *caller, const 
 
 static void add_overriders(FoSummaries *summaries, FoSummary *caller, const FoNode *call) {
   FO_FOR_EACH (FoDecl, function, fo_summaries_candidates(summaries, call))
-    if (fo_decl_is(function, FO_IS_VIRTUAL))
+    if (fo_decl_is(function, FO_MAY_BE_VIRTUAL))
+      add_call(summaries, caller, function);
+  FO_FOR_EACH (FoDecl, function, summaries->overriders)
+    if (g_str_equal(fo_decl_name(function), fo_node_name(call)))
       add_call(summaries, caller, function);
 }
 
@@ -227,6 +232,12 @@ static void add_node(FoSummaries *summaries, FoSummary *caller, const FoNode *no
     if (node->decl && !caller->is_system)
       g_ptr_array_add(summaries->lambdas, node->decl);
     break;
+  case FO_METHOD_DECL:
+    if (caller->decl && !caller->is_system && fo_decl_is(node->decl, FO_IS_VIRTUAL)) {
+      g_ptr_array_add(summaries->overriders, node->decl);
+      discover(summaries, node->decl);
+    }
+    break;
   case FO_VAR_DECL:
     add_call(summaries, caller, fo_decl_cleanup(node->decl));
     break;
@@ -274,7 +285,7 @@ static FoEffects operation_effects(const FoTree *tree) {
   const FoDecl *decl = tree->root->decl;
   bool stands_for_instances =
       (decl->kind == FO_CONSTRUCTOR_DECL || decl->kind == FO_DESTRUCTOR_DECL ||
-       fo_decl_is(decl, FO_IS_VIRTUAL)) &&
+       fo_decl_is(decl, FO_MAY_BE_VIRTUAL)) &&
       g_strcmp0(fo_decl_outermost_scope(decl), "std") != 0;
   FoEffects effects = 0;
   FO_FOR_SUBTREE (node, tree->root) {

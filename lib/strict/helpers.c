@@ -338,7 +338,8 @@ static void do_task(Work *work, FoSummary *function, Fate fate) {
   if (!has_regions)
     g_ptr_array_add(parts, tree->root);
   bool is_unseen = body->item &&
-                   (work->has_explicit_instances || body->item->decl->kind == FO_VAR_DECL) &&
+                   (work->has_explicit_instances || body->item->decl->kind == FO_VAR_DECL ||
+                    fo_decl_is(body->item->decl, FO_MAY_BE_VIRTUAL)) &&
                    fo_summaries_instances(work->facts->summaries, body->item)->len == 0;
   FO_FOR_EACH (FoNode, part, parts) {
     choose_callees(work, part, is_own_text, renamings);

@@ -91,6 +91,20 @@ static bool never_returns(const FoDecl *function) {
   return decl->never_returns;
 }
 
+static enum CXChildVisitResult find_base(CXCursor member, CXCursor parent, void *data) {
+  (void)parent;
+  (void)data;
+  return member.kind == CXCursor_CXXBaseSpecifier ? CXChildVisit_Break : CXChildVisit_Continue;
+}
+
+static bool may_override(CXCursor cursor) {
+  CXCursor owner = clang_getCursorSemanticParent(cursor);
+  return cursor.kind == CXCursor_CXXMethod && !clang_CXXMethod_isStatic(cursor) &&
+         (owner.kind == CXCursor_ClassTemplate ||
+          owner.kind == CXCursor_ClassTemplatePartialSpecialization) &&
+         clang_visitChildren(owner, find_base, NULL);
+}
+
 bool fo_decl_is(const FoDecl *decl, FoTrait trait) {
   if (!decl)
     return false;
@@ -124,6 +138,8 @@ bool fo_decl_is(const FoDecl *decl, FoTrait trait) {
     return !clang_Cursor_isNull(clang_getSpecializedCursorTemplate(cursor));
   case FO_IS_VIRTUAL:
     return clang_CXXMethod_isVirtual(cursor);
+  case FO_MAY_BE_VIRTUAL:
+    return clang_CXXMethod_isVirtual(cursor) || may_override(cursor);
   case FO_IS_DEFAULTED:
     return clang_CXXMethod_isDefaulted(cursor);
   case FO_IS_STATIC_METHOD:

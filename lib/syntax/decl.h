@@ -22,7 +22,8 @@ typedef enum {
   FO_IS_MUTABLE,
   FO_IS_THREAD_LOCAL,
   FO_IS_VIRTUAL,
-  FO_IS_INSTANCE, /* Of a template, or of a member of one. */
+  FO_MAY_BE_VIRTUAL, /* In a class template with a base, only an instance shows what overrides. */
+  FO_IS_INSTANCE,    /* Of a template, or of a member of one. */
   FO_IS_DEFAULTED,
   FO_IS_STATIC_METHOD,
   FO_HAS_ATTRIBUTES,     /* Written or implicit. */
