@@ -81,6 +81,45 @@ static bool has_unseen_traps(FoUnit *unit) {
   return false;
 }
 
+static bool has_attribute(const FoSummary *function, const char *name) {
+  return fo_decl_attribute(function->definition, name) || fo_decl_attribute(function->decl, name);
+}
+
+/* Whether a call brings a use of the environment into the caller's own code. Compilers keep a
+ * strict function out of an ordinary one, unless they are told to inline it. */
+static bool brings_access(const FoSummary *callee, bool flattens, GHashTable *seen) {
+  if (!callee->has_body || callee->role || !(callee->effects & FO_TOUCHES) ||
+      !g_hash_table_add(seen, (FoSummary *)callee) || has_attribute(callee, "noinline"))
+    return false;
+  bool is_forced = flattens || has_attribute(callee, "always_inline");
+  if (is_forced || !callee->is_strict)
+    FO_FOR_EACH (FoSummary, part, callee->callees)
+      if ((is_forced && fo_role_uses_environment(part->role)) ||
+          brings_access(part, flattens, seen))
+        return true;
+  return is_forced && callee->asm_sets_mode;
+}
+
+static FoReason find_inlined_access(const FoFacts *facts, const FoFunction *function) {
+  g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+  const FoDecl *host = function->node->decl;
+  bool flattens = fo_decl_is(host, FO_HAS_ATTRIBUTES) && fo_decl_attribute(host, "flatten");
+  const FoNode *from = function->node;
+  for (unsigned i = 0; i <= function->regions->len; i++) {
+    const FoRegion *region = i < function->regions->len ? function->regions->pdata[i] : NULL;
+    const FoNode *to = region ? region->node : fo_node_end(function->node);
+    FO_FOR_EACH (FoSummary, callee, fo_summaries_callees(facts->summaries, from, to))
+      if (brings_access(fo_summaries_get(facts->summaries, callee->decl), flattens, seen))
+        return fo_reason(
+            "host-uses-environment", function->body,
+            "'%s' uses the floating-point environment and is forced inline, so '%s' must "
+            "stay strict; let it be a call",
+            callee->name, function->name);
+    from = region ? MAX(from, fo_node_end(region->node)) : to;
+  }
+  return (FoReason){0};
+}
+
 static FoReason find_hazard(const FoFacts *facts, const FoFunction *function) {
   const GArray *hazards = fo_interpreter_hazards(facts->interpreter, function);
   bool computes = hazards->len > 0 && fo_interpreter_host_computes(facts->summaries, function);
@@ -89,7 +128,7 @@ static FoReason find_hazard(const FoFacts *facts, const FoFunction *function) {
     if (hazard->kind != FO_FLAGS_UNCLEARED || computes)
       return describe(hazard, function->name);
   }
-  return (FoReason){0};
+  return find_inlined_access(facts, function);
 }
 
 /* GCC assumes that any operation may trap, so only Clang would speculate one. */
