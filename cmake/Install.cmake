@@ -11,6 +11,11 @@ write_basic_package_version_file("${package}/FenvOutlineConfigVersion.cmake"
   COMPATIBILITY SameMajorVersion ARCH_INDEPENDENT)
 configure_file(docs/fenv-outline.1.in share/man/man1/fenv-outline.1 @ONLY)
 
+if(NOT CMAKE_CROSSCOMPILING OR CMAKE_CROSSCOMPILING_EMULATOR)
+  set(header "${PROJECT_BINARY_DIR}/include/fenv-outline/runtime.h")
+  add_custom_command(TARGET fenv-outline POST_BUILD COMMAND fenv-outline --runtime "${header}")
+  install(FILES "${header}" DESTINATION include/fenv-outline)
+endif()
 install(TARGETS fenv-outline RUNTIME DESTINATION bin)
 install(TARGETS fenv-outline-module LIBRARY DESTINATION lib/fenv-outline)
 install(DIRECTORY lib/command/gcc DESTINATION lib/fenv-outline)

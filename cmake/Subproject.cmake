@@ -35,7 +35,7 @@ endif()
 
 # This file changes only when the arguments do.
 file(CONFIGURE OUTPUT "${host}/arguments.txt" CONTENT "@arguments@;@FENV_OUTLINE_CMAKE_ARGS@" @ONLY)
-file(GLOB_RECURSE sources cmake/* include/* lib/* tool/*)
+file(GLOB_RECURSE sources cmake/* include/* lib/* runtime/* tool/*)
 cmake_host_system_information(RESULT cores QUERY NUMBER_OF_LOGICAL_CORES)
 add_custom_command(
   OUTPUT "${host}/built.stamp"

@@ -188,11 +188,15 @@ template <class Ty> struct as<volatile Ty> : as<Ty> {};
 template <class Ty> struct as<const volatile Ty> : as<Ty> {};
 template <class Ty> struct as<Ty &> : as<void> {};
 template <class Ty> struct as<Ty &&> : as<void> {};
+template <class To, class Ty> struct rounds {
+  static const bool value =
+      as<To>::value && kind<Ty>::number && (is_floating<To>::value || is_floating<Ty>::value);
+};
 template <class Ty> constexpr as<Ty> to() noexcept {
   return as<Ty>();
 }
 template <class To, class Ty>
-constexpr typename when<as<To>::value && kind<Ty>::number && (is_floating<To>::value || is_floating<Ty>::value), typename as<To>::type>::type operator,(
+constexpr typename when<rounds<To, Ty>::value, typename as<To>::type>::type operator,(
     as<To>, Ty v) noexcept {
   return FENV_FENCE_ALWAYS(static_cast<typename as<To>::type>(FENV_FENCE_ALWAYS(v)));
 }

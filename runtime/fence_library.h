@@ -86,10 +86,10 @@ struct less {
 
 #ifndef FENV_SET_WORKERS /* Lends this thread's rounding mode to those of GCC's OpenMP pool. */
 #if defined _OPENMP && !defined __clang__
-#define FENV_WORKERS(mode) { int fenv_own = fegetround(); if (fenv_own != FE_TONEAREST) { \
-  _Pragma("omp parallel") { fesetround(mode); } fesetround(fenv_own); } }
+#define FENV_WORKERS(mode) do { int fenv_own = fegetround(); if (fenv_own != FE_TONEAREST) { \
+  _Pragma("omp parallel") { fesetround(mode); } fesetround(fenv_own); } } while (0)
 #else
-#define FENV_WORKERS(mode)
+#define FENV_WORKERS(mode) (void)0
 #endif
 #define FENV_SET_WORKERS FENV_WORKERS(fenv_own)
 #define FENV_RESET_WORKERS FENV_WORKERS(FE_TONEAREST)

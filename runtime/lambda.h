@@ -5,7 +5,7 @@
 #define FENV_LAMBDA_COPY
 extern "C++" {
 namespace fenv_outline {
-template <class Type, bool = __is_class(Type) || __is_union(Type)> struct stand_in {
+template <class Type, bool = FENV_IS_OBJECT(Type)> struct stand_in {
   typedef Type type;
   static constexpr bool back(Type &to, Type &from) {
     return void(to = from), true;
@@ -35,10 +35,10 @@ template <class Type> constexpr auto store(Type &to, const Type &from, int) -> d
   return to = from;
 }
 template <class Type> void store(Type &to, const Type &from, long) {
-  __builtin_memcpy(static_cast<void *>(&to), &from, sizeof to);
+  FENV_MEMCPY(static_cast<void *>(&to), &from, sizeof to);
 }
 template <class Type> union stored {
-  static_assert(__is_trivially_constructible(Type, Type &), "a lambda would copy the result");
+  static_assert(FENV_IS_PLAIN(Type), "a lambda would copy the result");
   char none;
   Type value;
   constexpr stored() : none() {}
@@ -53,7 +53,7 @@ template <class Type> union stored {
 template <class Type> union stored<Type &> {
   Type *value;
   FENV_SETTER void set(Type &v) {
-    value = __builtin_addressof(v);
+    value = FENV_ADDRESS_OF(v);
   }
   constexpr Type &get() const {
     return *value;
@@ -62,7 +62,7 @@ template <class Type> union stored<Type &> {
 template <class Type> union stored<Type &&> {
   Type *value;
   FENV_SETTER void set(Type &&v) {
-    value = __builtin_addressof(v);
+    value = FENV_ADDRESS_OF(v);
   }
   constexpr Type &&get() const {
     return static_cast<Type &&>(*value);
@@ -108,4 +108,17 @@ public:
 };
 } // namespace fenv_outline
 }
+#endif
+
+#if defined __cplusplus && !defined FENV_NO_TAIL_CALL_AT_END /* After each guard's destructor. */
+extern "C++" {
+namespace fenv_outline {
+struct last_act {
+  __attribute__((__always_inline__)) ~last_act() {
+    __asm__ __volatile__(""); /* A jump to fesetround can be slow. */
+  }
+};
+} // namespace fenv_outline
+}
+#define FENV_NO_TAIL_CALL_AT_END ::fenv_outline::last_act fenv_last_act
 #endif

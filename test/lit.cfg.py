@@ -84,7 +84,7 @@ FEATURES = {
     "sanitizer": config.sanitize.upper() not in ("", "OFF"),
     "coverage": config.coverage,
     **{name: installed(name)
-       for name in ("ccache", "clang-14", "git", "make", "meson", "ninja")},
+       for name in ("ccache", "clang-14", "git", "make", "meson", "ninja", "tcc")},
     **{f"clang-{major}+": True for major in range(19, CLANG_MAJOR + 1)},
 }
 config.available_features.update(name for name, present in FEATURES.items() if present)

@@ -64,12 +64,13 @@ static void run_jobs(Workshop *workshop, const GPtrArray *jobs, Output *output) 
 Status batch_run(const Options *options) {
   g_autoptr(GError) error = NULL;
   g_autoptr(GPtrArray) jobs = jobs_list(options, &error);
-  g_autoptr(Workshop) workshop = jobs ? workshop_new(options, &error) : NULL;
-  if (!workshop)
+  g_autoptr(Workshop) workshop = jobs && jobs->len > 0 ? workshop_new(options, &error) : NULL;
+  if (error)
     return console_error(error->domain == G_OPTION_ERROR ? "usage" : "input", error);
   Output *output = output_new(options);
-  run_jobs(workshop, jobs, output);
+  if ((!options->runtime || output_runtime(output, &error)) && workshop)
+    run_jobs(workshop, jobs, output);
   Status status = output_finish(output);
   crash_working_on(NULL);
-  return status;
+  return error ? console_error("output", error) : status;
 }

@@ -155,6 +155,14 @@ char *path_resolve(const char *directory, const char *path) {
   return real ? real : g_canonicalize_filename(joined, NULL);
 }
 
+char *path_resolve_folder(const char *path) {
+  g_autofree char *parent = g_path_get_dirname(path);
+  g_autofree char *name = g_path_get_basename(path);
+  g_autofree char *folder = g_file_test(parent, G_FILE_TEST_EXISTS) ? path_resolve(NULL, parent)
+                                                                    : path_resolve_folder(parent);
+  return g_canonicalize_filename(name, folder);
+}
+
 const char *path_below(const char *folder, const char *path) {
   if (!g_str_has_prefix(path, folder))
     return NULL;

@@ -31,6 +31,10 @@ bool file_same(const char *a, const char *b);
  * The file need not exist. */
 char *path_resolve(const char *directory, const char *path);
 
+/* Likewise from the current directory, but its last name stays even if that is a link. Folders that
+ * do not exist yet are taken to be plain ones. */
+char *path_resolve_folder(const char *path);
+
 /* The part of `path` below `folder`, or NULL if it is not there. */
 const char *path_below(const char *folder, const char *path);
 

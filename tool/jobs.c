@@ -149,11 +149,11 @@ GPtrArray *jobs_list(const Options *options, GError **error) {
   g_autoptr(GPtrArray) jobs = database && options->files->len
                                   ? select_jobs(all, options->files, database)
                                   : g_ptr_array_ref(all);
-  if (jobs->len == 0) {
+  if (jobs->len == 0 && database) {
     g_set_error(error, G_FILE_ERROR, G_FILE_ERROR_INVAL, "'%s' lists no C or C++ file", database);
     return NULL;
   }
-  if (jobs->len > 1 && options->output) {
+  if (jobs->len != 1 && options->output) {
     g_set_error(error, G_OPTION_ERROR, G_OPTION_ERROR_FAILED,
                 "-o takes one input, not %u; use --out-dir", jobs->len);
     return NULL;

@@ -20,6 +20,7 @@ const char options_help[] =
     "  --diff               write nothing; print a unified diff\n"
     "  --check              write nothing; name the files that differ\n"
     "                       (with -o or --out-dir, both compare with what is there)\n"
+    "  --runtime FILE       write the support macros to this header, and include it\n"
     "\n"
     "Input:\n"
     "  -p DIR               take files and flags from DIR/compile_commands.json\n"
@@ -75,6 +76,7 @@ enum {
   OPTION_NO_CALLS,
   OPTION_NO_IMPLICIT_FLOAT,
   OPTION_OUT_DIR,
+  OPTION_RUNTIME,
   OPTION_STRICT,
   OPTION_VERIFY,
   OPTION_VERIFY_STORED,
@@ -100,6 +102,7 @@ static const struct option long_options[] = {
     {"no-implicit-float", no_argument, NULL, OPTION_NO_IMPLICIT_FLOAT},
     {"out-dir", required_argument, NULL, OPTION_OUT_DIR},
     {"output", required_argument, NULL, 'o'},
+    {"runtime", required_argument, NULL, OPTION_RUNTIME},
     {"strict", required_argument, NULL, OPTION_STRICT},
     {"verify", no_argument, NULL, OPTION_VERIFY},
     {"verify-stored", no_argument, NULL, OPTION_VERIFY_STORED},
@@ -163,6 +166,7 @@ static bool take_option(Options *options, int option, char *value, GError **erro
   case OPTION_DIFF: return set_action(options, ACTION_DIFF, error);
   case OPTION_LAUNCH: return set_action(options, ACTION_LAUNCH, error);
   case OPTION_OUT_DIR: return set_path(&options->out_dir, "--out-dir", value, error);
+  case OPTION_RUNTIME: return set_path(&options->runtime, "--runtime", value, error);
   case OPTION_STRICT: return set_strict(options, value, error);
   case OPTION_EXPLAIN: options->explain = true; break;
   case OPTION_EXTRA_ARG: g_ptr_array_add(options->extra_args, value); break;
@@ -218,6 +222,8 @@ static bool check_launch(const Options *options, GError **error) {
     return refuse(error, "unexpected '%s' before --launch", (char *)options->files->pdata[0]);
   if (options->output || options->out_dir || options->database || options->verify_stored)
     return refuse(error, "-o, --out-dir, -p and --verify-stored do not go with --launch");
+  if (options->runtime)
+    return refuse(error, "--runtime does not go with --launch, whose output is a private copy");
   return true;
 }
 
@@ -232,7 +238,9 @@ static bool check_files(const Options *options, GError **error) {
                   "--no-implicit-float needs --launch: the attribute has no source spelling");
   if (options->keep_rewritten || options->extra_deps->len)
     return refuse(error, "--keep-rewritten and --extra-dep need --launch");
-  if (!options->files->len && !options->database)
+  if (options->runtime && options->lint)
+    return refuse(error, "--runtime does not go with --lint, whose fixes need no support");
+  if (!options->files->len && !options->database && !options->runtime)
     return refuse(error, "no input: name a file, - for standard input, or a build folder with -p");
   if (options->output && options->out_dir)
     return refuse(error, "choose one of -o and --out-dir");
@@ -255,7 +263,8 @@ static bool settle_action(Options *options, GError **error) {
   bool text = options->format == FO_FORMAT_TEXT;
   bool several = options->files->len != 1;
   if (options->action == ACTION_PRINT) {
-    if ((options->output || options->out_dir) && !options->verify_stored)
+    if (((options->output || options->out_dir) && !options->verify_stored) ||
+        (!options->files->len && !options->database))
       options->action = ACTION_WRITE;
     else if (options->lint || options->verify || (options->explain && (!text || several)))
       options->action = ACTION_REPORT;

@@ -24,7 +24,7 @@ typedef enum {
 /* Strings belong to argv. */
 typedef struct {
   Action action;
-  const char *output, *out_dir, *database, *compiler;
+  const char *output, *out_dir, *database, *compiler, *runtime;
   bool force, no_calls, no_implicit_float, keep_rewritten;
   bool explain, verify, verify_stored, lint;
   FoStrictness strict;

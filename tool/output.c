@@ -137,6 +137,44 @@ static bool deliver(Output *output, Task *task, bool *changed, GError **error) {
   return true;
 }
 
+/* A checkout may have given the stored header other line ends. */
+static bool is_same_text(GBytes *stored, GBytes *text) {
+  g_autoptr(GString) plain =
+      g_string_new_len(g_bytes_get_data(stored, NULL), (gssize)g_bytes_get_size(stored));
+  g_string_replace(plain, "\r\n", "\n", 0);
+  return g_str_equal(plain->str, g_bytes_get_data(text, NULL));
+}
+
+/* The header comes before the sources, which may include it already. */
+bool output_runtime(Output *output, GError **error) {
+  const Options *options = output->options;
+  g_autofree char *path = path_resolve_folder(options->runtime);
+  char *text = fo_runtime_header();
+  g_autoptr(GBytes) after = g_bytes_new_take(text, strlen(text));
+  bool exists = g_file_test(path, G_FILE_TEST_EXISTS);
+  g_autoptr(GBytes) before = exists ? file_read(options->runtime, error) : NULL;
+  const char *problem = strpbrk(path, "\"\r\n") ? "no #include can name it" : NULL;
+  if (before && g_bytes_get_size(before) > 0 &&
+      !fo_text_is_runtime(g_bytes_get_data(before, NULL), g_bytes_get_size(before)))
+    problem = "it holds something else, which would be lost";
+  g_autofree char *written = options->output ? path_resolve_folder(options->output) : NULL;
+  if (g_strcmp0(written, path) == 0)
+    problem = "it is also the output";
+  if (problem)
+    g_set_error(error, G_FILE_ERROR, G_FILE_ERROR_EXIST, "cannot use '%s' for --runtime: %s",
+                options->runtime, problem);
+  if (problem || (exists && !before))
+    return false;
+  if (options->action == ACTION_REPORT || (before && is_same_text(before, after)))
+    return true;
+  if (options->action != ACTION_DIFF && options->action != ACTION_CHECK)
+    return file_make_parents(path, error) && file_replace(options->runtime, after, false, error);
+  g_autoptr(GPtrArray) diagnostics = fo_diagnostics_new();
+  bool ok = settle(output, &(Change){path, before, after}, diagnostics, error);
+  console_report(options->format, fo_report_add(output->report, NULL, diagnostics, NULL));
+  return ok;
+}
+
 void output_add(Output *output, Task *task) {
   g_autoptr(GError) error = NULL;
   bool changed = false;

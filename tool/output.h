@@ -8,6 +8,9 @@ typedef struct Output Output;
 
 Output *output_new(const Options *options);
 
+/* Writes or compares the header of --runtime. */
+bool output_runtime(Output *output, GError **error);
+
 /* Takes the tasks in order. */
 void output_add(Output *output, Task *task);
 

@@ -81,13 +81,15 @@ static bool prepare(Task *task, FoRequest *request, GError **error) {
   return read_stored(task, error);
 }
 
-/* Only a whole translation unit can be compiled, so an edit in place is verified by its twin. */
+/* Only a whole translation unit can be compiled, so an edit in place is verified by a twin that
+ * stands alone. So is output whose header may not be written yet. */
 static FoVerdict *verify(Task *task, FoRequest request) {
   FoVerdict *verdict = NULL;
   const Module *module = task->workshop->module;
-  bool in_place = request.in_place;
+  bool needs_twin = request.in_place || (request.runtime && !task->stored);
   request.in_place = false;
-  FoResult *whole = in_place ? module->rewrite(&request) : task->result;
+  request.runtime = needs_twin ? NULL : request.runtime;
+  FoResult *whole = needs_twin ? module->rewrite(&request) : task->result;
   if (whole->failed) {
     take_diagnostics(task, whole->diagnostics, false);
     task->status = STATUS_ERROR;
@@ -101,7 +103,7 @@ static FoVerdict *verify(Task *task, FoRequest request) {
       task->status = verdict->status == FO_VERIFY_VIOLATED ? STATUS_FINDING : STATUS_ERROR;
   }
   task->usable = task->status == STATUS_OK;
-  if (in_place)
+  if (needs_twin)
     module->result_free(whole);
   return verdict;
 }
@@ -158,7 +160,13 @@ Task *task_start(const Workshop *workshop, const Job *job, bool lint) {
   crash_working_on(job->path);
   Task *task = g_new(Task, 1);
   *task = (Task){.workshop = workshop, .job = job, .diagnostics = fo_diagnostics_new()};
+  const char *runtime = workshop->options->runtime;
+  g_autofree char *header = runtime ? path_resolve_folder(runtime) : NULL;
+  g_autofree char *place = runtime ? path_resolve_folder(job->output ? job->output : "-") : NULL;
+  g_autofree char *folder = runtime ? g_path_get_dirname(place) : NULL;
   FoRequest request = {
+      .runtime = header,
+      .output_folder = folder,
       .path = job->path,
       .contents = job->contents ? g_bytes_ref(job->contents) : NULL,
       .directory = job->directory,

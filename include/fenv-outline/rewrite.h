@@ -30,7 +30,14 @@ typedef struct {
   bool skims_first;
   bool is_last_act; /* The process ends next, so no time is spent on freeing the tree. */
   FoStrictness strict;
+  /* The header that the output includes for its support code, or NULL if it is to stand alone. */
+  const char *runtime;
+  const char *output_folder; /* Where the output will be, unless in place. Both are resolved. */
 } FoRequest;
+
+/* The text of that header. Neither function loads libclang. */
+char *fo_runtime_header(void);
+bool fo_text_is_runtime(const char *text, size_t size);
 
 /* The request's compiler must be named. */
 static inline FoCompile fo_request_compile(const FoRequest *request) {

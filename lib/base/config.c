@@ -41,6 +41,8 @@ FoConfig fo_config_resolve(const FoRequest *request, const GPtrArray *flags) {
   return (FoConfig){
       .path = request->path,
       .directory = request->directory,
+      .runtime = request->runtime,
+      .output_folder = request->output_folder,
       .in_place = request->in_place,
       .strict = request->strict,
       .force = request->force,

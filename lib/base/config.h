@@ -5,7 +5,7 @@
 #include "fenv-outline/rewrite.h"
 
 typedef struct {
-  const char *path, *directory; /* As in FoRequest. */
+  const char *path, *directory, *runtime, *output_folder; /* As in FoRequest. */
   FoStrictness strict;
   bool in_place, force, no_calls;
   bool gcc, clang;       /* Who may compile the output. */

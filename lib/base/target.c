@@ -64,7 +64,7 @@ char *fo_target_strict_condition(void) {
     if (TARGETS[i].lax_macro)
       g_string_append_printf(condition, " && !defined %s", TARGETS[i].lax_macro);
     g_string_append_printf(condition, " ? %d :%s", TARGETS[i].strict_since,
-                           ++count == 3 ? " \\\n   " : "");
+                           ++count % 2 == 0 ? " \\\n   " : "");
   }
   return g_string_free(g_string_append(condition, " 9999)"), FALSE);
 }

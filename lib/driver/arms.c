@@ -286,7 +286,7 @@ bool fo_arms_settle(FoRun *run, FoUnit *unit, bool is_first_parse) {
   GHashTable *askers = settles ? find_askers(unit) : NULL;
   FO_FOR_EACH (FoSource, source, unit->sources) {
     bool is_strict = source == unit->main || fo_text_may_hold_pragma(source->text, source->size);
-    if (!is_strict && !(settles && g_hash_table_contains(askers, source)))
+    if (source->is_runtime || (!is_strict && !(settles && g_hash_table_contains(askers, source))))
       continue;
     fo_source_scan(source);
     if (settles && source->entries == 1)

@@ -35,7 +35,10 @@ static void insert(FoEditor *editor, unsigned offset, FoLayer layer, const char 
   FoText *text = fo_text_new(editor);
   fo_text_fresh_line(text);
   if (editor->source->config->gcc)
-    fo_text_add(text, "#ifndef __clang__\n%s#endif\n", for_gcc);
+    fo_text_add(text, "%s\n%s#endif\n",
+                fo_runtime_is_whole(editor->source) ? "#if defined __GNUC__ && !defined __clang__"
+                                                    : "#ifndef __clang__",
+                for_gcc);
   else
     fo_text_add(text, "#pragma clang optimize %s\n", for_clang);
   fo_edit_span(editor, (FoSpan){offset, offset}, layer, text);

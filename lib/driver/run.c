@@ -43,9 +43,15 @@ void fo_result_free(FoResult *result) {
 }
 
 /* `after` is NULL if the file is unchanged. */
-static void add_file(FoRun *run, FoSource *source, const GString *after) {
+static void add_file(FoRun *run, FoSource *source, GString *after) {
   gsize size;
-  const char *text = g_bytes_get_data(fo_unit_draft_file(source)->original, &size);
+  GBytes *original = fo_unit_draft_file(source)->original;
+  const char *text = g_bytes_get_data(original, &size);
+  if (after)
+    fo_runtime_name_header(source, after);
+  /* Elsewhere each token must keep the number of its line. */
+  if (after && run->request->in_place)
+    fo_wrap_lines(after, original);
   FoFile file = {g_strdup(source == source->unit->main ? run->request->path : source->path),
                  g_bytes_new(text, size), NULL};
   file.after = after ? g_bytes_new(after->str, after->len) : g_bytes_ref(file.before);

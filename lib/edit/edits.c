@@ -15,6 +15,11 @@ FoText *fo_text_new(FoEditor *editor) {
   return text;
 }
 
+bool fo_text_starts_with(const FoText *text, const char *prefix) {
+  return text->first && text->first->kind == FO_LITERAL &&
+         g_str_has_prefix(text->first->literal, prefix);
+}
+
 bool fo_text_is_empty(const FoText *text) {
   return !text->first;
 }

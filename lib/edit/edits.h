@@ -69,6 +69,7 @@ void fo_edit_any_use(FoEditor *editor, FoSpan span, FoLayer layer, FoText *text)
 
 FoText *fo_text_new(FoEditor *editor);
 bool fo_text_is_empty(const FoText *text);
+bool fo_text_starts_with(const FoText *text, const char *prefix);
 FoText *fo_text_of(FoEditor *editor, const char *format, ...) G_GNUC_PRINTF(2, 3);
 FoText *fo_text_wrap(FoEditor *editor, const char *before, const char *after);
 void fo_text_add(FoText *text, const char *format, ...) G_GNUC_PRINTF(2, 3);
@@ -109,6 +110,9 @@ typedef struct {
 } FoRendering;
 
 bool fo_edits_change(const FoEdits *edits, const FoSource *source);
+
+/* From the first change to the last. */
+FoSpan fo_edits_extent(const FoEdits *edits, const FoSource *source);
 
 /* The source's text with its edits; and with #line, unless the request is in place. */
 FoRendering fo_edits_render(const FoEdits *edits, FoSource *source);

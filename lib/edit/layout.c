@@ -1,14 +1,62 @@
 /* Makes new code look like the file around it. */
 #include "edit/output.h"
 
-enum { LINE_WIDTH = 100 };
-
 const char *fo_layout_text(const FoOutput *output, FoSpan span) {
   return fo_arena_copy(output->arena, output->source->text + span.begin, span.end - span.begin);
 }
 
 const char *fo_layout_indent(const FoOutput *output, unsigned offset) {
   return fo_layout_text(output, fo_source_indent(output->source, offset));
+}
+
+const char *fo_layout_gap(const FoOutput *output, unsigned offset) {
+  return output->config->in_place && fo_source_indent(output->source, offset).end == offset
+             ? fo_arena_printf(output->arena, "\n%s", fo_layout_indent(output, offset))
+             : " ";
+}
+
+char *fo_layout_step_of(const char *text, size_t size) {
+  enum { SAMPLE = 16384 };
+  g_autoptr(GRegex) block = g_regex_new("^([ \t]*+)[^\n]*\\{\r?\n(?:#.*\n)*\\1([ \t]+)\\w(?!\\w*:)",
+                                        G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
+  g_autoptr(GMatchInfo) match = NULL;
+  return g_regex_match_full(block, text, (gssize)MIN(size, SAMPLE), 0, 0, &match, NULL)
+             ? g_match_info_fetch(match, 2)
+             : g_strdup("  ");
+}
+
+void fo_layout_spread(FoEditor *editor, FoNode *block) {
+  FoSource *source = editor->source;
+  g_autofree char *step = fo_layout_step_of(source->text, source->size);
+  FoSpan indent = fo_source_indent(source, fo_node_span(block).begin);
+  for (FoNode *statement = block + 1;; statement = fo_node_end(statement)) {
+    bool is_brace = statement == fo_node_end(block);
+    const FoToken *first =
+        &source->tokens[is_brace ? fo_node_last_token(block) : fo_node_first_token(statement)];
+    FoSpan gap = {first[-1].span.end, first->span.begin};
+    if (fo_token_is_one_of(first - 1, "{ ; }") && !first[-1].call && !first[-1].in_directive &&
+        gap.begin + strspn(source->text + gap.begin, " \t") == gap.end &&
+        (statement > block + 1 || gap.begin < gap.end))
+      fo_edit_span(editor, gap, FO_LAYER_GUARD,
+                   fo_text_of(editor, "%s%.*s%s", statement > block + 1 ? "\n" : "",
+                              (int)(indent.end - indent.begin), source->text + indent.begin,
+                              is_brace ? "" : step));
+    if (is_brace)
+      return;
+  }
+}
+
+void fo_layout_deepen(FoEditor *editor, FoSpan span, const char *step) {
+  FoSource *source = editor->source;
+  FO_FOR_TOKENS (token, source, span) {
+    bool continues_call =
+        token->call && token != &source->tokens[fo_macro_call_outermost(token->call)->first];
+    FoSpan indent = fo_source_indent(source, token->span.begin);
+    if (token->span.begin > span.begin && indent.end == token->span.begin &&
+        indent.begin < indent.end && !token->in_directive && !continues_call)
+      fo_edit_span(editor, (FoSpan){indent.begin, indent.begin}, FO_LAYER_GUARD,
+                   fo_text_of(editor, "%s", step));
+  }
 }
 
 static const char *find_step(const FoOutput *output) {
@@ -35,7 +83,7 @@ const char *fo_layout_list(const FoOutput *output, const char *indent, const cha
   for (unsigned i = 0; i < items->len; i++) {
     const char *item = items->pdata[i];
     size_t width = strlen(item) + (i + 1 < items->len ? 1 : strlen(tail));
-    if (column + 1 + width > LINE_WIDTH) {
+    if (column + 1 + width > FO_LINE_WIDTH) {
       const char *step = fo_layout_step(output);
       g_string_append_printf(text, "\n%s%s%s", indent, step, step);
       column = strlen(indent) + (2 * strlen(step));

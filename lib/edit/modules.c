@@ -16,6 +16,10 @@ static const FoToken *module_declaration(const FoSource *source) {
   return NULL;
 }
 
+bool fo_module_is_unit(const FoSource *source) {
+  return module_declaration(source);
+}
+
 bool fo_module_include(FoEditor *editor, const char *header) {
   FoSource *source = editor->source;
   const FoToken *declaration = module_declaration(source);

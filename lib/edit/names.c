@@ -109,3 +109,20 @@ const char *fo_name_attribute(const FoOutput *output, const char *name) {
              ? fo_arena_printf(output->arena, "__%s__", name)
              : name;
 }
+
+const char *fo_name_attributes(FoOutput *output, const GPtrArray *attributes) {
+  const char *macro = fo_runtime_spell(output, "FENV_ATTRIBUTE", NULL);
+  GString *text = fo_arena_string(output->arena);
+  FO_FOR_EACH (const char, attribute, attributes)
+    if (macro)
+      g_string_append_printf(text, "%s%s(%s)", text->len > 0 ? " " : "", macro, attribute);
+    else
+      g_string_append_printf(text, "%s%s", text->len > 0 ? ", " : "__attribute__((", attribute);
+  return g_string_append(text, macro ? "" : "))")->str;
+}
+
+const char *fo_name_one_attribute(FoOutput *output, const char *name) {
+  g_autoptr(GPtrArray) attributes = g_ptr_array_new();
+  g_ptr_array_add(attributes, (char *)fo_name_attribute(output, name));
+  return fo_name_attributes(output, attributes);
+}

@@ -6,6 +6,8 @@
 #include "facts/plan.h"
 #include "syntax/declarator.h"
 
+enum { FO_LINE_WIDTH = 100 };
+
 /* One attempt at a whole unit. Its names and its edits are kept or dropped together. */
 typedef struct {
   FoUnit *unit;
@@ -55,8 +57,21 @@ unsigned fo_layout_before(const FoItem *item, bool outermost);
 /* The white space that opens the line of `offset`. */
 const char *fo_layout_indent(const FoOutput *output, unsigned offset);
 
+/* What follows a statement that is put before the one at `offset`. It gets a line of its own in
+ * place, where that needs no #line. */
+const char *fo_layout_gap(const FoOutput *output, unsigned offset);
+
 /* One step of indentation, as the function has it. */
 const char *fo_layout_step(const FoOutput *output);
+
+/* Likewise, as the first block of a file has it. */
+char *fo_layout_step_of(const char *text, size_t size);
+
+/* For a block on one line that gets a directive after its brace: gives each statement a line. */
+void fo_layout_spread(FoEditor *editor, FoNode *block);
+
+/* Indents the lines of code in `span`, after the first, by one more step. */
+void fo_layout_deepen(FoEditor *editor, FoSpan span, const char *step);
 
 /* `items` between commas, after `head` and before `tail`, on as many lines as they need. */
 const char *fo_layout_list(const FoOutput *output, const char *indent, const char *head,
@@ -83,6 +98,10 @@ const char *fo_name_hoisted(FoOutput *output, const FoNode *declaration);
 
 /* `noinline`, or its reserved spelling if that is a macro. */
 const char *fo_name_attribute(const FoOutput *output, const char *name);
+
+/* The specifier that gives these attributes, or the one of that name. */
+const char *fo_name_attributes(FoOutput *output, const GPtrArray *attributes);
+const char *fo_name_one_attribute(FoOutput *output, const char *name);
 
 /* types.c */
 
@@ -118,7 +137,15 @@ const char *fo_type_cast(FoOutput *output, const FoType *type);
 void fo_emit_tag_name(FoEditor *editor, FoNode *definition, const char *name);
 const char *fo_tag_keyword(FoKind kind);
 
+/* wrap.c */
+
+/* Breaks the lines that are too long, other than those that the original has too. */
+void fo_wrap_lines(GString *text, GBytes *original);
+
 /* pragmas.c */
+
+/* The line that hides what follows from GCC, up to an #endif. */
+const char *fo_emit_unless_gcc(const FoSource *source);
 
 /* Appends the lines that open a new function with the region's floating-point state. */
 void fo_emit_opening_pragmas(FoOutput *output, FoText *text, const FoRegion *region);
@@ -136,11 +163,22 @@ void fo_emit_loop_hint_excuse(FoEmitter *emitter, FoSource *source);
 const char *fo_runtime_use(FoOutput *output, const char *macro);
 const char *fo_runtime_use_in(FoEmitter *emitter, const FoItem *item, const char *macro);
 
-/* The text of the part that defines the macro, for code that is to be parsed again. */
+/* Whether the file has the header of --runtime, and so is written for any compiler. */
+bool fo_runtime_is_whole(const FoSource *source);
+
+/* A GNU extension: by its macro in such a file, and else as it is. */
+const char *fo_runtime_spell(FoOutput *output, const char *macro, const char *extension);
+
+/* Text that defines the macro, for code that is to be parsed again. */
 const char *fo_runtime_part(const FoSource *source, const char *macro);
 void fo_runtime_emit(FoEmitter *emitter, FoSource *source);
 
+/* Gives the header its real path in the finished text of the source. */
+void fo_runtime_name_header(const FoSource *source, GString *text);
+
 /* modules.c */
+
+bool fo_module_is_unit(const FoSource *source);
 
 /* If the file is a module unit, includes the system's header in its global module fragment, the
  * only place for that (C++20 [module.global.frag]), and returns true. */

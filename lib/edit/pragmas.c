@@ -1,6 +1,12 @@
 /* Moves, removes and guards floating-point pragmas. GCC knows none of them, and warns. */
 #include "edit/output.h"
 
+/* Some other compilers honour the pragmas, and get no fences. */
+const char *fo_emit_unless_gcc(const FoSource *source) {
+  return fo_runtime_is_whole(source) ? "#if defined __clang__ || !defined __GNUC__\n"
+                                     : "#ifdef __clang__\n";
+}
+
 static void add_pragma(FoOutput *output, FoText *text, const FoDirective *pragma) {
   const char *line = fo_layout_text(output, pragma->span);
   const char *quote = strchr(line, '"');
@@ -12,7 +18,7 @@ static void add_pragma(FoOutput *output, FoText *text, const FoDirective *pragma
 
 void fo_emit_opening_pragmas(FoOutput *output, FoText *text, const FoRegion *region) {
   bool is_guarded = output->config->gcc;
-  fo_text_add(text, "%s", is_guarded ? "#ifdef __clang__\n" : "");
+  fo_text_add(text, "%s", is_guarded ? fo_emit_unless_gcc(output->source) : "");
   FO_FOR_EACH (FoDirective, pragma, region->inherited)
     add_pragma(output, text, pragma);
   FO_FOR_EACH (FoDirective, pragma, region->own) {
@@ -63,7 +69,7 @@ void fo_emit_pragma_guards(FoEmitter *emitter, FoSource *source) {
     FoSpan lines = fo_source_whole_lines(source, span);
     FoText *text = fo_text_new(&editor);
     fo_text_fresh_line(text);
-    fo_text_add(text, "#ifdef __clang__\n");
+    fo_text_add(text, "%s", fo_emit_unless_gcc(source));
     fo_text_quote(text, lines, 0);
     fo_text_fresh_line(text);
     fo_text_add(text, "#endif\n");

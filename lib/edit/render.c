@@ -230,6 +230,21 @@ bool fo_edits_change(const FoEdits *edits, const FoSource *source) {
   return g_hash_table_contains(edits->by_source, source);
 }
 
+FoSpan fo_edits_extent(const FoEdits *edits, const FoSource *source) {
+  FoSpan extent = {source->size, 0};
+  const GArray *own = g_hash_table_lookup(edits->by_source, source);
+  const GArray *patches = source->draft ? source->draft->patches : NULL;
+  for (unsigned i = 0; own && i < own->len; i++) {
+    FoSpan span = g_array_index(own, FoEdit, i).span;
+    extent = (FoSpan){MIN(extent.begin, span.begin), MAX(extent.end, span.end)};
+  }
+  for (unsigned i = 0; patches && i < patches->len; i++) {
+    FoSpan span = g_array_index(patches, FoPatch, i).span;
+    extent = (FoSpan){MIN(extent.begin, span.begin), MAX(extent.end, span.end)};
+  }
+  return extent;
+}
+
 FoRendering fo_edits_render(const FoEdits *edits, FoSource *source) {
   FoUnit *unit = source->unit;
   Writer writer = {edits,

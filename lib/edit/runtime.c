@@ -1,11 +1,10 @@
-/* Copies into each file the parts of the headers in runtime/ that its new code uses. A part is one
- * paragraph with a guard of its own, since a header and its user may both have it. */
+/* Gives each file the support code that its new code uses: a copy of those parts of runtime/, or an
+ * #include of the header that has them all. */
+#include "base/runtime.h"
 #include "edit/output.h"
+#include <stdlib.h>
 
-/* All the headers, one after the other. The build makes it. */
-extern const char fo_runtime_text[];
-
-enum { LINE_WIDTH = 100 };
+#define INCLUDE_LINE "#include \"" FO_RUNTIME_PATH "\""
 
 typedef struct {
   const FoItem *first, *last;
@@ -53,18 +52,15 @@ static bool defines(const Part *part, const char *macro) {
   return g_ptr_array_find_with_equal_func(part->macros, macro, g_str_equal, NULL);
 }
 
-/* A header that is edited in place may be included from either language. */
 static GPtrArray *parts_for(const FoSource *source) {
   FoArena *arena = source->unit->arena;
-  bool is_shared = source->config->in_place && g_str_has_suffix(source->path, ".h");
+
   const char *foreign =
       source->unit->is_cxx ? "#if !defined __cplusplus" : "#if defined __cplusplus";
   GPtrArray *parts = fo_arena_list(arena);
-  char **paragraphs =
-      fo_arena_own(arena, g_strsplit(fo_runtime_text, "\n\n", 0), (GDestroyNotify)g_strfreev);
+  char **paragraphs = fo_arena_own(arena, fo_runtime_parts(), (GDestroyNotify)g_strfreev);
   for (; *paragraphs; paragraphs++) {
-    if (!g_str_has_prefix(*paragraphs, "#if") ||
-        (!is_shared && g_str_has_prefix(*paragraphs, foreign)))
+    if (!fo_source_is_shared(source) && g_str_has_prefix(*paragraphs, foreign))
       continue;
     Part *part = FO_NEW(arena, Part);
     *part = (Part){*paragraphs, fo_arena_list(arena), false};
@@ -78,7 +74,35 @@ static GPtrArray *parts_for(const FoSource *source) {
   return parts;
 }
 
+/* A module can include nothing after its first lines, and would not export what is in those. */
+static bool may_include(const FoSource *source) {
+  return source->config->runtime && !fo_module_is_unit(source);
+}
+
+static bool includes_before(const FoSource *source, unsigned offset) {
+  FO_FOR_EACH (FoInclude, include, source->includes)
+    if (include->to->is_runtime && include->offset < offset) {
+      const FoDirective *arm = fo_source_arm_at(source, include->offset);
+      if (!arm || offset <= arm->next_arm->span.begin)
+        return true;
+    }
+  return false;
+}
+
+bool fo_runtime_is_whole(const FoSource *source) {
+  FO_FOR_EACH (FoInclude, include, source->includes)
+    if (include->to->is_runtime)
+      return true;
+  return may_include(source);
+}
+
+const char *fo_runtime_spell(FoOutput *output, const char *macro, const char *extension) {
+  return fo_runtime_is_whole(output->source) ? fo_runtime_use(output, macro) : extension;
+}
+
 const char *fo_runtime_part(const FoSource *source, const char *macro) {
+  if (may_include(source))
+    return INCLUDE_LINE;
   FO_FOR_EACH (Part, part, parts_for(source))
     if (defines(part, macro))
       return part->text;
@@ -89,7 +113,7 @@ const char *fo_runtime_part(const FoSource *source, const char *macro) {
 static void add_name(GString *names, const char *macro) {
   const char *line = strrchr(names->str, '\n');
   if (names->len > 0)
-    g_string_append(names, strlen(line ? line : names->str) + strlen(macro) + 20 > LINE_WIDTH
+    g_string_append(names, strlen(line ? line : names->str) + strlen(macro) + 20 > FO_LINE_WIDTH
                                ? " + \\\n    "
                                : " + ");
   g_string_append_printf(names, "defined %s", macro);
@@ -113,20 +137,73 @@ static void take(Writer *writer, FoArena *arena, Part *part) {
 }
 
 /* Before the first item that needs them, and outside any #if that the last is not in. */
-static unsigned place_for(FoSource *source, const Use *use) {
-  unsigned offset = fo_layout_before(use->first, true);
+static unsigned place_for(FoSource *source, const FoItem *first, const FoItem *last) {
+  unsigned offset = fo_layout_before(first, true);
   for (const FoDirective *arm = fo_source_arm_at(source, offset);
-       arm && arm->next_arm->span.begin < use->last->span.end; arm = arm->arm)
+       arm && arm->next_arm->span.begin < last->span.end; arm = arm->arm)
     offset = fo_source_line_start(source, arm->opener->span.begin);
   return offset;
 }
 
+/* The line goes with those that open the file, if it can. MSVC takes its pragma from the header, so
+ * even a file that uses no macro gets one. */
+static void include_header(FoEmitter *emitter, FoSource *source) {
+  FoSpan changed = fo_edits_extent(emitter->edits, source);
+  const FoItem *first = NULL;
+  const FoItem *last = NULL;
+  FO_FOR_EACH (FoItem, item, source->items) {
+    last = item->span.end >= changed.begin && (!last || item->outer_begin <= changed.end) ? item
+                                                                                          : last;
+    first = first ? first : last;
+  }
+  unsigned offset = first ? place_for(source, first, last) : 0;
+  if (!first || includes_before(source, first->span.begin))
+    return;
+  FoEditor editor = fo_editor_new(emitter->edits, source);
+  const FoDirective *arm = fo_source_arm_at(source, offset);
+  unsigned code = source->tokens[fo_source_live_token(source, 0, 1)].span.begin;
+  unsigned after_includes = 0;
+  FO_FOR_DIRECTIVES (directive, source, ((FoSpan){0, MIN(offset, code)}))
+    if (directive->kind == FO_INCLUDE && directive->arm == arm)
+      after_includes = fo_source_whole_lines(source, directive->span).end;
+  FoText *text = fo_text_new(&editor);
+  fo_text_fresh_line(text);
+  fo_text_add(text, INCLUDE_LINE "\n%s", after_includes ? "" : "\n");
+  offset = after_includes ? after_includes : offset;
+  fo_edit_span(&editor, (FoSpan){offset, offset}, FO_LAYER_MOVE, text);
+  fo_editor_finish(&editor);
+}
+
+/* Both are resolved. */
+static char *path_between(const char *folder, const char *file) {
+  GString *path = g_string_new(NULL);
+  g_autofree char *above = g_strconcat(folder, g_str_equal(folder, "/") ? "" : "/", NULL);
+  for (; !g_str_has_prefix(file, above); g_string_append(path, "../")) {
+    above[strlen(above) - 1] = '\0';
+    strrchr(above, '/')[1] = '\0';
+  }
+  return g_string_free(g_string_append(path, file + strlen(above)), FALSE);
+}
+
+void fo_runtime_name_header(const FoSource *source, GString *text) {
+  const FoConfig *config = source->config;
+  if (!config->runtime)
+    return;
+  g_autofree char *path = fo_command_path(config->directory, source->path);
+  g_autofree char *parent = g_path_get_dirname(path);
+  g_autofree char *real = config->in_place ? realpath(parent, NULL) : NULL;
+  g_autofree char *name = path_between(real ? real : config->output_folder, config->runtime);
+  g_string_replace(text, FO_RUNTIME_PATH, name, 0);
+}
+
 void fo_runtime_emit(FoEmitter *emitter, FoSource *source) {
   const Use *use = g_hash_table_lookup(emitter->uses, source);
-  if (!use)
+  if (may_include(source) && fo_edits_change(emitter->edits, source))
+    include_header(emitter, source);
+  if (!use || may_include(source) || includes_before(source, use->first->span.begin))
     return;
   FoArena *arena = emitter->unit->arena;
-  unsigned offset = place_for(source, use);
+  unsigned offset = place_for(source, use->first, use->last);
   Writer writer = {parts_for(source), fo_arena_table(arena, g_str_hash, g_str_equal),
                    fo_arena_string(arena), fo_arena_string(arena)};
   FO_FOR_DIRECTIVES (directive, source, ((FoSpan){0, offset}))
@@ -139,8 +216,7 @@ void fo_runtime_emit(FoEmitter *emitter, FoSource *source) {
         take(&writer, arena, part);
   if (writer.text->len == 0)
     return;
-  g_autofree char *is_strict = fo_target_strict_condition();
-  g_string_replace(writer.text, "FENV_CLANG_IS_STRICT", is_strict, 0);
+
   fo_module_export_runtime(source, writer.text);
   /* -Weffc++ objects to any overloaded comma. */
   if (strstr(writer.text->str, "operator,")) {

@@ -1,6 +1,7 @@
 /* Writes C types. Clang's own spelling will not do: it has the host's names for local types, the
  * operands of typeof, and the side effects of array bounds. */
 #include "edit/output.h"
+#include "syntax/macro.h"
 
 static const char *declare(FoOutput *output, const FoType *type, FoQualifiers qualifiers,
                            const char *declarator, FoLengths *lengths);
@@ -55,6 +56,10 @@ static const char *base_name(FoOutput *output, const FoType *type) {
   const char *name = g_hash_table_lookup(output->hoisted, fo_tree_find(output->tree, declaration));
   if (type->sugar == FO_BY_TYPEDEF)
     return name ? name : fo_decl_name(declaration);
+  const FoMacro *truth =
+      type->kind == FO_TYPE_BOOL ? fo_macro_named(output->tree->unit, "bool") : NULL;
+  if (truth && truth->is_system && output->config->in_place)
+    return "bool";
   if (type->kind == FO_TYPE_NULLPTR)
     return "__typeof__(nullptr)";
   if (type->kind == FO_TYPE_ATOMIC)

@@ -63,9 +63,23 @@ static bool is_converted_truth(FoNode *node) {
          outer->type->kind != FO_TYPE_BOOL;
 }
 
+/* Then `(a - b)` becomes `FENV_FENCE(a - b)`. */
+static bool has_own_parentheses(FoNode *node) {
+  FoNode *parent = node->parent;
+  if (parent->kind != FO_PAREN_EXPR || !fo_node_is_placed(parent) ||
+      fo_fence_holds_directive(parent))
+    return false;
+  const FoToken *tokens = node->tree->source->tokens;
+  return !tokens[fo_node_first_token(parent)].call && !tokens[fo_node_last_token(parent)].call;
+}
+
 /* `prefix` is a cast or a unary operator, or NULL. */
-static void wrap(FoOutput *output, FoNode *node, FoFence fence, FoText *prefix) {
-  bool needs_parentheses = has_open_comma(node) || (prefix && !binds_tightly(node));
+static void wrap(FoOutput *output, FoMark mark, FoText *prefix) {
+  FoNode *node = mark.node;
+  FoFence fence = mark.fence;
+  bool needs_parentheses =
+      has_open_comma(node) ||
+      (prefix && (!binds_tightly(node) || fo_text_starts_with(prefix, "FENV_")));
 
   bool is_split = (fence == FO_FENCE || fence == FO_FENCE_ALWAYS) &&
                   fo_fence_holds_directive(node) && !lends_literal(node);
@@ -73,6 +87,12 @@ static void wrap(FoOutput *output, FoNode *node, FoFence fence, FoText *prefix) 
   if (!is_split && !prefix && fence == FO_FENCE && decides_branch(node))
     macro = "FENV_FENCE_TEST";
   macro = fo_runtime_use(output, lends_literal(node) ? "FENV_FENCE_OPEN" : macro);
+  if (mark.is_outermost && !prefix && !needs_parentheses && !is_split &&
+      !is_converted_truth(node) && has_own_parentheses(node)) {
+    const char *name = fo_arena_printf(output->arena, "%s%s", gap_before(node->parent), macro);
+    fo_places_edit(output, node->parent, fo_text_wrap(output->editor, name, ""));
+    return;
+  }
   FoText *text =
       fo_text_of(output->editor, "%s%s%s%s", gap_before(node),
                  !prefix && is_converted_truth(node) ? "!!" : "", macro, is_split ? " " : "(");
@@ -81,7 +101,10 @@ static void wrap(FoOutput *output, FoNode *node, FoFence fence, FoText *prefix) 
   /* Clang takes the pragmas for a complex conversion from its operand, and parentheses have none.
    */
   if (needs_parentheses)
-    fo_text_add(text, "%s(", prefix && node->type->kind == FO_TYPE_COMPLEX ? "__extension__" : "");
+    fo_text_add(text, "%s(",
+                prefix && node->type->kind == FO_TYPE_COMPLEX
+                    ? fo_runtime_spell(output, "FENV_EXTENSION", "__extension__")
+                    : "");
   fo_text_inner(text);
   fo_text_add(text, "%s%s", needs_parentheses ? ")" : "", is_split ? " FENV_FENCE_END" : ")");
   fo_places_edit(output, node, text);
@@ -101,6 +124,15 @@ static FoText *quoted(FoOutput *output, const char *before, FoNode *node, const 
   FoText *text = fo_text_of(output->editor, "%s", before);
   fo_text_quote(text, fo_node_span(node), FO_LAYER_NAME);
   fo_text_add(text, "%s", after);
+  return text;
+}
+
+/* A cast to the type of the expression. */
+static FoText *cast_like(FoOutput *output, FoText *expression) {
+  const char *macro = fo_runtime_spell(output, "FENV_AS_TYPE_OF", NULL);
+  FoText *text = fo_text_of(output->editor, "%s(", macro ? macro : "(__typeof__");
+  fo_text_append(text, expression);
+  fo_text_add(text, macro ? ")" : "))");
   return text;
 }
 
@@ -187,14 +219,14 @@ static FoText *cast_for(FoOutput *output, FoNode *conversion) {
       (may_change_type(conversion) || fo_call_is_implicit(conversion))) {
     if (!can_be_quoted(user) || has_dependent_part(user))
       return NULL;
-    FoText *text = quoted(output, "(__typeof__((", other, ") + (");
-    fo_text_append(text, quoted(output, "", conversion, ")))"));
-    return text;
+    FoText *text = quoted(output, "(", other, ") + (");
+    fo_text_append(text, quoted(output, "", conversion, ")"));
+    return cast_like(output, text);
   }
   if (other && fo_type_same(fo_node_strip(other)->type, type) &&
       !fo_call_is_implicit(fo_node_strip(other)) && !fo_node_is_bit_field(other) &&
       can_be_quoted(other) && !has_dependent_part(other))
-    return quoted(output, is_cxx ? "(__typeof__(+(" : "(__typeof__(", other, is_cxx ? ")))" : "))");
+    return cast_like(output, quoted(output, is_cxx ? "+(" : "", other, is_cxx ? ")" : ""));
   if (is_cxx && user->kind == FO_INIT_LIST_EXPR && fo_node_user(user)->kind == FO_INIT_LIST_EXPR)
     return NULL;
   if (type->sugar == FO_WRITTEN_OUT)
@@ -265,7 +297,7 @@ static void write_library_call(FoOutput *output, FoNode *call, const char *famil
   FoSource *source = output->source;
   const FoToken *first = fo_places_first_token(call);
   const FoToken *open = &source->tokens[fo_node_last_token(call)];
-  if (fo_token_is(first, "FENV_LIBRARY") || !fo_token_is(open, ")"))
+  if (!fo_token_is(open, ")"))
     return;
   if (open->call && open->argument < 0 && !fo_places_is_system_call(call, open->call)) {
     fo_editor_expand(output->editor, open->call);
@@ -364,6 +396,8 @@ static void write_conversion(FoOutput *output, FoNode *value) {
 }
 
 bool fo_forms_has_no_text(FoOutput *output, FoMark mark) {
+  if (mark.form == FO_FORM_LIBRARY)
+    return fo_token_is(fo_places_first_token(mark.node), "FENV_LIBRARY");
   if (mark.form == FO_FORM_CAST)
     return fo_node_is_placed(mark.node) && !cast_for(output, mark.node);
   return mark.form == FO_FORM_AS &&
@@ -372,12 +406,11 @@ bool fo_forms_has_no_text(FoOutput *output, FoMark mark) {
 
 static void write_before(FoOutput *output, FoNode *name, FoFence fence) {
   unsigned offset = fo_node_span(fo_fence_statement(name)).begin;
-  bool has_line =
-      output->config->in_place && fo_source_indent(output->source, offset).end == offset;
+
   fo_edit_span(output->editor, (FoSpan){offset, offset}, FO_LAYER_FENCE,
-               fo_text_of(output->editor, "%s = %s(%s);%s%s", fo_node_name(name),
-                          fo_fence_macro(output, fence), fo_node_name(name), has_line ? "\n" : " ",
-                          has_line ? fo_layout_indent(output, offset) : ""));
+               fo_text_of(output->editor, "%s = %s(%s);%s", fo_node_name(name),
+                          fo_fence_macro(output, fence), fo_node_name(name),
+                          fo_layout_gap(output, offset)));
 }
 
 void fo_forms_write(FoOutput *output, FoMark mark) {
@@ -392,15 +425,16 @@ void fo_forms_write(FoOutput *output, FoMark mark) {
     fo_edit_any_use(
         editor, fo_node_span(node->parent), FO_LAYER_FENCE,
         fo_text_wrap(editor, "",
-                     fo_arena_printf(arena, " (void)%s(%s);", fo_fence_macro(output, mark.fence),
-                                     fo_node_name(node))));
+                     fo_arena_printf(arena, "%s(void)%s(%s);",
+                                     fo_layout_gap(output, fo_node_span(node->parent).begin),
+                                     fo_fence_macro(output, mark.fence), fo_node_name(node))));
     break;
   case FO_FORM_WRAP:
-    wrap(output, node, mark.fence,
+    wrap(output, mark,
          fo_node_is_bit_field(node) && !node->tree->unit->is_cxx ? fo_text_of(editor, "+") : NULL);
     break;
   case FO_FORM_CAST:
-    wrap(output, node, mark.fence, cast_for(output, node));
+    wrap(output, mark, cast_for(output, node));
     break;
   case FO_FORM_AS:
     write_conversion(output, node);
@@ -416,7 +450,7 @@ void fo_forms_write(FoOutput *output, FoMark mark) {
     break;
   case FO_FORM_POINTER:
     fo_places_edit(output, node, fo_text_wrap(editor, "(*", ")"));
-    wrap(output, node, mark.fence, fo_text_of(editor, "&"));
+    wrap(output, mark, fo_text_of(editor, "&"));
     break;
   case FO_FORM_THIS:
     fo_places_edit(

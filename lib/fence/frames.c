@@ -59,8 +59,8 @@ const FoToken *fo_frames_attribute_place(FoNode *function) {
 /* GCC warns of `noinline` after a declaration as inline; in C, on any inline function. */
 static bool may_be_noinline(const FoOutput *output, FoNode *function) {
   bool may_be_c = !function->tree->unit->is_cxx ||
-                  (output->config->in_place && g_str_has_suffix(output->source->path, ".h") &&
-                   !fo_decl_parent(function->decl) && function->kind == FO_FUNCTION_DECL);
+                  (fo_source_is_shared(output->source) && !fo_decl_parent(function->decl) &&
+                   function->kind == FO_FUNCTION_DECL);
   bool says_inline = function->tree->unit->is_cxx
                          ? fo_function_says(function, "inline __inline __inline__")
                          : fo_decl_is(function->decl, FO_IS_INLINE);
@@ -77,20 +77,25 @@ static void fence_parameters(FoOutput *output) {
       !fo_editor_reach(output->editor, body + 1))
     return;
   const FoToken *first = &tokens[fo_node_first_token(body + 1)];
-  bool declares = body[1].kind == FO_DECL_STMT && !output->tree->unit->is_cxx;
-  if (fo_token_is(first + 1, "void") ? fo_token_is(first + 3, "FENV_FENCE_OBJECT")
+  bool declares = body[1].kind == FO_DECL_STMT &&
+                  (fo_unit_is_c89(output->tree->unit) || output->config->declarations_first);
+  const char *gap = fo_layout_gap(output, first->span.begin);
+  if (fo_token_is(first + 1, "void") ? fo_token_is_one_of(first + 3, "FENV_FENCE FENV_FENCE_OBJECT")
                                      : fo_token_is(first + 1, "fenv_entry"))
     return;
   GString *fences = fo_arena_string(output->arena);
   FO_FOR_CHILDREN (parameter, function->node)
     if (parameter->kind == FO_PARAM_DECL && !fo_type_is_integer(parameter->type) &&
         *fo_node_name(parameter) && !strstr(fo_type_spelling(parameter->type), "..."))
-      g_string_append_printf(fences, "(void)%s(%s)%s ", fo_fence_macro(output, FO_FENCE_OBJECT),
-                             fo_node_name(parameter), declares ? "," : ";");
-  const char *format = declares ? "int fenv_entry __attribute__((__unused__)) = (%s0); " : "%s";
+      g_string_append_printf(
+          fences, "(void)%s(%s)%s%s",
+          fo_fence_macro(output, fo_type_is_floating(parameter->type) ? FO_FENCE : FO_FENCE_OBJECT),
+          fo_node_name(parameter), declares ? "," : ";", declares ? " " : gap);
   if (fences->len > 0)
     fo_edit_span(output->editor, (FoSpan){first->span.begin, first->span.begin}, FO_LAYER_FENCE,
-                 fo_text_of(output->editor, format, fences->str));
+                 declares ? fo_text_of(output->editor, "int fenv_entry %s = (%s0);%s",
+                                       fo_name_one_attribute(output, "unused"), fences->str, gap)
+                          : fo_text_of(output->editor, "%s", fences->str));
 }
 
 void fo_frames_write(FoOutput *output) {

@@ -214,9 +214,15 @@ bool fo_fence_may_convert(const FoNode *node) {
   if (fo_node_is_cast(node) && fo_operation_of(node) == FO_EXACT_CONVERSION &&
       fo_conversions_may_become_inexact(node))
     return true;
-  return node->tree->config->in_place && fo_node_is_cast(node) && !fo_node_is_implicit(node) &&
-         node->size > 1 && fo_type_is_floating(node->type) &&
-         fo_conversions_is_hidden(fo_node_last_child(node));
+  if (!node->tree->config->in_place || !fo_node_is_cast(node) || fo_node_is_implicit(node) ||
+      node->size == 1 || !fo_type_is_floating(node->type) ||
+      !fo_conversions_is_hidden(fo_node_last_child(node)))
+    return false;
+  /* One in <tgmath.h> follows its operand's type. */
+  const FoMacroCall *call =
+      fo_node_is_placed((FoNode *)node) ? fo_node_obstacle((FoNode *)node) : NULL;
+  const FoMacro *macro = call ? fo_macro_called(node->tree->unit, call) : NULL;
+  return !macro || !macro->is_system;
 }
 
 bool fo_fence_may_compute(FoNode *node) {

@@ -28,6 +28,7 @@ typedef struct {
   FoFence fence;
   const char *family; /* For FO_FORM_LIBRARY. */
   FoFence inner;      /* For FO_FORM_SUM, that of FO_FORM_ASSIGN, which is written with it. */
+  bool is_outermost;  /* No other has been written around the same text. */
 } FoMark;
 
 /* What is known about a node. */

@@ -106,7 +106,8 @@ static void collect(FoMarker *marker, bool needs_fences) {
     nesting[i] = nesting[root[i].parent - root];
     for (FoForm form = 0; form < FO_FORM_COUNT; form++) {
       const guint8 *fences = marker->notes[i].fences;
-      FoMark mark = {root + i, form, fences[form], marker->notes[i].family, fences[FO_FORM_ASSIGN]};
+      FoMark mark = {root + i, form, fences[form], marker->notes[i].family, fences[FO_FORM_ASSIGN],
+                     false};
       if (form == FO_FORM_CAST && mark.fence && fences[FO_FORM_WRAP] == FO_FENCE_ALWAYS)
         mark.fence = FO_FENCE_ALWAYS;
       if (!mark.fence || (form == FO_FORM_ASSIGN && fences[FO_FORM_SUM]) ||

@@ -30,7 +30,17 @@ void fo_teams_write(FoOutput *output) {
         !fo_token_is_one_of(last, "; }") || fo_token_is(last + 1, "FENV_RESET_WORKERS"))
       continue;
     fo_runtime_use(output, "FENV_SET_WORKERS");
-    fo_edit_span(output->editor, (FoSpan){first->span.begin, span.end}, FO_LAYER_JUMP,
-                 fo_text_wrap(output->editor, "{ FENV_SET_WORKERS\n", "\nFENV_RESET_WORKERS }"));
+    const char *indent = fo_layout_indent(output, span.begin);
+    FoSpan margin = fo_source_indent(source, first->span.begin);
+    bool is_listed = construct->statement->parent->kind == FO_COMPOUND_STMT;
+    fo_edit_span(
+        output->editor,
+        (FoSpan){margin.end == first->span.begin ? margin.begin : first->span.begin, span.end},
+        FO_LAYER_JUMP,
+        fo_text_wrap(output->editor,
+                     fo_arena_printf(output->arena, "%s%sFENV_SET_WORKERS;\n", indent,
+                                     is_listed ? "" : "{ "),
+                     fo_arena_printf(output->arena, "\n%sFENV_RESET_WORKERS;%s", indent,
+                                     is_listed ? "" : " }")));
   }
 }

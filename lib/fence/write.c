@@ -8,10 +8,14 @@ static void excuse_initializer(FoOutput *output, FoNode *node, GHashTable *done)
        node = node->parent)
     is_listed |= node->kind == FO_INIT_LIST_EXPR;
   if (is_listed && node && node->kind == FO_DECL_STMT && g_hash_table_add(done, node) &&
-      !fo_token_is(fo_places_first_token(node) - 1, "__extension__") &&
+      !fo_token_is_one_of(fo_places_first_token(node) - 1, "__extension__ FENV_EXTENSION") &&
       fo_places_reach_itself(output, node))
-    fo_edit_any_use(output->editor, fo_node_span(node), FO_LAYER_FENCE,
-                    fo_text_wrap(output->editor, "__extension__ ", ""));
+    fo_edit_any_use(
+        output->editor, fo_node_span(node), FO_LAYER_FENCE,
+        fo_text_wrap(output->editor,
+                     fo_arena_printf(output->arena, "%s ",
+                                     fo_runtime_spell(output, "FENV_EXTENSION", "__extension__")),
+                     ""));
 }
 
 static char *key_of(FoOutput *output, FoMark mark, FoFence fence) {
@@ -58,11 +62,17 @@ static bool is_done_by_template(FoOutput *output, FoMark mark, GHashTable *writt
 
 /* The pragma's place tells the reader why there are fences. */
 static void remove_pragmas(FoOutput *output, const FoRegion *region) {
-  FO_FOR_DIRECTIVES (pragma, output->source, fo_node_span(region->node))
-    if (fo_pragma_is_floating(pragma) && fo_state_is_strict(fo_pragma_apply(pragma, (FoState){0})))
-      fo_emit_remove_pragma(
-          output, pragma,
-          fo_arena_printf(output->arena, "/* Fences do the work of %s here. */", pragma->words));
+  FO_FOR_DIRECTIVES (pragma, output->source, fo_node_span(region->node)) {
+    if (!fo_pragma_is_floating(pragma) ||
+        !fo_state_is_strict(fo_pragma_apply(pragma, (FoState){0})))
+      continue;
+    GString *text = fo_arena_string(output->arena);
+    g_string_printf(text, "/* Fences do the work of %s here. */", pragma->words);
+    if (fo_runtime_is_whole(output->source) && !fo_fence_is_in_argument(region->node))
+      g_string_append_printf(text, "\n#ifdef FENV_OTHER_COMPILER\n#pragma %s\n#endif%s",
+                             pragma->words, pragma->is_operator ? "\n" : "");
+    fo_emit_remove_pragma(output, pragma, text->str);
+  }
 }
 
 /* A fence on a number whose type is known is sure to compile. */
@@ -75,6 +85,7 @@ static bool is_plain(FoMark mark) {
 
 unsigned fo_fence_write(FoOutput *output, const FoFencing *fencing) {
   GHashTable *written = fo_arena_table(output->arena, g_str_hash, g_str_equal);
+  GHashTable *fenced = fo_arena_table(output->arena, NULL, NULL);
   GHashTable *excused = fo_arena_table(output->arena, NULL, NULL);
 
   if (fencing->is_partial)
@@ -91,6 +102,7 @@ unsigned fo_fence_write(FoOutput *output, const FoFencing *fencing) {
     if (!mark.node || (mark.form == FO_FORM_WRAP && fo_fence_written(mark.node) >= mark.fence) ||
         is_done_by_template(output, mark, written) || !is_new(output, mark, written))
       continue;
+    mark.is_outermost = g_hash_table_add(fenced, fo_marker_key(mark.node));
     fo_forms_write(output, mark);
     if (fo_unit_is_c89(output->tree->unit))
       excuse_initializer(output, mark.node, excused);

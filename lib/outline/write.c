@@ -53,18 +53,24 @@ bool fo_write_reach(FoOutput *output, unsigned first, unsigned last) {
   return !calls[0] && !calls[1];
 }
 
-static void inherit_attributes(const FoDecl *declaration, GString *attributes) {
+static void inherit_attributes(const FoDecl *declaration, GPtrArray *attributes) {
   FO_FOR_EACH (FoAttribute, attribute, fo_decl_attributes(declaration))
     if (fo_is_one_of(attribute->name, INHERITED_ATTRIBUTES) &&
-        !strstr(attributes->str, attribute->text))
-      g_string_append_printf(attributes, ", %s", attribute->text);
+        !g_ptr_array_find_with_equal_func(attributes, attribute->text, g_str_equal, NULL))
+      g_ptr_array_add(attributes, (char *)attribute->text);
 }
 
-GString *fo_write_attributes(FoOutput *output) {
+const char *fo_write_no_tail_call(FoOutput *output) {
+  const char *macro = fo_runtime_spell(output, "FENV_NO_TAIL_CALL", NULL);
+  return macro ? "FENV_NO_TAIL_CALL;"
+               : "__asm__ __volatile__(\"\"); /* A tail call would be slow. */";
+}
+
+GPtrArray *fo_write_attributes(FoOutput *output) {
   const FoUnit *unit = output->tree->unit;
   const FoDecl *host = output->function->node->decl;
-  GString *attributes =
-      g_string_append(fo_arena_string(output->arena), fo_name_attribute(output, "noinline"));
+  GPtrArray *attributes = fo_arena_list(output->arena);
+  g_ptr_array_add(attributes, (char *)fo_name_attribute(output, "noinline"));
   const GPtrArray *others = g_hash_table_lookup(unit->prototypes, output->function->name);
   inherit_attributes(fo_decl_first(host), attributes);
   for (unsigned i = 0; others && i < others->len; i++)

@@ -30,6 +30,8 @@ typedef struct {
   /* Two or more things come back in a structure, which both sides call `result`. */
   const char *structure;                     /* Its type, or NULL. */
   const char *result, *code, *value, *yield; /* Names of the variable and its members. */
+  bool returns_at_once;                      /* No way out goes by way of the function's end. */
+  bool lists_results; /* The function returns compound literals, and needs no such variable. */
 } FoInterface;
 
 /* write.c */
@@ -45,8 +47,12 @@ void fo_site_add_macros(const FoSite *site, FoText *text, bool defines);
 /* Whether both tokens are the user's own. If not, their macro calls are to be written out. */
 bool fo_write_reach(FoOutput *output, unsigned first, unsigned last);
 
-/* The attributes of the new function or lambda, between commas. */
-GString *fo_write_attributes(FoOutput *output);
+/* The text of each attribute of the new function or lambda. */
+GPtrArray *fo_write_attributes(FoOutput *output);
+
+/* A statement to end it. Some processors take several times as long over fesetround when it is
+ * reached by a jump. */
+const char *fo_write_no_tail_call(FoOutput *output);
 
 /* Like fo_type_declare for the type of a declaration, or of the host's result; but from its text,
  * if that has been read. */

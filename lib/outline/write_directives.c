@@ -75,7 +75,7 @@ static void add_setting(FoOutput *output, FoText *text, const FoDirective *setti
     if (words)
       fo_text_add(text, "#pragma pack(%s\n", words);
     else
-      fo_text_add(text, "%s%s%s\n%s", is_guarded ? "#ifdef __clang__\n" : "",
+      fo_text_add(text, "%s%s%s\n%s", is_guarded ? fo_emit_unless_gcc(output->source) : "",
                   fo_layout_text(output, setting->span), fo_emit_mention(output->source, setting),
                   is_guarded ? "#endif\n" : "");
   }

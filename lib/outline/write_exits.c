@@ -15,11 +15,6 @@ static const char *keyword_of(const FoExit *exit) {
   }
 }
 
-/* One early exit needs only a truth value. */
-static bool is_either_or(const FoBoundary *boundary) {
-  return boundary->falls_through && boundary->exits->len == 1;
-}
-
 static void add_code(FoSite *site, const char *wish) {
   FoOutput *output = site->output;
   g_ptr_array_add(site->codes, (char *)(site->boundary->lambda ? fo_name_local(output, wish)
@@ -32,11 +27,7 @@ const char *fo_exits_name(FoSite *site, const char *prefix, const char *indent) 
   if (boundary->exits->len + boundary->falls_through < 2)
     return NULL;
   site->codes = fo_arena_list(arena);
-  if (is_either_or(boundary)) {
-    g_ptr_array_add(site->codes, boundary->lambda ? "false" : "0");
-    g_ptr_array_add(site->codes, boundary->lambda ? "true" : "1");
-    return NULL;
-  }
+
   add_code(site, fo_arena_printf(arena, "%s_end", prefix));
   unsigned deferred = 0;
   FO_FOR_EACH (FoExit, exit, boundary->exits) {
@@ -47,7 +38,13 @@ const char *fo_exits_name(FoSite *site, const char *prefix, const char *indent) 
       wish = fo_arena_printf(arena, "%s_value_%u", wish, ++deferred);
     add_code(site, wish);
   }
-  return fo_layout_list(site->output, indent, "enum { ", site->codes, " };");
+  if (boundary->host->function->body->parent->kind != FO_WRAPPER_STMT)
+    return fo_layout_list(site->output, indent, "enum { ", site->codes, " };");
+  /* GCC 12 puts enumerators in a coroutine's frame, and warns of their type. */
+  GPtrArray *constants = fo_arena_list(arena);
+  for (unsigned i = !boundary->falls_through; i < site->codes->len; i++)
+    g_ptr_array_add(constants, fo_arena_printf(arena, "%s = %u", (char *)site->codes->pdata[i], i));
+  return fo_layout_list(site->output, indent, "const int ", constants, ";");
 }
 
 /* The text around the statements that stand for one. */
@@ -140,15 +137,14 @@ void fo_exits_take(const FoSite *site) {
   const FoBoundary *boundary = site->boundary;
   for (unsigned i = 0; i < boundary->exits->len; i++) {
     bool is_certain = !boundary->falls_through && i + 1 == boundary->exits->len;
-    if (is_either_or(boundary))
-      fo_site_add(site, site->after, "if (%s)", site->code);
-    else if (!is_certain)
+    if (!is_certain)
       fo_site_add(site, site->after, "if (%s == %s)", site->code,
                   (char *)site->codes->pdata[i + 1]);
     add_jump(site, boundary->exits->pdata[i], is_certain ? "" : fo_layout_step(output));
   }
   if (boundary->exits->len == 0 && !boundary->falls_through)
-    fo_site_add(site, site->after, "__builtin_unreachable();");
+    fo_site_add(site, site->after, "%s;",
+                fo_runtime_spell(output, "FENV_UNREACHABLE", "__builtin_unreachable()"));
   if (boundary->fallthrough) {
     fo_edit_node(output->editor, boundary->fallthrough, FO_LAYER_JUMP,
                  fo_text_of(output->editor, "%s", ""));

@@ -9,11 +9,12 @@ static bool is_shared(const FoOutput *output) {
 }
 
 static const char *specifiers(FoOutput *output) {
-  const char *attributes = fo_write_attributes(output)->str;
-  if (is_shared(output))
-    return fo_arena_printf(output->arena,
-                           "__attribute__((__weak__, __visibility__(\"hidden\"), %s))", attributes);
-  return fo_arena_printf(output->arena, "static __attribute__((%s))", attributes);
+  const char *linkage =
+      is_shared(output) ? fo_runtime_spell(output, "FENV_SHARED",
+                                           "__attribute__((__weak__, __visibility__(\"hidden\")))")
+                        : "static";
+  return fo_arena_printf(output->arena, "%s %s", linkage,
+                         fo_name_attributes(output, fo_write_attributes(output)));
 }
 
 /* A region that calls its host needs a declaration of it. */
@@ -125,17 +126,15 @@ static void define_function(FoInterface *interface, FoText *text, FoSpan span) {
               fo_source_indent(output->source, body.begin).end == body.begin ? "\n" : " ");
   fo_emit_opening_pragmas(output, text, boundary->region);
   fo_site_add_macros(&interface->site, text, true);
-  if (interface->structure)
-    fo_text_add(text, "%s%s %s%s;\n", step, interface->structure, interface->result,
-                interface->site.codes ? " = {0}" : "");
+
   FO_FOR_EACH (const char, local, interface->locals)
     fo_text_add(text, "%s%s\n", step, local);
   add_body(interface, text, span);
   fo_results_return(interface, text);
-  /* Some processors take several times as long over fesetround when it is reached by a jump. */
+
   if (boundary->ending == FO_ENDS_WITH_CALL && boundary->exits->len == 0 && !boundary->yield &&
       interface->returned->len == 0)
-    fo_text_add(text, "%s__asm__ __volatile__(\"\"); /* A tail call would be slow. */\n", step);
+    fo_text_add(text, "%s%s\n", step, fo_write_no_tail_call(output));
   fo_site_add_macros(&interface->site, text, false);
   fo_text_add(text, "}\n");
 }
@@ -150,6 +149,16 @@ static bool can_drop_braces(const FoOutput *output, FoNode *block) {
          !output->source->tokens[fo_node_first_token(block) - 1].in_directive;
 }
 
+/* Whether the variable for the results can be declared among the host's statements. No jump may
+ * pass it in C++, which may include a header. */
+static bool can_declare_in_place(const FoInterface *interface) {
+  const FoOutput *output = interface->site.output;
+  const FoBoundary *boundary = interface->site.boundary;
+  return !fo_unit_is_c89(output->tree->unit) && !output->config->declarations_first &&
+         ((const FoOutlining *)output->plan)->boundaries->len == 1 &&
+         g_hash_table_size(boundary->host->entered) == 0;
+}
+
 static void replace_region(FoInterface *interface, FoSpan span) {
   FoSite *site = &interface->site;
   FoOutput *output = site->output;
@@ -158,7 +167,8 @@ static void replace_region(FoInterface *interface, FoSpan span) {
   const char *outer = fo_layout_indent(output, is_block ? span.end : span.begin);
   FoText *kept = fo_text_new(output->editor);
   fo_write_kept_directives(output, kept, span);
-  if (fo_text_is_empty(kept) && !fo_results_need_variable(interface) &&
+  if (fo_text_is_empty(kept) &&
+      (!fo_results_need_variable(interface) || can_declare_in_place(interface)) &&
       can_drop_braces(output, node)) {
     site->indent = outer;
     fo_results_take(interface);

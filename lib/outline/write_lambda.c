@@ -40,7 +40,8 @@ static Call return_result(const FoSite *site) {
   if (site->boundary->returning == FO_RETURNS_RESULT)
     return (Call){"return ", type, "();"};
   const char *name = fo_name_local(output, "fenv_block");
-  fo_site_add(site, site->after, "if constexpr (__is_same(decltype(%s()), void))", name);
+  fo_site_add(site, site->after, "if constexpr (%s(decltype(%s()), void))",
+              fo_runtime_spell(output, "FENV_IS_SAME", "__is_same"), name);
   fo_site_add(site, site->after, "%s%s();", fo_layout_step(output), name);
   fo_site_add(site, site->after, "else");
   fo_site_add(site, site->after, "%sreturn %s();", fo_layout_step(output), name);
@@ -95,8 +96,7 @@ static Call return_code(FoSite *site) {
   fo_exits_take(site);
   if (!site->codes)
     return (Call){"", NULL, "();"};
-  const char *type = codes ? "int" : "bool";
-  return (Call){fo_arena_printf(output->arena, "const %s %s = ", type, site->code), type, "();"};
+  return (Call){fo_arena_printf(output->arena, "const int %s = ", site->code), "int", "();"};
 }
 
 /* Lambdas are numbered by signature in the symbols of an inline function. One of its own keeps the
@@ -118,14 +118,15 @@ static const char *heading(const FoSite *site, const char *type, const FoNode *f
     if (capture->passing == FO_BY_VALUE && !capture->is_renamed &&
         (FoNode *)capture->names->pdata[capture->names->len - 1] >= first)
       g_ptr_array_add(captures, (char *)capture->variable->name);
-  GString *attributes = fo_write_attributes(output);
+  GPtrArray *attributes = fo_write_attributes(output);
   /* At some addresses, a pair of mode changes was measured to take several times as long. */
   if (site->boundary->ending != FO_ENDS_PLAINLY && !type && first == site->boundary->first)
-    g_string_append_printf(attributes, ", %s(64)", fo_name_attribute(output, "aligned"));
-  return fo_arena_printf(output->arena, "%s(%s) __attribute__((%s)) %s%s%s",
-                         fo_layout_list(output, site->indent, "[", captures, "]"),
-                         may_renumber(output) ? "char (*)[7] = nullptr" : "", attributes->str,
-                         type ? "-> " : "", type ? type : "", type ? " " : "");
+    g_ptr_array_add(attributes,
+                    fo_arena_printf(output->arena, "%s(64)", fo_name_attribute(output, "aligned")));
+  return fo_arena_printf(
+      output->arena, "%s(%s) %s %s%s%s", fo_layout_list(output, site->indent, "[", captures, "]"),
+      may_renumber(output) ? "char (*)[7] = nullptr" : "", fo_name_attributes(output, attributes),
+      type ? "-> " : "", type ? type : "", type ? " " : "");
 }
 
 static FoSpan tail_span(const FoOutput *output, FoNode *first) {
@@ -170,8 +171,7 @@ static void end_block(const FoSite *site, const char *statement) {
   fo_edit_span(output->editor, brace, FO_LAYER_JUMP, end);
 }
 
-/* A tail call that restores the mode was measured to be several times slower than a plain one. A
- * guard's destructor comes before the last statement only if the guard gets a block of its own. */
+/* A guard's destructor comes after the last statement, but before that of an earlier variable. */
 static void prevent_tail_call(const FoSite *site) {
   FoOutput *output = site->output;
   const FoBoundary *boundary = site->boundary;
@@ -179,7 +179,7 @@ static void prevent_tail_call(const FoSite *site) {
       fo_function_says(output->function->node, "constexpr consteval"))
     return;
   if (boundary->ending == FO_ENDS_WITH_CALL) {
-    end_block(site, "__asm__ __volatile__(\"\"); /* A tail call would be slow. */");
+    end_block(site, fo_write_no_tail_call(output));
     return;
   }
   const FoToken *first = &output->source->tokens[fo_node_first_token(boundary->first + 1)];
@@ -190,9 +190,11 @@ static void prevent_tail_call(const FoSite *site) {
           fo_source_arm_at(output->source, fo_node_span(boundary->first).begin) ||
       boundary->host->constructs->len > 0)
     return;
+
   fo_edit_span(output->editor, (FoSpan){offset, offset}, FO_LAYER_JUMP,
-               fo_text_of(output->editor, "{ "));
-  end_block(site, "} __asm__ __volatile__(\"\"); /* A tail call would be slow. */");
+               fo_text_of(output->editor, "%s;%s",
+                          fo_runtime_use(output, "FENV_NO_TAIL_CALL_AT_END"),
+                          fo_layout_gap(output, offset)));
 }
 
 static void add_body(const FoSite *site, FoText *text) {
@@ -207,7 +209,7 @@ static void add_body(const FoSite *site, FoText *text) {
     fo_text_add(text, "{\n");
     if (!site->boundary->lambda->takes_tail)
       fo_text_add(text, "%s#pragma STDC FENV_ACCESS ON\n%s",
-                  output->config->gcc ? "#ifdef __clang__\n" : "",
+                  output->config->gcc ? fo_emit_unless_gcc(output->source) : "",
                   output->config->gcc ? "#endif\n" : "");
     fo_text_add(text, "%s", site->indent);
   }

@@ -91,8 +91,8 @@ static void pass_alias(const FoSite *site, const FoAlias *alias) {
                                 name_whole(output, alias->declaration->parent), alias->member));
   } else {
     const char *other = derive_name(output, fo_arena_printf(output->arena, "%s_ref", name));
-    fo_site_add(site, site->before, "auto &%s __attribute__((%s)) = %s;", other,
-                fo_name_attribute(output, "unused"), name);
+    fo_site_add(site, site->before, "auto &%s %s = %s;", other,
+                fo_name_one_attribute(output, "unused"), name);
     rename_uses(output, alias->names, other);
   }
 }
@@ -113,8 +113,8 @@ static void pass_function_name(const FoSite *site, const char *builtin, const ch
   }
   if (!is_used)
     return;
-  fo_site_add(site, site->before, "const auto &%s __attribute__((%s)) = %s;", name,
-              fo_name_attribute(output, "unused"), builtin);
+  fo_site_add(site, site->before, "const auto &%s %s = %s;", name,
+              fo_name_one_attribute(output, "unused"), builtin);
   if (!site->boundary->lambda->has_inner_names) {
     g_ptr_array_add(site->macros, (char *)builtin);
     g_ptr_array_add(site->macros, (char *)name);

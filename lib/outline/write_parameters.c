@@ -57,8 +57,8 @@ static bool may_lose_its_uses(const FoInterface *interface, const FoCapture *cap
 }
 
 static const char *as_unused(FoOutput *output, const char *declaration) {
-  return fo_arena_printf(output->arena, "%s __attribute__((%s))", declaration,
-                         fo_name_attribute(output, "unused"));
+  return fo_arena_printf(output->arena, "%s %s", declaration,
+                         fo_name_one_attribute(output, "unused"));
 }
 
 static void pass_by_pointer(FoInterface *interface, const FoCapture *capture, FoLengths *lengths) {
@@ -165,11 +165,11 @@ static void pass_function_name(FoInterface *interface, FoNode *use) {
   FoOutput *output = interface->site.output;
   FoArena *arena = output->arena;
   const char *host = output->function->name;
-  const char *unused =
-      fo_arena_printf(arena, "__attribute__((%s))", fo_name_attribute(output, "unused"));
+  const char *unused = fo_name_one_attribute(output, "unused");
   const FoNode *user = use->parent;
   while (user->kind == FO_PAREN_EXPR || fo_node_is_unary(user, FO_OP_EXTENSION))
     user = user->parent;
+  const char *extension = fo_runtime_spell(output, "FENV_EXTENSION", "__extension__");
   bool is_pretty = fo_node_starts_with(use, "__PRETTY_FUNCTION__");
   if (use->size == 1) {
     define_name(interface, "__builtin_FUNCTION()", fo_arena_printf(arena, "\"%s\"", host), NULL,
@@ -182,14 +182,14 @@ static void pass_function_name(FoInterface *interface, FoNode *use) {
     const char *name = fo_name_local(output, "fenv_signature");
     define_name(interface, "__PRETTY_FUNCTION__", name,
                 fo_arena_printf(arena, "const char *%s %s", name, unused),
-                "__extension__ __PRETTY_FUNCTION__");
+                fo_arena_printf(arena, "%s __PRETTY_FUNCTION__", extension));
   } else {
     bool is_standard = fo_node_starts_with(use, "__func__");
     const char *name = fo_name_local(output, is_standard ? "fenv_func" : "fenv_function");
     define_name(interface, is_standard ? "__func__" : "__FUNCTION__",
                 fo_arena_printf(arena, "(*%s)", name),
                 fo_arena_printf(arena, "const char (*%s)[%zu] %s", name, strlen(host) + 1, unused),
-                is_standard ? "&__func__" : "&__extension__ __FUNCTION__");
+                is_standard ? "&__func__" : fo_arena_printf(arena, "&%s __FUNCTION__", extension));
   }
 }
 

@@ -1,6 +1,72 @@
 /* What a new C function gives back: the exit that was taken, a value, and the variables that the
  * region changed. */
+#include "facts/operations.h"
 #include "outline/write.h"
+
+/* Each way out repeats the list, so there must be few. */
+enum { MAX_LISTS = 4 };
+
+/* Whether the variables that come back have their own names at the jump. */
+static bool sees_results(const FoInterface *interface, FoNode *jump) {
+  const FoHost *host = interface->site.boundary->host;
+  const FoToken *tokens = host->source->tokens;
+  bool sees = !tokens[fo_node_first_token(jump)].call;
+  FO_FOR_EACH (FoCapture, capture, interface->returned) {
+    const FoToken name = {.text = capture->variable->name,
+                          .length = strlen(capture->variable->name)};
+    sees &= fo_variables_look_up(host->variables, jump, &name) == capture->variable->node;
+  }
+  return sees;
+}
+
+/* Whether each way out can return on the spot. If not, they meet at the function's end. Another
+ * build may show a declaration or a directive that hides a name. */
+static bool can_return_at_once(const FoInterface *interface) {
+  const FoBoundary *boundary = interface->site.boundary;
+  unsigned lists = 0;
+  FO_FOR_EACH (FoExit, exit, boundary->exits)
+    FO_FOR_EACH (FoNode, jump, exit->jumps)
+      if (interface->returned->len > 0 && (++lists > MAX_LISTS || !sees_results(interface, jump)))
+        return false;
+  FO_FOR_DIRECTIVES (directive, boundary->host->source, fo_node_span(boundary->first))
+    if (lists > 0 && directive->kind != FO_PRAGMA)
+      return false;
+  return true;
+}
+
+/* Neither C89 nor C++, which may include a header, has compound literals. */
+static bool can_list_results(const FoInterface *interface) {
+  const FoOutput *output = interface->site.output;
+  const FoBoundary *boundary = interface->site.boundary;
+  bool can = interface->returns_at_once && !boundary->yield &&
+             !fo_unit_is_c89(output->tree->unit) && !fo_source_is_shared(output->source) &&
+             (!boundary->stores_value || fo_type_is_assignable(boundary->result->bare));
+  FO_FOR_EACH (FoExit, exit, boundary->exits)
+    FO_FOR_EACH (FoNode, jump, exit->jumps)
+      can &= !output->source->tokens[fo_node_first_token(jump)].call;
+  return can;
+}
+
+/* Whether a returned value can stand in the list. There it has no order with the others, and Clang
+ * folds it in the default mode. */
+static bool is_plain_value(FoNode *jump) {
+  if (jump->size == 1 || jump[1].has_side_effects || !fo_type_is_scalar(jump[1].type) ||
+      fo_node_is_binary(fo_node_strip(jump + 1), FO_OP_COMMA))
+    return false;
+  FO_FOR_SUBTREE (node, jump + 1)
+    if (fo_operation_of(node) || node->kind == FO_CALL_EXPR)
+      return false;
+  return !jump->tree->config->in_place || !fo_type_is_floating(jump[1].type) ||
+         fo_node_strip(jump + 1)->kind == FO_FLOATING_LITERAL;
+}
+
+static bool needs_variable_for_value(const FoBoundary *boundary) {
+  FO_FOR_EACH (FoExit, exit, boundary->exits)
+    FO_FOR_EACH (FoNode, jump, exit->jumps)
+      if (boundary->stores_value && exit->kind == FO_RETURN_STMT && !is_plain_value(jump))
+        return true;
+  return false;
+}
 
 void fo_results_declare(FoInterface *interface, FoText *text) {
   FoOutput *output = interface->site.output;
@@ -12,6 +78,7 @@ void fo_results_declare(FoInterface *interface, FoText *text) {
   interface->code = fo_name_local(output, "fenv_exit");
   interface->value = fo_name_local(output, "fenv_value");
   interface->yield = fo_name_local(output, "fenv_yield");
+  interface->returns_at_once = can_return_at_once(interface);
   if (codes)
     fo_text_add(text, "%s\n\n", codes);
   if (interface->returned->len + has_code + boundary->stores_value + (boundary->yield != NULL) < 2)
@@ -35,6 +102,17 @@ void fo_results_declare(FoInterface *interface, FoText *text) {
                 fo_write_declaration(output, boundary->host, capture->variable->node, FO_AS_VALUE,
                                      capture->variable->name, NULL));
   fo_text_add(text, "};\n\n");
+  interface->lists_results = can_list_results(interface);
+  if (!interface->lists_results)
+    g_ptr_array_insert(interface->locals, 0,
+                       fo_arena_printf(output->arena, "%s %s%s;", interface->structure,
+                                       interface->result, has_code ? " = {0}" : ""));
+  else if (needs_variable_for_value(boundary))
+    g_ptr_array_add(
+        interface->locals,
+        fo_arena_printf(output->arena, "%s;",
+                        fo_write_declaration(output, boundary->host, output->function->node,
+                                             FO_AS_VALUE, interface->value, NULL)));
 }
 
 /* The text around a value that goes in a member of the result. */
@@ -45,14 +123,16 @@ typedef struct {
 /* A structure with a const member can be initialised but not assigned (C17 6.3.2.1). */
 static Store store_in(const FoInterface *interface, const FoType *type, const char *member) {
   FoOutput *output = interface->site.output;
-  const char *place = fo_arena_printf(output->arena, "%s.%s", interface->result, member);
+  const char *place = interface->lists_results
+                          ? member
+                          : fo_arena_printf(output->arena, "%s.%s", interface->result, member);
   if (fo_type_is_assignable(type->bare))
     return (Store){fo_arena_printf(output->arena, "%s = ", place), ""};
-  return (Store){
-      fo_arena_printf(output->arena,
-                      "{ %s = ", fo_type_declare(output, type, FO_AS_VALUE, member, NULL)),
-      fo_arena_printf(output->arena, "; __builtin_memcpy((void *)&%s, &%s, sizeof %s); }", place,
-                      member, member)};
+  return (Store){fo_arena_printf(output->arena, "{ %s = ",
+                                 fo_type_declare(output, type, FO_AS_VALUE, member, NULL)),
+                 fo_arena_printf(output->arena, "; %s((void *)&%s, &%s, sizeof %s); }",
+                                 fo_runtime_spell(output, "FENV_MEMCPY", "__builtin_memcpy"), place,
+                                 member, member)};
 }
 
 static void store_yield(const FoInterface *interface) {
@@ -68,18 +148,56 @@ static void store_yield(const FoInterface *interface) {
                fo_text_wrap(output->editor, store.open, store.close));
 }
 
-/* What stands for the jumps of an exit. Variables are gathered in one place at the function's end,
- * where no other declaration hides them. */
-static const char *leave(const FoInterface *interface, unsigned exit, const char *done) {
+/* A member that is left out is zero. */
+static const char *list_results(const FoInterface *interface, const char *code, bool has_value) {
+  FoOutput *output = interface->site.output;
+  bool is_partial = interface->site.boundary->stores_value && !has_value;
+  GPtrArray *items = fo_arena_list(output->arena);
+  if (code)
+    g_ptr_array_add(items, fo_arena_printf(output->arena, "%s%s%s%s", is_partial ? "." : "",
+                                           is_partial ? interface->code : "",
+                                           is_partial ? " = " : "", code));
+  if (has_value)
+    g_ptr_array_add(items, (char *)interface->value);
+  FO_FOR_EACH (FoCapture, capture, interface->returned) {
+    const char *name = capture->variable->name;
+    g_ptr_array_add(items, is_partial ? fo_arena_printf(output->arena, ".%s = %s", name, name)
+                                      : (char *)name);
+  }
+  g_ptr_array_add(items, NULL);
+  g_autofree char *list = g_strjoinv(", ", (char **)items->pdata);
+  return fo_arena_printf(output->arena, "return (%s){%s}", interface->structure, list);
+}
+
+/* The statements that return the results, without the last semicolon. `code` may be NULL. */
+static const char *give_back(const FoInterface *interface, const char *code, bool has_value) {
+  if (interface->lists_results)
+    return list_results(interface, code, has_value);
+  GString *text = fo_arena_string(interface->site.output->arena);
+  const char *result = code;
+  if (code && interface->structure)
+    g_string_printf(text, "%s.%s = %s; ", interface->result, interface->code, code);
+  FO_FOR_EACH (FoCapture, capture, interface->returned) {
+    result = capture->variable->name;
+    if (interface->structure)
+      g_string_append_printf(text, "%s.%s = %s; ", interface->result, result, result);
+  }
+  result = interface->structure ? interface->result : result;
+  g_string_append_printf(text, "return%s%s", result ? " " : "", result ? result : "");
+  return text->str;
+}
+
+/* What stands for the jumps of an exit. */
+static const char *leave(const FoInterface *interface, unsigned index, const char *done) {
   FoArena *arena = interface->site.output->arena;
-  const char *code = interface->site.codes ? interface->site.codes->pdata[exit + 1] : NULL;
-  const char *result = interface->structure ? interface->result : code;
-  const char *jump = result ? fo_arena_printf(arena, "return %s", result) : "return";
-  if (interface->returned->len > 0)
-    jump = fo_arena_printf(arena, "goto %s", done);
-  return code && interface->structure ? fo_arena_printf(arena, "%s.%s = %s; %s", interface->result,
-                                                        interface->code, code, jump)
-                                      : jump;
+  const FoBoundary *boundary = interface->site.boundary;
+  const FoExit *exit = boundary->exits->pdata[index];
+  const char *code = interface->site.codes ? interface->site.codes->pdata[index + 1] : NULL;
+  if (interface->returns_at_once)
+    return give_back(interface, code, boundary->stores_value && exit->kind == FO_RETURN_STMT);
+  return code ? fo_arena_printf(arena, "%s.%s = %s; goto %s", interface->result, interface->code,
+                                code, done)
+              : fo_arena_printf(arena, "goto %s", done);
 }
 
 /* The break that ends a case's block needs no jump. */
@@ -97,10 +215,27 @@ static bool remove_last_jump(const FoSite *site, FoNode *jump) {
   return true;
 }
 
-/* A goto in a macro keeps its text, and finds its label among `labels`. False if no jump is left.
- */
-static bool edit_jumps(const FoInterface *interface, const FoExit *exit, const char *statements,
-                       FoText *labels) {
+/* `return x;` becomes `return (struct r){code, x, others};`, from a list with a variable there. */
+static void list_value(const FoInterface *interface, FoNode *jump, const char *list) {
+  FoEditor *editor = interface->site.output->editor;
+  const char *start = strchr(list, '{');
+  const char *after_code =
+      strstr(interface->site.codes ? strchr(start, ',') : start, interface->value);
+  const FoToken *keyword = &editor->source->tokens[fo_node_first_token(jump)];
+  if (!fo_editor_reach(editor, jump + 1))
+    return;
+  fo_edit_span(editor,
+               (FoSpan){keyword->span.begin,
+                        keyword->span.end + (editor->source->text[keyword->span.end] == ' ')},
+               FO_LAYER_NAME, fo_text_of(editor, "%.*s", (int)(after_code - list), list));
+  fo_edit_node(editor, jump, FO_LAYER_JUMP,
+               fo_text_wrap(editor, "", after_code + strlen(interface->value)));
+}
+
+/* A goto in a macro keeps its text, and finds its label among `labels`. Returns how many jumps have
+ * been removed. */
+static unsigned edit_jumps(const FoInterface *interface, const FoExit *exit, const char *statements,
+                           FoText *labels) {
   const FoSite *site = &interface->site;
   Store store = {"", ""};
   if (site->boundary->stores_value && exit->kind == FO_RETURN_STMT)
@@ -112,12 +247,14 @@ static bool edit_jumps(const FoInterface *interface, const FoExit *exit, const c
       needs_label = true;
     else if (remove_last_jump(site, jump))
       removed++;
+    else if (interface->lists_results && *store.open && is_plain_value(jump))
+      list_value(interface, jump, statements);
     else
       fo_exits_replace(site, jump, store.open, store.close, statements);
   if (needs_label)
     fo_text_add(labels, "%s:\n%s%s;\n", fo_node_name(exit->target), fo_layout_step(site->output),
                 statements);
-  return removed < exit->jumps->len;
+  return removed;
 }
 
 void fo_results_return(const FoInterface *interface, FoText *text) {
@@ -126,24 +263,29 @@ void fo_results_return(const FoInterface *interface, FoText *text) {
   const char *step = fo_layout_step(site->output);
   const char *done = fo_name_local(site->output, "fenv_done");
   FoText *labels = fo_text_new(site->output->editor);
+  bool reaches_end = boundary->falls_through;
   bool has_jumps = false;
   if (boundary->returning == FO_RETURNS_RESULT)
     return;
   if (boundary->yield)
     store_yield(interface);
-  for (unsigned i = 0; i < boundary->exits->len; i++)
-    has_jumps |=
-        edit_jumps(interface, boundary->exits->pdata[i], leave(interface, i, done), labels);
-  if (has_jumps && interface->returned->len > 0)
-    fo_text_add(text, "%s:\n", done);
-  const char *result = site->codes ? site->codes->pdata[0] : NULL;
-  FO_FOR_EACH (FoCapture, capture, interface->returned) {
-    result = capture->variable->name;
-    if (interface->structure)
-      fo_text_add(text, "%s%s.%s = %s;\n", step, interface->result, result, result);
+  for (unsigned i = 0; i < boundary->exits->len; i++) {
+    const FoExit *exit = boundary->exits->pdata[i];
+    unsigned removed = edit_jumps(interface, exit, leave(interface, i, done), labels);
+    reaches_end |= removed > 0;
+    has_jumps |= removed < exit->jumps->len;
   }
-  if (result && (boundary->falls_through || interface->returned->len > 0))
-    fo_text_add(text, "%sreturn %s;\n", step, interface->structure ? interface->result : result);
+  bool meets = has_jumps && !interface->returns_at_once;
+  if (meets)
+    fo_text_add(text, "%s:\n", done);
+  /* A variable for the results starts with the code for the end. */
+  bool has_variable = interface->structure && !interface->lists_results;
+  GString *end = g_string_append(
+      fo_arena_string(site->output->arena),
+      give_back(interface, site->codes && !has_variable ? site->codes->pdata[0] : NULL, false));
+  g_string_replace(end, "; ", fo_arena_printf(site->output->arena, ";\n%s", step), 0);
+  if ((reaches_end || meets) && !g_str_equal(end->str, "return"))
+    fo_text_add(text, "%s%s;\n", step, end->str);
   fo_text_append(text, labels);
 }
 

@@ -19,8 +19,8 @@ static void add_check(GString *checks, const FoItem *item, const char *name, con
                             expression, value, name)
           : g_strdup_printf(
                 "static const int %s_was_rounded_with_this_%s __attribute__((__unused__)) = "
-                "1 / ((double)(%s) == (double)(%s));\n",
-                fo_decl_name(item->decl), name, expression, value);
+                "1 / ((double)(%s) == (double)(%s)); /* It was rounded with another %s. */\n",
+                fo_decl_name(item->decl), name, expression, value, name);
   if (!strstr(checks->str, line))
     g_string_append(checks, line);
 }

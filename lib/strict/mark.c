@@ -5,7 +5,7 @@
 
 const char *fo_strict_pragma(const FoSource *source, bool guarded) {
   return fo_arena_printf(source->unit->arena, "%s%s#pragma STDC FENV_ACCESS ON\n%s",
-                         guarded ? "#ifdef __clang__\n" : "",
+                         guarded ? fo_emit_unless_gcc(source) : "",
                          source->config->fast_math ? "#pragma float_control(precise, on)\n" : "",
                          guarded ? "#endif\n" : "");
 }
@@ -29,14 +29,12 @@ static void open_block(FoEditor *editor, const FoNode *block, bool guarded) {
   const char *line_end = memchr(source->text + rest.begin, '\n', rest.end - rest.begin);
   if (line_end && !g_strstr_len(source->text + offset, line_end - source->text - offset, "/*"))
     offset = line_end + 1 - source->text;
-  /* GCC warns of `if (a) b; c;` only at the start of a line. */
-  bool is_guard =
-      !line_end && source->config->in_place &&
-      fo_token_is_one_of(&source->tokens[fo_source_token_at(source, offset)], "if for while");
   fo_edit_span(editor, (FoSpan){offset, offset}, FO_LAYER_GUARD,
-               fo_text_of(editor, "%s%s%s", offset == rest.begin ? "\n" : "",
-                          fo_strict_pragma(source, guarded),
-                          is_guard ? "/* The body goes on. */" : ""));
+               fo_text_of(editor, "%s%s", offset == rest.begin ? "\n" : "",
+                          fo_strict_pragma(source, guarded)));
+  /* Elsewhere a #line follows, and turns off GCC's warning of `if (a) b; c;`. */
+  if (!line_end && source->config->in_place)
+    fo_layout_spread(editor, (FoNode *)block);
 }
 
 /* A function-try-block has a block for each handler too. */

@@ -107,11 +107,16 @@ unsigned fo_stretch_enclose(FoEditor *editor, FoStretch stretch, FoSpan span, co
     fo_edit_span(editor, span, FO_LAYER_MOVE, fo_text_of(editor, "%s", pragma));
     return span.begin;
   }
+  g_autofree char *step =
+      source->config->in_place ? fo_layout_step_of(source->text, source->size) : g_strdup("");
   const char *indent =
       fo_arena_copy(editor->arena, source->text + blank.begin, blank.end - blank.begin);
-  fo_edit_span(editor, span, FO_LAYER_MOVE,
-               fo_text_wrap(editor,
-                            fo_arena_printf(editor->arena, "%s{\n%s%s", before, pragma, indent),
-                            fo_arena_printf(editor->arena, "\n%s}", indent)));
+  fo_edit_span(
+      editor, span, FO_LAYER_MOVE,
+      fo_text_wrap(editor,
+                   fo_arena_printf(editor->arena, "%s{\n%s%s%s", before, pragma, indent, step),
+                   fo_arena_printf(editor->arena, "\n%s}", indent)));
+  if (source->config->in_place)
+    fo_layout_deepen(editor, span, step);
   return span.begin;
 }

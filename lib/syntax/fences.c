@@ -23,6 +23,7 @@ static const struct {
     MACRO("FENV_FENCE_BEGIN", "=(", FO_FENCE_ALWAYS),
     MACRO("FENV_FENCE_END", "=)", FO_NO_FENCE),
     MACRO("FENV_LIBRARY", "(name,call,x)=call(x)", FO_NO_FENCE),
+    MACRO("FENV_AS_TYPE_OF", "(x)=(__typeof__(x))", FO_NO_FENCE),
     MACRO("FENV_ORDERED", "(...)=__VA_ARGS__", FO_NO_FENCE),
     MACRO("FENV_FLT_ROUNDS", "=1", FO_NO_FENCE),
     MACRO("FENV_SET_WORKERS", "=", FO_NO_FENCE),

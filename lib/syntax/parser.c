@@ -1,4 +1,5 @@
 /* Calls libclang with the user's flags, adjusted to the purpose of the parse. */
+#include "base/runtime.h"
 #include "syntax/libclang.h"
 #include "syntax/macro.h"
 
@@ -198,6 +199,9 @@ CXTranslationUnit fo_parser_run(const FoParser *parser, FoParseMode mode, const 
   g_autoptr(GPtrArray) texts = mode != FO_PARSE_PREPROCESS ? respell(parser, files) : NULL;
   if (only_preprocesses(mode))
     add_file(files, OPENING_PATH, OPENING);
+  g_autofree char *runtime = parser->config.runtime ? fo_runtime_header() : NULL;
+  if (runtime)
+    add_file(files, FO_RUNTIME_PATH, runtime);
   if (parser->intrinsics)
     add_file(files, fo_intrinsics_path, parser->intrinsics);
   g_autoptr(GPtrArray) line = command_line(parser, mode);

@@ -81,6 +81,7 @@ struct FoSource {
   const char *text;
   unsigned size;
   bool is_system;
+  bool is_runtime;                 /* The header of --runtime, which counts as a system header. */
   unsigned entries;                /* How often the preprocessor read it. */
   GPtrArray *includes;             /* FoInclude, those in this file. */
   GPtrArray *items;                /* FoItem, by position. */
@@ -97,6 +98,11 @@ struct FoSource {
 
   GArray *line_starts, *line_marks, *original_line_starts; /* Private to lines.c. */
 };
+
+/* Whether it is a header that is edited in place, and may be included from either language. */
+static inline bool fo_source_is_shared(const FoSource *source) {
+  return source->config->in_place && g_str_has_suffix(source->path, ".h");
+}
 
 /* scan.c */
 

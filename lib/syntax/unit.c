@@ -128,7 +128,7 @@ static char *way_to(const FoSource *source, CXSourceLocation includer) {
 
 /* Asking libclang takes that same search. */
 static bool is_system_header(FoSource *source, const CXSourceLocation *includer) {
-  if (includer && clang_Location_isInSystemHeader(*includer))
+  if (source->is_runtime || (includer && clang_Location_isInSystemHeader(*includer)))
     return true;
   char *way = includer ? way_to(source, *includer) : NULL;
   void *known = NULL;
@@ -182,6 +182,7 @@ static void visit_inclusion(CXFile file, CXSourceLocation *stack, unsigned depth
     return;
   fo_source_find_insertions(source);
   read_text(source);
+  source->is_runtime = source->text && fo_text_is_runtime(source->text, source->size);
   source->is_system = source != unit->main && is_system_header(source, depth > 0 ? stack : NULL);
 }
 

@@ -79,6 +79,8 @@ static bool configure(FoClang *clang, const char *program, const FoCompiler *imi
   g_autofree char *folder = g_path_get_dirname(request->path);
   /* The level comes first, for it can undo an earlier flag such as -fno-vectorize. */
   g_strv_builder_add_many(kept, ASSUMED_LEVEL, "-iquote", folder, NULL);
+  if (request->runtime)
+    g_strv_builder_add_many(kept, "-iquote", request->output_folder, NULL);
   read_flags(clang, (const char *const *)flags, kept);
   /* The preprocessor must take the arms that it took for the rewrite. */
   if (clang->level_assumed)

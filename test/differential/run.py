@@ -156,10 +156,11 @@ class Run:
             portable = random.random() < .7 and len(GENERATORS[generator].flags) > 1
             portable &= self.args.strict != "flags"
             scope = [f"--strict={self.args.strict}"] * (self.args.strict in ("used", "all"))
+            level = LEVELS[random.choice(self.levels)]
+            runtime = ["--runtime=fenv-runtime.h"] * (way != "launch" and random.random() < .5)
             yield Setup(self.tool, self.compilers["clang"], self.compilers[family], way,
-                        (*OPTIONS[turn % len(OPTIONS)], *scope),
-                        way != "launch" and not portable,
-                        LEVELS[random.choice(self.levels)], tuple(self.args.checks))
+                        (*OPTIONS[turn % len(OPTIONS)], *scope, *runtime),
+                        way != "launch" and not portable, level, tuple(self.args.checks))
 
     def work(self, jobs):
         while True:

@@ -1,0 +1,31 @@
+/* The text of the headers in runtime/, which the build embeds. */
+#include "base/runtime.h"
+#include "base/target.h"
+#include "fenv-outline/rewrite.h"
+
+extern const char fo_runtime_text[], fo_runtime_frame[];
+
+GStrv fo_runtime_parts(void) {
+  g_autoptr(GString) all = g_string_new(fo_runtime_text);
+  g_autofree char *is_strict = fo_target_strict_condition();
+  g_string_replace(all, "FENV_CLANG_IS_STRICT", is_strict, 0);
+  g_auto(GStrv) paragraphs = g_strsplit(all->str, "\n\n", 0);
+  g_autoptr(GStrvBuilder) parts = g_strv_builder_new();
+  for (char **paragraph = paragraphs; *paragraph; paragraph++)
+    if (g_str_has_prefix(*paragraph, "#if"))
+      g_strv_builder_add(parts, *paragraph);
+  return g_strv_builder_end(parts);
+}
+
+char *fo_runtime_header(void) {
+  g_auto(GStrv) parts = fo_runtime_parts();
+  g_autofree char *joined = g_strjoinv("\n\n", parts);
+  GString *header = g_string_new(fo_runtime_frame);
+  g_string_replace(header, "FENV_PARTS", joined, 1);
+  return g_string_free(header, FALSE);
+}
+
+bool fo_text_is_runtime(const char *text, size_t size) {
+  return g_strstr_len(text, (gssize)MIN(size, strlen(fo_runtime_frame)),
+                      "#define FENV_OUTLINE_RUNTIME_H") != NULL;
+}

@@ -1,0 +1,193 @@
+/* Breaks the lines that a rewrite has made too long. It only turns white space between tokens into
+ * a line end, which no macro can tell from a blank (C17 6.10.3.2p2), and leaves directives alone.
+ */
+#include "edit/output.h"
+
+enum { TAB_WIDTH = 4, COST_OF_LINE = 20, COST_OF_LEVEL = 12, COST_OF_OVERFLOW = 1000 };
+
+/* White space between two tokens. */
+typedef struct {
+  FoSpan span;
+  int depth, blocks; /* The brackets that are open, and those of them that hold statements. */
+  int cost;
+  bool parts_statements;
+} Gap;
+
+typedef struct {
+  const char *text, *line_end, *step;
+  unsigned size;
+  GArray *gaps; /* Of the line in hand. */
+  GString *out;
+} Wrapper;
+
+static unsigned width_of(const char *text, FoSpan span) {
+  unsigned width = 0;
+  for (unsigned i = span.begin; i < span.end; i++)
+    width += text[i] == '\t' ? TAB_WIDTH : (text[i] & 0xC0) != 0x80 && text[i] != '\r';
+  return width;
+}
+
+static const char *after(const char *at, const char *end, const char *closer) {
+  const char *found = memmem(at, end - at, closer, strlen(closer));
+  return found ? found + strlen(closer) : end;
+}
+
+static const char *word_end(const char *at, const char *end) {
+  const char *start = at;
+  while (at < end && (fo_is_word_byte(*at) || (*at == '\'' && g_ascii_isdigit(*start))))
+    at++;
+  if (at == end || *at != '"' || at[-1] != 'R' || at - start > 3)
+    return at;
+  g_autofree char *closer = g_strdup_printf(")%.*s\"", (int)strcspn(at + 1, "(\n"), at + 1);
+  return after(at, end, closer);
+}
+
+/* The end of the token, comment or spliced line end at `at`. */
+static const char *token_end(const char *at, const char *end) {
+  if (fo_is_word_byte(*at))
+    return word_end(at, end);
+  if (at[0] == '/' && at[1] == '*')
+    return after(at + 2, end, "*/");
+  if (*at == '\\')
+    return MIN(end, at + 2 + (at[1] == '\r'));
+  if (*at != '"' && *at != '\'' && !(at[0] == '/' && at[1] == '/'))
+    return at + 1;
+  const char *next = at + 1;
+  while (next < end && *next != '\n' && (*next != *at || *at == '/'))
+    next = *next == '\\' ? token_end(next, end) : next + 1;
+  return next + (next < end && *next != '\n');
+}
+
+/* A break after a looser operator reads better. */
+static int cost_between(const char *before, const char *next) {
+  static const char *const LOOSEST_FIRST[] = {",;", "=", "?:", "|", "&", "<>", "+-", "*/%"};
+  if (strchr("?:", *next) && next[1] == ' ')
+    return 4;
+  if (strchr("=+-*/%<>&|!", *next) && (next[1] == ' ' || next[2] == ' '))
+    return 200;
+  bool compares = *before == '=' && strchr("=!<>", before[-1]);
+  for (int i = 0; i < (int)G_N_ELEMENTS(LOOSEST_FIRST); i++)
+    if (strchr(LOOSEST_FIRST[i], compares ? '<' : *before))
+      return *before == '?' || *before == ':' ? 20 : 2 * i;
+  return *before == ')' && fo_is_word_byte(*next) ? 6 : 40;
+}
+
+static bool is_own_call(const char *line, const char *open) {
+  const char *name = open;
+  while (name > line && fo_is_word_byte(name[-1]))
+    name--;
+  return g_str_has_prefix(name, "FENV_") || memmem(name, open - name, "_fenv_", 6);
+}
+
+/* Reads one line, with any that a splice or a token joins to it. Returns its end. */
+static unsigned find_gaps(Wrapper *wrapper, unsigned begin) {
+  const char *text = wrapper->text;
+  const char *end = text + wrapper->size;
+  const char *at = text + begin + strspn(text + begin, " \t");
+  Gap gap = {0};
+  g_array_set_size(wrapper->gaps, 0);
+  while (at < end && *at != '\n') {
+    const char *token = at;
+    const char *stop = token_end(token, end);
+    at = stop + strspn(stop, " \t");
+    bool opens = *token == '{' && gap.depth == 0 && at[strcspn(at, ";}\n")] == ';';
+    bool closes = *token == '}' && gap.depth == 0 && gap.blocks > 0;
+    gap.blocks += opens - closes;
+    gap.depth += opens || closes ? 0 : !!strchr("([{", *token) - !!strchr(")]}", *token);
+    if ((at == stop && !(*token == '(' && is_own_call(text + begin, token))) ||
+        strchr("\r\n\\#", *at) || (at[0] == '/' && strchr("/*", at[1])))
+      continue;
+    gap.span = (FoSpan){stop - text, at - text};
+    gap.parts_statements = opens || (gap.depth == 0 && *token == ';') ||
+                           (closes && (fo_is_word_byte(*at) || *at == '}') &&
+                            !g_str_has_prefix(at, "else") && !g_str_has_prefix(at, "while"));
+    gap.cost = (COST_OF_LEVEL * gap.depth) + (at == stop ? 16 : cost_between(stop - 1, at));
+    g_array_append_val(wrapper->gaps, gap);
+  }
+  return at - text;
+}
+
+static void append(Wrapper *wrapper, FoSpan span) {
+  g_string_append_len(wrapper->out, wrapper->text + span.begin, span.end - span.begin);
+}
+
+/* Writes the text of `span` with the cheapest breaks among its `count` gaps. */
+static void write_statement(Wrapper *wrapper, const char *indent, FoSpan span, const Gap *gaps,
+                            unsigned count) {
+  g_autofree char *inner = g_strconcat(indent, wrapper->step, wrapper->step, NULL);
+  /* For the line that starts at each place: the cost of the rest, and the gap that ends it. */
+  g_autofree long *costs = g_new0(long, count + 2);
+  g_autofree unsigned *ends = g_new0(unsigned, count + 1);
+  for (unsigned i = count + 1; i-- > 0;) {
+    const char *margin = i > 0 ? inner : indent;
+    unsigned width = width_of(margin, (FoSpan){0, strlen(margin)});
+    unsigned from = i > 0 ? gaps[i - 1].span.end : span.begin;
+    for (unsigned k = i; k <= count && (k == i || width <= FO_LINE_WIDTH); k++) {
+      unsigned to = k < count ? gaps[k].span.begin : span.end;
+      width += width_of(wrapper->text, (FoSpan){from, to});
+      from = to;
+      long cost = (k < count ? COST_OF_LINE + gaps[k].cost + costs[k + 1] : 0) +
+                  (width > FO_LINE_WIDTH ? COST_OF_OVERFLOW + width : 0);
+      if (k == i || cost <= costs[i]) {
+        costs[i] = cost;
+        ends[i] = k;
+      }
+    }
+  }
+  g_string_append(wrapper->out, indent);
+  for (unsigned k = ends[0]; k < count; k = ends[k + 1]) {
+    append(wrapper, (FoSpan){span.begin, gaps[k].span.begin});
+    g_string_append(g_string_append(wrapper->out, wrapper->line_end), inner);
+    span.begin = gaps[k].span.end;
+  }
+  append(wrapper, span);
+}
+
+/* Each statement gets a line of its own. */
+static void write_line(Wrapper *wrapper, FoSpan line) {
+  const Gap *gaps = (Gap *)wrapper->gaps->data;
+  unsigned count = wrapper->gaps->len;
+  unsigned margin = strspn(wrapper->text + line.begin, " \t");
+  g_autoptr(GString) indent = g_string_new_len(wrapper->text + line.begin, margin);
+  line.begin += margin;
+  unsigned first = 0;
+  for (unsigned i = 0; i < count; i++) {
+    if (!gaps[i].parts_statements)
+      continue;
+    write_statement(wrapper, indent->str, (FoSpan){line.begin, gaps[i].span.begin}, gaps + first,
+                    i - first);
+    g_string_append(wrapper->out, wrapper->line_end);
+    line.begin = gaps[i].span.end;
+    first = i + 1;
+    g_string_truncate(indent, margin);
+    for (int level = gaps[i].blocks - (wrapper->text[line.begin] == '}'); level > 0; level--)
+      g_string_append(indent, wrapper->step);
+  }
+  write_statement(wrapper, indent->str, line, count ? gaps + first : NULL, count - first);
+}
+
+void fo_wrap_lines(GString *text, GBytes *original) {
+  g_autofree char *before = g_strndup(g_bytes_get_data(original, NULL), g_bytes_get_size(original));
+  g_auto(GStrv) lines = g_strsplit(before, "\n", 0);
+  g_autoptr(GHashTable) old = g_hash_table_new(g_str_hash, g_str_equal);
+  for (char **line = lines; line && *line; line++)
+    g_hash_table_add(old, g_strstrip(*line));
+  g_autofree char *step = fo_layout_step_of(before, strlen(before));
+  g_autoptr(GArray) gaps = g_array_new(FALSE, FALSE, sizeof(Gap));
+  g_autoptr(GString) out = g_string_sized_new(text->len);
+  Wrapper wrapper = {text->str, "\n", step, text->len, gaps, out};
+  for (FoSpan line = {0, 0}; line.begin < text->len; line.begin = line.end + 1) {
+    line.end = find_gaps(&wrapper, line.begin);
+    wrapper.line_end = line.end > 0 && text->str[line.end - 1] == '\r' ? "\r\n" : "\n";
+    g_autofree char *words = g_strstrip(g_strndup(text->str + line.begin, line.end - line.begin));
+    const char *first = words + (g_str_has_prefix(words, "\xEF\xBB\xBF") ? 3 : 0);
+    bool may_be_directive = *first == '#' || *first == '%' || (*first == '/' && strchr(first, '#'));
+    if (width_of(text->str, line) > FO_LINE_WIDTH && !may_be_directive && !strchr(words, '\n') &&
+        !g_hash_table_contains(old, words))
+      write_line(&wrapper, line);
+    else
+      append(&wrapper, line);
+    append(&wrapper, (FoSpan){line.end, MIN(line.end + 1, text->len)});
+  }
+  g_string_append_len(g_string_truncate(text, 0), out->str, (gssize)out->len);
+}
