@@ -68,6 +68,12 @@ def predefined(*flags):
                           capture_output=True, text=True).stdout
 
 
+def cmake_version():
+    """That of the CMake on PATH, which may be newer than the one that built the tool."""
+    said = subprocess.run(["cmake", "--version"], capture_output=True, text=True).stdout
+    return [int(number) for number in said.split()[2].split(".")[:2]]
+
+
 NATIVE = predefined("-march=native")
 CLANG_MAJOR = int(predefined().partition("__clang_major__ ")[2].split()[0])
 
@@ -80,11 +86,13 @@ FEATURES = {
     "riscv64-cross": installed("riscv64-linux-gnu-gcc", "qemu-riscv64"),
     "distcc": installed("distcc", "distccd"),
     "dpkg": installed("dpkg-deb", "dpkg-shlibdeps"),
+    "cmake-3.28+": installed("cmake") and cmake_version() >= [3, 28],
     "root": os.geteuid() == 0,
     "sanitizer": config.sanitize.upper() not in ("", "OFF"),
     "coverage": config.coverage,
     **{name: installed(name)
-       for name in ("ccache", "clang-14", "git", "make", "meson", "ninja", "tcc")},
+       for name in ("autoconf", "automake", "ccache", "clang-14", "git", "make", "meson", "ninja",
+                    "pre-commit", "tcc")},
     **{f"clang-{major}+": True for major in range(19, CLANG_MAJOR + 1)},
 }
 config.available_features.update(name for name, present in FEATURES.items() if present)
