@@ -21,7 +21,9 @@ static const struct {
     {"__riscv", "RISC-V with neither F nor Zfinx", 17,
      .unit_macros = {"__riscv_flen", "__riscv_zfinx"},
      .control_writes = "fsrm|fscsr|fssr|csrr?[wsc]i?" GAP "([^,;\"]*,(" GAP ")?)?"
-                       "(frm|fcsr|(0x)?0*[23])\\b"},
+                       "(frm|fcsr|(0x)?0*[23])\\b|"
+                       /* An operand may name the register. */
+                       "csr[wsc]i?" GAP "%|csrr[wsc]i?" GAP "[^,;\"]*,(" GAP ")?%"},
     {"__powerpc__", "PowerPC", 13, .lax_macro = "__SPE__",
      .control_writes = "mtfsf|mtfsb|mffscrn|mffsce|mtspefscr|mtspr" GAP "512"},
     {"__s390__", "SystemZ", 13, .control_writes = "sfpc|lfpc|srnm|sfasr|lfas"},

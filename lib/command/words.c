@@ -10,9 +10,9 @@ static bool starts_with(Text text, const char *at, const char *word) {
   return (size_t)(text.end - at) >= strlen(word) && memcmp(at, word, strlen(word)) == 0;
 }
 
-/* FENV_ACCESS, FENV_ROUND, or a stem that is pasted to one of them. */
+/* FENV_ACCESS, FENV_ROUND, or a stem that is pasted to make one of them. */
 static bool is_standard_pragma(Text text, const char *at) {
-  at += strlen("FENV_");
+  at += strlen(starts_with(text, at, "FENV_") ? "FENV_" : "FENV");
   return starts_with(text, at, "ACCESS") || starts_with(text, at, "ROUND") || at == text.end ||
          !fo_is_word_byte(*at);
 }
@@ -47,8 +47,8 @@ static const struct {
   const char *word;
   bool (*confirm)(Text, const char *);
 } WORDS[] = {
-    {"FENV_", is_standard_pragma}, {"FP_CONTRACT", is_turned_off},       {"fenv_access", NULL},
-    {"float_control", NULL},       {"exceptions", is_exceptions_option}, {"\\", splits_word},
+    {"FENV", is_standard_pragma}, {"FP_CONTRACT", is_turned_off},       {"fenv_access", NULL},
+    {"float_control", NULL},      {"exceptions", is_exceptions_option}, {"\\", splits_word},
 };
 
 /* A part of the name of every function that changes the environment or tests it, and of the
@@ -58,7 +58,7 @@ static const char *const STEMS[] = {
     "fegetexcept", "ableexcept", "FE_UPWARD",  "FE_DOWNWARD", "FE_TOWARDZERO", "csr",
     "fpcr",        "FPCR",       "fpscr",      "fpsr",        "fpsetround",    "set_flt_rounds",
     "_controlfp",  "_control87", "fsflags",    "mtfs",        "mffs",          "sfpc",
-    "setrnd",      "setflm",     "_FPU_SETCW", "_MM_SET_",    "arm_wsr"};
+    "setrnd",      "setflm",     "_FPU_SETCW", "_MM_SET_",    "arm_wsr",       "xrstor"};
 
 bool fo_text_may_use_environment(const char *text, size_t size) {
   for (size_t i = 0; i < G_N_ELEMENTS(STEMS); i++)

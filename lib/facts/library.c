@@ -21,7 +21,8 @@ static const Row FUNCTIONS[] = {
      "_mm_setcsr ia32_ldmxcsr aarch64_set_fpcr aarch64_set_fpcr64 arm_set_fpscr "
      "_controlfp _control87 _controlfp_s setflm"},
     {FO_ALTERS_CONTROL, 0,
-     "arm_wsr arm_wsr64 mtfsf mtfsb0 mtfsb1 ppc_mtfsf ppc_mtfsfi ppc_mtfsb0 ppc_mtfsb1 "
+     "_fxrstor _fxrstor64 _xrstor _xrstor64 arm_wsr arm_wsr64 mtfsf mtfsb0 mtfsb1 ppc_mtfsf "
+     "ppc_mtfsfi ppc_mtfsb0 ppc_mtfsb1 "
      "ppc_set_fpscr_rn ppc_mffscrn loongarch_movgr2fcsr s390_sfpc mips_set_fcsr "
      "aarch64_set_fpsr aarch64_set_fpsr64 riscv_fsflags"},
     {FO_HOLDS, 0, "feholdexcept"},
