@@ -4,7 +4,9 @@
  *     #if __has_include("config.h")            #include_next <w.h>
  *     #if __has_include("../lib/config.h")     #include "../next/w.h"
  */
-#include "syntax/unit.h"
+#include "syntax/macro.h"
+
+enum { MAX_ALIASES = 8 };
 
 typedef struct {
   FoSource *source;
@@ -37,14 +39,19 @@ static void change(Move *move, unsigned first, unsigned last, const char *text) 
   g_array_append_val(move->changes, relocation);
 }
 
+static const char *file_named(const Move *move, const char *folder, const char *name,
+                              size_t length) {
+  if (name[0] != '"' || length < 3 || name[1] == '/')
+    return NULL;
+  char *path =
+      fo_arena_printf(move->source->unit->arena, "%s/%.*s", folder, (int)length - 2, name + 1);
+  return g_file_test(path, G_FILE_TEST_IS_REGULAR) ? path : NULL;
+}
+
 /* The file that the quoted name at `token` finds in `folder`, or NULL. */
 static const char *file_beside(const Move *move, const char *folder, unsigned token) {
   const FoToken *name = &move->source->tokens[token];
-  if (name->text[0] != '"' || name->length < 3 || name->text[1] == '/')
-    return NULL;
-  char *path = fo_arena_printf(move->source->unit->arena, "%s/%.*s", folder, (int)name->length - 2,
-                               name->text + 1);
-  return g_file_test(path, G_FILE_TEST_IS_REGULAR) ? path : NULL;
+  return file_named(move, folder, name->text, name->length);
 }
 
 static void keep_quoted_name(Move *move, unsigned token, const FoInclude *include) {
@@ -96,12 +103,13 @@ static void keep_include(Move *move, const FoDirective *directive) {
     keep_quoted_name(move, name, include);
 }
 
-/* Whether the condition asks for a file in a way that no change of a name can keep. */
+/* Whether the condition asks about files in a way that no change of a name can keep. */
 static bool asks_indirectly(const Move *move, const FoDirective *test) {
   for (unsigned i = test->first + 2; i <= test->last; i++) {
     const FoToken *token = &move->source->tokens[i];
     bool is_direct = fo_token_is_one_of(token - 2, "__has_include __has_embed");
     if ((fo_token_is(token, "__has_include_next") && fo_token_is(token + 1, "(")) ||
+        fo_token_is(token, "__INCLUDE_LEVEL__") ||
         (is_direct ? token->is_word && fo_token_is(token - 1, "(") : token->text[0] == '"') ||
         (file_beside(move, move->host_folder, i) && !file_beside(move, move->folder, i)))
       return true;
@@ -109,9 +117,16 @@ static bool asks_indirectly(const Move *move, const FoDirective *test) {
   return false;
 }
 
-/* No include path serves #embed, so its file is named in full. */
+/* No include path serves #embed, so its file is named in full, also if a macro names it. */
 static void keep_embedded_name(Move *move, unsigned token) {
-  const char *own = file_beside(move, move->folder, token);
+  const FoToken *written = &move->source->tokens[token];
+  const char *name = fo_arena_copy(move->source->unit->arena, written->text, written->length);
+  const FoMacro *macro = NULL;
+  for (int depth = 0; depth < MAX_ALIASES && (macro = fo_macro_named(move->source->unit, name)) &&
+                      !macro->earlier && !macro->is_function_like && macro->body->len == 1;
+       depth++)
+    name = macro->body->pdata[0];
+  const char *own = file_named(move, move->folder, name, strlen(name));
   if (own)
     change(move, token, token,
            move->source->config->in_place
