@@ -49,6 +49,10 @@ typedef enum { FO_LANGUAGE_OTHER, FO_LANGUAGE_C, FO_LANGUAGE_CXX } FoLanguage;
  * A header is FO_LANGUAGE_OTHER unless `headers` is set. */
 FoLanguage fo_command_language(const char *source, const char *x, bool is_cxx_driver, bool headers);
 
+/* NULL unless the source is preprocessed already. Else the value of -x that has it read as ordinary
+ * source, which a rewrite makes of it. */
+const char *fo_command_unpreprocessed(const char *source, const char *x);
+
 /* True if Clang takes the source for the interface of a C++20 module. */
 bool fo_command_is_module(const char *source, const char *x);
 
@@ -74,6 +78,8 @@ typedef struct {
   GStrv identity_flags;
   bool is_for_cxx;            /* It was asked about C++. False for libclang's own Clang. */
   bool has_interchange_types; /* _Float32 and its kin are types of their own, not typedefs. */
+  bool relaxes_math;          /* Its macros tell of -ffast-math or a part of it. */
+  bool hides_pragma_macros;   /* #pragma GCC target defines macros, but not under -E. */
   const char *quad_suffix;    /* How Clang ends a literal of binary128 on the target. */
 } FoCompiler;
 

@@ -176,6 +176,13 @@ FoLanguage fo_command_language(const char *source, const char *x, bool is_cxx_dr
   return FO_LANGUAGE_OTHER;
 }
 
+const char *fo_command_unpreprocessed(const char *source, const char *x) {
+  if (x ? !g_str_has_suffix(x, "cpp-output")
+        : !g_str_has_suffix(source, ".i") && !g_str_has_suffix(source, ".ii"))
+    return NULL;
+  return fo_command_language(source, x, false, false) == FO_LANGUAGE_CXX ? "c++" : "c";
+}
+
 bool fo_command_is_module(const char *source, const char *x) {
   const char *suffix = strrchr(source, '.');
   return x ? strcmp(x, "c++-module") == 0 : suffix && g_strv_contains(module_suffixes, suffix);

@@ -44,6 +44,9 @@ char *fo_command_ask(const FoCompile *compile, const char *const *question) {
   g_strv_builder_add_many(builder, compile->program, "-w", NULL);
   const char *x = add_flags(builder, (const char *const *)flags);
   g_strv_builder_addv(builder, (const char **)question);
+  /* Of a preprocessed file, GCC's -E would print nothing. */
+  const char *language = fo_command_unpreprocessed(compile->path, x);
+  g_strv_builder_add_many(builder, language ? "-x" : NULL, language, NULL);
   int fd = compile->contents ? add_contents(builder, compile, x) : -1;
   if (!compile->contents)
     g_strv_builder_add(builder, compile->path);

@@ -32,6 +32,11 @@ FoParser *fo_parser_new(const FoRequest *request, GPtrArray *diagnostics) {
     g_ptr_array_add(parser->arguments, *argument);
   if (request->contents && !strchr(request->path, '.') && !fo_flags_find(parser->arguments, "-x"))
     g_ptr_array_add(parser->arguments, g_strdup("-xc"));
+  const char *language = fo_command_unpreprocessed(
+      request->path, fo_flags_find(parser->arguments, "c++-cpp-output")
+                         ?: fo_flags_find(parser->arguments, "cpp-output"));
+  if (language)
+    g_ptr_array_add(parser->arguments, g_strconcat("-x", language, NULL));
   parser->config = fo_config_resolve(request, parser->arguments);
   parser->imitates = request->compiler && request->compiler->identity_flags;
   parser->reads_new_code = true;

@@ -172,9 +172,9 @@ bool copy_write(const Line *line, Source *source, const Task *task, GStrvBuilder
   crash_removes(scratch);
   crash_removes(source->copy);
   map_to_original(line, source, task, after);
-  /* The copy has directives and macros again. Clang takes them in any file. */
-  if (source_is_preprocessed(source) && task->compiler->kind == FO_COMPILER_GCC)
-    g_strv_builder_add(after, "-fno-preprocessed");
+  /* It is compiled as ordinary source, in which line markers are an extension. */
+  if (source_is_preprocessed(source))
+    g_strv_builder_add(after, "-Wno-pedantic");
 
   const FoFile *file = task->result->files->pdata[0];
   bool pin = line->sources->len > 1 || would_shadow(folder, task->result->dependencies);

@@ -13,9 +13,7 @@
 enum { MAX_COMMAND_BYTES = 1 << 19 };
 
 bool source_is_preprocessed(const Source *source) {
-  if (source->x)
-    return g_str_has_suffix(source->x, "cpp-output");
-  return g_str_has_suffix(source->path, ".i") || g_str_has_suffix(source->path, ".ii");
+  return fo_command_unpreprocessed(source->path, source->x);
 }
 
 static void read_dependency_flag(Line *line, const FoArgument *argument) {
@@ -208,11 +206,20 @@ static Run *run_compiler(const Line *line, const char *const *prefix, GStrvBuild
   return run;
 }
 
-static const char *input_for(const Line *line, const char *word) {
-  for (unsigned i = 0; i < line->sources->len; i++)
-    if (LINE_SOURCE(line, i)->path == word && LINE_SOURCE(line, i)->copy)
-      return LINE_SOURCE(line, i)->copy;
-  return word;
+/* The copy of a preprocessed source has directives and macros again. Returns the value of -x that
+ * the next input then needs back, or NULL. */
+static const char *add_input(GStrvBuilder *to, const Line *line, const char *word) {
+  for (unsigned i = 0; i < line->sources->len; i++) {
+    const Source *source = LINE_SOURCE(line, i);
+    if (source->path != word || !source->copy)
+      continue;
+    const char *language = fo_command_unpreprocessed(word, source->x);
+    g_strv_builder_add_many(to, language ? "-x" : NULL, language, NULL);
+    g_strv_builder_add(to, source->copy);
+    return language ? source->x ?: "none" : NULL;
+  }
+  g_strv_builder_add(to, word);
+  return NULL;
 }
 
 Run *line_compile(const Line *line, const char *const *before, const char *const *after,
@@ -222,10 +229,13 @@ Run *line_compile(const Line *line, const char *const *before, const char *const
   if (console_wants_colour())
     g_strv_builder_add(arguments, "-fdiagnostics-color=always");
   add_words(arguments, before);
+  const char *x = NULL;
   const char *const *rest = (const char *const *)line->arguments;
   for (FoArgument argument; fo_argument_next(&rest, &argument);) {
+    x = strcmp(argument.name, "-x") == 0 ? NULL : x;
     if (argument.kind == FO_ARGUMENT_INPUT) {
-      g_strv_builder_add(arguments, input_for(line, argument.value));
+      g_strv_builder_add_many(arguments, x ? "-x" : NULL, x, NULL);
+      x = add_input(arguments, line, argument.value);
     } else if (all_headers && strstr(argument.name, "-MMD")) {
       g_autoptr(GString) flag = g_string_new(argument.words[0]);
       g_string_replace(flag, "-MMD", "-MD", 1);
@@ -243,7 +253,8 @@ Run *line_query(const Line *line, const Source *source, const char *const *flags
   g_auto(GStrv) own = line_flags(line, source);
   add_words(arguments, (const char *const *)own);
   add_words(arguments, flags);
-  g_strv_builder_add_many(arguments, "-w", input_for(line, source->path), NULL);
+  g_strv_builder_add(arguments, "-w");
+  add_input(arguments, line, source->path);
   return run_compiler(line, (const char *const[]){line->compiler, NULL}, arguments, NULL);
 }
 
