@@ -54,7 +54,8 @@ FoConfig fo_config_resolve(const FoRequest *request, const GPtrArray *flags) {
       .shares_headers = request->shares_headers,
       .link_time = is_given(request, "-flto"),
       .pedantic = is_given(request, "-pedantic") || is_given(request, "-Wpedantic"),
-      .fast_math = is_enabled(flags,
+      .fast_math = (compiler && compiler->relaxes_math) ||
+                   is_enabled(flags,
                               "-ffast-math -Ofast -funsafe-math-optimizations -ffp-model=fast "
                               "-ffp-model=aggressive -fassociative-math -freciprocal-math "
                               "-fno-signed-zeros -ffinite-math-only -fapprox-func",

@@ -57,6 +57,12 @@ static void add_other(GStrvBuilder *to, const FoArgument *argument, const FoComp
   /* Headers are read as text: each of Clang's modules would repeat the parse's own macros. */
   if (strcmp(word, "-fmodules") == 0)
     return;
+  /* libclang gives up on a compiled module of another version. Without it, only the code that uses
+   * the module's names is lost to the parse, as under GCC. */
+  if (compiler && compiler->identity_flags &&
+      (g_str_has_prefix(word, "-fmodule-file=") ||
+       g_str_has_prefix(word, "-fprebuilt-module-path=")))
+    return;
   if (!compiler || compiler->kind == FO_COMPILER_CLANG)
     fo_argument_copy(argument, to);
   else if (strcmp(word, "-fsingle-precision-constant") == 0 &&
@@ -73,6 +79,8 @@ static void add_flag(GStrvBuilder *to, const FoArgument *argument, const FoCompi
   case FO_ARGUMENT_LANGUAGE:
     if (strcmp(argument->name, "-include") == 0 && has_precompiled_form(argument->value, directory))
       g_strv_builder_add_many(to, "-Xclang", "-include", "-Xclang", argument->value, NULL);
+    else if (strcmp(argument->name, "-trigraphs") == 0) /* The probe's -std= would undo it. */
+      g_strv_builder_add_many(to, "-Xclang", "-ftrigraphs", NULL);
     else
       fo_argument_copy(argument, to);
     break;

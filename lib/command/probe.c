@@ -182,6 +182,12 @@ static FoCompiler *read_answer(const char *program, const char *macros, const ch
   compiler->is_for_cxx = strstr(macros, "#define __cplusplus ");
   compiler->has_interchange_types =
       !is_clang && strtol(major, NULL, 10) >= (compiler->is_for_cxx ? 13 : 7);
+  compiler->hides_pragma_macros =
+      !is_clang && !compiler->is_for_cxx && strtol(major, NULL, 10) < 14;
+  /* A wrapper or a specs file may add the flags. */
+  compiler->relaxes_math = g_regex_match_simple(
+      "#define __((FAST|ASSOCIATIVE|RECIPROCAL)_MATH|NO_SIGNED_ZEROS|FINITE_MATH_ONLY)__ 1", macros,
+      G_REGEX_RAW, 0);
   compiler->identity_flags = identity_flags(compiler, macros);
   return compiler;
 }

@@ -25,7 +25,7 @@ static bool only_asks_identity(FoSource *source, const FoDirective *test) {
   for (unsigned i = test->first + 2; i <= test->last; i++) {
     const FoToken *token = &source->tokens[i];
     if (token->is_word && !fo_token_is_one_of(token, "defined __GNUC__") &&
-        !fo_token_questions(source, token))
+        !(fo_token_questions(source, token) & ~FO_ASKS_HEADER))
       return false;
   }
   return true;
@@ -70,7 +70,7 @@ static void revive_pragmas(FoSource *source, bool with_macros) {
     if (!fo_arm_is_unseen(source, arm) || !arm->closer || !is_first_with_pragma(source, arm))
       continue;
     FO_FOR_DIRECTIVES (pragma, source, fo_arm_span(arm)) {
-      if (!holds_pragma(source, pragma) || !fo_arm_questions(source, arm) ||
+      if (!holds_pragma(source, pragma) || !(fo_arm_questions(source, arm) & ~FO_ASKS_HEADER) ||
           !is_meant_for_gcc(source, arm, pragma))
         continue;
       if (pragma->kind == FO_PRAGMA)
@@ -81,7 +81,8 @@ static void revive_pragmas(FoSource *source, bool with_macros) {
   }
 }
 
-/* Conditions with __has_builtin and its kin. The compiler's preprocessed text shows its arms. */
+/* Conditions with __has_builtin and its kin, or with a macro of a system header, which may rest on
+ * them. The compiler's preprocessed text shows its arms. */
 
 static char *full_path(const FoConfig *config, const char *path) {
   g_autofree char *joined = fo_command_path(config->directory, path);
@@ -175,7 +176,7 @@ static void settle_group(FoSource *source, const GArray *lines, const FoDirectiv
 static bool is_named_elsewhere(const FoSource *source, FoSpan span, const FoToken *name) {
   FO_FOR_EACH (FoSource, user, source->unit->sources) {
     unsigned start = user == source ? span.end : 0;
-    if (!user->is_system &&
+    if (!fo_source_is_compilers(user) &&
         memmem(user->text + start, user->size - start, name->text, name->length))
       return true;
   }
@@ -220,7 +221,7 @@ static bool is_in_doubt(FoSource *source, const FoDirective *group) {
   const FoDirective *last = group;
   while (last->next_arm != group->closer)
     last = last->next_arm;
-  return fo_arm_questions(source, last) & FO_ASKS_FEATURE &&
+  return fo_arm_questions(source, last) & (FO_ASKS_FEATURE | FO_ASKS_HEADER) &&
          !(fo_arm_questions(source, last) & FO_ASKS_PRAGMA) &&
          has_substance(source, (FoSpan){group->span.end, group->closer->span.begin});
 }
@@ -269,7 +270,7 @@ static GHashTable *find_askers(FoUnit *unit) {
                                          G_REGEX_RAW | G_REGEX_OPTIMIZE, 0, NULL);
     searched = pattern->len;
     FO_FOR_EACH (FoSource, source, unit->sources)
-      if (!source->is_system && source->text &&
+      if (!fo_source_is_compilers(source) && source->text &&
           g_regex_match_full(news, source->text, source->size, 0, 0, NULL, NULL)) {
         g_hash_table_add(askers, source);
         add_wrappers(pattern, names, source);
@@ -286,7 +287,9 @@ bool fo_arms_settle(FoRun *run, FoUnit *unit, bool is_first_parse) {
   GHashTable *askers = settles ? find_askers(unit) : NULL;
   FO_FOR_EACH (FoSource, source, unit->sources) {
     bool is_strict = source == unit->main || fo_text_may_hold_pragma(source->text, source->size);
-    if (source->is_runtime || (!is_strict && !(settles && g_hash_table_contains(askers, source))))
+    bool asks = settles && (g_hash_table_contains(askers, source) ||
+                            (!source->is_system && fo_source_asks_header(source)));
+    if (source->is_runtime || (!is_strict && !asks))
       continue;
     fo_source_scan(source);
     if (settles && source->entries == 1)

@@ -15,7 +15,8 @@ typedef struct {
   FoRun *run;
   const FoFacts *facts;
   const FoPragmas *pragmas;
-  Reach *strict; /* Private to strict_code. */
+  Reach *strict;         /* Private to strict_code. */
+  GPtrArray *gcc_macros; /* The names of those that GCC may define otherwise. */
   FoEditor editor;
 } Unseen;
 
@@ -33,12 +34,22 @@ static void add_word(FoUnit *unit, GHashTable *words, char *word) {
 
 /* Code that Clang could not parse. */
 
-static void add_words(GHashTable *words, const FoItem *item) {
+static void add_text(FoUnit *unit, GHashTable *words, const char *text, FoSpan span) {
   char quote = 0;
   size_t length = 0;
-  for (const char *word = item->source->text + item->span.begin;
-       (word = fo_next_word(word + length, item->source->text + item->span.end, &quote, &length));)
-    add_word(item->source->unit, words, g_strndup(word, length));
+  for (const char *word = text + span.begin;
+       (word = fo_next_word(word + length, text + span.end, &quote, &length));)
+    add_word(unit, words, g_strndup(word, length));
+}
+
+/* The names of the macros that the draft has written out stand only in the user's text. */
+static void add_words(GHashTable *words, const FoItem *item) {
+  const FoSource *source = item->source;
+  add_text(source->unit, words, source->text, item->span);
+  if (source->draft && source->draft->patches->len > 0)
+    add_text(source->unit, words, g_bytes_get_data(source->draft->original, NULL),
+             (FoSpan){fo_source_origin(source, item->span.begin),
+                      fo_source_origin(source, item->span.end)});
 }
 
 static Reach reach_new(FoArena *arena) {
@@ -151,16 +162,53 @@ static bool is_arithmetic(const char *word) {
   return fo_is_one_of(word, "+ - * / += -= *= /=") || fo_role_computes(fo_library_role(word));
 }
 
-static bool computes(const FoSource *source, FoSpan span) {
-  g_autoptr(GHashTable) words = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-  FO_FOR_TOKENS (token, source, span)
-    if (!token->in_directive)
-      add_word(source->unit, words, g_strndup(token->text, token->length));
+static bool is_access(const char *word) {
+  return fo_role_uses_environment(fo_library_role(word));
+}
+
+/* A conversion rounds too, and arithmetic that is on may move across an access that is off. */
+static bool bears_on_result(const char *word) {
+  return is_arithmetic(word) || fo_is_one_of(word, "float double") || is_access(word);
+}
+
+static bool any_word(GHashTable *words, bool (*test)(const char *)) {
   GHashTableIter iterator;
   g_hash_table_iter_init(&iterator, words);
   for (void *word; g_hash_table_iter_next(&iterator, &word, NULL);)
-    if (is_arithmetic(word))
+    if (test(word))
       return true;
+  return false;
+}
+
+/* Those of the code in `span`, and of its macros. */
+static GHashTable *words_in(const FoSource *source, FoSpan span, bool in_directive) {
+  GHashTable *words = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+  FO_FOR_TOKENS (token, source, span)
+    if (token->in_directive == in_directive)
+      add_word(source->unit, words, g_strndup(token->text, token->length));
+  return words;
+}
+
+static bool computes(const FoSource *source, FoSpan span) {
+  g_autoptr(GHashTable) words = words_in(source, span, false);
+  return any_word(words, is_arithmetic);
+}
+
+/* Whether statements that are off may round, use the environment, or call what does. */
+static bool may_bear_on_result(const Unseen *unseen, FoSpan span) {
+  FoSource *source = unseen->editor.source;
+  FO_FOR_DIRECTIVES (directive, source, span)
+    if (directive->kind == FO_INCLUDE)
+      return true;
+  g_autoptr(GHashTable) words = words_in(source, span, false);
+  if (any_word(words, bears_on_result))
+    return true;
+  FO_FOR_EACH (FoSource, other, source->unit->sources)
+    FO_FOR_EACH (FoItem, item, other->items)
+      if (!other->is_system && g_hash_table_contains(words, fo_decl_name(item->decl)) &&
+          is_function(item) && !fo_decl_parse_error(item->decl) &&
+          (fo_summaries_get(unseen->facts->summaries, item->decl)->effects & FO_COMPUTES))
+        return true;
   return false;
 }
 
@@ -181,41 +229,84 @@ static bool is_in_region(const FoItem *item, unsigned offset) {
   return false;
 }
 
-/* Whether the text at file scope declares a name that strict code uses: a function, or with
- * `of_types` a typedef. */
+static bool is_reached(const Unseen *unseen, const FoToken *word) {
+  g_autofree char *name = g_strndup(word->text, word->length);
+  return g_hash_table_contains(strict_code(unseen)->words, name);
+}
+
+/* Whether the text at file scope declares a name that strict code uses: a function or a class, or
+ * with `of_types` a typedef. */
 static bool declares_reached(const Unseen *unseen, FoSpan span, bool of_types) {
   int depth = 0;
   FO_FOR_TOKENS (token, unseen->editor.source, span) {
     if (token->in_directive)
       continue;
     depth += fo_token_is_one_of(token, "( {") - fo_token_is_one_of(token, ") }");
-    if (depth > 0 || !token->is_word || !fo_token_is_one_of(token + 1, of_types ? "; =" : "("))
-      continue;
-    g_autofree char *name = g_strndup(token->text, token->length);
-    if (name[0] != '_' && g_hash_table_contains(strict_code(unseen)->words, name))
+    bool is_declared = fo_token_is_one_of(token + 1, of_types ? "; =" : "(") ||
+                       (!of_types && fo_token_is_one_of(token - 1, "struct class"));
+    if (depth == 0 && token->is_word && is_declared && token->text[0] != '_' &&
+        is_reached(unseen, token))
       return true;
   }
   return false;
 }
 
+static bool is_strict_pragma(const char *word) {
+  return strstr(word, "STDC FENV_") && !strstr(word, "OFF");
+}
+
+/* Whether the definition would make code strict, or give strict code an access or something to
+ * round. Source that is rewritten in place follows every definition of the last kind. */
+static bool shapes_strict_code(const Unseen *unseen, const FoDirective *define) {
+  FoSource *source = unseen->editor.source;
+  if (define->kind != FO_DEFINE || define->last <= define->first + 2)
+    return false;
+  const FoToken *name = &source->tokens[define->first + 2];
+  g_autoptr(GHashTable) off = words_in(source, (FoSpan){name->span.end, define->span.end}, true);
+  g_autoptr(GHashTable) on = words_in(source, name->span, true);
+  if (any_word(off, is_strict_pragma))
+    return !g_hash_table_contains(on, "_Pragma");
+  return is_reached(unseen, name) &&
+         (source->config->in_place ? any_word(off, is_access) && !any_word(on, is_access)
+                                   : any_word(off, bears_on_result));
+}
+
+/* Fences follow a typedef from one floating type to another. */
+static bool has_live_floating_type(const FoSource *source, FoSpan span) {
+  FO_FOR_TOKENS (token, source, span)
+    if (!token->dead && !token->in_directive && fo_token_is_one_of(token, "float double"))
+      return true;
+  return false;
+}
+
 /* What the arm holds that this run should have protected, or NULL. */
-static const char *what_is_missed(const Unseen *unseen, const FoItem *item, const FoDirective *arm,
-                                  bool differs) {
+static const char *what_is_missed(const Unseen *unseen, const FoItem *item,
+                                  const FoDirective *arm) {
   FoSource *source = unseen->editor.source;
   FoSpan span = fo_arm_span(arm);
   FoSpan group = {arm->opener->span.begin, arm->closer->span.end};
   bool is_strict =
       is_strict_at(unseen->pragmas, source, span.begin) ||
       (item && fo_pragmas_concern(unseen->pragmas, item) && is_in_region(item, span.begin));
-  if (is_strict)
-    return computes(source, span) && (item || may_hold_function(source, span)) ? "strict arithmetic"
-                                                                               : NULL;
-  if (!item && differs && may_hold_function(source, span) && computes(source, span) &&
+  if (is_strict && (item ? may_bear_on_result(unseen, span)
+                         : computes(source, span) && may_hold_function(source, span)))
+    return "strict arithmetic";
+  if (item && !fo_pragmas_concern(unseen->pragmas, item) && is_function(item) &&
+      g_hash_table_contains(strict_code(unseen)->words, fo_decl_name(item->decl)) &&
+      fo_span_has_code(source, item->span, "float double") && computes(source, span))
+    return "arithmetic that strict code calls";
+  if (!item && may_hold_function(source, span) && computes(source, span) &&
       declares_reached(unseen, span, false))
     return "a function that strict code calls";
-  if (!item && differs && fo_span_has_code(source, span, "typedef using") &&
-      fo_span_has_code(source, span, "float double") && declares_reached(unseen, span, true))
+  if (!item && fo_span_has_code(source, span, "typedef using") &&
+      fo_span_has_code(source, span, "float double") && declares_reached(unseen, span, true) &&
+      (fo_directive_depends_on_compiler(source, arm) || !has_live_floating_type(source, group)))
     return "a floating type that strict code uses";
+  FO_FOR_DIRECTIVES (directive, source, span)
+    if (shapes_strict_code(unseen, directive))
+      return "a macro that shapes strict code";
+  if (is_strict && (item || is_strict_at(unseen->pragmas, source, group.end)))
+    return NULL;
   /* Another arm may hold the same pragma in the spelling of this compiler. */
   return fo_pragmas_any_arm_strict(source, span) &&
                  (fo_span_has_code(source, span, NULL) || !fo_pragmas_strict_within(source, group))
@@ -236,7 +327,7 @@ static void protect_arm(Unseen *unseen, const FoDirective *arm) {
   if ((source->config->is_for_one_build && !differs) || is_own(source, arm))
     return;
   const FoItem *item = fo_source_item_at(source, arm->span.begin);
-  const char *missed = what_is_missed(unseen, item, arm, differs);
+  const char *missed = what_is_missed(unseen, item, arm);
   GPtrArray *diagnostics = unseen->run->result->diagnostics;
   bool can_protect = missed && differs && source->config->gcc && !fo_headers_problem(source);
   if (can_protect && item && fo_kind_is_function(item->decl->kind)) {
@@ -246,6 +337,12 @@ static void protect_arm(Unseen *unseen, const FoDirective *arm) {
                                    "GCC may compile this #if arm, which Clang does not see"},
                         diagnostics);
   } else if (missed) {
+    FO_FOR_DIRECTIVES (directive, source, fo_arm_span(arm)) {
+      const FoToken *name = &source->tokens[directive->first + 2];
+      if (can_protect && shapes_strict_code(unseen, directive))
+        g_ptr_array_add(unseen->gcc_macros,
+                        fo_arena_copy(source->unit->arena, name->text, name->length));
+    }
     if (can_protect && !item && may_hold_function(source, fo_arm_span(arm)))
       fo_fallback_span(&unseen->editor, fo_arm_span(arm));
     fo_explain_at(diagnostics, FO_WARNING, "unseen-code", source, arm->span.begin,
@@ -282,12 +379,9 @@ static void report_dropped_arithmetic(const Unseen *unseen, const FoItem *item) 
   }
 }
 
-/* With no compiler named, a header may also choose a helper or a type by the compiler. */
+/* With no compiler named, any header may choose a helper, a type or a macro. */
 static bool may_hold_strict_code(const FoPragmas *pragmas, FoSource *source) {
-  if (!source->config->is_for_one_build && fo_pragmas_any_strict(pragmas) &&
-      (memmem(source->text, source->size, "__clang", 7) ||
-       memmem(source->text, source->size, "__GNUC", 6) ||
-       memmem(source->text, source->size, "__has_", 6)))
+  if (!source->config->is_for_one_build && fo_pragmas_any_strict(pragmas))
     return true;
   return fo_text_may_hold_pragma(source->text, source->size) || is_strict_at(pragmas, source, 0) ||
          is_strict_at(pragmas, source, source->size);
@@ -359,16 +453,48 @@ static void protect_callees(FoRun *run, const FoFacts *facts, FoEmitter *emitter
                       run->result->diagnostics);
 }
 
+static bool uses_any(const FoItem *item, const GPtrArray *names) {
+  g_autoptr(GHashTable) words = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+  add_words(words, item);
+  FO_FOR_EACH (const char, name, names)
+    if (g_hash_table_contains(words, name))
+      return true;
+  return false;
+}
+
+static void protect_macro_users(FoRun *run, const FoFacts *facts, FoEmitter *emitter,
+                                const GPtrArray *macros) {
+  FO_FOR_EACH (FoSource, source, facts->unit->sources) {
+    if (macros->len == 0 || source->is_system || fo_headers_problem(source))
+      continue;
+    FoEditor editor = fo_editor_new(emitter->edits, source);
+    FO_FOR_EACH (FoItem, item, source->items) {
+      if (!is_function(item) || !fo_pragmas_concern(facts->pragmas, item) ||
+          g_hash_table_contains(run->unoptimised, item) || !uses_any(item, macros))
+        continue;
+      fo_fallback_item(run, &editor, item);
+      fo_fallback_explain(
+          source, fo_decl_name(item->decl),
+          (FoReason){"unoptimised", item->span.begin,
+                     "GCC may give a macro in it a definition that Clang does not see"},
+          run->result->diagnostics);
+    }
+    fo_editor_finish(&editor);
+  }
+}
+
 void fo_unseen_protect(FoRun *run, const FoFacts *facts, FoEmitter *emitter) {
   FoUnit *unit = facts->unit;
   Reach strict = {0};
   Reach reached = unit->errors->len > 0 ? reach_of_pragmas(facts) : reach_new(unit->arena);
   reach_close(&reached, unit);
   Reach unparsed = reach_new(unit->arena);
+  GPtrArray *gcc_macros = fo_arena_list(unit->arena);
   FO_FOR_EACH (FoSource, source, unit->sources) {
     if (source->is_system)
       continue;
-    Unseen unseen = {run, facts, facts->pragmas, &strict, fo_editor_new(emitter->edits, source)};
+    Unseen unseen = {run,     facts,      facts->pragmas,
+                     &strict, gcc_macros, fo_editor_new(emitter->edits, source)};
     FO_FOR_EACH (FoItem, item, source->items)
       if (unit->errors->len > 0)
         protect_unparsed(&unseen, item, g_hash_table_contains(reached.items, item), &unparsed);
@@ -384,6 +510,7 @@ void fo_unseen_protect(FoRun *run, const FoFacts *facts, FoEmitter *emitter) {
     }
     fo_editor_finish(&unseen.editor);
   }
+  protect_macro_users(run, facts, emitter, gcc_macros);
   if (!run->needs_no_help)
     protect_callees(run, facts, emitter, &unparsed);
 }

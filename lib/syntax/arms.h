@@ -9,7 +9,16 @@ typedef enum {
   FO_ASKS_IDENTITY = 1, /* Which it is: __clang__, a version of GCC, FP_FAST_FMA. */
   FO_ASKS_FEATURE = 2,  /* What it has: __has_builtin and its kin, which are no macros. */
   FO_ASKS_PRAGMA = 4,   /* What a pragma of GCC's defines, which its preprocessor does not show. */
+  FO_ASKS_HEADER = 8,   /* What a system header defines, which may rest on any of those. */
 } FoQuestions;
+
+/* Whether the header comes with the named compiler, or lies in a folder that it searches unasked.
+ */
+bool fo_source_is_compilers(const FoSource *source);
+
+/* Whether a condition in the source names a macro that is for such a header to define. The source
+ * need not have been scanned. */
+bool fo_source_asks_header(const FoSource *source);
 
 FoQuestions fo_token_questions(FoSource *source, const FoToken *token);
 

@@ -203,7 +203,7 @@ static void read_tokens(FoSource *source, const Lexeme *lexemes, unsigned count)
       continue;
     }
     FoToken token = read_token(source, &lexemes[i], span);
-    if (line_is_new && (fo_token_is(&token, "#") || fo_token_is(&token, "%:"))) {
+    if (line_is_new && fo_token_is_one_of(&token, "# %: ?\?=")) {
       directive = (FoDirective){.span = span, .first = source->token_count};
       in_directive = true;
     }

@@ -72,8 +72,9 @@ struct FoUnit {
   GHashTable *dead_macros, *expansions, *narrowed, *variable_templates;
   bool has_open_macro; /* One of those is an operation without parentheses around it. */
   GPtrArray *obstacles;
-  GHashTable *definers; /* A name, to the user's FoSource that may #define or #undef it. */
-  bool has_target_pragma, has_optimize_pragma;
+  GHashTable *definers;     /* A name, to the user's FoSource that may #define or #undef it. */
+  GHashTable *system_names; /* Those that a system header may. */
+  bool has_target_pragma, may_drop_target, has_optimize_pragma;
   bool has_exports, may_have_twins;
 };
 
