@@ -17,10 +17,11 @@ typedef struct {
   FoGrowth growth;
   FoHelping helping;
   FoMarking marking;
-  GHashTable *items;       /* Private to vetoes.c. */
-  GHashTable *unoptimised; /* The FoItem that this attempt keeps from GCC's optimiser. */
-  bool needs_no_help;      /* The named compiler is known to honour the pragmas. */
-  const char *searched;    /* Private to fallback.c: a source's text, and what was found in it. */
+  GHashTable *items; /* Private to vetoes.c. */
+  GHashTable
+      *unoptimised;     /* The FoItem and FoInclude that this attempt keeps from GCC's optimiser. */
+  bool needs_no_help;   /* The named compiler is known to honour the pragmas. */
+  const char *searched; /* Private to fallback.c: a source's text, and what was found in it. */
   bool has_fallbacks;
 } FoRun;
 
@@ -76,7 +77,7 @@ FoOutcome fo_flags_rewrite(FoRun *run, const FoFacts *facts, FoEmitter *emitter,
 /* fallback.c */
 
 /* Keeps GCC from optimising the functions in `span`, which starts and ends between declarations. */
-void fo_fallback_span(FoEditor *editor, FoSpan span);
+void fo_fallback_span(FoRun *run, FoEditor *editor, FoSpan span);
 
 /* Likewise for the item, with any functions that are made for it. Call it before they are. */
 void fo_fallback_item(FoRun *run, FoEditor *editor, const FoItem *item);

@@ -4,17 +4,18 @@
 
 #define OPTIONS "\"rounding-math\", \"no-fast-math\", \"signaling-nans\")"
 
+/* No higher level will do: even -Og merges operations across a call. */
+static const char OPTIMISER_OFF[] = "#pragma GCC optimize(\"O0\", " OPTIONS;
 static const char UNOPTIMISED[] = "\"rounding-math\" , \"no-fast-math\"";
 
-/* In an optimised build, these intrinsics need their constant operands folded. */
-static const char *optimiser_off(const char *text, size_t size) {
+/* With __OPTIMIZE__ these intrinsics are functions that need the optimiser to fold their constant
+ * operands. Without it they are macros. */
+static bool needs_intrinsic_macros(const char *text, size_t size) {
   g_autoptr(GRegex) intrinsic =
-      g_regex_new("\\b_mm\\w*(extract|insert|shuffle|permute|blend_|round_|cmp_|alignr|li_si|dp_|"
-                  "prefetch|gather)|\\bv\\w*_(lane|n)q?_[fsu]\\d",
+      g_regex_new("\\b_mm\\w*(extract|insert|shuffle|permute|blend_|round_|cmp_|alignr|li_si|"
+                  "li_epi128|dp_|prefetch|gather)",
                   G_REGEX_RAW, 0, NULL);
-  return g_regex_match_full(intrinsic, text, (gssize)size, 0, 0, NULL, NULL)
-             ? "#pragma GCC optimize(\"Og\", " OPTIONS
-             : "#pragma GCC optimize(\"O0\", " OPTIONS;
+  return g_regex_match_full(intrinsic, text, (gssize)size, 0, 0, NULL, NULL);
 }
 
 /* Whether an earlier run has turned the optimiser off for the code that starts in `span`. */
@@ -53,15 +54,47 @@ static bool reads_flt_rounds(FoSource *source, FoSpan span) {
   return false;
 }
 
+/* The user's #include that brings the header in. */
+static const FoInclude *users_include(const FoUnit *unit, const FoSource *header) {
+  FO_FOR_EACH (FoInclude, include, unit->includes)
+    if (include->to == header && include->enters && include->from)
+      return include->from->is_system ? users_include(unit, include->from) : include;
+  return NULL;
+}
+
+/* The intrinsics read <stdlib.h>, which must see the macro for _FORTIFY_SOURCE. */
+static void ask_for_intrinsic_macros(FoRun *run, const FoEditor *editor) {
+  const FoUnit *unit = editor->source->unit;
+  FO_FOR_EACH (FoSource, header, unit->sources) {
+    const FoInclude *include = header->is_system && g_str_has_suffix(header->path, "intrin.h")
+                                   ? users_include(unit, header)
+                                   : NULL;
+    if (!include || fo_headers_problem(include->from) ||
+        !g_hash_table_add(run->unoptimised, (FoInclude *)include))
+      continue;
+    fo_source_scan(include->from);
+    FoSpan line = fo_source_directive_at(include->from, include->offset)->span;
+    FoEditor own = fo_editor_new(editor->edits, include->from);
+    insert(&own, line.begin, FO_LAYER_JUMP,
+           "#if __STDC_HOSTED__\n#include <stdlib.h>\n#endif\n"
+           "#pragma push_macro(\"__OPTIMIZE__\")\n#undef __OPTIMIZE__\n",
+           NULL);
+    insert(&own, line.end, FO_LAYER_GUARD, "#pragma pop_macro(\"__OPTIMIZE__\")\n", NULL);
+    fo_editor_finish(&own);
+  }
+}
+
 /* An attribute would overrule the pragma, so a macro then takes its options away. */
-static void turn_off(FoEditor *editor, FoSpan span, bool has_attribute) {
+static void turn_off(FoRun *run, FoEditor *editor, FoSpan span, bool has_attribute) {
   FoSource *source = editor->source;
   if (is_off_already(source, span))
     return;
   GString *before = fo_arena_string(editor->arena);
   GString *after = g_string_append(fo_arena_string(editor->arena), "#pragma GCC pop_options\n");
-  g_string_printf(before, "#pragma GCC push_options\n%s\n",
-                  optimiser_off(source->text + span.begin, span.end - span.begin));
+  g_string_printf(before, "#pragma GCC push_options\n%s\n", OPTIMISER_OFF);
+  if (source->config->gcc &&
+      needs_intrinsic_macros(source->text + span.begin, span.end - span.begin))
+    ask_for_intrinsic_macros(run, editor);
   if (has_attribute) {
     g_string_append(before, "#define optimize(...) optimize(\"O0\")\n");
     g_string_prepend(after, "#undef optimize\n");
@@ -78,8 +111,8 @@ static void turn_off(FoEditor *editor, FoSpan span, bool has_attribute) {
   insert(editor, span.end, FO_LAYER_GUARD, after->str, "on");
 }
 
-void fo_fallback_span(FoEditor *editor, FoSpan span) {
-  turn_off(editor, span, false);
+void fo_fallback_span(FoRun *run, FoEditor *editor, FoSpan span) {
+  turn_off(run, editor, span, false);
 }
 
 /* Whether the function has GCC's attribute `optimize`, which Clang drops. */
@@ -104,7 +137,7 @@ void fo_fallback_item(FoRun *run, FoEditor *editor, const FoItem *item) {
   if (tokens[last].call)
     last = fo_macro_call_outermost(tokens[last].call)->last;
   last += fo_token_is(&tokens[last + 1], ";");
-  turn_off(editor, (FoSpan){fo_layout_before(item, false), tokens[last].span.end},
+  turn_off(run, editor, (FoSpan){fo_layout_before(item, false), tokens[last].span.end},
            has_own_options(item));
 }
 
@@ -156,17 +189,17 @@ static GBytes *with_optimiser_off(const FoRun *run, GBytes *original) {
   for (size_t i = mark; i < start; i++)
     line += text[i] == '\n';
   GString *out = g_string_new_len(text + mark, (gssize)(start - mark));
+  bool is_gcc = run->parser->config.gcc;
   g_string_append_printf(
-      out, "%s\n#line %u ",
-      run->parser->config.gcc ? optimiser_off(text, size) : "#pragma clang optimize off", line);
+      out, "%s\n%s#line %u ", is_gcc ? OPTIMISER_OFF : "#pragma clang optimize off",
+      is_gcc && needs_intrinsic_macros(text, size) ? "#undef __OPTIMIZE__\n" : "", line);
   fo_append_literal(out, run->request->path);
   /* The file's own pragmas would turn it on again. */
   g_autoptr(GRegex) own = g_regex_new("^[ \t]*#[ \t]*pragma[ \t]+GCC[ \t]+"
                                       "(optimize[^\\\\/\r\n]*(?=[/\r\n])|reset_options)",
                                       G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
-  g_autofree char *rest =
-      g_regex_replace_literal(own, text + start, (gssize)(size - start), 0,
-                              run->parser->config.gcc ? optimiser_off(text, size) : "", 0, NULL);
+  g_autofree char *rest = g_regex_replace_literal(own, text + start, (gssize)(size - start), 0,
+                                                  is_gcc ? OPTIMISER_OFF : "", 0, NULL);
   g_string_append_printf(out, "\n%s", rest);
   return g_string_free_to_bytes(out);
 }

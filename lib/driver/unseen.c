@@ -344,7 +344,7 @@ static void protect_arm(Unseen *unseen, const FoDirective *arm) {
                         fo_arena_copy(source->unit->arena, name->text, name->length));
     }
     if (can_protect && !item && may_hold_function(source, fo_arm_span(arm)))
-      fo_fallback_span(&unseen->editor, fo_arm_span(arm));
+      fo_fallback_span(unseen->run, &unseen->editor, fo_arm_span(arm));
     fo_explain_at(diagnostics, FO_WARNING, "unseen-code", source, arm->span.begin,
                   "this #if arm holds %s but is off in this parse, so it is not rewritten; for a "
                   "build that turns it on, run again with that build's flags and --compiler",
