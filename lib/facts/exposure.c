@@ -30,6 +30,7 @@ struct FoExposures {
   GHashTable *reached[FO_RISK_COUNT]; /* FoSummary, and the lists in `indirect`. */
   /* FoSummary in lists: virtual functions by name, and under "" what a pointer may lead to. */
   GHashTable *indirect;
+  bool registers_callbacks; /* With a function in another file. */
   GArray *visits;
 };
 
@@ -73,11 +74,14 @@ static const FoCause *new_cause(FoExposures *all, FoRisk risk, const FoNode *nod
   return cause;
 }
 
-/* A template stands in for its instances only if the unit has none. */
+/* A template stands in for its instances only if the unit has none, or may have one that no node
+ * names: that of a generic lambda which becomes a pointer. */
 static bool can_run(const FoExposures *all, const FoSummary *function) {
   return function->has_body && !function->role &&
-         !(function->has_dependent_calls &&
-           g_hash_table_contains(all->resolved, place_of(function->definition)));
+         (!function->has_dependent_calls ||
+          !g_hash_table_contains(all->resolved, place_of(function->definition)) ||
+          (fo_summaries_misses_lambdas(all->summaries) &&
+           g_str_equal(function->name, "operator()")));
 }
 
 static void reach(FoExposures *all, FoSummary *function, const FoNode *from, const FoCause *cause) {
@@ -85,12 +89,17 @@ static void reach(FoExposures *all, FoSummary *function, const FoNode *from, con
     g_array_append_val(all->visits, ((Visit){function, new_cause(all, cause->risk, from, cause)}));
 }
 
+/* An attribute may stand on the prototype alone. */
+static bool has_attribute(const FoSummary *function, const char *name) {
+  return fo_decl_attribute(function->definition, name) || fo_decl_attribute(function->decl, name);
+}
+
 /* Such a function is reached through its callers. A header's unused ones are not reached at all. */
 static bool is_only_called_by_name(const FoSummary *function) {
   const FoDecl *decl = function->definition;
   return fo_decl_kind(decl) == FO_FUNCTION_DECL && !function->has_address_taken &&
-         fo_decl_is(decl, FO_HAS_INTERNAL_LINKAGE) && !fo_decl_attribute(decl, "constructor") &&
-         !fo_decl_attribute(decl, "destructor") && !fo_decl_attribute(decl, "used");
+         fo_decl_is(decl, FO_HAS_INTERNAL_LINKAGE) && !has_attribute(function, "constructor") &&
+         !has_attribute(function, "destructor") && !has_attribute(function, "used");
 }
 
 static void reach_each(FoExposures *all, const GPtrArray *functions, const FoNode *from,
@@ -101,15 +110,39 @@ static void reach_each(FoExposures *all, const GPtrArray *functions, const FoNod
         reach(all, function, from, cause);
 }
 
-/* Whether it is given anything that could hold a pointer to a function. */
+static bool is_standard(const FoType *type, const char *names) {
+  const FoDecl *record = fo_type_declaration(type->bare);
+  return fo_decl_is(record, FO_IS_SYSTEM) && fo_is_one_of(fo_decl_name(record), names);
+}
+
+static bool may_hold_function(const FoType *type) {
+  while (type->kind == FO_TYPE_POINTER || fo_type_is_array(type))
+    type = fo_type_inner(type);
+  if (is_standard(type, "basic_string basic_string_view vector array span valarray complex"))
+    return may_hold_function(fo_type_argument(type->bare, 0) ?: fo_type_inner(type));
+  return !fo_type_is_integer(type) && !fo_type_is_floating(type);
+}
+
 static bool may_call_back(const FoNode *call) {
-  for (int i = 0; i < fo_call_argument_count(call); i++) {
-    const FoType *type = fo_call_argument(call, i)->type;
-    type = type->kind == FO_TYPE_POINTER ? fo_type_inner(type) : type;
-    if (!fo_type_is_integer(type) && !fo_type_is_floating(type))
+  for (int i = 0; i < fo_call_argument_count(call); i++)
+    if (may_hold_function(fo_call_argument(call, i)->type))
+      return true;
+  return fo_call_object(call) != NULL;
+}
+
+static bool is_in_other_file(const FoSummary *function) {
+  return !(function->has_body || function->is_system || function->role || function->traits ||
+           fo_decl_is(function->decl, FO_IS_DEFAULTED));
+}
+
+static bool takes_callback(const FoSummary *function) {
+  FO_FOR_EACH (FoDecl, parameter, fo_decl_parameters(function->decl)) {
+    const FoType *type = fo_type_referent(fo_decl_type(parameter));
+    if (fo_type_is_function(type) || fo_type_is_function(fo_type_inner(type)) ||
+        is_standard(type, "function"))
       return true;
   }
-  return fo_call_object(call) != NULL;
+  return false;
 }
 
 /* After `Rounding<T>::begin()`, whether the candidate's class is one whose own `begin` is harmless.
@@ -145,14 +178,13 @@ static void expose_call(FoExposures *all, const FoNode *call, const FoCause *cau
     reach(all, fo_summaries_get(all->summaries, aliased), call, cause);
   if (callee && fo_decl_is(callee->decl, FO_IS_VIRTUAL)) {
     reach_each(all, g_hash_table_lookup(all->indirect, callee->name), call, cause);
-  } else if (!callee && fo_call_is_dependent(call)) {
+  } else if (!callee && (fo_call_is_dependent(call) || fo_dependent_operator(call).sign)) {
     reach_candidates(all, call, cause);
-  } else if (!callee || !(callee->has_body || callee->is_system || callee->role || callee->traits ||
-                          fo_decl_is(callee->decl, FO_IS_DEFAULTED))) {
+  } else if (!callee || is_in_other_file(callee)) {
     /* Traps are mostly enabled for a whole program, which then calls back by any means. */
     if (cause->risk == FO_ENABLED_TRAP)
       reach_each(all, fo_summaries_all(all->summaries), call, cause);
-    else if (!callee || may_call_back(call))
+    else if (!callee || all->registers_callbacks || may_call_back(call))
       reach_each(all, g_hash_table_lookup(all->indirect, ""), call, cause);
   }
 }
@@ -194,6 +226,9 @@ static void expose(FoExposures *all, const FoNode *node, const FoCause *cause) {
   if (node->kind == FO_CALL_EXPR) {
     callee = fo_summaries_of_call(all->summaries, node);
     expose_call(all, node, cause);
+  } else if (node->kind == FO_NAME_EXPR && fo_decl_is(node->decl, FO_IS_THREAD_LOCAL)) {
+    /* Its initializer runs at the first use. */
+    reach(all, fo_summaries_get(all->summaries, node->decl), node, cause);
   } else if (node->kind == FO_NAME_EXPR) {
     reach(all, fo_summaries_named(all->summaries, node), node, cause);
   } else if (node->kind == FO_VAR_DECL) {
@@ -284,10 +319,13 @@ static const FoCause *sweep(FoExposures *all, const FoCfg *cfg, const Effect *ef
   return cause;
 }
 
-/* Whether code that the unit does not show may run before and after the function. */
+/* Whether code that the unit does not show may run before and after the function. A setter whose
+ * address is taken may be called from anywhere. */
 static bool is_called_from_unknown(const FoSummary *function) {
   const FoDecl *decl = function->definition;
-  return decl->kind == FO_VAR_DECL || fo_decl_attribute(decl, "constructor") ||
+  bool is_hook = decl->kind == FO_FUNCTION_DECL && function->has_address_taken &&
+                 !(function->effects & FO_COMPUTES);
+  return is_hook || decl->kind == FO_VAR_DECL || has_attribute(function, "constructor") ||
          (fo_decl_is(decl, FO_HAS_EXTERNAL_LINKAGE) && !fo_decl_is(decl, FO_IS_INLINE) &&
           !function->has_dependent_calls && function->callers->len == 0 &&
           !g_str_equal(function->name, "main"));
@@ -322,6 +360,8 @@ static void trace(FoExposures *all, FoSummary *function) {
 
 static void index_functions(FoExposures *all) {
   FO_FOR_EACH (FoSummary, function, fo_summaries_all(all->summaries)) {
+    all->registers_callbacks |=
+        is_in_other_file(function) && function->callers->len > 0 && takes_callback(function);
     if (!function->has_body || function->is_system)
       continue;
     if (!function->has_dependent_calls)

@@ -248,18 +248,31 @@ static bool builds_guard(FoSummaries *summaries, const FoNode *call) {
   return cleanup && (cleanup->effects & FO_TOUCHES);
 }
 
-/* std::call_once calls its lambda through the C library, where it cannot be followed. */
-static Modes left_by_lambdas(const Frame *frame, const FoNode *call) {
+/* What the call of a lambda of this type leaves changed. */
+static Modes left_by_lambda(const Frame *frame, const FoType *type) {
+  FoDecl *lambda = fo_type_call_operator(type->bare);
+  FoSummary *function = lambda ? fo_summaries_get(frame->interpreter->summaries, lambda) : NULL;
+  return function && (function->effects & FO_TOUCHES) && function->has_body
+             ? body_of(frame->interpreter, function)->exit.modes & NOT_RESTORED
+             : 0;
+}
+
+/* A lambda is not followed where std::call_once calls it, nor once it has become a pointer. */
+static Modes left_by_lambdas(Frame *frame, const FoNode *call, const FoSummary *callee) {
   Modes modes = 0;
-  for (FoNode *argument = fo_call_argument(call, 0); argument; argument = fo_node_next(argument)) {
-    const FoNode *lambda = fo_call_strip(argument);
-    FoSummary *function = lambda->kind == FO_LAMBDA_EXPR && lambda->decl
-                              ? fo_summaries_get(frame->interpreter->summaries, lambda->decl)
-                              : NULL;
-    if (function && (function->effects & FO_TOUCHES) && function->has_body)
-      modes |= body_of(frame->interpreter, function)->exit.modes & NOT_RESTORED;
+  if (callee->decl->kind == FO_CONVERSION_DECL) {
+    modes = left_by_lambda(frame, fo_decl_type(fo_decl_parent(callee->decl)));
+    frame->holds_setter |= modes != 0;
+  } else if (g_str_equal(callee->name, "call_once") && callee->is_system) {
+    for (FoNode *argument = fo_call_argument(call, 0); argument; argument = fo_node_next(argument))
+      modes |= left_by_lambda(frame, argument->type);
   }
   return modes;
+}
+
+static bool may_override(const FoSummary *candidate, const FoSummary *callee) {
+  return candidate != callee && (fo_decl_is(candidate->decl, FO_IS_VIRTUAL) ||
+                                 fo_decl_is(candidate->decl, FO_MAY_BE_VIRTUAL));
 }
 
 static State step_call(Frame *frame, const FoStep *step, State state) {
@@ -277,13 +290,14 @@ static State step_call(Frame *frame, const FoStep *step, State state) {
   if (callee && callee->has_body && !(callee->effects & FO_TOUCHES) &&
       builds_guard(summaries, node))
     return call_function(frame, node, callee, state);
-  if (callee && g_str_equal(callee->name, "call_once") && callee->is_system)
-    state.modes |= left_by_lambdas(frame, node);
+  state.modes |= callee ? left_by_lambdas(frame, node, callee) : 0;
   State after = {0};
-  if (!callee && fo_call_is_dependent(node))
+  if (callee ? fo_decl_is(callee->decl, FO_IS_VIRTUAL) : fo_call_is_dependent(node))
     FO_FOR_EACH (FoSummary, candidate, fo_summaries_of_dependent(summaries, node))
-      after = fo_states_join(after, call_known(frame, step, candidate, state));
-  return after.modes ? after : call_known(frame, step, callee, state);
+      if (!callee || may_override(candidate, callee))
+        after = fo_states_join(after, call_known(frame, step, candidate, state));
+  bool may_be_own = !after.modes || (callee && callee->has_body);
+  return may_be_own ? fo_states_join(after, call_known(frame, step, callee, state)) : after;
 }
 
 static bool is_braced(const FoNode *value) {
