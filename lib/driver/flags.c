@@ -29,7 +29,7 @@ static bool may_lose_operation(const FoFacts *facts, FoNode *loop) {
     if (node->kind == FO_VAR_DECL || fo_node_is_write(node))
       g_hash_table_add(written, fo_node_strip(node + fo_node_is_write(node))->decl);
   FO_FOR_SUBTREE (node, loop) {
-    bool is_invariant = fo_summaries_computes(facts->summaries, node) && !fo_call_constructs(node);
+    bool is_invariant = fo_suspects_computes(facts->summaries, node) && !fo_call_constructs(node);
     FO_FOR_CHILDREN (child, node) {
       const FoNode *operand = fo_node_strip(child);
       is_invariant &=
@@ -61,7 +61,7 @@ static GArray *find_settled_loops(const FoRun *run, const FoFacts *facts, FoNode
     *computes |= run->needs_no_help
                      ? node->kind == FO_CALL_EXPR &&
                            fo_role_computes(fo_summaries_role(facts->summaries, node))
-                     : fo_summaries_computes(facts->summaries, node);
+                     : fo_suspects_computes(facts->summaries, node);
   }
   return loops;
 }

@@ -22,6 +22,14 @@ char *fo_suspects_merge_key(FoSource *source, const FoNode *operation) {
   return g_string_free(text, FALSE);
 }
 
+bool fo_suspects_computes(FoSummaries *summaries, const FoNode *node) {
+  bool is_indirect =
+      node->kind == FO_CALL_EXPR && !node->is_unevaluated && !fo_call_is_dependent(node) &&
+      fo_call_argument_count(node) >= 0 &&
+      (!fo_summaries_of_call(summaries, node) || fo_decl_is(node->decl, FO_IS_VIRTUAL));
+  return is_indirect || fo_summaries_computes(summaries, node);
+}
+
 /* The function in another file that the callee is, or does no more than call; else NULL. */
 static const FoSummary *unseen_function(const FoSummary *callee, unsigned depth) {
   if (callee->is_system || callee->role || callee->traits ||

@@ -11,4 +11,7 @@ GArray *fo_suspects_find(const FoFacts *facts, FoNode *function);
  * cannot be merged with another. The caller frees it. */
 char *fo_suspects_merge_key(FoSource *source, const FoNode *operation);
 
+/* Whether the node computes, or may once a compiler has found where an indirect call leads. */
+bool fo_suspects_computes(FoSummaries *summaries, const FoNode *node);
+
 #endif

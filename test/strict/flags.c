@@ -80,6 +80,15 @@ static int invariant(double n, int count) {
   return low[1] < high[1];
 }
 
+static int pointed(double (*function)(double), double n) {
+  fesetround(FE_DOWNWARD);
+  double low = function(n);
+  fesetround(FE_UPWARD);
+  double high = function(n);
+  fesetround(FE_TONEAREST);
+  return low < high;
+}
+
 // CHECK: {{^}}    y[i] = y[i] * step + 1;
 void scale(double *y, int n) {
   fesetround(FE_UPWARD);
@@ -94,6 +103,6 @@ double plain(double a) { return a / 3; }
 
 int main(void) {
   return !(seen(three) && unseen(three) && helped(three) && invariant(three, (int)three) &&
-           swapped(three) && each(three, (int)three));
+           swapped(three) && each(three, (int)three) && pointed(inverse, three));
 }
 #endif
