@@ -1,5 +1,6 @@
 /* Finds the functions that run where libclang's tree names none. */
 #include "facts/implicit.h"
+#include "facts/operations.h"
 
 enum { MAX_CLASS_DEPTH = 8, MAX_TABLE_DEPTH = 2 };
 
@@ -7,11 +8,13 @@ enum { MAX_CLASS_DEPTH = 8, MAX_TABLE_DEPTH = 2 };
  * are written, its own parts are built. */
 static void add_part(GPtrArray *found, const FoType *type, unsigned count, unsigned depth);
 
-static bool initializer_calls(const FoDecl *field) {
+static bool initializer_acts(const FoDecl *field) {
   g_autoptr(FoTree) tree = fo_decl_is(field, FO_IS_SYSTEM) ? NULL : fo_tree_new(field, NULL);
   if (tree)
     FO_FOR_SUBTREE (node, tree->root)
-      if ((node->kind == FO_CALL_EXPR ||
+      if ((node->kind == FO_CALL_EXPR || fo_operation_of(node) == FO_ARITHMETIC ||
+           fo_operation_of(node) == FO_COMPARISON || fo_dependent_may_compute(node) ||
+           (fo_operation_of(node) == FO_CONVERSION && !fo_node_fold(node).kind) ||
            (node->kind == FO_NAME_EXPR && fo_kind_is_function(fo_decl_kind(node->decl)))) &&
           !node->is_constant && !node->is_unevaluated)
         return true;
@@ -26,7 +29,7 @@ static void add_parts(GPtrArray *found, const FoType *type, unsigned count, unsi
   FO_FOR_EACH (FoType, base, fo_type_bases(type))
     add_part(found, base, count, depth + 1);
   FO_FOR_EACH (FoDecl, field, fo_type_fields(type))
-    if (initializer_calls(field))
+    if (initializer_acts(field))
       g_ptr_array_add(found, field);
     else
       add_part(found, fo_decl_type(field), 0, depth + 1);

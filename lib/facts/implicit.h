@@ -5,7 +5,7 @@
 #include "syntax/tree.h"
 
 /* Appends the FoDecl of each function that the node may run without naming it, such as a
- * destructor, and of each field whose initializer it runs, if that names a function. */
+ * destructor, and of each field whose initializer it runs, if that computes or names a function. */
 void fo_implicit_callees(const FoNode *node, GPtrArray *found);
 
 /* Whether it is a static variable whose initializer may name functions that its users call. */

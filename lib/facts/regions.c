@@ -80,12 +80,22 @@ static FoDirective *strict_pragma(const Scope *scope) {
   return NULL;
 }
 
+/* The pragma that the body opens with. A function-try-block needs one in each of its blocks. */
+static FoDirective *body_pragma(const FoCode *code, FoNode *body) {
+  if (body->kind != FO_TRY_STMT)
+    return strict_pragma(scope_of(code, body));
+  FO_FOR_CHILDREN (part, body)
+    if (!strict_pragma(scope_of(code, part == body + 1 ? part : fo_node_last_child(part))))
+      return NULL;
+  return strict_pragma(scope_of(code, body + 1));
+}
+
 static void add_function(FoCode *code, FoNode *node, FoNode *body) {
   FoArena *arena = code->tree->arena;
   FoFunction *function = FO_NEW(arena, FoFunction);
   *function = (FoFunction){code, node, body, .regions = fo_arena_list(arena)};
   function->name = node->kind == FO_LAMBDA_EXPR ? "operator()" : fo_node_name(node);
-  function->pragma = strict_pragma(scope_of(code, body));
+  function->pragma = body_pragma(code, body);
   function->is_strict = function->pragma || fo_state_is_strict(fo_regions_state(code, node));
   g_ptr_array_add(code->functions, function);
   if (function->is_strict)

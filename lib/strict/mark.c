@@ -39,6 +39,7 @@ static void open_block(FoEditor *editor, const FoNode *block, bool guarded) {
 
 /* A function-try-block has a block for each handler too. */
 void fo_strict_open_body(FoEditor *editor, const FoFunction *function, bool guarded) {
+  fo_strict_keep_narrowing(editor, function->body);
   FO_FOR_SUBTREE (node, function->body)
     if (node->kind == FO_COMPOUND_STMT) {
       /* That of a defaulted function is the compiler's own, and has no brace. */
@@ -93,6 +94,24 @@ static bool mark_function(const FoFacts *facts, FoEditor *editor, const FoFuncti
   return !has_blocks;
 }
 
+static void mark_initializer(const FoFacts *facts, FoEditor *editor, FoCode *code,
+                             GPtrArray *remarks) {
+  const FoFunction *initializer = fo_strict_initializer(facts->summaries, code);
+  bool is_all = facts->config->strict == FO_STRICT_ALL;
+  if (!initializer || (!is_all && fo_exposure_uncovered(facts->interpreter, initializer)->len == 0))
+    return;
+  unsigned offset = fo_node_span(initializer->body).begin;
+  const char *problem = fo_headers_problem(editor->source);
+  if (problem || !fo_strict_open_initializer(facts->summaries, editor, initializer, false))
+    fo_explain_at(remarks, FO_WARNING, problem ? "header" : "unsupported", editor->source, offset,
+                  "cannot make the initializer of '%s' strict: %s", initializer->name,
+                  problem ?: "no lambda can hold it; compute it in a function");
+  else if (!is_all)
+    fo_explain_at(remarks, FO_REMARK, "made-strict", editor->source, offset,
+                  "the initializer of '%s' is made strict, as it computes in a changed environment",
+                  initializer->name);
+}
+
 /* False if it nests too deeply. */
 static bool mark_item(const FoFacts *facts, FoEdits *edits, const FoItem *item,
                       GPtrArray *remarks) {
@@ -108,6 +127,7 @@ static bool mark_item(const FoFacts *facts, FoEdits *edits, const FoItem *item,
     if (!(marked && fo_node_holds(marked, function->node)) &&
         mark_function(facts, &editor, function, remarks))
       marked = function->node;
+  mark_initializer(facts, &editor, code, remarks);
   fo_editor_finish(&editor);
   return true;
 }

@@ -19,6 +19,19 @@ const char *fo_strict_pragma(const FoSource *source, bool guarded);
 /* Opens the function's body with those lines. The brace must not come from a macro. */
 void fo_strict_open_body(FoEditor *editor, const FoFunction *function, bool guarded);
 
+/* initializers.c */
+
+/* Adds a cast to each value in braces that would no longer be a constant under the pragma. */
+void fo_strict_keep_narrowing(FoEditor *editor, FoNode *code);
+
+/* The initializer of the item, if that is a C++ field or variable that computes at run time under
+ * no pragma; else NULL. */
+FoFunction *fo_strict_initializer(FoSummaries *summaries, FoCode *code);
+
+/* Moves its arithmetic into strict lambdas. False if some has to stay as it is. */
+bool fo_strict_open_initializer(FoSummaries *summaries, FoEditor *editor,
+                                const FoFunction *initializer, bool guarded);
+
 /* stretch.c */
 
 /* Statements that follow each other in one block. */
@@ -37,7 +50,7 @@ unsigned fo_stretch_needs(const FoFacts *facts, FoNode *statement, GHashTable *l
 void fo_stretch_close(const FoFacts *facts, FoStretch *stretch, GHashTable *last_uses,
                       bool (*is_moved_out)(FoNode *));
 
-/* Empty unless braces can stand there in every configuration, with no label inside, and no
+/* Empty unless braces can stand there in every configuration, with no way in by a label, and no
  * directive or macro call that they would part from its statement. */
 FoSpan fo_stretch_span(FoStretch stretch);
 
