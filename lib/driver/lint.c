@@ -10,6 +10,16 @@ static bool can_fix(const FoFunction *function) {
          fo_source_origin(source, brace->span.begin) != fo_source_origin(source, brace->span.end);
 }
 
+/* No directive can stand in a macro's argument, so a lambda there takes the pragma of the function
+ * around it. */
+static const FoFunction *place_of_fix(const FoFunction *function) {
+  const FoFunction *place = function;
+  FO_FOR_EACH (FoFunction, around, function->code->functions)
+    if (fo_node_holds(around->node, function->node) && can_fix(around))
+      place = around;
+  return place;
+}
+
 static bool holds_pragma(const FoItem *item) {
   if (item->source->tokens)
     FO_FOR_DIRECTIVES (directive, item->source, item->span)
@@ -40,17 +50,25 @@ static FoOutcome lint_item(FoRun *run, FoLinter *linter, FoEdits *fixes, const F
     if ((fixed && fo_node_holds(fixed, function->node)) ||
         !(fo_lint_environment(linter, function) || fo_lint_exposure(linter, function)))
       continue;
-    fixed = function->node;
-    if (can_fix(function))
-      fo_strict_open_body(&editor, function, true);
+    const FoFunction *place = place_of_fix(function);
+    fixed = place->node;
+    if (can_fix(place))
+      fo_strict_open_body(&editor, place, true);
   }
+  const FoFunction *initializer = fo_strict_initializer(linter->summaries, code);
+  if (initializer && fo_lint_exposure(linter, initializer) && !fo_headers_problem(item->source))
+    fo_strict_open_initializer(linter->summaries, &editor, initializer, true);
   fo_editor_finish(&editor);
   return FO_DONE;
 }
 
 static FoOutcome lint_unit(FoRun *run, const FoFacts *facts, FoEmitter *emitter) {
   FoUnit *unit = facts->unit;
-  FoLinter linter = {unit, facts->pragmas, facts->summaries, facts->interpreter,
+  FoLinter linter = {facts,
+                     unit,
+                     facts->pragmas,
+                     facts->summaries,
+                     facts->interpreter,
                      fo_arena_list(unit->arena)};
   FoOutcome outcome = FO_DONE;
   FO_FOR_EACH (FoSource, source, unit->sources) {

@@ -2,6 +2,8 @@
  * covers. One pragma mends a function, so it gets one finding: the worst that can happen to it. */
 #include "facts/suspects.h"
 #include "lint/lint.h"
+#include "rounding/evaluate.h"
+#include <math.h>
 
 /* Larger expressions are not folded, so that the time stays linear. */
 enum { MAX_FOLDED_NODES = 64 };
@@ -32,38 +34,80 @@ static unsigned line_of(FoSource *source, const FoPoint *point) {
   return fo_source_place(source, point->span.begin).line;
 }
 
+/* The points, with the function's own operations and stores among them. Those have no cause, and a
+ * store is placed at its end. */
+static GArray *with_other_steps(const FoFunction *function, const GArray *points) {
+  GArray *steps = fo_arena_array(function->code->tree->arena, sizeof(FoPoint));
+  g_array_append_vals(steps, points->data, points->len);
+  FO_FOR_SUBTREE (node, function->node) {
+    FoPoint step = {.kind = FO_POINT_OPERATION, .node = node};
+    if (!(fo_node_is_write(node) || fo_operation_of(node) == FO_ARITHMETIC) ||
+        !fo_node_locate(node, &step.span))
+      continue;
+    step.span.begin = fo_node_is_write(node) ? step.span.end : step.span.begin;
+    g_array_append_val(steps, step);
+  }
+  g_array_sort(steps, fo_spans_compare);
+  return steps;
+}
+
+/* Whether the operation reads a variable that has been stored to since `offset`. */
+static bool has_new_operand(const FoNode *operation, GHashTable *stores, unsigned offset) {
+  FO_FOR_SUBTREE (node, (FoNode *)operation)
+    if (node->kind == FO_NAME_EXPR &&
+        GPOINTER_TO_UINT(g_hash_table_lookup(stores, fo_node_name(node))) > offset)
+      return true;
+  return false;
+}
+
 /* The same operation on both sides of an access. */
 static Worst find_merge(FoLinter *linter, const FoFunction *function, const GArray *points) {
   FoSource *source = function->code->item->source;
   g_autoptr(GHashTable) earlier = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+  g_autoptr(GHashTable) stores = g_hash_table_new(g_str_hash, g_str_equal);
+  const GArray *steps = with_other_steps(function, points);
   const FoPoint *access = NULL;
-  for (unsigned i = 0; i < points->len; i++) {
-    const FoPoint *point = &g_array_index(points, FoPoint, i);
+  for (unsigned i = 0; i < steps->len; i++) {
+    const FoPoint *point = &g_array_index(steps, FoPoint, i);
     access = point->kind == FO_POINT_ACCESS ? point : access;
+    if (!point->cause && fo_node_is_write(point->node))
+      g_hash_table_insert(stores, (char *)fo_node_name(fo_node_strip(point->node + 1)),
+                          GUINT_TO_POINTER(point->span.end));
     char *text =
         point->kind == FO_POINT_OPERATION ? fo_suspects_merge_key(source, point->node) : NULL;
     const FoPoint *twin = text ? g_hash_table_lookup(earlier, text) : NULL;
-    if (text)
+    if (text && !(twin && twin->span.begin == point->span.begin))
       g_hash_table_insert(earlier, text, (FoPoint *)point);
-    if (twin && access > twin && twin->span.begin < point->span.begin) {
+    else
+      g_free(text);
+    if (twin && access > twin && twin->span.begin < point->span.begin &&
+        (twin->cause || point->cause) && !has_new_operand(point->node, stores, twin->span.begin)) {
       FoArena *arena = linter->unit->arena;
       unsigned first = line_of(source, twin);
       unsigned second = line_of(source, point);
       const char *lines =
           first == second ? "this line" : fo_arena_printf(arena, "lines %u and %u", first, second);
-      return (Worst){twin, fo_arena_printf(arena, "the %ss on %s may be merged",
-                                           noun_of(arena, point->node), lines)};
+      return (Worst){twin->cause ? twin : point,
+                     fo_arena_printf(arena, "the %ss on %s may be merged",
+                                     noun_of(arena, point->node), lines)};
     }
   }
   return (Worst){0};
 }
 
-static const char *fault_of(const FoPoint *point) {
+static bool is_exact(const FoLinter *linter, const FoNode *constant) {
+  FoEvaluation evaluation = {linter->facts, FO_DOWNWARD, .depth = 0};
+  FoWide value;
+  return fo_evaluate(&evaluation, constant, &value) && !evaluation.has_rounded && isfinite(value);
+}
+
+static const char *fault_of(const FoLinter *linter, const FoPoint *point) {
   const FoNode *node = point->node;
   FoRisk risk = point->cause->risk;
   if (risk == FO_TESTED_FLAGS && fo_node_is_discarded(node) && !fo_node_is_write(node))
     return "may be dropped, with its flags";
-  if (node->size <= MAX_FOLDED_NODES && risk != FO_ENABLED_TRAP && fo_node_fold(node).kind)
+  if (node->size <= MAX_FOLDED_NODES && risk != FO_ENABLED_TRAP && fo_node_fold(node).kind &&
+      !is_exact(linter, node))
     return "may be done during compilation, in the default environment";
   if (risk == FO_CHANGED_MODE && fo_node_is_binary(node, FO_OPS_ARITHMETIC) &&
       fo_node_is_unary(fo_node_strip(node + 1), FO_OP_MINUS) &&
@@ -84,7 +128,7 @@ static Worst find_worst(FoLinter *linter, const FoFunction *function, const GArr
   Worst worst = find_merge(linter, function, points);
   for (unsigned i = 0; i < points->len && !worst.fault; i++) {
     const FoPoint *point = &g_array_index(points, FoPoint, i);
-    const char *fault = point->kind == FO_POINT_OPERATION ? fault_of(point) : NULL;
+    const char *fault = point->kind == FO_POINT_OPERATION ? fault_of(linter, point) : NULL;
     if (fault)
       worst =
           (Worst){point, fo_arena_printf(arena, "this %s %s", noun_of(arena, point->node), fault)};
@@ -167,9 +211,11 @@ bool fo_lint_exposure(FoLinter *linter, const FoFunction *function) {
                             "%s changes or tests the floating-point environment outside any "
                             "pragma's scope",
                             quote(arena, point->node));
-  FoFinding *finding =
-      fo_lint_add(linter, source, FO_OUTSIDE_RULE, point->span.begin,
-                  "%s; put '#pragma STDC FENV_ACCESS ON' at the top of '%s'", what, function->name);
+  FoFinding *finding = fo_lint_add(
+      linter, source, FO_OUTSIDE_RULE, point->span.begin,
+      "%s; put '#pragma STDC FENV_ACCESS ON' %s '%s'", what,
+      fo_kind_is_function(function->node->kind) ? "at the top of" : "in a lambda that initializes",
+      function->name);
   if (!finding)
     return false;
   finding->is_urgent = worst.fault != NULL;

@@ -14,6 +14,7 @@ typedef struct {
 } FoFinding;
 
 typedef struct {
+  const FoFacts *facts;
   FoUnit *unit;
   const FoPragmas *pragmas;
   FoSummaries *summaries;

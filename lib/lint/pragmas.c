@@ -15,7 +15,10 @@ void fo_lint_misplaced(FoLinter *linter, const FoCode *code) {
 
 static bool takes_direction(const FoNode *node, FoDemand demand) {
   double value;
-  if (node->is_unevaluated || !fo_rounding_is_directed(demand.scope))
+  /* In a template these may round, but `i < v.size()` and `i++` are not what the pragma is for. */
+  const char *sign = fo_dependent_operator(node).sign;
+  if (node->is_unevaluated || !fo_rounding_is_directed(demand.scope) ||
+      (sign && fo_is_one_of(sign, "< > <= >= == != ++ --")))
     return false;
   if (node->kind == FO_FLOATING_LITERAL)
     return !fo_operation_literal(node, &value) || (float)value != value;

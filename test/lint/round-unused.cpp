@@ -30,6 +30,13 @@ template <class T> T converted(double x) {
   return x;
 }
 
+template <class List> void only_counts(List &list) {
+  // CHECK: :[[@LINE+1]]:1: warning: nothing in this block
+#pragma STDC FENV_ROUND FE_UPWARD
+  for (unsigned i = 0; i < list.size(); i++)
+    list.touch();
+}
+
 double silenced(double x) {
 #pragma STDC FENV_ROUND FE_UPWARD // fenv-outline: ignore round-unused
   return other(x);
