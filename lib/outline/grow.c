@@ -10,6 +10,7 @@
  *
  * The new block is a patch of the draft, so after the next parse it is judged like any other. If
  * that does not free the host, the patch is taken back. */
+#include "facts/exposure.h"
 #include "outline/outline.h"
 #include "outline/plan.h"
 #include "strict/strict.h"
@@ -18,7 +19,7 @@ typedef enum { UNTRIED, ON_TRIAL, KEPT, GIVEN_UP } Stage;
 
 typedef struct {
   Stage stage;
-  unsigned origin; /* Of the new block, in the user's file. */
+  FoSpan origin; /* Where the new blocks start, in the user's file. */
 } Trial;
 
 static void cover(FoStretch *stretch, FoNode *node) {
@@ -51,13 +52,39 @@ static FoStretch find_uses(const FoFacts *facts, const FoFunction *function) {
 }
 
 /* A stretch with no region in it may be there to set up the host's own arithmetic. */
-static bool is_worth_a_trial(const FoFunction *function, FoStretch stretch) {
-  FoNode *block = stretch.first->parent;
-  bool holds_region = false;
+static bool holds_region(const FoFunction *function, FoStretch stretch) {
   FO_FOR_EACH (FoRegion, region, function->regions)
-    holds_region |= stretch.first <= region->node && region->node < fo_node_end(stretch.last);
-  return holds_region &&
-         (block != function->body || stretch.first != block + 1 || fo_node_next(stretch.last));
+    if (stretch.first <= region->node && region->node < fo_node_end(stretch.last))
+      return true;
+  return false;
+}
+
+static bool is_whole_body(const FoFunction *function, FoStretch stretch) {
+  return stretch.first == function->body + 1 && !fo_node_next(stretch.last);
+}
+
+/* FoPoint, by position: all that uses the environment or runs in a changed one, outside the
+ * regions. NULL if a region is itself at fault. */
+static GArray *find_points(const FoFacts *facts, const FoFunction *function) {
+  GArray *points = fo_arena_array(function->code->tree->arena, sizeof(FoPoint));
+  const GArray *exposed = fo_exposure_uncovered(facts->interpreter, function);
+  const GArray *hazards = fo_interpreter_hazards(facts->interpreter, function);
+  g_array_append_vals(points, exposed->data, exposed->len);
+  for (unsigned i = 0; i < hazards->len; i++) {
+    const FoHazard *hazard = &g_array_index(hazards, FoHazard, i);
+    if (hazard->region)
+      return NULL;
+    g_array_append_val(points, ((FoPoint){.span = fo_node_span(hazard->node)}));
+  }
+  g_array_sort(points, fo_spans_compare);
+  return points;
+}
+
+static bool holds_loop(const FoFunction *function, FoStretch stretch) {
+  for (const FoNode *node = stretch.first; node < fo_node_end(stretch.last); node++)
+    if (fo_node_repeats(node) && !fo_regions_at(function, node))
+      return true;
+  return false;
 }
 
 static void start_trial(FoGrowth *growth, const FoFacts *facts, const FoFunction *function,
@@ -68,24 +95,34 @@ static void start_trial(FoGrowth *growth, const FoFacts *facts, const FoFunction
   if (!stretch.first)
     return;
   fo_stretch_close(facts, &stretch, fo_stretch_last_uses(stretch.first->parent), NULL);
-  FoSpan span = is_worth_a_trial(function, stretch) ? fo_stretch_span(stretch) : (FoSpan){0, 0};
-  if (span.begin == span.end)
+  if (!holds_region(function, stretch))
     return;
   if (!growth->edits)
     growth->edits = fo_edits_new(facts->unit);
   FoEditor editor = fo_editor_new(growth->edits, source);
-  *trial =
-      (Trial){ON_TRIAL, fo_source_origin(source, fo_stretch_enclose(&editor, stretch, span, ""))};
+  /* One block would make the host's loops strict, so smaller ones are tried first. */
+  const GArray *points = holds_loop(function, stretch) ? find_points(facts, function) : NULL;
+  FoSpan span = is_whole_body(function, stretch) ? (FoSpan){0, 0} : fo_stretch_span(stretch);
+  if (points && fo_strict_add_blocks(facts, &editor, function, points))
+    span = fo_node_span(function->body);
+  else if (span.begin < span.end)
+    span.end = span.begin = fo_stretch_enclose(&editor, stretch, span, "");
+  if (span.end > 0)
+    *trial = (Trial){ON_TRIAL,
+                     {fo_source_origin(source, span.begin), fo_source_origin(source, span.end)}};
   fo_editor_finish(&editor);
 }
 
 static void say_grown(const FoPlan *plan, const Trial *trial) {
   FoSource *source = plan->function->code->tree->source;
-  FO_FOR_EACH (FoRegionPlan, region, plan->regions)
-    if (fo_source_origin(source, region->pragma->span.begin) == trial->origin)
+  FO_FOR_EACH (FoRegionPlan, region, plan->regions) {
+    unsigned origin = fo_source_origin(source, region->pragma->span.begin);
+    if (trial->origin.begin <= origin && origin <= trial->origin.end &&
+        origin == fo_source_origin(source, region->pragma->span.end))
       region->reason = fo_reason(region->reason.rule, region->region->node,
                                  "with the statements around it that use the environment; %s",
                                  region->reason.message);
+  }
 }
 
 void fo_growth_consider(FoGrowth *growth, const FoFacts *facts, const FoPlan *plan) {

@@ -49,6 +49,13 @@ static bool holds_free_loop(const Search *search, const FoNode *node) {
   return count[node->size] > count[0];
 }
 
+/* Whether the type that `auto` stands for can be written in its place. */
+static bool can_spell(const FoNode *variable) {
+  return !variable->tree->config->in_place && !fo_node_may_deduce_twin(variable) &&
+         variable->type->kind >= FO_TYPE_BOOL && variable->type->kind <= FO_TYPE_LONG_DOUBLE &&
+         variable->type->kind != FO_TYPE_ENUM && !fo_type_is_volatile(variable->type);
+}
+
 /* Whether `double x = value` can become `x = value`, with `double x` before the stretch. */
 static bool can_split(FoNode *declaration) {
   const FoToken *tokens = declaration->tree->source->tokens;
@@ -74,7 +81,8 @@ static bool can_split(FoNode *declaration) {
   for (const FoToken *token = &tokens[fo_node_first_token(declaration)];
        token < &tokens[fo_node_name_token(declaration + 1)]; token++)
     if (!token->is_word || token->in_directive ||
-        fo_token_is_one_of(token, "auto __auto_type constexpr"))
+        fo_token_is_one_of(token,
+                           can_spell(declaration + 1) ? "constexpr" : "auto __auto_type constexpr"))
       return false;
   FO_FOR_SUBTREE (node, declaration)
     if (node->kind == FO_COMPOUND_LITERAL)
@@ -128,8 +136,11 @@ static void split(FoEditor *editor, FoNode *declaration, GString *before) {
   unsigned done = type->span.begin;
   unsigned name = source->tokens[fo_node_name_token(declaration + 1)].span.begin;
   type += fo_token_is(type, "const");
-  g_string_append_printf(before, "%.*s", (int)(name - type->span.begin),
-                         source->text + type->span.begin);
+  if (declaration[1].type->sugar == FO_BY_AUTO)
+    g_string_append_printf(before, "%s ", fo_type_spelling(declaration[1].type->bare));
+  else
+    g_string_append_printf(before, "%.*s", (int)(name - type->span.begin),
+                           source->text + type->span.begin);
   const char *separator = "";
   FO_FOR_CHILDREN (variable, declaration) {
     g_string_append_printf(before, "%s%s ", fo_node_name(variable),

@@ -12,6 +12,10 @@ static bool must_live_on(const FoFacts *facts, const FoNode *declaration) {
          (fo_variable_uses(declaration) & (FO_ESCAPES | FO_IS_CAPTURED));
 }
 
+static bool is_label(const FoNode *node) {
+  return node->kind == FO_LABEL_STMT || node->kind == FO_CASE_STMT || node->kind == FO_DEFAULT_STMT;
+}
+
 static bool holds_literal(FoNode *statement) {
   FO_FOR_SUBTREE (node, statement)
     if (node->kind == FO_COMPOUND_LITERAL && !node->tree->unit->is_cxx)
@@ -47,6 +51,8 @@ GHashTable *fo_stretch_last_uses(FoNode *block) {
 
 unsigned fo_stretch_needs(const FoFacts *facts, FoNode *statement, GHashTable *last_uses) {
   unsigned needed = holds_literal(statement) ? G_MAXUINT : 0;
+  while (is_label(statement))
+    statement = fo_node_last_child(statement);
   if (statement->kind == FO_DECL_STMT)
     FO_FOR_CHILDREN (declaration, statement) {
       unsigned last = GPOINTER_TO_UINT(g_hash_table_lookup(last_uses, fo_node_name(declaration)));
@@ -70,14 +76,29 @@ void fo_stretch_close(const FoFacts *facts, FoStretch *stretch, GHashTable *last
   }
 }
 
+/* Whether a jump from outside the stretch may lead to the label. */
+static bool is_way_in(FoStretch stretch, const FoNode *label) {
+  if (label->kind != FO_LABEL_STMT || label->tree->has_asm_goto)
+    return true;
+  FO_FOR_SUBTREE (jump, fo_node_function(label))
+    if (jump->kind == FO_LABEL_ADDRESS_EXPR ||
+        (jump->kind == FO_GOTO_STMT && fo_cfg_jump_target(jump) == label &&
+         (jump < stretch.first || jump >= fo_node_end(stretch.last))))
+      return true;
+  return false;
+}
+
 FoSpan fo_stretch_span(FoStretch stretch) {
   FoSource *source = stretch.first->tree->source;
   FoNode *block = stretch.first->parent;
-  for (FoNode *statement = stretch.first; statement <= stretch.last; statement += statement->size)
-    if (statement->kind == FO_LABEL_STMT || statement->kind == FO_CASE_STMT ||
-        statement->kind == FO_DEFAULT_STMT)
-      return (FoSpan){0, 0};
-  unsigned first = fo_node_first_token(stretch.first);
+  FoNode *opening = stretch.first; /* Its labels stay outside. */
+  while (is_label(opening))
+    opening = fo_node_last_child(opening);
+  for (FoNode *next = fo_node_end(stretch.first); next <= stretch.last; next = fo_node_end(next))
+    for (const FoNode *label = next; is_label(label); label = fo_node_last_child(label))
+      if (is_way_in(stretch, label))
+        return (FoSpan){0, 0};
+  unsigned first = fo_node_first_token(opening);
   if (source->tokens[first].call)
     first = fo_macro_call_outermost(source->tokens[first].call)->first;
   unsigned last = fo_statement_last_token(stretch.last);
@@ -85,8 +106,8 @@ FoSpan fo_stretch_span(FoStretch stretch) {
   const FoToken *before = &source->tokens[first - 1];
   const FoDirective *arm = fo_source_arm_at(source, fo_node_span(block).begin);
   bool fits = block->parent->kind != FO_STATEMENT_EXPR && !before->call && !before->in_directive &&
-              fo_token_is_one_of(before, "; { }") && !source->tokens[last].call &&
-              fo_token_is_one_of(&source->tokens[last], "; }") &&
+              fo_token_is_one_of(before, opening == stretch.first ? "; { }" : ":") &&
+              !source->tokens[last].call && fo_token_is_one_of(&source->tokens[last], "; }") &&
               fo_source_arm_at(source, span.begin) == arm &&
               fo_source_arm_at(source, span.end - 1) == arm;
   /* Code that is off may use what the statements declare, or the environment. */
@@ -101,8 +122,12 @@ unsigned fo_stretch_enclose(FoEditor *editor, FoStretch stretch, FoSpan span, co
   FoNode *block = stretch.first->parent;
   FoSpan blank = fo_source_indent(source, span.begin);
   const char *pragma = fo_strict_pragma(source, false);
+  for (FoNode *statement = stretch.first; statement <= stretch.last; statement += statement->size)
+    fo_strict_keep_narrowing(editor, statement);
+  if (*before && is_label(stretch.first)) /* Only C23 has labels before declarations. */
+    before = fo_arena_printf(editor->arena, "; %s", before);
   if (stretch.first == block + 1 && !fo_node_next(stretch.last) && blank.end == span.begin &&
-      block->parent->kind != FO_SWITCH_STMT && !*before) {
+      !is_label(stretch.first) && block->parent->kind != FO_SWITCH_STMT && !*before) {
     span.end = span.begin = blank.begin; /* The block has its braces already. */
     fo_edit_span(editor, span, FO_LAYER_MOVE, fo_text_of(editor, "%s", pragma));
     return span.begin;

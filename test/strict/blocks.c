@@ -49,6 +49,15 @@ static double hidden(double *y, int n) {
   return y[1];
 }
 
+// SAYS: part of 'deduced' is made strict
+static void deduced(double *y, int n) {
+  fesetround(FE_UPWARD);
+  __auto_type step = 1.0 / n;
+  fesetround(FE_TONEAREST);
+  for (int i = 0; i < n; i++)
+    y[i] = step * 2;
+}
+
 // SAYS-NOT: 'main' is made strict
 int main(void) {
   double y[] = {1, 1, 1};
@@ -56,4 +65,6 @@ int main(void) {
   printf("%a\n", y[0]);            // CHECK: 0x1p-54
   printf("%d\n", nested(y, 3));    // CHECK-NEXT: 1
   printf("%a\n", hidden(y, 3));    // CHECK-NEXT: 0x1.5555555555556p-1
+  deduced(y, 3);
+  printf("%a\n", y[2]);            // CHECK-NEXT: 0x1.5555555555556p-1
 }
