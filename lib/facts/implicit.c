@@ -39,7 +39,7 @@ static void add_part(GPtrArray *found, const FoType *type, unsigned count, unsig
   while (fo_type_is_array(type))
     type = fo_type_inner(type);
   if (type->kind != FO_TYPE_RECORD || fo_type_is_pod(type) ||
-      g_strcmp0(fo_decl_outermost_scope(fo_type_declaration(type->bare)), "std") == 0)
+      fo_decl_is_in_std(fo_type_declaration(type->bare)))
     return;
   bool is_written = false;
   FO_FOR_EACH (FoDecl, constructor, fo_type_methods(type, NULL)) {
@@ -91,12 +91,11 @@ static void add_methods(GPtrArray *found, const FoType *type, const char *name) 
 /* The destructor of a standard container or pointer is a template, which names none of this. */
 static void add_held(GPtrArray *found, const FoType *type) {
   const FoDecl *holder = type->kind == FO_TYPE_RECORD ? fo_type_declaration(type->bare) : NULL;
-  if (!holder || g_strcmp0(fo_decl_outermost_scope(holder), "std") != 0)
+  if (!holder || !fo_decl_is_in_std(holder))
     return;
   const FoType *held;
   for (unsigned i = 0; (held = fo_type_argument(type->bare, i)); i++)
-    if (held->kind == FO_TYPE_RECORD &&
-        g_strcmp0(fo_decl_outermost_scope(fo_type_declaration(held->bare)), "std") != 0) {
+    if (held->kind == FO_TYPE_RECORD && !fo_decl_is_in_std(fo_type_declaration(held->bare))) {
       fo_type_destructors(held, found);
       if (i == 1 && g_str_equal(fo_decl_name(holder), "unique_ptr"))
         add_methods(found, held, "operator()");

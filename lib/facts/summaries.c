@@ -123,7 +123,7 @@ static void add_effects(FoSummaries *summaries, FoSummary *callee, FoEffects eff
   if (callee->has_pragma)
     effects &= ~FO_LOOSE;
   if (callee->is_strict)
-    effects &= ~(FO_COMPUTES | FO_CONVERTS);
+    effects &= ~(FO_COMPUTES | FO_CONVERTS | FO_SCALES);
   if (effects & ~callee->effects) {
     callee->effects |= effects;
     g_ptr_array_add(summaries->changed, callee);
@@ -286,7 +286,7 @@ static FoEffects operation_effects(const FoTree *tree) {
   bool stands_for_instances =
       (decl->kind == FO_CONSTRUCTOR_DECL || decl->kind == FO_DESTRUCTOR_DECL ||
        fo_decl_is(decl, FO_MAY_BE_VIRTUAL)) &&
-      g_strcmp0(fo_decl_outermost_scope(decl), "std") != 0;
+      !fo_decl_is_in_std(decl);
   FoEffects effects = 0;
   FO_FOR_SUBTREE (node, tree->root) {
     FoOperation operation = fo_operation_of(node);
@@ -294,7 +294,10 @@ static FoEffects operation_effects(const FoTree *tree) {
     if (stands_for_instances && fo_dependent_operator(node).sign && fo_dependent_may_compute(node))
       effects |= FO_COMPUTES;
     if (fo_operation_is_real(operation))
-      effects |= FO_COMPUTES;
+      effects |= FO_COMPUTES | (node->op & (FO_OP_MUL | FO_OP_DIV) ? FO_SCALES : 0);
+    if (fo_node_is_unary(node, FO_OP_MINUS) && fo_type_is_floating(node->type) &&
+        !fo_operation_literal(node, &value))
+      effects |= FO_NEGATES;
     if ((operation == FO_CONVERSION || operation == FO_EXACT_CONVERSION) &&
         fo_type_is_integer(fo_node_last_child(node)->type) && !fo_operation_literal(node, &value))
       effects |= FO_CONVERTS;

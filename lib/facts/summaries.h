@@ -16,6 +16,8 @@ typedef enum {
   FO_LOOPS = 16,
   FO_TAKES_ADDRESSES = 32, /* In C++: it may tell an object from a copy of it. */
   FO_NOTICES_MODE = 64, /* It may round, read the mode, throw, or run code that is not in sight. */
+  FO_NEGATES = 128, /* With the next, a compiler may move the sign from an operand to a result. */
+  FO_SCALES = 256,  /* Multiplies or divides, in ordinary code. */
 } FoEffects;
 
 typedef struct {

@@ -161,7 +161,7 @@ static void shield_result(FoMarker *marker, FoNode *call) {
 }
 
 static bool is_in_std(const FoSummary *callee) {
-  return callee->is_system && g_strcmp0(fo_decl_outermost_scope(callee->decl), "std") == 0;
+  return callee->is_system && fo_decl_is_in_std(callee->decl);
 }
 
 /* These are known not to look at the address of an operand, which can so stay in registers. */

@@ -2,8 +2,6 @@
  * code runs gets one. If ordinary code runs it too, strict code gets a copy; and where there can be
  * none, the helper gets the pragma only if fences around its calls would not be enough. */
 #include "strict/helpers.h"
-#include "facts/conversions.h"
-#include "facts/variables.h"
 #include "syntax/macro.h"
 
 enum { MAX_FAILURES = 4 };
@@ -67,88 +65,21 @@ static const char *why_not_edited(const Work *work, const FoBody *body) {
     return "it would not compile under FENV_ACCESS; declare its constants constexpr";
   if (source->config->in_place && source->is_system)
     return "-i never changes a system header; write the output with -o";
+  if (fo_source_is_toolchain(source) && !source->config->is_for_one_build)
+    return "it is in the standard library, which differs between compilers; name one with "
+           "--compiler";
   if (source->config->in_place && source->config->shares_headers && source != source->unit->main)
     return "other files of this run may need other changes to its header; put the pragma in it, or "
            "rewrite this file by itself";
   return fo_headers_problem(source);
 }
 
-static bool is_branch(const FoNode *node) {
-  return node->kind == FO_IF_STMT || node->kind == FO_SWITCH_STMT ||
-         node->kind == FO_CONDITIONAL_OPERATOR || fo_node_is_binary(node, FO_OP_AND | FO_OP_OR);
-}
-
-/* The callee may convert it, and the compiler may know it. */
-static bool passes_integer(const Work *work, FoNode *call) {
-  const FoSummary *callee =
-      call->kind == FO_CALL_EXPR ? fo_summaries_of_call(work->facts->summaries, call) : NULL;
-  FO_FOR_CHILDREN (argument, call)
-    if (callee && (callee->effects & FO_CONVERTS) && fo_type_is_integer(argument->type))
-      return true;
-  return false;
-}
-
-/* As in `2.0 / i`, where a compiler may unroll the loop that counts i. */
-static bool converts_local(const FoNode *node) {
-  if (fo_node_is_cast(node) && fo_type_is_floating(node->type))
-    FO_FOR_SUBTREE (part, (FoNode *)node)
-      if (part->kind == FO_NAME_EXPR && fo_decl_kind(part->decl) == FO_VAR_DECL &&
-          fo_type_is_integer(part->type) && fo_type_is_integer(fo_node_last_child(node)->type))
-        return true;
-  return false;
-}
-
-/* Whether a compiler knows enough about the value to fold what is done with it. */
-static bool is_known(const FoNode *node) {
-  double value;
-  if (converts_local(node) || (fo_operation_of(node) == FO_CONVERSION && !node->has_side_effects &&
-                               fo_node_fold(node).kind))
-    return true;
-  if (node->kind == FO_NAME_EXPR)
-    return fo_decl_is(node->decl, FO_HAS_STATIC_STORAGE) && !fo_type_is_volatile(node->type) &&
-           !fo_type_is_integer(node->type);
-  if (!fo_type_is_floating(node->type) || !fo_operation_literal(node, &value))
-    return false;
-  const FoNode *user = fo_node_user(node);
-  return value == 0 || value == 1 || fo_operation_of(user) != FO_ARITHMETIC ||
-         (fo_operation_literal(user + 1, &value) &&
-          fo_operation_literal(fo_node_last_child(user), &value));
-}
-
-/* Whether a result, or a lane or a member of one, may never be read. Its flags are then lost. */
-static bool may_go_unused(const FoNode *node, bool computes) {
-  if (node->kind == FO_VAR_DECL && fo_type_is_floating(node->type))
-    return !(fo_variable_uses(node) & (FO_READS | FO_ESCAPES)) ||
-           ((fo_variable_uses(node) & FO_ASSIGNS) && fo_node_initializer(node));
-  return computes && !fo_node_is_write(node) &&
-         (fo_type_is_vector(node->type) || fo_node_user(node)->kind == FO_INIT_LIST_EXPR ||
-          (fo_type_is_floating(node->type) && fo_node_is_discarded(node)));
-}
-
-/* Whether the function may go wrong even though all that it is given is hidden, and all that it
- * gives back is fenced: by an access, a constant, a sign, a branch, an unused result, or a macro
- * that another build defines otherwise. */
-static bool is_fragile(const Work *work, const FoSummary *function) {
-  g_autoptr(FoTree) tree = fo_tree_new(function->definition, NULL);
-  FO_FOR_SUBTREE (node, tree->root) {
-    FoOperation operation = fo_operation_of(node);
-    bool computes = fo_summaries_computes(work->facts->summaries, node);
-    if (is_known(node) || operation == FO_COMPARISON || may_go_unused(node, computes) ||
-        (fo_node_is_unary(node, FO_OP_MINUS) && fo_type_is_floating(node->type)) ||
-        fo_dependent_operator(node).sign || is_branch(node) ||
-        (computes && passes_integer(work, node)) || fo_conversions_may_become_inexact(node) ||
-        (node->kind == FO_CALL_EXPR &&
-         fo_summaries_role(work->facts->summaries, node) == FO_INTEGER_MATH))
-      return true;
-  }
-  FoSource *source = function->source;
-  if (source && source->config->in_place && !source->is_system) {
-    fo_source_scan(source);
-    FO_FOR_TOKENS (token, source, function->body)
-      if (fo_macro_varies(source, token, NULL))
-        return true;
-  }
-  return function->effects & FO_TOUCHES;
+/* Most of the standard library does well with fences around its calls, and to copy its headers
+ * slows a build. */
+static bool is_left_to_library(const Work *work, const FoSummary *function, const FoBody *body) {
+  return fo_source_is_toolchain(body->source) &&
+         (body->is_strict || !fo_decl_is_in_std(function->decl) ||
+          !fo_fragile_is_surely(work->facts->summaries, function));
 }
 
 static void add_task(Work *work, FoSummary *function, Fate fate) {
@@ -195,7 +126,7 @@ static bool choose(Work *work, FoSummary *callee, bool may_copy) {
       (body && (body->is_strict || body->is_host || is_turned_off(body))))
     return false;
   const char *problem =
-      body && !fo_source_is_toolchain(body->source) ? why_not_edited(work, body) : "";
+      body && !is_left_to_library(work, callee, body) ? why_not_edited(work, body) : "";
   bool is_written = !problem && body->source->text[body->span.begin] == '{';
   if (is_written && body->is_shared && may_copy && work->helping->failures == 0 &&
       (body->copy || fo_copies_can_make(body, callee))) {
@@ -205,8 +136,8 @@ static bool choose(Work *work, FoSummary *callee, bool may_copy) {
   }
   if (GPOINTER_TO_UINT(g_hash_table_lookup(work->fates, callee)) & (LEFT | OPENED))
     return false;
-  bool opens = !problem && (!body->is_shared || is_fragile(work, callee));
-  if (problem && *problem && !body->is_opened && is_fragile(work, callee)) {
+  bool opens = !problem && (!body->is_shared || fo_fragile_is(work->facts->summaries, callee));
+  if (problem && *problem && !body->is_opened && fo_fragile_is(work->facts->summaries, callee)) {
     body->is_opened = true;
     fo_explain_at(work->remarks, FO_WARNING, "header", body->source, body->span.begin,
                   "strict code calls '%s', which is not strict and may give wrong results: %s",
@@ -313,7 +244,7 @@ static void open_body(FoEditor *editor, FoBody *body, FoTree *tree) {
 
 static void do_task(Work *work, FoSummary *function, Fate fate) {
   FoBody *body = fo_reach_body(work->reach, function);
-  if (fate == LEFT || fo_source_is_toolchain(body->source) || why_not_edited(work, body)) {
+  if (fate == LEFT || is_left_to_library(work, function, body) || why_not_edited(work, body)) {
     FO_FOR_EACH (FoSummary, callee, function->callees)
       choose(work, callee, false);
     return;

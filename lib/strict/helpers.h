@@ -35,6 +35,15 @@ bool fo_reach_is_leaf(const FoSummary *function);
 /* FoNode: the outermost parts of the function's tree that its pragmas cover. */
 GPtrArray *fo_reach_regions(FoReach *reach, const FoBody *body, FoTree *tree);
 
+/* fragile.c */
+
+/* Whether fences around its calls may not be enough: it has an access, a constant, a sign, a
+ * branch, an unused result, or a macro that another build defines otherwise. */
+bool fo_fragile_is(FoSummaries *summaries, const FoSummary *function);
+
+/* Whether they would leave its value to the compiler, by a sign or by an operation on literals. */
+bool fo_fragile_is_surely(FoSummaries *summaries, const FoSummary *function);
+
 /* copies.c */
 
 /* A name in the source that is to stand for a private copy. */

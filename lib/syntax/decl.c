@@ -258,3 +258,7 @@ FoSource *fo_decl_locate(const FoDecl *decl, unsigned *offset) {
   return decl ? fo_unit_locate(decl->unit, clang_getCursorLocation(fo_decl_cursor(decl)), offset)
               : NULL;
 }
+
+bool fo_decl_is_in_std(const FoDecl *decl) {
+  return g_strcmp0(fo_decl_outermost_scope(decl), "std") == 0;
+}

@@ -63,6 +63,7 @@ FoDecl *fo_decl_definition(const FoDecl *decl);
 /* The scope that it belongs to, unless that is global. */
 FoDecl *fo_decl_parent(const FoDecl *decl);
 const char *fo_decl_outermost_scope(const FoDecl *decl); /* Its name, such as `std`; or NULL. */
+bool fo_decl_is_in_std(const FoDecl *decl);
 
 /* FoDecl, of a function or a function template. */
 const GPtrArray *fo_decl_parameters(const FoDecl *function);
