@@ -112,7 +112,7 @@ static void rewrite_function(FoRun *run, const FoFacts *facts, FoOutput *output)
   output->editor->owner = FO_FEATURE_LOOPS;
   fo_vector_write(output, loops);
   output->editor->owner = FO_FEATURE_FENCES;
-  unsigned count = fo_fence_write(output, &fencing);
+  unsigned count = fo_fence_write(output, &fencing, run->result->diagnostics);
   if (count > 0)
     fo_explain_at(run->result->diagnostics, FO_REMARK, "made-strict", output->source,
                   output->function->code->item->span.begin,

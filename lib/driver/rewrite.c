@@ -52,7 +52,7 @@ static void rewrite_function(FoRun *run, const FoFacts *facts, FoEmitter *emitte
   editor->owner = FO_FEATURE_LOOPS;
   fo_vector_write(output, loops);
   editor->owner = FO_FEATURE_FENCES;
-  unsigned fences = fo_fence_write(output, fencing);
+  unsigned fences = fo_fence_write(output, fencing, run->result->diagnostics);
 
   GPtrArray *diagnostics = run->result->diagnostics;
   if (function->is_strict)

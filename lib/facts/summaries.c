@@ -130,6 +130,12 @@ static void add_effects(FoSummaries *summaries, FoSummary *callee, FoEffects eff
   }
 }
 
+/* The user's function is made strict in its own right, so its signs are not the library's. */
+static void inherit_effects(FoSummaries *summaries, FoSummary *caller, const FoSummary *callee) {
+  FoEffects own = caller->is_system && !callee->is_system ? FO_NEGATES | FO_SCALES : 0;
+  add_effects(summaries, caller, callee->effects & ~own);
+}
+
 static void add_callee(FoSummaries *summaries, FoSummary *caller, FoSummary *callee) {
   GPtrArray *callers = callee->callers;
   bool is_new = callers->len == 0 || callers->pdata[callers->len - 1] != caller;
@@ -137,7 +143,7 @@ static void add_callee(FoSummaries *summaries, FoSummary *caller, FoSummary *cal
     g_ptr_array_add(callers, caller);
   if (is_new)
     g_ptr_array_add(caller->callees, callee);
-  add_effects(summaries, caller, callee->effects);
+  inherit_effects(summaries, caller, callee);
 }
 
 /* A table of functions is explored like a function whose body is its initializer. */
@@ -338,7 +344,7 @@ FoSummary *fo_summaries_get(FoSummaries *summaries, FoDecl *function) {
     explore(summaries, g_queue_pop_head(&summaries->unexplored));
   FO_FOR_EACH (FoSummary, changed, summaries->changed)
     FO_FOR_EACH (FoSummary, caller, changed->callers)
-      add_effects(summaries, caller, changed->effects);
+      inherit_effects(summaries, caller, changed);
   g_ptr_array_set_size(summaries->changed, 0);
   return callee;
 }

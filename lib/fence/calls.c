@@ -371,6 +371,16 @@ static void settle_arguments(FoMarker *marker, FoNode *call) {
   }
 }
 
+/* A template cannot name the parameter's type, so the conversion counts as part of the callee. */
+static bool converts_unnamed(const FoMarker *marker, FoNode *call, const FoSummary *callee) {
+  if (marker->is_instance && callee->has_body && !callee->role && marker->facts->config->gcc)
+    FO_FOR_CHILDREN (argument, call)
+      if (fo_node_is_implicit(argument) &&
+          fo_operation_of(fo_fence_source(argument)) == FO_CONVERSION)
+        return true;
+  return false;
+}
+
 bool fo_calls_mark(FoMarker *marker, FoNode *call) {
   const FoSummary *callee = fo_summaries_of_call(marker->facts->summaries, call);
   if (!callee) {
@@ -385,7 +395,7 @@ bool fo_calls_mark(FoMarker *marker, FoNode *call) {
     hold_library_call(marker, call, callee);
   else if (compares && fo_type_is_floating(fo_node_last_child(call)->type))
     fo_mark(marker, fo_node_strip(fo_node_last_child(call)), FO_FORM_WRAP, FO_FENCE);
-  else if (fo_calls_is_loose(marker->facts, call) &&
+  else if ((fo_calls_is_loose(marker->facts, call) || converts_unnamed(marker, call, callee)) &&
            !fo_node_starts_with(call, "co_yield co_await") &&
            !g_str_has_prefix(callee->name, "operator\"\""))
     shield_call(marker, call, callee);

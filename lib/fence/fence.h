@@ -15,7 +15,9 @@ typedef struct {
 } FoFencing;
 
 FoFencing *fo_fence_plan(const FoFacts *facts, const FoPlan *plan);
-unsigned fo_fence_write(FoOutput *output, const FoFencing *fencing); /* Returns how many. */
+
+/* Returns how many. */
+unsigned fo_fence_write(FoOutput *output, const FoFencing *fencing, GPtrArray *diagnostics);
 
 /* Sees to it that fences make no static object in the item lose its constant initialization. */
 bool fo_statics_may_need_help(const FoDecl *variable);

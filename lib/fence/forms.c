@@ -25,8 +25,7 @@ static bool binds_tightly(const FoNode *node) {
          node->kind != FO_AWAIT_EXPR && !fo_dependent_operator(node).right;
 }
 
-/* What goes before a word that is put in front of the node, as in `return-x`. */
-static const char *gap_before(FoNode *node) {
+const char *fo_forms_gap_before(FoNode *node) {
   unsigned begin = fo_node_span(node).begin;
   return begin > 0 && fo_is_word_byte(node->tree->source->text[begin - 1]) ? " " : "";
 }
@@ -89,12 +88,13 @@ static void wrap(FoOutput *output, FoMark mark, FoText *prefix) {
   macro = fo_runtime_use(output, lends_literal(node) ? "FENV_FENCE_OPEN" : macro);
   if (mark.is_outermost && !prefix && !needs_parentheses && !is_split &&
       !is_converted_truth(node) && has_own_parentheses(node)) {
-    const char *name = fo_arena_printf(output->arena, "%s%s", gap_before(node->parent), macro);
+    const char *name =
+        fo_arena_printf(output->arena, "%s%s", fo_forms_gap_before(node->parent), macro);
     fo_places_edit(output, node->parent, fo_text_wrap(output->editor, name, ""));
     return;
   }
   FoText *text =
-      fo_text_of(output->editor, "%s%s%s%s", gap_before(node),
+      fo_text_of(output->editor, "%s%s%s%s", fo_forms_gap_before(node),
                  !prefix && is_converted_truth(node) ? "!!" : "", macro, is_split ? " " : "(");
   if (prefix)
     fo_text_append(text, prefix);
@@ -249,7 +249,7 @@ static void write_assignment(FoOutput *output, FoNode *node, FoFence of_sum, FoF
   bool is_operand =
       fo_kind_is_expression(node->parent->kind) && node->parent->kind != FO_PAREN_EXPR;
   if (!operand) {
-    fo_text_add(text, "%s", is_operand ? "(" : gap_before(node));
+    fo_text_add(text, "%s", is_operand ? "(" : fo_forms_gap_before(node));
     fo_text_quote(text, fo_node_span(place), FO_ALL_LAYERS);
     fo_text_add(text, " ");
   }
@@ -308,7 +308,7 @@ static void write_library_call(FoOutput *output, FoNode *call, const char *famil
     depth += fo_token_is(open, ")") - fo_token_is(open, "(");
   }
 
-  FoText *text = fo_text_of(output->editor, "%s%s(%s, ", gap_before(call),
+  FoText *text = fo_text_of(output->editor, "%s%s(%s, ", fo_forms_gap_before(call),
                             fo_runtime_use(output, "FENV_LIBRARY"), family);
   fo_text_quote(text, (FoSpan){first->span.begin, open->span.begin}, FO_LAYER_NAME);
   fo_text_add(text, ", ");
@@ -337,7 +337,8 @@ static void write_order(FoOutput *output, FoNode *call) {
 /* `before` opens a macro's argument. */
 static void wrap_argument(FoOutput *output, FoNode *node, const char *before) {
   bool has_comma = has_open_comma(node);
-  before = fo_arena_printf(output->arena, "%s%s%s", gap_before(node), before, has_comma ? "(" : "");
+  before = fo_arena_printf(output->arena, "%s%s%s", fo_forms_gap_before(node), before,
+                           has_comma ? "(" : "");
   fo_places_edit(output, node, fo_text_wrap(output->editor, before, has_comma ? "))" : ")"));
 }
 
@@ -386,7 +387,7 @@ static FoText *target_type(FoOutput *output, FoNode *value) {
 }
 
 static void write_conversion(FoOutput *output, FoNode *value) {
-  FoText *text = fo_text_of(output->editor, "%s%s(", gap_before(value),
+  FoText *text = fo_text_of(output->editor, "%s%s(", fo_forms_gap_before(value),
                             fo_runtime_use(output, "FENV_FENCE_AS"));
   fo_text_append(text, target_type(output, value));
   fo_text_add(text, ", ");
@@ -428,6 +429,12 @@ void fo_forms_write(FoOutput *output, FoMark mark) {
                      fo_arena_printf(arena, "%s(void)%s(%s);",
                                      fo_layout_gap(output, fo_node_span(node->parent).begin),
                                      fo_fence_macro(output, mark.fence), fo_node_name(node))));
+    break;
+  case FO_FORM_ELEMENT:
+    fo_unwritten_write_element(output, node);
+    break;
+  case FO_FORM_TEST:
+    fo_unwritten_write_test(output, node);
     break;
   case FO_FORM_WRAP:
     wrap(output, mark,

@@ -8,6 +8,8 @@
 typedef enum {
   FO_FORM_BEFORE,  /* x = F(x); before the statement that reads the variable. */
   FO_FORM_AFTER,   /* (void)F(x); after the declaration of an object. */
+  FO_FORM_ELEMENT, /* The variable of a range-based for gets an initializer. */
+  FO_FORM_TEST,    /* FENV_FENCE_TEST(x != 0), for a number that is tested for truth. */
   FO_FORM_CAST,    /* F((T)x), for an implicit conversion. */
   FO_FORM_AS,      /* FENV_FENCE_AS(T, x), for one that only some instances may make. */
   FO_FORM_WRAP,    /* F(x) */
@@ -193,7 +195,8 @@ void fo_frames_write(FoOutput *output);
 const FoToken *fo_frames_attribute_place(FoNode *function);
 
 /* symbols.c */
-void fo_symbols_tag(FoOutput *output, const FoFacts *facts);
+void fo_symbols_keep_apart(FoOutput *output, const FoFencing *fencing, bool is_helper,
+                           GPtrArray *diagnostics);
 
 /* The macro's name, which the file will then define. */
 static inline const char *fo_fence_macro(FoOutput *output, FoFence fence) {

@@ -11,6 +11,11 @@ bool fo_places_is_system_call(FoNode *node, const FoMacroCall *call) {
   return macro && macro->is_system && !fo_macro_is_own(macro->name);
 }
 
+static bool is_comparison_or_operand(const FoNode *node) {
+  return fo_operation_of(node) == FO_COMPARISON ||
+         fo_operation_of(fo_node_user(node)) == FO_COMPARISON;
+}
+
 FoNode *fo_places_reach(FoOutput *output, FoNode *node) {
   const FoMacroCall *obstacle = fo_node_obstacle(node);
   FoNode *outer = node;
@@ -30,8 +35,7 @@ FoNode *fo_places_reach(FoOutput *output, FoNode *node) {
   if (!fo_places_is_system_call(node, obstacle))
     return fo_editor_reach(output->editor, node) ? node : NULL;
   if (fo_node_first_token(node) > obstacle->first && fo_node_last_token(node) < obstacle->last)
-    return fo_operation_of(node) != FO_COMPARISON &&
-                   fo_operation_of(fo_node_user(node)) != FO_COMPARISON &&
+    return (output->config->is_for_one_build || !is_comparison_or_operand(node)) &&
                    fo_editor_reach(output->editor, node)
                ? node
                : NULL;

@@ -129,6 +129,10 @@ static void visit(FoMarker *marker, FoNode *node) {
     fo_mark(marker, node, FO_FORM_CAST, FO_FENCE_ALWAYS);
   if (has_text && !marker->is_instance)
     fo_operations_hold_hidden_conversion(marker, node);
+  if (has_text)
+    fo_unwritten_mark_test(marker, node);
+  if (node->kind == FO_VAR_DECL && node->parent && node->parent->kind == FO_RANGE_FOR_STMT)
+    fo_unwritten_mark_element(marker, node);
   if (ends_run)
     end_run(marker);
 }

@@ -70,6 +70,11 @@ bool fo_operands_hide(FoMarker *marker, FoOperand operand, FoFence fence, bool s
 void fo_operands_hold(FoMarker *marker, FoNode *operation, const FoOperand *operands,
                       unsigned count, FoFence fence, bool is_unknown);
 
+/* unwritten.c */
+
+void fo_unwritten_mark_test(FoMarker *marker, FoNode *value);       /* If it is tested. */
+void fo_unwritten_mark_element(FoMarker *marker, FoNode *variable); /* Of a range-based for. */
+
 /* operations.c */
 
 void fo_operations_hold(FoMarker *marker, FoNode *node, FoOperation operation);

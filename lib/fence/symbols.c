@@ -1,6 +1,8 @@
 /* Keeps the linker from putting another file's copy in the place of an inline function or a
- * template that has changed. It gets an ABI tag, which becomes part of its symbol. */
+ * template that has changed. It gets an ABI tag, which becomes part of its symbol. Where the
+ * symbol must stay, it is always inlined. */
 #include "fence/marks.h"
+#include "strict/helpers.h"
 
 static void add_words(FoArena *arena, GHashTable *words, const char *text, const char *end) {
   char quote = 0;
@@ -34,25 +36,26 @@ static bool is_template(const FoDecl *decl) {
                   is_template(fo_decl_parent(decl)));
 }
 
-/* Whether every file that uses the function also compiles it. One that sees only the declaration of
- * a template counts on an explicit instantiation. */
-static bool is_compiled_by_its_users(FoOutput *output, const FoDecl *decl) {
-  FoEmitter *emitter = output->emitter;
-  bool is_inline =
-      fo_decl_is(decl, FO_IS_INLINE) || fo_function_says(output->function->node, "inline");
-  if (!is_template(decl))
-    return is_inline;
+/* Whether every file that uses the function also has its body. One that sees only the declaration
+ * of a template counts on an explicit instantiation. */
+static bool is_defined_for_its_users(FoOutput *output, const FoDecl *decl) {
+  if (fo_decl_is(decl, FO_IS_INLINE) || fo_function_says(output->function->node, "inline"))
+    return true;
   unsigned offset;
   FoSource *source = output->source;
-  if (!is_inline && (fo_decl_locate(fo_decl_first(decl), &offset) != source ||
-                     fo_source_arm_at(source, offset) !=
-                         fo_source_arm_at(source, output->function->code->item->span.begin)))
+  return is_template(decl) && fo_decl_locate(fo_decl_first(decl), &offset) == source &&
+         fo_source_arm_at(source, offset) ==
+             fo_source_arm_at(source, output->function->code->item->span.begin);
+}
+
+/* A macro may supply the name in an `extern template`. */
+static bool may_be_explicit(FoEmitter *emitter, const FoDecl *decl) {
+  if (!is_template(decl))
     return false;
   if (!emitter->explicit_words)
     emitter->explicit_words = find_explicit(emitter->unit);
-  /* A macro may supply the name in an `extern template`. */
-  return !g_hash_table_contains(emitter->explicit_words, fo_decl_name(decl)) &&
-         !g_hash_table_contains(emitter->explicit_words, "extern");
+  return g_hash_table_contains(emitter->explicit_words, fo_decl_name(decl)) ||
+         g_hash_table_contains(emitter->explicit_words, "extern");
 }
 
 /* A pointer to it would differ from another file's. */
@@ -93,18 +96,9 @@ static bool add_tag(FoEditor *editor, FoNode *declaration) {
 
 /* The tag must be on the first declaration. For a member of a template, Clang reads the
  * definition's. */
-void fo_symbols_tag(FoOutput *output, const FoFacts *facts) {
+static void tag(FoOutput *output) {
   FoNode *function = output->function->node;
   const FoDecl *decl = function->decl;
-  FoUnit *unit = output->tree->unit;
-  if (!unit->is_cxx || output->config->in_place || output->source == unit->main ||
-      function != output->tree->root || !fo_kind_is_function(function->kind) ||
-      !fo_decl_is(decl, FO_HAS_EXTERNAL_LINKAGE) || fo_decl_is(decl, FO_IS_VIRTUAL) ||
-      fo_decl_is(decl, FO_IS_INSTANCE) || fo_decl_is(decl, FO_HAS_C_LINKAGE) ||
-      has_static_variable(function) || !is_compiled_by_its_users(output, decl) ||
-      has_address_taken(output, facts))
-    return;
-  output->editor->needs_check = true;
   const FoDecl *first = fo_decl_first(decl);
   if (first == decl) {
     add_tag(output->editor, function);
@@ -120,4 +114,74 @@ void fo_symbols_tag(FoOutput *output, const FoFacts *facts) {
       fo_decl_parent(decl) && fo_decl_parent(decl)->kind != FO_NAMESPACE_DECL)
     add_tag(output->editor, function);
   fo_editor_finish(&editor);
+}
+
+static bool may_recurse(const FoSummary *function, FoArena *arena) {
+  GHashTable *seen = fo_arena_table(arena, NULL, NULL);
+  GPtrArray *queue = fo_arena_list(arena);
+  g_ptr_array_add(queue, (FoSummary *)function);
+  FO_FOR_EACH (FoSummary, caller, queue)
+    FO_FOR_EACH (FoSummary, callee, caller->callees) {
+      if (callee->source == function->source && callee->body.begin == function->body.begin)
+        return true;
+      if (callee->has_body && g_hash_table_add(seen, callee))
+        g_ptr_array_add(queue, callee);
+    }
+  return false;
+}
+
+/* GCC gives an error for a call that it must inline and cannot. */
+static bool can_always_inline(FoOutput *output, const FoFencing *fencing) {
+  FoNode *function = output->function->node;
+  FoSummaries *summaries = fencing->facts->summaries;
+  if (fencing->needs_own_frame || fo_type_is_variadic(function->type) ||
+      fo_function_says(function, "__attribute__ [") ||
+      fo_decl_attributes(function->decl)->len > 0 ||
+      may_recurse(fo_summaries_get(summaries, function->decl), output->arena))
+    return false;
+  FO_FOR_EACH (FoDecl, instance, fo_summaries_instances(summaries, output->function->code->item))
+    if (may_recurse(fo_summaries_get(summaries, instance), output->arena))
+      return false;
+  FO_FOR_TOKENS (token, output->source, fo_node_span(function))
+    if (fo_token_is_one_of(token, "goto setjmp sigsetjmp vfork co_await co_yield co_return"))
+      return false;
+  return true;
+}
+
+static bool force_inline(FoOutput *output, const FoFencing *fencing) {
+  FoNode *function = output->function->node;
+  const FoToken *place = fo_frames_attribute_place(function);
+  if (!place || !can_always_inline(output, fencing))
+    return false;
+  bool is_inline = fo_decl_is(function->decl, FO_IS_INLINE) || fo_function_says(function, "inline");
+  fo_edit_span(output->editor, (FoSpan){place->span.begin, place->span.begin}, FO_LAYER_FENCE,
+               fo_text_of(output->editor, "__attribute__((__always_inline__)) %s",
+                          is_inline ? "" : "inline "));
+  return true;
+}
+
+/* A function that has a pragma of its own is rewritten in the other files too. */
+void fo_symbols_keep_apart(FoOutput *output, const FoFencing *fencing, bool is_helper,
+                           GPtrArray *diagnostics) {
+  FoNode *function = output->function->node;
+  const FoDecl *decl = function->decl;
+  FoUnit *unit = output->tree->unit;
+  if (output->config->in_place || output->source == unit->main || function != output->tree->root ||
+      !fo_kind_is_function(function->kind) || !fo_decl_is(decl, FO_HAS_EXTERNAL_LINKAGE) ||
+      fo_decl_is(decl, FO_IS_INSTANCE) || fo_decl_attribute(decl, "always_inline") ||
+      !is_defined_for_its_users(output, decl))
+    return;
+  output->editor->needs_check |= unit->is_cxx;
+  bool is_indirect = fo_decl_is(decl, FO_IS_VIRTUAL) || has_address_taken(output, fencing->facts);
+  if (unit->is_cxx && !is_indirect && !fo_decl_is(decl, FO_HAS_C_LINKAGE) &&
+      !has_static_variable(function) && !may_be_explicit(output->emitter, decl))
+    tag(output);
+  else if (is_helper && (is_indirect || !force_inline(output, fencing)) &&
+           fo_fragile_is(fencing->facts->summaries,
+                         fo_summaries_get(fencing->facts->summaries, function->decl)))
+    fo_explain_at(
+        diagnostics, FO_WARNING, "header", output->source, fo_node_span(function).begin,
+        "strict code calls '%s', and the linker may take another file's copy of it, which "
+        "is not strict; put the pragma in it",
+        output->function->name);
 }

@@ -7,8 +7,7 @@ static bool is_strict_team(const FoOutput *output, const GPtrArray *constructs,
                            const FoConstruct *construct) {
   FoNode *statement = construct->statement;
   return statement && fo_openmp_says(construct, "parallel") &&
-         !fo_openmp_says(construct, "target") && !construct->pragma->is_operator &&
-         !fo_openmp_around(constructs, statement->parent) &&
+         !fo_openmp_says(construct, "target") && !fo_openmp_around(constructs, statement->parent) &&
          fo_node_function(statement) == output->function->node &&
          fo_state_is_strict(fo_regions_state(output->function->code, statement->parent));
 }
@@ -26,7 +25,8 @@ void fo_teams_write(FoOutput *output) {
     if (first->arm != fo_source_arm_at(source, span.begin))
       first = first->arm ? first->arm->opener : NULL;
     const FoToken *last = &source->tokens[fo_statement_last_token(construct->statement)];
-    if (!first || first->arm != fo_source_arm_at(source, span.end - 1) || last->call ||
+    if (!first || source->tokens[first->first].call ||
+        first->arm != fo_source_arm_at(source, span.end - 1) || last->call ||
         !fo_token_is_one_of(last, "; }") || fo_token_is(last + 1, "FENV_RESET_WORKERS"))
       continue;
     fo_runtime_use(output, "FENV_SET_WORKERS");

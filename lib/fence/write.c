@@ -77,13 +77,14 @@ static void remove_pragmas(FoOutput *output, const FoRegion *region) {
 
 /* A fence on a number whose type is known is sure to compile. */
 static bool is_plain(FoMark mark) {
-  return mark.form != FO_FORM_THIS && mark.form != FO_FORM_AS && mark.form != FO_FORM_STORE &&
-         mark.form != FO_FORM_LIBRARY && mark.form != FO_FORM_ORDERED &&
+  return mark.form != FO_FORM_THIS && mark.form != FO_FORM_ELEMENT && mark.form != FO_FORM_AS &&
+         mark.form != FO_FORM_STORE && mark.form != FO_FORM_LIBRARY &&
+         mark.form != FO_FORM_ORDERED &&
          (mark.fence == FO_FENCE || mark.fence == FO_FENCE_ALWAYS) &&
          (fo_type_is_floating(mark.node->type) || fo_type_is_integer(mark.node->type));
 }
 
-unsigned fo_fence_write(FoOutput *output, const FoFencing *fencing) {
+unsigned fo_fence_write(FoOutput *output, const FoFencing *fencing, GPtrArray *diagnostics) {
   GHashTable *written = fo_arena_table(output->arena, g_str_hash, g_str_equal);
   GHashTable *fenced = fo_arena_table(output->arena, NULL, NULL);
   GHashTable *excused = fo_arena_table(output->arena, NULL, NULL);
@@ -122,6 +123,6 @@ unsigned fo_fence_write(FoOutput *output, const FoFencing *fencing) {
   const FoDirective *pragma = output->function->pragma;
   bool is_added = pragma && fo_source_is_added(output->source, pragma->span);
   if (is_added || g_hash_table_size(written) > 0)
-    fo_symbols_tag(output, fencing->facts);
+    fo_symbols_keep_apart(output, fencing, is_added, diagnostics);
   return g_hash_table_size(written);
 }

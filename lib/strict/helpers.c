@@ -26,8 +26,9 @@ typedef struct {
   FoReach *reach;
   FoEdits *edits;
   GPtrArray *tasks, *remarks;
-  GHashTable *fates;  /* FoSummary to a set of Fate. */
-  GHashTable *copies; /* Their names. */
+  GHashTable *fates;        /* FoSummary to a set of Fate. */
+  GHashTable *copies;       /* Their names. */
+  GHashTable *initializers; /* FoItem: the fields that have been judged. */
   bool has_adopted;
   bool needs_items; /* A header must be adopted and read again before it can be searched or changed.
                      */
@@ -77,9 +78,13 @@ static const char *why_not_edited(const Work *work, const FoBody *body) {
 /* Most of the standard library does well with fences around its calls, and to copy its headers
  * slows a build. */
 static bool is_left_to_library(const Work *work, const FoSummary *function, const FoBody *body) {
-  return fo_source_is_toolchain(body->source) &&
-         (body->is_strict || !fo_decl_is_in_std(function->decl) ||
-          !fo_fragile_is_surely(work->facts->summaries, function));
+  if (!fo_source_is_toolchain(body->source))
+    return false;
+  const FoConfig *config = work->facts->config;
+  if (body->is_strict || !fo_decl_is_in_std(function->decl) ||
+      (config->rounding_math && !config->clang))
+    return true;
+  return !fo_fragile_is_surely(work->facts->summaries, function);
 }
 
 static void add_task(Work *work, FoSummary *function, Fate fate) {
@@ -90,6 +95,13 @@ static void add_task(Work *work, FoSummary *function, Fate fate) {
   Task *task = FO_NEW(work->facts->unit->arena, Task);
   *task = (Task){function, fate};
   g_ptr_array_add(work->tasks, task);
+}
+
+static void warn(Work *work, FoSource *source, unsigned offset, const char *use, const char *name,
+                 const char *problem) {
+  fo_explain_at(work->remarks, FO_WARNING, "header", source, offset,
+                "strict code %s '%s', which is not strict and may give wrong results: %s", use,
+                name, problem);
 }
 
 static bool is_turned_off(const FoBody *body) {
@@ -118,11 +130,39 @@ static void find_overriders(Work *work, const FoSummary *callee) {
     work->needs_items |= fo_unit_adopt(source);
 }
 
+/* A member's default initializer has no body for a pragma, so it gets a lambda. */
+static void open_initializer(Work *work, FoSummary *field) {
+  const FoFacts *facts = work->facts;
+  unsigned offset;
+  FoSource *source = fo_decl_locate(field->decl, &offset);
+  const FoItem *item = source && !source->is_system ? fo_source_item_at(source, offset) : NULL;
+  if (!item || !g_hash_table_add(work->initializers, (FoItem *)item) ||
+      !fo_fragile_is(facts->summaries, field))
+    return;
+  fo_source_scan(source);
+  FoCode *code = fo_regions_find(facts->pragmas, item);
+  g_autoptr(FoTree) tree = code->tree;
+  const FoFunction *initializer =
+      tree->is_too_deep ? NULL : fo_strict_initializer(facts->summaries, code);
+  if (!initializer)
+    return;
+  const char *problem = why_not_edited(work, &(FoBody){.source = source, .span = item->span});
+  FoEditor editor = fo_editor_new(work->edits, source);
+  if (!problem && !fo_strict_open_initializer(facts->summaries, &editor, initializer, false))
+    problem = "no lambda can hold it; compute it in a constructor";
+  fo_editor_finish(&editor);
+  if (problem)
+    warn(work, source, offset, "runs the initializer of", field->name, problem);
+}
+
 /* `may_copy`: all the calls at hand could be made to a copy. Returns whether they are to be. */
 static bool choose(Work *work, FoSummary *callee, bool may_copy) {
   find_overriders(work, callee);
+  if (callee->decl->kind == FO_FIELD_DECL && (callee->effects & FO_COMPUTES))
+    open_initializer(work, callee);
   FoBody *body = callee->has_body && !callee->role ? fo_reach_body(work->reach, callee) : NULL;
   if (!callee->has_body || callee->role || !(callee->effects & FO_COMPUTES) ||
+      (GPOINTER_TO_UINT(g_hash_table_lookup(work->fates, callee)) & (LEFT | OPENED) && !may_copy) ||
       (body && (body->is_strict || body->is_host || is_turned_off(body))))
     return false;
   const char *problem =
@@ -139,9 +179,7 @@ static bool choose(Work *work, FoSummary *callee, bool may_copy) {
   bool opens = !problem && (!body->is_shared || fo_fragile_is(work->facts->summaries, callee));
   if (problem && *problem && !body->is_opened && fo_fragile_is(work->facts->summaries, callee)) {
     body->is_opened = true;
-    fo_explain_at(work->remarks, FO_WARNING, "header", body->source, body->span.begin,
-                  "strict code calls '%s', which is not strict and may give wrong results: %s",
-                  callee->name, problem);
+    warn(work, body->source, body->span.begin, "calls", callee->name, problem);
   }
   add_task(work, callee, opens ? OPENED : LEFT);
   return false;
@@ -304,6 +342,7 @@ FoOutcome fo_strict_helpers(const FoFacts *facts, FoHelping *helping, GPtrArray 
                said,
                fo_arena_table(arena, NULL, NULL),
                fo_arena_table(arena, g_str_hash, g_str_equal),
+               fo_arena_table(arena, NULL, NULL),
                false,
                false,
                unit->is_cxx && fo_unit_user_matches(unit, EXPLICIT_INSTANTIATION)};
