@@ -155,6 +155,9 @@ void fo_runs_mark(FoMarker *marker, FoNode *code);
 void fo_runs_hold(FoMarker *marker, FoNode *operation, const FoOperand *operands, unsigned count,
                   FoFence fence);
 
+/* excess.c: whether a fence would round an intermediate result, as in `-(a * b) * c`. */
+bool fo_excess_is_lost(const FoFacts *facts, const FoNode *node);
+
 /* folding.c: notes the values under the node that a compiler may come to know. */
 void fo_folding_find(FoMarker *marker, FoNode *node);
 
