@@ -116,13 +116,21 @@ static void follow_host(FoReach *reach, const FoDecl *host, const FoBody *body) 
   add_all(reach, fo_summaries_callees(summaries, from, fo_node_end(tree->root)), ORDINARY);
 }
 
+/* A conversion function is called by a cast, which then stands inside the fence. */
+static bool is_fenced(FoNode *call) {
+  const FoNode *user = call->parent;
+  while (fo_call_is_implicit(call) && fo_node_is_cast(user))
+    user = user->parent;
+  return fo_node_fence(user);
+}
+
 /* An earlier rewrite fenced these calls since ordinary code ran the callee too, perhaps by way of
  * this very function, which was not yet strict. */
 static void follow_fenced_calls(FoReach *reach, const FoSummary *function, const FoBody *body) {
   fo_source_scan(body->source);
   g_autoptr(FoTree) tree = fo_tree_new(function->definition, body->source);
   FO_FOR_SUBTREE (node, tree->root) {
-    FoSummary *callee = node->kind == FO_CALL_EXPR && fo_node_fence(node->parent)
+    FoSummary *callee = node->kind == FO_CALL_EXPR && is_fenced(node)
                             ? fo_summaries_of_call(reach->facts->summaries, node)
                             : NULL;
     if (callee)
