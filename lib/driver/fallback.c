@@ -95,6 +95,12 @@ static void turn_off(FoRun *run, FoEditor *editor, FoSpan span, bool has_attribu
   if (source->config->gcc &&
       needs_intrinsic_macros(source->text + span.begin, span.end - span.begin))
     ask_for_intrinsic_macros(run, editor);
+  /* Under rounding-math `{1.0 / 3}` is no constant, and C89 wants one in braces. */
+  if (fo_unit_is_c89(source->unit)) {
+    g_string_append(before,
+                    "#pragma GCC diagnostic push\n#pragma GCC diagnostic ignored \"-Wpedantic\"\n");
+    g_string_prepend(after, "#pragma GCC diagnostic pop\n");
+  }
   if (has_attribute) {
     g_string_append(before, "#define optimize(...) optimize(\"O0\")\n");
     g_string_prepend(after, "#undef optimize\n");
@@ -132,13 +138,7 @@ static bool has_own_options(const FoItem *item) {
 void fo_fallback_item(FoRun *run, FoEditor *editor, const FoItem *item) {
   if (run->needs_no_help || !g_hash_table_add(run->unoptimised, (FoItem *)item))
     return;
-  const FoToken *tokens = item->source->tokens;
-  unsigned last = fo_source_token_at(item->source, item->span.end) - 1;
-  if (tokens[last].call)
-    last = fo_macro_call_outermost(tokens[last].call)->last;
-  last += fo_token_is(&tokens[last + 1], ";");
-  turn_off(run, editor, (FoSpan){fo_layout_before(item, false), tokens[last].span.end},
-           has_own_options(item));
+  turn_off(run, editor, fo_layout_item(item), has_own_options(item));
 }
 
 bool fo_fallback_is_in_force(FoRun *run, const FoItem *item) {

@@ -153,3 +153,12 @@ unsigned fo_layout_before(const FoItem *item, bool outermost) {
   FoSpan indent = fo_source_indent(source, offset);
   return indent.end == offset ? indent.begin : offset;
 }
+
+FoSpan fo_layout_item(const FoItem *item) {
+  const FoToken *tokens = item->source->tokens;
+  unsigned last = fo_source_token_at(item->source, item->span.end) - 1;
+  if (tokens[last].call)
+    last = fo_macro_call_outermost(tokens[last].call)->last;
+  last += fo_token_is(&tokens[last + 1], ";");
+  return (FoSpan){fo_layout_before(item, false), tokens[last].span.end};
+}

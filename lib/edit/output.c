@@ -82,6 +82,59 @@ static void mention_written_out(FoEmitter *emitter, FoSource *source) {
   fo_editor_finish(&editor);
 }
 
+/* Those that are marked `is_system` keep their names inside another macro's call. */
+static bool writes_out_system_macro(FoUnit *unit, const FoPatch *patch) {
+  g_autoptr(GHashTable) reached = g_hash_table_new(NULL, NULL);
+  const char *end = patch->before + strlen(patch->before);
+  const FoMacro *called = NULL;
+  size_t length = 0;
+  char quote = 0;
+  for (const char *word = patch->before;
+       (word = fo_next_word(word + length, end, &quote, &length));) {
+    const char *name = fo_arena_copy(unit->arena, word, length);
+    called = word == patch->before ? fo_macro_named(unit, name) : called;
+    if (called)
+      fo_macro_reach(unit, name, reached);
+  }
+  g_autoptr(GList) macros = g_hash_table_get_keys(reached);
+  for (const GList *link = macros; link; link = link->next) {
+    const FoMacro *macro = link->data;
+    if (macro->is_in_system_header && macro->is_function_like && !fo_macro_is_own(macro->name) &&
+        (macro == called || !macro->is_system))
+      return true;
+  }
+  return false;
+}
+
+static void add_lines(FoEditor *editor, unsigned offset, FoLayer layer, const char *lines) {
+  FoText *text = fo_text_new(editor);
+  fo_text_fresh_line(text);
+  fo_text_add(text, "%s", lines);
+  fo_edit_span(editor, (FoSpan){offset, offset}, layer, text);
+}
+
+/* Compilers do not warn of a conversion in a system's macro, until that is written out. */
+static void excuse_written_out(FoEmitter *emitter, FoSource *source) {
+  if (!source->draft || !fo_edits_change(emitter->edits, source))
+    return;
+  FoEditor editor = fo_editor_new(emitter->edits, source);
+  unsigned done = 0;
+  for (unsigned i = 0; i < source->draft->patches->len; i++) {
+    const FoPatch *patch = &g_array_index(source->draft->patches, FoPatch, i);
+    const FoItem *item = fo_source_item_at(source, patch->span.begin);
+    if (!item || item->span.begin < done || !writes_out_system_macro(source->unit, patch))
+      continue;
+    FoSpan span = fo_layout_item(item);
+    add_lines(&editor, span.begin, FO_LAYER_JUMP,
+              "#pragma GCC diagnostic push /* A system's macro is written out below. */\n"
+              "#pragma GCC diagnostic ignored \"-Wconversion\"\n"
+              "#pragma GCC diagnostic ignored \"-Wfloat-conversion\"\n");
+    add_lines(&editor, span.end, FO_LAYER_GUARD, "#pragma GCC diagnostic pop\n");
+    done = span.end;
+  }
+  fo_editor_finish(&editor);
+}
+
 void fo_emit_files(FoEmitter *emitter) {
   FO_FOR_EACH (FoSource, source, emitter->unit->sources) {
     if (!source->tokens || source->is_system || fo_headers_problem(source))
@@ -90,6 +143,7 @@ void fo_emit_files(FoEmitter *emitter) {
     fo_emit_pragma_guards(emitter, source);
     fo_emit_loop_hint_excuse(emitter, source);
     mention_written_out(emitter, source);
+    excuse_written_out(emitter, source);
   }
   fo_module_rename_runtime(emitter);
 }

@@ -54,6 +54,9 @@ void fo_emit_files(FoEmitter *emitter);
  * starts one. With `outermost`, before the namespaces and classes around it. */
 unsigned fo_layout_before(const FoItem *item, bool outermost);
 
+/* From there to the end of the item, with its semicolon or the macro call that gives it. */
+FoSpan fo_layout_item(const FoItem *item);
+
 /* The white space that opens the line of `offset`. */
 const char *fo_layout_indent(const FoOutput *output, unsigned offset);
 
@@ -162,6 +165,12 @@ void fo_emit_loop_hint_excuse(FoEmitter *emitter, FoSource *source);
 /* Returns the name of a macro of runtime/, and sees to it that the file will define it. */
 const char *fo_runtime_use(FoOutput *output, const char *macro);
 const char *fo_runtime_use_in(FoEmitter *emitter, const FoItem *item, const char *macro);
+
+/* Whether --runtime names a header, and the file can include it. */
+bool fo_runtime_may_include(const FoSource *source);
+
+/* Includes that header for the items from `first` to `last`, unless the file does. */
+void fo_runtime_include(FoEdits *edits, const FoItem *first, const FoItem *last);
 
 /* Whether the file has the header of --runtime, and so is written for any compiler. */
 bool fo_runtime_is_whole(const FoSource *source);

@@ -171,6 +171,27 @@ static bool has_other_declaration(const FoDecl *decl) {
   return false;
 }
 
+static bool may_take_number(const FoDecl *function) {
+  FO_FOR_EACH (FoDecl, parameter, fo_decl_parameters(function))
+    if (fo_conversions_is_number(fo_type_referent(fo_decl_type(parameter))))
+      return true;
+  return false;
+}
+
+/* Whether it is a constructor or a method, and no other of its name in its class takes a number. */
+static bool is_sole_member(const FoDecl *function) {
+  FoKind kind = fo_decl_kind(function);
+  if ((kind != FO_CONSTRUCTOR_DECL && kind != FO_METHOD_DECL) ||
+      fo_decl_is(function, FO_IS_INSTANCE))
+    return false;
+  const FoType *owner = fo_decl_type(fo_decl_parent(function));
+  unsigned count = 0;
+  FO_FOR_EACH (FoDecl, other,
+               fo_type_methods(owner, kind == FO_METHOD_DECL ? fo_decl_name(function) : NULL))
+    count += may_take_number(other);
+  return count == 1 && fo_type_bases(owner)->len == 0;
+}
+
 /* Whether another build may give the value to another type, which a cast cannot name: by another
  * overload, another function behind a macro, another declaration, or as a variable argument. */
 static bool is_open_destination(FoOutput *output, FoNode *conversion) {
@@ -186,6 +207,7 @@ static bool is_open_destination(FoOutput *output, FoNode *conversion) {
       source->unit->is_cxx && (!namesakes || fo_decl_kind(user->decl) != FO_FUNCTION_DECL);
   for (unsigned i = 0; namesakes && source->unit->is_cxx && i < namesakes->len; i++)
     may_be_overloaded |= fo_decl_first(namesakes->pdata[i]) != fo_decl_first(user->decl);
+  may_be_overloaded &= !is_sole_member(user->decl);
   return (name->call && name->argument < 0 && !fo_places_is_system_call(user, name->call)) ||
          has_other_declaration(user->decl) ||
          ((may_be_overloaded || !fo_conversions_destination(conversion).type) &&
@@ -229,6 +251,8 @@ static FoText *cast_for(FoOutput *output, FoNode *conversion) {
     return cast_like(output, quoted(output, is_cxx ? "+(" : "", other, is_cxx ? ")" : ""));
   if (is_cxx && user->kind == FO_INIT_LIST_EXPR && fo_node_user(user)->kind == FO_INIT_LIST_EXPR)
     return NULL;
+  if (other && type->sugar == FO_BY_AUTO && fo_type_same(fo_node_yielded(other)->type, type))
+    type = fo_type_unqualified(fo_node_yielded(other)->type);
   if (type->sugar == FO_WRITTEN_OUT)
     return fo_text_of(editor, "(%s)", fo_type_cast(output, type));
   const char *name = is_cxx || type->sugar != FO_BY_TYPEDEF ? fo_conversions_typedef(type)

@@ -142,7 +142,7 @@ static FoFence strongest_inside(const FoMarker *marker, FoNode *operation) {
 
 /* Such a value draws no -Wconversion, but would once it is hidden. So it gets a cast. */
 static bool is_seen_to_fit(FoNode *conversion) {
-  FoNode *value = fo_node_strip(conversion);
+  FoNode *value = fo_node_yielded(conversion);
   if (holds_fence(conversion))
     return false;
   if (value->kind == FO_CALL_EXPR)

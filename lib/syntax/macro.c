@@ -80,9 +80,10 @@ static FoMacro *load(FoUnit *unit, FoMacro *macro) {
       g_ptr_array_add(macro->parameters, g_str_equal(text, "...") ? "__VA_ARGS__" : text);
   }
   clang_disposeTokens(unit->tu, tokens, count);
-  macro->is_system = fo_macro_is_own(macro->name) ||
-                     (clang_Location_isInSystemHeader(clang_getCursorLocation(cursor_of(macro))) &&
-                      !is_formula(unit, macro));
+  macro->is_in_system_header =
+      clang_Location_isInSystemHeader(clang_getCursorLocation(cursor_of(macro)));
+  macro->is_system =
+      fo_macro_is_own(macro->name) || (macro->is_in_system_header && !is_formula(unit, macro));
   return macro;
 }
 

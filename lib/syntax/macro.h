@@ -20,6 +20,7 @@ struct FoMacro {
   /* Filled when it is first looked up. */
   bool is_function_like;
   bool is_system; /* It is never written out, unless a pragma or a quotation is in the way. */
+  bool is_in_system_header;
   GPtrArray *parameters, *body; /* Spellings. */
   FoMacroTraits traits;
   bool has_traits;

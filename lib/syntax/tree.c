@@ -43,6 +43,19 @@ FoNode *fo_node_strip(const FoNode *node) {
   return (FoNode *)node;
 }
 
+FoNode *fo_node_yielded(const FoNode *node) {
+  FoNode *value = fo_node_strip(node);
+  const FoNode *block = fo_node_strip(value + fo_node_is_unary(value, FO_OP_EXTENSION));
+  if (block->kind != FO_STATEMENT_EXPR || block->size <= 2)
+    return value;
+  const FoNode *variable = fo_node_strip(fo_node_last_child(block + 1))->target;
+  if (!variable || variable->kind != FO_VAR_DECL || !fo_node_holds(block, variable) ||
+      variable->type->sugar != FO_BY_AUTO || !fo_node_initializer(variable))
+    return value;
+  value = fo_node_strip(fo_node_initializer(variable));
+  return fo_node_yielded(fo_node_is_binary(value, FO_OP_COMMA) ? fo_node_last_child(value) : value);
+}
+
 FoNode *fo_node_user(const FoNode *node) {
   FoNode *user = node->parent;
   while (is_transparent(user))

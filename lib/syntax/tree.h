@@ -127,6 +127,9 @@ const char *fo_node_name(const FoNode *node);
 /* The expression without its parentheses and implicit conversions. */
 FoNode *fo_node_strip(const FoNode *node);
 
+/* Likewise; and for `({ auto v = (a, b); ...; v; })`, as a switch of the mode is written, `b`. */
+FoNode *fo_node_yielded(const FoNode *node);
+
 /* The nearest node around the expression that is more than parentheses or an implicit conversion.
  */
 FoNode *fo_node_user(const FoNode *node);
