@@ -13,6 +13,14 @@
 #define FENV_AS_TYPE_OF(x) (__typeof__(x))
 #endif
 
+#ifndef FENV_AUTO /* The initializer's type. It was T when the source was rewritten. */
+#define FENV_AUTO(T) __extension__ __auto_type
+#endif
+
+#ifndef FENV_EQUAL /* For a static initializer. */
+#define FENV_EQUAL(a, b) ((double)(a) == (double)(b))
+#endif
+
 #ifndef FENV_MEMCPY /* Needs no header. */
 #define FENV_MEMCPY __builtin_memcpy
 #endif
@@ -22,4 +30,6 @@
 #define FENV_IS_PLAIN(T) __is_trivially_constructible(T, T &)
 #define FENV_IS_SAME __is_same
 #define FENV_ADDRESS_OF __builtin_addressof
+#define FENV_LAUNDER __builtin_launder
+#define FENV_IS_CONSTANT_EVALUATED __builtin_is_constant_evaluated
 #endif

@@ -114,7 +114,9 @@ static bool must_keep_calls(const FoEditor *editor) {
 void fo_editor_expand(FoEditor *editor, FoMacroCall *call) {
   FoUnit *unit = editor->source->unit;
   const FoMacro *macro = fo_macro_called(unit, fo_macro_call_outermost(call));
-  bool is_fence = macro && fo_macro_is_own(macro->name);
+  /* What stands in a switch of the mode is the user's, and may have to keep its macros. */
+  bool is_fence =
+      macro && fo_macro_is_own(macro->name) && !g_str_has_prefix(macro->name, "FENV_IN_");
   if ((macro && !is_fence && (must_keep_calls(editor) || fo_macro_may_differ(unit, macro))) ||
       !fo_expand_call(editor->source, call))
     mark_stuck(editor, editor->source->tokens[call->first].span.begin);

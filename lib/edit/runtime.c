@@ -75,7 +75,7 @@ static GPtrArray *parts_for(const FoSource *source) {
 }
 
 /* A module can include nothing after its first lines, and would not export what is in those. */
-static bool may_include(const FoSource *source) {
+bool fo_runtime_may_include(const FoSource *source) {
   return source->config->runtime && !fo_module_is_unit(source);
 }
 
@@ -93,7 +93,7 @@ bool fo_runtime_is_whole(const FoSource *source) {
   FO_FOR_EACH (FoInclude, include, source->includes)
     if (include->to->is_runtime)
       return true;
-  return may_include(source);
+  return fo_runtime_may_include(source);
 }
 
 const char *fo_runtime_spell(FoOutput *output, const char *macro, const char *extension) {
@@ -101,7 +101,7 @@ const char *fo_runtime_spell(FoOutput *output, const char *macro, const char *ex
 }
 
 const char *fo_runtime_part(const FoSource *source, const char *macro) {
-  if (may_include(source))
+  if (fo_runtime_may_include(source))
     return INCLUDE_LINE;
   FO_FOR_EACH (Part, part, parts_for(source))
     if (defines(part, macro))
@@ -145,8 +145,29 @@ static unsigned place_for(FoSource *source, const FoItem *first, const FoItem *l
   return offset;
 }
 
-/* The line goes with those that open the file, if it can. MSVC takes its pragma from the header, so
- * even a file that uses no macro gets one. */
+/* The line goes with those that open the file, if it can. */
+void fo_runtime_include(FoEdits *edits, const FoItem *first, const FoItem *last) {
+  FoSource *source = first->source;
+  if (includes_before(source, first->span.begin))
+    return;
+  unsigned offset = place_for(source, first, last);
+  FoEditor editor = fo_editor_new(edits, source);
+  const FoDirective *arm = fo_source_arm_at(source, offset);
+  unsigned code = source->tokens[fo_source_live_token(source, 0, 1)].span.begin;
+  unsigned after_includes = 0;
+  FO_FOR_DIRECTIVES (directive, source, ((FoSpan){0, MIN(offset, code)}))
+    if (directive->kind == FO_INCLUDE && directive->arm == arm)
+      after_includes = fo_source_whole_lines(source, directive->span).end;
+  offset = after_includes ? after_includes : offset;
+  bool starts_line =
+      fo_source_line_start(source, offset) == offset || offset == fo_source_start(source);
+  FoText *text = fo_text_of(&editor, "%s" INCLUDE_LINE "\n%s", starts_line ? "" : "\n",
+                            after_includes ? "" : "\n");
+  fo_edit_span(&editor, (FoSpan){offset, offset}, FO_LAYER_MOVE, text);
+  fo_editor_finish(&editor);
+}
+
+/* MSVC takes its pragma from the header, so even a file that uses no macro gets it. */
 static void include_header(FoEmitter *emitter, FoSource *source) {
   FoSpan changed = fo_edits_extent(emitter->edits, source);
   const FoItem *first = NULL;
@@ -156,22 +177,8 @@ static void include_header(FoEmitter *emitter, FoSource *source) {
                                                                                           : last;
     first = first ? first : last;
   }
-  unsigned offset = first ? place_for(source, first, last) : 0;
-  if (!first || includes_before(source, first->span.begin))
-    return;
-  FoEditor editor = fo_editor_new(emitter->edits, source);
-  const FoDirective *arm = fo_source_arm_at(source, offset);
-  unsigned code = source->tokens[fo_source_live_token(source, 0, 1)].span.begin;
-  unsigned after_includes = 0;
-  FO_FOR_DIRECTIVES (directive, source, ((FoSpan){0, MIN(offset, code)}))
-    if (directive->kind == FO_INCLUDE && directive->arm == arm)
-      after_includes = fo_source_whole_lines(source, directive->span).end;
-  FoText *text = fo_text_new(&editor);
-  fo_text_fresh_line(text);
-  fo_text_add(text, INCLUDE_LINE "\n%s", after_includes ? "" : "\n");
-  offset = after_includes ? after_includes : offset;
-  fo_edit_span(&editor, (FoSpan){offset, offset}, FO_LAYER_MOVE, text);
-  fo_editor_finish(&editor);
+  if (first)
+    fo_runtime_include(emitter->edits, first, last);
 }
 
 /* Both are resolved. */
@@ -198,9 +205,9 @@ void fo_runtime_name_header(const FoSource *source, GString *text) {
 
 void fo_runtime_emit(FoEmitter *emitter, FoSource *source) {
   const Use *use = g_hash_table_lookup(emitter->uses, source);
-  if (may_include(source) && fo_edits_change(emitter->edits, source))
+  if (fo_runtime_may_include(source) && fo_edits_change(emitter->edits, source))
     include_header(emitter, source);
-  if (!use || may_include(source) || includes_before(source, use->first->span.begin))
+  if (!use || fo_runtime_may_include(source) || includes_before(source, use->first->span.begin))
     return;
   FoArena *arena = emitter->unit->arena;
   unsigned offset = place_for(source, use->first, use->last);

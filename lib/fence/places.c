@@ -19,7 +19,8 @@ static bool is_comparison_or_operand(const FoNode *node) {
 FoNode *fo_places_reach(FoOutput *output, FoNode *node) {
   const FoMacroCall *obstacle = fo_node_obstacle(node);
   FoNode *outer = node;
-  while (fo_node_obstacle(outer) && outer->parent->kind == FO_PAREN_EXPR)
+  while (fo_node_obstacle(outer) &&
+         (outer->parent->kind == FO_PAREN_EXPR || fo_node_is_unary(outer->parent, FO_OP_EXTENSION)))
     outer = outer->parent;
   /* In place a macro is not written out, so a result in its body is fenced where it comes out. */
   while (node->tree->config->in_place && fo_operation_of(node) && !fo_node_is_implicit(node) &&

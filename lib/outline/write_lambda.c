@@ -136,7 +136,10 @@ static FoSpan tail_span(const FoOutput *output, FoNode *first) {
 
 /* During translation the statements run as they were written, less the pragmas. */
 static void add_plain_twin(const FoSite *site, FoText *text, FoSpan span) {
-  fo_text_add(text, "if (__builtin_is_constant_evaluated()) {\n%s", site->indent);
+  fo_text_add(text, "if (%s()) {\n%s",
+              fo_runtime_spell(site->output, "FENV_IS_CONSTANT_EVALUATED",
+                               "__builtin_is_constant_evaluated"),
+              site->indent);
   FO_FOR_DIRECTIVES (pragma, site->output->source, span)
     if (fo_pragma_is_floating(pragma)) {
       FoSpan lines = fo_source_whole_lines(site->output->source, pragma->span);

@@ -12,15 +12,20 @@ enum { MAX_MACRO_DEPTH = 16 };
  * is an error. */
 static void add_check(GString *checks, const FoItem *item, const char *name, const char *expression,
                       const char *value) {
+  bool is_cxx = item->source->unit->is_cxx;
+  g_autofree char *test =
+      !is_cxx && fo_round_is_portable(item->source)
+          ? g_strdup_printf("FENV_EQUAL(%s, %s)", expression, value)
+          : g_strdup_printf("%s(double)(%s) == (double)(%s)%s", is_cxx ? "" : "(", expression,
+                            value, is_cxx ? "" : ")");
   g_autofree char *line =
-      item->source->unit->is_cxx
-          ? g_strdup_printf("static_assert((double)(%s) == (double)(%s), \"FENV_ROUND was applied "
-                            "with another %s\");\n",
-                            expression, value, name)
-          : g_strdup_printf(
-                "static const int %s_was_rounded_with_this_%s __attribute__((__unused__)) = "
-                "1 / ((double)(%s) == (double)(%s)); /* It was rounded with another %s. */\n",
-                fo_decl_name(item->decl), name, expression, value, name);
+      is_cxx
+          ? g_strdup_printf("static_assert(%s, \"FENV_ROUND was applied with another %s\");\n",
+                            test, name)
+          : g_strdup_printf("static const int %s_was_rounded_with_this_%s %s = 1 / %s; /* It was "
+                            "rounded with another %s. */\n",
+                            fo_decl_name(item->decl), name, fo_round_unused(item->source), test,
+                            name);
   if (!strstr(checks->str, line))
     g_string_append(checks, line);
 }

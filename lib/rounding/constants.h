@@ -39,4 +39,7 @@ void fo_round_check_integer(GString *checks, const FoItem *item, FoNode *convers
 /* write_constants.c */
 void fo_emit_constant(FoEditor *editor, const FoConstant *constant);
 
+/* Whether its text will name HUGE_VAL, of <math.h>. */
+bool fo_constant_needs_math(const FoConstant *constant);
+
 #endif

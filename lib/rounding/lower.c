@@ -40,6 +40,8 @@ static void lower_constants(FoRoundStep *step, FoEditor *editor, const FoCode *c
     memset(&demands[constant->node - code->tree->root], 0, constant->node->size * sizeof *demands);
     if (constant->is_replaced) {
       fo_emit_constant(editor, constant);
+      if (fo_constant_needs_math(constant))
+        fo_emit_round_include(editor, code->item, "math.h", step->given);
       first = count++ ? first : constant->node;
     }
   }
@@ -112,6 +114,9 @@ static void lower_source(FoRoundStep *step, FoSource *source) {
       step->has_failed = true;
       return;
     }
+    if (step->state->lowered == FO_LOWERED_FORMS && fo_runtime_may_include(source) &&
+        g_hash_table_add(step->given, "runtime"))
+      fo_runtime_include(step->edits, item, source->items->pdata[source->items->len - 1]);
     FoEditor editor = fo_editor_new(step->edits, source);
     lower_item(step, &editor, code);
     if (editor.owners)

@@ -21,6 +21,15 @@ const char *fo_round_text(FoNode *node) {
                        span.end - span.begin);
 }
 
+bool fo_round_is_portable(const FoSource *source) {
+  return source->config->in_place && fo_runtime_may_include(source);
+}
+
+const char *fo_round_unused(const FoSource *source) {
+  return fo_round_is_portable(source) ? "FENV_ATTRIBUTE(__unused__)"
+                                      : "__attribute__((__unused__))";
+}
+
 const char *fo_round_indent(const FoEditor *editor, unsigned offset) {
   FoSpan indent = fo_source_indent(editor->source, offset);
   return fo_arena_copy(editor->arena, editor->source->text + indent.begin,

@@ -9,6 +9,12 @@ const char *fo_round_name(FoSource *source, const char *wish, unsigned number);
 
 const char *fo_round_text(FoNode *node);
 
+/* Whether the file is to be stored as ISO C or C++, with each extension behind a macro. */
+bool fo_round_is_portable(const FoSource *source);
+
+/* The attribute of a variable that only its initializer matters for. */
+const char *fo_round_unused(const FoSource *source);
+
 /* `text`, after a space if it would otherwise join the word before the node. */
 const char *fo_round_apart(FoNode *node, const char *text);
 

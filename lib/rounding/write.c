@@ -24,24 +24,41 @@ const char *fo_round_switch_text(const FoRoundWriter *writer, FoRounding from, F
 }
 
 /* C89 has no statements before a declaration. */
-static bool must_declare(const FoRoundWriter *writer, const FoNode *statement) {
-  FoUnit *unit = writer->source->unit;
-  return statement->kind == FO_DECL_STMT && statement->parent->kind == FO_COMPOUND_STMT &&
-         !unit->is_cxx &&
+static bool declarations_come_first(FoUnit *unit) {
+  return !unit->is_cxx &&
          (!fo_macro_named(unit, "__STDC_VERSION__") || unit->config->declarations_first);
+}
+
+static bool must_declare(const FoRoundWriter *writer, const FoNode *statement) {
+  return statement->kind == FO_DECL_STMT && statement->parent->kind == FO_COMPOUND_STMT &&
+         declarations_come_first(writer->source->unit);
+}
+
+bool fo_round_saves_at_once(const FoRoundWriter *writer) {
+  const FoRoundScope *scope = writer->scope;
+  const FoSwitch *first = &g_array_index(scope->switches, FoSwitch, 0);
+  FO_FOR_SUBTREE (node, scope->node) /* A jump could pass the initializer. */
+    if (node->kind == FO_LABEL_STMT)
+      return false;
+  return scope->switches->len > 0 && first->kind == FO_SWITCH_BEFORE &&
+         first->node == scope->node + 1 && first->from == FO_DYNAMIC && !scope->is_constexpr &&
+         scope->node->kind == FO_COMPOUND_STMT && fo_kind_is_function(scope->node->parent->kind);
 }
 
 static void switch_before(FoRoundWriter *writer, const FoSwitch *change) {
   unsigned offset = fo_round_before(writer->editor, change->node);
   const char *gap = fo_round_gap(writer->editor, offset);
   FoArena *arena = writer->arena;
+  bool is_saved =
+      change == (FoSwitch *)writer->scope->switches->data && fo_round_saves_at_once(writer);
+  FoRounding from = is_saved ? FO_ANY_MODE : change->from;
   const char *text =
       must_declare(writer, change->node)
-          ? fo_arena_printf(arena, "int %s __attribute__((__unused__)) = (%s)",
+          ? fo_arena_printf(arena, "int %s %s = (%s)",
                             fo_round_variable(writer, "fenv_switch", writer->count++),
-                            fo_round_switch_text(writer, change->from, change->to, ", "))
-          : fo_round_switch_text(writer, change->from, change->to,
-                                 fo_arena_printf(arena, ";%s", gap));
+                            fo_round_unused(writer->source),
+                            fo_round_switch_text(writer, from, change->to, ", "))
+          : fo_round_switch_text(writer, from, change->to, fo_arena_printf(arena, ";%s", gap));
   fo_round_insert(writer->editor, offset, fo_arena_printf(arena, "%s;%s", text, gap));
 }
 
@@ -84,9 +101,39 @@ const char *fo_round_conversion_type(const FoNode *node) {
   return converts ? fo_round_type_name(node->type) : NULL;
 }
 
-/* A deduced type follows the user's typedefs and macros. */
-static const char *deduced_type(const FoRoundWriter *writer) {
-  return writer->source->unit->is_cxx ? "auto" : "__extension__ __auto_type";
+static bool has_macro_in_heading(FoNode *function) {
+  FoSpan heading = {fo_node_span(function).begin, fo_node_span(fo_node_body(function)).begin};
+  FO_FOR_TOKENS (token, function->tree->source, heading)
+    if (token->call)
+      return true;
+  return false;
+}
+
+/* A deduced type follows the user's macros. */
+static const char *result_type(const FoRoundWriter *writer, FoNode *value) {
+  FoDestination to = fo_conversions_destination(value);
+  if (to.type && !fo_type_is_dependent(to.type))
+    return to.name ?: fo_round_type_name(to.type);
+  if (fo_round_conversion_type(value) || writer->source->unit->is_cxx)
+    return fo_round_conversion_type(value) ?: "auto";
+  FoNode *function = fo_node_function(value);
+  const char *type = fo_type_spelling(fo_decl_result(function->decl));
+  if (strchr(type, '('))
+    return "__extension__ __auto_type";
+  if (!writer->source->config->in_place || !has_macro_in_heading(function))
+    return type;
+  return fo_round_is_portable(writer->source)
+             ? fo_arena_printf(writer->arena, "FENV_AUTO(%s)", type)
+             : "__extension__ __auto_type";
+}
+
+/* The last statement of a block can declare a variable with no braces of its own. */
+static bool needs_braces(const FoRoundWriter *writer, FoNode *statement) {
+  const FoNode *block = statement->parent;
+  return block->kind != FO_COMPOUND_STMT || fo_node_next(statement) ||
+         block->parent->kind == FO_STATEMENT_EXPR ||
+         (declarations_come_first(writer->source->unit)) ||
+         writer->source->tokens[fo_statement_last_token(statement) + 1].in_directive;
 }
 
 static void switch_in_return(FoRoundWriter *writer, const FoSwitch *change) {
@@ -96,15 +143,16 @@ static void switch_in_return(FoRoundWriter *writer, const FoSwitch *change) {
       !fo_editor_reach(writer->editor, value))
     return;
   const char *name = fo_round_variable(writer, "fenv_result", 0);
-  FoDestination to = fo_conversions_destination(value);
-  const char *type = to.type && !fo_type_is_dependent(to.type)
-                         ? to.name ?: fo_round_type_name(to.type)
-                         : fo_round_conversion_type(value);
-  wrap(writer, fo_round_span(writer->editor, change->node, false), "{ ",
-       fo_arena_printf(writer->arena, " %s; return %s; }",
-                       fo_round_switch_text(writer, change->from, change->to, "; "), name));
+  FoSpan span = fo_round_span(writer->editor, change->node, false);
+  bool has_braces = needs_braces(writer, change->node);
+  const char *gap = has_braces ? " " : fo_round_gap(writer->editor, span.begin);
+  const char *end = fo_arena_printf(writer->arena, ";%s", gap);
+  wrap(writer, span, has_braces ? "{ " : "",
+       fo_arena_printf(writer->arena, "%s%s%sreturn %s;%s", gap,
+                       fo_round_switch_text(writer, change->from, change->to, end), end, name,
+                       has_braces ? " }" : ""));
   fo_edit_span(writer->editor, writer->source->tokens[keyword].span, FO_LAYER_JUMP,
-               fo_text_of(writer->editor, "%s %s =", type ?: deduced_type(writer), name));
+               fo_text_of(writer->editor, "%s %s =", result_type(writer, value), name));
   while (fo_node_is_implicit(value))
     value++;
   if (fo_node_is_binary(value, FO_OP_COMMA))
@@ -122,51 +170,118 @@ const char *fo_round_kept_name(const FoRoundWriter *writer, const FoSwitch *chan
   return fo_round_variable(writer, "fenv_kept", change - (FoSwitch *)writer->scope->switches->data);
 }
 
+typedef struct {
+  const char *before, *after;
+} Brackets;
+
+static bool uses_macros(const FoRoundWriter *writer, const FoSwitch *change) {
+  return fo_round_is_portable(writer->source) &&
+         (change->from == FO_DYNAMIC || change->to == FO_DYNAMIC);
+}
+
+/* A switch that nothing else in its expression can be interleaved with. */
+static const char *whole_switch(const FoRoundWriter *writer, const FoSwitch *change, bool is_back) {
+  FoRounding from = is_back ? change->to : change->from;
+  FoRounding to = is_back ? change->from : change->to;
+  if (!uses_macros(writer, change))
+    return fo_arena_printf(writer->arena, "__extension__({ %s; })",
+                           fo_round_switch_text(writer, from, to, ", "));
+  return to == FO_DYNAMIC
+             ? fo_arena_printf(writer->arena, "FENV_LEAVE_DIRECTION(%s)", writer->saved)
+             : fo_arena_printf(writer->arena, "FENV_ENTER_DIRECTION(%s, %s)", writer->saved,
+                               fo_rounding_name(to));
+}
+
+static Brackets around_kept(const FoRoundWriter *writer, const FoSwitch *change, const char *cast) {
+  FoArena *arena = writer->arena;
+  const FoType *type = change->node->type;
+  bool is_cxx = writer->source->unit->is_cxx;
+  const char *name = fo_round_kept_name(writer, change);
+  /* Clang warns of keeping `string().c_str()`, though nothing reads it once it dangles. */
+  if (is_cxx && type->kind == FO_TYPE_POINTER && fo_type_is_scalar(fo_type_inner(type)))
+    cast = fo_round_is_portable(writer->source) ? "FENV_LAUNDER" : "__builtin_launder";
+  const char *value =
+      fo_type_is_dependent(type)
+          ? fo_arena_printf(arena, "static_cast<%s>(%s)", fo_round_type_name(type), name)
+          : fo_arena_printf(arena, "%s%s", is_cxx && fo_type_is_floating(type) ? "+" : "", name);
+  return (Brackets){
+      fo_arena_printf(arena, "(%s, %s = %s(", whole_switch(writer, change, false), name, cast),
+      fo_arena_printf(arena, "), %s, %s)", whole_switch(writer, change, true), value)};
+}
+
+/* No directive may stand in a macro's argument, and a block there may get one. */
+static bool fits_argument(FoNode *value) {
+  FO_FOR_SUBTREE (part, value)
+    if (part->kind == FO_COMPOUND_STMT)
+      return false;
+  FO_FOR_DIRECTIVES (directive, value->tree->source, fo_node_span(value))
+    return false;
+  return true;
+}
+
+/*   a / b   becomes   FENV_IN_DIRECTION(double, fenv_mode, FE_UPWARD, a / b) */
+static Brackets around_by_macro(const FoRoundWriter *writer, const FoSwitch *change,
+                                const char *cast) {
+  FoArena *arena = writer->arena;
+  bool is_directed = change->from == FO_DYNAMIC;
+  const char *head = fo_arena_printf(
+      arena, "%s(%s, %s, %s, ", is_directed ? "FENV_IN_DIRECTION" : "FENV_IN_DYNAMIC_MODE",
+      writer->source->unit->is_cxx ? "auto" : fo_round_type_name(change->node->type), writer->saved,
+      fo_rounding_name(is_directed ? change->to : change->from));
+  if (change->kind == FO_SWITCH_ADDRESS)
+    return (Brackets){fo_arena_printf(arena, "(*%sFENV_ADDRESS_OF(", head), ")))"};
+  return (Brackets){fo_arena_printf(arena, "%s%s%s", head, cast, *cast ? "(" : ""),
+                    *cast ? "))" : ")"};
+}
+
 /* The copies of a macro's argument must get the same text, so the name tells only the nesting. */
-static void switch_in_expression(FoRoundWriter *writer, const FoSwitch *change, unsigned nesting) {
+static Brackets around_value(const FoRoundWriter *writer, const FoSwitch *change, const char *cast,
+                             unsigned nesting) {
   FoArena *arena = writer->arena;
   bool is_cxx = writer->source->unit->is_cxx;
   const char *there = fo_round_switch_text(writer, change->from, change->to, ", ");
   const char *back = fo_round_switch_text(writer, change->to, change->from, ", ");
   const char *name = fo_round_variable(writer, "fenv_value", nesting);
+  /* Clang does not see a pack in a statement expression. */
+  if (change->kind == FO_SWITCH_VALUE && is_cxx && fo_round_is_in_expansion(change->node))
+    return (Brackets){fo_arena_printf(arena, "[&] { auto %s = (%s, %s(", name, there, cast),
+                      fo_arena_printf(arena, ")); %s; return %s; }()", back, name)};
+  if (uses_macros(writer, change) && fits_argument(change->node) &&
+      (is_cxx || !strchr(fo_round_type_name(change->node->type), '(')))
+    return around_by_macro(writer, change, cast);
+  if (change->kind == FO_SWITCH_ADDRESS)
+    return (Brackets){fo_arena_printf(arena,
+                                      "(*__extension__({ auto %s = (%s, __builtin_addressof(", name,
+                                      there),
+                      fo_arena_printf(arena, ")); %s; %s; }))", back, name)};
+  return (Brackets){fo_arena_printf(arena, "__extension__({ %s %s = (%s, %s(",
+                                    is_cxx ? "auto" : "__auto_type", name, there, cast),
+                    fo_arena_printf(arena, ")); %s; %s; })", back, name)};
+}
+
+static void switch_in_expression(FoRoundWriter *writer, const FoSwitch *change, unsigned nesting) {
+  FoArena *arena = writer->arena;
+  const char *there = fo_round_switch_text(writer, change->from, change->to, ", ");
   const char *type = change->to == FO_DYNAMIC ? converted_object(change->node)
                                               : fo_round_conversion_type(change->node);
   const char *cast = type ? fo_arena_printf(arena, "(%s)", type) : "";
-  const char *before = fo_arena_printf(arena, "(%s, (void)(", there);
-  const char *after = fo_arena_printf(arena, "), %s, (void)0)", back);
   FoNode *wrapped = change->node;
+  Brackets text;
   if (fo_node_strip(wrapped)->kind == FO_THROW_EXPR && fo_node_strip(wrapped)->size > 1) {
     /* It must stay a throw, to be a branch of `?:`. There is no way back. */
     wrapped = fo_node_strip(wrapped) + 1;
-    before = fo_arena_printf(arena, "(%s, ", there);
-    after = ")";
-  } else if (change->kind == FO_SWITCH_VALUE && is_cxx && fo_round_is_in_expansion(change->node)) {
-    /* Clang does not see a pack in a statement expression. */
-    before = fo_arena_printf(arena, "[&] { auto %s = (%s, %s(", name, there, cast);
-    after = fo_arena_printf(arena, ")); %s; return %s; }()", back, name);
-  } else if (change->kind == FO_SWITCH_VALUE) {
-    before = fo_arena_printf(arena, "__extension__({ %s %s = (%s, %s(",
-                             is_cxx ? "auto" : "__auto_type", name, there, cast);
-    after = fo_arena_printf(arena, ")); %s; %s; })", back, name);
-  } else if (change->kind == FO_SWITCH_ADDRESS) {
-    before = fo_arena_printf(arena, "(*__extension__({ auto %s = (%s, __builtin_addressof(", name,
-                             there);
-    after = fo_arena_printf(arena, ")); %s; %s; }))", back, name);
-  } else if (change->kind == FO_SWITCH_KEPT) {
-    name = fo_round_kept_name(writer, change);
-    /* Clang warns of keeping `string().c_str()`, though nothing reads it once it dangles. */
-    if (is_cxx && change->node->type->kind == FO_TYPE_POINTER &&
-        fo_type_is_scalar(fo_type_inner(change->node->type)))
-      cast = "__builtin_launder";
-    before = fo_arena_printf(arena, "(__extension__({ %s; }), %s = %s(", there, name, cast);
-    after = fo_arena_printf(arena, "), __extension__({ %s; }), %s%s)", back,
-                            is_cxx && fo_type_is_floating(change->node->type) ? "+" : "", name);
-    if (fo_type_is_dependent(change->node->type))
-      after = fo_arena_printf(arena, "), __extension__({ %s; }), static_cast<%s>(%s))", back,
-                              fo_round_type_name(change->node->type), name);
+    text = (Brackets){fo_arena_printf(arena, "(%s, ", there), ")"};
+  } else if (change->kind == FO_SWITCH_EFFECT) {
+    text =
+        (Brackets){fo_arena_printf(arena, "(%s, (void)(", there),
+                   fo_arena_printf(arena, "), %s, (void)0)",
+                                   fo_round_switch_text(writer, change->to, change->from, ", "))};
+  } else {
+    text = change->kind == FO_SWITCH_KEPT ? around_kept(writer, change, cast)
+                                          : around_value(writer, change, cast, nesting);
   }
   fo_edit_node(writer->editor, wrapped, FO_LAYER_FENCE,
-               fo_text_wrap(writer->editor, fo_round_apart(wrapped, before), after));
+               fo_text_wrap(writer->editor, fo_round_apart(wrapped, text.before), text.after));
 }
 
 static void switch_around(FoRoundWriter *writer, const FoSwitch *change, bool with_pragmas) {

@@ -51,6 +51,9 @@ const char *fo_round_conversion_type(const FoNode *node);
 const char *fo_round_switch_text(const FoRoundWriter *writer, FoRounding from, FoRounding to,
                                  const char *separator);
 
+/* Whether the function starts with a switch, so that its variable can start with the mode. */
+bool fo_round_saves_at_once(const FoRoundWriter *writer);
+
 /* Writes the scope's switches, from the one at `first` on. */
 void fo_round_write_switches(FoRoundWriter *writer, const FoRoundScope *scope, unsigned first);
 
@@ -67,8 +70,12 @@ void fo_emit_round_scope(FoEditor *editor, const FoCode *code, const FoRoundScop
 /* Leaves a comment in place of a FENV_ROUND pragma. */
 void fo_emit_round_comment(FoEditor *editor, const FoDirective *pragma);
 
-/* Puts <fenv.h> and the parts of runtime/round.h that the scope uses before the item. `given` has
- * the names of those that its file has. */
+/* Includes the system's header before the item. `given` has the names of the headers, and of the
+ * parts of the runtime, that its file has been given. */
+void fo_emit_round_include(FoEditor *editor, const FoItem *item, const char *header,
+                           GHashTable *given);
+
+/* Likewise for <fenv.h>, and the parts of runtime/round.h that the scope uses. */
 void fo_emit_round_support(FoEditor *editor, const FoItem *item, const FoRoundScope *scope,
                            GHashTable *given);
 

@@ -37,11 +37,16 @@ static void append_decimal(GString *text, FoWide size, int precision) {
   freelocale(plain);
 }
 
-static const char *literal(FoUnit *unit, FoWide value, const char *suffix, int precision) {
+static const char *literal(const FoSource *source, FoWide value, const char *suffix,
+                           int precision) {
+  FoUnit *unit = source->unit;
   GString *text = fo_arena_string(unit->arena);
   FoWide size = FO_WIDE(fabs)(value);
   g_autofree char *lower = g_ascii_strdown(suffix, -1);
-  if (isinf(size))
+  if (isinf(size) && fo_round_is_portable(source) &&
+      (!*lower || (fo_is_one_of(lower, "f l") && !fo_unit_is_c89(unit))))
+    g_string_append_printf(text, "HUGE_VAL%.1s", (char[]){g_ascii_toupper(*lower)});
+  else if (isinf(size))
     g_string_append_printf(text, "__builtin_inf%s()", g_str_equal(lower, "q") ? "f128" : lower);
   else if (has_hexadecimal(unit))
     append_hexadecimal(text, size);
@@ -69,9 +74,10 @@ static void add_alternatives(FoEditor *editor, const FoConstant *constant) {
   for (unsigned i = 0; i < constant->alternative_count; i++) {
     FoAlternative one = constant->alternatives[i];
     g_string_append_printf(
-        before, "__is_same(const %s, const %s) ? static_cast<%s>(%s) : ", constant->type, one.type,
-        constant->type,
-        literal(editor->source->unit, one.value, one.format.suffix, one.format.digits));
+        before, "%s(const %s, const %s) ? static_cast<%s>(%s) : ",
+        fo_round_is_portable(editor->source) ? "FENV_IS_SAME" : "__is_same", constant->type,
+        one.type, constant->type,
+        literal(editor->source, one.value, one.format.suffix, one.format.digits));
   }
   fo_edit_node(editor, constant->node, FO_LAYER_NAME, fo_text_wrap(editor, before->str, ")"));
 }
@@ -84,15 +90,23 @@ void fo_emit_constant(FoEditor *editor, const FoConstant *constant) {
   }
   FoUnit *unit = node->tree->unit;
   const char *type = constant->type;
-  const char *value = literal(unit, constant->value, suffix_of(constant),
+  const char *value = literal(editor->source, constant->value, suffix_of(constant),
                               type ? 53 : fo_type_precision(node->type));
   if (type)
-    value = fo_arena_printf(unit->arena, "(%s)(sizeof(%s) < sizeof(double) ? %s : %s)", type, type,
-                            literal(unit, constant->alternatives[0].value, "", 53), value);
+    value =
+        fo_arena_printf(unit->arena, "(%s)(sizeof(%s) < sizeof(double) ? %s : %s)", type, type,
+                        literal(editor->source, constant->alternatives[0].value, "", 53), value);
   FoText *text = fo_text_of(editor, "%s", fo_round_apart(node, value));
   const char *original = fo_round_text(node);
   if (strlen(original) <= MAX_QUOTED && !strpbrk(original, "\r\n") && !strstr(original, "*/") &&
       !strstr(original, "/*"))
     fo_text_add(text, " /* %s */", original);
   fo_edit_node(editor, node, FO_LAYER_NAME, text);
+}
+
+bool fo_constant_needs_math(const FoConstant *constant) {
+  bool is_infinite = isinf(constant->value);
+  for (unsigned i = 0; i < constant->alternative_count; i++)
+    is_infinite |= isinf(constant->alternatives[i].value) != 0;
+  return is_infinite && fo_round_is_portable(constant->node->tree->source);
 }

@@ -67,7 +67,8 @@ static const char *declarations(FoRoundWriter *writer, const FoRoundScope *scope
       g_string_append_printf(text, "%s %s%s;%s", fo_round_type_name(change->node->type),
                              fo_round_kept_name(writer, change), start, gap);
   }
-  g_string_append_printf(text, "int %s%s;%s", writer->saved, start, gap);
+  g_string_append_printf(text, "int %s%s;%s", writer->saved,
+                         fo_round_saves_at_once(writer) ? " = fegetround()" : start, gap);
   return text->str;
 }
 
@@ -131,28 +132,36 @@ void fo_emit_round_scope(FoEditor *editor, const FoCode *code, const FoRoundScop
   fo_round_write_switches(&writer, scope, written);
 }
 
-static bool includes_fenv(const FoSource *source, unsigned before, GHashTable *seen) {
+static bool includes(const FoSource *source, const char *ending, unsigned before,
+                     GHashTable *seen) {
   FO_FOR_EACH (FoInclude, include, source->includes)
     if (include->offset < before && g_hash_table_add(seen, include->to) &&
-        ((include->to->is_system && g_str_has_suffix(include->to->path, "/fenv.h")) ||
-         includes_fenv(include->to, G_MAXUINT, seen)))
+        ((include->to->is_system && g_str_has_suffix(include->to->path, ending)) ||
+         includes(include->to, ending, G_MAXUINT, seen)))
       return true;
   return false;
 }
 
-void fo_emit_round_support(FoEditor *editor, const FoItem *item, const FoRoundScope *scope,
+void fo_emit_round_include(FoEditor *editor, const FoItem *item, const char *header,
                            GHashTable *given) {
   g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-  FoSource *source = item->source;
   unsigned offset = fo_layout_before(item, true);
+  if (g_hash_table_add(given, (char *)header) &&
+      !includes(item->source, fo_arena_printf(editor->arena, "/%s", header), offset, seen) &&
+      !fo_module_include(editor, header))
+    fo_round_insert_lines(editor, offset,
+                          fo_arena_printf(editor->arena, "#include <%s>\n\n", header));
+}
+
+void fo_emit_round_support(FoEditor *editor, const FoItem *item, const FoRoundScope *scope,
+                           GHashTable *given) {
+  FoSource *source = item->source;
   GString *text = fo_arena_string(editor->arena);
-  if (g_hash_table_add(given, "fenv.h") && !includes_fenv(source, offset, seen) &&
-      !fo_module_include(editor, "fenv.h"))
-    g_string_append(text, "#include <fenv.h>\n\n");
+  fo_emit_round_include(editor, item, "fenv.h", given);
   const char *parts[] = {scope->is_constexpr ? "FENV_CONSTEXPR_ROUND" : NULL,
                          scope->numbers->len > 0 ? "FENV_ASSERT_BUILT_IN" : NULL};
   for (size_t i = 0; i < G_N_ELEMENTS(parts); i++)
-    if (parts[i] && g_hash_table_add(given, (char *)parts[i]))
+    if (parts[i] && !fo_runtime_may_include(source) && g_hash_table_add(given, (char *)parts[i]))
       g_string_append_printf(text, "%s\n\n", fo_runtime_part(source, parts[i]));
-  fo_round_insert_lines(editor, offset, text->str);
+  fo_round_insert_lines(editor, fo_layout_before(item, true), text->str);
 }

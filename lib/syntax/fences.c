@@ -6,6 +6,13 @@
 #define MACRO(name, definition, fence) {name, "-D" name definition, fence}
 #define FENCE(name, fence) MACRO(name, "(...)=(__VA_ARGS__)", fence)
 
+#define ENTER "saved=fegetround(),fesetround(to)"
+#define LEAVE "fesetround(saved)"
+#define SWITCH(name, there, back)                                                                  \
+  MACRO(name,                                                                                      \
+        "(type,saved,to,...)=({__auto_type fenv_v=(" there ",(__VA_ARGS__));" back ";fenv_v;})",   \
+        FO_NO_FENCE)
+
 static const struct {
   const char *name, *flag;
   FoFence fence;
@@ -32,6 +39,10 @@ static const struct {
     MACRO("FENV_AFTER", "(count,...)=__VA_ARGS__", FO_NO_FENCE),
     MACRO("FENV_REST", "(count,...)=__VA_ARGS__", FO_NO_FENCE),
     MACRO("FENV_VECTOR_SIZE", "=0", FO_NO_FENCE),
+    MACRO("FENV_ENTER_DIRECTION", "(saved,to)=({" ENTER ";})", FO_NO_FENCE),
+    MACRO("FENV_LEAVE_DIRECTION", "(saved)=({" LEAVE ";})", FO_NO_FENCE),
+    SWITCH("FENV_IN_DIRECTION", ENTER, LEAVE),
+    SWITCH("FENV_IN_DYNAMIC_MODE", LEAVE, ENTER),
 };
 
 const char *fo_own_macro_flag(size_t index) {

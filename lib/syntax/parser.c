@@ -123,6 +123,9 @@ static GPtrArray *command_line(const FoParser *parser, FoParseMode mode) {
     add(line, "-Werror=c++11-narrowing");
   add(line, "-fno-spell-checking");
   add(line, "-Wno-fatal-errors");
+  /* The stand-in for FENV_IN_DIRECTION calls fesetround itself. */
+  if (mode != FO_PARSE_CHECK)
+    add(line, "-Wno-invalid-constexpr");
   if (parser->request->directory) {
     add(line, "-working-directory");
     add(line, parser->request->directory);
