@@ -5,40 +5,18 @@ import json
 import os
 import shlex
 import statistics
-import sys
 import tempfile
-import time
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from measure import BENCH, option_parser, print_heading, print_row, run
+from measure import BENCH, Cost, cost, option_parser, print_heading, print_row, run
 
 SAMPLE = BENCH.parent / "samples/cmake-project"
 C_HEADERS = "ctype.h errno.h fenv.h math.h pthread.h signal.h stdio.h stdlib.h string.h unistd.h"
 CXX_HEADERS = "algorithm cfenv filesystem functional iostream map random regex thread vector"
 COLUMNS = ["Alone", "Launched, time", "Launched, CPU time"]
 C_FILES, CXX_FILES = 16, 4
-
-
-@dataclass
-class Cost:
-    seconds: float
-    cpu_seconds: float
-    peak_mib: float
-
-
-def cost(*command: str | Path) -> Cost:
-    words = [str(word) for word in command]
-    start = time.perf_counter()
-    quiet = [(os.POSIX_SPAWN_OPEN, 2, "errors", os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o666),
-             (os.POSIX_SPAWN_DUP2, 2, 1)]
-    _, status, usage = os.wait4(os.posix_spawnp(words[0], words, os.environ, file_actions=quiet), 0)
-    if status != 0:
-        sys.exit(f"{' '.join(words)} failed:\n{Path('errors').read_text()}")
-    return Cost(time.perf_counter() - start, usage.ru_utime + usage.ru_stime,
-                usage.ru_maxrss / 1024)
 
 
 def includes(names: str) -> str:
@@ -136,10 +114,6 @@ def compare_project(name: str, tool: str, folder: str, compiler: str, runs: int)
 def measure_regions(tool: str, clang: str, runs: int, extra: list[str]) -> None:
     write_cxx_project()
     write_c_project()
-    if Path("/usr/include/CGAL").is_dir():
-        extra = [shlex.join(["-O2", str(BENCH / "builds/cgal.cpp")]), *extra]
-    else:
-        print("CGAL is left out; install libcgal-dev.\n")
     print_heading(["Build with regions", *COLUMNS])
     for cc, cxx in ((clang, clang.replace("clang", "clang++")), ("gcc", "g++")):
         compare_project(f"{cc}, a C library", tool, "c", cc, runs)

@@ -5,13 +5,11 @@ The two commands take turns, and each figure is the least of the runs.
 """
 
 import argparse
-import os
 import shlex
-import sys
 import tempfile
 from pathlib import Path
 
-from measure import option_parser, print_heading, print_row
+from measure import cost, option_parser, print_heading, print_row
 
 FENV = "#include <fenv.h>\n"
 HEAVY_HEADERS = "".join(f"#include <{name}>\n" for name in (
@@ -54,23 +52,13 @@ def generated_inputs() -> list[tuple[str, str, str]]:
     ]
 
 
-def usage(command: list[str], log: Path) -> tuple[float, float]:
-    """Returns milliseconds and MiB."""
-    to_log = (os.POSIX_SPAWN_OPEN, 2, str(log), os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600)
-    _, status, used = os.wait4(os.posix_spawnp(command[0], command, os.environ,
-                                               file_actions=[to_log]), 0)
-    if status != 0:
-        sys.exit(f"{shlex.join(command)} failed:\n{log.read_text(errors='replace')}")
-    return 1000 * (used.ru_utime + used.ru_stime), used.ru_maxrss / 1024
-
-
 def compare(title: str, source: Path, args: argparse.Namespace, scratch: Path) -> None:
     flags = [*(["-std=c++20"] if source.suffix == ".cpp" else []), *shlex.split(args.flags)]
     commands = [[args.clang, "-fsyntax-only", str(source), *flags],
                 [args.tool, str(source), "-o", str(scratch / "output"), "--", *flags]]
-    runs = [[usage(command, scratch / "log") for command in commands] for _ in range(args.runs)]
-    clang_ms, tool_ms = (min(pair[i][0] for pair in runs) for i in (0, 1))
-    clang_mib, tool_mib = (min(pair[i][1] for pair in runs) for i in (0, 1))
+    runs = [[cost(*command) for command in commands] for _ in range(args.runs)]
+    clang_ms, tool_ms = (1000 * min(pair[i].cpu_seconds for pair in runs) for i in (0, 1))
+    clang_mib, tool_mib = (min(pair[i].peak_mib for pair in runs) for i in (0, 1))
     print_row(title, f"{clang_ms:.0f} ms", f"{tool_ms:.0f} ms", f"{tool_ms / clang_ms:.2f}",
               f"{clang_mib:.0f} MiB", f"{tool_mib:.0f} MiB", f"{tool_mib / clang_mib:.2f}")
 

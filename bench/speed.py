@@ -12,13 +12,15 @@ import shlex
 import sys
 import tempfile
 from pathlib import Path
-from statistics import geometric_mean, median
+from statistics import geometric_mean
 
 import chart
 from chart import Speedup
-from measure import BENCH, option_parser, print_heading, print_row, run
+from measure import BENCH, Driver, option_parser, print_heading, print_row, run
 
 LEVELS = ["-O2", "-O3 -march=x86-64-v3"]
+LEGEND = chart.Legend("Kernels: speed as a multiple of the kernel as written under Clang",
+                      "as written", "rewritten", "pragma-free: fast, not always right")
 
 
 def build_library(compiler: str, source: Path, flags: list[str], library: Path) -> Path:
@@ -27,8 +29,9 @@ def build_library(compiler: str, source: Path, flags: list[str], library: Path) 
     return library
 
 
-def measure(kernel: Path, level: str, args: argparse.Namespace, scratch: Path) -> list[Speedup]:
+def measure(kernel: Path, level: str, args: argparse.Namespace, driver: Driver) -> list[Speedup]:
     """Returns the figures for Clang, then for GCC."""
+    scratch = driver.folder
     # The compilers fuse different operations, and loops that straddle a fetch block run slower.
     flags = [*shlex.split(level), "-ffp-contract=off", "-falign-loops=64", "-fPIC",
              "-fno-semantic-interposition", "-iquote", str(kernel.parent),
@@ -43,28 +46,20 @@ def measure(kernel: Path, level: str, args: argparse.Namespace, scratch: Path) -
             library = scratch / f"{len(libraries)}.so"
             libraries.append(build_library(compiler, source, flags, library))
 
-    lines = run(scratch / "driver", str(args.rounds), *libraries).splitlines()
-    hashes, *rounds = (line.split() for line in lines)
-    ratios = [median(float(times[0]) / float(times[i]) for times in rounds)
-              for i in range(len(libraries))]
+    hashes, ratios = driver.hashes(libraries), driver.speeds(libraries, args.rounds)
     for compiler, i in ((args.clang, 1), (args.gcc, 3)):
         if hashes[i] != hashes[0]:
             sys.exit(f"{kernel.name}: rewritten for {compiler} {level}, it computes other bits")
     return [Speedup(ratios[i], ratios[i + 1], hashes[i + 1] == hashes[0]) for i in (1, 3)]
 
 
-def cell(speedup: Speedup) -> str:
-    mark = "" if speedup.pragma_free_is_right else "†"
-    return f"{speedup.rewritten:.2f} ({speedup.pragma_free:.2f}{mark})"
-
-
 def print_means(rows: dict[str, list[Speedup]]) -> None:
     for kind in dict.fromkeys(name.partition("-")[0] for name in rows):
         columns = zip(*(row for name, row in rows.items() if name.partition("-")[0] == kind))
         means = (Speedup(geometric_mean(speedup.rewritten for speedup in column),
-                         geometric_mean(speedup.pragma_free for speedup in column), True)
+                         geometric_mean(speedup.unprotected for speedup in column))
                  for column in columns)
-        print_row(f"**{kind}, geometric mean**", *map(cell, means))
+        print_row(f"**{kind}, geometric mean**", *map(Speedup.cell, means))
 
 
 def main() -> None:
@@ -81,18 +76,17 @@ def main() -> None:
     rows: dict[str, list[Speedup]] = {}
     print_heading(["Kernel", *titles])
     with tempfile.TemporaryDirectory() as folder:
-        scratch = Path(folder)
-        run(args.clang, "-O2", BENCH / "driver.c", "-o", scratch / "driver", "-lm", "-ldl")
+        driver = Driver(args.clang, Path(folder))
         for kernel in args.kernels or sorted((BENCH / "kernels").iterdir()):
             rows[kernel.name] = [speedup for level in levels
-                                 for speedup in measure(kernel, level, args, scratch)]
-            print_row(f"`{kernel.name}`", *map(cell, rows[kernel.name]))
+                                 for speedup in measure(kernel, level, args, driver)]
+            print_row(f"`{kernel.name}`", *map(Speedup.cell, rows[kernel.name]))
     print_means(rows)
     print("\nEach cell is the rewritten kernel's speed, then the pragma-free kernel's in brackets,"
           "\nas multiples of the kernel as written under Clang. † marks a wrong result.")
     if args.chart:
         columns = {title: [row[i] for row in rows.values()] for i, title in enumerate(titles)}
-        args.chart.write_text(chart.draw(list(rows), columns), encoding="utf-8")
+        args.chart.write_text(chart.draw(LEGEND, list(rows), columns), encoding="utf-8")
 
 
 if __name__ == "__main__":
