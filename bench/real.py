@@ -20,7 +20,7 @@ from measure import BENCH, Driver, cost, option_parser, print_heading, print_row
 
 NEWLIB_FILES = """math/e_exp math/e_log math/e_pow math/e_sqrt math/s_sin math/k_sin math/k_cos
     math/e_rem_pio2 math/k_rem_pio2 math/s_atan math/s_tanh math/s_erf common/s_cbrt common/s_expm1
-    common/s_log1p common/math_err"""
+    common/s_log1p common/s_fpclassify common/math_err"""
 LEGEND = chart.Legend("Real code: speed as a multiple of that with -frounding-math",
                       "-frounding-math", "the tool", "neither: not always right")
 

@@ -1,7 +1,12 @@
 /* Ten functions of newlib's libm, rounding upward. It is linked with their sources. */
 #include "kernel.h"
+#include <errno.h>
 
 double __ieee754_exp(double), __ieee754_log(double), __ieee754_pow(double, double);
+
+int *__errno(void) {
+  return &errno;
+}
 
 double kernel(Arrays *arrays, int n) {
 #pragma STDC FENV_ACCESS ON
