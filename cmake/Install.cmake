@@ -9,18 +9,24 @@ configure_file(cmake/FenvOutline.cmake "${package}/FenvOutline.cmake" COPYONLY)
 configure_file(cmake/FenvOutlineConfig.cmake "${package}/FenvOutlineConfig.cmake" COPYONLY)
 write_basic_package_version_file("${package}/FenvOutlineConfigVersion.cmake"
   COMPATIBILITY SameMajorVersion ARCH_INDEPENDENT)
-configure_file(docs/fenv-outline.1.in share/man/man1/fenv-outline.1 @ONLY)
 
+# The tool itself gives the runtime header, and the options for the man page.
 if(NOT CMAKE_CROSSCOMPILING OR CMAKE_CROSSCOMPILING_EMULATOR)
   set(header "${PROJECT_BINARY_DIR}/include/fenv-outline/runtime.h")
   add_custom_command(TARGET fenv-outline POST_BUILD COMMAND fenv-outline --runtime "${header}")
   install(FILES "${header}" DESTINATION include/fenv-outline)
+  set(page "${PROJECT_BINARY_DIR}/share/man/man1/fenv-outline.1")
+  add_custom_command(TARGET fenv-outline POST_BUILD VERBATIM
+    COMMAND fenv-outline --help > help.txt
+    COMMAND "${CMAKE_COMMAND}" -DHELP=help.txt "-DPAGE=${page}" "-DVERSION=${PROJECT_VERSION}"
+            "-DFRAME=${PROJECT_SOURCE_DIR}/docs/fenv-outline.1.in"
+            -P "${PROJECT_SOURCE_DIR}/cmake/ManPage.cmake")
+  install(FILES "${page}" DESTINATION share/man/man1)
 endif()
 install(TARGETS fenv-outline RUNTIME DESTINATION bin)
 install(TARGETS fenv-outline-module LIBRARY DESTINATION lib/fenv-outline)
 install(DIRECTORY lib/command/gcc DESTINATION lib/fenv-outline)
 install(DIRECTORY "${package}" DESTINATION lib/cmake)
-install(FILES "${PROJECT_BINARY_DIR}/share/man/man1/fenv-outline.1" DESTINATION share/man/man1)
 install(FILES tool/completion.bash DESTINATION share/bash-completion/completions RENAME fenv-outline)
 install(DIRECTORY docs/ DESTINATION share/doc/fenv-outline PATTERN "*.in" EXCLUDE)
 
