@@ -127,6 +127,16 @@ constexpr typename when<kind<Ty>::wide, const Ty &>::type operator,(tag<0>, cons
 #define FENV_FENCE_OPEN(x) ((void)0, __extension__(volatile __typeof__((void)0, x)[1]){x}[0])
 #endif
 
+#ifndef FENV_FENCE_SCALABLE /* A fence for a vector that has no size, as in Arm's SVE. */
+#ifdef __cplusplus
+#define FENV_FENCE_SCALABLE(...) __extension__({ \
+  auto fenv_s = (__VA_ARGS__); __asm__ __volatile__("" : : "r"(&fenv_s) : "memory"); fenv_s; })
+#else
+#define FENV_FENCE_SCALABLE(x) __extension__({ \
+  __auto_type fenv_s = (x); __asm__ __volatile__("" : : "r"(&fenv_s) : "memory"); fenv_s; })
+#endif
+#endif
+
 #if defined __cplusplus && !defined FENV_CONSTINIT /* Keeps an initializer constant for GCC. */
 #ifdef __is_identifier
 #define FENV_CONSTINIT __attribute__((__require_constant_initialization__))

@@ -67,6 +67,22 @@ static FoLibraryTraits library_traits(const FoSummary *callee) {
   return is_library && callee->decl->kind == FO_FUNCTION_DECL ? fo_library_traits(callee->name) : 0;
 }
 
+static bool has_scalable_reals(const FoType *type) {
+  return type->kind == FO_TYPE_SCALABLE && strstr(fo_type_spelling(type->canonical), "loat");
+}
+
+/* The intrinsics for scalable vectors are only declared. */
+static bool is_scalable_math(const FoSummary *callee) {
+  const FoType *type = fo_decl_type(callee->decl);
+  if (!callee->is_system || callee->has_body || !fo_type_is_function(type))
+    return false;
+  bool has_reals = has_scalable_reals(fo_type_inner(type));
+  const FoType *parameter;
+  for (unsigned i = 0; (parameter = fo_type_parameter(type, i)); i++)
+    has_reals |= has_scalable_reals(parameter);
+  return has_reals;
+}
+
 /* In ordinary code `round` may become a sum that is right only to nearest. */
 static FoEffects declared_mode_effects(const FoSummary *callee) {
   bool is_blind = (callee->traits & (FO_IGNORES_MODE | FO_PRINTS_ARGUMENTS)) ||
@@ -105,7 +121,7 @@ static FoSummary *discover(FoSummaries *summaries, FoDecl *function) {
                         .callers = fo_arena_list(arena),
                         .callees = fo_arena_list(arena)};
   if (function->kind == FO_FUNCTION_DECL && (is_standard(callee) || !callee->has_body))
-    callee->role = fo_library_role(callee->name);
+    callee->role = is_scalable_math(callee) ? FO_TARGET_MATH : fo_library_role(callee->name);
   callee->traits = library_traits(callee);
   callee->family = callee->role ? fo_library_family(arena, callee->name) : "";
   g_hash_table_insert(summaries->known, first, callee);

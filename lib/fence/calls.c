@@ -278,7 +278,8 @@ static void hold_library_call(FoMarker *marker, FoNode *call, const FoSummary *c
     if (argument->type->kind == FO_TYPE_POINTER && callee->role == FO_OTHER_MATH)
       fo_calls_shield(marker, argument, false);
     else if (!fo_type_is_integer(argument->type)
-                 ? fo_type_is_floating(argument->type) || fo_type_is_vector(argument->type)
+                 ? fo_type_is_floating(argument->type) || fo_type_is_vector(argument->type) ||
+                       argument->type->kind == FO_TYPE_SCALABLE
                  : (callee->has_body && callee->role) ||
                        (is_intrinsic(callee) && !fo_node_integer(argument, &value)))
       operands[count++] = (FoOperand){argument, is_fma ? FO_TERM : FO_FACTOR};

@@ -85,6 +85,8 @@ static void wrap(FoOutput *output, FoMark mark, FoText *prefix) {
   const char *macro = is_split ? "FENV_FENCE_BEGIN" : fo_fence_name(fence);
   if (!is_split && !prefix && fence == FO_FENCE && decides_branch(node))
     macro = "FENV_FENCE_TEST";
+  if (node->type->kind == FO_TYPE_SCALABLE)
+    macro = "FENV_FENCE_SCALABLE";
   macro = fo_runtime_use(output, lends_literal(node) ? "FENV_FENCE_OPEN" : macro);
   if (mark.is_outermost && !prefix && !needs_parentheses && !is_split &&
       !is_converted_truth(node) && has_own_parentheses(node)) {

@@ -25,6 +25,7 @@ static const struct {
     FENCE("FENV_FENCE_COPY", FO_FENCE_COPY),
     FENCE("FENV_FENCE_OBJECT", FO_FENCE_OBJECT),
     FENCE("FENV_FENCE_OPEN", FO_FENCE_OBJECT),
+    FENCE("FENV_FENCE_SCALABLE", FO_FENCE_OBJECT),
     FENCE("FENV_FENCE_STORE", FO_FENCE_ALWAYS),
     MACRO("FENV_FENCE_AS", "(type,...)=(__VA_ARGS__)", FO_FENCE_ALWAYS),
     MACRO("FENV_FENCE_BEGIN", "=(", FO_FENCE_ALWAYS),
@@ -62,7 +63,8 @@ const char *fo_macro_conflict(FoUnit *unit) {
     if (macro && macro->earlier && !g_str_equal(macro->name, "FENV_VECTOR_SIZE"))
       return macro->name;
   }
-  return NULL;
+  /* The fences would take GCC for a Clang that needs none. */
+  return !unit->config->clang && fo_macro_named(unit, "__clang__") ? "__clang__" : NULL;
 }
 
 const char *fo_fence_name(FoFence fence) {

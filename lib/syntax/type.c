@@ -63,8 +63,14 @@ static FoTypeKind kind_of(FoUnit *unit, CXType canonical) {
     return KINDS[canonical.kind];
   if (canonical.kind != CXType_Unexposed)
     return FO_TYPE_OTHER;
-  /* Placeholders, as for a bound member function, are spelled in angle brackets. */
   const char *spelling = fo_string(unit->arena, clang_getTypeSpelling(canonical));
+  if (g_str_has_suffix(spelling, "__bf16")) /* libclang has a kind for it, but never gives that. */
+    return FO_TYPE_BFLOAT16;
+  if (strstr(spelling, "__") &&
+      g_regex_match_simple("^(const |volatile )*__(SV|clang_sv|rvv_)\\w+$", spelling, G_REGEX_RAW,
+                           0))
+    return FO_TYPE_SCALABLE;
+  /* Placeholders, as for a bound member function, are spelled in angle brackets. */
   return spelling[0] == '<' || strstr(spelling, "_BitInt") ? FO_TYPE_OTHER : FO_TYPE_DEPENDENT;
 }
 

@@ -47,6 +47,8 @@ typedef enum {
   FO_TYPE_UNKNOWN,   /* Of an expression that only an instantiation can give a type. */
   FO_TYPE_DEPENDENT, /* A template's parameter, or a type that is named by way of one. */
   FO_TYPE_UNDEDUCED, /* `auto` in a template. */
+  FO_TYPE_SCALABLE,  /* A vector whose length is not known, as in Arm's SVE or RISC-V's V.
+                      */
   FO_TYPE_OTHER,
 } FoTypeKind;
 

@@ -232,10 +232,13 @@ static bool hide_round_pragmas(FoParser *parser, FoUnit *unit) {
   return parser->hides_round;
 }
 
-/* The named compiler may know a processor that Clang does not. The parse has its macros anyway. */
+/* The named compiler may know a processor that Clang does not, or another name for the usual ABI.
+ * The parse has its macros anyway. */
 static bool forget_processor(FoParser *parser) {
-  const char *flag =
-      fo_flags_find(parser->arguments, "-march=") ?: fo_flags_find(parser->arguments, "-mcpu=");
+  static const char *const PREFIXES[] = {"-mabi=lp64", "-mabi=sysv", "-march=", "-mcpu=", "-mfpu="};
+  const char *flag = NULL;
+  for (size_t i = 0; !flag && i < G_N_ELEMENTS(PREFIXES); i++)
+    flag = fo_flags_find(parser->arguments, PREFIXES[i]);
   return parser->imitates && flag && g_ptr_array_remove(parser->arguments, (char *)flag);
 }
 
