@@ -74,6 +74,11 @@ def cmake_version():
     return [int(number) for number in said.split()[2].split(".")[:2]]
 
 
+def gcc_major():
+    said = subprocess.run(["gcc", "-dumpversion"], capture_output=True, text=True).stdout
+    return int(said.split(".")[0])
+
+
 NATIVE = predefined("-march=native")
 CLANG_MAJOR = int(predefined().partition("__clang_major__ ")[2].split()[0])
 
@@ -87,6 +92,7 @@ FEATURES = {
     "distcc": installed("distcc", "distccd"),
     "dpkg": installed("dpkg-deb", "dpkg-shlibdeps"),
     "cmake-3.28+": installed("cmake") and cmake_version() >= [3, 28],
+    "gcc-13+": installed("gcc") and gcc_major() >= 13,
     "root": os.geteuid() == 0,
     "sanitizer": config.sanitize.upper() not in ("", "OFF"),
     "coverage": config.coverage,

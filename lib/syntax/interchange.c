@@ -9,7 +9,30 @@ typedef struct {
   bool is_cxx;
   bool has_twin;      /* The declaration has a value or a type of such a kind. */
   const char *asking; /* What in it depends on which type a value has. */
+  unsigned depth;     /* Of template arguments and bases, which may lead back to their class. */
 } Search;
+
+enum { MAX_DEPTH = 4 };
+
+static bool is_twin(const Search *search, CXType type);
+
+static enum CXChildVisitResult find_twin_base(CXCursor cursor, CXCursor parent, void *data) {
+  (void)parent;
+  return cursor.kind == CXCursor_CXXBaseSpecifier && is_twin(data, clang_getCursorType(cursor))
+             ? CXChildVisit_Break
+             : CXChildVisit_Continue;
+}
+
+/* Inside an instance of a template, nothing shows that its argument was a twin. */
+static bool is_instance_for_twin(const Search *outer, CXType type) {
+  Search search = *outer;
+  if (!search.is_cxx || search.depth++ == MAX_DEPTH)
+    return false;
+  for (int i = 0; i < clang_Type_getNumTemplateArguments(type); i++)
+    if (is_twin(&search, clang_Type_getTemplateArgumentAsType(type, i)))
+      return true;
+  return clang_visitChildren(clang_getTypeDeclaration(type), find_twin_base, &search);
+}
 
 /* In C, _Float128 is a twin only where it is long double, not __float128. */
 static bool is_twin(const Search *search, CXType type) {
@@ -19,11 +42,12 @@ static bool is_twin(const Search *search, CXType type) {
       return true;
     if (strstr(name, "_Float128"))
       return search->is_cxx || clang_getCanonicalType(type).kind != CXType_Float128;
-    while (type.kind == CXType_Pointer || clang_getElementType(type).kind != CXType_Invalid)
-      type = type.kind == CXType_Pointer ? clang_getPointeeType(type) : clang_getElementType(type);
+    for (CXType inner;
+         (inner = clang_getPointeeType(type)).kind || (inner = clang_getElementType(type)).kind;)
+      type = inner;
     enum CXCursorKind kind = clang_getTypeDeclaration(type).kind;
     if (kind != CXCursor_TypedefDecl && kind != CXCursor_TypeAliasDecl)
-      return false;
+      return is_instance_for_twin(search, type);
   }
 }
 
@@ -51,7 +75,7 @@ static enum CXChildVisitResult find_twin(CXCursor cursor, CXCursor parent, void 
 }
 
 static bool holds_twin(FoUnit *unit, bool is_cxx, CXCursor cursor) {
-  Search search = {unit, is_cxx, false, NULL};
+  Search search = {.unit = unit, .is_cxx = is_cxx};
   if (find_twin(cursor, cursor, &search) != CXChildVisit_Break)
     clang_visitChildren(cursor, find_twin, &search);
   return search.has_twin;
@@ -155,8 +179,9 @@ static bool may_have_twins(const FoUnit *unit) {
 void fo_interchange_add_doubts(FoUnit *unit) {
   unit->may_have_twins = may_have_twins(unit);
   if (unit->may_have_twins)
-    clang_visitChildren(clang_getTranslationUnitCursor(unit->tu), add_doubt,
-                        &(Search){unit, unit->parser->request->compiler->is_for_cxx, false, NULL});
+    clang_visitChildren(
+        clang_getTranslationUnitCursor(unit->tu), add_doubt,
+        &(Search){.unit = unit, .is_cxx = unit->parser->request->compiler->is_for_cxx});
 }
 
 bool fo_node_may_deduce_twin(const FoNode *variable) {
