@@ -279,6 +279,30 @@ static GHashTable *find_askers(FoUnit *unit) {
   return askers;
 }
 
+bool fo_arms_guess_headers(const FoRun *run, const FoUnit *unit, FoHeaderVisitor visit,
+                           void *data) {
+  const FoRequest *request = run->request;
+  g_auto(GStrv) flags = fo_command_expand(request->flags, request->directory, NULL);
+  FoCompile compile = {NULL, (const char *const *)flags, request->directory, request->path, NULL};
+  g_autoptr(GString) text = g_string_new_len(unit->main->text, unit->main->size);
+  return fo_command_guess_headers(&compile, text, visit, data);
+}
+
+static bool may_be_strict(const char *path, const GString *text, void *data) {
+  (void)path;
+  const FoConfig *config = data;
+  return fo_text_may_hold_pragma(text->str, text->len) ||
+         (config->strict && fo_text_may_use_environment(text->str, text->len));
+}
+
+bool fo_arms_may_hide_header(const FoRun *run, const FoUnit *unit) {
+  if (!run->parser->imitates || !unit->config->is_for_one_build)
+    return false;
+  /* The launcher asks only if it has seen such a header. */
+  return run->request->is_compiled_next ||
+         fo_arms_guess_headers(run, unit, may_be_strict, (void *)unit->config);
+}
+
 bool fo_arms_settle(FoRun *run, FoUnit *unit, bool is_first_parse) {
   if (!run->parser->imitates)
     return false;

@@ -52,6 +52,12 @@ FoOutcome fo_vetoes_check(FoRun *run, FoEmitter *emitter);
 
 /* arms.c */
 
+/* Visits the headers that the source may read, whichever arms are on, until one says to stop. */
+bool fo_arms_guess_headers(const FoRun *run, const FoUnit *unit, FoHeaderVisitor visit, void *data);
+
+/* Whether the named compiler may read a header with strict code that this parse has not. */
+bool fo_arms_may_hide_header(const FoRun *run, const FoUnit *unit);
+
 /* Gives the unit the #if arms that count for the named compiler. True if that takes a new parse. */
 bool fo_arms_settle(FoRun *run, FoUnit *unit, bool is_first_parse);
 

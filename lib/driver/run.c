@@ -15,6 +15,8 @@ typedef struct {
   FoUnit *unit; /* The last parse. */
   FoFacts facts;
   int parses;
+  bool knows_headers; /* The result lists those that the compiler reads. */
+
   bool starts_over;
 } Job;
 
@@ -92,7 +94,9 @@ static void add_files(FoRun *run, FoEmitter *emitter) {
       add_file(run, source, fo_edits_render(emitter->edits, source).text);
 }
 
-static void add_dependencies(FoRun *run, const FoUnit *unit) {
+static void list_dependencies(FoRun *run, const FoUnit *unit) {
+  g_ptr_array_set_size(run->result->dependencies, 0);
+
   g_ptr_array_add(run->result->dependencies, g_strdup(run->request->path));
   FO_FOR_EACH (FoSource, source, unit->sources)
     if (source != unit->main && !strstr(source->path, FO_GCC_HEADERS))
@@ -117,6 +121,11 @@ static bool may_have_strict_code(const FoUnit *unit) {
              (source->entries > 1 || fo_directive_depends_on_compiler(source, directive->arm))))
           return true;
   return unit->config->strict != FO_STRICT_PRAGMAS || unit->config->always_strict;
+}
+
+static FoOutcome leave_unchanged(FoRun *run, FoUnit *unit) {
+  add_file(run, unit->main, NULL);
+  return FO_DONE;
 }
 
 /* Parses the draft, with the macros written out that the last attempt asked for. */
@@ -151,13 +160,13 @@ static FoOutcome parse(Job *job) {
   run->helping.is_untried = false;
   if (!unit)
     return fo_draft_undo(run->draft) ? FO_PARSE_AGAIN : FO_FAILED;
-  if (job->parses == 1)
-    add_dependencies(run, unit);
+  if (!job->knows_headers)
+    list_dependencies(run, unit);
+  job->knows_headers = true;
   run->parser->config.fast_math |= unit->config->gcc && asks_for_fast_math(unit);
-  if (!run->lowering.lowered && !job->pass.is_relevant(unit)) {
-    add_file(run, unit->main, NULL);
-    return FO_DONE;
-  }
+  bool is_relevant = run->lowering.lowered || job->pass.is_relevant(unit);
+  if (!is_relevant && !(job->parses == 1 && fo_arms_may_hide_header(run, unit)))
+    return leave_unchanged(run, unit);
   fo_unit_index(unit);
   run->needs_no_help = !unit->config->gcc && unit->target.clang_is_strict;
   if (run->request->last_resort) {
@@ -166,13 +175,16 @@ static FoOutcome parse(Job *job) {
     return FO_FAILED;
   }
   run->parser->skims = false;
-  if (fo_arms_settle(run, unit, job->parses == 1))
+  if (fo_arms_settle(run, unit, job->parses == 1)) {
+    job->knows_headers = false;
     return FO_PARSE_AGAIN;
-  job->facts = fo_facts_of(unit, fo_pragmas_find(unit));
-  if (unit->is_skimmed && !fo_expand_is_pending(unit) && !may_have_strict_code(unit)) {
-    add_file(run, unit->main, NULL);
-    return FO_DONE;
   }
+  if (!is_relevant)
+    return leave_unchanged(run, unit);
+
+  job->facts = fo_facts_of(unit, fo_pragmas_find(unit));
+  if (unit->is_skimmed && !fo_expand_is_pending(unit) && !may_have_strict_code(unit))
+    return leave_unchanged(run, unit);
   return unit->is_skimmed || fo_expand_is_pending(unit) ? FO_PARSE_AGAIN : FO_PLAN_AGAIN;
 }
 

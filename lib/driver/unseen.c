@@ -158,6 +158,15 @@ static bool may_have_lost_code(const FoPragmas *pragmas, const FoParseError *err
 
 /* Arms that are off. */
 
+/* As may_hold_function, but also through a macro. */
+static bool may_define_function(const FoSource *source, FoSpan span) {
+  FO_FOR_TOKENS (token, source, span)
+    if (!token->in_directive && token->is_word &&
+        fo_expansions_hold(fo_macro_expansions(source->unit, token), "{"))
+      return true;
+  return may_hold_function(source, span);
+}
+
 static bool is_arithmetic(const char *word) {
   return fo_is_one_of(word, "+ - * / += -= *= /=") || fo_role_computes(fo_library_role(word));
 }
@@ -289,7 +298,7 @@ static const char *what_is_missed(const Unseen *unseen, const FoItem *item,
       is_strict_at(unseen->pragmas, source, span.begin) ||
       (item && fo_pragmas_concern(unseen->pragmas, item) && is_in_region(item, span.begin));
   if (is_strict && (item ? may_bear_on_result(unseen, span)
-                         : computes(source, span) && may_hold_function(source, span)))
+                         : computes(source, span) && may_define_function(source, span)))
     return "strict arithmetic";
   if (item && !fo_pragmas_concern(unseen->pragmas, item) && is_function(item) &&
       g_hash_table_contains(strict_code(unseen)->words, fo_decl_name(item->decl)) &&
@@ -343,12 +352,15 @@ static void protect_arm(Unseen *unseen, const FoDirective *arm) {
         g_ptr_array_add(unseen->gcc_macros,
                         fo_arena_copy(source->unit->arena, name->text, name->length));
     }
-    if (can_protect && !item && may_hold_function(source, fo_arm_span(arm)))
+    bool turns_off = can_protect && !item && may_define_function(source, fo_arm_span(arm));
+    if (turns_off)
       fo_fallback_span(unseen->run, &unseen->editor, fo_arm_span(arm));
     fo_explain_at(diagnostics, FO_WARNING, "unseen-code", source, arm->span.begin,
-                  "this #if arm holds %s but is off in this parse, so it is not rewritten; for a "
-                  "build that turns it on, run again with that build's flags and --compiler",
-                  missed);
+                  "this #if arm holds %s but is off in this parse, so %s", missed,
+                  turns_off && source->config->is_for_one_build
+                      ? "GCC will compile it without optimisation"
+                      : "it is not rewritten; for a build that turns it on, run again with that "
+                        "build's flags and --compiler");
   }
 }
 
@@ -545,9 +557,5 @@ void fo_unseen_report_headers(FoRun *run, FoUnit *unit) {
   g_autoptr(GHashTable) read = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
   FO_FOR_EACH (FoSource, source, unit->sources)
     g_hash_table_add(read, full_path(run, source->path));
-  const FoRequest *request = run->request;
-  g_auto(GStrv) flags = fo_command_expand(request->flags, request->directory, NULL);
-  FoCompile compile = {NULL, (const char *const *)flags, request->directory, request->path, NULL};
-  g_autoptr(GString) text = g_string_new_len(unit->main->text, unit->main->size);
-  fo_command_guess_headers(&compile, text, report_header, &(Headers){run, read});
+  fo_arms_guess_headers(run, unit, report_header, &(Headers){run, read});
 }

@@ -9,13 +9,23 @@ typedef struct {
   bool needs_check;
 } Record;
 
+static Record *record_new(FoRun *run, const FoItem *item) {
+  Record *record = FO_NEW(run->arena, Record);
+  FoUnit *unit = item->source->unit;
+  if (!run->needs_no_help && unit->is_cxx && fo_unit_cxx_year(unit) < 2011)
+    for (FoFeature feature = 0; feature < FO_FEATURE_COUNT; feature++)
+      record->vetoes.of[feature] =
+          (FoReason){"unsupported", item->span.begin, "the rewrite needs C++11 or later"};
+  return record;
+}
+
 /* An item is known by its place in the user's file, which is the same in each parse. */
 static Record *record_of(FoRun *run, const FoItem *item) {
   g_autofree char *key = g_strdup_printf("%u %s", fo_source_origin(item->source, item->span.begin),
                                          item->source->path);
   if (!g_hash_table_contains(run->items, key))
     g_hash_table_insert(run->items, fo_arena_copy(run->arena, key, strlen(key)),
-                        FO_NEW(run->arena, Record));
+                        record_new(run, item));
   return g_hash_table_lookup(run->items, key);
 }
 

@@ -180,23 +180,37 @@ static void append_query(GString *text, QueryKind kind, unsigned index, const ch
   g_string_append_printf(text, "__fenv_query(\"%s%c%u \", %.*s)\n", MARK, kind, index, size, call);
 }
 
+/* The macros that stay as they are in the call's text. A test of the compiler is left for the one
+ * that builds the output to answer. */
+static GPtrArray *kept_names(const Obstacle *obstacle) {
+  static const char *const TESTS[] = {"__has_attribute",     "__has_builtin",   "__has_c_attribute",
+                                      "__has_cpp_attribute", "__has_extension", "__has_feature"};
+  const FoUnit *unit = obstacle->source->unit;
+  GPtrArray *names = fo_arena_list(unit->arena);
+  FO_FOR_EACH (FoMacro, macro, obstacle->kept)
+    g_ptr_array_add(names, (char *)macro->name);
+  for (size_t i = 0; i < G_N_ELEMENTS(TESTS) && (unit->config->gcc || unit->parser->imitates); i++)
+    g_ptr_array_add(names, (char *)TESTS[i]);
+  return names;
+}
+
 /* Reading __COUNTER__ advances it, so the counts come from a parse of their own. */
 static void append_stand_in(GString *text, const Obstacle *obstacle, unsigned index,
                             bool counting) {
   FoSource *source = obstacle->source;
   FoSpan span = obstacle->span;
   g_string_append_printf(text, "\n%s", QUERY_MACROS);
-  FO_FOR_EACH (FoMacro, macro, obstacle->kept)
-    g_string_append_printf(text, "#pragma push_macro(\"%s\")\n#undef %s\n", macro->name,
-                           macro->name);
+  const GPtrArray *kept = kept_names(obstacle);
+  FO_FOR_EACH (const char, name, kept)
+    g_string_append_printf(text, "#pragma push_macro(\"%s\")\n#undef %s\n", name, name);
   if (counting)
     append_query(text, QUERY_BEFORE, index, "__COUNTER__", 11);
   append_line(text, source, span.begin);
   append_query(text, QUERY_TEXT, index, source->text + span.begin, (int)(span.end - span.begin));
   if (counting)
     append_query(text, QUERY_AFTER, index, "__COUNTER__", 11);
-  FO_FOR_EACH (FoMacro, macro, obstacle->kept)
-    g_string_append_printf(text, "#pragma pop_macro(\"%s\")\n", macro->name);
+  FO_FOR_EACH (const char, name, kept)
+    g_string_append_printf(text, "#pragma pop_macro(\"%s\")\n", name);
   append_line(text, source, span.end);
 }
 

@@ -236,6 +236,22 @@ static const Task *rewrite_again(Launch *launch, bool last_resort) {
   return NULL;
 }
 
+/* Some code needs the optimiser, as to find the constant for an operand of `asm`. */
+static int refuse_unoptimised(Launch *launch, const Run *run) {
+  show(run);
+  for (unsigned i = 0; i < launch->line->sources->len; i++) {
+    const Task *task = launch->tasks[i];
+    if (!task)
+      continue;
+    g_ptr_array_set_size(task->diagnostics, 0);
+    fo_diagnostics_add(task->diagnostics, FO_ERROR, "unoptimised", task->job->path,
+                       "the compiler accepts the source as it is, but neither as rewritten nor "
+                       "with the optimiser off; move the strict code to a file of its own");
+    task_report(task, launch->report);
+  }
+  return STATUS_ERROR;
+}
+
 /* What compiles without the launcher must compile with it. So if the copies do not, they are made
  * again: first with the library's own checks, and then with only the optimiser turned off. */
 static int compile_rewritten(Launch *launch, GError **error) {
@@ -258,7 +274,7 @@ static int compile_rewritten(Launch *launch, GError **error) {
     if (!run || run->status == 0)
       return run ? conclude(launch, run) : STATUS_ERROR;
   }
-  return show(first);
+  return refuse_unoptimised(launch, first);
 }
 
 static int compile_as_written(Launch *launch, GError **error) {
