@@ -64,6 +64,7 @@ static const struct {
     {"ansi", "-ansi", false},                 {"assemble", "-S", false},
     {"assert", "-A", true},                   {"compile", "-c", false},
     {"define-macro", "-D", true},             {"dependencies", "-M", false},
+    {"embed-dir", "--embed-dir=", true},      {"embed-directory", "--embed-dir=", true},
     {"imacros", "-imacros", true},            {"include", "-include", true},
     {"include-barrier", "-I-", false},        {"include-directory", "-I", true},
     {"include-directory-after", "-idirafter", true},

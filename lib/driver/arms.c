@@ -41,10 +41,23 @@ static bool is_first_with_pragma(FoSource *source, const FoDirective *arm) {
   return true;
 }
 
+/* Whether it turns off, for Clang alone, a pragma that GCC has been given. */
+static bool ends_strictness_of_gcc(FoSource *source, const FoDirective *pragma) {
+  if (!pragma->words || !g_str_has_prefix(pragma->words, "STDC FENV_ACCESS") ||
+      g_str_has_suffix(pragma->words, "ON"))
+    return false;
+  const FoDirective *last = NULL;
+  FO_FOR_DIRECTIVES (earlier, source, ((FoSpan){0, pragma->span.begin}))
+    if (!earlier->dead && g_strcmp0(earlier->words, "STDC FENV_ACCESS ON") == 0)
+      last = earlier;
+  return last && !(last->arm && last->arm->dead);
+}
+
 /* Needless strictness is harmless, but a direction counts only if it is surely meant for GCC. */
 static bool is_meant_for_gcc(FoSource *source, const FoDirective *arm, const FoDirective *pragma) {
   FoSpan span = pragma->span;
-  if (fo_span_has_code(source, (FoSpan){arm->span.end, span.begin}, NULL) ||
+  if (ends_strictness_of_gcc(source, pragma) ||
+      fo_span_has_code(source, (FoSpan){arm->span.end, span.begin}, NULL) ||
       (pragma->arm != arm && (pragma->arm->kind != FO_IF || pragma->arm->arm != arm)))
     return false;
   return !memmem(source->text + span.begin, span.end - span.begin, "FENV_ROUND", 10) ||

@@ -244,14 +244,14 @@ static bool is_reached(const Unseen *unseen, const FoToken *word) {
 }
 
 /* Whether the text at file scope declares a name that strict code uses: a function or a class, or
- * with `of_types` a typedef. */
+ * with `of_types` a typedef, a variable or a member. */
 static bool declares_reached(const Unseen *unseen, FoSpan span, bool of_types) {
   int depth = 0;
   FO_FOR_TOKENS (token, unseen->editor.source, span) {
     if (token->in_directive)
       continue;
     depth += fo_token_is_one_of(token, "( {") - fo_token_is_one_of(token, ") }");
-    bool is_declared = fo_token_is_one_of(token + 1, of_types ? "; =" : "(") ||
+    bool is_declared = fo_token_is_one_of(token + 1, of_types ? "; = , [" : "(") ||
                        (!of_types && fo_token_is_one_of(token - 1, "struct class"));
     if (depth == 0 && token->is_word && is_declared && token->text[0] != '_' &&
         is_reached(unseen, token))
@@ -288,6 +288,13 @@ static bool has_live_floating_type(const FoSource *source, FoSpan span) {
   return false;
 }
 
+static bool includes_users_header(const FoSource *source, FoSpan span) {
+  FO_FOR_DIRECTIVES (directive, source, span)
+    if (directive->kind == FO_INCLUDE && source->tokens[directive->last].text[0] == '"')
+      return true;
+  return false;
+}
+
 /* What the arm holds that this run should have protected, or NULL. */
 static const char *what_is_missed(const Unseen *unseen, const FoItem *item,
                                   const FoDirective *arm) {
@@ -307,15 +314,21 @@ static const char *what_is_missed(const Unseen *unseen, const FoItem *item,
   if (!item && may_hold_function(source, span) && computes(source, span) &&
       declares_reached(unseen, span, false))
     return "a function that strict code calls";
-  if (!item && fo_span_has_code(source, span, "typedef using") &&
-      fo_span_has_code(source, span, "float double") && declares_reached(unseen, span, true) &&
+  if (!item && fo_span_has_code(source, span, "float double") &&
+      declares_reached(unseen, span, true) &&
       (fo_directive_depends_on_compiler(source, arm) || !has_live_floating_type(source, group)))
     return "a floating type that strict code uses";
   FO_FOR_DIRECTIVES (directive, source, span)
     if (shapes_strict_code(unseen, directive))
       return "a macro that shapes strict code";
+  if (!item && (is_strict || fo_directive_depends_on_compiler(source, arm)) &&
+      includes_users_header(source, span))
+    return "a header that may shape strict code";
   if (is_strict && (item || is_strict_at(unseen->pragmas, source, group.end)))
     return NULL;
+  g_autoptr(GHashTable) words = words_in(source, span, false);
+  if (any_word(words, is_strict_pragma) && may_define_function(source, span))
+    return "a floating-point pragma";
   /* Another arm may hold the same pragma in the spelling of this compiler. */
   return fo_pragmas_any_arm_strict(source, span) &&
                  (fo_span_has_code(source, span, NULL) || !fo_pragmas_strict_within(source, group))
@@ -352,7 +365,9 @@ static void protect_arm(Unseen *unseen, const FoDirective *arm) {
         g_ptr_array_add(unseen->gcc_macros,
                         fo_arena_copy(source->unit->arena, name->text, name->length));
     }
-    bool turns_off = can_protect && !item && may_define_function(source, fo_arm_span(arm));
+    bool turns_off = can_protect && !item &&
+                     (may_define_function(source, fo_arm_span(arm)) ||
+                      includes_users_header(source, fo_arm_span(arm)));
     if (turns_off)
       fo_fallback_span(unseen->run, &unseen->editor, fo_arm_span(arm));
     fo_explain_at(diagnostics, FO_WARNING, "unseen-code", source, arm->span.begin,

@@ -12,10 +12,15 @@ static FoDirective *once_pragma(FoSource *source) {
   return NULL;
 }
 
-/* An include guard stops later readings of a header that was written out. `#pragma once` does not,
- * so those #include lines must go. */
+static bool is_import(const FoInclude *include) {
+  const char *line = include->from->text + include->offset;
+  return g_str_has_prefix(line + strspn(line, "# \t"), "import");
+}
+
+/* An include guard stops later readings of a header that was written out. `#pragma once` and
+ * #import do not, so those lines must go. */
 static bool must_change(const FoInclude *include) {
-  return include->enters || !include->from || once_pragma(include->to);
+  return include->enters || !include->from || is_import(include) || once_pragma(include->to);
 }
 
 static const char *find_problem(const FoSource *source, GHashTable *seen) {

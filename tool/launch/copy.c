@@ -94,9 +94,10 @@ static gboolean pin_include(const GMatchInfo *match, GString *text, void *folder
 
 /* `text`, with the full path of each quoted header that is found from `folder`. */
 static GBytes *pin_includes(GBytes *text, const char *folder) {
-  g_autoptr(GRegex) include =
-      g_regex_new("(#[ \t]*include[ \t]*\"|__has_include[ \t]*\\([ \t]*\")([^\"\n]+)(?=\")",
-                  G_REGEX_RAW, 0, NULL);
+  g_autoptr(GRegex) include = g_regex_new(
+      "((?:#[ \t]*(?:include|import)|GCC[ \t]+dependency|__has_include[ \t]*\\()[ \t]*\")"
+      "([^\"\n]+)(?=\")",
+      G_REGEX_RAW, 0, NULL);
   g_autofree char *absolute = path_resolve(NULL, folder);
   char *pinned =
       g_regex_replace_eval(include, g_bytes_get_data(text, NULL), (gssize)g_bytes_get_size(text), 0,
