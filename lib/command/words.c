@@ -10,11 +10,13 @@ static bool starts_with(Text text, const char *at, const char *word) {
   return (size_t)(text.end - at) >= strlen(word) && memcmp(at, word, strlen(word)) == 0;
 }
 
-/* FENV_ACCESS, FENV_ROUND, or a stem that is pasted to make one of them. */
+/* FENV_ACCESS, FENV_ROUND, or a stem that is pasted to make one of them. <cfenv> has a guard that
+ * only ends in such a stem. */
 static bool is_standard_pragma(Text text, const char *at) {
+  bool starts_word = at == text.begin || !fo_is_word_byte(at[-1]);
   at += strlen(starts_with(text, at, "FENV_") ? "FENV_" : "FENV");
-  return starts_with(text, at, "ACCESS") || starts_with(text, at, "ROUND") || at == text.end ||
-         !fo_is_word_byte(*at);
+  return starts_with(text, at, "ACCESS") || starts_with(text, at, "ROUND") ||
+         (starts_word && (at == text.end || !fo_is_word_byte(*at)));
 }
 
 static bool is_turned_off(Text text, const char *at) {
