@@ -316,11 +316,11 @@ bool fo_arms_may_hide_header(const FoRun *run, const FoUnit *unit) {
          fo_arms_guess_headers(run, unit, may_be_strict, (void *)unit->config);
 }
 
-bool fo_arms_settle(FoRun *run, FoUnit *unit, bool is_first_parse) {
+bool fo_arms_settle(FoRun *run, FoUnit *unit, bool has_new_headers) {
   if (!run->parser->imitates)
     return false;
   Shown shown = {0};
-  bool settles = is_first_parse && unit->config->is_for_one_build;
+  bool settles = has_new_headers && unit->config->is_for_one_build;
   GHashTable *askers = settles ? find_askers(unit) : NULL;
   FO_FOR_EACH (FoSource, source, unit->sources) {
     bool is_strict = source == unit->main || fo_text_may_hold_pragma(source->text, source->size);
@@ -329,12 +329,14 @@ bool fo_arms_settle(FoRun *run, FoUnit *unit, bool is_first_parse) {
     if (source->is_runtime || (!is_strict && !asks))
       continue;
     fo_source_scan(source);
-    if (settles && source->entries == 1)
+    bool is_new =
+        has_new_headers && g_hash_table_add(run->parser->examined, g_strdup(source->path));
+    if (settles && is_new && source->entries == 1)
       settle_source(run, source, &shown);
     if (is_strict && !unit->config->clang)
-      revive_pragmas(source, is_first_parse);
+      revive_pragmas(source, is_new);
   }
-  bool has_changed = is_first_parse && fo_draft_commit(unit->draft);
+  bool has_changed = has_new_headers && fo_draft_commit(unit->draft);
   run->parser->reads_new_code |= has_changed;
   return has_changed;
 }

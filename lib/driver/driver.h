@@ -59,7 +59,7 @@ bool fo_arms_guess_headers(const FoRun *run, const FoUnit *unit, FoHeaderVisitor
 bool fo_arms_may_hide_header(const FoRun *run, const FoUnit *unit);
 
 /* Gives the unit the #if arms that count for the named compiler. True if that takes a new parse. */
-bool fo_arms_settle(FoRun *run, FoUnit *unit, bool is_first_parse);
+bool fo_arms_settle(FoRun *run, FoUnit *unit, bool has_new_headers);
 
 /* unseen.c */
 

@@ -160,12 +160,13 @@ static FoOutcome parse(Job *job) {
   run->helping.is_untried = false;
   if (!unit)
     return fo_draft_undo(run->draft) ? FO_PARSE_AGAIN : FO_FAILED;
-  if (!job->knows_headers)
+  bool has_new_headers = !job->knows_headers;
+  if (has_new_headers)
     list_dependencies(run, unit);
   job->knows_headers = true;
   run->parser->config.fast_math |= unit->config->gcc && asks_for_fast_math(unit);
   bool is_relevant = run->lowering.lowered || job->pass.is_relevant(unit);
-  if (!is_relevant && !(job->parses == 1 && fo_arms_may_hide_header(run, unit)))
+  if (!is_relevant && !(has_new_headers && fo_arms_may_hide_header(run, unit)))
     return leave_unchanged(run, unit);
   fo_unit_index(unit);
   run->needs_no_help = !unit->config->gcc && unit->target.clang_is_strict;
@@ -175,7 +176,7 @@ static FoOutcome parse(Job *job) {
     return FO_FAILED;
   }
   run->parser->skims = false;
-  if (fo_arms_settle(run, unit, job->parses == 1)) {
+  if (fo_arms_settle(run, unit, has_new_headers)) {
     job->knows_headers = false;
     return FO_PARSE_AGAIN;
   }

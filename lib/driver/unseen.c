@@ -351,7 +351,8 @@ static void protect_arm(Unseen *unseen, const FoDirective *arm) {
   const FoItem *item = fo_source_item_at(source, arm->span.begin);
   const char *missed = what_is_missed(unseen, item, arm);
   GPtrArray *diagnostics = unseen->run->result->diagnostics;
-  bool can_protect = missed && differs && source->config->gcc && !fo_headers_problem(source);
+  bool is_for_gcc = missed && differs && source->config->gcc;
+  bool can_protect = is_for_gcc && !fo_headers_problem(source);
   if (can_protect && item && fo_kind_is_function(item->decl->kind)) {
     fo_fallback_item(unseen->run, &unseen->editor, item);
     fo_fallback_explain(source, fo_decl_name(item->decl),
@@ -361,7 +362,7 @@ static void protect_arm(Unseen *unseen, const FoDirective *arm) {
   } else if (missed) {
     FO_FOR_DIRECTIVES (directive, source, fo_arm_span(arm)) {
       const FoToken *name = &source->tokens[directive->first + 2];
-      if (can_protect && shapes_strict_code(unseen, directive))
+      if (is_for_gcc && shapes_strict_code(unseen, directive))
         g_ptr_array_add(unseen->gcc_macros,
                         fo_arena_copy(source->unit->arena, name->text, name->length));
     }
@@ -406,9 +407,12 @@ static void report_dropped_arithmetic(const Unseen *unseen, const FoItem *item) 
   }
 }
 
-/* With no compiler named, any header may choose a helper, a type or a macro. */
-static bool may_hold_strict_code(const FoPragmas *pragmas, FoSource *source) {
-  if (!source->config->is_for_one_build && fo_pragmas_any_strict(pragmas))
+/* Any header may choose a helper, a type or a macro. With a compiler named, only one that asks
+ * about it may do so unseen. */
+static bool may_hold_strict_code(const FoRun *run, const FoPragmas *pragmas, FoSource *source) {
+  if ((!source->config->is_for_one_build ||
+       g_hash_table_contains(run->parser->examined, source->path)) &&
+      fo_pragmas_any_strict(pragmas))
     return true;
   return fo_text_may_hold_pragma(source->text, source->size) || is_strict_at(pragmas, source, 0) ||
          is_strict_at(pragmas, source, source->size);
@@ -525,7 +529,7 @@ void fo_unseen_protect(FoRun *run, const FoFacts *facts, FoEmitter *emitter) {
     FO_FOR_EACH (FoItem, item, source->items)
       if (unit->errors->len > 0)
         protect_unparsed(&unseen, item, g_hash_table_contains(reached.items, item), &unparsed);
-    if (may_hold_strict_code(facts->pragmas, source)) {
+    if (may_hold_strict_code(run, facts->pragmas, source)) {
       fo_source_scan(source);
       FO_FOR_DIRECTIVES (arm, source, ((FoSpan){0, source->size}))
         if (fo_arm_is_unseen(source, arm) && arm->closer)

@@ -121,11 +121,15 @@ static const char *name_copy(Work *work, const char *name) {
   return copy;
 }
 
-/* They are found by name, and a system header has no names on record until it is adopted. */
-static void find_overriders(Work *work, const FoSummary *callee) {
-  const FoSource *source = fo_decl_is(callee->decl, FO_IS_VIRTUAL) && !work->facts->config->in_place
-                               ? fo_decl_locate(callee->decl, &(unsigned){0})
-                               : NULL;
+/* Overriders, and functions that Clang cannot parse, are found by name. A system header has no
+ * names on record until it is adopted. */
+static void adopt_for_names(Work *work, const FoSummary *callee) {
+  const FoDecl *decl = callee->has_body && fo_decl_parse_error(callee->definition)
+                           ? callee->definition
+                       : fo_decl_is(callee->decl, FO_IS_VIRTUAL) ? callee->decl
+                                                                 : NULL;
+  const FoSource *source =
+      decl && !work->facts->config->in_place ? fo_decl_locate(decl, &(unsigned){0}) : NULL;
   if (source && source->is_system && !fo_source_is_toolchain(source) && !fo_headers_problem(source))
     work->needs_items |= fo_unit_adopt(source);
 }
@@ -157,7 +161,7 @@ static void open_initializer(Work *work, FoSummary *field) {
 
 /* `may_copy`: all the calls at hand could be made to a copy. Returns whether they are to be. */
 static bool choose(Work *work, FoSummary *callee, bool may_copy) {
-  find_overriders(work, callee);
+  adopt_for_names(work, callee);
   if (callee->decl->kind == FO_FIELD_DECL && (callee->effects & FO_COMPUTES))
     open_initializer(work, callee);
   FoBody *body = callee->has_body && !callee->role ? fo_reach_body(work->reach, callee) : NULL;

@@ -47,6 +47,7 @@ FoParser *fo_parser_new(const FoRequest *request, GPtrArray *diagnostics) {
   parser->built_in = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
   parser->adopted = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
   parser->settled = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+  parser->examined = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
   return parser;
 }
 
@@ -68,6 +69,7 @@ void fo_parser_free(FoParser *parser) {
   g_hash_table_unref(parser->tolerated);
   g_hash_table_unref(parser->built_in);
   g_hash_table_unref(parser->settled);
+  g_hash_table_unref(parser->examined);
   g_hash_table_unref(parser->adopted);
   g_free(parser);
 }
@@ -115,9 +117,11 @@ static GPtrArray *command_line(const FoParser *parser, FoParseMode mode) {
   add(line, parser->imitates || mode == FO_PARSE_NARROWING ? "-Wno-everything" : "-w");
   if (mode == FO_PARSE_NARROWING)
     add(line, "-Wimplicit-float-conversion");
-  /* GCC may know the function, and its type, as a built-in. */
-  if (parser->imitates && !parser->config.clang)
+  /* The compiler may know the function, and its type, as a built-in. */
+  if (parser->imitates) {
     add(line, "-Werror=implicit-function-declaration");
+    add(line, "-Wsystem-headers");
+  }
   /* A pragma that the tool adds may make `float f{1.0 / 3}` narrow, which only Clang rejects. */
   if (parser->imitates && parser->config.clang && !allows_narrowing(parser))
     add(line, "-Werror=c++11-narrowing");

@@ -26,6 +26,7 @@ typedef struct {
   GHashTable *parsed;    /* FoDraftFile to the GBytes that the last parse was given for it. */
   GHashTable *tolerated; /* The messages of the errors in code that this compiler accepts. */
   GHashTable *settled;   /* The paths of the files whose #if arms it has confirmed. */
+  GHashTable *examined;  /* Those of the files with arms that it may see otherwise, or pragmas. */
   GHashTable *built_in;  /* Whether it has each function that is called without a declaration. */
   GHashTable *adopted;   /* The paths of the system headers that the output may have a copy of. */
   enum { FO_NOT_ASKED, FO_ACCEPTED, FO_REJECTED } verdict; /* Private. */
