@@ -61,12 +61,17 @@ bool fo_arms_may_hide_header(const FoRun *run, const FoUnit *unit);
 /* Gives the unit the #if arms that count for the named compiler. True if that takes a new parse. */
 bool fo_arms_settle(FoRun *run, FoUnit *unit, bool has_new_headers);
 
-/* unseen.c */
+/* unparsed.c */
 
 /* False, with an error, if Clang may have dropped strict code that no item stands for. */
-bool fo_unseen_is_bounded(const FoFacts *facts, GPtrArray *diagnostics);
+bool fo_unparsed_is_bounded(const FoFacts *facts, GPtrArray *diagnostics);
 
-/* Protects or reports the strict code that the parse does not see, or could not make sense of. */
+/* Protects the strict code that Clang could not parse, and what that may call. */
+void fo_unparsed_protect(FoRun *run, const FoFacts *facts, FoEmitter *emitter);
+
+/* unseen.c */
+
+/* Protects or reports the strict code in #if arms that are off. */
 void fo_unseen_protect(FoRun *run, const FoFacts *facts, FoEmitter *emitter);
 
 /* Reports the headers with pragmas that only an #include in an arm that is off would read. */

@@ -113,13 +113,15 @@ static FoOutcome rewrite_unit(FoRun *run, const FoFacts *facts, FoEmitter *emitt
   GPtrArray *diagnostics = run->result->diagnostics;
   if (fo_strict_adopt(unit))
     return FO_PARSE_AGAIN;
-  if (!fo_unseen_is_bounded(facts, diagnostics))
+  if (!fo_unparsed_is_bounded(facts, diagnostics))
     return FO_FAILED;
   FoOutcome outcome = fo_rounding_lower(&run->lowering, facts, diagnostics);
   if (outcome == FO_DONE)
     outcome = fo_strict_mark(facts, &run->marking, diagnostics, run->lowering.remarks);
-  if (outcome == FO_DONE)
+  if (outcome == FO_DONE) {
+    fo_unparsed_protect(run, facts, emitter);
     fo_unseen_protect(run, facts, emitter);
+  }
   bool flags_apply = fo_flags_apply(run, unit);
   if (outcome != FO_DONE || !(fo_pragmas_any_strict(facts->pragmas) || run->lowering.lowered ||
                               flags_apply || fo_pragmas_forbid_fusing(facts->pragmas, NULL)))

@@ -1,174 +1,33 @@
-/* Strict code that the tool cannot read: what Clang could not parse, and #if arms that are off.
- * If the compiler will meet it, the optimiser is turned off there; if it may, the user is told. */
-#include "driver/driver.h"
+/* Strict code in #if arms that are off. If the compiler will meet it, the optimiser is turned off
+ * there; if it may, the user is told. */
+#include "driver/mentions.h"
 #include "facts/library.h"
 #include "syntax/macro.h"
 #include <stdlib.h>
-
-/* Items, with those that they may call as far as names tell; and all their words. */
-typedef struct {
-  GHashTable *items, *words;
-  bool has_classes; /* They may call an operator, which no name shows. */
-} Reach;
 
 typedef struct {
   FoRun *run;
   const FoFacts *facts;
   const FoPragmas *pragmas;
-  Reach *strict;         /* Private to strict_code. */
+  FoMentions *strict;    /* Private to strict_code. */
   GPtrArray *gcc_macros; /* The names of those that GCC may define otherwise. */
   FoEditor editor;
 } Unseen;
 
-static bool is_strict_at(const FoPragmas *pragmas, const FoSource *source, unsigned offset) {
-  return fo_state_is_strict(fo_pragmas_file_state(pragmas, source, offset));
-}
-
-/* Takes `word`, and adds it with all that it may expand to. */
-static void add_word(FoUnit *unit, GHashTable *words, char *word) {
-  const FoMacro *macro = fo_macro_named(unit, word);
-  if (g_hash_table_add(words, word) && macro)
-    FO_FOR_EACH (const char, part, macro->body)
-      add_word(unit, words, g_strdup(part));
-}
-
-/* Code that Clang could not parse. */
-
-static void add_text(FoUnit *unit, GHashTable *words, const char *text, FoSpan span) {
-  char quote = 0;
-  size_t length = 0;
-  for (const char *word = text + span.begin;
-       (word = fo_next_word(word + length, text + span.end, &quote, &length));)
-    add_word(unit, words, g_strndup(word, length));
-}
-
-/* The names of the macros that the draft has written out stand only in the user's text. */
-static void add_words(GHashTable *words, const FoItem *item) {
-  const FoSource *source = item->source;
-  add_text(source->unit, words, source->text, item->span);
-  if (source->draft && source->draft->patches->len > 0)
-    add_text(source->unit, words, g_bytes_get_data(source->draft->original, NULL),
-             (FoSpan){fo_source_origin(source, item->span.begin),
-                      fo_source_origin(source, item->span.end)});
-}
-
-static Reach reach_new(FoArena *arena) {
-  return (Reach){fo_arena_table(arena, NULL, NULL),
-                 fo_arena_own(arena, g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
-                              (GDestroyNotify)g_hash_table_unref),
-                 false};
-}
-
-static void reach_add(Reach *reach, FoItem *item) {
-  if (!g_hash_table_add(reach->items, item))
-    return;
-  add_words(reach->words, item);
-  reach->has_classes = reach->has_classes || fo_decl_may_use_classes(item->decl);
-}
-
-static void reach_close(Reach *reach, const FoUnit *unit) {
-  for (unsigned count = 0; count != g_hash_table_size(reach->items);) {
-    count = g_hash_table_size(reach->items);
-    FO_FOR_EACH (FoSource, source, unit->sources)
-      for (unsigned i = source->items->len; i-- > 0;) {
-        FoItem *item = source->items->pdata[i];
-        const char *name = fo_decl_name(item->decl);
-        if (g_hash_table_contains(reach->words, name) ||
-            (reach->has_classes && g_str_has_prefix(name, "operator")))
-          reach_add(reach, item);
-      }
-  }
-}
-
-static Reach reach_of_pragmas(const FoFacts *facts) {
-  Reach reach = reach_new(facts->unit->arena);
-  FO_FOR_EACH (FoSource, source, facts->unit->sources)
-    FO_FOR_EACH (FoItem, item, source->items)
-      if (fo_pragmas_concern(facts->pragmas, item))
-        reach_add(&reach, item);
-  return reach;
-}
-
 /* Helpers belong to it once they have their pragmas. */
-static const Reach *strict_code(const Unseen *unseen) {
+static const FoMentions *strict_code(const Unseen *unseen) {
   if (!unseen->strict->items)
-    *unseen->strict = reach_of_pragmas(unseen->facts);
+    *unseen->strict = fo_mentions_of_pragmas(unseen->facts);
   return unseen->strict;
 }
 
-static bool is_function(const FoItem *item) {
-  return fo_kind_is_function(item->decl->kind) && fo_decl_is(item->decl, FO_IS_DEFINITION);
-}
-
-static bool names_environment(const FoItem *item) {
-  return item->source->config->strict == FO_STRICT_ALL ||
-         fo_text_may_use_environment(item->source->text + item->span.begin,
-                                     item->span.end - item->span.begin);
-}
-
-static void protect_unparsed(Unseen *unseen, FoItem *item, bool is_strict, Reach *unparsed) {
-  const FoParseError *error =
-      is_strict || unseen->facts->config->strict ? fo_decl_parse_error(item->decl) : NULL;
-  if (!error || !is_function(item))
-    return;
-  if (is_strict || names_environment(item))
-    reach_add(unparsed, item);
-  fo_source_scan(item->source);
-  fo_fallback_item(unseen->run, &unseen->editor, item);
-  g_autofree char *cause = g_strdup_printf("Clang cannot parse it (%s)", error->message);
-  fo_fallback_explain(item->source, fo_decl_name(item->decl),
-                      (FoReason){"unoptimised", error->offset, cause},
-                      unseen->run->result->diagnostics);
-}
-
-/* The text between the items on either side of `offset`. */
-static FoSpan gap_around(const FoSource *source, unsigned offset) {
-  FoSpan gap = {0, source->size};
-  FO_FOR_EACH (FoItem, item, source->items)
-    if (item->span.end <= offset)
-      gap.begin = item->span.end;
-    else
-      gap.end = MIN(gap.end, item->span.begin);
-  return gap;
-}
-
-static bool may_hold_function(const FoSource *source, FoSpan span) {
-  FO_FOR_TOKENS (token, source, span)
-    if (!token->in_directive && token > source->tokens && fo_token_is(token, "{") &&
-        fo_token_is_one_of(token - 1, ") ; const noexcept override try"))
-      return true;
-  return false;
-}
-
-/* Whether Clang may have dropped a strict function whole, as it recovered from the error. */
-static bool may_have_lost_code(const FoPragmas *pragmas, const FoParseError *error) {
-  FoSource *source = error->source;
-  if (source->is_system)
-    return source->unit->main->items->len == 0 && fo_pragmas_any_strict(pragmas) &&
-           may_hold_function(source->unit->main, (FoSpan){0, source->unit->main->size});
-  const FoItem *item = fo_source_item_at(source, error->offset);
-  if (item && fo_kind_is_function(item->decl->kind))
-    return false;
-  fo_source_scan(source);
-  FoSpan gap = item ? item->span : gap_around(source, error->offset);
-  return (is_strict_at(pragmas, source, gap.begin) || fo_pragmas_strict_within(source, gap)) &&
-         (may_hold_function(source, gap) ||
-          (!item && source->tokens[fo_source_token_at(source, error->offset)].call));
-}
-
-/* Arms that are off. */
-
-/* As may_hold_function, but also through a macro. */
+/* As fo_span_may_hold_function, but also through a macro. */
 static bool may_define_function(const FoSource *source, FoSpan span) {
   FO_FOR_TOKENS (token, source, span)
     if (!token->in_directive && token->is_word &&
         fo_expansions_hold(fo_macro_expansions(source->unit, token), "{"))
       return true;
-  return may_hold_function(source, span);
-}
-
-static bool is_arithmetic(const char *word) {
-  return fo_is_one_of(word, "+ - * / += -= *= /=") || fo_role_computes(fo_library_role(word));
+  return fo_span_may_hold_function(source, span);
 }
 
 static bool is_access(const char *word) {
@@ -177,30 +36,7 @@ static bool is_access(const char *word) {
 
 /* A conversion rounds too, and arithmetic that is on may move across an access that is off. */
 static bool bears_on_result(const char *word) {
-  return is_arithmetic(word) || fo_is_one_of(word, "float double") || is_access(word);
-}
-
-static bool any_word(GHashTable *words, bool (*test)(const char *)) {
-  GHashTableIter iterator;
-  g_hash_table_iter_init(&iterator, words);
-  for (void *word; g_hash_table_iter_next(&iterator, &word, NULL);)
-    if (test(word))
-      return true;
-  return false;
-}
-
-/* Those of the code in `span`, and of its macros. */
-static GHashTable *words_in(const FoSource *source, FoSpan span, bool in_directive) {
-  GHashTable *words = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-  FO_FOR_TOKENS (token, source, span)
-    if (token->in_directive == in_directive)
-      add_word(source->unit, words, g_strndup(token->text, token->length));
-  return words;
-}
-
-static bool computes(const FoSource *source, FoSpan span) {
-  g_autoptr(GHashTable) words = words_in(source, span, false);
-  return any_word(words, is_arithmetic);
+  return fo_word_is_arithmetic(word) || fo_is_one_of(word, "float double") || is_access(word);
 }
 
 /* Whether statements that are off may round, use the environment, or call what does. */
@@ -209,13 +45,13 @@ static bool may_bear_on_result(const Unseen *unseen, FoSpan span) {
   FO_FOR_DIRECTIVES (directive, source, span)
     if (directive->kind == FO_INCLUDE)
       return true;
-  g_autoptr(GHashTable) words = words_in(source, span, false);
-  if (any_word(words, bears_on_result))
+  g_autoptr(GHashTable) words = fo_words_in(source, span, false);
+  if (fo_words_any(words, bears_on_result))
     return true;
   FO_FOR_EACH (FoSource, other, source->unit->sources)
     FO_FOR_EACH (FoItem, item, other->items)
       if (!other->is_system && g_hash_table_contains(words, fo_decl_name(item->decl)) &&
-          is_function(item) && !fo_decl_parse_error(item->decl) &&
+          fo_item_is_function(item) && !fo_decl_parse_error(item->decl) &&
           (fo_summaries_get(unseen->facts->summaries, item->decl)->effects & FO_COMPUTES))
         return true;
   return false;
@@ -271,13 +107,13 @@ static bool shapes_strict_code(const Unseen *unseen, const FoDirective *define) 
   if (define->kind != FO_DEFINE || define->last <= define->first + 2)
     return false;
   const FoToken *name = &source->tokens[define->first + 2];
-  g_autoptr(GHashTable) off = words_in(source, (FoSpan){name->span.end, define->span.end}, true);
-  g_autoptr(GHashTable) on = words_in(source, name->span, true);
-  if (any_word(off, is_strict_pragma))
+  g_autoptr(GHashTable) off = fo_words_in(source, (FoSpan){name->span.end, define->span.end}, true);
+  g_autoptr(GHashTable) on = fo_words_in(source, name->span, true);
+  if (fo_words_any(off, is_strict_pragma))
     return !g_hash_table_contains(on, "_Pragma");
   return is_reached(unseen, name) &&
-         (source->config->in_place ? any_word(off, is_access) && !any_word(on, is_access)
-                                   : any_word(off, bears_on_result));
+         (source->config->in_place ? fo_words_any(off, is_access) && !fo_words_any(on, is_access)
+                                   : fo_words_any(off, bears_on_result));
 }
 
 /* Fences follow a typedef from one floating type to another. */
@@ -302,16 +138,16 @@ static const char *what_is_missed(const Unseen *unseen, const FoItem *item,
   FoSpan span = fo_arm_span(arm);
   FoSpan group = {arm->opener->span.begin, arm->closer->span.end};
   bool is_strict =
-      is_strict_at(unseen->pragmas, source, span.begin) ||
+      fo_pragmas_strict_at(unseen->pragmas, source, span.begin) ||
       (item && fo_pragmas_concern(unseen->pragmas, item) && is_in_region(item, span.begin));
   if (is_strict && (item ? may_bear_on_result(unseen, span)
-                         : computes(source, span) && may_define_function(source, span)))
+                         : fo_span_may_compute(source, span) && may_define_function(source, span)))
     return "strict arithmetic";
-  if (item && !fo_pragmas_concern(unseen->pragmas, item) && is_function(item) &&
+  if (item && !fo_pragmas_concern(unseen->pragmas, item) && fo_item_is_function(item) &&
       g_hash_table_contains(strict_code(unseen)->words, fo_decl_name(item->decl)) &&
-      fo_span_has_code(source, item->span, "float double") && computes(source, span))
+      fo_span_has_code(source, item->span, "float double") && fo_span_may_compute(source, span))
     return "arithmetic that strict code calls";
-  if (!item && may_hold_function(source, span) && computes(source, span) &&
+  if (!item && fo_span_may_hold_function(source, span) && fo_span_may_compute(source, span) &&
       declares_reached(unseen, span, false))
     return "a function that strict code calls";
   if (!item && fo_span_has_code(source, span, "float double") &&
@@ -324,10 +160,10 @@ static const char *what_is_missed(const Unseen *unseen, const FoItem *item,
   if (!item && (is_strict || fo_directive_depends_on_compiler(source, arm)) &&
       includes_users_header(source, span))
     return "a header that may shape strict code";
-  if (is_strict && (item || is_strict_at(unseen->pragmas, source, group.end)))
+  if (is_strict && (item || fo_pragmas_strict_at(unseen->pragmas, source, group.end)))
     return NULL;
-  g_autoptr(GHashTable) words = words_in(source, span, false);
-  if (any_word(words, is_strict_pragma) && may_define_function(source, span))
+  g_autoptr(GHashTable) words = fo_words_in(source, span, false);
+  if (fo_words_any(words, is_strict_pragma) && may_define_function(source, span))
     return "a floating-point pragma";
   /* Another arm may hold the same pragma in the spelling of this compiler. */
   return fo_pragmas_any_arm_strict(source, span) &&
@@ -395,8 +231,9 @@ static void report_dropped_arithmetic(const Unseen *unseen, const FoItem *item) 
   FoSource *source = item->source;
   FO_FOR_TOKENS (token, source, item->span) {
     if (!token->call || token->argument < 0 ||
-        !drops_argument(source, token->call, token->argument) || !computes(source, token->span) ||
-        !(is_strict_at(unseen->pragmas, source, token->span.begin) ||
+        !drops_argument(source, token->call, token->argument) ||
+        !fo_span_may_compute(source, token->span) ||
+        !(fo_pragmas_strict_at(unseen->pragmas, source, token->span.begin) ||
           is_in_region(item, token->span.begin)))
       continue;
     fo_explain_at(
@@ -414,79 +251,14 @@ static bool may_hold_strict_code(const FoRun *run, const FoPragmas *pragmas, FoS
        g_hash_table_contains(run->parser->examined, source->path)) &&
       fo_pragmas_any_strict(pragmas))
     return true;
-  return fo_text_may_hold_pragma(source->text, source->size) || is_strict_at(pragmas, source, 0) ||
-         is_strict_at(pragmas, source, source->size);
-}
-
-static const FoDirective *stray_pragma(FoSource *source) {
-  bool needs_help = source->config->gcc || !source->unit->target.clang_is_strict;
-  if (source->tokens && !source->is_system && source->unit->is_cxx)
-    FO_FOR_DIRECTIVES (pragma, source, ((FoSpan){0, source->size})) {
-      FoState state =
-          fo_pragma_is_floating(pragma) ? fo_pragma_apply(pragma, (FoState){0}) : (FoState){0};
-      if ((state.round || (needs_help && fo_state_is_strict(state))) &&
-          fo_pragmas_opens_stray_lambda(source, pragma))
-        return pragma;
-    }
-  return NULL;
-}
-
-bool fo_unseen_is_bounded(const FoFacts *facts, GPtrArray *diagnostics) {
-  FO_FOR_EACH (FoParseError, error, facts->unit->errors)
-    if (may_have_lost_code(facts->pragmas, error)) {
-      fo_explain_at(diagnostics, FO_ERROR, "compile-error", error->source, error->offset, "%s",
-                    error->message);
-      return false;
-    }
-  FO_FOR_EACH (FoSource, source, facts->unit->sources)
-    if (stray_pragma(source)) {
-      fo_explain_at(diagnostics, FO_ERROR, "unseen-code", source, stray_pragma(source)->span.begin,
-                    "a lambda cannot be rewritten in this place; give it a name before the "
-                    "declaration, and use that here");
-      return false;
-    }
-  return true;
-}
-
-/* A template's arithmetic may show only in instances that Clang has not made. */
-static bool is_ordinary_arithmetic(const FoFacts *facts, const FoItem *item) {
-  if (!is_function(item) || fo_pragmas_concern(facts->pragmas, item) ||
-      fo_decl_parse_error(item->decl) || item->source->is_system ||
-      fo_headers_problem(item->source))
-    return false;
-  fo_source_scan(item->source);
-  return (fo_summaries_get(facts->summaries, item->decl)->effects & FO_COMPUTES) ||
-         (facts->unit->is_cxx && computes(item->source, item->span));
-}
-
-/* The tree does not show what unparsed code calls, so its helpers cannot be made strict. */
-static void protect_callees(FoRun *run, const FoFacts *facts, FoEmitter *emitter, Reach *unparsed) {
-  reach_close(unparsed, facts->unit);
-  const FoItem *first = NULL;
-  unsigned count = 0;
-  FO_FOR_EACH (FoSource, source, facts->unit->sources) {
-    FoEditor editor = fo_editor_new(emitter->edits, source);
-    FO_FOR_EACH (FoItem, item, source->items)
-      if (g_hash_table_contains(unparsed->items, item) && is_ordinary_arithmetic(facts, item)) {
-        fo_fallback_item(run, &editor, item);
-        first = count++ ? first : item;
-      }
-    fo_editor_finish(&editor);
-  }
-  if (!first)
-    return;
-  g_autofree char *cause =
-      count > 1
-          ? g_strdup_printf("code that Clang cannot parse may call it, and %u more", count - 1)
-          : g_strdup("code that Clang cannot parse may call it");
-  fo_fallback_explain(first->source, fo_decl_name(first->decl),
-                      (FoReason){"unoptimised", first->span.begin, cause},
-                      run->result->diagnostics);
+  return fo_text_may_hold_pragma(source->text, source->size) ||
+         fo_pragmas_strict_at(pragmas, source, 0) ||
+         fo_pragmas_strict_at(pragmas, source, source->size);
 }
 
 static bool uses_any(const FoItem *item, const GPtrArray *names) {
   g_autoptr(GHashTable) words = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-  add_words(words, item);
+  fo_words_add_item(words, item);
   FO_FOR_EACH (const char, name, names)
     if (g_hash_table_contains(words, name))
       return true;
@@ -500,7 +272,7 @@ static void protect_macro_users(FoRun *run, const FoFacts *facts, FoEmitter *emi
       continue;
     FoEditor editor = fo_editor_new(emitter->edits, source);
     FO_FOR_EACH (FoItem, item, source->items) {
-      if (!is_function(item) || !fo_pragmas_concern(facts->pragmas, item) ||
+      if (!fo_item_is_function(item) || !fo_pragmas_concern(facts->pragmas, item) ||
           g_hash_table_contains(run->unoptimised, item) || !uses_any(item, macros))
         continue;
       fo_fallback_item(run, &editor, item);
@@ -514,36 +286,27 @@ static void protect_macro_users(FoRun *run, const FoFacts *facts, FoEmitter *emi
   }
 }
 
+static void protect_source(Unseen *unseen) {
+  FoSource *source = unseen->editor.source;
+  fo_source_scan(source);
+  FO_FOR_DIRECTIVES (arm, source, ((FoSpan){0, source->size}))
+    if (fo_arm_is_unseen(source, arm) && arm->closer)
+      protect_arm(unseen, arm);
+  FO_FOR_EACH (FoItem, item, source->items)
+    if (source->config->in_place && source->config->gcc &&
+        fo_pragmas_concern(unseen->pragmas, item))
+      report_dropped_arithmetic(unseen, item);
+  fo_editor_finish(&unseen->editor);
+}
+
 void fo_unseen_protect(FoRun *run, const FoFacts *facts, FoEmitter *emitter) {
-  FoUnit *unit = facts->unit;
-  Reach strict = {0};
-  Reach reached = unit->errors->len > 0 ? reach_of_pragmas(facts) : reach_new(unit->arena);
-  reach_close(&reached, unit);
-  Reach unparsed = reach_new(unit->arena);
-  GPtrArray *gcc_macros = fo_arena_list(unit->arena);
-  FO_FOR_EACH (FoSource, source, unit->sources) {
-    if (source->is_system)
-      continue;
-    Unseen unseen = {run,     facts,      facts->pragmas,
-                     &strict, gcc_macros, fo_editor_new(emitter->edits, source)};
-    FO_FOR_EACH (FoItem, item, source->items)
-      if (unit->errors->len > 0)
-        protect_unparsed(&unseen, item, g_hash_table_contains(reached.items, item), &unparsed);
-    if (may_hold_strict_code(run, facts->pragmas, source)) {
-      fo_source_scan(source);
-      FO_FOR_DIRECTIVES (arm, source, ((FoSpan){0, source->size}))
-        if (fo_arm_is_unseen(source, arm) && arm->closer)
-          protect_arm(&unseen, arm);
-      FO_FOR_EACH (FoItem, item, source->items)
-        if (facts->config->in_place && facts->config->gcc &&
-            fo_pragmas_concern(facts->pragmas, item))
-          report_dropped_arithmetic(&unseen, item);
-    }
-    fo_editor_finish(&unseen.editor);
-  }
+  FoMentions strict = {0};
+  GPtrArray *gcc_macros = fo_arena_list(facts->unit->arena);
+  FO_FOR_EACH (FoSource, source, facts->unit->sources)
+    if (!source->is_system && may_hold_strict_code(run, facts->pragmas, source))
+      protect_source(&(Unseen){run, facts, facts->pragmas, &strict, gcc_macros,
+                               fo_editor_new(emitter->edits, source)});
   protect_macro_users(run, facts, emitter, gcc_macros);
-  if (!run->needs_no_help)
-    protect_callees(run, facts, emitter, &unparsed);
 }
 
 typedef struct {

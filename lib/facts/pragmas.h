@@ -44,6 +44,11 @@ bool fo_pragmas_any_arm_strict(FoSource *source, FoSpan span); /* Also in arms t
 /* The state that the pragmas outside functions give to `offset`. */
 FoState fo_pragmas_file_state(const FoPragmas *pragmas, const FoSource *source, unsigned offset);
 
+static inline bool fo_pragmas_strict_at(const FoPragmas *pragmas, const FoSource *source,
+                                        unsigned offset) {
+  return fo_state_is_strict(fo_pragmas_file_state(pragmas, source, offset));
+}
+
 /* The state inside the block that opens with the token `brace`. Its pragmas are added to `found`,
  * unless that is NULL. */
 FoState fo_pragmas_block_state(FoSource *source, unsigned brace, FoState outside, GPtrArray *found);
