@@ -82,7 +82,7 @@ static bool has_invariant_parts(FoCountedLoop *loop, FoNode *node) {
 /* The text will stand before the loop, where the body's variables are not in scope. */
 static bool is_invariant_size(const FoCountedLoop *loop, FoNode *node) {
   FO_FOR_SUBTREE (part, node)
-    if (part->target && fo_node_holds(loop->count.parts.body, part->target))
+    if (part->target && fo_loop_body_holds(loop, part->target))
       return false;
   return fo_node_integer(node, &(long long){0});
 }
@@ -347,6 +347,12 @@ FoSpan fo_loop_span(FoNode *node) {
                   fo_node_span(fo_loop_steps_pointer(node) ? node + 2 : node).end};
 }
 
+/* A member of an implicit `this`, whose address has no term. */
+static bool is_own_member(const FoNode *node) {
+  return node->kind == FO_MEMBER_EXPR && node->size == 1 && fo_decl_offset(node->decl) >= 0 &&
+         fo_decl_parent(node->decl) == fo_decl_parent(node->tree->root->decl);
+}
+
 static bool add_address(FoCountedLoop *loop, FoNode *node, FoAffine *sum) {
   FoNode *base = node + 1;
   FoOperands operands = fo_loop_operands(node);
@@ -367,10 +373,13 @@ static bool add_address(FoCountedLoop *loop, FoNode *node, FoAffine *sum) {
     sum->offset += fo_decl_offset(node->decl);
     return is_address(base) ? add_affine(loop, base, 1, sum) : add_address(loop, base, sum);
   }
+  if (loop->is_stretch && is_own_member(node)) {
+    sum->offset += fo_decl_offset(node->decl);
+    return true;
+  }
   if (node->kind == FO_NAME_EXPR && node->target)
-    return !fo_node_holds(loop->count.parts.body, node->target) &&
-           node->target->parent != loop->node && !fo_loop_induction(loop, node->target) &&
-           add_term(sum, node, 1);
+    return !fo_loop_body_holds(loop, node->target) && node->target->parent != loop->node &&
+           !fo_loop_induction(loop, node->target) && add_term(sum, node, 1);
   return fo_loop_is_invariant(loop, node) && add_term(sum, node, 1);
 }
 

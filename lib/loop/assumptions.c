@@ -61,10 +61,9 @@ bool fo_loop_literal(const FoNode *node, double *value) {
          fo_operation_literal(node, value);
 }
 
-bool fo_loop_has_directives(FoNode *statement) {
-  FoSource *source = statement->tree->source;
-  FoSpan span =
-      fo_source_span(source, fo_node_first_token(statement), fo_statement_last_token(statement));
+bool fo_loop_has_directives(FoNode *first, FoNode *last) {
+  FoSource *source = first->tree->source;
+  FoSpan span = fo_source_span(source, fo_node_first_token(first), fo_statement_last_token(last));
   FO_FOR_DIRECTIVES (directive, source, span) {
     bool is_empty_arm = fo_directive_opens_arm(directive) &&
                         directive->closer->span.end < span.end &&
@@ -94,7 +93,7 @@ const char *fo_loop_doubt_helper(FoNode *code) {
   for (const FoDirective *arm = fo_source_arm_at(source, span.begin); arm; arm = arm->arm)
     if (!source->config->is_for_one_build && fo_directive_depends_on_compiler(source, arm))
       return "differs between compilers";
-  return fo_kind_is_statement(code->kind) && fo_loop_has_directives(code)
+  return fo_kind_is_statement(code->kind) && fo_loop_has_directives(code, code)
              ? "holds a preprocessor directive"
              : NULL;
 }
@@ -112,7 +111,7 @@ static void assume(FoCountedLoop *loop, FoSpan span, FoTypeKind type) {
 
 /* The outermost node that the call is all of, or NULL. */
 static FoNode *node_of_call(const FoCountedLoop *loop, const FoMacroCall *call) {
-  FO_FOR_SUBTREE (node, loop->node)
+  FO_FOR_LOOP_NODES (node, loop)
     if (!fo_node_is_implicit(node) && fo_node_first_token(node) == call->first &&
         fo_node_last_token(node) == call->last)
       return fo_node_obstacle(node) ? NULL : node;
@@ -151,7 +150,8 @@ static bool is_users_typedef(const FoType *type) {
 static void assume_of_written_type(FoCountedLoop *loop, FoNode *node) {
   const FoToken *tokens = node->tree->source->tokens;
   FoNode *name = node + 1;
-  const FoType *type = fo_type_referent(node->type);
+  const FoType *type =
+      fo_kind_is_function(node->kind) ? fo_decl_result(node->decl) : fo_type_referent(node->type);
   if (type->sugar == FO_BY_OTHER_SUGAR ||
       (is_users_typedef(type) &&
        (name->kind != FO_TYPE_REF || fo_token_is(&tokens[fo_node_last_token(name) + 1], "::"))))
@@ -182,12 +182,20 @@ static void assume_of_type(FoCountedLoop *loop, FoNode *node) {
     fo_loop_decline(loop, node, "this may be another kind of container in another build");
 }
 
+static void assume_of_result(FoCountedLoop *loop, FoNode *function) {
+  FoSpan heading = {fo_node_span(function).begin, fo_node_span(fo_node_body(function)).begin};
+  FO_FOR_TOKENS (token, function->tree->source, heading)
+    if (may_change(loop->facts->unit, token) || fo_token_is_one_of(token, "auto ->"))
+      fo_loop_decline(loop, loop->last, "its result may have another type in another build");
+  assume_of_written_type(loop, function);
+}
+
 void fo_loop_find_assumptions(FoCountedLoop *loop) {
   FoSource *source = loop->node->tree->source;
   FoUnit *unit = source->unit;
-  FoSpan span = fo_statement_span(loop->node);
+  FoSpan span = {fo_statement_span(loop->node).begin, fo_statement_span(loop->last).end};
   FoSpan start = loop->count.parts.init ? fo_node_span(loop->count.parts.init) : (FoSpan){0};
-  FO_FOR_SUBTREE (node, loop->node)
+  FO_FOR_LOOP_NODES (node, loop)
     if (fo_node_fence(node))
       fo_loop_decline(loop, loop->node, "it already has fences");
   FO_FOR_TOKENS (token, source, span) {
@@ -203,4 +211,6 @@ void fo_loop_find_assumptions(FoCountedLoop *loop) {
   }
   FO_FOR_EACH (FoNode, node, loop->relied_on)
     assume_of_type(loop, node);
+  if (loop->result && unit->config->in_place)
+    assume_of_result(loop, fo_node_function(loop->node));
 }

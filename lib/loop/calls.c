@@ -115,7 +115,7 @@ static FoNode *helper_for(FoReader *reader, FoNode *call, FoDecl *function) {
   if (callee->role == FO_GETS_MODE || fo_role_uses_environment(callee->role))
     why = "uses the environment";
   else if (callee->role == FO_EXACT_MATH || fo_role_computes(callee->role))
-    why = "has no exact vector form";
+    why = loop->is_stretch ? "needs the real mode" : "has no exact vector form";
   else if (!callee->source || fo_source_is_toolchain(callee->source))
     why = "is not a helper that can be seen";
   else if (loop->facts->config->in_place)

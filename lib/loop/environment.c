@@ -47,10 +47,13 @@ static void set_mode(FoReader *reader, FoNode *argument) {
     if (constant == value_of_macro(reader, fo_loop_mode_name(direction)))
       mode = fo_value_make(loop, (FoValue){FO_VALUE_MODE, FO_TYPE_INT, .number = direction});
   if (mode->kind != FO_VALUE_MODE && mode->kind != FO_VALUE_INVARIANT)
-    fo_read_refuse(reader, argument, "it sets a mode that may differ between iterations");
+    fo_read_refuse(reader, argument,
+                   loop->is_stretch ? "it sets a mode that it computes"
+                                    : "it sets a mode that may differ between iterations");
   if (!g_ptr_array_find(loop->environment.modes, mode, NULL))
     g_ptr_array_add(loop->environment.modes, mode);
   loop->at.mode = mode;
+  loop->environment.switches += loop->at.mask == loop->yes;
 }
 
 static unsigned read_flags(FoReader *reader, FoNode *argument) {
@@ -113,7 +116,9 @@ FoValue *fo_read_environment(FoReader *reader, FoNode *call) {
       fo_call_argument_count(call) != 1)
     return NULL;
   FoNode *argument = fo_call_argument(call, 0);
-  if ((uses_flags || uses_saved) && !fo_read_is_certain(reader))
+  if ((uses_flags || uses_saved) && loop->is_stretch)
+    fo_read_refuse(reader, call, "it uses the flags");
+  else if ((uses_flags || uses_saved) && !fo_read_is_certain(reader))
     fo_read_refuse(reader, call, "it uses the flags in some iterations only, or in an inner loop");
   else if (uses_flags)
     use_flags(reader, argument, g_str_equal(name, "feclearexcept"));

@@ -42,11 +42,17 @@ static FoValue *read_leaf(FoReader *reader, FoNode *node) {
       (fo_node_is_implicit(node) && fo_number_type(node[1].type->kind).scalar))
     return NULL;
   FoValue leaf = {FO_VALUE_INVARIANT, type, .node = node};
+  unsigned objects = loop->objects->len;
   if (!fo_loop_is_invariant(loop, node)) {
-    if (!fo_loop_is_index(type) || !fo_loop_read_affine(loop, node, &index))
+    if (loop->is_stretch || !fo_loop_is_index(type) || !fo_loop_read_affine(loop, node, &index))
       return NULL;
     leaf.kind = FO_VALUE_INDEX;
     leaf.number = (double)index.stride;
+  }
+  /* In a stretch, a number in memory is loaded in its turn. */
+  if (loop->is_stretch && loop->objects->len > objects && fo_loop_is_real(type)) {
+    g_ptr_array_set_size(loop->objects, (int)objects);
+    return NULL;
   }
   fo_read_quote(reader, node);
   return fo_value_make(loop, leaf);
@@ -99,7 +105,7 @@ static FoValue *read_binary(FoReader *reader, FoNode *node) {
   FoNode *last = fo_node_last_child(node);
   FoTypeKind type = node[1].type->kind;
   if (last->type->kind != type || !fo_number_type(type).size || node->op == FO_OP_THREE_WAY)
-    return fo_read_refuse(reader, node, "this expression has no vector form");
+    return fo_read_refuse(reader, node, "this expression is not of a kind that the tool follows");
   FoValue *left = fo_read_as(reader, node + 1, type);
   FoValue *right = fo_read_as(reader, last, type);
   if (node->op & (FO_OP_ADD | FO_OP_SUB))
@@ -114,7 +120,7 @@ static FoValue *read_update(FoReader *reader, FoNode *node, FoValue *old, FoValu
   if (!fo_loop_is_real(common))
     common = fo_loop_is_index(old->type) ? old->type : FO_TYPE_INT;
   if (old->type == FO_TYPE_BOOL || change->type == FO_TYPE_ENUM)
-    return fo_read_refuse(reader, node, "this expression has no vector form");
+    return fo_read_refuse(reader, node, "this expression is not of a kind that the tool follows");
   old = fo_value_convert(loop, old, common);
   return combine(reader, node->op & ~FO_OPS_STEP, old, fo_value_convert(loop, change, common),
                  fo_node_is_increment(node) ? NULL : fo_node_last_child(node));
@@ -203,11 +209,11 @@ FoValue *fo_read_value(FoReader *reader, FoNode *node) {
   bool is_name = node->kind == FO_NAME_EXPR || node->kind == FO_MEMBER_EXPR;
   if (is_name && fo_decl_kind(node->decl) != FO_FIELD_DECL && fo_node_fold(node).kind &&
       !g_hash_table_contains(reader->frame->bindings, node->target))
-    return fo_read_refuse(reader, node, "this constant has no vector form");
+    return fo_read_refuse(reader, node, "this constant is not of a kind that the tool follows");
   if (is_name || node->kind == FO_SUBSCRIPT_EXPR || node->kind == FO_CALL_EXPR ||
       fo_node_is_unary(node, FO_OP_DEREF))
     return fo_object_load(reader, fo_read_object(reader, node));
-  return fo_read_refuse(reader, node, "this expression has no vector form");
+  return fo_read_refuse(reader, node, "this expression is not of a kind that the tool follows");
 }
 
 void fo_read_effect(FoReader *reader, FoNode *node) {

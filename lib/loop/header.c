@@ -75,11 +75,17 @@ static FoNode *written_by(FoNode *node) {
              : NULL;
 }
 
-/* Counts the writes, and looks for what no vector loop can hold, to name the plainest cause. */
+static const char *obstacle_at(const FoCountedLoop *loop, const FoNode *node) {
+  bool is_body = !loop->is_stretch || fo_node_is_loop(loop->node->parent);
+  if (node->kind == FO_RETURN_STMT && is_body && !fo_node_holds(loop->node, fo_node_function(node)))
+    return "it can exit early";
+  if (loop->is_stretch && (node->kind == FO_BREAK_STMT || node->kind == FO_CONTINUE_STMT))
+    return is_body ? NULL : "it can exit early";
+  return fo_loop_obstacle_in(node);
+}
+
 static void survey(FoCountedLoop *loop, FoNode *node, unsigned depth) {
-  const char *obstacle = fo_loop_obstacle_in(node);
-  if (node->kind == FO_RETURN_STMT && !fo_node_holds(loop->node, fo_node_function(node)))
-    obstacle = "it can exit early";
+  const char *obstacle = obstacle_at(loop, node);
   if (obstacle || depth > MAX_NESTING)
     fo_loop_decline(loop, node, obstacle ? obstacle : "it nests too deeply");
   FoNode *written = written_by(node);
@@ -89,6 +95,12 @@ static void survey(FoCountedLoop *loop, FoNode *node, unsigned depth) {
   FO_FOR_CHILDREN (child, node)
     if (!loop->obstacle.rule && child != loop->count.parts.init)
       survey(loop, child, depth + 1);
+}
+
+void fo_loop_survey(FoCountedLoop *loop, FoNode *statement) {
+  if (fo_node_end(statement) - loop->node > MAX_NODES)
+    fo_loop_decline(loop, statement, "it is too long");
+  survey(loop, statement, 0);
 }
 
 /* 1 for `i++`, 2 for `i += 2` and -1 for `i = i - 1`; 0 if the node is no such step. */
@@ -357,13 +369,14 @@ static void read_range(FoCountedLoop *loop) {
   g_ptr_array_add(loop->ranges, range);
 }
 
-FoCountedLoop *fo_loop_read_header(const FoFacts *facts, const FoFunction *function, FoNode *node,
-                                   FoState state) {
+FoCountedLoop *fo_loop_new(const FoFacts *facts, const FoFunction *function, FoNode *node,
+                           FoState state) {
   FoArena *arena = node->tree->arena;
   FoCountedLoop *loop = FO_NEW(arena, FoCountedLoop);
   *loop = (FoCountedLoop){facts,
                           function,
                           arena,
+                          node,
                           node,
                           state,
                           .writes = fo_arena_table(arena, NULL, NULL),
@@ -375,13 +388,17 @@ FoCountedLoop *fo_loop_read_header(const FoFacts *facts, const FoFunction *funct
                          &loop->environment.modes};
   for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
     *lists[i] = fo_arena_list(arena);
+  return loop;
+}
+
+FoCountedLoop *fo_loop_read_header(const FoFacts *facts, const FoFunction *function, FoNode *node,
+                                   FoState state) {
+  FoCountedLoop *loop = fo_loop_new(facts, function, node, state);
   if (fo_node_is_loop(node))
     loop->count.parts = fo_node_loop(node);
   else
     loop->count.parts.body = strip_copies(fo_node_last_child(algorithm_in(node)));
-  if (node->size > MAX_NODES)
-    fo_loop_decline(loop, node, "it is too long");
-  survey(loop, node, 0);
+  fo_loop_survey(loop, node);
   if (loop->obstacle.rule)
     return loop;
   if (node->kind == FO_RANGE_FOR_STMT)

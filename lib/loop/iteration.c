@@ -137,10 +137,13 @@ static void check_unsure(FoReader *reader, FoNode *root) {
   FO_FOR_SUBTREE (node, root) {
     FoNode *container = fo_loop_container(node);
     bool is_pointed_to = container && fo_loop_is_address(container->type);
-    if ((g_ptr_array_find(loop->objects, node, NULL) && !exists(reader, node)) ||
+    bool is_guarded = loop->is_stretch && fo_type_is_floating(node->type);
+    if ((g_ptr_array_find(loop->objects, node, NULL) && !is_guarded && !exists(reader, node)) ||
         (container && !(is_pointed_to ? is_valid : exists)(reader, container)) ||
         (fo_node_is_binary(node, FO_OP_DIV | FO_OP_REM) && !is_evaluated(reader, node, false)))
-      fo_loop_decline(loop, root, "an arm of its branch reads what other iterations do not");
+      fo_loop_decline(loop, root,
+                      loop->is_stretch ? "an arm of its branch reads what may not exist otherwise"
+                                       : "an arm of its branch reads what other iterations do not");
   }
   FoNode *value = fo_node_strip(root);
   if (fo_type_is_floating(value->type) && fo_loop_may_change(value) &&
@@ -175,18 +178,21 @@ static void check_access(FoReader *reader, const FoAccess *access) {
                     "an arm of its branch reads what other iterations do not");
 }
 
-static void finish(FoReader *reader) {
+void fo_read_finish(FoReader *reader) {
   FoCountedLoop *loop = reader->loop;
   loop->environment.final = loop->at.mode;
   if (!loop->at.mode || reader->hold.local)
-    fo_loop_decline(loop, loop->node, "it is not known in which environment an iteration ends");
+    fo_loop_decline(loop, loop->node,
+                    loop->is_stretch ? "the mode at its end depends on the path to it"
+                                     : "it is not known in which environment an iteration ends");
   FO_FOR_EACH (FoInduction, induction, loop->inductions)
     if (induction->update && !induction->is_inner && !induction->is_reached &&
         fo_node_holds(loop->count.parts.body, induction->update))
       fo_loop_decline(loop, induction->update, "it steps a counter in some iterations only");
   FO_FOR_EACH (FoAccess, access, loop->accesses) {
     access->is_always_used = fo_cell_get(reader, access->cell + FO_CELL_USED) == loop->yes;
-    add_store(reader, access);
+    if (!loop->is_stretch)
+      add_store(reader, access);
   }
   FO_FOR_EACH (FoValue, value, loop->values)
     if (value->kind == FO_VALUE_LOAD && value->access->is_always_used)
@@ -195,12 +201,13 @@ static void finish(FoReader *reader) {
     return;
   fo_loop_sweep(loop);
   FO_FOR_EACH (FoAccess, access, loop->accesses)
-    check_access(reader, access);
+    if (!loop->is_stretch)
+      check_access(reader, access);
   FO_FOR_EACH (FoNode, root, reader->unsure)
     check_unsure(reader, root);
 }
 
-void fo_loop_read_body(FoCountedLoop *loop) {
+void fo_read_all(FoCountedLoop *loop, void (*read)(FoReader *reader)) {
   FoArena *arena = loop->arena;
   g_autoptr(GHashTable) trees =
       g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)fo_tree_free);
@@ -221,15 +228,24 @@ void fo_loop_read_body(FoCountedLoop *loop) {
       fo_value_make(loop, (FoValue){FO_VALUE_MODE, FO_TYPE_INT, .number = FO_ENTRY_MODE});
   FoFrame frame = fo_frame_new(&reader, NULL, loop->state);
   reader.frame = &frame;
-  if (loop->count.bound)
-    g_ptr_array_add(reader.sure, loop->count.bound);
-  if (loop->node->kind == FO_RANGE_FOR_STMT)
-    bind_element(&reader, loop->node + 1, loop->ranges->pdata[0]);
-  if (fo_node_is_loop(loop->node))
-    fo_read_statement(&reader, loop->count.parts.body, NULL);
-  else
-    read_algorithm(&reader, loop->count.parts.body);
-  if (!loop->obstacle.rule)
-    finish(&reader);
+  read(&reader);
   g_ptr_array_unref(reader.cells);
+}
+
+static void read_iteration(FoReader *reader) {
+  FoCountedLoop *loop = reader->loop;
+  if (loop->count.bound)
+    g_ptr_array_add(reader->sure, loop->count.bound);
+  if (loop->node->kind == FO_RANGE_FOR_STMT)
+    bind_element(reader, loop->node + 1, loop->ranges->pdata[0]);
+  if (fo_node_is_loop(loop->node))
+    fo_read_statement(reader, loop->count.parts.body, NULL);
+  else
+    read_algorithm(reader, loop->count.parts.body);
+  if (!loop->obstacle.rule)
+    fo_read_finish(reader);
+}
+
+void fo_loop_read_body(FoCountedLoop *loop) {
+  fo_read_all(loop, read_iteration);
 }

@@ -6,7 +6,10 @@
  *   assumptions.c  lists what another configuration of the source could change.
  *
  * An iteration has no branches left. Each operation has a mask that says when it is made, and the
- * rounding mode in which it is. Each object is stored once, after everything has been loaded. */
+ * rounding mode in which it is. Each object is stored once, after everything has been loaded.
+ *
+ * A stretch of statements has the same form, like the body of a loop with no counter. It will run
+ * as scalar code, so its loads and stores keep their order (stretch.c). */
 #ifndef FO_LOOP_LOOP_H
 #define FO_LOOP_LOOP_H
 
@@ -62,6 +65,7 @@ typedef struct {
   FoNode *node, *index;
   bool is_part; /* The object lies `offset` bytes into that. */
   long long offset;
+  const char *members; /* Those that lead to the part, as in ".range.lo"; NULL if none can. */
 } FoAnchor;
 
 /* A number that outlives the iteration. */
@@ -74,6 +78,7 @@ struct FoAccess {
   bool is_loaded;
   bool is_always_used;             /* Every iteration loads or stores it. */
   unsigned last_load, first_store; /* They tell the order of the scalar loop's accesses. */
+  unsigned version;                /* In a stretch, how many stores may have changed it so far. */
   unsigned cell;                   /* Private to objects.c. */
   FoAccess *leader, *partner;      /* See fo_vector_find_streams. */
 };
@@ -81,8 +86,8 @@ struct FoAccess {
 typedef enum {
   FO_VALUE_INVARIANT, /* `node`, which is the same in each iteration and makes no operation. */
   FO_VALUE_NUMBER,
-  FO_VALUE_MODE, /* The rounding mode whose FoDirection is `number`. */
-  FO_VALUE_LOAD,
+  FO_VALUE_MODE,    /* The rounding mode whose FoDirection is `number`. */
+  FO_VALUE_LOAD,    /* In a stretch, `number` is the version of `access`. */
   FO_VALUE_INDEX,   /* `node`, an integer that changes by `number` in each iteration. */
   FO_VALUE_RUNNING, /* A variable of the inner loop, which starts as the operand. */
   FO_VALUE_NEGATE,
@@ -101,6 +106,7 @@ typedef enum {
   FO_VALUE_FLOOR,
   FO_VALUE_CEIL,
   FO_VALUE_TRUNC,
+  FO_VALUE_EXTREMUM, /* `a < b ? a : b` or `a > b ? a : b`, once lib/batch has found it. */
   /* Only in the vector form. */
   FO_VALUE_RAMP, /* For each lane, how many iterations it is after the first. */
   FO_VALUE_SPLAT,
@@ -115,6 +121,9 @@ typedef enum {
   FO_VALUE_UPDATE, /* Sets the first operand, a running variable, to the second. */
   FO_VALUE_STORE,
   FO_VALUE_COUNT, /* Adds one to `access` where the operand holds. */
+  /* Only at the end of a stretch. */
+  FO_VALUE_RESULT, /* The next number in what it returns. */
+  FO_VALUE_BREAK,  /* Leaves the loop that it is the body of, if the operand holds. */
 } FoValueKind;
 
 typedef enum { FO_ENTRY_MODE, FO_TO_NEAREST, FO_UPWARD, FO_DOWNWARD, FO_TO_ZERO } FoDirection;
@@ -157,8 +166,9 @@ typedef struct {
 
 /* What an iteration does with the environment. Flags are sets for fo_loop_flag_names. */
 typedef struct {
-  GPtrArray *modes; /* FoValue: each that it sets. */
-  FoValue *final;   /* The mode that it leaves. */
+  GPtrArray *modes;  /* FoValue: each that it sets. */
+  FoValue *final;    /* The mode that it leaves. */
+  unsigned switches; /* How often it is sure to set one. */
   unsigned cleared;
   unsigned tested; /* The form is that of an iteration that finds these clear. */
   bool holds;      /* It saves and restores the environment. */
@@ -168,7 +178,7 @@ typedef struct {
   const FoFacts *facts;
   const FoFunction *function;
   FoArena *arena;
-  FoNode *node;
+  FoNode *node, *last; /* The loop, twice; or the first and the last statement of a stretch. */
   FoState state;
   FoReason obstacle; /* Why it must stay scalar. If there is one, the rest is incomplete. */
 
@@ -199,6 +209,11 @@ typedef struct {
   bool has_branch;  /* It has a statement that only the scalar loop runs. */
   bool has_helpers; /* Their text has gone into the form. */
 
+  /* stretch.c */
+  bool is_stretch;
+  const FoType *result; /* Of its function, if it returns; else NULL. */
+  FoNode *returned;     /* The pointer or reference that it returns; or NULL. */
+
   GArray *assumptions; /* FoAssumption */
 } FoCountedLoop;
 
@@ -206,6 +221,13 @@ typedef struct {
 
 /* Whether the node is a statement that calls std::transform or std::for_each with a lambda. */
 bool fo_loop_is_algorithm(FoNode *node);
+
+FoCountedLoop *fo_loop_new(const FoFacts *facts, const FoFunction *function, FoNode *node,
+                           FoState state);
+
+/* Counts the statement's writes, and looks for what no typed form can hold, to name the plainest
+ * cause. */
+void fo_loop_survey(FoCountedLoop *loop, FoNode *statement);
 
 /* Reads all but the body. `node` may lie in an instance of `function`. */
 FoCountedLoop *fo_loop_read_header(const FoFacts *facts, const FoFunction *function, FoNode *node,
@@ -297,6 +319,18 @@ bool fo_loop_has_reciprocal(double divisor);
 
 void fo_loop_read_body(FoCountedLoop *loop);
 
+/* stretch.c */
+
+/* Reads the statements from `first` to `last`. If they are the body of a loop, they may break and
+ * continue; if not, they may return. */
+FoCountedLoop *fo_loop_read_stretch(const FoFacts *facts, const FoFunction *function, FoNode *first,
+                                    FoNode *last, FoState state);
+bool fo_access_is_private(const FoAccess *access); /* Only its variable's name leads to it. */
+bool fo_access_may_overlap(const FoAccess *left, const FoAccess *right);
+
+/* places.c: whether a list in braces gives each of its members a value in turn. */
+bool fo_loop_is_aggregate(const FoType *type);
+
 /* environment.c */
 
 const char *fo_loop_mode_name(FoDirection direction);
@@ -314,8 +348,8 @@ bool fo_loop_may_change(FoNode *node);
  * understands. */
 bool fo_loop_is_in_system_macro(FoNode *node);
 
-/* Whether the statement holds a directive that the typed form would miss. */
-bool fo_loop_has_directives(FoNode *statement);
+/* Whether the statements hold a directive that the typed form would miss. */
+bool fo_loop_has_directives(FoNode *first, FoNode *last);
 
 /* Why the code of a helper may be other code in a build of the output; or NULL. */
 const char *fo_loop_doubt_helper(FoNode *code);
@@ -363,6 +397,15 @@ void fo_loop_sweep(FoCountedLoop *loop);
                  **input = input##_all;                                                            \
        input < input##_all + 4; input++)                                                           \
     if (*input)
+
+#define FO_FOR_LOOP_NODES(part, loop)                                                              \
+  for (FoNode *part = (loop)->node; part < fo_node_end((loop)->last); part++)
+
+/* Whether the node lies in the loop's body, or in the stretch. */
+static inline bool fo_loop_body_holds(const FoCountedLoop *loop, const FoNode *node) {
+  return loop->is_stretch ? loop->node <= node && node < fo_node_end(loop->last)
+                          : fo_node_holds(loop->count.parts.body, node);
+}
 
 static inline bool fo_value_is_call(const FoValue *value) {
   return value->kind >= FO_VALUE_SQRT && value->kind <= FO_VALUE_TRUNC;

@@ -1,6 +1,7 @@
 /* The reader's state: a cell for each number that an iteration sets, in a variable, a structure or
  * memory; and how the cells of two arms are merged. */
 #include "loop/reader.h"
+#include "syntax/macro.h"
 
 enum { MAX_STEPS = 10000, MAX_OBJECT_SIZE = 256 };
 
@@ -69,9 +70,17 @@ FoObject fo_object_part(FoReader *reader, FoObject whole, long long offset, cons
   whole.type = type;
   whole.address.offset += offset;
   whole.anchor.offset += offset;
+  whole.anchor.members = NULL;
   whole.anchor.is_part |=
       offset != 0 || !whole.anchor.node || whole.anchor.form != FO_ANCHOR_POINTEE;
   return whole;
+}
+
+/* Whether the loop's own text could name the member. */
+static bool is_in_reach(const FoCountedLoop *loop, const FoDecl *field) {
+  return !fo_macro_named(loop->facts->unit, fo_decl_name(field)) &&
+         (fo_decl_is(field, FO_IS_PUBLIC) ||
+          fo_decl_parent(field) == fo_decl_parent(loop->node->tree->root->decl));
 }
 
 FoObject fo_object_field(FoReader *reader, FoObject whole, const FoDecl *field) {
@@ -79,7 +88,11 @@ FoObject fo_object_field(FoReader *reader, FoObject whole, const FoDecl *field) 
       fo_decl_offset(field) < 0 || fo_type_is_volatile(fo_decl_type(field)))
     return fo_read_refuse_object(reader, NULL, "it uses a member that is not a plain one");
   FoObject part = fo_object_part(reader, whole, fo_decl_offset(field), fo_decl_type(field));
+  const char *members = whole.anchor.is_part ? whole.anchor.members : "";
   part.anchor.is_part = true;
+  if (members && whole.anchor.node && is_in_reach(reader->loop, field))
+    part.anchor.members =
+        fo_arena_printf(reader->loop->arena, "%s.%s", members, fo_decl_name(field));
   if (whole.name)
     part.name = fo_arena_printf(reader->loop->arena, "%s_%s", whole.name, fo_decl_name(field));
   return part;
@@ -102,7 +115,7 @@ static FoAccess *access_for(FoReader *reader, FoObject object) {
       return known;
   int size = fo_number_type(object.type->kind).size;
   if (size == 0 || object.anchor.offset % size != 0 || object.address.stride % size != 0)
-    fo_read_refuse(reader, NULL, "it uses elements that vectors cannot hold");
+    fo_read_refuse(reader, NULL, "it uses elements of a type that the tool does not follow");
   FoAccess *access = FO_NEW(loop->arena, FoAccess);
   *access = (FoAccess){object.anchor, object.address, object.type->kind, object.variable,
                        .cell = fo_cell_new(reader, NULL)};
@@ -124,9 +137,11 @@ FoValue *fo_access_load(FoReader *reader, FoAccess *access) {
     fo_read_refuse(reader, NULL, "it reads a new element after it has tested the flags");
   fo_cell_set(reader, access->cell + FO_CELL_USED, loop->yes);
   access->last_load = ++reader->time;
-  FoValue load = {FO_VALUE_LOAD, access->type, .access = access,
-                  .mask = fo_access_moves(access) ? loop->at.mask : NULL};
-  return fo_value_select(loop, stored, value, fo_value_make(loop, load));
+  bool is_masked = loop->is_stretch ? !access->variable : fo_access_moves(access);
+  FoValue *load =
+      fo_value_make(loop, (FoValue){FO_VALUE_LOAD, access->type, .number = access->version,
+                                    .access = access, .mask = is_masked ? loop->at.mask : NULL});
+  return loop->is_stretch ? load : fo_value_select(loop, stored, value, load);
 }
 
 /* NULL if it has no value. */
@@ -150,14 +165,16 @@ void fo_object_store(FoReader *reader, FoObject object, FoValue *value) {
   value = value ? fo_value_convert(loop, value, object.type->kind) : NULL;
   if (loop->obstacle.rule)
     return;
-  if (value && !value->name)
+  if (value && !value->name && !(loop->is_stretch && object.anchor.node))
     value->name = object.name;
   if (!object.anchor.node) {
     fo_cell_set(reader, local_cell(reader, object), value);
     return;
   }
   FoAccess *access = access_for(reader, object);
-  if (access->address.is_inner || (!fo_access_moves(access) && !access->variable))
+  if (loop->is_stretch)
+    fo_read_store_in_order(reader, access, value);
+  else if (access->address.is_inner || (!fo_access_moves(access) && !access->variable))
     fo_read_refuse(reader, NULL,
                    access->address.is_inner ? "it holds another loop that stores"
                                             : "each iteration stores to the same place");
@@ -198,7 +215,7 @@ static void add_numbers(FoReader *reader, FoObject object, GArray *numbers) {
   }
 }
 
-static GArray *numbers_in(FoReader *reader, FoObject object) {
+GArray *fo_object_numbers(FoReader *reader, FoObject object) {
   GArray *numbers = g_array_new(FALSE, FALSE, sizeof(FoObject));
   add_numbers(reader, object, numbers);
   return numbers;
@@ -208,8 +225,8 @@ void fo_object_copy(FoReader *reader, FoObject to, FoObject from) {
   if (to.type->kind == FO_TYPE_RECORD ? !fo_type_same(to.type, from.type)
                                       : from.type->kind == FO_TYPE_RECORD)
     fo_read_refuse(reader, NULL, "it converts a structure");
-  g_autoptr(GArray) targets = numbers_in(reader, to);
-  g_autoptr(GArray) sources = numbers_in(reader, from);
+  g_autoptr(GArray) targets = fo_object_numbers(reader, to);
+  g_autoptr(GArray) sources = fo_object_numbers(reader, from);
   g_autoptr(GPtrArray) values = g_ptr_array_new();
   for (unsigned i = 0; i < sources->len; i++)
     g_ptr_array_add(values, peek(reader, g_array_index(sources, FoObject, i)));
@@ -218,7 +235,7 @@ void fo_object_copy(FoReader *reader, FoObject to, FoObject from) {
 }
 
 void fo_object_clear(FoReader *reader, FoObject object) {
-  g_autoptr(GArray) numbers = numbers_in(reader, object);
+  g_autoptr(GArray) numbers = fo_object_numbers(reader, object);
   for (unsigned i = 0; i < numbers->len; i++) {
     FoObject number = g_array_index(numbers, FoObject, i);
     number.name = NULL;

@@ -119,7 +119,10 @@ static bool read_own_lvalue(FoReader *reader, FoNode *node, FoObject *object) {
   if (!fo_read_is_own(reader) || node->category != FO_GLVALUE ||
       !fo_loop_read_address(reader->loop, node, &object->address))
     return false;
-  if (fo_loop_steps_pointer(node) && !fo_read_is_certain(reader))
+  /* The text would name the derived object, in which its base may lie anywhere. */
+  if (fo_node_is_implicit(node))
+    fo_read_refuse(reader, node, "it uses the base of a class");
+  else if (fo_loop_steps_pointer(node) && !fo_read_is_certain(reader))
     fo_read_refuse(reader, node, UNEVEN);
   else if (fo_loop_steps_pointer(node))
     fo_loop_induction(reader->loop, node[2].target)->is_reached = true;
@@ -159,7 +162,7 @@ FoObject fo_read_object(FoReader *reader, FoNode *node) {
 }
 
 /* A list may be the arguments of a constructor, which libclang does not show inside another. */
-static bool is_aggregate(const FoType *type) {
+bool fo_loop_is_aggregate(const FoType *type) {
   if (type->kind != FO_TYPE_RECORD || !type->unit->is_cxx)
     return type->kind == FO_TYPE_RECORD || type->kind == FO_TYPE_CONSTANT_ARRAY;
   FO_FOR_EACH (FoDecl, constructor, fo_type_methods(type, NULL))
@@ -181,7 +184,7 @@ static void read_list(FoReader *reader, FoNode *list, FoObject target) {
         element[1].kind == FO_MEMBER_REF && element + 2 == fo_node_last_child(element) &&
         g_ptr_array_find(fields, element[1].decl, &index))
       value = element + 2;
-    if (index >= count || !is_aggregate(type) || reader->loop->obstacle.rule)
+    if (index >= count || !fo_loop_is_aggregate(type) || reader->loop->obstacle.rule)
       break;
     FoObject part = fo_type_is_array(type)
                         ? fo_object_part(reader, target, index * fo_type_size(fo_type_inner(type)),
@@ -192,7 +195,7 @@ static void read_list(FoReader *reader, FoNode *list, FoObject target) {
     given++;
   }
   bool has_defaults = type->unit->is_cxx && !fo_type_is_pod(type);
-  if (fo_node_child(list, given) || !is_aggregate(type) || (has_defaults && given < count))
+  if (fo_node_child(list, given) || !fo_loop_is_aggregate(type) || (has_defaults && given < count))
     fo_read_refuse(reader, list, "this list does not simply give each member its value");
 }
 
@@ -225,7 +228,7 @@ void fo_read_into(FoReader *reader, FoNode *node, const FoObject *target) {
              fo_node_is_unary(node, FO_OP_DEREF)) {
     fo_object_copy(reader, *target, fo_read_object(reader, node));
   } else {
-    fo_read_refuse(reader, node, "this expression has no vector form");
+    fo_read_refuse(reader, node, "this expression is not of a kind that the tool follows");
   }
 }
 
@@ -233,7 +236,10 @@ FoObject *fo_read_binding(FoReader *reader, FoNode *declaration, FoNode *value) 
   FoObject *object = FO_NEW(reader->loop->arena, FoObject);
   const FoType *type = declaration->type;
   if (!is_pointer(declaration) && !fo_type_is_reference(type)) {
-    *object = fo_object_new(reader, type, fo_decl_name(declaration->decl));
+    /* A helper's parameters, and the variables that FENV_ROUND brings, would name values poorly. */
+    const char *name = fo_decl_name(declaration->decl);
+    bool is_telling = declaration->kind != FO_PARAM_DECL && !g_str_has_prefix(name, "fenv_");
+    *object = fo_object_new(reader, type, is_telling ? name : NULL);
     if (value)
       fo_read_into(reader, value, object);
   } else if (!value || reader->loop->facts->config->in_place) {

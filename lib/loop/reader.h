@@ -8,7 +8,8 @@
  *   statements.c   statements and inner loops;
  *   calls.c        helpers, constructors and the library;
  *   environment.c  the functions of <fenv.h>;
- *   iteration.c    the start and the end.
+ *   iteration.c    the start and the end;
+ *   stretch.c      what differs for statements that will run as scalar code.
  *
  * Once there is an obstacle, results are harmless and mean nothing. */
 #ifndef FO_LOOP_READER_H
@@ -48,6 +49,7 @@ typedef struct {
   GPtrArray *guards;        /* FoObject: those whose destructors are still to run. */
   GPtrArray *sure, *unsure; /* FoNode: quoted text that every iteration evaluates, and the rest. */
   unsigned locals, assignments, steps, time;
+  unsigned broke; /* The cell that says when a stretch has left its loop. */
   bool has_strict_code;
   struct {
     unsigned local; /* The object that it is saved in; 0 if there is no hold. */
@@ -58,6 +60,17 @@ typedef struct {
 
 /* Reads a node; into `target`, where that has a meaning. */
 typedef void FoRead(FoReader *reader, FoNode *node, const FoObject *target);
+
+/* iteration.c: lets `read` run a new reader over the loop's own text. */
+void fo_read_all(FoCountedLoop *loop, void (*read)(FoReader *reader));
+void fo_read_finish(FoReader *reader);
+
+/* stretch.c */
+
+void fo_read_store_in_order(FoReader *reader, FoAccess *access, FoValue *value);
+
+/* Whether it has read the operand of a `return` that gives no numbers. */
+bool fo_read_returned_address(FoReader *reader, FoNode *statement);
 
 /* objects.c */
 
@@ -83,6 +96,7 @@ FoValue *fo_object_load(FoReader *reader, FoObject object);
 void fo_object_store(FoReader *reader, FoObject object, FoValue *value); /* It converts. */
 void fo_object_copy(FoReader *reader, FoObject to, FoObject from);
 void fo_object_clear(FoReader *reader, FoObject object);
+GArray *fo_object_numbers(FoReader *reader, FoObject object); /* FoObject. The caller frees it. */
 
 /* Reads `yes` where the test holds and `no` elsewhere. Either may be NULL. */
 void fo_read_arms(FoReader *reader, FoValue *test, FoNode *yes, FoNode *no, FoRead *read,
@@ -110,6 +124,7 @@ void fo_read_effect(FoReader *reader, FoNode *node);
 /* statements.c */
 
 FoRead fo_read_statement;
+FoRead fo_read_rest; /* Reads the statement and those after it in its block or stretch. */
 
 /* calls.c */
 

@@ -35,7 +35,7 @@ static void read_declaration(FoReader *reader, FoNode *node) {
   }
   if (is_own)
     g_ptr_array_add(reader->loop->relied_on, node);
-  if (is_own && lift(reader, node, value))
+  if (is_own && !reader->loop->is_stretch && lift(reader, node, value))
     return;
   FoObject *object = fo_read_binding(reader, node, value);
   g_hash_table_insert(reader->frame->bindings, node, object);
@@ -43,17 +43,16 @@ static void read_declaration(FoReader *reader, FoNode *node) {
     g_ptr_array_add(reader->guards, object);
 }
 
-/* Reads the statement and those after it in its block. */
-static void read_rest(FoReader *reader, FoNode *node, const FoObject *target) {
+void fo_read_rest(FoReader *reader, FoNode *node, const FoObject *target) {
   FoCountedLoop *loop = reader->loop;
   unsigned left = reader->frame->left;
   unsigned guards = reader->guards->len;
   fo_cell_set(reader, left, loop->no);
   for (; node && fo_cell_get(reader, left) == loop->no && !loop->obstacle.rule;
-       node = fo_node_next(node))
+       node = node == loop->last ? NULL : fo_node_next(node))
     fo_read_statement(reader, node, target);
   if (node && !loop->obstacle.rule)
-    fo_read_arms(reader, fo_value_not(loop, fo_cell_get(reader, left)), node, NULL, read_rest,
+    fo_read_arms(reader, fo_value_not(loop, fo_cell_get(reader, left)), node, NULL, fo_read_rest,
                  NULL);
   for (; node && loop->environment.tested && fo_cell_get(reader, left) == loop->yes;
        node = fo_node_next(node))
@@ -72,7 +71,7 @@ static void read_block(FoReader *reader, FoNode *node) {
       (frame->state.access && fo_state_is_strict(around) && !around.access))
     fo_read_refuse(reader, node, "its parts are under different pragmas");
   if (node->size > 1)
-    read_rest(reader, node + 1, NULL);
+    fo_read_rest(reader, node + 1, NULL);
   frame->state = outer;
 }
 
@@ -111,6 +110,10 @@ static void read_return(FoReader *reader, FoNode *node) {
   FoNode *value = fo_node_last_child(node);
   if (frame->loops > 0) {
     fo_read_refuse(reader, node, "it jumps within an inner loop");
+  } else if (node->kind == FO_BREAK_STMT) {
+    fo_cell_set(reader, reader->broke, reader->loop->yes);
+  } else if (value && fo_read_returned_address(reader, node)) {
+    reader->loop->returned = value;
   } else if (value && frame->result.type->kind == FO_TYPE_VOID) {
     fo_read_effect(reader, value);
   } else if (value && !frame->returns_reference) {
@@ -224,8 +227,9 @@ static void read_inner_loop(FoReader *reader, FoNode *node) {
 
 static void read_loop(FoReader *reader, FoNode *node) {
   FoLoop parts = fo_node_loop(node);
-  bool may_stay = fo_read_is_own(reader) && fo_read_is_certain(reader) &&
-                  reader->loop->at.stage == FO_BEFORE_INNER && !reader->loop->environment.tested;
+  bool may_stay = fo_read_is_own(reader) && !reader->loop->is_stretch &&
+                  fo_read_is_certain(reader) && reader->loop->at.stage == FO_BEFORE_INNER &&
+                  !reader->loop->environment.tested;
   reader->frame->loops++;
   if (node->kind == FO_DO_STMT && !fo_node_repeats(node) && !parts.condition->has_side_effects)
     fo_read_statement(reader, parts.body, NULL);
@@ -251,12 +255,13 @@ void fo_read_statement(FoReader *reader, FoNode *node, G_GNUC_UNUSED const FoObj
       read_declaration(reader, child);
   else if (node->kind == FO_IF_STMT)
     read_if(reader, node);
-  else if (node->kind == FO_RETURN_STMT || node->kind == FO_CONTINUE_STMT)
+  else if (node->kind == FO_RETURN_STMT || node->kind == FO_CONTINUE_STMT ||
+           node->kind == FO_BREAK_STMT)
     read_return(reader, node);
   else if (fo_node_is_loop(node))
     read_loop(reader, node);
   else if (fo_kind_is_expression(node->kind))
     fo_read_effect(reader, node);
   else
-    fo_read_refuse(reader, node, "this statement has no vector form");
+    fo_read_refuse(reader, node, "this statement is not of a kind that the tool follows");
 }

@@ -33,7 +33,7 @@ bool fo_value_is_operation(const FoValue *value) {
   if (value->kind == FO_VALUE_CONVERT)
     return (fo_loop_is_real(value->type) || fo_loop_is_real(from)) &&
            (value->type != FO_TYPE_DOUBLE || from != FO_TYPE_INT);
-  return fo_value_is_call(value) ||
+  return fo_value_is_call(value) || value->kind == FO_VALUE_EXTREMUM ||
          ((value->kind == FO_VALUE_BINARY || value->kind == FO_VALUE_COMPARE) &&
           fo_loop_is_real(from));
 }
@@ -59,7 +59,8 @@ static bool serves(const FoValue *known, const FoValue *wanted) {
   case FO_VALUE_INVARIANT:
     return fo_loop_is_same(known->node, wanted->node);
   case FO_VALUE_LOAD:
-    return known->access == wanted->access && (!known->mask || known->mask == wanted->mask);
+    return known->access == wanted->access && known->number == wanted->number &&
+           (!known->mask || known->mask == wanted->mask);
   case FO_VALUE_NOT:
   case FO_VALUE_BINARY:
     return wanted->type == FO_TYPE_BOOL && known->op == wanted->op &&
@@ -140,7 +141,7 @@ FoValue *fo_value_convert(FoCountedLoop *loop, FoValue *value, FoTypeKind type) 
   if (type == FO_TYPE_BOOL)
     return truth_of(loop, value);
   if (!fo_number_type(type).scalar)
-    return fo_value_refuse(loop, "it computes in a type that has no vectors");
+    return fo_value_refuse(loop, "it computes in a type that the tool does not follow");
   if (value->type == FO_TYPE_BOOL)
     value = fo_value_select(loop, value, fo_value_number(loop, 1, FO_TYPE_INT),
                             fo_value_number(loop, 0, FO_TYPE_INT));
@@ -194,7 +195,7 @@ FoValue *fo_value_binary(FoCountedLoop *loop, FoOperator op, FoValue *left, FoVa
   bool compares = op & FO_OPS_COMPARISON;
   if (!fo_loop_is_real(left->type)) {
     if (op & (FO_OP_DIV | FO_OP_REM | FO_OP_SHIFT))
-      return fo_value_refuse(loop, "this integer operation has no vector form");
+      return fo_value_refuse(loop, "this integer operation is not of a kind that the tool follows");
     FoValue *folded = fold(loop, op, left, right);
     if (folded)
       return folded;
@@ -250,7 +251,7 @@ static bool outlives(const FoCountedLoop *loop, const FoAccess *access) {
       loop->environment.tested)
     return true;
   FO_FOR_SUBTREE (node, loop->node->tree->root)
-    if (node == loop->count.parts.body)
+    if (fo_loop_body_holds(loop, node))
       node = fo_node_skip(node);
     else if (node->target == access->variable)
       return true;

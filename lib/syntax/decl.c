@@ -126,6 +126,8 @@ bool fo_decl_is(const FoDecl *decl, FoTrait trait) {
     return clang_Cursor_isFunctionInlined(cursor);
   case FO_IS_BIT_FIELD:
     return clang_Cursor_isBitField(cursor);
+  case FO_IS_PUBLIC:
+    return clang_getCXXAccessSpecifier(cursor) < CX_CXXProtected;
   case FO_IS_MUTABLE:
     return clang_CXXField_isMutable(cursor);
   case FO_IS_THREAD_LOCAL:

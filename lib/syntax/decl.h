@@ -20,6 +20,7 @@ typedef enum {
   FO_IS_INLINE,           /* A function, declared so or implicitly. */
   FO_IS_BIT_FIELD,
   FO_IS_MUTABLE,
+  FO_IS_PUBLIC, /* A member that is neither private nor protected. */
   FO_IS_THREAD_LOCAL,
   FO_IS_VIRTUAL,
   FO_MAY_BE_VIRTUAL, /* In a class template with a base, only an instance shows what overrides. */

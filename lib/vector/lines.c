@@ -139,3 +139,20 @@ void fo_line_end(FoLoopWriter *writer, int depth, FoNode *origin) {
   }
   g_array_set_size(writer->pieces, 0);
 }
+
+FoLoopWriter fo_line_writer(FoOutput *output, FoNode *statement, int depth) {
+  return (FoLoopWriter){output, fo_text_new(output->editor),
+                        fo_source_indent(output->source, fo_node_span(statement).begin), depth,
+                        .pieces = fo_arena_array(output->arena, sizeof(FoLinePiece))};
+}
+
+bool fo_line_silence(FoLoopWriter *writer, bool is_instance, const char *more) {
+  GString *lines = fo_arena_string(writer->output->arena);
+  if (writer->output->config->warns_of_casts && writer->output->source->unit->is_cxx)
+    g_string_append(lines, "\n#pragma GCC diagnostic ignored \"-Wold-style-cast\"");
+  if (is_instance)
+    g_string_append(lines, "\n#pragma GCC diagnostic ignored \"-Wc++17-extensions\"");
+  if (lines->len > 0 || *more)
+    fo_text_add(writer->text, "\n#pragma GCC diagnostic push%s%s", lines->str, more);
+  return lines->len > 0 || *more;
+}

@@ -16,14 +16,18 @@ static const FoDirective *directive_before(const FoSource *source, unsigned toke
            directive_before((node)->tree->source, fo_node_first_token(node));                      \
        directive; directive = directive_before((node)->tree->source, directive->first))
 
-/* The scalar loop that an earlier rewrite left after its vector loop. */
-static bool is_remainder(FoNode *loop) {
-  FOR_DIRECTIVES_BEFORE (directive, loop)
+bool fo_vector_follows(FoNode *statement, const char *macro) {
+  FOR_DIRECTIVES_BEFORE (directive, statement)
     if (directive->kind == FO_ENDIF)
-      return fo_token_is(&loop->tree->source->tokens[directive->opener->first + 2],
-                         "FENV_VECTOR_SIZE") &&
-             (loop->kind != FO_FOR_STMT || !fo_node_loop(loop).init);
+      return fo_token_is(&statement->tree->source->tokens[directive->opener->first + 2], macro);
   return false;
+}
+
+/* The scalar loop that an earlier rewrite left after its vector loop or its fast path. */
+static bool is_remainder(FoNode *loop) {
+  return (fo_vector_follows(loop, "FENV_VECTOR_SIZE") ||
+          fo_vector_follows(loop, "FENV_FAST_PATHS")) &&
+         (loop->kind != FO_FOR_STMT || !fo_node_loop(loop).init);
 }
 
 /* An empty macro stays so, unless it has another definition or the source is rewritten in place. */
@@ -75,9 +79,7 @@ static bool is_constexpr(const FoNode *loop) {
   return false;
 }
 
-static const char *obstacle_around(const FoLoopHost *host, FoNode *loop) {
-  if (!loop->tree->unit->target.has_vector_loops)
-    return "vector loops are written for x86-64 and AArch64 only";
+const char *fo_vector_obstacle_around(const FoLoopHost *host, FoNode *loop, FoNode *last) {
   if (loop->tree->config->fast_math)
     return "fast-math flags let vectors be computed in other ways";
   if (fo_regions_state(host->function->code, loop).round)
@@ -90,7 +92,7 @@ static const char *obstacle_around(const FoLoopHost *host, FoNode *loop) {
     return "it is in an OpenMP construct";
   if (has_own_pragma(loop) || may_be_collapsed(loop))
     return "a pragma or an attribute applies to it";
-  return fo_loop_has_directives(loop) ? "it holds a preprocessor directive" : NULL;
+  return fo_loop_has_directives(loop, last) ? "it holds a preprocessor directive" : NULL;
 }
 
 /* `node` is `written`, or its counterpart in an instance. */
@@ -110,7 +112,10 @@ static FoVectorLoop *analyse(const FoFacts *facts, const FoLoopHost *host, FoNod
     fo_vector_check_overlaps(vector);
   if (!loop->obstacle.rule)
     fo_loop_find_assumptions(loop);
-  const char *obstacle = loop->obstacle.rule ? NULL : obstacle_around(host, written);
+  if (!facts->unit->target.has_vector_loops)
+    fo_loop_decline(loop, written, "vector loops are written for x86-64 and AArch64 only");
+  const char *obstacle =
+      loop->obstacle.rule ? NULL : fo_vector_obstacle_around(host, written, written);
   if (obstacle)
     fo_loop_decline(loop, written, obstacle);
   return vector;
@@ -154,7 +159,7 @@ static FoNode *find_nest(const FoNode *root, FoNode *loop, GHashTable *verdicts)
       bool is_plain = !tokens[fo_node_first_token(outer)].call &&
                       !tokens[fo_statement_last_token(outer)].call &&
                       fo_token_is_one_of(&tokens[fo_statement_last_token(outer)], "; }") &&
-                      !has_own_pragma(outer) && !fo_loop_has_directives(outer);
+                      !has_own_pragma(outer) && !fo_loop_has_directives(outer, outer);
       g_hash_table_insert(verdicts, outer,
                           is_plain && is_quiet(outer, nest == loop ? NULL : nest) ? outer : NULL);
     }
@@ -174,25 +179,20 @@ typedef struct {
   GPtrArray *instances; /* FoTree: those of the template that can be told apart; or NULL. */
 } Chooser;
 
-static bool is_dependent(FoNode *loop) {
-  FO_FOR_SUBTREE (node, loop)
+bool fo_vector_is_dependent(FoNode *code) {
+  FO_FOR_SUBTREE (node, code)
     if (fo_kind_is_expression(node->kind) && fo_type_is_dependent(node->type))
       return true;
   return false;
 }
 
-static const GPtrArray *instances_of(Chooser *chooser) {
-  const FoCode *code = chooser->plan->function->code;
-  if (chooser->instances)
-    return chooser->instances;
-  chooser->instances = fo_arena_list(code->tree->arena);
-  FO_FOR_EACH (FoDecl, instance, fo_summaries_instances(chooser->facts->summaries, code->item))
-    if (chooser->instances->len < MAX_INSTANCES &&
-        fo_decl_instance_test(code->item->decl, instance) &&
+GPtrArray *fo_vector_instances(const FoFacts *facts, const FoCode *code) {
+  GPtrArray *instances = fo_arena_list(code->tree->arena);
+  FO_FOR_EACH (FoDecl, instance, fo_summaries_instances(facts->summaries, code->item))
+    if (instances->len < MAX_INSTANCES && fo_decl_instance_test(code->item->decl, instance) &&
         g_str_equal(fo_decl_name(instance), fo_decl_name(code->item->decl)))
-      g_ptr_array_add(chooser->instances,
-                      fo_tree_new_in(code->tree->arena, instance, code->item->source));
-  return chooser->instances;
+      g_ptr_array_add(instances, fo_tree_new_in(code->tree->arena, instance, code->item->source));
+  return instances;
 }
 
 static bool is_candidate(FoNode *node) {
@@ -215,7 +215,9 @@ static void plan_instances(Chooser *chooser, FoLoopPlan *loop) {
       fo_reason("loop-not-widened", loop->node, "its types depend on a template parameter");
   if (loop->node->tree->source->tokens[fo_node_first_token(loop->node)].call)
     return;
-  FO_FOR_EACH (FoTree, tree, instances_of(chooser))
+  if (!chooser->instances)
+    chooser->instances = fo_vector_instances(chooser->facts, chooser->plan->function->code);
+  FO_FOR_EACH (FoTree, tree, chooser->instances)
     FO_FOR_SUBTREE (node, tree->root)
       if (is_candidate(node) && fo_node_first_token(node) == fo_node_first_token(loop->node))
         add_vector(chooser, loop, node, fo_decl_instance_test(pattern, tree->root->decl));
@@ -232,7 +234,7 @@ static bool plan_loop(Chooser *chooser, const FoNode *root, FoNode *node) {
     loop->reason = fo_reason("loop-not-widened", node, "it follows its own vector loop");
   if (loop->reason.rule)
     return is_remainder(node);
-  if (is_dependent(node))
+  if (fo_vector_is_dependent(node))
     plan_instances(chooser, loop);
   else
     add_vector(chooser, loop, node, NULL);

@@ -123,27 +123,20 @@ static void write_condition(FoLoopWriter *writer, Needs needs) {
               needs.has_fma ? " && defined FENV_VEC_FMA" : "",
               needs.rounds ? " && defined FENV_AS_RINT" : "",
               needs.truncates ? " && defined __x86_64__" : "",
-              writer->vector->instance ? " && (defined __clang__ || __GNUC__ >= 12)" : "");
+              writer->vector->instance ? FO_TAKES_INSTANCES : "");
 }
 
-/* Once it has inlined the function, GCC may see a short array but not the count of iterations.
- * Returns whether there is anything to take back. */
+/* Once it has inlined the function, GCC may see a short array but not the count of iterations. */
 static bool silence_warnings(FoLoopWriter *writer) {
   const FoConfig *config = writer->output->config;
   GString *lines = fo_arena_string(writer->output->arena);
   if (config->gcc)
     g_string_append(lines, "\n#pragma GCC diagnostic ignored \"-Warray-bounds\"");
-  if (config->warns_of_casts && writer->output->source->unit->is_cxx)
-    g_string_append(lines, "\n#pragma GCC diagnostic ignored \"-Wold-style-cast\"");
-  if (writer->vector->instance)
-    g_string_append(lines, "\n#pragma GCC diagnostic ignored \"-Wc++17-extensions\"");
   if (config->gcc && writer->vector->batch.stages > 1)
     g_string_append(
         lines,
         "\n#ifndef __clang__\n#pragma GCC diagnostic ignored \"-Wmaybe-uninitialized\"\n#endif");
-  if (lines->len > 0)
-    fo_text_add(writer->text, "\n#pragma GCC diagnostic push%s", lines->str);
-  return lines->len > 0;
+  return fo_line_silence(writer, writer->vector->instance, lines->str);
 }
 
 static void write_opening(FoLoopWriter *writer) {
@@ -188,30 +181,18 @@ static void write_vector_loop(FoLoopWriter *writer, bool is_nested) {
   fo_text_add(writer->text, "%s\n#endif", is_silenced ? "\n#pragma GCC diagnostic pop" : "");
 }
 
-/* Moves each line of the statement but the first one step to the right. */
-static void indent_lines(FoOutput *output, FoSpan span) {
-  FoSource *source = output->source;
-  FoText *step = fo_text_of(output->editor, "%s", fo_layout_step(output));
-  FO_FOR_TOKENS (token, source, ((FoSpan){span.begin + 1, span.end})) {
-    unsigned at = token->span.begin;
-    bool is_in_call =
-        token->call && fo_macro_call_outermost(token->call)->first != token - source->tokens;
-    if (!token->in_directive && !is_in_call && fo_source_indent(source, at).end == at)
-      fo_edit_span(output->editor, (FoSpan){at, at}, FO_LAYER_LOOP, step);
-  }
-}
-
 /* Starts the block that will take the statement's place. */
 static FoLoopWriter open_block(FoOutput *output, FoNode *statement, int depth) {
-  return (FoLoopWriter){output, fo_text_of(output->editor, "{"),
-                        fo_source_indent(output->source, fo_node_span(statement).begin), depth,
-                        .pieces = fo_arena_array(output->arena, sizeof(FoLinePiece))};
+  FoLoopWriter writer = fo_line_writer(output, statement, depth);
+  fo_text_add(writer.text, "{");
+  return writer;
 }
 
 static void close_block(FoLoopWriter *writer, FoNode *statement) {
   FO_LINE(writer, -1, "}");
   fo_edit_span(writer->output->editor, fo_statement_span(statement), FO_LAYER_LOOP, writer->text);
-  indent_lines(writer->output, fo_statement_span(statement));
+  fo_layout_deepen(writer->output->editor, fo_statement_span(statement),
+                   fo_layout_step(writer->output));
 }
 
 /* The `;` or `(` before the condition. */

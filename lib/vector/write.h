@@ -39,7 +39,30 @@ typedef struct {
   GArray *pieces;   /* FoLinePiece: of the statement at hand. */
 } FoLoopWriter;
 
+/* plan.c. These and the next two files serve the fast paths of lib/scalar too. */
+
+/* What keeps a second form of the statements from standing before them; or NULL. */
+const char *fo_vector_obstacle_around(const FoLoopHost *host, FoNode *loop, FoNode *last);
+
+/* Whether the statement comes just after code that an earlier rewrite put under `#if macro`. */
+bool fo_vector_follows(FoNode *statement, const char *macro);
+
+bool fo_vector_is_dependent(FoNode *code);
+
+/* FoTree: the instances of the template that a test at compile time can tell apart. */
+GPtrArray *fo_vector_instances(const FoFacts *facts, const FoCode *code);
+
 /* lines.c */
+
+/* Starts a text that will take the statement's place. */
+FoLoopWriter fo_line_writer(FoOutput *output, FoNode *statement, int depth);
+
+/* Turns off the warnings of casts and of `if constexpr`, and adds the lines in `more`. Returns
+ * whether there is anything to take back. */
+bool fo_line_silence(FoLoopWriter *writer, bool is_instance, const char *more);
+
+/* Older versions of GCC cannot turn off the warning of `if constexpr`. */
+#define FO_TAKES_INSTANCES " && (defined __clang__ || __GNUC__ >= 12)"
 
 /* Adds to the statement at hand. The runtime's macros in `pattern` will be defined.
  *
@@ -59,6 +82,12 @@ void fo_line_end(FoLoopWriter *writer, int depth, FoNode *origin);
 
 /* A name that hides nothing in the unit, so that -Wshadow has nothing to say. */
 const char *fo_value_name(FoOutput *output, const char *wish);
+
+/* A name from the stem, with a number if `taken`, a table of strings, has it already. */
+const char *fo_value_new_name(FoOutput *output, GHashTable *taken, const char *stem);
+
+/* A word for the value, from the user's names or from what it is. */
+const char *fo_value_stem(FoArena *arena, const FoValue *value);
 void fo_value_name_all(FoLoopWriter *writer);
 bool fo_value_is_harmless(const FoValue *user, const FoValue *value);
 
@@ -80,6 +109,7 @@ void fo_value_write_as(FoLoopWriter *writer, FoTypeKind type, FoNode *node, bool
 /* A literal that has exactly the value. */
 const char *fo_value_literal(FoOutput *output, double value, FoTypeKind type);
 
+const char *fo_value_sign(FoOperator op);
 void fo_value_write(FoLoopWriter *writer, const FoValue *value);     /* By name, if it has one. */
 void fo_value_write_out(FoLoopWriter *writer, const FoValue *value); /* Never by name. */
 
@@ -94,6 +124,7 @@ void fo_access_write_store(FoLoopWriter *writer, const FoValue *store);
 
 /* Each adds conditions, and `&&` after each. */
 void fo_checks_write_constants(FoLoopWriter *writer);
+void fo_checks_write_types(FoLoopWriter *writer);
 void fo_checks_write(FoLoopWriter *writer, bool is_nested);
 
 /* write_stages.c */

@@ -13,6 +13,18 @@ static void write_anchor(FoLoopWriter *writer, FoAnchor anchor) {
                 anchor.node);
 }
 
+static void write_member(FoLoopWriter *writer, FoAnchor anchor) {
+  if (anchor.form == FO_ANCHOR_THIS) {
+    fo_line_add(writer, "this->%s", anchor.members + 1);
+    return;
+  }
+  if (anchor.form == FO_ANCHOR_LVALUE)
+    fo_line_add(writer, "%o", anchor.node);
+  else
+    write_anchor(writer, anchor);
+  fo_line_add(writer, "%s", anchor.members);
+}
+
 /* In elements. */
 static int stride_of(const FoAccess *access) {
   return access->type ? (int)(access->address.stride / fo_number_type(access->type).size) : 0;
@@ -22,6 +34,10 @@ void fo_access_write(FoLoopWriter *writer, const FoAccess *access, const char *i
   int stride = iterations ? stride_of(access) : 0;
   if (!access->anchor.is_part && stride == 0) {
     write_anchor(writer, access->anchor);
+    return;
+  }
+  if (access->anchor.members && stride == 0) {
+    write_member(writer, access->anchor);
     return;
   }
   FoNumberType type = fo_number_type(access->type);
@@ -65,8 +81,8 @@ void fo_access_write_load(FoLoopWriter *writer, const FoValue *load) {
   static const char *const MACROS[] = {"FENV_VEC_READ", "FENV_VEC_READ_IF", "FENV_VEC_READ_HALF",
                                        "FENV_VEC_SPLAT", "FENV_VEC_GATHER"};
   const char *cast = writer->loop->assumptions->len > 0 ? "(%s)" : "";
-  FoShape shape = fo_vector_shape(writer->vector, load);
-  if (!fo_value_is_vector(load) || shape == FO_REPEATED) {
+  FoShape shape = fo_value_is_vector(load) ? fo_vector_shape(writer->vector, load) : FO_REPEATED;
+  if (shape == FO_REPEATED) {
     fo_line_add(writer, fo_value_is_vector(load) ? "FENV_VEC_SPLAT(%t, " : "", load->type);
     fo_line_add(writer, cast, fo_number_type(load->type).scalar);
     fo_line_add(writer, fo_value_is_vector(load) ? "%a)" : "%a", load->access);

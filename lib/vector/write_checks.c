@@ -24,6 +24,10 @@ void fo_checks_write_constants(FoLoopWriter *writer) {
   write_assumptions(writer, false);
 }
 
+void fo_checks_write_types(FoLoopWriter *writer) {
+  write_assumptions(writer, true);
+}
+
 /* In another build a structure may have other members, and a range other elements. */
 static void write_layouts(FoLoopWriter *writer) {
   const FoCountedLoop *loop = writer->loop;
@@ -115,7 +119,7 @@ static void write_least(FoLoopWriter *writer, bool is_nested) {
 
 void fo_checks_write(FoLoopWriter *writer, bool is_nested) {
   const FoCountedLoop *loop = writer->loop;
-  write_assumptions(writer, true);
+  fo_checks_write_types(writer);
   write_least(writer, is_nested);
   if (loop->inner.counter)
     write_sweep(writer);

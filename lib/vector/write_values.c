@@ -62,11 +62,15 @@ void fo_value_write_as(FoLoopWriter *writer, FoTypeKind type, FoNode *node, bool
     fo_line_add(writer, is_operand ? "%o" : "%n", node);
 }
 
-static size_t operator_of(const FoValue *value) {
+static size_t index_of(FoOperator op) {
   size_t i = 0;
-  while (OPERATORS[i].op != value->op)
+  while (OPERATORS[i].op != op)
     i++;
   return i;
+}
+
+const char *fo_value_sign(FoOperator op) {
+  return OPERATORS[index_of(op)].sign;
 }
 
 static Precedence precedence_of(const FoValue *value) {
@@ -76,7 +80,7 @@ static Precedence precedence_of(const FoValue *value) {
   case FO_VALUE_COMPARE:
     return is_vector && (value->op & (FO_OPS_COMPARISON | FO_OP_AND | FO_OP_OR))
                ? PREFIX
-               : OPERATORS[operator_of(value)].precedence;
+               : OPERATORS[index_of(value->op)].precedence;
   case FO_VALUE_INDEX:
     return SUM;
   case FO_VALUE_SELECT:
@@ -127,7 +131,7 @@ static void write_operand(FoLoopWriter *writer, const FoValue *user, unsigned in
 }
 
 static void write_binary(FoLoopWriter *writer, const FoValue *value) {
-  Precedence precedence = OPERATORS[operator_of(value)].precedence;
+  Precedence precedence = OPERATORS[index_of(value->op)].precedence;
   bool is_vector = fo_value_is_vector(value);
   if (is_vector && (value->op & (FO_OP_AND | FO_OP_OR))) {
     fo_line_add(writer, value->op == FO_OP_AND ? "FENV_VEC_WHERE" : "FENV_VEC_EITHER");
@@ -136,7 +140,7 @@ static void write_binary(FoLoopWriter *writer, const FoValue *value) {
   }
   fo_line_add(writer, is_vector && precedence == COMPARISON ? "(%t)(" : "", value->type);
   write_operand(writer, value, 0, precedence < SUM ? PREFIX : precedence);
-  fo_line_add(writer, " %s~", OPERATORS[operator_of(value)].sign);
+  fo_line_add(writer, " %s~", fo_value_sign(value->op));
   write_operand(writer, value, 1, precedence < SUM ? PREFIX : precedence + 1);
   fo_line_add(writer, is_vector && precedence == COMPARISON ? ")" : "");
 }
