@@ -45,39 +45,93 @@ static bool needs_name(const FoVectorLoop *vector, const FoValue *user, const Fo
          (fo_value_is_statement(user) && stores[user->stage] > 1);
 }
 
-static const char *stem_of(const FoValue *value) {
-  while (!value->name && (value->kind == FO_VALUE_SPLAT || value->kind == FO_VALUE_CONVERT))
-    value = value->operands[0];
-  const FoNode *node = value->access ? value->access->anchor.node : value->node;
-  while (node && node->size > 1 && node->kind != FO_MEMBER_EXPR && node->kind != FO_NAME_EXPR)
+static const char *word_for_operation(const FoValue *value) {
+  static const char *const WORDS[] = {
+      [FO_VALUE_SELECT] = "choice", [FO_VALUE_ABS] = "magnitude", [FO_VALUE_SQRT] = "root",
+      [FO_VALUE_FMA] = "sum",       [FO_VALUE_RAMP] = "ramp",     [FO_VALUE_MASK] = "test",
+      [FO_VALUE_NOT] = "test",      [FO_VALUE_COMPARE] = "test",  [FO_VALUE_BEYOND] = "beyond"};
+  if (value->kind == FO_VALUE_EXTREMUM)
+    return value->op == FO_OP_LT ? "least" : "most";
+  if (value->kind > FO_VALUE_FMA && fo_value_is_call(value))
+    return "rounded";
+  if (value->kind != FO_VALUE_BINARY)
+    return value->kind < G_N_ELEMENTS(WORDS) ? WORDS[value->kind] : NULL;
+  if (value->op & (FO_OP_MUL | FO_OP_DIV))
+    return value->op == FO_OP_MUL ? "product" : "quotient";
+  if (value->op & (FO_OP_ADD | FO_OP_SUB))
+    return value->op == FO_OP_ADD ? "sum" : "difference";
+  return value->op & (FO_OP_AND | FO_OP_OR) ? "test" : "bits";
+}
+
+static const char *word_for_number(double number) {
+  static const char *const WORDS[] = {"zero", "half", "one", NULL, "two"};
+  double halves = 2 * ABS(number);
+  return halves <= 4 && halves == (int)halves && WORDS[(int)halves] ? WORDS[(int)halves]
+                                                                    : "constant";
+}
+
+/* `p_lo` for `p[i].lo`. */
+static const char *word_for_text(FoArena *arena, const FoNode *node, const char *members) {
+  while (node->size > 1 && node->kind != FO_MEMBER_EXPR && node->kind != FO_NAME_EXPR)
     node++;
-  if (value->name)
+  bool is_named = node->kind == FO_NAME_EXPR || node->kind == FO_MEMBER_EXPR;
+  if (node->kind == FO_MEMBER_EXPR && node->size > 1 && !members)
+    return word_for_text(arena, node + 1, fo_arena_printf(arena, ".%s", fo_node_name(node)));
+  return is_named || members
+             ? fo_arena_printf(arena, "%s%s", is_named ? fo_node_name(node) : "", members ?: "")
+             : "constant";
+}
+
+static const char *word_for(FoArena *arena, const FoValue *value) {
+  bool is_negative = value->kind == FO_VALUE_NUMBER && value->number < 0;
+  if (value->name && value->kind != FO_VALUE_NUMBER)
     return value->name;
-  if (node && (node->kind == FO_NAME_EXPR || node->kind == FO_MEMBER_EXPR))
-    return fo_node_name(node);
-  if (value->kind == FO_VALUE_NOT || (value->op & (FO_OP_AND | FO_OP_OR | FO_OPS_COMPARISON)))
-    return "test";
-  return value->kind == FO_VALUE_RAMP ? "ramp" : "value";
+  if (value->kind == FO_VALUE_NUMBER)
+    return fo_arena_printf(arena, "%s%s", is_negative ? "minus_" : "",
+                           word_for_number(value->number));
+  if (value->kind == FO_VALUE_NEGATE) {
+    const char *word = word_for(arena, value->operands[0]);
+    return g_str_has_prefix(word, "minus_") ? word + strlen("minus_")
+                                            : fo_arena_printf(arena, "minus_%s", word);
+  }
+  if (value->access)
+    return word_for_text(arena, value->access->anchor.node, value->access->anchor.members);
+  if (value->node)
+    return word_for_text(arena, value->node, NULL);
+  const FoValue *source = value->operands[value->kind == FO_VALUE_WHERE];
+  return word_for_operation(value) ?: source ? word_for(arena, source) : "value";
+}
+
+/* No name may start with an underscore, or have two together. */
+const char *fo_value_stem(FoArena *arena, const FoValue *value) {
+  GString *stem = fo_arena_string(arena);
+  for (const char *c = word_for(arena, value); *c; c++)
+    if (stem->len > 0 ? g_ascii_isalnum(*c) : g_ascii_isalpha(*c))
+      g_string_append_c(stem, g_ascii_tolower(*c));
+    else if (stem->len > 0 && g_ascii_isalnum(c[1]))
+      g_string_append_c(stem, '_');
+  return stem->len > 0 ? stem->str : "value";
+}
+
+const char *fo_value_new_name(FoOutput *output, GHashTable *taken, const char *stem) {
+  unsigned count = GPOINTER_TO_UINT(g_hash_table_lookup(taken, stem));
+  const char *name;
+  do
+    name = count++ ? fo_arena_printf(output->arena, "%s_%u", stem, count) : stem;
+  while (g_hash_table_contains(taken, name) || !g_str_equal(name, fo_value_name(output, name)));
+  g_hash_table_insert(taken, (char *)name, NULL);
+  g_hash_table_insert(taken, (char *)stem, GUINT_TO_POINTER(count));
+  return name;
 }
 
 /* `gain_lanes` for a vector, `fixed_gain` for a scalar, and `gain_now` for one lane's. */
 static const char *new_name(FoOutput *output, GHashTable *taken, const FoValue *value) {
-  g_autofree char *word = g_ascii_strdown(stem_of(value), -1);
-  g_strdelimit(g_strstrip(g_strdelimit(word, "_", ' ')), " ", '_');
-  const char *format = fo_value_is_vector(value)       ? "%s_lanes"
-                       : value->variation == FO_SERIAL ? "%s_now"
-                                                       : "fixed_%s";
-  const char *stem =
-      fo_arena_printf(output->arena, format, g_ascii_isalpha(*word) ? word : "value");
-  unsigned count = GPOINTER_TO_UINT(g_hash_table_lookup(taken, stem));
-  const char *name;
-  do
-    name = fo_value_name(output,
-                         count++ ? fo_arena_printf(output->arena, "%s_%u", stem, count) : stem);
-  while (g_hash_table_contains(taken, name));
-  g_hash_table_insert(taken, (char *)name, NULL);
-  g_hash_table_insert(taken, (char *)stem, GUINT_TO_POINTER(count));
-  return name;
+  const char *format = fo_value_is_vector(value)        ? "%s_lanes"
+                       : value->variation == FO_SERIAL  ? "%s_now"
+                       : value->kind == FO_VALUE_NUMBER ? "%s"
+                                                        : "fixed_%s";
+  return fo_value_new_name(
+      output, taken, fo_arena_printf(output->arena, format, fo_value_stem(output->arena, value)));
 }
 
 void fo_value_name_all(FoLoopWriter *writer) {
