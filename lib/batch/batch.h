@@ -22,7 +22,14 @@ typedef struct {
 /* Gives each of the loop's values its stage, and may rewrite its operations for another mode. */
 FoBatch fo_batch_plan(FoCountedLoop *loop);
 
+/* Takes it that the loop starts in the mode that each iteration leaves to the next. Returns whether
+ * anything depends on that. */
+bool fo_batch_carry_mode(FoCountedLoop *loop);
+
 /* negation.c: where it can, leaves only one of upward and downward rounding. */
 void fo_batch_negate(FoCountedLoop *loop);
+
+/* extrema.c: makes one operation of a comparison and the choice between its operands. */
+void fo_batch_find_extrema(FoCountedLoop *loop);
 
 #endif

@@ -33,14 +33,25 @@ static void split_by_mode(FoCountedLoop *loop, FoBatch *batch) {
     fo_loop_decline(loop, loop->node, "its operations cannot be grouped by their modes");
 }
 
+bool fo_batch_carry_mode(FoCountedLoop *loop) {
+  bool is_needed = false;
+  FO_FOR_EACH (FoValue, value, loop->values) {
+    is_needed |= value == loop->entry || value->mode == loop->entry;
+    if (value->mode == loop->entry)
+      value->mode = loop->environment.final;
+  }
+  return is_needed;
+}
+
 static void plan_modes(FoCountedLoop *loop, FoBatch *batch) {
   bool is_mixed = false;
   /* A branch that is left to the scalar loop may depend on that mode too. */
-  batch->needs_entry_mode = loop->environment.final == loop->entry || loop->environment.tested;
+  batch->needs_entry_mode = fo_batch_carry_mode(loop) || loop->environment.final == loop->entry ||
+                            loop->environment.tested;
+  fo_batch_negate(loop);
   FO_FOR_EACH (FoValue, value, loop->values) {
     is_mixed |= value->mode && batch->mode && value->mode != batch->mode;
     batch->mode = value->mode ?: batch->mode;
-    batch->needs_entry_mode |= value == loop->entry || value->mode == loop->entry;
   }
   if (is_mixed)
     split_by_mode(loop, batch);
@@ -67,10 +78,8 @@ FoBatch fo_batch_plan(FoCountedLoop *loop) {
   FoBatch batch = {.stages = loop->inner.counter ? FO_AFTER_INNER + 1 : 1};
   if (loop->has_branch && fo_loop_uses_environment(loop))
     fo_loop_decline(loop, loop->node, "it calls into the environment");
-  if (loop->environment.modes->len > 0 || g_ptr_array_find(loop->values, loop->entry, NULL)) {
-    fo_batch_negate(loop);
+  if (loop->environment.modes->len > 0 || g_ptr_array_find(loop->values, loop->entry, NULL))
     plan_modes(loop, &batch);
-  }
   plan_flags(loop, &batch);
   batch.stages += batch.stages > 1 || loop->environment.tested;
   FO_FOR_EACH (FoValue, value, loop->values)
