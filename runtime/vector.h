@@ -120,8 +120,8 @@
 
 #ifndef FENV_VEC_ANY /* Whether any lane has its sign bit set. */
 #ifdef __aarch64__
-#define FENV_VEC_SIGNS(x, T, a, b) __extension__({ typedef FENV_VEC(T, 16 / sizeof(T)) fenv_t; \
-  const fenv_t fenv_b = (fenv_t)(x); (fenv_b[0] | fenv_b[1] | fenv_b[a] | fenv_b[b]) < 0; })
+#define FENV_VEC_SIGNS(x, T, a, b) __extension__({ typedef FENV_VEC(T, 16 / sizeof(T)) fenv_type; \
+  const fenv_type fenv_b = (fenv_type)(x); (fenv_b[0] | fenv_b[1] | fenv_b[a] | fenv_b[b]) < 0; })
 #define FENV_VEC_ANY(x) FENV_VEC_SIGNS(x, __INT64_TYPE__, 0, 1)
 #define FENV_VEC_ANYF(x) FENV_VEC_SIGNS(x, int, 2, 3)
 #else

@@ -71,8 +71,8 @@
 
 #ifndef FENV_VEC_COUNT /* How many lanes of a mask are set. */
 #ifdef __aarch64__
-#define FENV_VEC_COUNT(mask) __extension__({ typedef FENV_VEC(int, 4) fenv_t; \
-  const fenv_t fenv_b = (fenv_t)(mask); \
+#define FENV_VEC_COUNT(mask) __extension__({ typedef FENV_VEC(int, 4) fenv_type; \
+  const fenv_type fenv_b = (fenv_type)(mask); \
   -(fenv_b[0] + fenv_b[1] + fenv_b[2] + fenv_b[3]) / (int)(sizeof((mask)[0]) / 4); })
 #elif defined __AVX__
 #define FENV_VEC_COUNT(mask) \
@@ -119,9 +119,12 @@
   ((V)(FENV_VEC_BITS(V, limit) - FENV_VEC_BITS(V, FENV_VEC_ABS(V, x))))
 #endif
 
-#ifndef FENV_MODE_IS /* On x86, fegetround may read only one of the two units. */
+#ifndef FENV_IS_MODE /* fesetround would take it. */
 #define FENV_IS_MODE(m) \
   ((m) == FE_TONEAREST || (m) == FE_UPWARD || (m) == FE_DOWNWARD || (m) == FE_TOWARDZERO)
+#endif
+
+#ifndef FENV_MODE_IS /* On x86, fegetround may read only one of the two units. */
 #ifdef __aarch64__
 #define FENV_MODE_IS(m) (fegetround() == (m))
 #else
@@ -129,11 +132,6 @@
   __asm__ __volatile__(FENV_VEC_PREFIX "stmxcsr %0" : "=m"(fenv_c)); \
   (((fenv_c >> 3 & 0xc00) ^ fenv_m) | (fegetround() ^ fenv_m)) == 0; })
 #endif
-#endif
-
-#ifndef FENV_CLEAR_FLAGS /* Testing flags costs far less than clearing them. */
-#define FENV_CLEAR_FLAGS(flags) \
-  __extension__({ const int fenv_f = fetestexcept(flags); if (fenv_f) feclearexcept(fenv_f); })
 #endif
 
 #if defined __cplusplus && !defined FENV_AFTER /* An iterator or a range, less n elements. */

@@ -17,6 +17,11 @@ GStrv fo_runtime_parts(void) {
   return g_strv_builder_end(parts);
 }
 
+bool fo_runtime_is_guard(const char *name, size_t length) {
+  g_autofree char *opening = g_strdup_printf("\n\n#ifndef %.*s ", (int)length, name);
+  return strstr(fo_runtime_text, opening) != NULL;
+}
+
 char *fo_runtime_header(void) {
   g_auto(GStrv) parts = fo_runtime_parts();
   g_autofree char *joined = g_strjoinv("\n\n", parts);

@@ -12,4 +12,7 @@
  * its user may both have it. Each follows those whose types and functions it uses. */
 GStrv fo_runtime_parts(void);
 
+/* Whether a part opens with `#ifndef` of this name. */
+bool fo_runtime_is_guard(const char *name, size_t length);
+
 #endif

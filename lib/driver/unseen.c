@@ -1,5 +1,6 @@
 /* Strict code in #if arms that are off. If the compiler will meet it, the optimiser is turned off
  * there; if it may, the user is told. */
+#include "base/runtime.h"
 #include "driver/mentions.h"
 #include "facts/library.h"
 #include "syntax/macro.h"
@@ -172,10 +173,17 @@ static const char *what_is_missed(const Unseen *unseen, const FoItem *item,
              : NULL;
 }
 
+static bool is_in_runtime_part(const FoSource *source, const FoDirective *arm) {
+  const FoToken *name = &source->tokens[arm->opener->first + 2];
+  return (fo_token_is(name - 1, "ifndef") && fo_runtime_is_guard(name->text, name->length)) ||
+         (arm->arm && is_in_runtime_part(source, arm->arm));
+}
+
 /* The tool's own groups test macros of its runtime, or close an arm with #error. */
 static bool is_own(const FoSource *source, const FoDirective *arm) {
   FoSpan test = arm->opener->span;
   return memmem(source->text + test.begin, test.end - test.begin, " FENV_", 6) ||
+         is_in_runtime_part(source, arm) ||
          (arm[1].first == arm->last + 1 && fo_token_is(&source->tokens[arm[1].first + 1], "error"));
 }
 

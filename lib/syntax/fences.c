@@ -39,11 +39,14 @@ static const struct {
     MACRO("FENV_NOINLINE", "=", FO_NO_FENCE),
     MACRO("FENV_AFTER", "(count,...)=__VA_ARGS__", FO_NO_FENCE),
     MACRO("FENV_REST", "(count,...)=__VA_ARGS__", FO_NO_FENCE),
+    MACRO("FENV_CLEAR_FLAGS", "(flags)=feclearexcept(flags)", FO_NO_FENCE),
+    MACRO("FENV_OBJECT_OF", "=", FO_NO_FENCE),
     MACRO("FENV_VECTOR_SIZE", "=0", FO_NO_FENCE),
     MACRO("FENV_ENTER_DIRECTION", "(saved,to)=({" ENTER ";})", FO_NO_FENCE),
     MACRO("FENV_LEAVE_DIRECTION", "(saved)=({" LEAVE ";})", FO_NO_FENCE),
     SWITCH("FENV_IN_DIRECTION", ENTER, LEAVE),
     SWITCH("FENV_IN_DYNAMIC_MODE", LEAVE, ENTER),
+    MACRO("FENV_FAST_PATHS", "=0", FO_NO_FENCE),
 };
 
 const char *fo_own_macro_flag(size_t index) {
@@ -60,7 +63,7 @@ bool fo_macro_is_own(const char *name) {
 const char *fo_macro_conflict(FoUnit *unit) {
   for (size_t i = 0; i < G_N_ELEMENTS(MACROS); i++) {
     const FoMacro *macro = fo_macro_named(unit, MACROS[i].name);
-    if (macro && macro->earlier && !g_str_equal(macro->name, "FENV_VECTOR_SIZE"))
+    if (macro && macro->earlier && !fo_is_one_of(macro->name, "FENV_VECTOR_SIZE FENV_FAST_PATHS"))
       return macro->name;
   }
   /* The fences would take GCC for a Clang that needs none. */

@@ -111,6 +111,9 @@ static GPtrArray *command_line(const FoParser *parser, FoParseMode mode) {
   if (mode != FO_PARSE_CHECK)
     for (size_t i = 0; fo_own_macro_flag(i); i++)
       add(line, fo_own_macro_flag(i));
+  /* A later build may optimise, and then compiles the fast paths. */
+  if (mode == FO_PARSE_CHECK)
+    add(line, "-DFENV_AT_ANY_LEVEL");
   if (mode != FO_PARSE_ANALYSE || parser->imitates)
     add(line, "-ferror-limit=0");
   /* Warnings are the compiler's job, and their flow analysis is costly. */
