@@ -3,6 +3,7 @@
 #include "fence/fence.h"
 #include "lint/lint.h"
 #include "outline/outline.h"
+#include "scalar/scalar.h"
 #include "syntax/macro.h"
 #include "vector/vector.h"
 
@@ -31,9 +32,10 @@ static void explain_system_header(FoSource *source, GPtrArray *diagnostics) {
 static void rewrite_function(FoRun *run, const FoFacts *facts, FoEmitter *emitter, FoEditor *editor,
                              FoFunction *function) {
   const FoItem *item = function->code->item;
-  const FoPlan *plan = fo_outline_plan(facts, function, fo_vetoes_of(run, item));
+  FoPlan *plan = fo_outline_plan(facts, function, fo_vetoes_of(run, item));
   fo_growth_consider(&run->growth, facts, plan);
   const GPtrArray *loops = fo_vector_plan(facts, plan);
+  const FoScalarPlan *scalar = fo_scalar_plan(facts, plan, loops);
   FoFencing *fencing = fo_fence_plan(facts, plan);
   /* The earlier rewrite has written those that it could. */
   if (fencing->fences->len > 0 && fo_fallback_is_in_force(run, item)) {
@@ -51,6 +53,8 @@ static void rewrite_function(FoRun *run, const FoFacts *facts, FoEmitter *emitte
   fo_outline_write(output);
   editor->owner = FO_FEATURE_LOOPS;
   fo_vector_write(output, loops);
+  editor->owner = FO_FEATURE_SWITCHES;
+  fo_scalar_write(output, scalar);
   editor->owner = FO_FEATURE_FENCES;
   unsigned fences = fo_fence_write(output, fencing, run->result->diagnostics);
 
@@ -59,6 +63,7 @@ static void rewrite_function(FoRun *run, const FoFacts *facts, FoEmitter *emitte
     explain_whole(output, fences, diagnostics);
   fo_outline_explain(output, run->result);
   fo_vector_explain(output, loops, diagnostics);
+  fo_scalar_explain(output, scalar, diagnostics);
   if (fencing->fallback.rule)
     fo_fallback_explain(output->source, function->name, fencing->fallback, diagnostics);
 }

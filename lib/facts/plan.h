@@ -38,6 +38,7 @@ static inline FoOutcome fo_outcome_worse(FoOutcome a, FoOutcome b) {
 /* The kinds of rewrite, in the order in which they are best given up. */
 typedef enum {
   FO_FEATURE_STATICS,
+  FO_FEATURE_SWITCHES,
   FO_FEATURE_LOOPS,
   FO_FEATURE_OUTLINES,
   FO_FEATURE_FENCES,
@@ -71,6 +72,7 @@ typedef struct {
   GPtrArray *regions; /* FoRegionPlan */
   bool has_hazard;    /* Code outside the regions depends on the environment. */
   bool is_settled;    /* It is a lambda that was made for its regions. */
+  GHashTable *seams;  /* The offsets at which a fast path leaves and rejoins the code; or NULL. */
 } FoPlan;
 
 #endif

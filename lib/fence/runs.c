@@ -54,8 +54,19 @@ static bool starts_straight(const FoNode *node) {
 
 static void visit(FoMarker *marker, FoNode *node);
 
+/* A fast path has none of the fences between its two ends, so no run may count on them. */
+static void pass_seam(FoMarker *marker, FoNode *statement, bool is_after) {
+  GHashTable *seams = marker->plan->seams;
+  if (!seams || statement->parent->kind != FO_COMPOUND_STMT || !fo_node_is_placed(statement))
+    return;
+  FoSpan span = fo_node_span(statement);
+  if (g_hash_table_contains(seams, GUINT_TO_POINTER(is_after ? span.end : span.begin)))
+    end_run(marker);
+}
+
 /* The destructor of a temporary runs at the end of its statement, and has no node. */
 static void visit_child(FoMarker *marker, FoNode *child) {
+  pass_seam(marker, child, false);
   unsigned run = marker->run;
   FoKind around = child->parent->kind;
   if (around == FO_COMPOUND_STMT) {
@@ -63,6 +74,7 @@ static void visit_child(FoMarker *marker, FoNode *child) {
     marker->statement_run = run;
   }
   visit(marker, child);
+  pass_seam(marker, child, true);
   if (!is_straight(child->parent) || (child->tree->unit->is_cxx && marker->run != run &&
                                       (around == FO_COMPOUND_STMT || around == FO_DECL_STMT)))
     end_run(marker);

@@ -23,6 +23,8 @@ static const struct {
     {"whole-function", "A whole function is strict, so it has no host to free."},
     {"loop-widened", "A loop in strict code runs as SIMD."},
     {"loop-not-widened", "A loop in strict code stays scalar."},
+    {"switches-removed", "Scalar code changes the mode less often, or not at all."},
+    {"switches-kept", "Scalar code keeps its changes of mode."},
     {"round-lowered", "FENV_ROUND became rounded constants and switches of the mode."},
     {"made-strict", "A function with no pragma was treated as strict."},
     {"no-gain", "Moving the region would not make the program faster."},

@@ -88,6 +88,8 @@ static bool configure(FoClang *clang, const char *program, const FoCompiler *imi
   /* Fences part a product from its sum, and Clang's way of fusing them is not GCC's anyway. */
   if (imitated && imitated->kind == FO_COMPILER_GCC)
     g_strv_builder_add(kept, "-ffp-contract=off");
+  /* The operations of a fast path could hide the loss of those that it stands for. */
+  g_strv_builder_add(kept, "-DFENV_FAST_PATHS=0");
   g_strv_builder_addv(kept, (const char **)IR_FLAGS);
   g_strfreev(clang->flags);
   clang->flags = g_strv_builder_end(kept);

@@ -26,7 +26,7 @@ static FENV_ATTRIBUTE(noinline) struct mix_fenv_1_result mix_fenv_1(float peak, 
 #pragma STDC FENV_ACCESS ON
 #endif
   float gain;
-  feclearexcept(FE_OVERFLOW | FE_DIVBYZERO);
+  FENV_CLEAR_FLAGS(FE_OVERFLOW | FE_DIVBYZERO);
   gain = FENV_FENCE(FENV_FENCE(target) / FENV_FENCE(peak));
   if (fetestexcept(FE_OVERFLOW | FE_DIVBYZERO))
     return (struct mix_fenv_1_result){mix_fenv_1_return, false, gain};

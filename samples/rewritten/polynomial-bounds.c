@@ -42,13 +42,13 @@ FENV_NOINLINE void evaluate(double *out, const double *x, int count, int directi
               FENV_FORWARDS(x[i], out[i], lanes, remaining) &&
               (traps_off || ((waited += remaining) >= 128 && (traps_off = FENV_TRAPS_OFF())))) {
             const double fixed_weight = FENV_FENCE((double)weight);
-            const double fixed_value = FENV_FENCE(1.0);
+            const double one = FENV_FENCE(1.0);
 #pragma GCC unroll 4
             for (remaining /= lanes; remaining > 0; remaining--, i += lanes) {
               doubles step_lanes, scaled_lanes;
               step_lanes = FENV_FENCE(FENV_FENCE(FENV_VEC_READ(doubles, x[i])) * fixed_weight);
               scaled_lanes = FENV_FENCE(FENV_FENCE(FENV_VEC_READ(doubles, out[i])) * step_lanes);
-              FENV_VEC_STORE(doubles, out[i], FENV_FENCE(scaled_lanes + fixed_value));
+              FENV_VEC_STORE(doubles, out[i], FENV_FENCE(scaled_lanes + one));
             }
           }
         }
@@ -81,13 +81,13 @@ int main(void) {
       if (FENV_HAS_TYPE(int, i) && FENV_HAS_TYPE(int, POINTS) && FENV_HAS_TYPE(double, xs[i]) &&
           remaining >= 32 && FENV_TRAPS_OFF()) {
         const ints ramp_lanes = FENV_VEC_RAMP(ints);
-        const double fixed_value = FENV_FENCE(1.0);
+        const double one = FENV_FENCE(1.0);
         const double fixed_points = FENV_FENCE((double)(int)POINTS);
 #pragma GCC unroll 4
         for (remaining /= lanes; remaining > 0; remaining--, i += lanes) {
           FENV_VEC_STORE(doubles, xs[i],
               FENV_FENCE(FENV_FENCE(FENV_FENCE(FENV_VEC_CONVERT(doubles,
-                      FENV_FENCE((int)i + ramp_lanes))) + fixed_value) / fixed_points));
+                      FENV_FENCE((int)i + ramp_lanes))) + one) / fixed_points));
         }
       }
     }

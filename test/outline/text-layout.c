@@ -8,7 +8,7 @@ static double upper(double a, double b) {
 #pragma STDC FENV_ACCESS ON
     // Round away from the origin.
     fesetround(FE_UPWARD);
-    a /= b; /* The one operation that matters. */
+    a = opaque(a / b); /* The one operation that matters. */
     fesetround(FE_TONEAREST);
   }
   return a;
@@ -17,7 +17,7 @@ static double upper(double a, double b) {
 // TEXT-NEXT: #pragma STDC FENV_ACCESS ON
 // TEXT:      {{^}}  // Round away from the origin.
 // TEXT-NEXT: {{^}}  fesetround(FE_UPWARD);
-// TEXT-NEXT: {{^}}  a /= b; /* The one operation that matters. */
+// TEXT-NEXT: {{^}}  a = opaque(a / b); /* The one operation that matters. */
 // TEXT-NEXT: {{^}}  fesetround(FE_TONEAREST);
 // TEXT-NEXT: {{^}}  return a;
 // TEXT-NEXT: }

@@ -1,5 +1,5 @@
 // The mode is switched no more often than the rules require.
-// RUN: %check --no-force %s -- -Wl,--wrap=fesetround -Wno-unused-command-line-argument
+// RUN: %check --no-force %s -- -DFENV_FAST_PATHS=0 -Wl,--wrap=fesetround -Wno-unused-command-line-argument
 #include "round.h"
 #include <math.h>
 

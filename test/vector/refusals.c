@@ -32,11 +32,11 @@ void refuse(double *out, double *a, volatile double *port, int *whole, double to
     out[i] *= a[i], whole[i] = fetestexcept(FE_INEXACT);
   // CHECK: it clears another flag after it has tested one
   for (int i = 0; i < n; i++) {
-    feclearexcept(FE_OVERFLOW);
+    (void)feclearexcept(FE_OVERFLOW);
     out[i] *= total;
     if (fetestexcept(FE_OVERFLOW))
       continue;
-    feclearexcept(FE_UNDERFLOW);
+    (void)feclearexcept(FE_UNDERFLOW);
   }
   // CHECK: an array that only some calls use may be null
   for (int i = 0; i < n; i++)
@@ -47,7 +47,7 @@ void refuse(double *out, double *a, volatile double *port, int *whole, double to
       out[i] *= ((struct { double v[99]; } *)a)->v[i];
   // CHECK: it steps a counter in some iterations only
   for (int i = 0; i < n; i++) {
-    feclearexcept(FE_OVERFLOW);
+    (void)feclearexcept(FE_OVERFLOW);
     out[i] *= total;
     (void)(fetestexcept(FE_OVERFLOW) && (*a++ = 1));
   }

@@ -1,0 +1,26 @@
+// Flags are cleared only where they are set, in either unit, and the others stay.
+// REQUIRES: x86-64
+// RUN: %check --no-force %s
+#include "test.h"
+#pragma STDC FENV_ACCESS ON
+
+// SAYS: flags are cleared only if they are set
+// TEXT: FENV_CLEAR_FLAGS(flags);
+static int after_clearing(int flags, double x, long double y) {
+  volatile double sse = 1 / x;
+  volatile long double x87 = y * y;
+  feclearexcept(flags);
+  (void)sse, (void)x87;
+  return fetestexcept(FE_ALL_EXCEPT);
+}
+
+int main(void) {
+  const double zero = opaque(0), one = opaque(1);
+  const long double huge = 1e4000L * one;
+  EXPECT(after_clearing(FE_ALL_EXCEPT, one, one) == 0);
+  EXPECT(after_clearing(FE_INVALID, zero, one) == FE_DIVBYZERO);
+  EXPECT(after_clearing(FE_DIVBYZERO, zero, huge) == (FE_OVERFLOW | FE_INEXACT));
+  EXPECT(after_clearing(FE_OVERFLOW, zero, huge) == (FE_DIVBYZERO | FE_INEXACT));
+  EXPECT(after_clearing(FE_ALL_EXCEPT, opaque(3), huge) == 0);
+  EXPECT(after_clearing(FE_INEXACT, opaque(3), one) == 0);
+}
