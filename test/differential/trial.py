@@ -17,6 +17,7 @@ WARNINGS = ["-Wall", "-Wextra", "-pedantic", "-Wcast-qual", "-Wshadow", "-Wconve
             "-Wunused-macros"]
 RULE = re.compile(r"\[[a-z][a-z-]*\]$")  # This ends a diagnostic of the tool's own.
 GIVEN_UP = re.compile(r"\[unsupported\]$|would not compile")
+METHOD = re.compile("corrected|merged|moved out|dropped|cleared")  # Of removing switches.
 PRINTED_BLOCK = re.compile(r"\(\{\n(?: .*\n)*\}\)")  # Clang prints a typeof's on several lines.
 FOLDED_ZERO = re.compile(r"^[^:]*: expected \S+=-?0x0p\+0, printed \S+=-?0x0p\+0")
 DIAGNOSTIC = re.compile(r"^([^\s:]+):(\d+):(?:\d+:)? (warning|error): (.*)$", re.M)
@@ -152,6 +153,8 @@ class Trial:
         self.unoptimised = {case_at(self.folder / "original" / main, d["line"]) for d in said
                             if d["rule"] == "unoptimised" and d["path"] == main}
         self.rules.update("fenced" for d in said if re.search(r"; [1-9]\d* fence", d["message"]))
+        self.rules.update(METHOD.search(d["message"])[0] for d in said
+                          if d["rule"] == "switches-removed")
         return source, done
 
     def given_up(self, done):

@@ -10,7 +10,7 @@ from random import Random
 
 # Importing a module adds its forms.
 from . import classes, effects, intervals, macros, shapes  # noqa: F401
-from . import fences, loops, precision, regions, rounding
+from . import fences, loops, precision, regions, rounding, switches
 from .case import Case
 from .hosts import choose_home
 
@@ -102,6 +102,10 @@ GENERATORS = {
     "excess": Generator(precision.write_excess, {"macros"}, [], size=8,
                         dialects={"c99"}, needs_v3=True, in_place=False,
                         flags={"gcc": ["-mfpmath=387"]}),
+    "switches": Generator(
+        switches.write, {"accesses", "branches", "casts", "classes", "configuration", "exits",
+                         "helpers", "macros", "overlap", "shapes", "templates"},
+        ["corrected", "merged", "moved out", "dropped", "cleared"]),
 }
 
 
