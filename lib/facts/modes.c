@@ -214,6 +214,13 @@ static void mark_construct(const FoConstruct *construct, FoDemand *demands) {
     demands[statement - root].follows_openmp = true;
     demands[work_of(construct) - root].is_apart = true;
   }
+  /* The loop's body is cut in two here, and no mode or variable lasts from one part to the other.
+   */
+  if (fo_openmp_says(construct, "scan")) {
+    FO_FOR_CHILDREN (part, statement->parent)
+      demands[part - root].is_apart = part->kind != FO_DECL_STMT;
+    demands[statement - root].follows_openmp = true;
+  }
   if (fo_openmp_says(construct, "barrier taskwait taskyield taskgroup single"))
     demands[statement - root].stays_dynamic = true;
 }

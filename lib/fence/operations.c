@@ -11,12 +11,42 @@ static FoRole role_in(const FoNode *operation, bool is_left) {
   return operation->op & (FO_OP_ADD | FO_OP_SUB) ? FO_FUSING_TERM : FO_TERM;
 }
 
+static bool follows_atomic(FoNode *statement) {
+  const FoSource *source = statement->tree->source;
+  if (!fo_node_is_placed(statement) ||
+      !source->tokens[fo_node_first_token(statement) - 1].in_directive)
+    return false;
+  const FoDirective *before = fo_source_directive_at(source, fo_node_span(statement).begin) - 1;
+  return before->words && g_str_has_prefix(before->words, "omp atomic");
+}
+
+/* It is the statement of the construct, or is captured: `v = x += y`, or `{ x += y; v = x; }`. */
 static bool is_atomic_update(FoNode *update) {
-  const FoSource *source = update->tree->source;
-  const FoDirective *before = source->tokens[fo_node_first_token(update) - 1].in_directive
-                                  ? fo_source_directive_at(source, fo_node_span(update).begin) - 1
-                                  : NULL;
-  return before && before->words && g_str_has_prefix(before->words, "omp atomic");
+  if (!update->tree->config->openmp)
+    return false;
+  FoNode *user = fo_node_user(update);
+  return follows_atomic(update) ||
+         ((user->kind == FO_COMPOUND_STMT || fo_node_is_binary(user, FO_OP_ASSIGN)) &&
+          follows_atomic(user));
+}
+
+static bool has_same_text(FoNode *one, FoNode *other) {
+  FoSpan a = fo_node_span(one);
+  FoSpan b = fo_node_span(other);
+  const char *text = one->tree->source->text;
+  return a.end - a.begin == b.end - b.begin &&
+         memcmp(text + a.begin, text + b.begin, a.end - a.begin) == 0;
+}
+
+/* In an atomic `x = x + y` or `x = y + x`, which must keep its form, that y; else NULL. */
+static FoOperand *atomic_operand(FoNode *operation, FoOperand *operands) {
+  FoNode *store = fo_node_user(operation);
+  if (!fo_node_is_binary(store, FO_OP_ASSIGN) || !is_atomic_update(store))
+    return NULL;
+  for (int i = 0; i < 2; i++)
+    if (has_same_text(operands[i].node, store + 1))
+      return &operands[1 - i];
+  return NULL;
 }
 
 /* Fences the x of `x += y`. Returns whether its value is unknown then. */
@@ -199,6 +229,9 @@ void fo_operations_hold(FoMarker *marker, FoNode *node, FoOperation operation) {
     fence = FO_FENCE_ALWAYS;
   if (operation == FO_COMPOUND || operation == FO_INCREMENT) {
     hold_update(marker, node, fence);
+  } else if (operation == FO_ARITHMETIC && atomic_operand(node, operands)) {
+    fo_operands_hold(marker, node, atomic_operand(node, operands), 1, fence, false);
+    fo_operands_settle(marker, node);
   } else if (operation == FO_ARITHMETIC) {
     fo_operands_hold(marker, node, operands, 2, fence, false);
   } else if (operation == FO_COMPARISON) {

@@ -1,7 +1,7 @@
 /* Lowers FENV_ROUND to FENV_ACCESS code, in the steps of FoLowered. What cannot be lowered is an
  * error, as no compiler would do it instead. */
 #include "rounding/constants.h"
-#include "rounding/refusals.h"
+#include "rounding/reductions.h"
 #include "rounding/write.h"
 #include "syntax/macro.h"
 
@@ -90,6 +90,7 @@ static void lower_item(FoRoundStep *step, FoEditor *editor, const FoCode *code) 
     fo_round_check_blocks(step, code);
     find_constants(step, code, demands);
     fo_round_fail(step, editor->source, fo_emit_round_forms(editor, code, demands));
+    fo_emit_round_reductions(step, editor, code, demands);
     break;
   case FO_LOWERED_FORMS:
     lower_constants(step, editor, code, demands);
@@ -114,7 +115,7 @@ static void lower_source(FoRoundStep *step, FoSource *source) {
       step->has_failed = true;
       return;
     }
-    if (step->state->lowered == FO_LOWERED_FORMS && fo_runtime_may_include(source) &&
+    if (step->state->lowered == FO_LOWERED_NOTHING && fo_runtime_may_include(source) &&
         g_hash_table_add(step->given, "runtime"))
       fo_runtime_include(step->edits, item, source->items->pdata[source->items->len - 1]);
     FoEditor editor = fo_editor_new(step->edits, source);

@@ -16,6 +16,7 @@ typedef struct {
   GHashTable *unseen;   /* FoDirective: arms that must not be turned on. */
   GHashTable *replaced; /* FoDirective */
   GPtrArray *remarks;
+  unsigned combiners; /* How many reductions.c has declared. */
 } FoRoundStep;
 
 static inline FoSpan fo_round_whole(const FoSource *source) {
