@@ -185,6 +185,11 @@ void fo_runtime_emit(FoEmitter *emitter, FoSource *source);
 /* Gives the header its real path in the finished text of the source. */
 void fo_runtime_name_header(const FoSource *source, GString *text);
 
+/* switches.c */
+
+/* Patches the draft where strict code has a `switch` with an init-statement. True if it has one. */
+bool fo_emit_switch_initializers(const FoFacts *facts);
+
 /* modules.c */
 
 bool fo_module_is_unit(const FoSource *source);

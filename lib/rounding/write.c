@@ -209,6 +209,19 @@ static Brackets around_kept(const FoRoundWriter *writer, const FoSwitch *change,
       fo_arena_printf(arena, "), %s, %s)", whole_switch(writer, change, true), value)};
 }
 
+/* Clang does not see a pack in a statement expression, and GCC crashes on one in an operand of
+ * co_yield and its kin. */
+static bool needs_lambda(FoNode *value) {
+  FO_FOR_SUBTREE (part, value)
+    if (part->kind == FO_AWAIT_EXPR)
+      return false;
+  for (const FoNode *user = value->parent; user && user->kind != FO_COMPOUND_STMT;
+       user = user->parent)
+    if (user->kind == FO_AWAIT_EXPR || user->kind == FO_CO_RETURN_STMT)
+      return true;
+  return fo_round_is_in_expansion(value);
+}
+
 /* No directive may stand in a macro's argument, and a block there may get one. */
 static bool fits_argument(FoNode *value) {
   FO_FOR_SUBTREE (part, value)
@@ -242,8 +255,7 @@ static Brackets around_value(const FoRoundWriter *writer, const FoSwitch *change
   const char *there = fo_round_switch_text(writer, change->from, change->to, ", ");
   const char *back = fo_round_switch_text(writer, change->to, change->from, ", ");
   const char *name = fo_round_variable(writer, "fenv_value", nesting);
-  /* Clang does not see a pack in a statement expression. */
-  if (change->kind == FO_SWITCH_VALUE && is_cxx && fo_round_is_in_expansion(change->node))
+  if (change->kind == FO_SWITCH_VALUE && is_cxx && needs_lambda(change->node))
     return (Brackets){fo_arena_printf(arena, "[&] { auto %s = (%s, %s(", name, there, cast),
                       fo_arena_printf(arena, ")); %s; return %s; }()", back, name)};
   if (uses_macros(writer, change) && fits_argument(change->node) &&
