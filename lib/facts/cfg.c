@@ -371,7 +371,8 @@ static void build(Builder *builder, FoNode *node) {
     build_kind(builder, node);
   }
   if (builder->has_operations && node->kind != FO_CALL_EXPR &&
-      (node->kind == FO_INIT_LIST_EXPR || fo_summaries_computes(builder->summaries, node)))
+      (node->kind == FO_INIT_LIST_EXPR || node->kind == FO_RANGE_FOR_STMT ||
+       fo_summaries_computes(builder->summaries, node)))
     add_step(builder, (FoStep){FO_STEP_OPERATION, node, NULL});
   while (builder->duties->len > duties) {
     Duty duty = g_array_index(builder->duties, Duty, builder->duties->len - 1);

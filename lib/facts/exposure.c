@@ -215,10 +215,21 @@ bool fo_exposure_needs_help(FoSummaries *summaries, const FoNode *node, FoRisk r
   return callee && fo_is_one_of(callee->family, "isinf isinf_sign isfinite isnormal fpclassify");
 }
 
+/* The call of its `operator*` shows, as unevaluated, in the variable's initializer. */
+static void expose_iterator(FoExposures *all, const FoNode *loop, const FoCause *cause) {
+  FO_FOR_CHILDREN (variable, (FoNode *)loop)
+    if (variable->kind == FO_VAR_DECL)
+      FO_FOR_SUBTREE (call, variable)
+        if (call->kind == FO_CALL_EXPR)
+          reach(all, fo_summaries_of_call(all->summaries, call), loop, cause);
+}
+
 static void expose(FoExposures *all, const FoNode *node, const FoCause *cause) {
   const FoSummary *callee = NULL;
   if (node->is_unevaluated)
     return;
+  if (node->kind == FO_RANGE_FOR_STMT)
+    expose_iterator(all, node, cause);
   /* These run constructors and destructors that have no node. */
   if (fo_call_constructs(node) || node->kind == FO_INIT_LIST_EXPR)
     FO_FOR_EACH (FoSummary, other, fo_summaries_callees(all->summaries, node, node + 1))

@@ -485,6 +485,11 @@ bool fo_summaries_is_unique(const FoSummaries *summaries, const FoSummary *calle
   return declarations != NULL;
 }
 
+bool fo_summaries_default_computes(const FoDecl *parameter) {
+  g_autoptr(FoTree) tree = fo_tree_new(parameter, NULL);
+  return operation_effects(tree) & FO_COMPUTES;
+}
+
 bool fo_summaries_has_strict_default(const FoSummaries *summaries, const FoNode *call) {
   for (int i = 0; summaries->unit->is_cxx && i < fo_call_argument_count(call); i++) {
     const FoDecl *parameter = fo_call_defaulted(call, i);
@@ -492,8 +497,7 @@ bool fo_summaries_has_strict_default(const FoSummaries *summaries, const FoNode 
     const FoSource *source = fo_decl_locate(parameter, &offset);
     if (!source || !fo_state_is_strict(fo_pragmas_file_state(summaries->pragmas, source, offset)))
       continue;
-    g_autoptr(FoTree) tree = fo_tree_new(parameter, NULL);
-    if (operation_effects(tree) & FO_COMPUTES)
+    if (fo_summaries_default_computes(parameter))
       return true;
   }
   return false;

@@ -87,6 +87,7 @@ bool fo_summaries_is_unique(const FoSummaries *summaries, const FoSummary *calle
 
 /* Whether the call uses a default argument that computes, and is written under a pragma. */
 bool fo_summaries_has_strict_default(const FoSummaries *summaries, const FoNode *call);
+bool fo_summaries_default_computes(const FoDecl *parameter);
 
 /* The function that runs when a variable's scope ends, or NULL. */
 FoSummary *fo_summaries_of_cleanup(FoSummaries *summaries, FoDecl *variable);

@@ -3,6 +3,7 @@
  * compiler would gain by assuming that there is none. */
 #include "facts/suspects.h"
 #include "facts/guards.h"
+#include "facts/implicit.h"
 
 /* Larger expressions are not compared, so that the time stays linear. */
 enum { MAX_COMPARED_NODES = 64, MAX_WRAPPERS = 3 };
@@ -28,6 +29,28 @@ bool fo_suspects_computes(FoSummaries *summaries, const FoNode *node) {
       fo_call_argument_count(node) >= 0 &&
       (!fo_summaries_of_call(summaries, node) || fo_decl_is(node->decl, FO_IS_VIRTUAL));
   return is_indirect || fo_summaries_computes(summaries, node);
+}
+
+static bool is_users_arithmetic(const FoSummary *function) {
+  return function && !function->is_system && (function->effects & FO_COMPUTES);
+}
+
+bool fo_suspects_computes_unwritten(FoSummaries *summaries, const FoNode *node) {
+  if (node->kind == FO_VAR_DECL && node->parent && node->parent->kind == FO_RANGE_FOR_STMT)
+    FO_FOR_SUBTREE (part, (FoNode *)node)
+      if (part->kind == FO_CALL_EXPR && is_users_arithmetic(fo_summaries_of_call(summaries, part)))
+        return true;
+  for (int i = 0; node->kind == FO_CALL_EXPR && i < fo_call_argument_count(node); i++)
+    if (fo_call_defaulted(node, i) && fo_summaries_default_computes(fo_call_defaulted(node, i)))
+      return true;
+  g_autoptr(GPtrArray) callees = g_ptr_array_new();
+  fo_implicit_callees(node, callees);
+  if (fo_call_constructs(node) && fo_decl_is(node->decl, FO_IS_DEFAULTED))
+    g_ptr_array_add(callees, node->decl);
+  FO_FOR_EACH (FoDecl, callee, callees)
+    if (is_users_arithmetic(fo_summaries_get(summaries, callee)))
+      return true;
+  return false;
 }
 
 /* The function in another file that the callee is, or does no more than call; else NULL. */

@@ -14,4 +14,8 @@ char *fo_suspects_merge_key(FoSource *source, const FoNode *operation);
 /* Whether the node computes, or may once a compiler has found where an indirect call leads. */
 bool fo_suspects_computes(FoSummaries *summaries, const FoNode *node);
 
+/* Whether the node runs arithmetic by a C++ call that has no text for a fence to go around: that of
+ * a destructor, a default argument, a member's initializer or a range's iterator. */
+bool fo_suspects_computes_unwritten(FoSummaries *summaries, const FoNode *node);
+
 #endif

@@ -1,5 +1,6 @@
 /* Chooses the functions that --strict makes strict, and writes their pragmas into the draft. The
  * next parse finds them like any that the user wrote. */
+#include "facts/suspects.h"
 #include "strict/strict.h"
 #include "syntax/macro.h"
 
@@ -49,8 +50,23 @@ void fo_strict_open_body(FoEditor *editor, const FoFunction *function, bool guar
     }
 }
 
+/* Under -frounding-math fences around calls are mostly enough. Where a call has no text, its callee
+ * must become strict, as it does for a caller that has the pragma. */
+static bool flags_fall_short(const FoFacts *facts, const FoFunction *function,
+                             const GArray *points) {
+  bool sets_mode = false;
+  for (unsigned i = 0; i < points->len; i++)
+    sets_mode |= g_array_index(points, FoPoint, i).sets_mode;
+  FO_FOR_SUBTREE (node, function->body)
+    if (sets_mode && fo_suspects_computes_unwritten(facts->summaries, node))
+      return true;
+  return false;
+}
+
 /* A helper that only makes one access for its callers has nothing that could be moved. */
 static bool needs_pragma(const FoFacts *facts, const FoFunction *function, const GArray *points) {
+  if (facts->config->strict == FO_STRICT_PRAGMAS)
+    return flags_fall_short(facts, function, points);
   unsigned counts[FO_POINT_CALL + 1] = {0};
   for (unsigned i = 0; i < points->len; i++)
     counts[g_array_index(points, FoPoint, i).kind]++;
@@ -77,6 +93,8 @@ static bool mark_function(const FoFacts *facts, FoEditor *editor, const FoFuncti
   const char *problem = fo_headers_problem(source);
   if (call && !problem && fo_expand_call(source, call))
     return true;
+  if ((call || problem) && facts->config->strict == FO_STRICT_PRAGMAS)
+    return false;
   if (call || problem) {
     fo_explain_at(remarks, FO_WARNING, problem ? "header" : "macro", source, name,
                   "cannot make '%s' strict: %s", function->name,
@@ -120,14 +138,17 @@ static bool mark_item(const FoFacts *facts, FoEdits *edits, const FoItem *item,
   FoCode *code = fo_regions_find(facts->pragmas, item);
   g_autoptr(FoTree) tree = code->tree;
   if (tree->is_too_deep)
-    return fo_decl_parse_error(item->decl) != NULL; /* The driver turns the optimiser off there. */
+    return fo_decl_parse_error(item->decl) ||
+           facts->config->strict ==
+               FO_STRICT_PRAGMAS; /* The driver turns the optimiser off there. */
   FoEditor editor = fo_editor_new(edits, item->source);
   const FoNode *marked = NULL;
   FO_FOR_EACH (FoFunction, function, code->functions)
     if (!(marked && fo_node_holds(marked, function->node)) &&
         mark_function(facts, &editor, function, remarks))
       marked = function->node;
-  mark_initializer(facts, &editor, code, remarks);
+  if (facts->config->strict != FO_STRICT_PRAGMAS)
+    mark_initializer(facts, &editor, code, remarks);
   fo_editor_finish(&editor);
   return true;
 }
@@ -135,7 +156,9 @@ static bool mark_item(const FoFacts *facts, FoEdits *edits, const FoItem *item,
 FoOutcome fo_strict_mark(const FoFacts *facts, FoMarking *marking, GPtrArray *diagnostics,
                          GPtrArray *remarks) {
   FoUnit *unit = facts->unit;
-  if (facts->config->strict == FO_STRICT_PRAGMAS || *marking || unit->target.no_environment)
+  bool helps_flags = facts->config->rounding_math && facts->config->gcc && unit->is_cxx;
+  if ((facts->config->strict == FO_STRICT_PRAGMAS && !helps_flags) || *marking ||
+      unit->target.no_environment)
     return FO_DONE;
   FoEdits *edits = fo_edits_new(unit);
   unsigned earlier_remarks = remarks->len;
