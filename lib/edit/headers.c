@@ -1,6 +1,7 @@
 /* Makes one output file of a main file and its changed headers. Each such header, and each header
  * on the way to it, is written out in place of the #include that first reads it. */
 #include "edit/output.h"
+#include "syntax/macro.h"
 
 static FoDirective *once_pragma(FoSource *source) {
   if (!memmem(source->text, source->size, "once", 4))
@@ -48,6 +49,16 @@ const char *fo_headers_problem(const FoSource *source) {
            "output with -o";
   g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
   return source->config->in_place ? NULL : find_problem(source, seen);
+}
+
+bool fo_headers_separate(const FoSource *source) {
+  bool is_asked = false;
+  FO_FOR_EACH (FoInclude, include, source->unit->includes)
+    if (include->to == source && include->enters && include->from && include->from != source &&
+        !source->config->in_place)
+      is_asked |=
+          source->entries > 1 ? fo_expand_include(include) : fo_headers_separate(include->from);
+  return is_asked;
 }
 
 static bool is_installed(const FoSource *source) {

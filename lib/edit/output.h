@@ -209,6 +209,10 @@ void fo_module_rename_runtime(FoEmitter *emitter);
 /* Why the source's edits could not reach the output; NULL if they can. */
 const char *fo_headers_problem(const FoSource *source);
 
+/* Asks for each reading of a header that is read more than once, this one or one on the way to it,
+ * to be written out before the next parse. False if there is none, or that cannot be done. */
+bool fo_headers_separate(const FoSource *source);
+
 /* Puts the changed headers in place of their #include lines. */
 void fo_headers_merge(FoEmitter *emitter);
 

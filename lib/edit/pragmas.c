@@ -48,11 +48,16 @@ void fo_emit_remove_pragma(FoOutput *output, FoDirective *pragma, const char *re
   g_hash_table_add(output->emitter->removed, pragma);
 }
 
+static bool may_be_hidden_from_gcc(const FoSource *source, const FoDirective *pragma) {
+  return (fo_arm_questions(source, pragma->arm) & FO_ASKS_IDENTITY) &&
+         !fo_source_is_added(source, pragma->span) && (source->config->clang || pragma->arm->dead);
+}
+
 static bool needs_guard(const FoEmitter *emitter, FoSource *source, FoDirective *directive) {
   return fo_pragma_is_floating(directive) && !g_hash_table_contains(emitter->removed, directive) &&
          !source->tokens[directive->first].call &&
          !(source->config->in_place && source->tokens[directive->first].stands_for_call) &&
-         !(fo_arm_questions(source, directive->arm) & FO_ASKS_IDENTITY);
+         !may_be_hidden_from_gcc(source, directive);
 }
 
 void fo_emit_pragma_guards(FoEmitter *emitter, FoSource *source) {

@@ -183,7 +183,8 @@ static bool choose(Work *work, FoSummary *callee, bool may_copy) {
   bool opens = !problem && (!body->is_shared || fo_fragile_is(work->facts->summaries, callee));
   if (problem && *problem && !body->is_opened && fo_fragile_is(work->facts->summaries, callee)) {
     body->is_opened = true;
-    warn(work, body->source, body->span.begin, "calls", callee->name, problem);
+    if (!fo_headers_separate(body->source))
+      warn(work, body->source, body->span.begin, "calls", callee->name, problem);
   }
   add_task(work, callee, opens ? OPENED : LEFT);
   return false;

@@ -91,7 +91,7 @@ static bool mark_function(const FoFacts *facts, FoEditor *editor, const FoFuncti
   unsigned name = source->tokens[fo_node_name_token(function->node)].span.begin;
   FoMacroCall *call = source->tokens[fo_node_name_token(function->body)].call;
   const char *problem = fo_headers_problem(source);
-  if (call && !problem && fo_expand_call(source, call))
+  if (problem ? fo_headers_separate(source) : call && fo_expand_call(source, call))
     return true;
   if ((call || problem) && facts->config->strict == FO_STRICT_PRAGMAS)
     return false;

@@ -259,26 +259,35 @@ static void ask_clang(FoUnit *unit, bool counting) {
   clang_disposeTranslationUnit(tu);
 }
 
-/* A macro that names itself is left in its expansion (C17 6.10.3.4), but would expand again. */
-static bool would_expand_again(const Obstacle *obstacle) {
+static bool names_itself(FoUnit *unit, const FoMacro *macro) {
+  g_autoptr(GHashTable) reached = g_hash_table_new(NULL, NULL);
+  FO_FOR_EACH (const char, part, macro->body)
+    fo_macro_reach(unit, part, reached);
+  return g_hash_table_contains(reached, macro) && (macro->body->len > 1 || macro->is_function_like);
+}
+
+/* A macro that names itself is left in its expansion (C17 6.10.3.4), but would expand again. In C,
+ * parentheses around the name of a function stop that (7.1.4). NULL if nothing does. */
+static const char *without_recursion(const Obstacle *obstacle) {
   FoUnit *unit = obstacle->source->unit;
+  GString *text = fo_arena_string(unit->arena);
   size_t length = 0;
   char quote = 0;
-  const char *end = obstacle->text + strlen(obstacle->text);
-  for (const char *word = obstacle->text;
-       (word = fo_next_word(word + length, end, &quote, &length));) {
+  const char *done = obstacle->text;
+  const char *end = done + strlen(done);
+  for (const char *word = done; (word = fo_next_word(word + length, end, &quote, &length));) {
     FoMacro *macro = fo_macro_named(unit, fo_arena_copy(unit->arena, word, length));
-    if (quote || !macro || g_ptr_array_find(obstacle->kept, macro, NULL))
+    if (quote || !macro || g_ptr_array_find(obstacle->kept, macro, NULL) ||
+        (macro->is_function_like && word[length + strspn(word + length, " ")] != '(') ||
+        !names_itself(unit, macro))
       continue;
-    if (macro->is_function_like && word[length + strspn(word + length, " ")] != '(')
-      continue;
-    g_autoptr(GHashTable) reached = g_hash_table_new(NULL, NULL);
-    FO_FOR_EACH (const char, part, macro->body)
-      fo_macro_reach(unit, part, reached);
-    if (g_hash_table_contains(reached, macro) && (macro->body->len > 1 || macro->is_function_like))
-      return true;
+    bool is_member = word > done && strchr(".>", word[-1]);
+    if (!macro->is_function_like || unit->is_cxx || is_member)
+      return NULL;
+    g_string_append_printf(text, "%.*s(%s)", (int)(word - done), done, macro->name);
+    done = word + length;
   }
-  return false;
+  return g_string_append(text, done)->str;
 }
 
 /* The text keeps its number of lines, or else says where it goes on. */
@@ -369,9 +378,10 @@ void fo_expand_all(FoUnit *unit) {
     ask_clang(unit, true);
   FO_FOR_EACH (Obstacle, obstacle, unit->obstacles) {
     FoDraftFile *file = obstacle->source->draft;
+    obstacle->text = obstacle->text ? without_recursion(obstacle) : NULL;
     if (obstacle->include)
       fo_draft_patch(unit->draft, file, obstacle->span, include_text(obstacle), true);
-    else if (obstacle->text && !would_expand_again(obstacle))
+    else if (obstacle->text)
       fo_draft_patch(unit->draft, file, obstacle->span, call_text(obstacle),
                      obstacle->last_count <= obstacle->first_count + 1);
     else
