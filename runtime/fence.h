@@ -196,12 +196,17 @@ template <class Ty> struct as {
 template <class Ty> struct as<const Ty> : as<Ty> {};
 template <class Ty> struct as<volatile Ty> : as<Ty> {};
 template <class Ty> struct as<const volatile Ty> : as<Ty> {};
-template <class Ty> struct as<Ty &> : as<void> {};
-template <class Ty> struct as<Ty &&> : as<void> {};
+template <class Ty> struct as<Ty &> : as<Ty> {};
+template <class Ty> struct as<Ty &&> : as<Ty> {};
 template <class To, class Ty> struct rounds {
   static const bool value =
       as<To>::value && kind<Ty>::number && (is_floating<To>::value || is_floating<Ty>::value);
 };
+template <class To, class Ty> struct differs : rounds<To, Ty> {};
+template <class Ty> struct differs<Ty, Ty> : as<void> {};
+template <class To, class Ty> /* A reference must still be bound to an object of its own type. */
+struct rounds<To &, Ty> : differs<typename as<To>::type, Ty> {};
+template <class To, class Ty> struct rounds<To &&, Ty> : rounds<To &, Ty> {};
 template <class Ty> constexpr as<Ty> to() noexcept {
   return as<Ty>();
 }
@@ -214,6 +219,24 @@ constexpr typename when<rounds<To, Ty>::value, typename as<To>::type>::type oper
 } // namespace fenv_outline
 }
 #define FENV_FENCE_AS(To, ...) (::fenv_outline::fence::to<To>(), (__VA_ARGS__))
+#endif
+
+#if defined __cplusplus && !defined FENV_FENCE_RESULT /* Goes before `return x;`. */
+#if __cplusplus >= 201703 && !(FENV_CLANG_IS_STRICT)
+extern "C++" {
+namespace fenv_outline {
+namespace fence {
+template <class To, class Ty> rounds<To &, Ty> returned(const volatile Ty &);
+} // namespace fence
+} // namespace fenv_outline
+}
+#define FENV_FENCE_RESULT(To, x) /* An object must be returned bare, or it would be copied. */ \
+  if constexpr (decltype(::fenv_outline::fence::returned<To>(x))::value) \
+    return FENV_FENCE_AS(To, x); \
+  else
+#else
+#define FENV_FENCE_RESULT(To, x)
+#endif
 #endif
 
 #ifndef FENV_FENCE_TEST /* Holds a comparison by the branch that it will mostly become anyway. */

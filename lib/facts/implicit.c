@@ -9,7 +9,7 @@ enum { MAX_CLASS_DEPTH = 8, MAX_TABLE_DEPTH = 2 };
 static void add_part(GPtrArray *found, const FoType *type, unsigned count, unsigned depth);
 
 static bool initializer_acts(const FoDecl *field) {
-  g_autoptr(FoTree) tree = fo_decl_is(field, FO_IS_SYSTEM) ? NULL : fo_tree_new(field, NULL);
+  g_autoptr(FoTree) tree = fo_decl_is_in_std(field) ? NULL : fo_tree_new(field, NULL);
   if (tree)
     FO_FOR_SUBTREE (node, tree->root)
       if ((node->kind == FO_CALL_EXPR || fo_operation_of(node) == FO_ARITHMETIC ||

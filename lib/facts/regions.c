@@ -143,7 +143,8 @@ static void add_initializer(FoCode *code, FoNode *declaration) {
 
 void fo_regions_add_initializers(FoCode *code) {
   FoNode *root = code->tree->root;
-  if (code->functions->len > 0 || !fo_state_is_strict(code->file_state))
+  if (code->functions->len > 0 ||
+      !(fo_state_is_strict(code->file_state) || code->file_state.forbids_fusing))
     return;
   if (root->kind == FO_FIELD_DECL ||
       (root->kind == FO_VAR_DECL && !fo_initializer_may_be_constant(root)))

@@ -134,7 +134,7 @@ void fo_calls_shield(FoMarker *marker, FoNode *argument, bool may_copy) {
 /* A temporary whose copying could be observed is fenced in whatever takes it. */
 static void shield_result(FoMarker *marker, FoNode *call) {
   const FoType *type = call->type;
-  bool is_record = type->kind == FO_TYPE_RECORD;
+  bool is_record = type->kind == FO_TYPE_RECORD || fo_call_constructs(call); /* Or an array. */
   FoNode *user = fo_node_user(call);
   if (!is_record || !call->tree->unit->is_cxx) {
     if (type->kind != FO_TYPE_VOID && (call->category == FO_PRVALUE || fo_fence_is_read(call)))
@@ -348,7 +348,8 @@ static void hide_callee(FoMarker *marker, FoNode *call) {
   if (fo_node_is_binary(callee, FO_OP_MEMBER_POINTER))
     fo_mark(marker, fo_fence_source(fo_node_last_child(callee)), FO_FORM_WRAP, FO_FENCE_ALWAYS);
   else if ((fo_node_is_implicit(call + 1) || call[1].type->kind == FO_TYPE_POINTER) &&
-           fo_type_is_function(function) && has_data(function))
+           fo_type_is_function(function) && has_data(function) &&
+           !fo_type_is_volatile(callee->type))
     fo_mark(marker, callee, FO_FORM_WRAP, FO_FENCE_ALWAYS);
 }
 

@@ -3,6 +3,7 @@
  * And once it has learnt that x and y are the same constant it makes `x - y` +0, which is wrong
  * when rounding downward. */
 #include "fence/runs.h"
+#include "syntax/macro.h"
 #include <math.h>
 
 static bool may_cancel(const FoMarker *marker, const FoNode *node) {
@@ -38,6 +39,16 @@ static bool is_given_constant(const FoMarker *marker, const FoNode *parameter) {
          index < 32 && (summary->constant_parameters >> index & 1);
 }
 
+/* Inlining shows a member's first value, once the object is made nearby. */
+static bool has_constant_default(const FoNode *member) {
+  if (!member->tree->unit->is_cxx || fo_decl_kind(member->decl) != FO_FIELD_DECL ||
+      !fo_type_is_floating(member->type))
+    return false;
+  g_autoptr(FoTree) tree = fo_tree_new(member->decl, NULL);
+  const FoNode *value = fo_node_last_child(tree->root);
+  return value && fo_operation_literal(value, &(double){0});
+}
+
 static bool may_be_known(const FoMarker *marker, const FoNode *node, bool all, bool any) {
   switch (node->kind) {
   case FO_PARAM_DECL:
@@ -49,7 +60,7 @@ static bool may_be_known(const FoMarker *marker, const FoNode *node, bool all, b
       return false;
     if (variable_of(marker, node))
       return fo_notes(marker, variable_of(marker, node))->may_be_known;
-    return fo_node_strip(node)->kind == FO_NAME_EXPR && fo_node_fold(node).kind;
+    return node->kind == FO_NAME_EXPR ? fo_node_fold(node).kind : has_constant_default(node);
   case FO_VAR_DECL:
   case FO_INIT_LIST_EXPR:
   case FO_CONDITIONAL_OPERATOR:
@@ -99,4 +110,20 @@ bool fo_folding_is_wrong(const FoMarker *marker, const FoNode *node) {
   while (fo_kind_is_expression(user->kind) && user->kind != FO_INIT_LIST_EXPR)
     user = user->parent;
   return user->kind == FO_INIT_LIST_EXPR && !isfinite(fo_node_fold(node).value);
+}
+
+/* As a rule -i keeps macro calls, and turns the optimiser off. But LLVM folds this even then. */
+bool fo_folding_opens_macro(FoMark mark) {
+  FoSource *source = mark.node->tree->source;
+  const FoNode *user = fo_node_user(mark.node);
+  double a;
+  double b;
+  if (!source->config->in_place || mark.fence != FO_FENCE_ALWAYS ||
+      !fo_node_is_binary(user, FO_OP_ADD | FO_OP_SUB) || !fo_operation_literal(user + 1, &a) ||
+      !fo_operation_literal(fo_node_last_child(user), &b) || a != (user->op & FO_OP_SUB ? b : -b))
+    return false;
+  FoMacroCall *call = fo_node_obstacle(mark.node);
+  const FoMacro *macro = call ? fo_macro_called(source->unit, fo_macro_call_outermost(call)) : NULL;
+  return !call || (macro && !fo_macro_may_differ(source->unit, macro) &&
+                   !fo_macro_varies(source, &source->tokens[call->first], NULL));
 }

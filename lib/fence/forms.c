@@ -69,7 +69,9 @@ static bool has_own_parentheses(FoNode *node) {
       fo_fence_holds_directive(parent))
     return false;
   const FoToken *tokens = node->tree->source->tokens;
-  return !tokens[fo_node_first_token(parent)].call && !tokens[fo_node_last_token(parent)].call;
+  /* A macro that was written out is put back, if no edit lies inside it. */
+  return !fo_source_is_added(node->tree->source, fo_node_span(parent)) &&
+         !tokens[fo_node_first_token(parent)].call && !tokens[fo_node_last_token(parent)].call;
 }
 
 /* `prefix` is a cast or a unary operator, or NULL. */
@@ -209,6 +211,12 @@ static bool is_open_destination(FoOutput *output, FoNode *conversion) {
       source->unit->is_cxx && (!namesakes || fo_decl_kind(user->decl) != FO_FUNCTION_DECL);
   for (unsigned i = 0; namesakes && source->unit->is_cxx && i < namesakes->len; i++)
     may_be_overloaded |= fo_decl_first(namesakes->pdata[i]) != fo_decl_first(user->decl);
+  /* If <math.h> had overloads, one of them would have taken the number as it is. */
+  const FoDecl *callee = user->decl ?: fo_node_strip(user + 1)->decl;
+  may_be_overloaded &=
+      !(fo_decl_is(callee, FO_IS_SYSTEM) && fo_decl_is(callee, FO_HAS_C_LINKAGE) &&
+        fo_node_is_implicit(conversion) && fo_type_is_floating(conversion[1].type) &&
+        !fo_type_same(conversion->type, conversion[1].type));
   may_be_overloaded &= !is_sole_member(user->decl);
   return (name->call && name->argument < 0 && !fo_places_is_system_call(user, name->call)) ||
          has_other_declaration(user->decl) ||
@@ -386,12 +394,19 @@ static void write_store(FoOutput *output, FoNode *store, FoFence fence) {
     fo_places_edit(output, store, text);
 }
 
-/* The type that the value initializes, as the template can name it; or NULL. A returned variable
- * must stay bare, or an object in it would be copied. */
+/* A lambda's return in an instance shows its type with the template's arguments put in. */
+static FoNode *written_return(FoOutput *output, FoNode *statement) {
+  FO_FOR_SUBTREE (node, output->function->node)
+    if (node->kind == FO_RETURN_STMT && node->size > 1 && fo_node_is_placed(node) &&
+        fo_span_compare(fo_node_span(node), fo_node_span(statement)) == 0)
+      return node;
+  return NULL;
+}
+
+/* The type that the value initializes, as the template can name it; or NULL. */
 static FoText *target_type(FoOutput *output, FoNode *value) {
   FoEditor *editor = output->editor;
   FoNode *user = fo_node_user(value);
-  const FoNode *bare = fo_node_strip(value);
   const FoNode *member = NULL;
   if (user->kind == FO_CONSTRUCTOR_DECL)
     for (const FoNode *child = user + 1; !fo_node_holds(child, value); child += child->size)
@@ -400,12 +415,17 @@ static FoText *target_type(FoOutput *output, FoNode *value) {
     return fo_text_of(editor, "decltype(this->%s)", fo_node_name(member));
   if (user->kind == FO_VAR_DECL && user->type->sugar != FO_BY_AUTO)
     return fo_text_of(editor, "decltype(%s)", fo_node_name(user));
-  if (fo_dependent_operator(user).right || fo_node_is_binary(user, FO_OPS_ARITHMETIC))
+  FoDependent operation = fo_dependent_operator(user);
+  if (operation.right || (user->op & FO_OPS_ARITHMETIC)) {
+    if (user->kind == FO_COMPOUND_ASSIGNMENT || fo_is_one_of(operation.sign ?: "", "+= -= *= /="))
+      user = operation.left ?: user + 1;
     return can_be_quoted(user) ? quoted(output, "decltype(", user, ")") : NULL;
-  const FoType *result = fo_decl_result(output->function->node->decl);
-  if (user->kind != FO_RETURN_STMT || (bare->target && bare->type->sugar != FO_WRITTEN_OUT) ||
-      fo_span_compare(fo_node_span(fo_node_body(fo_node_function(user))),
-                      fo_node_span(output->function->body)))
+  }
+  const FoNode *written = user->kind == FO_RETURN_STMT ? written_return(output, user) : NULL;
+  const FoDecl *function = written ? fo_node_function(written)->decl : NULL;
+  const FoType *result = function ? fo_decl_result(function) : NULL;
+  if (!result || result->kind == FO_TYPE_UNKNOWN ||
+      (function != output->function->node->decl && result->sugar == FO_BY_AUTO))
     return NULL;
   const char *spelling = fo_conversions_destination(value).name ?: fo_type_spelling(result);
   return strchr(spelling, ',') || strstr(spelling, "auto") ? NULL
@@ -413,6 +433,7 @@ static FoText *target_type(FoOutput *output, FoNode *value) {
 }
 
 static void write_conversion(FoOutput *output, FoNode *value) {
+
   FoText *text = fo_text_of(output->editor, "%s%s(", fo_forms_gap_before(value),
                             fo_runtime_use(output, "FENV_FENCE_AS"));
   fo_text_append(text, target_type(output, value));
@@ -427,6 +448,9 @@ bool fo_forms_has_no_text(FoOutput *output, FoMark mark) {
     return fo_token_is(fo_places_first_token(mark.node), "FENV_LIBRARY");
   if (mark.form == FO_FORM_CAST)
     return fo_node_is_placed(mark.node) && !cast_for(output, mark.node);
+  if (mark.form == FO_FORM_RESULT)
+    return !target_type(output, mark.node) ||
+           !fo_unwritten_can_write_result(output, fo_node_user(mark.node));
   return mark.form == FO_FORM_AS &&
          (!target_type(output, mark.node) || fo_fence_converts(mark.node));
 }
@@ -468,6 +492,9 @@ void fo_forms_write(FoOutput *output, FoMark mark) {
     break;
   case FO_FORM_CAST:
     wrap(output, mark, cast_for(output, node));
+    break;
+  case FO_FORM_RESULT:
+    fo_unwritten_write_result(output, node, target_type(output, node));
     break;
   case FO_FORM_AS:
     write_conversion(output, node);

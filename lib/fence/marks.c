@@ -109,7 +109,22 @@ static bool suit_to_directive(FoNode *node, FoForm *form, FoFence *fence) {
   return *form != FO_FORM_AS && (*fence == FO_FENCE || *fence == FO_FENCE_ALWAYS);
 }
 
+/* A returned variable that may be an object must stay bare, or it would be copied. */
+static bool may_be_moved(const FoMarker *marker, FoNode *node) {
+  FoNode *user = fo_node_user(node);
+  const FoNode *bare = fo_node_strip(node);
+  if (!node->tree->unit->is_cxx || !user || user->kind != FO_RETURN_STMT || !bare->target ||
+      bare->type->sugar == FO_WRITTEN_OUT || !fo_node_is_placed(user))
+    return false;
+  return marker->is_instance ? g_hash_table_contains(marker->moved, fo_marker_key(user))
+                             : fo_type_is_dependent(bare->type);
+}
+
 void fo_mark(FoMarker *marker, FoNode *node, FoForm form, FoFence fence) {
+  if ((form == FO_FORM_AS || form == FO_FORM_WRAP) && may_be_moved(marker, node)) {
+    fo_notes(marker, node)->fences[FO_FORM_RESULT] |= form == FO_FORM_AS ? FO_FENCE : 0;
+    return;
+  }
   fence = form == FO_FORM_WRAP && is_lent(marker, node) ? FO_FENCE_OBJECT : needed(marker, fence);
   /* No reference binds to a bit-field, or to a packed member. */
   if (fence != FO_FENCE_ALWAYS && node->kind == FO_MEMBER_EXPR && fo_node_is_placed(node) &&

@@ -9,6 +9,7 @@ typedef enum {
   FO_FORM_BEFORE,  /* x = F(x); before the statement that reads the variable. */
   FO_FORM_AFTER,   /* (void)F(x); after the declaration of an object. */
   FO_FORM_ELEMENT, /* The variable of a range-based for gets an initializer. */
+  FO_FORM_RESULT,  /* FENV_FENCE_RESULT(T, x) return x; where x may also be an object. */
   FO_FORM_TEST,    /* FENV_FENCE_TEST(x != 0), for a number that is tested for truth. */
   FO_FORM_CAST,    /* F((T)x), for an implicit conversion. */
   FO_FORM_AS,      /* FENV_FENCE_AS(T, x), for one that only some instances may make. */
@@ -56,8 +57,11 @@ typedef struct {
   GHashTable *unbound;     /* The key of each member that, in some instance, has no address. */
   GHashTable *other_calls; /* The key of each call for which, in some instance, fo_calls_lacks_order
                               fails. */
-  bool is_instance;        /* Other instances of the template share the text. */
-  bool is_blind;           /* Instances that are not seen may have classes for types. */
+  GHashTable *moved;       /* The key of each `return` that, in some instance, gives an object. */
+  GHashTable
+      *tested; /* The key of each value that, in some instance, is a number tested for truth. */
+  bool is_instance; /* Other instances of the template share the text. */
+  bool is_blind;    /* Instances that are not seen may have classes for types. */
 
   /* See runs.h. */
   FoNode *code, *statement, *loop;
@@ -155,11 +159,17 @@ void fo_runs_mark(FoMarker *marker, FoNode *code);
 void fo_runs_hold(FoMarker *marker, FoNode *operation, const FoOperand *operands, unsigned count,
                   FoFence fence);
 
+/* contraction.c: fences the products that lie under FP_CONTRACT OFF. */
+void fo_contraction_forbid(FoMarker *marker);
+
 /* excess.c: whether a fence would round an intermediate result, as in `-(a * b) * c`. */
 bool fo_excess_is_lost(const FoFacts *facts, const FoNode *node);
 
 /* folding.c: notes the values under the node that a compiler may come to know. */
 void fo_folding_find(FoMarker *marker, FoNode *node);
+
+/* Whether the fence is for `0.7 - 0.7`, and so worth writing a macro call out for even with -i. */
+bool fo_folding_opens_macro(FoMark mark);
 
 /* calls.c */
 
@@ -186,6 +196,9 @@ bool fo_calls_can_wrap(FoNode *node);
 
 /* Marks a node whose type a template leaves open. False if it is not one. */
 bool fo_templates_mark(FoMarker *marker, FoNode *node);
+
+/* unwritten.c: whether it is a number that is tested for truth. */
+bool fo_unwritten_tests_number(const FoNode *value);
 
 /* teams.c */
 void fo_teams_write(FoOutput *output);

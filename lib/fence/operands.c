@@ -1,6 +1,7 @@
 /* Sees to it that a compiler knows too little about an operation's operands to fold it, to apply an
  * identity, or to start it early. */
 #include "fence/runs.h"
+#include "fence/write.h"
 #include "syntax/macro.h"
 #include <math.h>
 
@@ -79,6 +80,14 @@ static bool is_converted_constant(const FoMarker *marker, FoNode *operand, FoNod
          (!source->has_side_effects || source->kind == FO_SIZEOF_EXPR) && fo_node_fold(source).kind;
 }
 
+/* As in `sqrtf(0.5)`, which draws no warning until the constant is hidden. */
+static bool narrows_constant(const FoMarker *marker, const FoNode *source) {
+  return fo_node_is_implicit(source) && !marker->is_instance &&
+         fo_operation_of(source) == FO_EXACT_CONVERSION && fo_operands_is_real(source->type) &&
+         fo_operands_is_real(source[1].type) &&
+         fo_type_precision(source->type) < fo_type_precision(source[1].type);
+}
+
 /* The pointer's declaration, if the node is `*p`. */
 static const FoNode *pointer_of(const FoNode *node) {
   return fo_node_is_unary(node, FO_OP_DEREF) && fo_node_strip(node + 1)->kind == FO_NAME_EXPR
@@ -112,6 +121,17 @@ bool fo_operands_is_flt_rounds(const FoMarker *marker, FoNode *node) {
          fo_macro_named(marker->facts->unit, "FE_UPWARD");
 }
 
+/* The value under conversions that have no text here: implicit ones, and those of <tgmath.h>. */
+static FoNode *without_unwritten(FoNode *value) {
+  while (fo_node_is_implicit(value))
+    value++;
+  if (!fo_node_is_cast(value) || !fo_node_is_placed(value) ||
+      !fo_places_is_system_call(value, fo_node_obstacle(value)))
+    return value;
+  FoNode *operand = without_unwritten(fo_fence_source(fo_node_last_child(value)));
+  return fo_node_is_placed(operand) && !fo_node_obstacle(operand) ? operand : value;
+}
+
 static void hide_leaf(FoMarker *marker, FoNode *operand, FoNode *source, FoFence fence) {
   FoLocal *local = fo_locals_named(marker, source);
   if (fo_operands_is_flt_rounds(marker, source) || fo_fence_is_passed_on(source, fence) ||
@@ -128,12 +148,13 @@ static void hide_leaf(FoMarker *marker, FoNode *operand, FoNode *source, FoFence
              !marker->is_instance && fo_operations_is_round_trip(marker, source)) {
     fo_mark(marker, source, FO_FORM_CAST, fence);
   } else if (marker->is_instance && fence == FO_FENCE &&
-             fo_node_is_binary(fo_node_user(operand), FO_OPS_ARITHMETIC) &&
+             (fo_node_user(operand)->op & FO_OPS_ARITHMETIC) &&
              fo_fence_is_constant_integer(source)) {
     fo_mark(marker, source, FO_FORM_AS, fence);
   } else {
-    while (fo_node_is_implicit(source))
-      source++;
+    if (narrows_constant(marker, source))
+      fo_mark(marker, source, FO_FORM_CAST, fence);
+    source = without_unwritten(source);
     if (!fo_type_is_volatile(source->type) && source->type->kind != FO_TYPE_ATOMIC)
       fo_mark(marker, source, FO_FORM_WRAP, fence);
   }
@@ -178,6 +199,12 @@ static bool is_hidden(const FoMarker *marker, FoNode *operand, FoFence fence) {
           fo_locals_is_fresh(marker, fo_locals_named(marker, source), fence));
 }
 
+/* No cast can be written for one that <tgmath.h> converts, so another operand is better hidden. */
+static bool stays_integer(FoNode *operand) {
+  return !fo_node_is_implicit(operand) &&
+         fo_type_is_integer(without_unwritten(fo_fence_source(operand))->type);
+}
+
 /* Fast-math would also reassociate one operation with the next. A comparison has no identities, so
  * one operand is enough, and `a < b ? a : b` can stay one instruction. */
 void fo_operands_hold(FoMarker *marker, FoNode *operation, const FoOperand *operands,
@@ -191,7 +218,7 @@ void fo_operands_hold(FoMarker *marker, FoNode *operation, const FoOperand *oper
     double value;
     if (fo_operands_is_constant(marker, operands[i].node, &value) &&
         is_harmless(marker, operation, operands[i], value, fence))
-      constant = constant ? constant : &operands[i];
+      constant = constant && !stays_integer(constant->node) ? constant : &operands[i];
     else if (!compares || !is_unknown || is_hidden(marker, operands[i].node, fence) ||
              fo_node_is_implicit(fo_fence_source(operands[i].node)))
       is_unknown |= fo_operands_hide(marker, operands[i], fence, settles);

@@ -234,14 +234,16 @@ void fo_operations_hold(FoMarker *marker, FoNode *node, FoOperation operation) {
     fo_operands_settle(marker, node);
   } else if (operation == FO_ARITHMETIC) {
     fo_operands_hold(marker, node, operands, 2, fence, false);
+    /* With its operands hidden, it is as strict as any other. */
+    fo_notes(marker, node)->held_by = fo_marker_fence_at(marker, node);
   } else if (operation == FO_COMPARISON) {
     fo_operands_hold(marker, node, operands, 2, fence, false);
     settle_condition(marker, node, fence);
   } else if (operation != FO_EXACT_CONVERSION || is_widening(marker, node) ||
              fo_fence_may_convert(node)) {
     fo_operands_hold(marker, node, &(FoOperand){operands[1].node, FO_FACTOR}, 1, fence, false);
-    if (operation == FO_CONVERSION && fo_node_is_implicit(node) && !marker->is_instance &&
-        is_seen_to_fit(node))
+    if ((operation == FO_CONVERSION || fo_fence_may_convert(node)) && fo_node_is_implicit(node) &&
+        !marker->is_instance && is_seen_to_fit(node))
       fo_mark_result(marker, node, strongest_inside(marker, node));
   }
 }

@@ -87,6 +87,8 @@ static bool is_own_text(FoNode *node) {
 /* The fallback redefines FLT_ROUNDS. Forms other than these edit inside the node too. */
 static bool is_outside_macros(FoMark mark) {
   FoNode *node = mark.node;
+  if (fo_folding_opens_macro(mark))
+    return true;
   if (mark.form == FO_FORM_ROUNDS || !is_own_text(node))
     return false;
   if (mark.form == FO_FORM_BEFORE)
@@ -175,24 +177,6 @@ static FoNode *counterpart(FoNode *root, FoNode *code) {
   return NULL;
 }
 
-/* GCC ignores FP_CONTRACT, and fuses a product with any sum that it reaches, also in another
- * statement or out of an inlined function. */
-static void keep_products_apart(FoMarker *marker) {
-  FO_FOR_SUBTREE (node, marker->root) {
-    const char *sign = fo_dependent_operator(node).right ? fo_dependent_operator(node).sign : "";
-    bool multiplies = node->op == FO_OP_MUL && fo_operation_of(node);
-    bool is_added = node->kind == FO_CALL_EXPR && fo_type_is_floating(node->type) &&
-                    node->category == FO_PRVALUE &&
-                    (fo_node_user(node)->op & (FO_OP_ADD | FO_OP_SUB)) &&
-                    !fo_summaries_role(marker->facts->summaries, node);
-    if ((!multiplies && !is_added && !g_str_equal(sign, "*")) || node->is_unevaluated ||
-        node->is_constant || !fo_node_is_placed(node) || fo_node_function(node) != marker->root ||
-        !fo_regions_state(marker->plan->function->code, node).forbids_fusing)
-      continue;
-    fo_mark_result(marker, node, FO_FENCE);
-  }
-}
-
 static void mark_tree(FoMarker marker, const GPtrArray *pieces, bool needs_fences) {
   marker.notes = fo_arena_alloc(marker.root->tree->arena, marker.root->size * sizeof(FoNotes));
   if (marker.facts->config->clang)
@@ -206,7 +190,7 @@ static void mark_tree(FoMarker marker, const GPtrArray *pieces, bool needs_fence
   }
   if (!marker.is_instance &&
       fo_pragmas_forbid_fusing(marker.facts->pragmas, marker.plan->function->code->item))
-    keep_products_apart(&marker);
+    fo_contraction_forbid(&marker);
   collect(&marker, needs_fences);
 }
 
@@ -245,6 +229,10 @@ static void find_exceptions(const FoMarker *marker, FoNode *root) {
     else if (node->kind == FO_CALL_EXPR && !fo_call_is_implicit(node) &&
              !fo_calls_lacks_order(marker->facts, node))
       table = marker->other_calls;
+    else if (node->kind == FO_RETURN_STMT && !fo_type_is_scalar(fo_node_skip(node)->type))
+      table = marker->moved;
+    if (fo_unwritten_tests_number(node) && fo_node_is_placed(node))
+      g_hash_table_add(marker->tested, fo_marker_key(node));
     if (table && fo_node_is_placed(node))
       g_hash_table_add(table, fo_marker_key(node));
   }
@@ -262,6 +250,8 @@ static void mark_function(FoMarker marker, const GPtrArray *pieces, bool needs_f
   marker.lent = fo_arena_table(tree->arena, NULL, NULL);
   marker.unbound = fo_arena_table(tree->arena, NULL, NULL);
   marker.other_calls = fo_arena_table(tree->arena, NULL, NULL);
+  marker.moved = fo_arena_table(tree->arena, NULL, NULL);
+  marker.tested = fo_arena_table(tree->arena, NULL, NULL);
   FO_FOR_EACH (FoDecl, instance, instances) {
     FoTree *own = fo_tree_new_in(tree->arena, instance, tree->source);
     find_lent(own->root, marker.lent);

@@ -80,6 +80,14 @@ static void visit_child(FoMarker *marker, FoNode *child) {
     end_run(marker);
 }
 
+/* A branch in a `typeof` ends no run. A lambda there may yet be called. */
+static bool never_runs(FoNode *node) {
+  FO_FOR_SUBTREE (part, node)
+    if (!part->is_unevaluated || part->kind == FO_LAMBDA_EXPR)
+      return false;
+  return true;
+}
+
 /* An ordinary lambda has its own plan, and a capture has no text besides its name. */
 static bool is_passed_over(const FoMarker *marker, FoNode *node) {
   /* No statement expression may stand in the bound of a parameter. */
@@ -96,7 +104,7 @@ static bool is_passed_over(const FoMarker *marker, FoNode *node) {
 }
 
 static void visit(FoMarker *marker, FoNode *node) {
-  if (is_passed_over(marker, node))
+  if (is_passed_over(marker, node) || never_runs(node))
     return;
   if (marker->has_barriers && node->kind == FO_ASM_STMT && fo_locals_named(marker, node + 1)) {
     fo_locals_pass_barrier(marker, node);

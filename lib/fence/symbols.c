@@ -1,8 +1,9 @@
 /* Keeps the linker from putting another file's copy in the place of an inline function or a
- * template that has changed. It gets an ABI tag, which becomes part of its symbol. Where the
- * symbol must stay, it is always inlined. */
+ * template that has changed. It gets an ABI tag, which becomes part of its symbol, or in C it
+ * becomes static. Where the symbol must stay, it is always inlined. */
 #include "fence/marks.h"
 #include "strict/helpers.h"
+#include "syntax/macro.h"
 
 static void add_words(FoArena *arena, GHashTable *words, const char *text, const char *end) {
   char quote = 0;
@@ -75,12 +76,13 @@ static bool has_static_variable(FoNode *function) {
   return false;
 }
 
-/* GCC 12 leaves the tag out of the symbol of a template in the global namespace. */
+/* GCC 12 leaves the tag out of the symbol of a template in the global namespace, and C has none. */
 static bool add_tag(FoEditor *editor, FoNode *declaration) {
   const FoDecl *decl = declaration->decl;
-  bool is_made_static = editor->source->config->gcc && decl->kind == FO_FUNCTION_TEMPLATE_DECL &&
-                        !fo_decl_parent(decl) && !decl->unit->has_exports &&
-                        !fo_function_says(declaration, "friend");
+  bool is_made_static = !decl->unit->is_cxx;
+  is_made_static |= editor->source->config->gcc && decl->kind == FO_FUNCTION_TEMPLATE_DECL &&
+                    !fo_decl_parent(decl) && !decl->unit->has_exports &&
+                    !fo_function_says(declaration, "friend");
   const FoToken *place =
       fo_function_says(declaration, fo_node_body(declaration) ? "extern __abi_tag__"
                                                               : "friend extern __abi_tag__")
@@ -130,13 +132,52 @@ static bool may_recurse(const FoSummary *function, FoArena *arena) {
   return false;
 }
 
+/* C leaves it open whether a call goes to an inline definition or to the external one, so it can as
+ * well be static. But then no other inline definition may name it (C17 6.7.4p3, p7). */
+static bool can_be_static(FoOutput *output, FoSummaries *summaries) {
+  const FoDecl *decl = output->function->node->decl;
+  const GPtrArray *declarations = g_hash_table_lookup(decl->unit->prototypes, fo_decl_name(decl));
+  if (!declarations || !fo_macro_named(decl->unit, "__GNUC_STDC_INLINE__"))
+    return false;
+  FO_FOR_EACH (FoDecl, declaration, declarations) {
+    FoSource *source = fo_decl_locate(declaration, &(unsigned){0});
+    if (source != output->source || fo_decl_is(declaration, FO_SAYS_EXTERN) ||
+        fo_decl_attribute(declaration, "gnu_inline"))
+      return false;
+    g_autoptr(FoTree) tree = fo_tree_new(declaration, source);
+    if (!fo_function_says(tree->root, "inline __inline __inline__") ||
+        !fo_frames_attribute_place(tree->root))
+      return false;
+  }
+  fo_summaries_all(summaries);
+  const FoSummary *function = fo_summaries_get(summaries, output->function->node->decl);
+  FO_FOR_EACH (FoSummary, caller, function->callers)
+    if (caller != function && !caller->is_system && fo_decl_is(caller->definition, FO_IS_INLINE) &&
+        fo_decl_is(caller->definition, FO_HAS_EXTERNAL_LINKAGE))
+      return false;
+  return true;
+}
+
+/* Clang does not know all of GCC's attributes. */
+static bool has_plain_attributes(FoNode *function) {
+  FO_FOR_EACH (FoAttribute, attribute, fo_decl_attributes(function->decl))
+    if (!fo_is_one_of(attribute->name,
+                      "nodiscard warn_unused_result unused maybe_unused deprecated nonnull nothrow "
+                      "gnu_inline hot visibility"))
+      return false;
+  return !fo_function_says(function, "noipa __noipa__ noclone __noclone__ optimize __optimize__");
+}
+
+/* A caller for another processor. */
+static const char OTHER_TARGET[] = "\\b_*target(_clones)?_*\\s*\\(\\s*\"[^)]*(=|no-|general-regs)";
+
 /* GCC gives an error for a call that it must inline and cannot. */
 static bool can_always_inline(FoOutput *output, const FoFencing *fencing) {
   FoNode *function = output->function->node;
   FoSummaries *summaries = fencing->facts->summaries;
   if (fencing->needs_own_frame || fo_type_is_variadic(function->type) ||
-      fo_function_says(function, "__attribute__ [") ||
-      fo_decl_attributes(function->decl)->len > 0 ||
+      !has_plain_attributes(function) ||
+      (output->config->gcc && fo_unit_user_matches(output->tree->unit, OTHER_TARGET)) ||
       may_recurse(fo_summaries_get(summaries, function->decl), output->arena))
     return false;
   FO_FOR_EACH (FoDecl, instance, fo_summaries_instances(summaries, output->function->code->item))
@@ -160,6 +201,14 @@ static bool force_inline(FoOutput *output, const FoFencing *fencing) {
   return true;
 }
 
+/* An explicit specialization has the tags of its template. */
+static bool can_have_tag(FoOutput *output) {
+  FoNode *function = output->function->node;
+  return !fo_decl_is(function->decl, FO_HAS_C_LINKAGE) &&
+         !fo_decl_is(function->decl, FO_IS_INSTANCE) && !has_static_variable(function) &&
+         !may_be_explicit(output->emitter, function->decl);
+}
+
 /* A function that has a pragma of its own is rewritten in the other files too. */
 void fo_symbols_keep_apart(FoOutput *output, const FoFencing *fencing, bool is_helper,
                            GPtrArray *diagnostics) {
@@ -168,13 +217,14 @@ void fo_symbols_keep_apart(FoOutput *output, const FoFencing *fencing, bool is_h
   FoUnit *unit = output->tree->unit;
   if (output->config->in_place || output->source == unit->main || function != output->tree->root ||
       !fo_kind_is_function(function->kind) || !fo_decl_is(decl, FO_HAS_EXTERNAL_LINKAGE) ||
-      fo_decl_is(decl, FO_IS_INSTANCE) || fo_decl_attribute(decl, "always_inline") ||
-      !is_defined_for_its_users(output, decl))
+      (fo_decl_is(decl, FO_IS_INSTANCE) && !fo_function_says(function, "inline constexpr")) ||
+      fo_decl_attribute(decl, "always_inline") || !is_defined_for_its_users(output, decl))
     return;
   output->editor->needs_check |= unit->is_cxx;
   bool is_indirect = fo_decl_is(decl, FO_IS_VIRTUAL) || has_address_taken(output, fencing->facts);
-  if (unit->is_cxx && !is_indirect && !fo_decl_is(decl, FO_HAS_C_LINKAGE) &&
-      !has_static_variable(function) && !may_be_explicit(output->emitter, decl))
+  if (!is_indirect &&
+      (unit->is_cxx ? can_have_tag(output)
+                    : is_helper && can_be_static(output, fencing->facts->summaries)))
     tag(output);
   else if (is_helper && (is_indirect || !force_inline(output, fencing)) &&
            fo_fragile_is(fencing->facts->summaries,

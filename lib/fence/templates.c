@@ -1,6 +1,7 @@
 /* Fences operations whose types a template leaves open, for the instances where they are built in.
  * What a class's operators need is found in the instances themselves. Only where those cannot all
  * be seen is each operand also fenced as an object. */
+#include "facts/conversions.h"
 #include "fence/marks.h"
 
 static FoFence operand_fence(const FoMarker *marker, FoNode *node) {
@@ -45,7 +46,8 @@ static void hide(FoMarker *marker, FoNode *operand) {
             (!marker->is_blind || fo_decl_kind(named) == FO_VALUE_TEMPLATE_PARAM_DECL)))
     return; /* Only an instance shows whether an integer is converted. */
   else if (fo_fence_is_constant_integer(source) &&
-           fo_is_one_of(fo_dependent_operator(fo_node_user(source)).sign ?: "", "+ - * /"))
+           fo_is_one_of(fo_dependent_operator(fo_node_user(source)).sign ?: "",
+                        "+ - * / += -= *= /="))
     fo_mark(marker, source, FO_FORM_AS, FO_FENCE);
   else if (source->type->kind != FO_TYPE_RECORD || marker->is_blind)
     fo_mark(marker, source, FO_FORM_WRAP, is_local ? operand_fence(marker, source) : FO_FENCE);
@@ -227,12 +229,27 @@ static bool passes_result(FoNode *node) {
   return first->length >= strlen("fenv_value") && g_str_has_prefix(first->text, "fenv_value");
 }
 
+/* As in `template <class T, class U> T half(U x) { return x / 2; }`. */
+static bool has_other_type(FoNode *value, const FoType *type) {
+  FO_FOR_SUBTREE (part, value)
+    if (part->kind == FO_NAME_EXPR && part->type->kind == FO_TYPE_DEPENDENT &&
+        fo_conversions_may_be_number(part->type) && !fo_type_same(part->type, type))
+      return true;
+    else if (part->kind != FO_PAREN_EXPR &&
+             !fo_is_one_of(fo_dependent_operator(part).right ? fo_dependent_operator(part).sign
+                                                             : "",
+                           "+ - * /"))
+      part = fo_node_skip(part);
+  return false;
+}
+
 /* So may a value that is returned. */
 static void mark_return(FoMarker *marker, FoNode *statement) {
   const FoType *to = fo_decl_result(fo_node_function(statement)->decl);
   const FoNode *value = fo_node_strip(statement + 1);
   bool may_differ = fo_type_is_dependent(to)
-                        ? !fo_type_is_dependent(value->type)
+                        ? !fo_type_is_dependent(value->type) || (fo_conversions_may_be_number(to) &&
+                                                                 has_other_type(statement + 1, to))
                         : fo_type_is_floating(to) && fo_type_is_dependent(value->type);
   if (may_differ && may_be_rounded(value) && !passes_result(statement + 1))
     fo_mark(marker, statement + 1, FO_FORM_AS, fo_marker_fence_at(marker, statement));

@@ -48,6 +48,17 @@ static void merge_strengths(FoOutput *output, GArray *marks) {
   }
 }
 
+/* The keys of the text that instances convert. Their fences come after the template's own. */
+static GHashTable *find_converted(FoOutput *output, const GArray *marks) {
+  GHashTable *keys = fo_arena_table(output->arena, NULL, NULL);
+  for (unsigned i = 0; i < marks->len; i++) {
+    FoNode *node = g_array_index(marks, FoMark, i).node;
+    if (node->tree != output->tree && fo_node_is_placed(node))
+      g_hash_table_add(keys, fo_marker_key(node));
+  }
+  return keys;
+}
+
 /* An instance never repeats the left side of an update, but its template may already do so. */
 static bool is_done_by_template(FoOutput *output, FoMark mark, GHashTable *written) {
   if (mark.node->tree == output->tree ||
@@ -77,8 +88,8 @@ static void remove_pragmas(FoOutput *output, const FoRegion *region) {
 
 /* A fence on a number whose type is known is sure to compile. */
 static bool is_plain(FoMark mark) {
-  return mark.form != FO_FORM_THIS && mark.form != FO_FORM_ELEMENT && mark.form != FO_FORM_AS &&
-         mark.form != FO_FORM_STORE && mark.form != FO_FORM_LIBRARY &&
+  return mark.form != FO_FORM_THIS && mark.form != FO_FORM_ELEMENT && mark.form != FO_FORM_RESULT &&
+         mark.form != FO_FORM_AS && mark.form != FO_FORM_STORE && mark.form != FO_FORM_LIBRARY &&
          mark.form != FO_FORM_ORDERED &&
          (mark.fence == FO_FENCE || mark.fence == FO_FENCE_ALWAYS) &&
          (fo_type_is_floating(mark.node->type) || fo_type_is_integer(mark.node->type));
@@ -87,13 +98,14 @@ static bool is_plain(FoMark mark) {
 unsigned fo_fence_write(FoOutput *output, const FoFencing *fencing, GPtrArray *diagnostics) {
   GHashTable *written = fo_arena_table(output->arena, g_str_hash, g_str_equal);
   GHashTable *fenced = fo_arena_table(output->arena, NULL, NULL);
+  GHashTable *converted = find_converted(output, fencing->fences);
   GHashTable *excused = fo_arena_table(output->arena, NULL, NULL);
 
-  if (fencing->is_partial)
-    output->editor->owner = FO_FEATURE_OUTER_FENCES;
+  FoFeature owner = fencing->is_partial ? FO_FEATURE_OUTER_FENCES : output->editor->owner;
   merge_strengths(output, fencing->fences);
   for (unsigned i = 0; i < fencing->fences->len; i++) {
     FoMark mark = g_array_index(fencing->fences, FoMark, i);
+    output->editor->owner = fo_folding_opens_macro(mark) ? FO_FEATURE_COUNT : owner;
     if (mark.form == FO_FORM_WRAP)
       mark.node = fo_places_reach(output, mark.node);
     else if (fo_forms_has_no_text(output, mark) ||
@@ -103,12 +115,16 @@ unsigned fo_fence_write(FoOutput *output, const FoFencing *fencing, GPtrArray *d
     if (!mark.node || (mark.form == FO_FORM_WRAP && fo_fence_written(mark.node) >= mark.fence) ||
         is_done_by_template(output, mark, written) || !is_new(output, mark, written))
       continue;
-    mark.is_outermost = g_hash_table_add(fenced, fo_marker_key(mark.node));
+    mark.is_outermost =
+        g_hash_table_add(fenced, fo_marker_key(mark.node)) &&
+        !(mark.node->parent->kind == FO_PAREN_EXPR && fo_node_is_placed(mark.node->parent) &&
+          g_hash_table_contains(converted, fo_marker_key(mark.node->parent)));
     fo_forms_write(output, mark);
     if (fo_unit_is_c89(output->tree->unit))
       excuse_initializer(output, mark.node, excused);
     output->editor->needs_check |= !is_plain(mark) || mark.node->tree != output->tree;
   }
+  output->editor->owner = owner;
   FO_FOR_EACH (FoRegionPlan, region, output->plan->regions)
     if (region->action == FO_FENCE_IN_LINE && output->config->clang)
       remove_pragmas(output, region->region);

@@ -26,6 +26,10 @@ void fo_places_edit(FoOutput *output, FoNode *node, FoText *text);
 void fo_unwritten_write_test(FoOutput *output, FoNode *value);
 void fo_unwritten_write_element(FoOutput *output, FoNode *variable);
 
+/* For the conversion of a returned variable, which is an object in other instances. */
+bool fo_unwritten_can_write_result(FoOutput *output, FoNode *statement);
+void fo_unwritten_write_result(FoOutput *output, FoNode *value, FoText *type);
+
 /* forms.c */
 
 /* What goes before a word that is put in front of the node, as in `return-x`. */

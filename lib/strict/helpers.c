@@ -28,7 +28,7 @@ typedef struct {
   GPtrArray *tasks, *remarks;
   GHashTable *fates;        /* FoSummary to a set of Fate. */
   GHashTable *copies;       /* Their names. */
-  GHashTable *initializers; /* FoItem: the fields that have been judged. */
+  GHashTable *initializers; /* The FoDecl and the FoItem of each field that has been judged. */
   bool has_adopted;
   bool needs_items; /* A header must be adopted and read again before it can be searched or changed.
                      */
@@ -121,17 +121,24 @@ static const char *name_copy(Work *work, const char *name) {
   return copy;
 }
 
-/* Overriders, and functions that Clang cannot parse, are found by name. A system header has no
- * names on record until it is adopted. */
+/* A system header has no items, and no names on record, until it has been adopted and read again.
+ */
+static void read_as_own(Work *work, const FoSource *source) {
+  if (!source || !source->is_system || source->config->in_place || fo_source_is_toolchain(source) ||
+      fo_headers_problem(source))
+    return;
+  fo_unit_adopt(source);
+  work->needs_items = true;
+}
+
+/* Overriders, and functions that Clang cannot parse, are found by name. */
 static void adopt_for_names(Work *work, const FoSummary *callee) {
   const FoDecl *decl = callee->has_body && fo_decl_parse_error(callee->definition)
                            ? callee->definition
                        : fo_decl_is(callee->decl, FO_IS_VIRTUAL) ? callee->decl
                                                                  : NULL;
-  const FoSource *source =
-      decl && !work->facts->config->in_place ? fo_decl_locate(decl, &(unsigned){0}) : NULL;
-  if (source && source->is_system && !fo_source_is_toolchain(source) && !fo_headers_problem(source))
-    work->needs_items |= fo_unit_adopt(source);
+  if (decl)
+    read_as_own(work, fo_decl_locate(decl, &(unsigned){0}));
 }
 
 /* A member's default initializer has no body for a pragma, so it gets a lambda. */
@@ -139,9 +146,17 @@ static void open_initializer(Work *work, FoSummary *field) {
   const FoFacts *facts = work->facts;
   unsigned offset;
   FoSource *source = fo_decl_locate(field->decl, &offset);
-  const FoItem *item = source && !source->is_system ? fo_source_item_at(source, offset) : NULL;
-  if (!item || !g_hash_table_add(work->initializers, (FoItem *)item) ||
-      !fo_fragile_is(facts->summaries, field))
+  if (!source || fo_source_is_toolchain(source) || !fo_fragile_is(facts->summaries, field))
+    return;
+  const char *problem =
+      why_not_edited(work, &(FoBody){.source = source, .span = {offset, offset + 1}});
+  read_as_own(work, source);
+  if (!g_hash_table_add(work->initializers, field->decl))
+    return;
+  const FoItem *item = fo_source_item_at(source, offset);
+  if (!item && problem)
+    warn(work, source, offset, "runs the initializer of", field->name, problem);
+  if (!item || !g_hash_table_add(work->initializers, (FoItem *)item))
     return;
   fo_source_scan(source);
   FoCode *code = fo_regions_find(facts->pragmas, item);
@@ -150,7 +165,7 @@ static void open_initializer(Work *work, FoSummary *field) {
       tree->is_too_deep ? NULL : fo_strict_initializer(facts->summaries, code);
   if (!initializer)
     return;
-  const char *problem = why_not_edited(work, &(FoBody){.source = source, .span = item->span});
+  problem = why_not_edited(work, &(FoBody){.source = source, .span = item->span});
   FoEditor editor = fo_editor_new(work->edits, source);
   if (!problem && !fo_strict_open_initializer(facts->summaries, &editor, initializer, false))
     problem = "no lambda can hold it; compute it in a constructor";

@@ -116,10 +116,12 @@ static void follow_host(FoReach *reach, const FoDecl *host, const FoBody *body) 
   add_all(reach, fo_summaries_callees(summaries, from, fo_node_end(tree->root)), ORDINARY);
 }
 
-/* A conversion function is called by a cast, which then stands inside the fence. */
+/* A conversion function is called by a cast, which then stands inside the fence. So do parentheses
+ * around a call that has a comma among its template arguments. */
 static bool is_fenced(FoNode *call) {
   const FoNode *user = call->parent;
-  while (fo_call_is_implicit(call) && fo_node_is_cast(user))
+  while ((fo_call_is_implicit(call) && fo_node_is_cast(user)) ||
+         (user->kind == FO_PAREN_EXPR && !fo_node_fence(user)))
     user = user->parent;
   return fo_node_fence(user);
 }

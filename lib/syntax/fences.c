@@ -28,6 +28,7 @@ static const struct {
     FENCE("FENV_FENCE_SCALABLE", FO_FENCE_OBJECT),
     FENCE("FENV_FENCE_STORE", FO_FENCE_ALWAYS),
     MACRO("FENV_FENCE_AS", "(type,...)=(__VA_ARGS__)", FO_FENCE_ALWAYS),
+    MACRO("FENV_FENCE_RESULT", "(type,x)=if(0)return x;else", FO_NO_FENCE),
     MACRO("FENV_FENCE_BEGIN", "=(", FO_FENCE_ALWAYS),
     MACRO("FENV_FENCE_END", "=)", FO_NO_FENCE),
     MACRO("FENV_LIBRARY", "(name,call,x)=call(x)", FO_NO_FENCE),

@@ -25,6 +25,30 @@ static bool signals(double x, int way) {
 }
 // TEXT: else if (!FENV_FENCE_TEST(FENV_FENCE(x) != 0))
 
+template <class T> bool instance_signals(T x) {
+  feclearexcept(FE_ALL_EXCEPT);
+  if (x) {
+  }
+  return fetestexcept(FE_INVALID);
+}
+
+struct Wide {
+  operator double() const { return 0.1; }
+};
+
+static float odd_forms() {
+  const Wide all[1] = {};
+  float last = 0;
+  fesetround(FE_DOWNWARD);
+  for (float x : all)
+    last = x;
+  fesetround(FE_TONEAREST);
+  for (double left = 1; double next = left;)
+    left = next - 1;
+  delete[] new Defaults[2];
+  return last;
+}
+
 static float last_of_range() {
   const double wide[] = {0.3, 0.1};
   float last = 0;
@@ -59,6 +83,8 @@ template <class T> T passed(double wide) {
 int main() {
   volatile double signalling = std::numeric_limits<double>::signaling_NaN();
   EXPECT(signals(signalling, 0) && signals(signalling, 1));
+  EXPECT(instance_signals(signalling) && !instance_signals(&signalling));
+  EXPECT(odd_forms() == 0x1.999998p-4f);
   EXPECT(last_of_range() == 0x1.999998p-4f);
   EXPECT(last_of_instance<float>() == 0x1.999998p-4f && last_of_instance<double>() == 0.1);
   EXPECT(passed<float>(0.1) == 0x1.999998p-4f && passed<double>(0.1) == 0.1);

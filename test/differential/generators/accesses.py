@@ -168,7 +168,8 @@ def signalling_operand(c):
     name, one, zero = c.local("v"), literal(c, "1.0"), literal(c, "0.0")
     c.declare(f"double {name} = signalling_nan();")
     c.line(CLEAR)
-    value = c.pick([f"{name} * {one}", f"{name} - {zero}", f"{name} / {one}", f"(float){name}"])
+    value = c.pick([f"{name} * {one}", f"{name} - {zero}", f"{name} / {one}", f"(float){name}",
+                    f"({name} ? {one} : {zero})", f"(double)!{name}"])
     c.line(f"show_quiet({c.tag()}, {value});")
     read_flags(c)
 

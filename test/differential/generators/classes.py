@@ -165,3 +165,38 @@ def initializer_list(c):
     name = function(c, "sum", "double", "std::initializer_list<double> all",
                     "double sum = 0; for (double x : all) sum += x; return sum;")
     return f"{name}({{{converted(c)}, {converted(c)}}})"
+
+
+@STATEMENTS.add("templates", weight=3, when=is_cxx)
+def converting_range(c):
+    name, x = c.local("v"), c.local("x")
+    c.declare(f"const double {name}[] = {{{converted(c)}, {converted(c)}}};")
+    with c.block(f"for ({c.pick(['float ', 'const float ', 'long double '])}{x} : {name})"):
+        observe(c, x)
+
+
+@EXPRESSIONS.add("templates", weight=3, when=may_call_cxx)
+def converting_return(c):
+    """Before C++17, -i cannot fence the conversion of a returned variable."""
+    name = c.unique("convert")
+    value = c.pick(["x / 3", "x / 3" if c.dialect == "c++11" else "x"])
+    c.define(f"template <class T, class U> T {name}(U x) " + body(f"return {value};"))
+    return f"{name}<{c.pick(TYPES)}>({operand(c)})"
+
+
+@EXPRESSIONS.add("templates", weight=2, when=may_call_cxx)
+def updating_template(c):
+    name = c.unique("scaled")
+    c.define(f"template <class T> T {name}(T x) "
+             + body(f"x {operator(c)}= {c.pick('137')}; return x ? x : x + 1;"))
+    return f"{name}({operand(c)})"
+
+
+@STATEMENTS.add("classes", weight=2, when=all_of(may_call_cxx, lambda c: c.dialect != "c++11"))
+def default_initializer(c):
+    name, count = c.local("v"), c.pick(["", "[2]"])
+    kind = structure(c, "Defaults", f"double x = {c.pick(['0.1', '3', '-0.7'])};",
+                     f"double y = {c.pick(['x / 3', '-(-x * 0.1)', 'x + 1e-30'])};")
+    c.declare(f"{kind} *{name} = new {kind}{count};")
+    observe(c, f"{name}->y")
+    c.line(f"delete{'[]' * bool(count)} {name};")
