@@ -185,10 +185,10 @@ void fo_runtime_emit(FoEmitter *emitter, FoSource *source);
 /* Gives the header its real path in the finished text of the source. */
 void fo_runtime_name_header(const FoSource *source, GString *text);
 
-/* switches.c */
+/* init_statements.c */
 
-/* Patches the draft where strict code has a `switch` with an init-statement. True if it has one. */
-bool fo_emit_switch_initializers(const FoFacts *facts);
+/* Moves them out of each `switch` and range-based `for` in the draft. True if there were any. */
+bool fo_emit_init_statements(const FoFacts *facts);
 
 /* modules.c */
 

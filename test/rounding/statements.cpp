@@ -1,4 +1,4 @@
-// The init-statement of a switch, which libclang hides, and the operands of a coroutine.
+// The init-statements that libclang hides, and the operands of a coroutine.
 // RUN: %check --no-force %s -- -std=c++20 -Wno-subobject-linkage -Wno-unknown-warning-option
 #include "round.h"
 #include <coroutine>
@@ -11,6 +11,22 @@ static double switched(double x) {
   default:
     return 0;
   }
+}
+
+static double in_helper() {
+  double one = 1, zeros[] = {0};
+  for (double third = one / 3; double zero : zeros)
+    if (zero == 0)
+      return third;
+  return 0;
+}
+
+static double helped() {
+#pragma STDC FENV_ACCESS ON
+  fesetround(FE_UPWARD);
+  double third = in_helper();
+  fesetround(FE_TONEAREST);
+  return third;
 }
 
 struct Values {
@@ -33,7 +49,7 @@ static Values thirds(double x) {
 }
 
 int main() {
-  EXPECT(switched(opaque(1)) == UP);
+  EXPECT(switched(opaque(1)) == UP && helped() == UP);
   Values values = thirds(opaque(1));
   for (int i = 0; i < 2; i++) {
     IS_NEAREST();
