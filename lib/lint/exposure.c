@@ -218,7 +218,9 @@ bool fo_lint_exposure(FoLinter *linter, const FoFunction *function) {
       function->name);
   if (!finding)
     return false;
-  finding->is_urgent = worst.fault != NULL;
+  finding->urgency = worst.fault    ? FO_KNOWN_FAULT
+                     : point->cause ? FO_PLAIN_FINDING
+                                    : FO_MERE_ACCESS;
   if (point->cause)
     add_notes(linter, point->cause);
   return true;

@@ -63,8 +63,8 @@ void fo_lint_note(FoLinter *linter, const FoNode *node, const char *format, ...)
 static int compare_findings(const void *left, const void *right) {
   const FoFinding *a = *(FoFinding *const *)left;
   const FoFinding *b = *(FoFinding *const *)right;
-  if (a->is_urgent != b->is_urgent)
-    return a->is_urgent ? -1 : 1;
+  if (a->urgency != b->urgency)
+    return a->urgency > b->urgency ? -1 : 1;
   if (a->source != b->source)
     return strcmp(a->source->path, b->source->path);
   if (a->reason.offset != b->reason.offset)

@@ -6,10 +6,13 @@
 
 #define FO_OUTSIDE_RULE "env-outside-pragma"
 
+/* The most urgent findings are listed first. */
+typedef enum { FO_MERE_ACCESS = -1, FO_PLAIN_FINDING, FO_KNOWN_FAULT } FoUrgency;
+
 typedef struct {
   FoSource *source;
   FoReason reason;
-  bool is_urgent;   /* It names what a compiler is known to do, and so is listed first. */
+  FoUrgency urgency;
   GPtrArray *notes; /* FoFinding */
 } FoFinding;
 

@@ -12,7 +12,6 @@ static double direct(double a, double b) {
 static void round_up(void) { fesetround(FE_UPWARD); }
 static double helped(double a, double b) {
   a /= b;
-  // CHECK: :[[@LINE+1]]:3: warning: 'round_up' changes or tests
   round_up();
   return a;
 }
@@ -54,3 +53,6 @@ static int compares(double a) {
   round_up();
   return is_less(a, 1);
 }
+
+// A finding that names only an access comes last.
+// CHECK: :15:3: warning: 'round_up' changes or tests
