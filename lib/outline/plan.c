@@ -125,6 +125,8 @@ static FoReason find_hazard(const FoFacts *facts, const FoFunction *function) {
   bool computes = hazards->len > 0 && fo_interpreter_host_computes(facts->summaries, function);
   for (unsigned i = 0; i < hazards->len; i++) {
     const FoHazard *hazard = &g_array_index(hazards, FoHazard, i);
+    if (hazard->kind == FO_MODE_LEAKS && fo_instances_are_safe(facts, function))
+      break;
     if (hazard->kind != FO_FLAGS_UNCLEARED || computes)
       return describe(hazard, function->name);
   }

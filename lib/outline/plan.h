@@ -20,6 +20,9 @@ typedef struct {
 /* cost.c: sets each region's action to what would pay, and grows regions where that helps. */
 void fo_cost_choose(const FoFacts *facts, FoPlan *plan);
 
+/* instances.c: whether it is a template, and none of its instances has a hazard. */
+bool fo_instances_are_safe(const FoFacts *facts, const FoFunction *function);
+
 /* plan.c: whether the host is no longer strict. */
 bool fo_plan_frees_host(const FoPlan *plan);
 

@@ -6,9 +6,6 @@
 
 enum { MAX_FAILURES = 4 };
 
-static const char EXPLICIT_INSTANTIATION[] =
-    "(?m)(^|;|^[ \\t]*#[ \\t]*define.*)[ \\t]*\\btemplate\\s+[\\w:]";
-
 typedef enum {
   LEFT = 1,   /* It stays ordinary code, but what it calls need not. */
   OPENED = 2, /* It is strict, or gets the pragma. */
@@ -365,7 +362,7 @@ FoOutcome fo_strict_helpers(const FoFacts *facts, FoHelping *helping, GPtrArray 
                fo_arena_table(arena, NULL, NULL),
                false,
                false,
-               unit->is_cxx && fo_unit_user_matches(unit, EXPLICIT_INSTANTIATION)};
+               fo_unit_instantiates_explicitly(unit)};
   FO_FOR_EACH (FoSummary, function, fo_reach_strict(work.reach))
     add_task(&work, function, OPENED);
   FO_FOR_EACH (Task, task, work.tasks)

@@ -104,6 +104,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(FoUnit, fo_unit_free)
 /* Whether the regular expression matches in a file that is no system header. */
 bool fo_unit_user_matches(const FoUnit *unit, const char *pattern);
 
+/* Whether a template may have instances that no call names. */
+bool fo_unit_instantiates_explicitly(const FoUnit *unit);
+
 /* The source's file in the draft, which is opened for patches if need be. */
 FoDraftFile *fo_unit_draft_file(FoSource *source);
 
