@@ -124,14 +124,18 @@
   ((m) == FE_TONEAREST || (m) == FE_UPWARD || (m) == FE_DOWNWARD || (m) == FE_TOWARDZERO)
 #endif
 
-#ifndef FENV_MODE_IS /* On x86, fegetround may read only one of the two units. */
-#ifdef __aarch64__
-#define FENV_MODE_IS(m) (fegetround() == (m))
+#ifndef FENV_VEC_LEAST /* a < b ? a : b, and a > b ? a : b. */
+#if FENV_FAST_PATHS > 1 && defined __x86_64__ && !defined __clang__ /* It would load all anew. */
+#define FENV_VEC_EXTREMUM(V, a, b, op, sign) __extension__({ V fenv_r; \
+  if (sizeof fenv_r[0] == 4) FENV_DO_AS(fenv_r, a, b, op "ps"); \
+  else FENV_DO_AS(fenv_r, a, b, op "pd"); \
+  fenv_r; })
 #else
-#define FENV_MODE_IS(m) __extension__({ const int fenv_m = (m); int fenv_c; \
-  __asm__ __volatile__(FENV_VEC_PREFIX "stmxcsr %0" : "=m"(fenv_c)); \
-  (((fenv_c >> 3 & 0xc00) ^ fenv_m) | (fegetround() ^ fenv_m)) == 0; })
+#define FENV_VEC_EXTREMUM(V, a, b, op, sign) __extension__({ \
+  const V fenv_r = FENV_FENCE((V)(a sign b)); FENV_FENCE(FENV_VEC_SELECT(V, fenv_r, a, b)); })
 #endif
+#define FENV_VEC_LEAST(V, a, b) FENV_VEC_EXTREMUM(V, a, b, "min", <)
+#define FENV_VEC_MOST(V, a, b) FENV_VEC_EXTREMUM(V, a, b, "max", >)
 #endif
 
 #if defined __cplusplus && !defined FENV_AFTER /* An iterator or a range, less n elements. */

@@ -16,7 +16,8 @@ typedef struct {
   FoValue *mode;                 /* Or the one to set before the loop. */
   bool needs_entry_mode;         /* The loop must start in the mode that each iteration leaves. */
   unsigned hidden;               /* The flags that the loop must leave as it found them. */
-  bool leaves_last;              /* The scalar loop must make the last iteration, to clear flags. */
+  bool has_extrema; /* An instruction makes them, which may take a subnormal operand for zero. */
+  bool leaves_last; /* The scalar loop must make the last iteration, to clear flags. */
 } FoBatch;
 
 /* Gives each of the loop's values its stage, and may rewrite its operations for another mode. */
@@ -29,7 +30,11 @@ bool fo_batch_carry_mode(FoCountedLoop *loop);
 /* negation.c: where it can, leaves only one of upward and downward rounding. */
 void fo_batch_negate(FoCountedLoop *loop);
 
-/* extrema.c: makes one operation of a comparison and the choice between its operands. */
-void fo_batch_find_extrema(FoCountedLoop *loop);
+/* Lets a variable that is negated before and after each update stay negated. */
+void fo_batch_carry_signs(FoCountedLoop *loop);
+
+/* extrema.c: makes one operation of a comparison and the choice between its operands. Returns
+ * whether it has found any. */
+bool fo_batch_find_extrema(FoCountedLoop *loop);
 
 #endif

@@ -13,7 +13,8 @@ static bool is_computed(const FoValue *value) {
 }
 
 static bool chooses_operand(const FoValue *value) {
-  if (value->kind != FO_VALUE_SELECT || !fo_loop_is_real(value->type))
+  if (value->kind != FO_VALUE_SELECT || !fo_loop_is_real(value->type) ||
+      value->type == FO_TYPE_LONG_DOUBLE)
     return false;
   const FoValue *test = value->operands[0];
   bool is_swapped = test->operands[0] != value->operands[1];
@@ -31,7 +32,7 @@ static unsigned count_uses(const FoCountedLoop *loop, const FoValue *value) {
   return count;
 }
 
-void fo_batch_find_extrema(FoCountedLoop *loop) {
+bool fo_batch_find_extrema(FoCountedLoop *loop) {
   g_autoptr(GPtrArray) merged = g_ptr_array_new();
   FO_FOR_EACH (FoValue, value, loop->values) {
     FoValue *test = value->operands[0];
@@ -51,4 +52,5 @@ void fo_batch_find_extrema(FoCountedLoop *loop) {
   }
   FO_FOR_EACH (FoValue, test, merged)
     g_ptr_array_remove(loop->values, test);
+  return merged->len > 0;
 }

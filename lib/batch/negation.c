@@ -14,7 +14,7 @@ static bool rounds_in(const FoValue *value, FoDirection direction) {
 /* Whether negated operands give the negated result. */
 static bool is_odd(const FoValue *value) {
   return value->kind != FO_VALUE_SQRT && value->kind != FO_VALUE_LRINT &&
-         fo_loop_is_real(value->operands[0]->type);
+         value->kind != FO_VALUE_LIBRARY && fo_loop_is_real(value->operands[0]->type);
 }
 
 static FoValue *negate(FoCountedLoop *loop, FoValue *value) {
@@ -56,6 +56,12 @@ static void cancel_signs(FoValue *value) {
   else
     return;
   operands[1] = operands[1]->operands[0];
+}
+
+static void cancel_all(FoCountedLoop *loop) {
+  FO_FOR_EACH (FoValue, value, loop->values)
+    cancel_signs(value);
+  fo_loop_sweep(loop);
 }
 
 /* Turns the value into the negation of a new one. */
@@ -115,13 +121,33 @@ static bool try_direction(FoCountedLoop *loop, FoDirection from, FoDirection to)
       move_sign_out(loop, value);
     g_ptr_array_add(loop->values, value);
   }
-  FO_FOR_EACH (FoValue, value, loop->values)
-    cancel_signs(value);
-  fo_loop_sweep(loop);
+  cancel_all(loop);
   return true;
 }
 
 void fo_batch_negate(FoCountedLoop *loop) {
   if (!try_direction(loop, FO_DOWNWARD, FO_UPWARD))
     try_direction(loop, FO_UPWARD, FO_DOWNWARD);
+}
+
+static bool is_stored_negated(const FoAccess *access) {
+  const FoValue *store = access->store;
+  return access->variable && store && store->kind == FO_VALUE_STORE && !store->mask &&
+         is_negation(store->operands[0]);
+}
+
+/* The two negations would each delay the next iteration. */
+void fo_batch_carry_signs(FoCountedLoop *loop) {
+  for (unsigned i = 0; i < loop->values->len && !loop->inner.counter; i++) {
+    FoValue *load = loop->values->pdata[i];
+    if (load->kind != FO_VALUE_LOAD || !is_stored_negated(load->access))
+      continue;
+    FoValue *negated = memcpy(FO_NEW(loop->arena, FoValue), load, sizeof *load);
+    FoValue **stored = &load->access->store->operands[0];
+    load->access->is_negated = true;
+    *stored = (*stored)->operands[0];
+    *load = (FoValue){FO_VALUE_NEGATE, load->type, {negated}, .origin = load->origin};
+    g_ptr_array_insert(loop->values, (int)i++, negated);
+  }
+  cancel_all(loop);
 }

@@ -43,12 +43,25 @@ bool fo_batch_carry_mode(FoCountedLoop *loop) {
   return is_needed;
 }
 
+/* Beside doubles, floats may fill only half of a register, and an instruction takes all of it. */
+static bool mixes_types(const FoCountedLoop *loop) {
+  bool has_float = false;
+  bool has_double = false;
+  FO_FOR_EACH (FoValue, value, loop->values) {
+    has_float |= value->type == FO_TYPE_FLOAT;
+    has_double |= value->type == FO_TYPE_DOUBLE;
+  }
+  return has_float && has_double;
+}
+
 static void plan_modes(FoCountedLoop *loop, FoBatch *batch) {
   bool is_mixed = false;
   /* A branch that is left to the scalar loop may depend on that mode too. */
   batch->needs_entry_mode = fo_batch_carry_mode(loop) || loop->environment.final == loop->entry ||
                             loop->environment.tested;
   fo_batch_negate(loop);
+  fo_batch_carry_signs(loop);
+  batch->has_extrema = !mixes_types(loop) && fo_batch_find_extrema(loop);
   FO_FOR_EACH (FoValue, value, loop->values) {
     is_mixed |= value->mode && batch->mode && value->mode != batch->mode;
     batch->mode = value->mode ?: batch->mode;

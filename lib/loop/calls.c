@@ -8,10 +8,20 @@ enum { MAX_DEPTH = 8, MAX_HELPER_BYTES = 8000, MAX_HELPER_NODES = 1000 };
 static const struct {
   const char *names;
   FoValueKind kind;
+  int arguments;
 } FUNCTIONS[] = {
-    {"fabs abs", FO_VALUE_ABS},       {"sqrt", FO_VALUE_SQRT}, {"fma", FO_VALUE_FMA},
-    {"lrint llrint", FO_VALUE_LRINT}, {"rint", FO_VALUE_RINT}, {"nearbyint", FO_VALUE_NEARBYINT},
-    {"floor", FO_VALUE_FLOOR},        {"ceil", FO_VALUE_CEIL}, {"trunc", FO_VALUE_TRUNC}};
+    {"fabs abs", FO_VALUE_ABS, 1},
+    {"sqrt", FO_VALUE_SQRT, 1},
+    {"fma", FO_VALUE_FMA, 3},
+    {"lrint llrint", FO_VALUE_LRINT, 1},
+    {"rint", FO_VALUE_RINT, 1},
+    {"nearbyint", FO_VALUE_NEARBYINT, 1},
+    {"floor", FO_VALUE_FLOOR, 1},
+    {"ceil", FO_VALUE_CEIL, 1},
+    {"trunc", FO_VALUE_TRUNC, 1},
+    {"exp exp2 expm1 log log2 log10 log1p cbrt sin cos tan asin acos atan sinh cosh tanh",
+     FO_VALUE_LIBRARY, 1},
+    {"pow atan2 hypot", FO_VALUE_LIBRARY, 2}};
 
 FoFrame fo_frame_new(FoReader *reader, const char *helper, FoState state) {
   FoCountedLoop *loop = reader->loop;
@@ -24,11 +34,11 @@ FoFrame fo_frame_new(FoReader *reader, const char *helper, FoState state) {
 }
 
 /* The overloads of C++ convert their arguments to the type of the result. */
-static FoValue *read_math(FoReader *reader, FoNode *call, FoValueKind kind) {
+static FoValue *read_math(FoReader *reader, FoNode *call, FoValueKind kind, int count) {
   FoNode *first = fo_call_argument(call, 0);
   FoTypeKind type = kind == FO_VALUE_LRINT && first ? first->type->kind : call->type->kind;
-  FoValue value = {kind, kind == FO_VALUE_LRINT ? FO_TYPE_INT : type, .op = FO_OP_NONE};
-  int count = kind == FO_VALUE_FMA ? 3 : 1;
+  FoValue value = {kind, kind == FO_VALUE_LRINT ? FO_TYPE_INT : type,
+                   .function = fo_arena_printf(reader->loop->arena, "%s", fo_loop_callee(call))};
   if (!fo_loop_is_real(type) || fo_call_argument_count(call) != count)
     return fo_read_refuse(reader, call, "it computes in a type other than float and double");
   for (int i = 0; i < count; i++)
@@ -66,8 +76,9 @@ static FoValue *read_extremum(FoReader *reader, FoNode *call) {
 static FoValue *read_library(FoReader *reader, FoNode *call) {
   const char *name = fo_loop_callee(call);
   for (size_t i = 0; *name && i < G_N_ELEMENTS(FUNCTIONS); i++)
-    if (fo_is_one_of(name, FUNCTIONS[i].names))
-      return read_math(reader, call, FUNCTIONS[i].kind);
+    if (fo_is_one_of(name, FUNCTIONS[i].names) &&
+        (FUNCTIONS[i].kind != FO_VALUE_LIBRARY || reader->loop->is_stretch))
+      return read_math(reader, call, FUNCTIONS[i].kind, FUNCTIONS[i].arguments);
   if (g_str_equal(name, "expect") && fo_call_argument(call, 1) &&
       !fo_call_argument(call, 1)->has_side_effects)
     return fo_read_value(reader, fo_call_argument(call, 0));
@@ -115,7 +126,7 @@ static FoNode *helper_for(FoReader *reader, FoNode *call, FoDecl *function) {
   if (callee->role == FO_GETS_MODE || fo_role_uses_environment(callee->role))
     why = "uses the environment";
   else if (callee->role == FO_EXACT_MATH || fo_role_computes(callee->role))
-    why = loop->is_stretch ? "needs the real mode" : "has no exact vector form";
+    why = loop->is_stretch ? "is not a function that the tool follows" : "has no exact vector form";
   else if (!callee->source || fo_source_is_toolchain(callee->source))
     why = "is not a helper that can be seen";
   else if (loop->facts->config->in_place)

@@ -36,7 +36,9 @@ static FoValue *read_leaf(FoReader *reader, FoNode *node) {
   FoTypeKind type = node->type->kind;
   double number;
   FoAffine index;
-  if (fo_read_is_own(reader) ? is_own_number(node, &number) : is_constant(node, &number))
+  /* A double cannot tell whether it holds the whole of a long double. */
+  if (type != FO_TYPE_LONG_DOUBLE &&
+      (fo_read_is_own(reader) ? is_own_number(node, &number) : is_constant(node, &number)))
     return fo_value_number(loop, number, fo_number_type(type).scalar ? type : FO_TYPE_LONGLONG);
   if (!fo_read_is_own(reader) || node->kind == FO_PAREN_EXPR || fo_loop_is_in_system_macro(node) ||
       (fo_node_is_implicit(node) && fo_number_type(node[1].type->kind).scalar))
@@ -178,7 +180,9 @@ FoValue *fo_read_value(FoReader *reader, FoNode *node) {
   FoNode *last = fo_node_last_child(node);
   FoObject object;
   if (!fo_read_goes_on(reader) || (!fo_loop_is_real(type) && !fo_type_is_integer(node->type)))
-    return fo_read_refuse(reader, node, "it computes in a type other than float and double");
+    return fo_read_refuse(reader, node,
+                          loop->is_stretch ? "it computes in a type that the tool does not follow"
+                                           : "it computes in a type other than float and double");
   FoValue *leaf = read_leaf(reader, node);
   if (leaf)
     return leaf;

@@ -76,6 +76,7 @@ struct FoAccess {
   FoNode *variable; /* The local variable that it is, or is a member of; or NULL. */
   FoValue *store;   /* Or NULL. */
   bool is_loaded;
+  bool is_negated;                 /* The values load and store its negation. */
   bool is_always_used;             /* Every iteration loads or stores it. */
   unsigned last_load, first_store; /* They tell the order of the scalar loop's accesses. */
   unsigned version;                /* In a stretch, how many stores may have changed it so far. */
@@ -106,6 +107,7 @@ typedef enum {
   FO_VALUE_FLOOR,
   FO_VALUE_CEIL,
   FO_VALUE_TRUNC,
+  FO_VALUE_LIBRARY,  /* Only in a stretch: `function`, in its version for the type. */
   FO_VALUE_EXTREMUM, /* `a < b ? a : b` or `a > b ? a : b`, once lib/batch has found it. */
   /* Only in the vector form. */
   FO_VALUE_RAMP, /* For each lane, how many iterations it is after the first. */
@@ -154,6 +156,7 @@ struct FoValue {
   unsigned stage;   /* Its place with respect to the inner loop, until lib/batch says more. */
   FoNode *origin;   /* The statement of the loop that makes it. */
   const char *name; /* Of a variable that holds it, or NULL. */
+  const char *function;
   FoVariation variation;
   bool is_live; /* Private to values.c. */
 };
@@ -408,7 +411,7 @@ static inline bool fo_loop_body_holds(const FoCountedLoop *loop, const FoNode *n
 }
 
 static inline bool fo_value_is_call(const FoValue *value) {
-  return value->kind >= FO_VALUE_SQRT && value->kind <= FO_VALUE_TRUNC;
+  return value->kind >= FO_VALUE_SQRT && value->kind <= FO_VALUE_LIBRARY;
 }
 
 static inline bool fo_value_is_statement(const FoValue *value) {
@@ -423,8 +426,9 @@ static inline bool fo_loop_uses_environment(const FoCountedLoop *loop) {
   return loop->environment.modes->len > 0 || loop->environment.cleared || loop->environment.holds;
 }
 
+/* Only a stretch has long double. */
 static inline bool fo_loop_is_real(FoTypeKind type) {
-  return type == FO_TYPE_FLOAT || type == FO_TYPE_DOUBLE;
+  return type >= FO_TYPE_FLOAT && type <= FO_TYPE_LONG_DOUBLE;
 }
 
 /* A narrower integer may wrap around within the loop. */

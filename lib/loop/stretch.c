@@ -62,6 +62,27 @@ static void check_objects(FoCountedLoop *loop) {
         fo_loop_decline(loop, object, "one of its stores may change this");
 }
 
+static bool may_be_errno(const FoNode *lvalue, FoTypeKind type) {
+  lvalue = fo_node_strip(lvalue);
+  bool is_named = lvalue->kind == FO_MEMBER_EXPR ||
+                  (lvalue->kind == FO_NAME_EXPR && fo_type_is_integer(fo_decl_type(lvalue->decl)));
+  return type == FO_TYPE_INT && !is_named && lvalue->kind != FO_SUBSCRIPT_EXPR;
+}
+
+/* A call of the library may set it, which the form does not show. */
+static void check_errno(FoCountedLoop *loop) {
+  static const char WHY[] = "it calls the library, and this may be errno";
+  bool calls = false;
+  FO_FOR_EACH (FoValue, value, loop->values)
+    calls |= fo_value_is_call(value);
+  FO_FOR_EACH (FoAccess, access, loop->accesses)
+    if (calls && !access->anchor.is_part && may_be_errno(access->anchor.node, access->type))
+      fo_loop_decline(loop, access->anchor.node, WHY);
+  FO_FOR_EACH (FoNode, object, loop->objects)
+    if (calls && may_be_errno(object, object->type->kind))
+      fo_loop_decline(loop, object, WHY);
+}
+
 static void add_results(FoReader *reader) {
   FoCountedLoop *loop = reader->loop;
   if (loop->result->kind == FO_TYPE_VOID || loop->returned)
@@ -102,6 +123,7 @@ static void read_statements(FoReader *reader) {
     fo_value_make(loop,
                   (FoValue){FO_VALUE_BREAK, .operands = {fo_cell_get(reader, reader->broke)}});
   check_objects(loop);
+  check_errno(loop);
   if (!loop->obstacle.rule)
     fo_read_finish(reader);
 }

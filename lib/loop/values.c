@@ -20,6 +20,7 @@ FoNumberType fo_number_type(FoTypeKind type) {
       [FO_TYPE_LONGLONG] = {"long long", NULL, 8, false},
       [FO_TYPE_FLOAT] = {"float", "floats", 4, false},
       [FO_TYPE_DOUBLE] = {"double", "doubles", 8, false},
+      [FO_TYPE_LONG_DOUBLE] = {"long double", NULL, 16, false}, /* At most. */
   };
   return type < G_N_ELEMENTS(TYPES) ? TYPES[type] : (FoNumberType){0};
 }
@@ -39,9 +40,11 @@ bool fo_value_is_operation(const FoValue *value) {
 }
 
 static bool rounds(const FoValue *operation) {
+  FoTypeKind from = operation->operands[0]->type;
   if (operation->kind == FO_VALUE_CONVERT)
-    return fo_loop_is_real(operation->type) && operation->operands[0]->type != FO_TYPE_FLOAT;
-  return operation->kind != FO_VALUE_COMPARE && operation->kind < FO_VALUE_FLOOR;
+    return fo_loop_is_real(operation->type) && !(fo_loop_is_real(from) && from < operation->type);
+  return operation->kind != FO_VALUE_COMPARE &&
+         (operation->kind < FO_VALUE_FLOOR || operation->kind == FO_VALUE_LIBRARY);
 }
 
 bool fo_value_is_fused(const FoValue *value) {
@@ -78,6 +81,8 @@ FoValue *fo_value_refuse(FoCountedLoop *loop, const char *why) {
 FoValue *fo_value_make(FoCountedLoop *loop, FoValue value) {
   if (loop->obstacle.rule || loop->values->len > MAX_VALUES)
     return fo_value_refuse(loop, "it is too long");
+  if (value.type == FO_TYPE_LONG_DOUBLE && !loop->is_stretch)
+    return fo_value_refuse(loop, "it computes in a type other than float and double");
   if (fo_value_is_operation(&value)) {
     value.mask = loop->at.mask;
     value.mode = rounds(&value) ? loop->at.mode : NULL;
@@ -106,7 +111,7 @@ static bool is_number(const FoValue *value) {
 
 static bool fits(double number, FoTypeKind type) {
   if (fo_loop_is_real(type))
-    return type == FO_TYPE_DOUBLE || (float)number == number;
+    return type != FO_TYPE_FLOAT || (float)number == number;
   FoNumberType integer = fo_number_type(type);
   double limit = ldexp(1, MIN((8 * integer.size) - !integer.is_unsigned, 53));
   return number == trunc(number) && number < limit && number >= (integer.is_unsigned ? 0 : -limit);

@@ -2,6 +2,10 @@
  * strict code. They are made in loops only: elsewhere they would not repay the change of text. */
 #include "vector/write.h"
 
+static bool is_float_or_double(FoTypeKind type) {
+  return type == FO_TYPE_FLOAT || type == FO_TYPE_DOUBLE;
+}
+
 /* A literal that is written another way, with the same result and flags in every mode. */
 typedef struct {
   FoNode *literal;
@@ -47,7 +51,7 @@ static unsigned sign_of(FoNode *division) {
 static bool can_multiply(const FoFacts *facts, FoNode *division, FoNode *divisor) {
   FoOperation operation = fo_operation_of(division);
   if ((operation != FO_ARITHMETIC && operation != FO_COMPOUND) || divisor == division + 1 ||
-      division->op != FO_OP_DIV || !fo_loop_is_real(division->type->kind))
+      division->op != FO_OP_DIV || !is_float_or_double(division->type->kind))
     return false;
   FoSource *source = division->tree->source;
   unsigned sign = sign_of(division);
@@ -75,7 +79,7 @@ static Exact simplify(const FoFacts *facts, FoNode *literal) {
   /* Elsewhere in C++, the type of a literal may choose a function or a template. */
   bool is_operand = fo_operation_is_real(fo_operation_of(user)) && !fo_node_is_implicit(user) &&
                     (user->kind == FO_BINARY_OPERATOR || user->kind == FO_COMPOUND_ASSIGNMENT);
-  if (!is_operand || !fo_loop_is_real(exact.type))
+  if (!is_operand || !is_float_or_double(exact.type))
     return (Exact){0};
   if (fo_loop_has_reciprocal(exact.value) && can_multiply(facts, user, value)) {
     exact.division = user;

@@ -146,6 +146,10 @@ FoLoopWriter fo_line_writer(FoOutput *output, FoNode *statement, int depth) {
                         .pieces = fo_arena_array(output->arena, sizeof(FoLinePiece))};
 }
 
+bool fo_line_declares_first(const FoLoopWriter *writer) {
+  return writer->output->config->declarations_first || fo_unit_is_c89(writer->output->source->unit);
+}
+
 bool fo_line_silence(FoLoopWriter *writer, bool is_instance, const char *more) {
   GString *lines = fo_arena_string(writer->output->arena);
   if (writer->output->config->warns_of_casts && writer->output->source->unit->is_cxx)

@@ -18,8 +18,9 @@ bool fo_value_is_harmless(const FoValue *user, const FoValue *value) {
 
 /* Its macro repeats an argument, or declares a variable and so must not nest. */
 static bool takes_names(const FoVectorLoop *vector, const FoValue *user, const FoValue *input) {
-  return fo_value_is_call(user) || user->kind == FO_VALUE_LANE || user->kind == FO_VALUE_EXIT ||
-         user->kind == FO_VALUE_COUNT || (user->access && user->mask) ||
+  return fo_value_is_call(user) || user->kind == FO_VALUE_EXTREMUM || user->kind == FO_VALUE_LANE ||
+         user->kind == FO_VALUE_EXIT || user->kind == FO_VALUE_COUNT ||
+         (user->access && user->mask) ||
          (user->kind == FO_VALUE_STORE && user->variation == FO_VARYING &&
           fo_vector_shape(vector, user) != FO_CONSECUTIVE) ||
          (user->kind == FO_VALUE_SELECT && input == user->operands[0]);
@@ -52,6 +53,8 @@ static const char *word_for_operation(const FoValue *value) {
       [FO_VALUE_NOT] = "test",      [FO_VALUE_COMPARE] = "test",  [FO_VALUE_BEYOND] = "beyond"};
   if (value->kind == FO_VALUE_EXTREMUM)
     return value->op == FO_OP_LT ? "least" : "most";
+  if (value->kind == FO_VALUE_LIBRARY)
+    return "result";
   if (value->kind > FO_VALUE_FMA && fo_value_is_call(value))
     return "rounded";
   if (value->kind != FO_VALUE_BINARY)
@@ -124,20 +127,56 @@ const char *fo_value_new_name(FoOutput *output, GHashTable *taken, const char *s
   return name;
 }
 
-/* `gain_lanes` for a vector, `fixed_gain` for a scalar, and `gain_now` for one lane's. */
+/* If the user has the word: `gain_lanes` for a vector, `fixed_gain` for a scalar, and `gain_now`
+ * for one lane's. */
 static const char *new_name(FoOutput *output, GHashTable *taken, const FoValue *value) {
-  const char *format = fo_value_is_vector(value)        ? "%s_lanes"
-                       : value->variation == FO_SERIAL  ? "%s_now"
-                       : value->kind == FO_VALUE_NUMBER ? "%s"
-                                                        : "fixed_%s";
-  return fo_value_new_name(
-      output, taken, fo_arena_printf(output->arena, format, fo_value_stem(output->arena, value)));
+  const char *stem = fo_value_stem(output->arena, value);
+  const char *format = fo_value_is_vector(value)       ? "%s_lanes"
+                       : value->variation == FO_SERIAL ? "%s_now"
+                                                       : "fixed_%s";
+  bool may_be_keyword = !strchr(stem, '_') && !g_str_equal(stem, word_for(output->arena, value));
+  bool is_free = !may_be_keyword && g_str_equal(stem, fo_value_name(output, stem)) &&
+                 value->kind != FO_VALUE_SPLAT;
+  return fo_value_new_name(output, taken,
+                           is_free ? stem : fo_arena_printf(output->arena, format, stem));
+}
+
+/* A variable whose address is known elsewhere would go through memory in each iteration. */
+static void name_copies(FoLoopWriter *writer, GHashTable *taken) {
+  FoArena *arena = writer->output->arena;
+  writer->copies = fo_arena_table(arena, NULL, NULL);
+  FO_FOR_EACH (FoValue, load, writer->loop->values) {
+    FoAccess *access = load->access;
+    if (load->kind != FO_VALUE_LOAD || load->variation != FO_SERIAL || access->store->mask ||
+        !(access->is_negated ||
+          (fo_loop_uses_environment(writer->loop) && !fo_access_is_private(access))))
+      continue;
+    const char *stem = fo_arena_printf(arena, "running_%s%s", access->is_negated ? "minus_" : "",
+                                       fo_value_stem(arena, load));
+    g_hash_table_insert(writer->copies, access,
+                        (char *)fo_value_new_name(writer->output, taken, stem));
+  }
+}
+
+/* The names that the writer has for its own use. */
+static GHashTable *own_names(FoOutput *output) {
+  g_auto(GStrv) words =
+      g_strsplit("lanes lane parts part remaining done first waited redone traps_off entry_mode "
+                 "flags_before doubles floats ints shorts ushorts schars uchars",
+                 " ", 0);
+  GHashTable *names = g_hash_table_new(g_str_hash, g_str_equal);
+  for (char **word = words; *word; word++)
+    g_hash_table_insert(
+        names, (char *)fo_value_name(output, fo_arena_copy(output->arena, *word, strlen(*word))),
+        NULL);
+  return names;
 }
 
 void fo_value_name_all(FoLoopWriter *writer) {
   const FoVectorLoop *vector = writer->vector;
   unsigned stores[FO_MAX_STAGES] = {0};
-  g_autoptr(GHashTable) taken = g_hash_table_new(g_str_hash, g_str_equal);
+  g_autoptr(GHashTable) taken = own_names(writer->output);
+  name_copies(writer, taken);
   writer->uses = fo_arena_table(writer->output->arena, NULL, NULL);
   FO_FOR_EACH (FoValue, value, vector->values) {
     g_hash_table_insert(writer->uses, value, FO_NEW(writer->output->arena, FoValueUse));
@@ -148,17 +187,17 @@ void fo_value_name_all(FoLoopWriter *writer) {
       FoValueUse *use = fo_value_use(writer, *input);
       use->count++;
       use->needs_name |= needs_name(vector, user, *input, stores);
-      use->is_array |= (*input)->variation == FO_VARYING && (*input)->stage != user->stage;
+      use->outlasts_stage |= (*input)->stage != user->stage;
     }
   if (vector->changes) {
     FoValueUse *use = fo_value_use(writer, vector->changes);
     use->count++;
     use->needs_name = true;
-    use->is_array |= vector->changes->variation == FO_VARYING &&
-                     vector->changes->stage != vector->batch.stages - 1;
+    use->outlasts_stage |= vector->changes->stage != vector->batch.stages - 1;
   }
   FO_FOR_EACH (FoValue, value, vector->values) {
     FoValueUse *use = fo_value_use(writer, value);
+    use->is_array = use->outlasts_stage && value->variation == FO_VARYING;
     bool is_cheap = value->kind == FO_VALUE_LANE ||
                     (value->variation == FO_UNIFORM && value->kind <= FO_VALUE_LOAD);
     if (!fo_value_is_statement(value) && (use->needs_name || (use->count != 1 && !is_cheap)))

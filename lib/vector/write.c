@@ -242,7 +242,43 @@ static void skip_done(FoLoopWriter *writer, const FoCountedLoop *loop) {
                    fo_text_wrap(output->editor, opening, ")"));
 }
 
-static void vectorise(FoOutput *output, const FoLoopPlan *plan) {
+/* Whether a jump can stand first in the body, and lead back to the vector loop. */
+static bool can_resume(const FoLoopWriter *writer, const FoCountedLoop *loop, FoNode *written) {
+  if (!loop->environment.tested || !loop->count.counter || loop->count.steps_first ||
+      fo_line_declares_first(writer))
+    return false;
+  FoNode *body = fo_node_loop(written).body;
+  const FoToken *brace = &body->tree->source->tokens[fo_node_first_token(body)];
+  return body->kind == FO_COMPOUND_STMT && !brace->call && !brace[1].call &&
+         !brace[1].in_directive && !fo_token_is(brace + 1, "_Pragma");
+}
+
+/* The scalar loop does the block in which a flag was up, and then hands back. */
+static void write_resumption(FoLoopWriter *writer, const FoLoopPlan *plan, GHashTable *labels) {
+  FoOutput *output = writer->output;
+  const FoVectorLoop *vector = plan->vectors->pdata[0];
+  const char *label = fo_value_new_name(output, labels, "next_block");
+  const char *test = fo_arena_printf(output->arena, "\n#if FENV_VECTOR_SIZE && %s",
+                                     fo_runtime_use(output, "FENV_FAST_PATHS"));
+  fo_text_add(writer->text, "%s", test);
+  FO_LINE(writer, 0, "int $redone;");
+  FO_LINE(writer, -1, "%s:", label);
+  FO_LINE(writer, 0, "$redone = 0;");
+  fo_text_add(writer->text, "\n#endif");
+
+  FoNode *body = fo_node_loop(plan->node).body;
+  unsigned after_brace = fo_node_span(body).begin + 1;
+  FoLoopWriter jump = fo_line_writer(output, plan->node, writer->depth + 1);
+  fo_text_add(jump.text, "%s", test);
+  FO_LINE(&jump, 0, "if (++$redone > %d * FENV_VECTOR_SIZE) goto %s;",
+          fo_stages_parts(vector) / fo_number_type(vector->widest).size, label);
+  fo_text_add(jump.text, "\n#endif");
+  if (!strchr("\r\n", output->source->text[after_brace]))
+    fo_line_end(&jump, 0, NULL);
+  fo_edit_span(output->editor, (FoSpan){after_brace, after_brace}, FO_LAYER_LOOP, jump.text);
+}
+
+static void vectorise(FoOutput *output, const FoLoopPlan *plan, GHashTable *labels) {
   const FoCountedLoop *loop = ((FoVectorLoop *)plan->vectors->pdata[0])->loop;
   if (!reach_header(output, loop))
     return;
@@ -257,6 +293,8 @@ static void vectorise(FoOutput *output, const FoLoopPlan *plan) {
     fo_line_end(&writer, 0, NULL);
     fo_text_copy(writer.text, fo_source_span(source, first + 2, semicolon), FO_ALL_LAYERS, 0);
   }
+  if (can_resume(&writer, loop, plan->node))
+    write_resumption(&writer, plan, labels);
   FO_FOR_EACH (FoVectorLoop, vector, plan->vectors) {
     fo_vector_lower(vector);
     writer.vector = vector;
@@ -290,12 +328,13 @@ static void open_nest(FoOutput *output, FoNode *nest) {
 
 void fo_vector_write(FoOutput *output, const GPtrArray *loops) {
   const FoNode *nest = NULL;
+  g_autoptr(GHashTable) labels = g_hash_table_new(g_str_hash, g_str_equal);
   FO_FOR_EACH (FoLoopPlan, loop, loops) {
     if (loop->vectors->len > 0 && loop->nest != loop->node && loop->nest != nest)
       open_nest(output, loop->nest);
     if (loop->vectors->len > 0) {
       nest = loop->nest;
-      vectorise(output, loop);
+      vectorise(output, loop, labels);
     } else if (loop->exacts) {
       fo_exact_write(output, loop->exacts);
     }

@@ -23,7 +23,8 @@ typedef struct {
   const char *name; /* Of its variable, or NULL. */
   unsigned count;
   bool needs_name;
-  bool is_array; /* It outlasts its stage, so it is kept for each part of the block. */
+  bool outlasts_stage;
+  bool is_array; /* Such a vector is kept for each part of the block. */
 } FoValueUse;
 
 /* Writes one vector loop. */
@@ -34,9 +35,11 @@ typedef struct {
   int depth;     /* The steps of indentation that are added to it. */
   const FoVectorLoop *vector;
   const FoCountedLoop *loop;
-  unsigned stage;   /* The one at hand. */
-  GHashTable *uses; /* FoValue to FoValueUse. */
-  GArray *pieces;   /* FoLinePiece: of the statement at hand. */
+  unsigned stage;     /* The one at hand. */
+  GHashTable *uses;   /* FoValue to FoValueUse. */
+  GHashTable *copies; /* FoAccess to the local that stands for it while `uses_copies` holds. */
+  bool uses_copies;
+  GArray *pieces; /* FoLinePiece: of the statement at hand. */
 } FoLoopWriter;
 
 /* plan.c. These and the next two files serve the fast paths of lib/scalar too. */
@@ -56,6 +59,9 @@ GPtrArray *fo_vector_instances(const FoFacts *facts, const FoCode *code);
 
 /* Starts a text that will take the statement's place. */
 FoLoopWriter fo_line_writer(FoOutput *output, FoNode *statement, int depth);
+
+/* Whether no declaration may follow a statement. */
+bool fo_line_declares_first(const FoLoopWriter *writer);
 
 /* Turns off the warnings of casts and of `if constexpr`, and adds the lines in `more`. Returns
  * whether there is anything to take back. */

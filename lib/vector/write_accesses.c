@@ -31,6 +31,10 @@ static int stride_of(const FoAccess *access) {
 }
 
 void fo_access_write(FoLoopWriter *writer, const FoAccess *access, const char *iterations) {
+  if (writer->uses_copies && g_hash_table_contains(writer->copies, access)) {
+    fo_line_add(writer, "%s", g_hash_table_lookup(writer->copies, access));
+    return;
+  }
   int stride = iterations ? stride_of(access) : 0;
   if (!access->anchor.is_part && stride == 0) {
     write_anchor(writer, access->anchor);
@@ -41,7 +45,7 @@ void fo_access_write(FoLoopWriter *writer, const FoAccess *access, const char *i
     return;
   }
   FoNumberType type = fo_number_type(access->type);
-  fo_line_add(writer, "FENV_PART(%s, ", type.scalar);
+  fo_line_add(writer, "FENV_PART(%s,~", type.scalar);
   write_anchor(writer, access->anchor);
   int offset = (int)(access->anchor.offset / type.size);
   fo_line_add(writer, offset || !stride ? ", %d" : ", ", offset);
@@ -65,7 +69,7 @@ static void write_first_lane(FoLoopWriter *writer, const FoAccess *access) {
 /* The arguments that a load and a store have in common. */
 static void write_place(FoLoopWriter *writer, const FoValue *value, FoShape shape) {
   const FoAccess *access = value->access;
-  fo_line_add(writer, "(%t, ", value->type);
+  fo_line_add(writer, "(%t,~", value->type);
   write_first_lane(writer, shape == FO_PAIRED ? access->leader : access);
   if (shape == FO_MASKED)
     fo_line_add(writer, ",~%v", value->mask);

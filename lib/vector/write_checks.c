@@ -98,11 +98,8 @@ static void write_modes(FoLoopWriter *writer) {
   FO_FOR_EACH (FoValue, mode, loop->environment.modes)
     if (mode->kind != FO_VALUE_MODE)
       fo_line_add(writer, "FENV_IS_MODE(%v) &&~", mode);
-  if (writer->vector->batch.needs_entry_mode)
-    fo_line_add(writer,
-                loop->environment.final == loop->entry ? "FENV_MODE_IS(fegetround()) &&~"
-                                                       : "FENV_MODE_IS(%v) &&~",
-                loop->environment.final);
+  if (writer->vector->batch.needs_entry_mode && loop->environment.final != loop->entry)
+    fo_line_add(writer, "fegetround() == %v &&~", loop->environment.final);
 }
 
 /* Fewer iterations would not win back the time of the checks. */
@@ -136,10 +133,13 @@ void fo_checks_write(FoLoopWriter *writer, bool is_nested) {
                 (int)ABS(part.factor));
   }
   write_modes(writer);
-  fo_line_add(
-      writer,
-      is_nested
-          ? "($traps_off ||~(($waited += $remaining) >= %d &&~($traps_off = FENV_TRAPS_OFF())))"
-          : "FENV_TRAPS_OFF()",
-      NEST_PATIENCE);
+  if (writer->vector->batch.needs_entry_mode || writer->vector->batch.has_extrema)
+    fo_line_add(writer, "FENV_SWITCHES_UNSEEN()");
+  else if (is_nested)
+    fo_line_add(
+        writer,
+        "($traps_off ||~(($waited += $remaining) >= %d &&~($traps_off = FENV_TRAPS_OFF())))",
+        NEST_PATIENCE);
+  else
+    fo_line_add(writer, "FENV_TRAPS_OFF()");
 }

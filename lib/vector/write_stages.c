@@ -41,12 +41,17 @@ static void write_hoisted(FoLoopWriter *writer) {
     }
 }
 
+static bool is_declared_in_place(const FoLoopWriter *writer, const FoValue *value) {
+  return !fo_value_use(writer, value)->outlasts_stage && value->kind != FO_VALUE_RUNNING &&
+         !fo_line_declares_first(writer);
+}
+
 /* One declaration for each run of variables of the same type. */
 static void write_variables(FoLoopWriter *writer, int depth) {
   const FoValue *previous = NULL;
   FO_FOR_EACH (FoValue, value, writer->vector->values) {
     const FoValueUse *use = fo_value_use(writer, value);
-    if (value->variation == FO_UNIFORM || !use->name)
+    if (value->variation == FO_UNIFORM || !use->name || is_declared_in_place(writer, value))
       continue;
     if (previous && previous->type == value->type && previous->variation == value->variation) {
       fo_line_add(writer, ",~");
@@ -80,9 +85,14 @@ static void write_statement(FoLoopWriter *writer, const FoValue *value, int dept
   } else if (fo_value_is_statement(value)) {
     fo_access_write_store(writer, value);
   } else if (use->name) {
-    fo_line_add(writer, use->is_array ? "%s[$part] = " : "%s = ", use->name);
+    if (is_declared_in_place(writer, value)) {
+      fo_line_add(writer, "const ");
+      write_type(writer, value);
+      fo_line_add(writer, " ");
+    }
+    fo_line_add(writer, use->is_array ? "%s[$part] =~" : "%s =~", use->name);
     fo_value_write_out(writer, value);
-    fo_line_add(writer, use->count ? ";" : ",~(void)%s;", use->name);
+    fo_line_add(writer, use->count ? ";" : ";~(void)%s;", use->name);
   } else {
     return;
   }
@@ -216,15 +226,47 @@ static void write_vectors(FoLoopWriter *writer) {
   FO_LINE(writer, 2, "}");
 }
 
+static void write_copies(FoLoopWriter *writer) {
+  FO_FOR_EACH (FoAccess, access, writer->loop->accesses) {
+    const char *copy = g_hash_table_lookup(writer->copies, access);
+    const char *type = fo_number_type(access->type).scalar;
+    if (!copy)
+      continue;
+    fo_line_add(writer, access->is_negated ? "%s %s = -" : "%s %s = ", type, copy);
+    fo_line_add(writer, writer->loop->assumptions->len > 0 ? "(%s)" : "", type);
+    FO_LINE(writer, 2, "%a;", access);
+  }
+}
+
+static void write_copies_back(FoLoopWriter *writer) {
+  FO_FOR_EACH (FoAccess, access, writer->loop->accesses) {
+    const char *copy = g_hash_table_lookup(writer->copies, access);
+    if (!copy)
+      continue;
+    fo_line_add(writer,
+                writer->loop->assumptions->len > 0 ? "%a = (__typeof__(%a))" : "%a = ", access,
+                access);
+    FO_LINE(writer, 2, access->is_negated ? "-%s;" : "%s;", copy);
+  }
+}
+
+static bool names_entry_mode(const FoVectorLoop *vector) {
+  const FoCountedLoop *loop = vector->loop;
+  bool restores = loop->environment.final == loop->entry && loop->environment.modes->len > 0;
+  return restores || g_ptr_array_find(loop->values, loop->entry, NULL);
+}
+
 /* A block that is given up takes its flags with it, as the scalar loop may not raise them. */
 void fo_stages_write(FoLoopWriter *writer) {
   const FoCountedLoop *loop = writer->loop;
   const FoBatch *batch = &writer->vector->batch;
   unsigned tested = loop->environment.tested;
+  const char *undone = tested ? "FE_ALL_EXCEPT" : fo_loop_flag_names(loop->arena, batch->hidden);
   writer->stage = 0;
-  if (batch->needs_entry_mode)
-    FO_LINE(writer, 2, "const int $entry_mode __attribute__((__unused__)) = fegetround();");
+  if (names_entry_mode(writer->vector))
+    FO_LINE(writer, 2, "const int $entry_mode = fegetround();");
   write_hoisted(writer);
+  write_copies(writer);
   if (tested)
     FO_LINE(writer, 2, "int $flags_before =~(FENV_CLEAR_FLAGS(%s),~fetestexcept(FE_ALL_EXCEPT));",
             fo_loop_flag_names(loop->arena, tested));
@@ -232,10 +274,15 @@ void fo_stages_write(FoLoopWriter *writer) {
     FO_LINE(writer, 2, "const int $flags_before = fetestexcept(FE_ALL_EXCEPT);");
   if (batch->mode)
     FO_LINE(writer, 2, "fesetround(%v);", batch->mode);
+  writer->uses_copies = true;
   (batch->stages > 1 ? write_blocks : write_vectors)(writer);
+  writer->uses_copies = false;
+  write_copies_back(writer);
   if (tested || batch->hidden)
-    FO_LINE(writer, 2, "FENV_CLEAR_FLAGS((%s) & %s$flags_before);",
-            tested ? "FE_ALL_EXCEPT" : fo_loop_flag_names(loop->arena, batch->hidden), "~");
+    FO_LINE(writer, 2,
+            strchr(undone, '|') ? "FENV_CLEAR_FLAGS((%s) & %s$flags_before);"
+                                : "FENV_CLEAR_FLAGS(%s & %s$flags_before);",
+            undone, "~");
   if (loop->environment.modes->len > 0 && batch->mode != loop->environment.final)
     FO_LINE(writer, 2, "fesetround(%v);", loop->environment.final);
 }

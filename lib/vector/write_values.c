@@ -37,6 +37,9 @@ static const char *const MACROS[][3] = {
 
 const char *fo_value_literal(FoOutput *output, double value, FoTypeKind type) {
   char digits[64];
+  if (type == FO_TYPE_LONG_DOUBLE)
+    return fo_arena_printf(output->arena, "(long double)%s",
+                           fo_value_literal(output, value, FO_TYPE_DOUBLE));
   if (isinf(value))
     return fo_arena_printf(output->arena, "%s__builtin_inf%s()", value < 0 ? "-" : "",
                            type == FO_TYPE_FLOAT ? "f" : "");
@@ -102,7 +105,7 @@ static bool needs_fence(const FoLoopWriter *writer, const FoValue *value) {
   bool is_plain = value->kind <= FO_VALUE_LOAD || value->kind == FO_VALUE_NEGATE ||
                   value->kind == FO_VALUE_CONVERT || value->kind == FO_VALUE_SELECT ||
                   value->kind == FO_VALUE_ABS;
-  if (!writer->output->config->gcc || fo_value_is_call(value) ||
+  if (!writer->output->config->gcc || fo_value_is_call(value) || value->kind == FO_VALUE_EXTREMUM ||
       (value->op & (FO_OP_AND | FO_OP_OR)))
     return false;
   return fo_value_is_operation(value) || value->kind == FO_VALUE_INDEX ||
@@ -143,6 +146,15 @@ static void write_binary(FoLoopWriter *writer, const FoValue *value) {
   fo_line_add(writer, " %s~", fo_value_sign(value->op));
   write_operand(writer, value, 1, precedence < SUM ? PREFIX : precedence + 1);
   fo_line_add(writer, is_vector && precedence == COMPARISON ? ")" : "");
+}
+
+static void write_extremum(FoLoopWriter *writer, const FoValue *value) {
+  bool is_least = value->op == FO_OP_LT;
+  if (fo_value_is_vector(value))
+    fo_line_add(writer, is_least ? "FENV_VEC_LEAST(%t, " : "FENV_VEC_MOST(%t, ", value->type);
+  else
+    fo_line_add(writer, is_least ? "FENV_LEAST(" : "FENV_MOST(");
+  fo_line_add(writer, "%v,~%v)", value->operands[0], value->operands[1]);
 }
 
 static void write_call(FoLoopWriter *writer, const FoValue *value) {
@@ -204,6 +216,8 @@ static void write_unfenced(FoLoopWriter *writer, const FoValue *value) {
     return;
   if (value->kind == FO_VALUE_LOAD) {
     fo_access_write_load(writer, value);
+  } else if (value->kind == FO_VALUE_EXTREMUM) {
+    write_extremum(writer, value);
   } else if (value->kind == FO_VALUE_INDEX) {
     write_index(writer, value);
   } else if (value->kind == FO_VALUE_RAMP) {

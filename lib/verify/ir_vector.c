@@ -47,7 +47,7 @@ static char *assembly_of(LLVMValueRef instruction) {
 
 static bool reads_control_register(LLVMValueRef instruction) {
   g_autofree char *text = assembly_of(instruction);
-  return g_str_has_suffix(text, "stmxcsr $0") || g_str_has_suffix(text, ", fpcr");
+  return strstr(text, "stmxcsr $0") || g_str_has_suffix(text, ", fpcr");
 }
 
 static bool has_vector(LLVMValueRef instruction) {

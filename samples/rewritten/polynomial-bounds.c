@@ -45,9 +45,10 @@ FENV_NOINLINE void evaluate(double *out, const double *x, int count, int directi
             const double one = FENV_FENCE(1.0);
 #pragma GCC unroll 4
             for (remaining /= lanes; remaining > 0; remaining--, i += lanes) {
-              doubles step_lanes, scaled_lanes;
-              step_lanes = FENV_FENCE(FENV_FENCE(FENV_VEC_READ(doubles, x[i])) * fixed_weight);
-              scaled_lanes = FENV_FENCE(FENV_FENCE(FENV_VEC_READ(doubles, out[i])) * step_lanes);
+              const doubles step_lanes =
+                  FENV_FENCE(FENV_FENCE(FENV_VEC_READ(doubles, x[i])) * fixed_weight);
+              const doubles scaled_lanes =
+                  FENV_FENCE(FENV_FENCE(FENV_VEC_READ(doubles, out[i])) * step_lanes);
               FENV_VEC_STORE(doubles, out[i], FENV_FENCE(scaled_lanes + one));
             }
           }
@@ -80,14 +81,14 @@ int main(void) {
       FENV_COUNT remaining = FENV_DISTANCE(i, POINTS);
       if (FENV_HAS_TYPE(int, i) && FENV_HAS_TYPE(int, POINTS) && FENV_HAS_TYPE(double, xs[i]) &&
           remaining >= 32 && FENV_TRAPS_OFF()) {
-        const ints ramp_lanes = FENV_VEC_RAMP(ints);
+        const ints ramp = FENV_VEC_RAMP(ints);
         const double one = FENV_FENCE(1.0);
         const double fixed_points = FENV_FENCE((double)(int)POINTS);
 #pragma GCC unroll 4
         for (remaining /= lanes; remaining > 0; remaining--, i += lanes) {
           FENV_VEC_STORE(doubles, xs[i],
               FENV_FENCE(FENV_FENCE(FENV_FENCE(FENV_VEC_CONVERT(doubles,
-                      FENV_FENCE((int)i + ramp_lanes))) + one) / fixed_points));
+                      FENV_FENCE((int)i + ramp))) + one) / fixed_points));
         }
       }
     }

@@ -7,7 +7,7 @@
 #include <xmmintrin.h>
 #pragma STDC FENV_ACCESS ON
 
-enum { FLUSH_BITS = 0x8040, COUNT = 100, ZERO_AT = 70 };
+enum { FLUSH_BITS = 0x8040, OPERANDS_BIT = 0x40, COUNT = 100, ZERO_AT = 70 };
 
 TWINS(tiny, int, for (i = 0; i < n; i++) {
   double low;
@@ -15,6 +15,13 @@ TWINS(tiny, int, for (i = 0; i < n; i++) {
   low = a[i] * -1e-309;
   fesetround(FE_UPWARD);
   out[i] = low + a[i] * 3e-309;
+})
+
+// The instruction for a minimum would take a subnormal product for zero.
+TWINS(least, int, for (i = 0; i < n; i++) {
+  fesetround(FE_DOWNWARD);
+  const double u = a[i] * 3e-308 * 1e-3, v = a[i] * 4e-308 * 1e-3;
+  out[i] = u < v ? u : v;
 })
 
 static double divisors[COUNT], low[COUNT], high[COUNT];
@@ -27,7 +34,7 @@ static void reciprocals(void) {
     low[i] = 1 / divisors[i];
   }
 }
-// SAYS-COUNT-2: its calls into the environment moved out
+// SAYS-COUNT-3: its calls into the environment moved out
 
 static void stop(int signal) {
   (void)signal;
@@ -40,7 +47,10 @@ int main(void) {
   _mm_setcsr(control | FLUSH_BITS);
   EXPECT(AGREE(tiny));
   EXPECT((_mm_getcsr() & FLUSH_BITS) == FLUSH_BITS);
+  _mm_setcsr(control | OPERANDS_BIT);
+  EXPECT(AGREE(least));
   _mm_setcsr(control);
+  EXPECT(AGREE(least));
 
   for (int i = 0; i < COUNT; i++)
     divisors[i] = 3;

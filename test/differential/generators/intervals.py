@@ -73,6 +73,18 @@ def bounds_of_a_sum(c):
     c.line(f"show({c.tag()}, low);")
 
 
+@LOOPS.add("intervals", weight=6, when=may_change_mode)
+def extremes_of_products(c):
+    """As in the product of two intervals. The first bound may feed a sum."""
+    values = ["a[i]", "b[i]", "p", *["total"] * c.chance(.2)]
+    with c.block(plain_header(c)):
+        c.declare(f"{c.element} u, v;")
+        for mode, place in zip(MODES, [c.pick(["out[i] =", "total +="]), "out[i] -="]):
+            first, second = (f"{c.pick(values)} * {c.pick(values)}" for _ in range(2))
+            c.line(f"fesetround({mode}); u = {first}; v = {second};")
+            c.line(f"{place} u {c.pick('<>')} v ? {c.pick(['u : v', 'v : u'])};")
+
+
 @STEPS.add("accesses")
 def held_for_each(c):
     """A spurious flag is hidden from the caller (C17 7.6.4.4)."""
