@@ -18,8 +18,8 @@
 #if defined __x86_64__       /* Subnormal operands count as zero only if such results do too. */
 #define FENV_SWITCHES_UNSEEN() __extension__({ unsigned fenv_c; unsigned short fenv_w; \
   __asm__ __volatile__(FENV_VEC_PREFIX "stmxcsr %0\n\tfnstcw %1" : "=m"(fenv_c), "=m"(fenv_w)); \
-  __builtin_expect((fenv_c & (fenv_c & 0x8000 ? 0x7f80U : 0x7fc0U)) == \
-                   ((fenv_w & 0xc00U) << 3 | 0x1f80), 1); })
+  __builtin_expect(((fenv_c & 0x7fc0U & ~(fenv_c >> 9 & 0x40)) | (fenv_w & 0x3fU)) == \
+                   ((fenv_w & 0xc00U) << 3 | 0x1fbf), 1); })
 #elif defined __aarch64__
 #define FENV_SWITCHES_UNSEEN() FENV_TRAPS_OFF()
 #elif defined __arm__
@@ -49,11 +49,11 @@
 #if FENV_FAST_PATHS > 1 && defined __x86_64__
 #define FENV_CLEAR_FLAGS(flags) __extension__({ const int fenv_f = FE_ALL_EXCEPT & (flags); \
   int fenv_c; unsigned short fenv_w; \
-  __asm__ __volatile__("fnstsw %1\n\t" FENV_VEC_PREFIX "stmxcsr %0" \
-                       : "=m"(fenv_c), "=a"(fenv_w) : : "memory"); \
+  __asm__ __volatile__("fnstsw %0" : "=a"(fenv_w) : : "memory"); \
   if ((fenv_w & fenv_f) | (FE_INEXACT ^ 0x20)) feclearexcept(fenv_f); \
-  else if (fenv_c & fenv_f) { fenv_c &= ~fenv_f; \
-    __asm__ __volatile__(FENV_VEC_PREFIX "ldmxcsr %0" : : "m"(fenv_c) : "memory"); } })
+  else { __asm__ __volatile__(FENV_VEC_PREFIX "stmxcsr %0" : "=m"(fenv_c)); \
+    if (fenv_c & fenv_f) { fenv_c &= ~fenv_f; \
+      __asm__ __volatile__(FENV_VEC_PREFIX "ldmxcsr %0" : : "m"(fenv_c) : "memory"); } } })
 #else
 #define FENV_CLEAR_FLAGS feclearexcept
 #endif
@@ -85,7 +85,7 @@
 #ifndef FENV_LEAST /* a < b ? a : b, and a > b ? a : b, with no branch. */
 #define FENV_EXTREMUM(a, b, choose) __extension__({ \
   __typeof__((a) + 0) fenv_x = (a), fenv_y = (b); choose; fenv_x; })
-#ifdef __x86_64__
+#if FENV_FAST_PATHS > 1 && defined __x86_64__
 #define FENV_LEAST(a, b) FENV_EXTREMUM(a, b, FENV_DO(fenv_x, "min", fenv_x, fenv_y))
 #define FENV_MOST(a, b) FENV_EXTREMUM(a, b, FENV_DO(fenv_x, "max", fenv_x, fenv_y))
 #else
@@ -193,7 +193,7 @@
 #define FENV_DIV(r, a, b, mode) FENV_CORRECT(r, a, b, mode, FENV_FACTOR_RANGE(r), \
   !FENV_IS_ZERO(fenv_b), FENV_DO(fenv_r, "div", fenv_a, fenv_b), \
   FENV_RESIDUE(fenv_r, fenv_b, fenv_a) ^ FENV_SIGN, FENV_BITS(fenv_r))
-#define FENV_SQRT(r, a, mode) FENV_CORRECT(r, a, 0, mode, FENV_BY_TYPE(r, 120U, 900U), \
+#define FENV_SQRT(r, a, mode) FENV_CORRECT(r, a, fenv_a, mode, FENV_BY_TYPE(r, 120U, 900U), \
   FENV_BITS(fenv_a) <= FENV_SIGN, FENV_DO_ROOT(fenv_r, fenv_a), \
   FENV_RESIDUE(fenv_r, fenv_r, fenv_a) ^ FENV_SIGN, FENV_BITS(fenv_r))
 #endif

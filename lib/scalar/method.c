@@ -2,13 +2,15 @@
 #include "scalar/path.h"
 #include "syntax/macro.h"
 
-/* In about the nanoseconds that they take. */
+/* In about the half nanoseconds that they take. */
 enum {
-  SWITCH_COST = 11,
-  CORRECTION_COST = 1,
-  INTEGER_CORRECTION_COST = 2, /* Of a product, a quotient or a root, with no fma to use. */
-  MAX_CHECKS = 8,
+  BUDGET = 56, /* Two changes of mode take a little more. */
+  CORRECTION_COST = 3,
+  INTEGER_CORRECTION_COST = 5, /* Of a product, a quotient or a root, with no fma to use. */
+  WAIT_COST = 9,               /* For each correction that must end before another can start. */
 };
+
+enum { MAX_CHECKS = 8 };
 
 static bool is_mode(const FoValue *mode, FoDirection direction) {
   return mode->kind == FO_VALUE_MODE && mode->number == direction;
@@ -21,7 +23,7 @@ static bool is_plain_type(FoTypeKind type) {
 /* Compilers expand the others in ways that suit only the default mode. */
 static void check_operations(FoCountedLoop *code) {
   FO_FOR_EACH (FoValue, value, code->values) {
-    if (fo_value_is_call(value) && value->kind > FO_VALUE_FMA)
+    if (value->kind >= FO_VALUE_LRINT && value->kind <= FO_VALUE_TRUNC)
       fo_loop_decline(code, value->origin, "it rounds to an integer");
     if (value->kind == FO_VALUE_CONVERT && fo_value_is_operation(value) &&
         !(is_plain_type(value->type) && is_plain_type(value->operands[0]->type)))
@@ -123,11 +125,26 @@ static double cost_of(const FoCountedLoop *code, const FoValue *value) {
   return (is_quick ? CORRECTION_COST : INTEGER_CORRECTION_COST) / (value->mask ? 2.0 : 1.0);
 }
 
+/* The most corrections that follow each other, each taking what the one before gave. */
+static unsigned longest_chain(const FoPath *path) {
+  g_autoptr(GHashTable) lengths = g_hash_table_new(NULL, NULL);
+  unsigned longest = 0;
+  FO_FOR_EACH (FoValue, value, path->code->values) {
+    unsigned length = 0;
+    FO_FOR_OPERANDS (operand, value)
+      length = MAX(length, GPOINTER_TO_UINT(g_hash_table_lookup(lengths, *operand)));
+    length += fo_path_corrects(path, value);
+    g_hash_table_insert(lengths, value, GUINT_TO_POINTER(length));
+    longest = MAX(longest, length);
+  }
+  return longest;
+}
+
 /* The path must end in the mode that it starts in, which it tests if the statements name one. */
 static bool can_correct(FoPath *path) {
   const FoCountedLoop *code = path->code;
   const FoValue *final = code->environment.final;
-  double cost = 0;
+  double cost = WAIT_COST * longest_chain(path);
   if (!code->facts->unit->target.has_vector_loops || code->environment.switches < 2 ||
       (final->kind == FO_VALUE_MODE && final != code->entry && !is_mode(final, FO_TO_NEAREST)))
     return false;
@@ -136,12 +153,13 @@ static bool can_correct(FoPath *path) {
       return false;
     if (!fo_path_corrects(path, value))
       continue;
-    if (value->kind != FO_VALUE_BINARY && value->kind != FO_VALUE_SQRT)
+    if ((value->kind != FO_VALUE_BINARY && value->kind != FO_VALUE_SQRT) ||
+        value->type == FO_TYPE_LONG_DOUBLE)
       return false;
     cost += cost_of(code, value);
     path->may_fuse |= may_fuse(code, value);
   }
-  return cost < 2 * SWITCH_COST && !(path->may_fuse && has_fma(code));
+  return cost < BUDGET && !(path->may_fuse && has_fma(code));
 }
 
 static unsigned count_switches(const FoCountedLoop *code) {

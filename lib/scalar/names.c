@@ -11,11 +11,12 @@ bool fo_path_fuses(const FoPath *path, const FoValue *value) {
 }
 
 /* Whether the operation can be made within its one user: in the same mode and arm, and never
- * within a sum, with which it could be fused. */
+ * within a sum, with which it could be fused. Calls keep their order, for errno. */
 static bool can_wait(const FoPathWriter *writer, unsigned index) {
   const GPtrArray *values = writer->path->code->values;
   const FoValue *value = values->pdata[index];
-  if (writer->path->method == FO_BY_CORRECTING || fo_path_count_uses(writer, value) != 1)
+  if (writer->path->method == FO_BY_CORRECTING || fo_value_is_call(value) ||
+      fo_path_count_uses(writer, value) != 1)
     return false;
   for (unsigned i = index + 1; i < values->len; i++) {
     const FoValue *next = values->pdata[i];

@@ -13,6 +13,7 @@ typedef struct {
   GHashTable *vectorised; /* FoNode */
   GHashTable *last_uses; /* Each declaration in the leading tree, to the last node that names it. */
   GHashTable *places;    /* FoTree to a table of its statements by their first tokens. */
+  bool uses_x87; /* Then its flags are mostly set, and to test them first would only add time. */
 } Finder;
 
 /* The same statement in another tree of the function; or NULL. */
@@ -256,7 +257,8 @@ static void plan_call(Finder *finder, FoNode *statement) {
                      : NULL;
   if (call && fo_state_is_strict(fo_regions_state(function->code, call)) &&
       !runs_once(finder, call) && !fo_decl_is(function->node->decl, FO_IS_CONSTEXPR) &&
-      (fo_call_clears_slowly(call) || fo_call_is_unobserved(finder->facts, function, call)))
+      ((!finder->uses_x87 && fo_call_clears_slowly(call)) ||
+       fo_call_is_unobserved(finder->facts, function, call)))
     g_ptr_array_add(finder->scalar->calls, call);
 }
 
@@ -317,10 +319,10 @@ FoScalarPlan *fo_scalar_plan(const FoFacts *facts, FoPlan *plan, const GPtrArray
                    plan,
                    scalar,
                    fo_vector_host(function),
-                   fo_arena_list(arena),
-                   fo_arena_table(arena, NULL, NULL),
-                   fo_arena_table(arena, NULL, NULL),
-                   fo_arena_table(arena, NULL, NULL)};
+                   .trees = fo_arena_list(arena),
+                   .vectorised = fo_arena_table(arena, NULL, NULL),
+                   .last_uses = fo_arena_table(arena, NULL, NULL),
+                   .places = fo_arena_table(arena, NULL, NULL)};
   if (!fo_vector_is_dependent(function->body))
     g_ptr_array_add(finder.trees, function->code->tree);
   else if (function->node == function->code->tree->root)
@@ -334,9 +336,11 @@ FoScalarPlan *fo_scalar_plan(const FoFacts *facts, FoPlan *plan, const GPtrArray
   FO_FOR_EACH (FoLoopPlan, loop, loops)
     if (loop->vectors->len > 0 || fo_vector_follows(loop->node, "FENV_VECTOR_SIZE"))
       g_hash_table_add(finder.vectorised, loop->node);
-  FO_FOR_SUBTREE (node, body)
+  FO_FOR_SUBTREE (node, body) {
+    finder.uses_x87 |= node->type->kind == FO_TYPE_LONG_DOUBLE && (node->op & FO_OPS_ARITHMETIC);
     if (node->target)
       g_hash_table_insert(finder.last_uses, node->target, node);
+  }
   plan_statement(&finder, body);
   plan->seams = scalar->stretches->len > 0 ? find_seams(arena, scalar) : NULL;
   return scalar;

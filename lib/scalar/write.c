@@ -40,16 +40,30 @@ static void write_mode_tests(FoPathWriter *writer) {
   }
 }
 
-/* A loop that makes no iteration must not pay for the switches. Either form is right for it. */
-static void write_first_test(FoLoopWriter *lines, FoNode *loop) {
+static void write_second_test(FoLoopWriter *lines, FoNode *test) {
+  FoNode *bound = fo_node_last_child(test);
+  if (test->op & (FO_OP_LT | FO_OP_GT))
+    fo_line_add(lines, test->op == FO_OP_LT ? "%o + 1 < %o &&~" : "%o - 1 > %o &&~", test + 1,
+                bound);
+  else if (test->op & (FO_OP_LE | FO_OP_GE))
+    fo_line_add(lines, "%o != %o &&~", test + 1, bound);
+}
+
+/* Either form is right for any count of iterations. The fast one needs one to repay its switches,
+ * or two if each has few. */
+static void write_count_tests(FoLoopWriter *lines, FoNode *loop) {
   bool is_ready = loop->kind == FO_WHILE_STMT ||
                   (loop->kind == FO_FOR_STMT && (!fo_node_loop(loop).init || fo_path_lifts(loop)));
   FoNode *test = is_ready ? fo_node_loop(loop).condition : NULL;
   while (test && (test->kind == FO_PAREN_EXPR || fo_node_is_binary(test, FO_OP_AND)))
     test++;
-  if (test && fo_node_is_binary(test, FO_OPS_COMPARISON) && !test->has_side_effects &&
-      !fo_node_obstacle(test) && !fo_type_is_floating(test[1].type))
-    fo_line_add(lines, "%n &&~", test);
+  if (!test || !fo_node_is_binary(test, FO_OPS_COMPARISON) || test->has_side_effects ||
+      fo_node_obstacle(test) || fo_type_is_floating(test[1].type))
+    return;
+  fo_line_add(lines, "%n &&~", test);
+  if (lines->loop->environment.switches <= 2 && fo_loop_is_index(test[1].type->kind) &&
+      !fo_node_obstacle(test + 1) && !fo_node_obstacle(fo_node_last_child(test)))
+    write_second_test(lines, test);
 }
 
 /* Whether the first operation to trap would be the same, with the same things stored before it. */
@@ -70,7 +84,7 @@ static void write_condition(FoPathWriter *writer, FoNode *first) {
   fo_checks_write_constants(lines);
   fo_checks_write_types(lines);
   if (writer->path->method == FO_BY_HOISTING)
-    write_first_test(lines, first);
+    write_count_tests(lines, first);
   FO_FOR_EACH (FoOverlap, pair, writer->path->apart)
     fo_line_add(lines, "FENV_DISJOINT(%a, %a) &&~", pair->first, pair->second);
   write_mode_tests(writer);
@@ -117,12 +131,14 @@ static void write_loop(FoPathWriter *writer, FoNode *loop) {
   FoLoopWriter *lines = writer->lines;
   const FoCountedLoop *code = writer->path->code;
   const FoSource *source = lines->output->source;
+  const FoValue *mode = writer->path->mode;
   const FoValue *final = code->environment.final;
   FoNode *body = fo_node_loop(loop).body;
   bool may_keep_mode = final != code->entry && !writer->path->carries_mode;
   if (may_keep_mode)
     FO_LINE(lines, 1, "int $final_mode = fegetround();");
-  fo_path_write_switch(writer, writer->path->mode, 1);
+  if (may_keep_mode || mode != final)
+    fo_path_write_switch(writer, mode, 1);
   fo_line_end(lines, 1, NULL);
   copy_loop(lines, loop, fo_source_live_token(source, fo_node_first_token(body) - 1, -1),
             FO_LAYER_FENCE | FO_LAYER_NAME);
@@ -137,9 +153,11 @@ static void write_loop(FoPathWriter *writer, FoNode *loop) {
   if (loop->kind == FO_DO_STMT)
     copy_tokens(lines, fo_source_live_token(source, fo_statement_last_token(body) + 1, 1),
                 fo_statement_last_token(loop));
+  if (may_keep_mode && mode == final)
+    write_mode_test(writer, mode, "if ($final_mode != ", ") ");
   if (may_keep_mode)
     FO_LINE(lines, 1, "fesetround($final_mode);");
-  else
+  else if (mode != final)
     fo_path_write_switch(writer, final, 1);
 }
 
@@ -206,10 +224,9 @@ static bool corrects_any(const FoStretch *stretch) {
 }
 
 /* After a path that returns, the statements need be no branch. */
-static bool follows_on(const FoOutput *output, const FoStretch *stretch) {
+static bool follows_on(const FoLoopWriter *lines, const FoStretch *stretch) {
   const FoPath *leader = stretch->paths->pdata[0];
-  return leader->code->result && !output->config->declarations_first &&
-         !fo_unit_is_c89(output->source->unit);
+  return leader->code->result && !fo_line_declares_first(lines);
 }
 
 /* After an `else` on another line, that draws -Wmisleading-indentation. */
@@ -237,12 +254,12 @@ static void write_paths(FoLoopWriter *lines, const FoStretch *stretch, const cha
     write_path(lines, stretch, path, slow_path);
   }
   fo_text_add(lines->text, "%s", is_silenced ? "\n#pragma GCC diagnostic pop" : "");
-  FO_LINE(lines, 0, follows_on(lines->output, stretch) ? "}" : "} else");
+  FO_LINE(lines, 0, follows_on(lines, stretch) ? "}" : "} else");
   if (slow_path)
     FO_LINE(lines, -1,
-            follows_on(lines->output, stretch) ? "%s:;"
-            : may_mislead(leader->code)        ? "%s: if (1)"
-                                               : "%s:",
+            follows_on(lines, stretch)  ? "%s:;"
+            : may_mislead(leader->code) ? "%s: if (1)"
+                                        : "%s:",
             slow_path);
   fo_text_add(lines->text, "\n#endif");
 }
@@ -262,9 +279,9 @@ static void write_stretch(FoOutput *output, const FoStretch *stretch, GHashTable
   bool is_loop = leader->method == FO_BY_HOISTING;
   bool lifts = is_loop && fo_path_lifts(first);
   bool is_nested = lifts || first->parent->kind != FO_COMPOUND_STMT;
-  bool needs_block = !follows_on(output, stretch) && !is_loop &&
-                     (first != stretch->last || first->kind != FO_COMPOUND_STMT);
   FoLoopWriter lines = fo_line_writer(output, first, is_nested);
+  bool needs_block = !follows_on(&lines, stretch) && !is_loop &&
+                     (first != stretch->last || first->kind != FO_COMPOUND_STMT);
   fo_text_add(lines.text, "%s", is_nested ? "{" : "");
   if (lifts)
     write_lifted_clause(&lines, first);

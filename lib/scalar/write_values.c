@@ -62,13 +62,15 @@ static void write_input(FoPathWriter *writer, const FoValue *user, unsigned inde
 }
 
 static void write_call(FoPathWriter *writer, const FoValue *value) {
-  const char *name = value->kind == FO_VALUE_ABS    ? "fabs"
-                     : value->kind == FO_VALUE_SQRT ? "sqrt"
-                                                    : "fma";
-  fo_line_add(writer->lines, "__builtin_%s%s(", name, value->type == FO_TYPE_FLOAT ? "f" : "");
+  const char *suffix = value->type == FO_TYPE_FLOAT    ? "f"
+                       : value->type == FO_TYPE_DOUBLE ? ""
+                                                       : "l";
+  fo_line_add(writer->lines, "__builtin_%s%s(",
+              value->kind == FO_VALUE_ABS ? "fabs" : value->function, suffix);
   for (unsigned i = 0; i < 3 && value->operands[i]; i++) {
     fo_line_add(writer->lines, i ? ",~" : "");
-    write_input(writer, value, i, i == 0 && may_be_folded(value));
+    write_input(writer, value, i,
+                value->kind == FO_VALUE_LIBRARY || (i == 0 && may_be_folded(value)));
   }
   fo_line_add(writer->lines, ")");
 }
@@ -143,14 +145,13 @@ void fo_path_write_value(FoPathWriter *writer, const FoValue *value) {
 }
 
 static bool is_declared_first(const FoPathWriter *writer, const FoValue *value) {
-  const FoFacts *facts = writer->path->code->facts;
   return value->mask || fo_path_corrects(writer->path, value) ||
-         facts->config->declarations_first || fo_unit_is_c89(facts->unit);
+         fo_line_declares_first(writer->lines);
 }
 
 /* What an arm computes is zero if it is not taken. */
 void fo_path_write_variables(FoPathWriter *writer, int depth) {
-  for (FoTypeKind type = FO_TYPE_DOUBLE; type >= FO_TYPE_BOOL; type--) {
+  for (FoTypeKind type = FO_TYPE_LONG_DOUBLE; type >= FO_TYPE_BOOL; type--) {
     bool is_first = true;
     FO_FOR_EACH (FoValue, value, writer->path->code->values) {
       if (value->type != type || !name_of(writer, value) || !is_declared_first(writer, value))

@@ -6,12 +6,16 @@
 
 // SAYS: flags are cleared only if they are set
 // TEXT: FENV_CLEAR_FLAGS(flags);
+static int clear(int flags) {
+  feclearexcept(flags);
+  return fetestexcept(FE_ALL_EXCEPT);
+}
+
 static int after_clearing(int flags, double x, long double y) {
   volatile double sse = 1 / x;
   volatile long double x87 = y * y;
-  feclearexcept(flags);
   (void)sse, (void)x87;
-  return fetestexcept(FE_ALL_EXCEPT);
+  return clear(flags);
 }
 
 int main(void) {

@@ -88,6 +88,16 @@ static void directions(double *out, const double *in, int n) {
   }
 }
 
+// SAYS: [[@LINE+2]]:{{.*}} 2 changes of mode in each iteration moved out of the loop
+static void library(double *out, const double *in, int n) {
+  for (int i = 0; i < n; i++) {
+    const int saved = fegetround();
+    fesetround(FE_UPWARD);
+    out[0] = (double)(log(in[i]) * 0.1L + exp(out[0]));
+    fesetround(saved);
+  }
+}
+
 // SAYS: [[@LINE+2]]:{{.*}} a change of mode dropped: the next follows at once
 static void needless(double *out, const double *in, int n) {
   fesetround(FE_DOWNWARD);
@@ -103,5 +113,6 @@ int main(int argc, char **argv) {
   TRY(recurrence, 4);   // ANY: recurrence 2
   TRY(recurrence, 0);   // ANY: recurrence 0
   TRY(directions, 4);   // ANY: directions 4
+  TRY(library, 4);      // ANY: library 2
   TRY(needless, 1);     // ANY: needless 1
 }

@@ -38,6 +38,14 @@ void conversion(float *x, double y) {
   fesetround(FE_TONEAREST);
 }
 
+// Each correction would wait for the one before.
+// CHECK: kept: its operations need each of them
+void chain(double *x) {
+  fesetround(FE_UPWARD);
+  *x = x[1] + x[2] + x[3] + x[4] + x[5] + x[6];
+  fesetround(FE_TONEAREST);
+}
+
 // CHECK: kept: it converts an unsigned integer
 void whole(double *x, unsigned long n) {
   fesetround(FE_UPWARD);

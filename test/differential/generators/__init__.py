@@ -104,7 +104,7 @@ GENERATORS = {
                         flags={"gcc": ["-mfpmath=387"]}),
     "switches": Generator(
         switches.write, {"accesses", "branches", "casts", "classes", "configuration", "exits",
-                         "helpers", "macros", "overlap", "shapes", "templates"},
+                         "helpers", "library", "macros", "overlap", "shapes", "templates"},
         ["corrected", "merged", "moved out", "dropped", "cleared"]),
 }
 

@@ -17,6 +17,11 @@ SHAPES = Forms()
 STRICT = in_original('_Pragma("STDC FENV_ACCESS ON") ')
 
 
+def library_call(c, x, y):
+    suffix = "f" * (c.element == "float" and not c.c89)
+    return c.pick([f"exp{suffix}({x})", f"log{suffix}({x})", f"pow{suffix}({x}, {y})"])
+
+
 def formula(c, values, depth=2):
     if depth == 0 or c.chance(.1):
         return c.weighted((8, c.pick(values)), (1, literal(c)))
@@ -26,6 +31,8 @@ def formula(c, values, depth=2):
     extremum = f"({x} {c.pick('<>')} {y} ? {x} : {y})" if x != y else x
     return c.weighted((12, f"({x} {operator(c)} {y})"), (1, f"(-{x})"), (1, f"{root}({x})"),
                       (1, extremum), (c.wants("casts", .3), f"({c.element})({c.other_element}){x}"),
+                      (c.wants("casts", .3), f"({c.element})((long double){x} {operator(c)} {y})"),
+                      (c.wants("library", .6), library_call(c, x, y)),
                       (c.wants("branches", .3), f"({test(c, values)} ? {x} : {y})"))
 
 
