@@ -231,8 +231,15 @@ void fo_fallback_file(FoRun *run) {
   FoCompile compile = fo_request_compile(run->request);
   FoPragmaKinds pragmas = fo_command_find_pragmas(&compile);
   bool is_strict = pragmas || run->request->strict != FO_STRICT_PRAGMAS;
-  if ((pragmas & FO_HAS_ROUND_PRAGMA) || !fo_command_is_valid(&compile))
+  if (!fo_command_is_valid(&compile))
     return;
+  if (pragmas & FO_HAS_ROUND_PRAGMA) {
+    fo_diagnostics_add(
+        result->diagnostics, FO_NOTE, cause->rule, run->request->path,
+        "the compiler accepts the source, but its FENV_ROUND cannot be applied without a rewrite; "
+        "move that code to a file of its own");
+    return;
+  }
   GBytes *original = ((FoDraftFile *)fo_draft_files(run->draft)->pdata[0])->original;
   FoFile file = {g_strdup(run->request->path),
                  g_bytes_new(g_bytes_get_data(original, NULL), g_bytes_get_size(original)), NULL};
