@@ -102,8 +102,11 @@ static void turn_off(FoRun *run, FoEditor *editor, FoSpan span, bool has_attribu
     g_string_prepend(after, "#pragma GCC diagnostic pop\n");
   }
   if (has_attribute) {
-    g_string_append(before, "#define optimize(...) optimize(\"O0\")\n");
-    g_string_prepend(after, "#undef optimize\n");
+    g_string_append(
+        before,
+        "#define optimize(...) optimize(\"O0\")\n#define __optimize__ optimize\n"
+        "#if defined optimize && defined __optimize__ /* For -Wunused-macros. */\n#endif\n");
+    g_string_prepend(after, "#undef optimize\n#undef __optimize__\n");
   }
   if (reads_flt_rounds(source, span)) {
     g_string_append_printf(before,
@@ -121,24 +124,10 @@ void fo_fallback_span(FoRun *run, FoEditor *editor, FoSpan span) {
   turn_off(run, editor, span, false);
 }
 
-/* Whether the function has GCC's attribute `optimize`, which Clang drops. */
-static bool has_own_options(const FoItem *item) {
-  FO_FOR_TOKENS (token, item->source, item->span) {
-    if (fo_token_is(token, "{"))
-      break;
-    g_autofree char *name = g_strndup(token->text, token->length);
-    const FoMacro *macro = fo_macro_named(item->source->unit, name);
-    if (macro ? g_ptr_array_find_with_equal_func(macro->body, "optimize", g_str_equal, NULL)
-              : fo_token_is(token, "optimize") && fo_token_is_one_of(token - 1, "( , ::"))
-      return true;
-  }
-  return false;
-}
-
 void fo_fallback_item(FoRun *run, FoEditor *editor, const FoItem *item) {
   if (run->needs_no_help || !g_hash_table_add(run->unoptimised, (FoItem *)item))
     return;
-  turn_off(run, editor, fo_layout_item(item), has_own_options(item));
+  turn_off(run, editor, fo_layout_item(item), fo_decl_hides_attribute(item->decl, "optimize"));
 }
 
 bool fo_fallback_is_in_force(FoRun *run, const FoItem *item) {

@@ -92,6 +92,7 @@ bool fo_pragmas_forbid_fusing(const FoPragmas *pragmas, const FoItem *item) {
   bool may_fuse = !config->is_for_one_build || fo_macro_named(pragmas->unit, "__FP_FAST_FMA") ||
                   fo_macro_named(pragmas->unit, "__FMA__") ||
                   fo_decl_attribute(item->decl, "target") ||
+                  fo_decl_hides_attribute(item->decl, "target") ||
                   fo_decl_attribute(item->decl, "target_clones");
   return may_fuse && !fo_decl_is(item->decl, FO_IS_SYSTEM) &&
          (fo_pragmas_file_state(pragmas, item->source, item->span.begin).forbids_fusing ||

@@ -21,10 +21,11 @@ static FoCapture *note_name(FoBoundary *boundary, FoNode *declaration) {
                            .names = fo_arena_list(host->arena),
                            .token_uses = fo_arena_array(host->arena, sizeof(FoTokenUse))};
     g_ptr_array_add(boundary->captures, capture);
-    if (fo_node_may_deduce_twin(declaration))
-      fo_boundary_refuse(boundary, "unsupported", fo_node_span(declaration).begin,
-                         "this deduced type may be a _FloatN, which the parse cannot tell from its "
-                         "twin; write the type out");
+    const char *other = fo_node_may_deduce_otherwise(declaration);
+    if (other)
+      fo_boundary_refuse(
+          boundary, "unsupported", fo_node_span(declaration).begin,
+          fo_arena_printf(host->arena, "this deduced type may be %s; write the type out", other));
   } else if (declaration == host->function->node) {
     boundary->calls_host = true;
     if (host->source->config->in_place && fo_decl_first(declaration->decl) == declaration->decl &&

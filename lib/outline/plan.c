@@ -148,6 +148,19 @@ static FoReason find_traps(const FoFacts *facts, const FoFunction *function) {
                    source, function->name);
 }
 
+/* They may change results, or the way in which a vector is passed. */
+static FoReason find_own_options(const FoFunction *function) {
+  const FoDecl *host = function->code->item->decl;
+  const char *name = fo_decl_hides_attribute(host, "optimize") ? "optimize"
+                     : fo_decl_hides_attribute(host, "target") ? "target"
+                                                               : NULL;
+  return name ? fo_reason(
+                    "unsupported", function->body,
+                    "a new function would not have the '%s' attribute of '%s'; use #pragma GCC %s",
+                    name, function->name, name)
+              : (FoReason){0};
+}
+
 static void refuse(FoChoice *choice, FoReason reason) {
   choice->plan.action = FO_LEAVE;
   choice->plan.reason = reason;
@@ -246,6 +259,8 @@ static void plan_regions(const FoFacts *facts, FoOutlining *outlining) {
     obstacle = find_traps(facts, plan->function);
   if (!obstacle.rule && facts->config->in_place)
     obstacle = find_unseen_hazard(plan->function);
+  if (!obstacle.rule && plan->regions->len > 0)
+    obstacle = find_own_options(plan->function);
   if (!obstacle.rule)
     obstacle = plan->vetoes->of[FO_FEATURE_OUTLINES];
   if (obstacle.rule) {

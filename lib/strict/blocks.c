@@ -51,7 +51,7 @@ static bool holds_free_loop(const Search *search, const FoNode *node) {
 
 /* Whether the type that `auto` stands for can be written in its place. */
 static bool can_spell(const FoNode *variable) {
-  return !variable->tree->config->in_place && !fo_node_may_deduce_twin(variable) &&
+  return !variable->tree->config->in_place && !fo_node_may_deduce_otherwise(variable) &&
          variable->type->kind >= FO_TYPE_BOOL && variable->type->kind <= FO_TYPE_LONG_DOUBLE &&
          variable->type->kind != FO_TYPE_ENUM && !fo_type_is_volatile(variable->type);
 }

@@ -73,6 +73,10 @@ const GPtrArray *fo_decl_parameters(const FoDecl *function);
 const GPtrArray *fo_decl_attributes(const FoDecl *decl);
 const FoAttribute *fo_decl_attribute(const FoDecl *decl, const char *name);
 
+/* Whether GCC gives the function this attribute, here or in its first declaration, and Clang has
+ * dropped it. `function` may be NULL. */
+bool fo_decl_hides_attribute(const FoDecl *function, const char *name);
+
 /* The text of a parameter's default argument as Clang understood it, or NULL. */
 const char *fo_decl_default_argument(const FoDecl *parameter);
 

@@ -184,12 +184,30 @@ void fo_interchange_add_doubts(FoUnit *unit) {
         &(Search){.unit = unit, .is_cxx = unit->parser->request->compiler->is_for_cxx});
 }
 
-bool fo_node_may_deduce_twin(const FoNode *variable) {
+static enum CXChildVisitResult find_wide_field(CXCursor cursor, CXCursor parent, void *data) {
+  (void)parent;
+  (void)data;
+  int width = cursor.kind == CXCursor_MemberRefExpr
+                  ? clang_getFieldDeclBitWidth(clang_getCursorReferenced(cursor))
+                  : 0;
+  return width > 32 && width != 64 ? CXChildVisit_Break : CXChildVisit_Recurse;
+}
+
+const char *fo_node_may_deduce_otherwise(const FoNode *variable) {
   FoUnit *unit = variable->tree->unit;
-  if (!unit->may_have_twins || unit->is_cxx)
-    return false;
+  FoSugar sugar = variable->type->sugar;
+  bool is_integer = fo_type_is_integer(variable->type);
+  if (unit->is_cxx ||
+      !(is_integer ? unit->config->gcc && sugar != FO_WRITTEN_OUT : unit->may_have_twins))
+    return NULL;
   const char *text = fo_cursor_print(variable->tree->arena, fo_node_cursor(variable), false);
-  return (variable->type->sugar == FO_BY_AUTO || strstr(text, "typeof")) &&
-         !fo_type_is_integer(variable->type) &&
-         holds_twin(unit, false, fo_node_cursor(variable->tree->root));
+  if (sugar != FO_BY_AUTO && !strstr(text, "typeof"))
+    return NULL;
+  CXCursor function = fo_node_cursor(variable->tree->root);
+  if (is_integer)
+    return clang_visitChildren(function, find_wide_field, NULL)
+               ? "the type that GCC gives a wide bit-field, which Clang lacks"
+               : NULL;
+  return holds_twin(unit, false, function) ? "a _FloatN, which the parse cannot tell from its twin"
+                                           : NULL;
 }

@@ -261,8 +261,8 @@ GPtrArray *fo_node_overloads(const FoNode *name);
 
 /* interchange.c */
 
-/* Whether the variable's type is deduced, and may be a _FloatN that the tree shows as another. */
-bool fo_node_may_deduce_twin(const FoNode *variable);
+/* If the variable's type is deduced, what it may be to GCC that the tree does not show; or NULL. */
+const char *fo_node_may_deduce_otherwise(const FoNode *variable);
 
 /* narrowing.c */
 

@@ -68,7 +68,7 @@ static bool changes_target(const FoFunction *function) {
     if (g_str_has_prefix(attribute->name, "target") &&
         g_regex_match_simple("no-|arch=|\\+no|general-regs", attribute->text, G_REGEX_RAW, 0))
       return true;
-  return false;
+  return fo_decl_hides_attribute(function->node->decl, "target");
 }
 
 /* Neither `asm` nor a vector type may stand in every kind of constant expression. */
