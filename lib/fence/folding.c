@@ -112,6 +112,17 @@ bool fo_folding_is_wrong(const FoMarker *marker, const FoNode *node) {
   return user->kind == FO_INIT_LIST_EXPR && !isfinite(fo_node_fold(node).value);
 }
 
+/* Whether the statement around the node does not itself come from a macro. */
+static bool is_in_written_statement(FoNode *node) {
+  while (node->parent && node->parent->kind != FO_COMPOUND_STMT)
+    node = node->parent;
+  if (!node->parent)
+    return false;
+
+  const FoToken *end = &node->tree->source->tokens[fo_statement_last_token(node)];
+  return !end->call && !end->stands_for_call;
+}
+
 /* As a rule -i keeps macro calls, and turns the optimiser off. But LLVM folds this even then. */
 bool fo_folding_opens_macro(FoMark mark) {
   FoSource *source = mark.node->tree->source;
@@ -121,6 +132,8 @@ bool fo_folding_opens_macro(FoMark mark) {
   if (!source->config->in_place || mark.fence != FO_FENCE_ALWAYS ||
       !fo_node_is_binary(user, FO_OP_ADD | FO_OP_SUB) || !fo_operation_literal(user + 1, &a) ||
       !fo_operation_literal(fo_node_last_child(user), &b) || a != (user->op & FO_OP_SUB ? b : -b))
+    return false;
+  if (!is_in_written_statement(mark.node))
     return false;
   FoMacroCall *call = fo_node_obstacle(mark.node);
   const FoMacro *macro = call ? fo_macro_called(source->unit, fo_macro_call_outermost(call)) : NULL;
