@@ -50,7 +50,8 @@ void fo_emit_remove_pragma(FoOutput *output, FoDirective *pragma, const char *re
 
 static bool may_be_hidden_from_gcc(const FoSource *source, const FoDirective *pragma) {
   return (fo_arm_questions(source, pragma->arm) & FO_ASKS_IDENTITY) &&
-         !fo_source_is_added(source, pragma->span) && (source->config->clang || pragma->arm->dead);
+         (!fo_source_is_added(source, pragma->span) || pragma->arm->last + 1 == pragma->first) &&
+         (source->config->clang || pragma->arm->dead);
 }
 
 static bool needs_guard(const FoEmitter *emitter, FoSource *source, FoDirective *directive) {

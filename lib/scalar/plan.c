@@ -331,8 +331,13 @@ FoScalarPlan *fo_scalar_plan(const FoFacts *facts, FoPlan *plan, const GPtrArray
   FoNode *body = !leader                          ? NULL
                  : leader == function->code->tree ? function->body
                                                   : fo_node_body(leader->root);
-  if (!body)
-    return scalar;
+  /* A template's region may have no need of an instance. */
+  bool is_by_region = !body;
+  if (is_by_region) {
+    g_ptr_array_set_size(finder.trees, 0);
+    g_ptr_array_add(finder.trees, function->code->tree);
+    body = function->body;
+  }
   FO_FOR_EACH (FoLoopPlan, loop, loops)
     if (loop->vectors->len > 0 || fo_vector_follows(loop->node, "FENV_VECTOR_SIZE"))
       g_hash_table_add(finder.vectorised, loop->node);
@@ -341,7 +346,11 @@ FoScalarPlan *fo_scalar_plan(const FoFacts *facts, FoPlan *plan, const GPtrArray
     if (node->target)
       g_hash_table_insert(finder.last_uses, node->target, node);
   }
-  plan_statement(&finder, body);
+  if (!is_by_region)
+    plan_statement(&finder, body);
+  FO_FOR_EACH (FoRegionPlan, region, plan->regions)
+    if (is_by_region && !fo_vector_is_dependent(region->region->node))
+      plan_statement(&finder, region->region->node);
   plan->seams = scalar->stretches->len > 0 ? find_seams(arena, scalar) : NULL;
   return scalar;
 }
