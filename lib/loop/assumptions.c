@@ -17,8 +17,9 @@ static GHashTable *reached_by(FoUnit *unit, const FoToken *token) {
 
 static gboolean may_differ(void *macro, G_GNUC_UNUSED void *same, void *data) {
   FoUnit *unit = data;
-  return !((FoMacro *)macro)->is_system &&
-         (unit->config->in_place || fo_macro_may_differ(unit, macro));
+  if (((FoMacro *)macro)->is_system)
+    return unit->config->in_place && g_str_equal(((FoMacro *)macro)->name, "assert");
+  return unit->config->in_place || fo_macro_may_differ(unit, macro);
 }
 
 static bool may_change(FoUnit *unit, const FoToken *token) {
