@@ -130,7 +130,7 @@
                       */
 /* In any mode r is the exact result or next to it, so inexact is the same. Between 2^-n and 2^n no
  * other flag is raised. `error` is zero but for its sign if r is exact, and its sign is set if r is
- * further from zero than the exact result. It is inexact only if r was. False if it does nothing.
+ * further from zero than the exact result. It is inexact only if r was. False if it declines.
  */
 #define FENV_IS_TAME(x, n) (FENV_EXPONENT(x) - (FENV_BIAS(x) - (n)) < 2 * (n) || FENV_IS_ZERO(x))
 #define FENV_CORRECT(r, a, b, mode, n, is_valid, compute, error, zero) __extension__({ \
@@ -150,7 +150,7 @@
                 << (64 - 8 * sizeof(r)); \
     } \
     FENV_SET_BITS(r, fenv_n); \
-  } \
+  } else FENV_SET_BITS(r, (FENV_WORD)0); \
   fenv_ok; })
 #define FENV_CAN_CORRECT_TO(m) (FENV_IS_MODE(m) && ((m) != FE_TONEAREST || fegetround() == (m)))
 #endif

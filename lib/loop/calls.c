@@ -21,7 +21,7 @@ static const struct {
     {"trunc", FO_VALUE_TRUNC, 1},
     {"exp exp2 expm1 log log2 log10 log1p cbrt sin cos tan asin acos atan sinh cosh tanh",
      FO_VALUE_LIBRARY, 1},
-    {"pow atan2 hypot", FO_VALUE_LIBRARY, 2}};
+    {"pow atan2 hypot fmin fmax", FO_VALUE_LIBRARY, 2}};
 
 FoFrame fo_frame_new(FoReader *reader, const char *helper, FoState state) {
   FoCountedLoop *loop = reader->loop;

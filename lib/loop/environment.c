@@ -53,7 +53,7 @@ static void set_mode(FoReader *reader, FoNode *argument) {
   if (!g_ptr_array_find(loop->environment.modes, mode, NULL))
     g_ptr_array_add(loop->environment.modes, mode);
   loop->at.mode = mode;
-  loop->environment.switches += loop->at.mask == loop->yes;
+  loop->environment.switches++;
 }
 
 static unsigned read_flags(FoReader *reader, FoNode *argument) {

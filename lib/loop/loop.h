@@ -171,7 +171,7 @@ typedef struct {
 typedef struct {
   GPtrArray *modes;  /* FoValue: each that it sets. */
   FoValue *final;    /* The mode that it leaves. */
-  unsigned switches; /* How often it is sure to set one. */
+  unsigned switches; /* How often it sets one, on the path that does so least. */
   unsigned cleared;
   unsigned tested; /* The form is that of an iteration that finds these clear. */
   bool holds;      /* It saves and restores the environment. */
@@ -328,6 +328,7 @@ void fo_loop_read_body(FoCountedLoop *loop);
  * continue; if not, they may return. */
 FoCountedLoop *fo_loop_read_stretch(const FoFacts *facts, const FoFunction *function, FoNode *first,
                                     FoNode *last, FoState state);
+bool fo_loop_returns(const FoNode *first, const FoNode *last);
 bool fo_access_is_private(const FoAccess *access); /* Only its variable's name leads to it. */
 bool fo_access_may_overlap(const FoAccess *left, const FoAccess *right);
 

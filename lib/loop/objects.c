@@ -280,15 +280,19 @@ void fo_read_arms(FoReader *reader, FoValue *test, FoNode *yes, FoNode *no, FoRe
     return;
   }
   FoValue *mode = loop->at.mode;
+  unsigned switches = loop->environment.switches;
   GPtrArray *before = g_ptr_array_copy(reader->cells, NULL, NULL);
   read_arm(reader, loop->at.mask, test, yes, read, target);
   g_autoptr(GPtrArray) after_yes = reader->cells;
   FoValue *mode_after_yes = loop->at.mode;
+  unsigned switches_after_yes = loop->environment.switches;
   reader->cells = before;
   loop->at.mode = mode;
+  loop->environment.switches = switches;
   read_arm(reader, loop->at.mask, fo_value_not(loop, test), no, read, target);
   for (unsigned i = 0; i < reader->defaults->len; i++)
     fo_cell_set(reader, i,
                 fo_value_select(loop, test, cell_in(reader, after_yes, i), fo_cell_get(reader, i)));
   loop->at.mode = loop->at.mode == mode_after_yes ? mode_after_yes : NULL;
+  loop->environment.switches = MIN(loop->environment.switches, switches_after_yes);
 }

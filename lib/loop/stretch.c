@@ -94,8 +94,8 @@ static void add_results(FoReader *reader) {
   }
 }
 
-static bool returns(const FoCountedLoop *loop) {
-  FO_FOR_LOOP_NODES (node, loop)
+bool fo_loop_returns(const FoNode *first, const FoNode *last) {
+  for (const FoNode *node = first; node < fo_node_end(last); node++)
     if (node->kind == FO_RETURN_STMT)
       return true;
   return false;
@@ -108,12 +108,14 @@ static bool ends_void_function(const FoCountedLoop *loop) {
 
 static void read_statements(FoReader *reader) {
   FoCountedLoop *loop = reader->loop;
-  if (returns(loop)) {
+  if (fo_loop_returns(loop->node, loop->last)) {
     loop->result = fo_decl_result(fo_node_function(loop->node)->decl);
     reader->frame->result = fo_object_new(reader, loop->result, NULL);
   }
   reader->broke = fo_cell_new(reader, loop->no);
   fo_read_rest(reader, loop->node, NULL);
+  if (fo_cell_get(reader, reader->frame->left) == loop->no)
+    loop->result = NULL;
   if (loop->result && fo_cell_get(reader, reader->frame->left) != loop->yes &&
       !ends_void_function(loop))
     fo_loop_decline(loop, loop->node, "it returns on some paths only");

@@ -43,8 +43,9 @@ static bool rounds(const FoValue *operation) {
   FoTypeKind from = operation->operands[0]->type;
   if (operation->kind == FO_VALUE_CONVERT)
     return fo_loop_is_real(operation->type) && !(fo_loop_is_real(from) && from < operation->type);
-  return operation->kind != FO_VALUE_COMPARE &&
-         (operation->kind < FO_VALUE_FLOOR || operation->kind == FO_VALUE_LIBRARY);
+  if (operation->kind == FO_VALUE_LIBRARY)
+    return !(fo_library_traits(operation->function) & FO_IGNORES_MODE);
+  return operation->kind != FO_VALUE_COMPARE && operation->kind < FO_VALUE_FLOOR;
 }
 
 bool fo_value_is_fused(const FoValue *value) {

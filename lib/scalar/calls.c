@@ -37,8 +37,13 @@ bool fo_call_is_unobserved(const FoFacts *facts, const FoFunction *function, FoN
 /* Only there does the library do more than it must: it stores and reloads all of the x87's state.
  */
 bool fo_call_clears_slowly(FoNode *statement) {
-  return calls(statement, "feclearexcept") && fo_node_is_discarded(statement) &&
-         fo_macro_named(statement->tree->unit, "__x86_64__");
+  if (!calls(statement, "feclearexcept") || !fo_node_is_discarded(statement) ||
+      !fo_decl_is(statement->decl, FO_IS_SYSTEM) || fo_loop_has_directives(statement, statement))
+    return false;
+  FO_FOR_TOKENS (token, statement->tree->source, fo_node_span(statement))
+    if (fo_token_is(token, ","))
+      return false; /* It could end the macro's argument. */
+  return fo_macro_named(statement->tree->unit, "__x86_64__");
 }
 
 /* A variable that names the mode must not become unused. */

@@ -122,7 +122,11 @@ static bool can_put_off(FoPath *path, const FoValue *store) {
 static double cost_of(const FoCountedLoop *code, const FoValue *value) {
   bool is_quick =
       (value->op & (FO_OP_ADD | FO_OP_SUB)) || (value->type == FO_TYPE_DOUBLE && has_fma(code));
-  return (is_quick ? CORRECTION_COST : INTEGER_CORRECTION_COST) / (value->mask ? 2.0 : 1.0);
+  double cost = is_quick ? CORRECTION_COST : INTEGER_CORRECTION_COST;
+  for (const FoValue *mask = value->mask; mask;
+       mask = mask->op == FO_OP_AND ? mask->operands[0] : NULL)
+    cost /= 2;
+  return cost;
 }
 
 /* The most corrections that follow each other, each taking what the one before gave. */

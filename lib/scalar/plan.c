@@ -82,9 +82,9 @@ static bool has_own_text(FoNode *first, FoNode *last) {
           tokens + fo_node_first_token(next) > end);
 }
 
-static bool outlines(const FoPlan *plan) {
+static bool takes_action(const FoPlan *plan, FoAction action) {
   FO_FOR_EACH (FoRegionPlan, region, plan->regions)
-    if (region->action == FO_OUTLINE)
+    if (region->action == action)
       return true;
   return false;
 }
@@ -93,7 +93,9 @@ static void check_place(Finder *finder, FoCountedLoop *code, const FoStretch *st
   const char *obstacle = fo_vector_obstacle_around(&finder->host, stretch->first, stretch->last);
   if (!has_own_text(stretch->first, stretch->last))
     obstacle = "it starts or ends inside a macro";
-  else if (code->result && outlines(finder->plan))
+  else if (takes_action(finder->plan, FO_FENCE_IN_LINE))
+    obstacle = "a region of its function loses its pragma, for fences";
+  else if (code->result && takes_action(finder->plan, FO_OUTLINE))
     obstacle = "it returns from a region that is outlined";
   if (obstacle)
     fo_loop_decline(code, stretch->first, obstacle);
@@ -179,22 +181,23 @@ static void plan_around(Finder *finder, FoNode **start, FoNode **cut, FoNode **e
   plan_statements(finder, cut + 1, end);
 }
 
-static bool holds_loop(FoNode *statement) {
+/* Whether no stretch can hold it, though it may hold one. */
+static bool divides(FoNode *statement) {
   FO_FOR_SUBTREE (node, statement)
-    if (fo_node_repeats(node))
+    if (fo_node_repeats(node) || node->kind == FO_CASE_STMT || node->kind == FO_DEFAULT_STMT)
       return true;
-  return false;
+  return statement->kind == FO_LABEL_STMT;
 }
 
 /* Plans the statements from `start` up to `end`. A stretch ends with its last access, or with its
- * block if it declares what the rest needs. */
+ * block if it declares what the rest needs, or may return before that does. */
 static void plan_statements(Finder *finder, FoNode **start, FoNode **end) {
   while (start < end && !touches(finder, *start))
     start++;
   if (start == end)
     return;
   for (FoNode **at = start; at < end; at++)
-    if (holds_loop(*at)) {
+    if (divides(*at)) {
       plan_around(finder, start, at, end);
       return;
     }
@@ -204,7 +207,8 @@ static void plan_statements(Finder *finder, FoNode **start, FoNode **end) {
   FoNode **cut = NULL;
   for (FoNode **at = start; at <= last; at++)
     cut = outlasts(finder, *at, *last) ? at : cut;
-  if (cut && !fo_node_next(end[-1])) {
+  if ((cut || (fo_loop_returns(*start, *last) && end[-1]->kind == FO_RETURN_STMT)) &&
+      !fo_node_next(end[-1])) {
     last = end - 1;
     cut = NULL;
   }

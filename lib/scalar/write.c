@@ -107,23 +107,26 @@ static void write_straight(FoPathWriter *writer) {
     fo_path_write_return(writer, 1);
 }
 
-static void copy_tokens(FoLoopWriter *lines, unsigned first, unsigned last) {
+typedef void Copy(FoLoopWriter *lines, unsigned first, unsigned last);
+
+static void quote_tokens(FoLoopWriter *lines, unsigned first, unsigned last) {
   fo_text_quote(lines->text, fo_source_span(lines->output->source, first, last),
                 FO_LAYER_FENCE | FO_LAYER_NAME);
 }
 
+/* They keep their edits and their line numbers. */
+static void move_tokens(FoLoopWriter *lines, unsigned first, unsigned last) {
+  fo_text_copy(lines->text, fo_source_span(lines->output->source, first, last), FO_ALL_LAYERS, 0);
+}
+
 /* Copies the loop up to the token, without a first clause that has been lifted out of it. */
-static void copy_loop(FoLoopWriter *lines, FoNode *loop, unsigned last, FoLayer layers) {
-  const FoSource *source = lines->output->source;
+static void copy_loop(FoLoopWriter *lines, FoNode *loop, unsigned last, Copy *copy) {
   unsigned first = fo_node_first_token(loop);
   if (fo_path_lifts(loop)) {
-    fo_text_quote(lines->text, fo_source_span(source, first, first + 1), 0);
+    copy(lines, first, first + 1);
     first = fo_statement_last_token(fo_node_loop(loop).init);
   }
-  if (layers == FO_ALL_LAYERS)
-    fo_text_copy(lines->text, fo_source_span(source, first, last), layers, 0);
-  else
-    fo_text_quote(lines->text, fo_source_span(source, first, last), layers);
+  copy(lines, first, last);
 }
 
 /* A loop that makes no iteration leaves the mode as it is. */
@@ -141,7 +144,7 @@ static void write_loop(FoPathWriter *writer, FoNode *loop) {
     fo_path_write_switch(writer, mode, 1);
   fo_line_end(lines, 1, NULL);
   copy_loop(lines, loop, fo_source_live_token(source, fo_node_first_token(body) - 1, -1),
-            FO_LAYER_FENCE | FO_LAYER_NAME);
+            quote_tokens);
   fo_text_add(lines->text, " {");
   fo_path_write_variables(writer, 2);
   if (may_keep_mode) {
@@ -151,8 +154,8 @@ static void write_loop(FoPathWriter *writer, FoNode *loop) {
   fo_path_write_statements(writer, 2);
   FO_LINE(lines, 1, loop->kind == FO_DO_STMT ? "} " : "}");
   if (loop->kind == FO_DO_STMT)
-    copy_tokens(lines, fo_source_live_token(source, fo_statement_last_token(body) + 1, 1),
-                fo_statement_last_token(loop));
+    quote_tokens(lines, fo_source_live_token(source, fo_statement_last_token(body) + 1, 1),
+                 fo_statement_last_token(loop));
   if (may_keep_mode && mode == final)
     write_mode_test(writer, mode, "if ($final_mode != ", ") ");
   if (may_keep_mode)
@@ -266,10 +269,8 @@ static void write_paths(FoLoopWriter *lines, const FoStretch *stretch, const cha
 
 static void write_lifted_clause(FoLoopWriter *lines, FoNode *loop) {
   fo_line_end(lines, 0, NULL);
-  fo_text_copy(lines->text,
-               fo_source_span(lines->output->source, fo_node_first_token(loop) + 2,
-                              fo_statement_last_token(fo_node_loop(loop).init)),
-               FO_ALL_LAYERS, 0);
+  move_tokens(lines, fo_node_first_token(loop) + 2,
+              fo_statement_last_token(fo_node_loop(loop).init));
 }
 
 static void write_stretch(FoOutput *output, const FoStretch *stretch, GHashTable *labels) {
@@ -291,7 +292,7 @@ static void write_stretch(FoOutput *output, const FoStretch *stretch, GHashTable
     FO_LINE(&lines, 0, "{");
   fo_line_end(&lines, needs_block, NULL);
   if (lifts)
-    copy_loop(&lines, first, fo_statement_last_token(first), FO_ALL_LAYERS);
+    copy_loop(&lines, first, fo_statement_last_token(first), move_tokens);
   else
     fo_text_inner(lines.text);
   if (needs_block || is_nested) {

@@ -217,9 +217,10 @@ void fo_path_write_switch(FoPathWriter *writer, const FoValue *mode, int depth) 
 static void enter_arm(FoPathWriter *writer, const FoValue **arm, const FoValue *mask, int depth) {
   if (*arm == mask)
     return;
+  bool is_else = mask && mask->kind == FO_VALUE_NOT && mask->operands[0] == *arm;
   if (*arm)
-    FO_LINE(writer->lines, depth, "}");
-  if (mask) {
+    FO_LINE(writer->lines, depth, is_else ? "} else {" : "}");
+  if (mask && !is_else) {
     fo_line_add(writer->lines, "if (");
     fo_path_write_value(writer, mask);
     FO_LINE(writer->lines, depth, ") {");

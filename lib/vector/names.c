@@ -54,7 +54,9 @@ static const char *word_for_operation(const FoValue *value) {
   if (value->kind == FO_VALUE_EXTREMUM)
     return value->op == FO_OP_LT ? "least" : "most";
   if (value->kind == FO_VALUE_LIBRARY)
-    return "result";
+    return g_str_equal(value->function, "fmin")   ? "least"
+           : g_str_equal(value->function, "fmax") ? "most"
+                                                  : "result";
   if (value->kind > FO_VALUE_FMA && fo_value_is_call(value))
     return "rounded";
   if (value->kind != FO_VALUE_BINARY)

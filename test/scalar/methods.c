@@ -48,6 +48,25 @@ static void side_by_side(double *out, const double *in, int n) {
   }
 }
 
+// SAYS: [[@LINE+2]]:{{.*}} 3 changes of mode removed
+static void by_sign(double *out, const double *in, int n) {
+  const int saved = fegetround();
+  const double x = in[0], y = in[1];
+  if (x >= n) {
+    fesetround(FE_DOWNWARD);
+    out[0] = x * y;
+    fesetround(FE_UPWARD);
+    out[1] = x * x;
+  } else {
+    if (fesetround(FE_UPWARD) != 0)
+      return;
+    out[1] = fmax(x * y, y / x);
+    fesetround(FE_DOWNWARD);
+    out[0] = y * y;
+  }
+  fesetround(saved);
+}
+
 // A conversion has no correction.
 // SAYS: [[@LINE+2]]:{{.*}} 3 changes of mode merged into 2
 static void narrowed(double *out, const double *in, int n) {
@@ -109,6 +128,8 @@ int main(int argc, char **argv) {
   (void)argv;
   TRY(bounds, 1);       // CORRECTS: bounds 0
   TRY(side_by_side, 1); // CORRECTS: side_by_side 0
+  TRY(by_sign, 0);      // CORRECTS: by_sign 0
+  TRY(by_sign, 9);      // CORRECTS: by_sign 0
   TRY(narrowed, 1);     // ANY: narrowed 2
   TRY(recurrence, 4);   // ANY: recurrence 2
   TRY(recurrence, 0);   // ANY: recurrence 0

@@ -19,7 +19,8 @@ STRICT = in_original('_Pragma("STDC FENV_ACCESS ON") ')
 
 def library_call(c, x, y):
     suffix = "f" * (c.element == "float" and not c.c89)
-    return c.pick([f"exp{suffix}({x})", f"log{suffix}({x})", f"pow{suffix}({x}, {y})"])
+    return c.pick([f"exp{suffix}({x})", f"log{suffix}({x})", f"pow{suffix}({x}, {y})",
+                   f"{c.pick(['fmin', 'fmax'])}{suffix}({x}, {c.pick([2, -3])})"])
 
 
 def formula(c, values, depth=2):
@@ -56,7 +57,7 @@ def switching(c, places, values, variables=("mode",), may_leave=False, end=""):
     """Statements that set each place in a mode of its own, and then restore the mode."""
     modes = c.weighted((6, ["FE_DOWNWARD", "FE_UPWARD"]), (1, ["FE_UPWARD"]), (1, ["FE_DOWNWARD"]),
                        (2, c.random.sample([*MODES, *variables], 3)))
-    steps = []
+    steps, inputs = [], values
     for number, place in enumerate(places):
         steps.append((modes[number % len(modes)], assignment(c, place, values)))
         values = values + [place] * c.chance(.4)
@@ -75,6 +76,10 @@ def switching(c, places, values, variables=("mode",), may_leave=False, end=""):
     switch = c.macro("SET", "(m)", "fesetround(m)") if style == "macros" else "fesetround"
     needless = f"{switch}({c.pick(MODES)}); " * c.chance(.15)
     inside = " ".join(f"{needless}{switch}({mode}); {step}" for mode, step in steps)
+    if c.wants("branches", .4):  # As in the sign cases of an interval's product.
+        other = " ".join(f"{switch}({mode}); {assignment(c, place, inputs)}"
+                         for (mode, _), place in zip(steps[::c.pick([1, -1])], places))
+        inside = f"if ({test(c, inputs)}) {{ {inside} }} else {{ {other} }}"
     if may_leave and c.chance(.3):
         return f"{inside} {switch}({c.pick([*MODES, 'FE_TONEAREST', *variables])}); {end}"
     return f"{{ int saved = fegetround(); {inside} {switch}(saved); {end} }}"
