@@ -1,5 +1,6 @@
 /* Makes new code look like the file around it. */
 #include "edit/output.h"
+#include "syntax/macro.h"
 
 const char *fo_layout_text(const FoOutput *output, FoSpan span) {
   return fo_arena_copy(output->arena, output->source->text + span.begin, span.end - span.begin);
@@ -117,9 +118,10 @@ static unsigned first_token(const FoSource *source, unsigned offset) {
     } else if (before->call) {
       /* A macro on a line of its own stands for something else. */
       unsigned start = fo_macro_call_outermost(before->call)->first;
-      if (fo_source_line_start((FoSource *)source, before->span.begin) !=
-              fo_source_line_start((FoSource *)source, source->tokens[first].span.begin) &&
-          fo_token_is(before, ")"))
+      bool is_alone = fo_source_line_start((FoSource *)source, before->span.begin) !=
+                      fo_source_line_start((FoSource *)source, source->tokens[first].span.begin);
+      if ((is_alone && fo_token_is(before, ")")) ||
+          fo_macro_sets_options(source->unit, &source->tokens[start]))
         break;
       first = start;
     } else {

@@ -99,6 +99,9 @@ static const char *doubt(FoNode *root) {
     if (!fo_is_one_of(attribute->name, "noinline always_inline unused maybe_unused nodiscard const "
                                        "pure warn_unused_result hot nonnull nothrow abi_tag"))
       return "has an attribute";
+  if (fo_decl_hides_attribute(root->decl, "optimize") ||
+      fo_decl_hides_attribute(root->decl, "target"))
+    return "has an attribute";
   FO_FOR_SUBTREE (node, root)
     if (fo_loop_obstacle_in(node))
       return "has a jump, an asm statement or volatile data";

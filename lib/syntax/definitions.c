@@ -101,6 +101,20 @@ bool fo_expansions_hold(const FoExpansions *expansions, const char *words) {
   return false;
 }
 
+bool fo_macro_sets_options(FoUnit *unit, const FoToken *name) {
+  const FoExpansions *expansions = fo_macro_expansions(unit, name);
+  if (!fo_expansions_hold(expansions, "_Pragma") ||
+      fo_expansions_hold(expansions, "__attribute__ [ static inline extern"))
+    return false;
+  GHashTableIter iterator;
+  g_hash_table_iter_init(&iterator, expansions->words);
+  for (void *word; g_hash_table_iter_next(&iterator, &word, NULL);)
+    if (g_regex_match_simple("_options|GCC (target|optimize)|clang attribute|^(target|optimize)$",
+                             word, G_REGEX_RAW, 0))
+      return true;
+  return false;
+}
+
 const FoMacroCall *fo_macro_prefix(FoSource *source, unsigned token) {
   unsigned before = fo_source_live_token(source, token - 1, -1);
   const FoMacroCall *call = source->tokens[before].call;

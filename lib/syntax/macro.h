@@ -70,6 +70,9 @@ typedef struct {
 const FoExpansions *fo_macro_expansions(FoUnit *unit, const FoToken *name);
 bool fo_expansions_hold(const FoExpansions *expansions, const char *words);
 
+/* Whether the macro gives only pragmas that change how the functions after it are compiled. */
+bool fo_macro_sets_options(FoUnit *unit, const FoToken *name);
+
 /* The call right before the token, if it gives nothing but may give a pragma; else NULL. Clang's
  * tree shows neither GCC's pragmas nor what an empty macro is there for. */
 const FoMacroCall *fo_macro_prefix(FoSource *source, unsigned token);
