@@ -4,6 +4,7 @@
  * and no unoptimised code: what cannot be rewritten stays as it is. */
 #include "driver/driver.h"
 #include "facts/suspects.h"
+#include "facts/variables.h"
 #include "fence/marks.h"
 #include "outline/outline.h"
 #include "syntax/macro.h"
@@ -16,8 +17,25 @@ static unsigned count_before(const GArray *spans, unsigned offset) {
   return fo_lower_bound(spans->data, sizeof(FoSpan), spans->len, offset);
 }
 
-/* Whether an operation may end up outside the loop: it is unrolled, or the operands are the same in
- * each iteration. */
+/* Whether the store gives a result to a variable that only code after the loop reads. GCC then
+ * computes the last one there. */
+static bool keeps_only_last(const FoFacts *facts, FoNode *loop, FoNode *store) {
+  const FoNode *name = fo_node_strip(store + 1);
+  while (name->kind == FO_MEMBER_EXPR && name->size > 1 && name[1].type->kind == FO_TYPE_RECORD)
+    name = fo_node_strip(name + 1);
+  if (name->kind != FO_NAME_EXPR || !name->target || fo_node_holds(loop, name->target))
+    return false;
+  bool computes = fo_type_is_floating(store->type);
+  FO_FOR_SUBTREE (node, store)
+    computes |= fo_suspects_computes(facts->summaries, node);
+  if (name == fo_node_strip(store + 1))
+    FO_FOR_SUBTREE (node, loop)
+      computes &= node->target != name->target || !(fo_use_of(node) & (FO_READS | FO_UPDATES));
+  return computes;
+}
+
+/* Whether an operation may end up outside the loop: it is unrolled, the operands are the same in
+ * each iteration, or only the last result is used. */
 static bool may_lose_operation(const FoFacts *facts, FoNode *loop) {
   const FoNode *test = fo_node_loop(loop).condition;
   long long bound;
@@ -35,7 +53,8 @@ static bool may_lose_operation(const FoFacts *facts, FoNode *loop) {
       is_invariant &=
           operand->size == 1 && !(operand->decl && g_hash_table_contains(written, operand->decl));
     }
-    if (is_invariant)
+    if (is_invariant ||
+        (fo_node_is_binary(node, FO_OP_ASSIGN) && keeps_only_last(facts, loop, node)))
       return true;
   }
   return false;

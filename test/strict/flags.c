@@ -80,6 +80,15 @@ static int invariant(double n, int count) {
   return low[1] < high[1];
 }
 
+static int last(const double *x, int count) {
+  double high = 0;
+  fesetround(FE_UPWARD);
+  for (int i = 0; i < count; i++)
+    high = x[i] / 3;
+  fesetround(FE_TONEAREST);
+  return count > 1 && high > x[0] / 3;
+}
+
 static int pointed(double (*function)(double), double n) {
   fesetround(FE_DOWNWARD);
   double low = function(n);
@@ -103,6 +112,7 @@ double plain(double a) { return a / 3; }
 
 int main(void) {
   return !(seen(three) && unseen(three) && helped(three) && invariant(three, (int)three) &&
-           swapped(three) && each(three, (int)three) && pointed(inverse, three));
+           swapped(three) && each(three, (int)three) && pointed(inverse, three) &&
+           last((double[]){1, 1, three - 2}, (int)three));
 }
 #endif
