@@ -299,6 +299,10 @@ static void switch_expression(Placer *placer, FoNode *node, FoRounding from, FoR
  * may have no address: in `f()->packed /= 3` it goes around `f()`. */
 static FoRounding expression_mode(const Placer *placer, const FoNode *node, FoRounding outside) {
   FoDemand demand = demand_of(placer, node);
+  /* One switch serves all the arms, and those that are not chosen then draw no warnings. */
+  if (node->kind == FO_GENERIC_EXPR && fo_rounding_is_directed(preference(placer, node)) &&
+      is_number(node) && !is_lvalue(node))
+    return preference(placer, node);
   if (demand.own || outside == FO_DYNAMIC)
     return demand.own ?: outside;
   /* A designator, or the parentheses of an initializer, are no expression either. */
