@@ -80,6 +80,9 @@ static const char *result_type(const FoNode *value) {
     return NULL;
   if (fo_conversions_is_dependent(value)) {
     const FoType *type = fo_conversions_destination(value).type;
+    if (!type && value->parent->parent == root && fo_type_is_array(root->type) &&
+        fo_conversions_may_be_number(fo_type_inner(root->type)))
+      type = fo_type_inner(root->type);
     return type && !fo_type_is_reference(root->type) ? fo_type_spelling(fo_type_unqualified(type))
                                                      : NULL;
   }

@@ -16,6 +16,9 @@ struct Weighted {
   // CHECK-DAG: the initializer of 'inverse' is made strict
   double inverse = 1 / weight;
 };
+template <class T> struct Listed {
+  T weight = 3, parts[2] = {1 / weight, 2 / weight};
+};
 struct Unused {
   double weight = 3, ordinary = 1 / weight;
 };
@@ -40,7 +43,7 @@ static float narrowed(double x) {
 
 int main() {
   fesetround(FE_UPWARD);
-  for (double third : (double[]){Weighted().inverse, Tried(3).value, lazy})
+  for (double third : (double[]){Weighted().inverse, Tried(3).value, lazy, Listed<double>().parts[0]})
     EXPECT(third == 0x1.5555555555556p-2);
   EXPECT(narrowed(0) == 0x1.555556p-2f);
 }
