@@ -50,6 +50,13 @@ const FoConstruct *fo_openmp_around(const GPtrArray *constructs, const FoNode *n
   return innermost;
 }
 
+const FoNode *fo_openmp_use_of(const FoConstruct *construct, const FoToken *name) {
+  FO_FOR_SUBTREE (node, construct->statement)
+    if (node->kind == FO_NAME_EXPR && fo_token_is(name, fo_node_name(node)))
+      return node;
+  return NULL;
+}
+
 void fo_openmp_visit_names(const FoConstruct *construct,
                            void (*visit)(const FoToken *name, const FoToken *clause, void *data),
                            void *data) {

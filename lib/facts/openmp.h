@@ -19,6 +19,9 @@ bool fo_openmp_says(const FoConstruct *construct, const char *words);
 /* The innermost construct that forks around `node`, or NULL. */
 const FoConstruct *fo_openmp_around(const GPtrArray *constructs, const FoNode *node);
 
+/* The first use in the construct's statement of a name from one of its clauses; or NULL. */
+const FoNode *fo_openmp_use_of(const FoConstruct *construct, const FoToken *name);
+
 /* Calls `visit` for each name in a clause of the construct. */
 void fo_openmp_visit_names(const FoConstruct *construct,
                            void (*visit)(const FoToken *name, const FoToken *clause, void *data),

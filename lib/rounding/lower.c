@@ -93,6 +93,7 @@ static void lower_item(FoRoundStep *step, FoEditor *editor, const FoCode *code) 
     fo_emit_round_reductions(step, editor, code, demands);
     break;
   case FO_LOWERED_FORMS:
+    fo_emit_round_reductions(step, editor, code, demands);
     lower_constants(step, editor, code, demands);
     break;
   default:

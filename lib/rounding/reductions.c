@@ -21,14 +21,11 @@ typedef struct {
 
 /* The type of the variable, or of its elements; NULL if the construct does not use it. */
 static const FoType *type_named(const FoConstruct *construct, const FoToken *name) {
-  FO_FOR_SUBTREE (node, construct->statement)
-    if (node->kind == FO_NAME_EXPR && fo_token_is(name, fo_node_name(node))) {
-      const FoType *type = fo_type_referent(node->type);
-      while (type->kind == FO_TYPE_POINTER || fo_type_is_array(type))
-        type = fo_type_inner(type);
-      return type;
-    }
-  return NULL;
+  const FoNode *use = fo_openmp_use_of(construct, name);
+  const FoType *type = use ? fo_type_referent(use->type) : NULL;
+  while (type && (type->kind == FO_TYPE_POINTER || fo_type_is_array(type)))
+    type = fo_type_inner(type);
+  return type;
 }
 
 static const char *declare_combiner(const Reducer *reducer, const FoType *type, bool multiplies) {
@@ -81,19 +78,37 @@ static void split_clause(const Reducer *reducer, const FoToken *clause) {
                  fo_text_of(reducer->editor, "%s", text->str));
 }
 
+/* The clauses of a _Pragma are in a string, where they have no tokens. */
+static void spell_as_directive(FoEditor *editor, const FoDirective *pragma) {
+  const char *text = editor->source->text + pragma->span.begin;
+  const char *open = strchr(text, '"') + 1;
+  const char *close = memrchr(text, '"', pragma->span.end - pragma->span.begin);
+  fo_edit_span(editor, pragma->span, FO_LAYER_JUMP,
+               fo_text_of(editor, "\n#pragma %.*s\n", (int)(close - open), open));
+}
+
+static void reduce(const Reducer *reducer) {
+  const FoDirective *pragma = reducer->construct->pragma;
+  const FoToken *tokens = reducer->construct->tokens;
+  if (reducer->step->state->lowered == FO_LOWERED_NOTHING) {
+    if (pragma->is_operator && strstr(pragma->words, "reduction"))
+      spell_as_directive(reducer->editor, pragma);
+    return;
+  }
+  for (unsigned i = pragma->first; i + 4 < pragma->last; i++)
+    if (fo_token_is(&tokens[i], "reduction") && fo_token_is_one_of(&tokens[i + 2], "+ - *") &&
+        fo_token_is(&tokens[i + 3], ":"))
+      split_clause(reducer, &tokens[i]);
+}
+
 void fo_emit_round_reductions(FoRoundStep *step, FoEditor *editor, const FoCode *code,
                               const FoDemand *demands) {
-  const FoToken *tokens = editor->source->tokens;
   g_autoptr(GHashTable) done = g_hash_table_new(NULL, NULL);
   FO_FOR_EACH (FoFunction, function, code->functions)
     FO_FOR_EACH (FoConstruct, construct, fo_openmp_constructs(function)) {
       const FoNode *statement = construct->statement;
       FoRounding direction = statement ? demands[statement - code->tree->root].scope : FO_DYNAMIC;
-      if (!fo_rounding_is_directed(direction) || !g_hash_table_add(done, construct->pragma))
-        continue;
-      for (unsigned i = construct->pragma->first; i + 4 < construct->pragma->last; i++)
-        if (fo_token_is(&tokens[i], "reduction") && fo_token_is_one_of(&tokens[i + 2], "+ - *") &&
-            fo_token_is(&tokens[i + 3], ":"))
-          split_clause(&(Reducer){step, editor, code->item, construct, direction}, &tokens[i]);
+      if (fo_rounding_is_directed(direction) && g_hash_table_add(done, construct->pragma))
+        reduce(&(Reducer){step, editor, code->item, construct, direction});
     }
 }

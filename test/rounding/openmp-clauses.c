@@ -17,7 +17,7 @@ static double total(const double *x, int n) {
 }
 
 static double in_lanes(double sum, double tiny) {
-#pragma omp simd reduction(+ : sum)
+_Pragma("omp parallel for simd reduction(+ : sum) num_threads(2)")
   for (int i = 0; i < 8; i++)
     sum += tiny;
   return sum;
@@ -50,9 +50,20 @@ static int atomic(double x) {
 }
 #pragma STDC FENV_ROUND FE_DYNAMIC
 
+static int lanes_then_nearest(double sum, int n) {
+#pragma STDC FENV_ACCESS ON
+  fesetround(FE_UPWARD);
+#pragma omp simd reduction(+ : sum)
+  for (int i = 0; i < n; i++)
+    sum += 0x1p-80;
+  fesetround(FE_TONEAREST);
+  return n > 2 && sum > 1;
+}
+
 int main(void) {
   double parts[] = {opaque(1), 0x1p-80};
   EXPECT(total(parts, 2) > 1 && in_lanes(parts[0], parts[1]) > 1);
   EXPECT(scanned(parts[0]) == UP && atomic(parts[0]));
+  EXPECT(lanes_then_nearest(parts[0], (int)opaque(8)));
   IS_NEAREST();
 }
