@@ -158,6 +158,7 @@ static void open_initializer(Work *work, FoSummary *field) {
   fo_source_scan(source);
   FoCode *code = fo_regions_find(facts->pragmas, item);
   g_autoptr(FoTree) tree = code->tree;
+  code->file_state.is_off = false; /* As for a function, that only ends a region above. */
   const FoFunction *initializer =
       tree->is_too_deep ? NULL : fo_strict_initializer(facts->summaries, code);
   if (!initializer)

@@ -5,6 +5,8 @@
 #include "test.h"
 #include <limits>
 
+#pragma STDC FENV_ACCESS OFF
+
 struct Defaults {
   double third = 1.0 / 3;
 };

@@ -37,6 +37,8 @@ def write_contraction(c):
     written, fused = c.pick([(f"{x} * {y} + {z}", f"{x}, {y}, {z}"),
                              (f"{x} * {y} - {z}", f"{x}, {y}, -{z}"),
                              (f"{z} + ({x} * {y})", f"{x}, {y}, {z}")])
+    if forbidden and c.chance(.4):
+        written = c.pick([f"(r = {x}, r *= {y}, r + {z})", f"(r = {x} * {y}, r - {z})"])
     if not forbidden:
         written = in_original(written) + in_reference(f"fma{'f' * (kind == 'float')}({fused})")
     with one_formula(c, kind, ["STDC FP_CONTRACT OFF"] * forbidden):
