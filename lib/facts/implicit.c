@@ -10,8 +10,9 @@ static void add_part(GPtrArray *found, const FoType *type, unsigned count, unsig
 
 static bool initializer_acts(const FoDecl *field) {
   g_autoptr(FoTree) tree = fo_decl_is_in_std(field) ? NULL : fo_tree_new(field, NULL);
-  if (tree)
-    FO_FOR_SUBTREE (node, tree->root)
+  FoNode *value = tree ? fo_node_last_child(tree->root) : NULL;
+  if (value && fo_kind_is_expression(value->kind))
+    FO_FOR_SUBTREE (node, value)
       if ((node->kind == FO_CALL_EXPR || fo_operation_of(node) == FO_ARITHMETIC ||
            fo_operation_of(node) == FO_COMPARISON || fo_dependent_may_compute(node) ||
            (fo_operation_of(node) == FO_CONVERSION && !fo_node_fold(node).kind) ||
@@ -38,9 +39,16 @@ static void add_parts(GPtrArray *found, const FoType *type, unsigned count, unsi
 static void add_part(GPtrArray *found, const FoType *type, unsigned count, unsigned depth) {
   while (fo_type_is_array(type))
     type = fo_type_inner(type);
-  if (type->kind != FO_TYPE_RECORD || fo_type_is_pod(type) ||
-      fo_decl_is_in_std(fo_type_declaration(type->bare)))
+  if (type->kind != FO_TYPE_RECORD || fo_type_is_pod(type))
     return;
+  const FoDecl *record = fo_type_declaration(type->bare);
+  if (fo_decl_is_in_std(record)) {
+    const FoType *held;
+    if (fo_is_one_of(fo_decl_name(record), "array pair tuple") && depth < MAX_CLASS_DEPTH)
+      for (unsigned i = 0; (held = fo_type_argument(type->bare, i)); i++)
+        add_part(found, held, count, depth + 1);
+    return;
+  }
   bool is_written = false;
   FO_FOR_EACH (FoDecl, constructor, fo_type_methods(type, NULL)) {
     const GPtrArray *parameters = fo_decl_parameters(constructor);

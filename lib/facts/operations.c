@@ -142,3 +142,12 @@ bool fo_initializer_may_be_constant(FoNode *variable) {
   }
   return true;
 }
+
+bool fo_member_has_default(const FoNode *member) {
+  if (!member->tree->unit->is_cxx || fo_decl_kind(member->decl) != FO_FIELD_DECL ||
+      !fo_type_is_floating(member->type))
+    return false;
+  g_autoptr(FoTree) tree = fo_tree_new(member->decl, NULL);
+  FoNode *value = fo_node_last_child(tree->root);
+  return value && fo_kind_is_expression(value->kind) && fo_initializer_may_be_constant(value);
+}

@@ -33,4 +33,7 @@ bool fo_initializer_may_be_constant(FoNode *variable);
 /* Whether some instantiation may make the node a floating-point operation, or a call of one. */
 bool fo_dependent_may_compute(const FoNode *node);
 
+/* Whether it names a floating member with a default initializer, whose value inlining may show. */
+bool fo_member_has_default(const FoNode *member);
+
 #endif

@@ -52,11 +52,14 @@ static bool may_be_named_constant(const FoNode *node) {
 }
 
 /* In `p->f()`, a call of `operator->` has no text of its own. */
+static bool is_arrow(const FoNode *call) {
+  return call->kind == FO_CALL_EXPR && g_str_equal(fo_node_name(call), "operator->") &&
+         !fo_call_object(call);
+}
+
 static FoNode *without_arrows(FoNode *object) {
   FoNode *call = fo_node_strip(object);
-  bool is_arrow = call->kind == FO_CALL_EXPR && g_str_equal(fo_node_name(call), "operator->") &&
-                  !fo_call_object(call);
-  return is_arrow ? without_arrows(fo_call_argument(call, 0)) : object;
+  return is_arrow(call) ? without_arrows(fo_call_argument(call, 0)) : object;
 }
 
 static void shield_children(FoMarker *marker, FoNode *node) {
@@ -136,14 +139,15 @@ static void shield_result(FoMarker *marker, FoNode *call) {
   const FoType *type = call->type;
   bool is_record = type->kind == FO_TYPE_RECORD || fo_call_constructs(call); /* Or an array. */
   FoNode *user = fo_node_user(call);
-  if (!is_record || !call->tree->unit->is_cxx) {
+  if (!(is_record || is_arrow(call)) || !call->tree->unit->is_cxx) {
     if (type->kind != FO_TYPE_VOID && (call->category == FO_PRVALUE || fo_fence_is_read(call)))
       fo_mark(marker, call, FO_FORM_WRAP, is_record ? FO_FENCE_OBJECT : FO_FENCE_ALWAYS);
     return;
   }
-  bool has_no_text = fo_call_constructs(call) &&
-                     (fo_call_is_implicit(call) || !fo_kind_is_expression(user->kind) ||
-                      user->kind == FO_NEW_EXPR || user->kind == FO_FUNCTIONAL_CAST_EXPR);
+  bool has_no_text = is_arrow(call);
+  has_no_text |= fo_call_constructs(call) &&
+                 (fo_call_is_implicit(call) || !fo_kind_is_expression(user->kind) ||
+                  user->kind == FO_NEW_EXPR || user->kind == FO_FUNCTIONAL_CAST_EXPR);
   if (call->category == FO_GLVALUE)
     return;
   if (!has_no_text && fo_type_is_trivial(type) && fo_calls_can_wrap(call))

@@ -39,16 +39,6 @@ static bool is_given_constant(const FoMarker *marker, const FoNode *parameter) {
          index < 32 && (summary->constant_parameters >> index & 1);
 }
 
-/* Inlining shows a member's first value, once the object is made nearby. */
-static bool has_constant_default(const FoNode *member) {
-  if (!member->tree->unit->is_cxx || fo_decl_kind(member->decl) != FO_FIELD_DECL ||
-      !fo_type_is_floating(member->type))
-    return false;
-  g_autoptr(FoTree) tree = fo_tree_new(member->decl, NULL);
-  const FoNode *value = fo_node_last_child(tree->root);
-  return value && fo_operation_literal(value, &(double){0});
-}
-
 static bool may_be_known(const FoMarker *marker, const FoNode *node, bool all, bool any) {
   switch (node->kind) {
   case FO_PARAM_DECL:
@@ -60,7 +50,7 @@ static bool may_be_known(const FoMarker *marker, const FoNode *node, bool all, b
       return false;
     if (variable_of(marker, node))
       return fo_notes(marker, variable_of(marker, node))->may_be_known;
-    return node->kind == FO_NAME_EXPR ? fo_node_fold(node).kind : has_constant_default(node);
+    return node->kind == FO_NAME_EXPR ? fo_node_fold(node).kind : fo_member_has_default(node);
   case FO_VAR_DECL:
   case FO_INIT_LIST_EXPR:
   case FO_CONDITIONAL_OPERATOR:

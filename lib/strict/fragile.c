@@ -36,6 +36,9 @@ static bool is_known(const FoNode *node) {
   if (converts_local(node) || (fo_operation_of(node) == FO_CONVERSION && !node->has_side_effects &&
                                fo_node_fold(node).kind))
     return true;
+  /* Another initializer has just written it. */
+  if (node->kind == FO_MEMBER_EXPR && node->tree->root->kind == FO_FIELD_DECL)
+    return fo_member_has_default(node);
   if (node->kind == FO_NAME_EXPR)
     return fo_decl_is(node->decl, FO_HAS_STATIC_STORAGE) && !fo_type_is_volatile(node->type) &&
            !fo_type_is_integer(node->type);

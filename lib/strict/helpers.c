@@ -138,6 +138,15 @@ static void adopt_for_names(Work *work, const FoSummary *callee) {
     read_as_own(work, fo_decl_locate(decl, &(unsigned){0}));
 }
 
+/* The items of `double x, y;` overlap, as do those of `struct { double x; } in;`. */
+static const FoItem *item_of_field(const FoSource *source, const FoDecl *field, unsigned offset) {
+  FO_FOR_EACH (FoItem, item, source->items)
+    if (item->decl->kind == FO_FIELD_DECL &&
+        fo_decl_identity(item->decl) == fo_decl_identity(field))
+      return item;
+  return fo_source_item_at(source, offset);
+}
+
 /* A member's default initializer has no body for a pragma, so it gets a lambda. */
 static void open_initializer(Work *work, FoSummary *field) {
   const FoFacts *facts = work->facts;
@@ -150,7 +159,7 @@ static void open_initializer(Work *work, FoSummary *field) {
   read_as_own(work, source);
   if (!g_hash_table_add(work->initializers, field->decl))
     return;
-  const FoItem *item = fo_source_item_at(source, offset);
+  const FoItem *item = item_of_field(source, field->decl, offset);
   if (!item && problem)
     warn(work, source, offset, "runs the initializer of", field->name, problem);
   if (!item || !g_hash_table_add(work->initializers, (FoItem *)item))

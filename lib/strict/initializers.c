@@ -112,9 +112,11 @@ bool fo_strict_open_initializer(FoSummaries *summaries, FoEditor *editor,
       continue;
     }
     if (type && fo_node_is_placed(node) && has_operation(summaries, node)) {
-      const FoMacroCall *call = source->tokens[fo_node_first_token(node)].call;
+      FoMacroCall *call = source->tokens[fo_node_first_token(node)].call;
       bool has_room = !fo_node_obstacle(node) &&
                       (!call || (!call->parent && call->first == fo_node_first_token(node)));
+      if (!has_room && call && !source->config->in_place && fo_expand_call(source, call))
+        return true; /* The next parse has the room. */
       is_whole &= has_room;
       if (has_room)
         fo_edit_span(editor, fo_node_span(node), FO_LAYER_JUMP,
