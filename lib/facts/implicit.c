@@ -124,6 +124,38 @@ static void add_converted_lambda(GPtrArray *found, const FoDecl *conversion) {
     g_ptr_array_add(found, call);
 }
 
+static const FoType *iterator_type(FoNode *element) {
+  FO_FOR_SUBTREE (node, element)
+    if (node->kind == FO_CALL_EXPR && g_str_equal(fo_node_name(node), "operator*") &&
+        fo_call_argument(node, 0))
+      return fo_call_argument(node, 0)->type;
+  return NULL;
+}
+
+/* Of all that a range-based for calls, the tree shows only `operator*`. The rest matters if the
+ * iterator counts in floating point. */
+static void add_iteration(GPtrArray *found, const FoNode *loop) {
+  const FoType *iterator = NULL;
+  const FoNode *range = NULL;
+  FO_FOR_CHILDREN (part, (FoNode *)loop) {
+    if (part->kind == FO_VAR_DECL)
+      iterator = iterator_type(part);
+    else if (fo_node_next(part))
+      range = part;
+  }
+  bool counts = false;
+  if (iterator && range)
+    FO_FOR_EACH (FoDecl, field, fo_type_fields(iterator))
+      counts |= fo_type_is_floating(fo_decl_type(field));
+  if (!counts || fo_decl_is_in_std(fo_type_declaration(iterator->bare)))
+    return;
+  add_methods(found, range->type, "begin");
+  add_methods(found, range->type, "end");
+  add_methods(found, iterator, "operator++");
+  add_methods(found, iterator, "operator!=");
+  add_methods(found, iterator, "operator==");
+}
+
 void fo_implicit_callees(const FoNode *node, GPtrArray *found) {
   bool makes_temporary = node->type->kind == FO_TYPE_RECORD && node->category != FO_GLVALUE &&
                          (node->kind == FO_CALL_EXPR || node->kind == FO_FUNCTIONAL_CAST_EXPR);
@@ -137,6 +169,8 @@ void fo_implicit_callees(const FoNode *node, GPtrArray *found) {
     fo_type_destructors(fo_type_inner(fo_node_last_child(node)->type), found);
   else if (node->kind == FO_CALL_EXPR && fo_decl_kind(node->decl) == FO_CONVERSION_DECL)
     add_converted_lambda(found, node->decl);
+  else if (node->kind == FO_RANGE_FOR_STMT)
+    add_iteration(found, node);
   else if (node->kind == FO_LAMBDA_EXPR)
     add_captures(found, node);
   else if (node->kind == FO_UNEXPOSED_DECL && *fo_node_name(node) == '[')

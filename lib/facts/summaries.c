@@ -307,7 +307,8 @@ static FoEffects operation_effects(const FoTree *tree) {
   const FoDecl *decl = tree->root->decl;
   bool stands_for_instances =
       (decl->kind == FO_CONSTRUCTOR_DECL || decl->kind == FO_DESTRUCTOR_DECL ||
-       fo_decl_is(decl, FO_MAY_BE_VIRTUAL)) &&
+       fo_decl_is(decl, FO_MAY_BE_VIRTUAL) ||
+       fo_is_one_of(fo_decl_name(decl), "begin end operator++")) &&
       !fo_decl_is_in_std(decl);
   FoEffects effects = 0;
   FO_FOR_SUBTREE (node, tree->root) {
