@@ -184,9 +184,24 @@ static bool ends_with_child(const FoNode *node) {
   }
 }
 
+/* As in `isinf(M_PI * x)`: what the outer macro's body gives has no share in a number, or in
+ * a macro of the system, which is a whole operand. */
+static bool is_operand_in_argument(FoSource *source, const FoMacroCall *call,
+                                   const FoNode *beside) {
+  const FoMacro *macro = fo_macro_called(source->unit, call);
+  if (!macro || !call->parent || macro->body->len == 0 || beside->first > call->parent->first ||
+      beside->last < call->parent->last)
+    return false;
+  const char *first = macro->body->pdata[0];
+  return (macro->is_system && !fo_macro_is_own(macro->name) &&
+          fo_kind_is_expression(beside->parent->kind)) ||
+         (macro->body->len == 1 && (g_ascii_isdigit(*first) || *first == '.'));
+}
+
 /* Whether something beside `node` has a share in the call that it starts or ends with. Between
  * operands there must be a token that is written in the file: their operator. */
 static bool shares_call(FoNode *node, bool at_start) {
+  FoSource *source = node->tree->source;
   unsigned edge = at_start ? node->first : node->last;
   for (; node->parent; node = node->parent) {
     FoNode *parent = node->parent;
@@ -201,8 +216,9 @@ static bool shares_call(FoNode *node, bool at_start) {
         beside = beside->parent;
     }
     if (beside && fo_node_is_placed(beside) && !fo_kind_is_attribute(beside->kind))
-      return at_start ? beside->last + gap >= edge && beside->first <= node->last
-                      : edge + gap >= beside->first && beside->last >= node->first;
+      return (at_start ? beside->last + gap >= edge && beside->first <= node->last
+                       : edge + gap >= beside->first && beside->last >= node->first) &&
+             !is_operand_in_argument(source, source->tokens[edge].call, beside);
     find_extent(parent);
     if ((at_start ? parent->first : parent->last) != edge)
       return false;
