@@ -72,6 +72,7 @@ static void carry_diagnostics(Wire *wire, GPtrArray *list) {
     CARRY(wire, diagnostic->rule); /* Static, so at one address in both processes. */
     CARRY(wire, diagnostic->line);
     CARRY(wire, diagnostic->column);
+    CARRY(wire, diagnostic->can_wait);
     carry_copy(wire, &diagnostic->path);
     carry_copy(wire, &diagnostic->source_line);
     carry_copy(wire, &diagnostic->message);

@@ -8,7 +8,14 @@
 
 #include <string.h>
 
+/* The findings of one job that are reported at the end. */
+typedef struct {
+  const Job *job;
+  GPtrArray *diagnostics;
+} Postponed;
+
 struct Output {
+  GQueue postponed;
   const Options *options;
   FoReport *report;
   Headers *headers;
@@ -175,19 +182,43 @@ bool output_runtime(Output *output, GError **error) {
   return ok;
 }
 
+/* Each goes with its notes. */
+static void postpone_findings(Output *output, Task *task) {
+  Postponed *later = g_new(Postponed, 1);
+  *later = (Postponed){task->job, fo_diagnostics_new()};
+  gsize count = 0;
+  g_autofree FoDiagnostic **all = (FoDiagnostic **)g_ptr_array_steal(task->diagnostics, &count);
+  bool waits = false;
+  for (gsize i = 0; i < count; i++) {
+    waits = all[i]->severity == FO_NOTE ? waits : all[i]->can_wait;
+    g_ptr_array_add(waits ? later->diagnostics : task->diagnostics, all[i]);
+  }
+  g_queue_push_tail(&output->postponed, later);
+}
+
+static void report_postponed(Output *output) {
+  for (Postponed *later; (later = g_queue_pop_head(&output->postponed)); g_free(later)) {
+    console_report(output->options->format,
+                   fo_report_add(output->report, later->job->directory, later->diagnostics, NULL));
+    g_ptr_array_unref(later->diagnostics);
+  }
+}
+
 void output_add(Output *output, Task *task) {
   g_autoptr(GError) error = NULL;
   bool changed = false;
   if (task->usable && !deliver(output, task, &changed, &error))
     task_fail(task, "output", NULL, error);
   headers_drop_repeats(output->headers, task);
-  task_report(task, output->report);
   output->status = MAX(output->status, task->status);
   output->files++;
   output->changed += task->usable && changed;
   output->failed += !task->usable;
   for (unsigned i = 0; i < task->diagnostics->len; i++)
     output->warnings += ((const FoDiagnostic *)task->diagnostics->pdata[i])->severity == FO_WARNING;
+  if (output->options->lint && task->workshop->has_several_jobs)
+    postpone_findings(output, task);
+  task_report(task, output->report);
 }
 
 static void settle_headers(Output *output) {
@@ -236,6 +267,7 @@ static void print_summary(const Output *output) {
 }
 
 Status output_finish(Output *output) {
+  report_postponed(output);
   settle_headers(output);
   console_report(output->options->format, fo_report_finish(output->report));
   if (output->files > 1 || (output->options->database && !output->options->files->len))

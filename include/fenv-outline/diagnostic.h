@@ -3,6 +3,7 @@
 #define FENV_OUTLINE_DIAGNOSTIC_H
 
 #include <glib.h>
+#include <stdbool.h>
 
 typedef enum {
   FO_REMARK, /* What was done and why; shown by --explain. */
@@ -18,6 +19,7 @@ typedef struct {
   unsigned line, column; /* From 1, the column in bytes. 0 if it concerns no one place. */
   char *source_line;     /* The line's bytes without its end, in any encoding. May be NULL. */
   char *message;
+  bool can_wait; /* A finding of --lint that goes after the more urgent ones of all files. */
 } FoDiagnostic;
 
 /* An empty list that owns its diagnostics. */

@@ -75,6 +75,8 @@ static int compare_findings(const void *left, const void *right) {
 static void explain(GPtrArray *diagnostics, FoSeverity severity, const FoFinding *finding) {
   fo_explain_at(diagnostics, severity, finding->reason.rule, finding->source,
                 finding->reason.offset, "%s", finding->reason.message);
+  FoDiagnostic *added = diagnostics->pdata[diagnostics->len - 1];
+  added->can_wait = finding->urgency < FO_KNOWN_FAULT;
   FO_FOR_EACH (FoFinding, note, finding->notes)
     explain(diagnostics, FO_NOTE, note);
 }
