@@ -73,7 +73,7 @@ const GPtrArray *fo_decl_parameters(const FoDecl *function);
 const GPtrArray *fo_decl_attributes(const FoDecl *decl);
 const FoAttribute *fo_decl_attribute(const FoDecl *decl, const char *name);
 
-/* Whether GCC gives the function this attribute, here or in its first declaration, and Clang has
+/* Whether GCC gives the function this attribute, here or in another declaration, and Clang has
  * dropped it. `function` may be NULL. */
 bool fo_decl_hides_attribute(const FoDecl *function, const char *name);
 
