@@ -254,6 +254,21 @@ static bool runs_once(const Finder *finder, const FoNode *node) {
   return !node && g_str_equal(finder->plan->function->name, "main");
 }
 
+static bool uses_x87(const FoNode *node) {
+  return node->type->kind == FO_TYPE_LONG_DOUBLE && (node->op & FO_OPS_ARITHMETIC);
+}
+
+/* A region is judged by itself, as it would be once it is outlined. */
+static bool is_near_x87(const Finder *finder, FoNode *call) {
+  const FoRegion *region = fo_regions_at(finder->plan->function, call);
+  if (!region)
+    return finder->uses_x87;
+  FO_FOR_SUBTREE (node, region->node)
+    if (uses_x87(node))
+      return true;
+  return false;
+}
+
 static void plan_call(Finder *finder, FoNode *statement) {
   const FoFunction *function = finder->plan->function;
   FoNode *call = statement->kind == FO_CALL_EXPR && fo_node_is_placed(statement)
@@ -261,7 +276,7 @@ static void plan_call(Finder *finder, FoNode *statement) {
                      : NULL;
   if (call && fo_state_is_strict(fo_regions_state(function->code, call)) &&
       !runs_once(finder, call) && !fo_decl_is(function->node->decl, FO_IS_CONSTEXPR) &&
-      ((!finder->uses_x87 && fo_call_clears_slowly(call)) ||
+      ((fo_call_clears_slowly(call) && !is_near_x87(finder, call)) ||
        fo_call_is_unobserved(finder->facts, function, call)))
     g_ptr_array_add(finder->scalar->calls, call);
 }
@@ -346,7 +361,7 @@ FoScalarPlan *fo_scalar_plan(const FoFacts *facts, FoPlan *plan, const GPtrArray
     if (loop->vectors->len > 0 || fo_vector_follows(loop->node, "FENV_VECTOR_SIZE"))
       g_hash_table_add(finder.vectorised, loop->node);
   FO_FOR_SUBTREE (node, body) {
-    finder.uses_x87 |= node->type->kind == FO_TYPE_LONG_DOUBLE && (node->op & FO_OPS_ARITHMETIC);
+    finder.uses_x87 |= uses_x87(node);
     if (node->target)
       g_hash_table_insert(finder.last_uses, node->target, node);
   }
