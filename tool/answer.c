@@ -24,7 +24,7 @@ static void carry(Wire *wire, void *value, size_t size) {
 /* Returns where the block, with a NUL after it, now lies. */
 static const char *carry_block(Wire *wire, const char *block, size_t *size) {
   carry(wire, size, sizeof *size);
-  if (wire->out) {
+  if (!wire->next) {
     g_string_append_c(g_string_append_len(wire->out, block, (gssize)*size), '\0');
     return block;
   }
