@@ -165,6 +165,8 @@ void fo_implicit_callees(const FoNode *node, GPtrArray *found) {
     add_held(found, node->type);
   if (node->kind == FO_VAR_DECL)
     fo_decl_destructors(node->decl, found);
+  else if (node->kind == FO_NEW_EXPR)
+    add_methods(found, fo_type_inner(node->type), "operator new");
   else if (node->kind == FO_DELETE_EXPR)
     fo_type_destructors(fo_type_inner(fo_node_last_child(node)->type), found);
   else if (node->kind == FO_CALL_EXPR && fo_decl_kind(node->decl) == FO_CONVERSION_DECL)

@@ -25,6 +25,10 @@ struct Holder {
 #define DEFINE(name) struct name { double third = 1.0 / 3; }
 DEFINE(Owned);
 
+struct Placed {
+  static void *operator new(size_t, double *place) { return *place = 1.0 / 3, place + 1; }
+};
+
 int main() {
 #pragma STDC FENV_ACCESS ON
   const double up = 0x1.5555555555556p-2;
@@ -33,6 +37,9 @@ int main() {
   Nested nested;
   Holder holder;
   double owned = std::make_unique<Owned>()->third;
+  double room[2];
+  new (room) Placed;
+  EXPECT(room[0] == up);
   EXPECT(listed.third == up && nested.in.third == up && nested.chosen == up);
   EXPECT(holder.elements[1].third == up && owned == up);
 }

@@ -130,7 +130,10 @@ def identity(c):
 @EXPRESSIONS.add("constants", weight=6)
 def constant_operands(c):
     same = literal(c)
-    return c.pick([f"({literal(c)} {operator(c)} {literal(c)})", f"({same} - {same})",
+    # In ordinary code GCC makes -n of 0.0 - n, even when it does not optimise.
+    is_ordinary = not (c.scope.access or c.scope.calls) and c.scope.direction == "FE_DYNAMIC"
+    return c.pick([f"({literal(c)} {operator(c)} {literal(c)})",
+                   f"({same} {'+' if is_ordinary else '-'} {same})",
                    f"({integer(c)} / {literal(c)})", f"({literal(c)} / {literal(c, '0.0')})",
                    f"({literal(c, '1e300')} * {literal(c, '1e30')})", f"((float){literal(c)})"])
 
