@@ -32,13 +32,22 @@
 #define FENV_FENCE_KIND(v) (__builtin_classify_type( \
   __builtin_choose_expr(__builtin_types_compatible_p(__typeof__(v), float), 0.0, v)) & 63)
 #endif
+#if !defined __SSE2__ || __LDBL_MANT_DIG__ != 64 || defined __is_identifier || defined _SOFT_FLOAT
+#define FENV_FENCE_X87(v)
+#elif defined __cplusplus
+#define FENV_FENCE_X87(v) \
+  else if (__is_same_as(decltype(v), long double)) __asm__ __volatile__("" : "+t"(v));
+#else
+#define FENV_FENCE_X87(v) else if (__builtin_types_compatible_p(__typeof__(v), long double)) \
+  __asm__ __volatile__("" : "+t"(v));
+#endif
 #define FENV_FENCE_FITS(v) (FENV_FENCE_KIND(v) == 8 ? sizeof(v) == 4 || sizeof(v) == 8 : \
   FENV_FENCE_KIND(v) >= 19 && sizeof(v) >= 16 && sizeof(v) <= FENV_FENCE_WIDEST)
 #define FENV_FENCE_ASM(v, fitting) \
   if (FENV_FENCE_FITS(v)) __asm__ __volatile__ FENV_FENCE_REGISTER(fitting); \
   else if (FENV_FENCE_KIND(v) <= 5 && sizeof(v) <= sizeof(long)) \
     __asm__ __volatile__("" : "+r"(v)); \
-  else __asm__ __volatile__("" : "+m"(v))
+  FENV_FENCE_X87(v) else __asm__ __volatile__("" : "+m"(v))
 #endif
 
 #if !defined __cplusplus && !defined FENV_FENCE_ALWAYS /* Is x, computed here and then hidden. */

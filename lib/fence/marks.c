@@ -164,7 +164,9 @@ void fo_mark(FoMarker *marker, FoNode *node, FoForm form, FoFence fence) {
     fo_mark_fallback(marker, fo_reason("unoptimised", node, "%s", hazard));
     return;
   }
-  if (form == FO_FORM_WRAP && fo_excess_is_lost(marker->facts, node)) {
+  bool keeps_type =
+      form == FO_FORM_WRAP || (form == FO_FORM_CAST && node->tree->config->single_constants);
+  if (keeps_type && fo_excess_is_lost(marker->facts, node)) {
     fo_mark_fallback(marker, fo_reason("unoptimised", node,
                                        "a fence would take the x87's extra bits from this value; "
                                        "cast it to long double"));
