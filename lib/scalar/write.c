@@ -240,7 +240,7 @@ static bool has_more_on_line(const FoSource *source, FoNode *last) {
          !memchr(source->text + end->span.end, '\n', next->span.begin - end->span.end);
 }
 
-/* Clang pairs the first `if` after `else label:` with that `else`, unless it has braces. */
+/* Clang pairs the first `if` after `else label:` or `else do` with that `else`. So one is added. */
 static bool may_mislead(const FoCountedLoop *code) {
   FO_FOR_LOOP_NODES (node, code)
     if (node->kind == FO_IF_STMT && fo_node_is_placed(node) &&
@@ -258,6 +258,9 @@ static void write_paths(FoLoopWriter *lines, const FoStretch *stretch, const cha
   }
   fo_text_add(lines->text, "%s", is_silenced ? "\n#pragma GCC diagnostic pop" : "");
   FO_LINE(lines, 0, follows_on(lines, stretch) ? "}" : "} else");
+  if (stretch->first->kind == FO_DO_STMT && !slow_path && !follows_on(lines, stretch) &&
+      may_mislead(leader->code))
+    fo_text_add(lines->text, " if (1)");
   if (slow_path)
     FO_LINE(lines, -1,
             follows_on(lines, stretch)  ? "%s:;"
