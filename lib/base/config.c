@@ -78,6 +78,7 @@ FoConfig fo_config_resolve(const FoRequest *request, const GPtrArray *flags) {
                         is_given(request, "-Werror=old-style-cast") ||
                         is_given(request, "-Weverything"),
       .standard_excess = is_given(request, "-fexcess-precision=standard"),
+      .aliases_freely = fo_flags_find(flags, "-fno-strict-aliasing") != NULL,
       .single_constants = fo_flags_find(flags, "-cl-single-precision-constant"),
       .names_compiler_rt =
           is_given(request, "--rtlib=compiler-rt") || is_given(request, "-rtlib=compiler-rt"),

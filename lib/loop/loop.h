@@ -329,7 +329,8 @@ void fo_loop_read_body(FoCountedLoop *loop);
 FoCountedLoop *fo_loop_read_stretch(const FoFacts *facts, const FoFunction *function, FoNode *first,
                                     FoNode *last, FoState state);
 bool fo_loop_returns(const FoNode *first, const FoNode *last);
-bool fo_access_is_private(const FoAccess *access); /* Only its variable's name leads to it. */
+bool fo_loop_is_read_at_end(const FoNode *variable); /* By a destructor or a cleanup function. */
+bool fo_access_is_private(const FoAccess *access);   /* Only its variable's name leads to it. */
 bool fo_access_may_overlap(const FoAccess *left, const FoAccess *right);
 
 /* places.c: whether a list in braces gives each of its members a value in turn. */

@@ -3,9 +3,15 @@
  * a value in its turn, and so arrays may overlap in any way. */
 #include "loop/reader.h"
 
+bool fo_loop_is_read_at_end(const FoNode *variable) {
+  return fo_decl_is(variable->decl, FO_HAS_ATTRIBUTES) ||
+         (variable->tree->unit->is_cxx && fo_type_may_have_destructor(variable->type));
+}
+
 bool fo_access_is_private(const FoAccess *access) {
   return access->variable && fo_variable_is_private(access->variable) &&
-         !(fo_variable_uses(access->variable) & FO_DECAYS);
+         !(fo_variable_uses(access->variable) & FO_DECAYS) &&
+         !fo_loop_is_read_at_end(access->variable);
 }
 
 bool fo_access_may_overlap(const FoAccess *left, const FoAccess *right) {
@@ -42,9 +48,17 @@ bool fo_read_returned_address(FoReader *reader, FoNode *statement) {
   return true;
 }
 
+/* As `may_alias` is. */
+static bool has_attribute(const FoType *type) {
+  const FoDecl *declaration = fo_type_declaration(type);
+  return declaration && fo_decl_is(declaration, FO_HAS_ATTRIBUTES);
+}
+
 static bool is_disguised(FoNode *lvalue) {
   FO_FOR_SUBTREE (node, lvalue)
-    if ((node->kind == FO_MEMBER_EXPR && fo_decl_kind(node->decl) == FO_FIELD_DECL &&
+    if (has_attribute(node->type) ||
+        (node->type->kind == FO_TYPE_POINTER && has_attribute(fo_type_inner(node->type))) ||
+        (node->kind == FO_MEMBER_EXPR && fo_decl_kind(node->decl) == FO_FIELD_DECL &&
          fo_decl_offset(node->decl) < 0) ||
         (fo_node_is_cast(node) && !fo_node_is_implicit(node) && !fo_type_is_integer(node->type)))
       return true;
@@ -52,12 +66,13 @@ static bool is_disguised(FoNode *lvalue) {
 }
 
 /* Subscripts, pointers and modes are quoted where they are used, so no store may change one. A
- * floating store can do so only by way of a union or a cast (C17 6.5p7). */
+ * floating store can do so only by way of a character, a union or a cast (C17 6.5p7). */
 static void check_objects(FoCountedLoop *loop) {
   FO_FOR_EACH (FoAccess, access, loop->accesses)
     FO_FOR_EACH (FoNode, object, loop->objects)
       if (access->store && !fo_access_is_private(access) && !fo_type_is_floating(object->type) &&
-          (!fo_loop_is_real(access->type) || is_disguised(object) ||
+          (!fo_loop_is_real(access->type) || fo_type_size(object->type) == 1 ||
+           loop->facts->config->aliases_freely || is_disguised(object) ||
            is_disguised(access->anchor.node)))
         fo_loop_decline(loop, object, "one of its stores may change this");
 }
@@ -66,7 +81,7 @@ static bool may_be_errno(const FoNode *lvalue, FoTypeKind type) {
   lvalue = fo_node_strip(lvalue);
   bool is_named = lvalue->kind == FO_MEMBER_EXPR ||
                   (lvalue->kind == FO_NAME_EXPR && fo_type_is_integer(fo_decl_type(lvalue->decl)));
-  return type == FO_TYPE_INT && !is_named && lvalue->kind != FO_SUBSCRIPT_EXPR;
+  return type == FO_TYPE_INT && !is_named;
 }
 
 /* A call of the library may set it, which the form does not show. */
@@ -76,7 +91,7 @@ static void check_errno(FoCountedLoop *loop) {
   FO_FOR_EACH (FoValue, value, loop->values)
     calls |= fo_value_is_call(value);
   FO_FOR_EACH (FoAccess, access, loop->accesses)
-    if (calls && !access->anchor.is_part && may_be_errno(access->anchor.node, access->type))
+    if (calls && !access->anchor.members && may_be_errno(access->anchor.node, access->type))
       fo_loop_decline(loop, access->anchor.node, WHY);
   FO_FOR_EACH (FoNode, object, loop->objects)
     if (calls && may_be_errno(object, object->type->kind))

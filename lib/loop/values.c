@@ -253,8 +253,8 @@ FoValue *fo_value_select(FoCountedLoop *loop, FoValue *test, FoValue *yes, FoVal
 
 /* Whether the variable that the access is may be read by other code than the typed form. */
 static bool outlives(const FoCountedLoop *loop, const FoAccess *access) {
-  if (!access->variable || !fo_variable_is_private(access->variable) || loop->has_branch ||
-      loop->environment.tested)
+  if (!access->variable || !fo_variable_is_private(access->variable) ||
+      fo_loop_is_read_at_end(access->variable) || loop->has_branch || loop->environment.tested)
     return true;
   FO_FOR_SUBTREE (node, loop->node->tree->root)
     if (fo_loop_body_holds(loop, node))

@@ -26,6 +26,9 @@ bool fo_call_is_unobserved(const FoFacts *facts, const FoFunction *function, FoN
   if ((mode->kind != FO_NAME_EXPR && mode->kind != FO_INTEGER_LITERAL) ||
       fo_loop_obstacle_in(mode) || fo_loop_may_change(mode))
     return false;
+  FO_FOR_SUBTREE (part, fo_call_argument(next, 0))
+    if (part->has_side_effects || part->kind == FO_CALL_EXPR || fo_type_is_floating(part->type))
+      return false;
   const FoCountedLoop *code =
       fo_loop_read_stretch(facts, function, next, next, fo_regions_state(function->code, next));
   const FoValue *final = code->environment.final;

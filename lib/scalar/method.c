@@ -224,7 +224,9 @@ static bool ignores_mode(FoNode *node) {
 
 static bool is_plain_range(FoNode *loop) {
   const FoType *range = fo_node_child(loop, 1)->type;
-  return loop[1].kind == FO_VAR_DECL &&
+  return loop[1].kind == FO_VAR_DECL && !fo_decl_is(loop[1].decl, FO_HAS_ATTRIBUTES) &&
+         (fo_type_is_reference(loop[1].type) || fo_type_is_scalar(loop[1].type) ||
+          fo_type_is_pod(loop[1].type)) &&
          (range->kind == FO_TYPE_CONSTANT_ARRAY || fo_loop_is_container(range)) &&
          fo_type_same(fo_type_referent(loop[1].type), fo_loop_element(range));
 }
