@@ -22,6 +22,9 @@ FoInduction *fo_loop_induction(const FoCountedLoop *loop, const FoNode *declarat
 }
 
 const char *fo_loop_obstacle_in(const FoNode *node) {
+  if (node->tree->unit->is_cxx && fo_kind_is_expression(node->kind) &&
+      fo_decl_kind(node->decl) == FO_VAR_DECL && fo_decl_is(node->decl, FO_IS_THREAD_LOCAL))
+    return "it uses a thread_local, whose first use may run its initializer";
   if (fo_type_is_volatile(node->type) || node->type->kind == FO_TYPE_ATOMIC)
     return "it touches volatile or atomic data";
   if (fo_kind_is_expression(node->kind) && fo_type_is_dependent(node->type))

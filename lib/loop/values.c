@@ -256,6 +256,9 @@ static bool outlives(const FoCountedLoop *loop, const FoAccess *access) {
   if (!access->variable || !fo_variable_is_private(access->variable) ||
       fo_loop_is_read_at_end(access->variable) || loop->has_branch || loop->environment.tested)
     return true;
+  /* An assertion may read it in another build, unless FENV_ROUND has brought it. */
+  if (loop->facts->config->in_place && !g_str_has_prefix(fo_node_name(access->variable), "fenv_"))
+    return true;
   FO_FOR_SUBTREE (node, loop->node->tree->root)
     if (fo_loop_body_holds(loop, node))
       node = fo_node_skip(node);

@@ -54,6 +54,16 @@ static double copies(Watcher (&all)[3], double a) {
   return a;
 }
 
+static thread_local int first_mode = fegetround();
+
+static int initializer(double *x) {
+  fesetround(FE_UPWARD);
+  const int mode = first_mode;
+  *x /= 3;
+  fesetround(FE_TONEAREST);
+  return mode;
+}
+
 int main() {
   Watcher all[3];
   double x = opaque(1);
@@ -63,4 +73,6 @@ int main() {
   EXPECT(byte_before(&x, reinterpret_cast<unsigned char *>(&x)) == 0);
   x = opaque(0), errno = 0;
   EXPECT(errno_before(&x, &errno) == 0);
+  x = opaque(1);
+  EXPECT(initializer(&x) == FE_UPWARD);
 }
