@@ -62,6 +62,10 @@ void fo_text_inner(FoText *text) {
   add_piece(text, FO_INNER);
 }
 
+void fo_text_set_margin(FoText *text, const char *margin) {
+  text->margin = *margin ? fo_arena_copy(text->arena, margin, strlen(margin)) : NULL;
+}
+
 void fo_text_copy(FoText *text, FoSpan span, FoLayer layers, unsigned dedent) {
   FoPiece *piece = add_piece(text, FO_COPY);
   piece->span = span;

@@ -80,6 +80,10 @@ void fo_text_append(FoText *text, FoText *more);
 /* What the edit replaces, with the edits inside it. */
 void fo_text_inner(FoText *text);
 
+/* Puts `margin` before each indented line of the inner text, and of copies with all their layers.
+ */
+void fo_text_set_margin(FoText *text, const char *margin);
+
 /* Source text with its edits in `layers`, and with its line numbers. Each line loses up to
  * `dedent` bytes of its indentation. */
 void fo_text_copy(FoText *text, FoSpan span, FoLayer layers, unsigned dedent);

@@ -29,6 +29,7 @@ typedef struct FoPiece {
 struct FoText {
   FoArena *arena;
   FoPiece *first, *last;
+  const char *margin; /* May be NULL. */
 };
 
 typedef struct {

@@ -47,6 +47,19 @@ void fo_layout_spread(FoEditor *editor, FoNode *block) {
   }
 }
 
+/* One that follows code on its line stays as it is. */
+static void deepen_comment(FoEditor *editor, FoSpan comment, const char *step) {
+  FoSource *source = editor->source;
+  FoSpan indent = fo_source_indent(source, comment.begin);
+  const FoToken *next = &source->tokens[fo_source_token_at(source, comment.end)];
+  if (indent.end != comment.begin || indent.begin == indent.end || next->call ||
+      fo_source_line_start(source, next->span.begin) < comment.end)
+    return;
+  for (unsigned at = indent.begin; at < comment.end; at += strcspn(source->text + at, "\n") + 1)
+    if (source->text[at] == ' ' || source->text[at] == '\t')
+      fo_edit_span(editor, (FoSpan){at, at}, FO_LAYER_GUARD, fo_text_of(editor, "%s", step));
+}
+
 void fo_layout_deepen(FoEditor *editor, FoSpan span, const char *step) {
   FoSource *source = editor->source;
   FO_FOR_TOKENS (token, source, span) {
@@ -58,6 +71,10 @@ void fo_layout_deepen(FoEditor *editor, FoSpan span, const char *step) {
       fo_edit_span(editor, (FoSpan){indent.begin, indent.begin}, FO_LAYER_GUARD,
                    fo_text_of(editor, "%s", step));
   }
+  const GArray *comments = source->comments;
+  for (unsigned i = fo_lower_bound(comments->data, sizeof(FoSpan), comments->len, span.begin);
+       i < comments->len && g_array_index(comments, FoSpan, i).end <= span.end; i++)
+    deepen_comment(editor, g_array_index(comments, FoSpan, i), step);
 }
 
 static const char *find_step(const FoOutput *output) {
@@ -80,14 +97,15 @@ const char *fo_layout_step(const FoOutput *output) {
 const char *fo_layout_list(const FoOutput *output, const char *indent, const char *head,
                            const GPtrArray *items, const char *tail) {
   GString *text = g_string_append(fo_arena_string(output->arena), head);
-  size_t column = strlen(indent) + strlen(head);
+  size_t column = fo_width_of(indent, (FoSpan){0, strlen(indent)}) + strlen(head);
   for (unsigned i = 0; i < items->len; i++) {
     const char *item = items->pdata[i];
     size_t width = strlen(item) + (i + 1 < items->len ? 1 : strlen(tail));
     if (column + 1 + width > FO_LINE_WIDTH) {
       const char *step = fo_layout_step(output);
+      unsigned start = text->len + 1;
       g_string_append_printf(text, "\n%s%s%s", indent, step, step);
-      column = strlen(indent) + (2 * strlen(step));
+      column = fo_width_of(text->str, (FoSpan){start, text->len});
     } else if (i > 0) {
       g_string_append_c(text, ' ');
       column++;

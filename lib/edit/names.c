@@ -69,6 +69,33 @@ const char *fo_name_local(FoOutput *output, const char *wish) {
   return name;
 }
 
+static void add_own_words(GHashTable *words, const FoSource *source, GHashTable *seen) {
+  if (source->is_system || !g_hash_table_add(seen, (FoSource *)source))
+    return;
+  char quote = 0;
+  size_t length = 0;
+  for (const char *word = source->text;
+       (word = fo_next_word(word + length, source->text + source->size, &quote, &length));)
+    g_hash_table_add(words, fo_arena_copy(source->unit->arena, word, length));
+  FO_FOR_EACH (FoInclude, include, source->includes)
+    add_own_words(words, include->to, seen);
+}
+
+/* In place no helper is written out, so hiding a name that the file does not show does no harm. */
+bool fo_name_may_hide(FoOutput *output, const char *name) {
+  FoUnit *unit = output->emitter->unit;
+  if (!output->config->in_place)
+    return fo_unit_count_word(unit, name) > 0;
+  GHashTable *words = g_hash_table_lookup(output->emitter->visible_words, output->source);
+  if (!words) {
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    words = fo_arena_table(unit->arena, g_str_hash, g_str_equal);
+    add_own_words(words, output->source, seen);
+    g_hash_table_insert(output->emitter->visible_words, output->source, words);
+  }
+  return g_hash_table_contains(words, name) || fo_macro_named(unit, name);
+}
+
 /* How many declarations in the function have the name, apart from members. */
 static unsigned count_declarations(FoOutput *output, const char *name) {
   if (!output->locals) {

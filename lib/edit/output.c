@@ -11,7 +11,8 @@ FoEmitter *fo_emitter_new(FoUnit *unit) {
                          .names = fo_arena_table(arena, g_str_hash, g_str_equal),
                          .tags = fo_arena_table(arena, NULL, NULL),
                          .removed = fo_arena_table(arena, NULL, NULL),
-                         .uses = fo_arena_table(arena, NULL, NULL)};
+                         .uses = fo_arena_table(arena, NULL, NULL),
+                         .visible_words = fo_arena_table(arena, NULL, NULL)};
   return emitter;
 }
 
@@ -135,9 +136,16 @@ static void excuse_written_out(FoEmitter *emitter, FoSource *source) {
   fo_editor_finish(&editor);
 }
 
+static bool is_editable(const FoSource *source) {
+  return source->tokens && !source->is_system && !fo_headers_problem(source);
+}
+
 void fo_emit_files(FoEmitter *emitter) {
+  FO_FOR_EACH (FoSource, source, emitter->unit->sources)
+    if (is_editable(source))
+      fo_runtime_note_changes(emitter, source);
   FO_FOR_EACH (FoSource, source, emitter->unit->sources) {
-    if (!source->tokens || source->is_system || fo_headers_problem(source))
+    if (!is_editable(source))
       continue;
     fo_runtime_emit(emitter, source);
     fo_emit_pragma_guards(emitter, source);

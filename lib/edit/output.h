@@ -18,6 +18,7 @@ typedef struct {
   GHashTable *removed; /* FoDirective: the pragmas that are taken out. */
   GHashTable *explicit_words; /* Private to fence/symbols.c. */
   GHashTable *uses;           /* Private to runtime.c. */
+  GHashTable *visible_words;  /* Private to names.c. */
 } FoEmitter;
 
 /* For one function. */
@@ -73,7 +74,8 @@ char *fo_layout_step_of(const char *text, size_t size);
 /* For a block on one line that gets a directive after its brace: gives each statement a line. */
 void fo_layout_spread(FoEditor *editor, FoNode *block);
 
-/* Indents the lines of code in `span`, after the first, by one more step. */
+/* Indents the lines of code in `span`, after the first, by one more step. It is for the draft;
+ * output has fo_text_set_margin, which also moves the lines that other edits add. */
 void fo_layout_deepen(FoEditor *editor, FoSpan span, const char *step);
 
 /* `items` between commas, after `head` and before `tail`, on as many lines as they need. */
@@ -92,6 +94,10 @@ const char *fo_name_global(FoOutput *output, const char *wish);
 
 /* Likewise, such that it means nothing in the function. The same wish gives the same name. */
 const char *fo_name_local(FoOutput *output, const char *wish);
+
+/* Whether a local declaration of the name might hide one at file scope. In place, the answer for a
+ * header is the same in each unit that includes it. */
+bool fo_name_may_hide(FoOutput *output, const char *name);
 
 /* Whether a declaration in the function may hide the one at file scope. */
 bool fo_name_is_hidden(FoOutput *output, FoDecl *declaration);
@@ -142,6 +148,9 @@ const char *fo_tag_keyword(FoKind kind);
 
 /* wrap.c */
 
+/* In columns. */
+unsigned fo_width_of(const char *text, FoSpan span);
+
 /* Breaks the lines that are too long, other than those that the original has too. */
 void fo_wrap_lines(GString *text, GBytes *original);
 
@@ -180,6 +189,10 @@ const char *fo_runtime_spell(FoOutput *output, const char *macro, const char *ex
 
 /* Text that defines the macro, for code that is to be parsed again. */
 const char *fo_runtime_part(const FoSource *source, const char *macro);
+
+/* All files are noted before any gets its support code, since one that is included in a class or a
+ * namespace has that from the file around it. */
+void fo_runtime_note_changes(FoEmitter *emitter, FoSource *source);
 void fo_runtime_emit(FoEmitter *emitter, FoSource *source);
 
 /* Gives the header its real path in the finished text of the source. */

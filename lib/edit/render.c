@@ -15,6 +15,7 @@ typedef struct {
   FoPlace place;      /* Of the current line. */
   GHashTable *unsure; /* FoDirective: after these, a compiler may have skipped some #line. */
   FoFeature owner;    /* Of the innermost edit that is being written. */
+  const char *margin; /* Goes before each line that is indented. */
 } Writer;
 
 /* The text that is being copied. */
@@ -29,10 +30,22 @@ typedef struct {
 static void write_range(Writer *writer, Copy copy, FoSpan span, unsigned first_edit);
 static void write_file(Writer *writer, FoSource *source);
 
+static bool follows_splice(const char *text, size_t at) {
+  return (at > 1 && text[at - 2] == '\\') ||
+         (at > 2 && text[at - 2] == '\r' && text[at - 3] == '\\');
+}
+
 static void write_bytes(Writer *writer, const char *bytes, size_t size) {
-  g_string_append_len(writer->out.text, bytes, (gssize)size);
-  for (const char *c = bytes; (c = memchr(c, '\n', bytes + size - c)); c++)
-    writer->place.line++;
+  GString *text = writer->out.text;
+  for (const char *end = bytes + size, *next; bytes < end; bytes = next) {
+    const char *line_end = memchr(bytes, '\n', end - bytes);
+    next = line_end ? line_end + 1 : end;
+    if (*writer->margin && (*bytes == ' ' || *bytes == '\t') && text->str[text->len - 1] == '\n' &&
+        !follows_splice(text->str, text->len))
+      g_string_append(text, writer->margin);
+    g_string_append_len(text, bytes, next - bytes);
+    writer->place.line += line_end != NULL;
+  }
 }
 
 static void write_literal(Writer *writer, const FoSource *source, const char *text) {
@@ -86,9 +99,7 @@ static void write_dedented(Writer *writer, Copy copy, FoSpan span) {
   const char *text = copy.source->text;
   while (span.begin < span.end) {
     unsigned at = span.begin;
-    bool is_spliced = (at > 1 && text[at - 2] == '\\') ||
-                      (at > 2 && text[at - 2] == '\r' && text[at - 3] == '\\');
-    if (copy.dedent && at > 0 && text[at - 1] == '\n' && !is_spliced)
+    if (copy.dedent && at > 0 && text[at - 1] == '\n' && !follows_splice(text, at))
       span.begin += MIN(MIN(copy.dedent, strspn(text + at, " \t")), span.end - at);
     const char *line_end =
         copy.dedent ? memchr(text + span.begin, '\n', span.end - span.begin) : NULL;
@@ -159,8 +170,25 @@ static unsigned first_edit_in(const GArray *edits, FoSpan span) {
   return i;
 }
 
+/* White space in a raw string is part of its value. */
+static bool has_token_with_lines(const FoSource *source, FoSpan span) {
+  FO_FOR_TOKENS (token, source, span)
+    if (memchr(token->text, '\n', token->length))
+      return true;
+  return false;
+}
+
+static void add_margin(Writer *writer, const FoSource *source, const FoEdit *edit) {
+  if (edit->text->margin && !has_token_with_lines(source, edit->span))
+    writer->margin =
+        fo_arena_printf(source->unit->arena, "%s%s", writer->margin, edit->text->margin);
+}
+
 static void write_piece(Writer *writer, Copy copy, unsigned index, const FoPiece *piece) {
   const FoEdit *edit = &g_array_index(copy.edits, FoEdit, index);
+  const char *margin = writer->margin;
+  if (piece->kind == FO_INNER || (piece->kind == FO_COPY && piece->layers == FO_ALL_LAYERS))
+    add_margin(writer, copy.source, edit);
   switch (piece->kind) {
   case FO_LITERAL:
     note_origin(writer, edit->span.begin, false);
@@ -186,6 +214,7 @@ static void write_piece(Writer *writer, Copy copy, unsigned index, const FoPiece
     write_file(writer, piece->file);
     break;
   }
+  writer->margin = margin;
 }
 
 static void write_range(Writer *writer, Copy copy, FoSpan span, unsigned first_edit) {
@@ -252,7 +281,8 @@ FoRendering fo_edits_render(const FoEdits *edits, FoSource *source) {
                    !unit->config->in_place && fo_edits_change(edits, source),
                    {NULL, 0},
                    fo_arena_table(unit->arena, NULL, NULL),
-                   FO_FEATURE_COUNT};
+                   FO_FEATURE_COUNT,
+                   ""};
   note_origin(&writer, 0, true);
   write_bytes(&writer, source->text, fo_source_start(source));
   write_file(&writer, source);

@@ -23,15 +23,24 @@ typedef struct {
   GString *text, *names;
 } Writer;
 
-const char *fo_runtime_use_in(FoEmitter *emitter, const FoItem *item, const char *macro) {
+static Use *use_for(FoEmitter *emitter, const FoItem *item) {
   FoArena *arena = emitter->unit->arena;
+  item = fo_item_at_file_scope(item);
   Use *use = g_hash_table_lookup(emitter->uses, item->source);
   if (!use) {
     use = FO_NEW(arena, Use);
     *use = (Use){item, item, fo_arena_table(arena, g_str_hash, g_str_equal)};
     g_hash_table_insert(emitter->uses, item->source, use);
+    fo_source_scan(item->source);
   }
-  use->last = item;
+  use->first = item->span.begin < use->first->span.begin ? item : use->first;
+  use->last = item->span.end > use->last->span.end ? item : use->last;
+  return use;
+}
+
+const char *fo_runtime_use_in(FoEmitter *emitter, const FoItem *item, const char *macro) {
+  FoArena *arena = emitter->unit->arena;
+  Use *use = use_for(emitter, item);
   if (!g_hash_table_contains(use->macros, macro))
     g_hash_table_add(use->macros, fo_arena_copy(arena, macro, strlen(macro)));
   return macro;
@@ -90,6 +99,7 @@ static bool includes_before(const FoSource *source, unsigned offset) {
 }
 
 bool fo_runtime_is_whole(const FoSource *source) {
+  source = source->enclosure ? source->enclosure->source : source;
   FO_FOR_EACH (FoInclude, include, source->includes)
     if (include->to->is_runtime)
       return true;
@@ -147,7 +157,10 @@ static unsigned place_for(FoSource *source, const FoItem *first, const FoItem *l
 
 /* The line goes with those that open the file, if it can. */
 void fo_runtime_include(FoEdits *edits, const FoItem *first, const FoItem *last) {
+  first = fo_item_at_file_scope(first);
+  last = fo_item_at_file_scope(last);
   FoSource *source = first->source;
+  fo_source_scan(source);
   if (includes_before(source, first->span.begin))
     return;
   unsigned offset = place_for(source, first, last);
@@ -168,17 +181,16 @@ void fo_runtime_include(FoEdits *edits, const FoItem *first, const FoItem *last)
 }
 
 /* MSVC takes its pragma from the header, so even a file that uses no macro gets it. */
-static void include_header(FoEmitter *emitter, FoSource *source) {
+void fo_runtime_note_changes(FoEmitter *emitter, FoSource *source) {
+  if (!fo_runtime_may_include(source) || !fo_edits_change(emitter->edits, source))
+    return;
   FoSpan changed = fo_edits_extent(emitter->edits, source);
-  const FoItem *first = NULL;
-  const FoItem *last = NULL;
-  FO_FOR_EACH (FoItem, item, source->items) {
-    last = item->span.end >= changed.begin && (!last || item->outer_begin <= changed.end) ? item
-                                                                                          : last;
-    first = first ? first : last;
-  }
-  if (first)
-    fo_runtime_include(emitter->edits, first, last);
+  bool has_one = false;
+  FO_FOR_EACH (FoItem, item, source->items)
+    if (item->span.end >= changed.begin && (!has_one || item->outer_begin <= changed.end)) {
+      use_for(emitter, item);
+      has_one = true;
+    }
 }
 
 /* Both are resolved. */
@@ -205,8 +217,8 @@ void fo_runtime_name_header(const FoSource *source, GString *text) {
 
 void fo_runtime_emit(FoEmitter *emitter, FoSource *source) {
   const Use *use = g_hash_table_lookup(emitter->uses, source);
-  if (fo_runtime_may_include(source) && fo_edits_change(emitter->edits, source))
-    include_header(emitter, source);
+  if (use && fo_runtime_may_include(source))
+    fo_runtime_include(emitter->edits, use->first, use->last);
   if (!use || fo_runtime_may_include(source) || includes_before(source, use->first->span.begin))
     return;
   FoArena *arena = emitter->unit->arena;

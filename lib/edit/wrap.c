@@ -20,7 +20,7 @@ typedef struct {
   GString *out;
 } Wrapper;
 
-static unsigned width_of(const char *text, FoSpan span) {
+unsigned fo_width_of(const char *text, FoSpan span) {
   unsigned width = 0;
   for (unsigned i = span.begin; i < span.end; i++)
     width += text[i] == '\t' ? TAB_WIDTH : (text[i] & 0xC0) != 0x80 && text[i] != '\r';
@@ -120,11 +120,11 @@ static void write_statement(Wrapper *wrapper, const char *indent, FoSpan span, c
   g_autofree unsigned *ends = g_new0(unsigned, count + 1);
   for (unsigned i = count + 1; i-- > 0;) {
     const char *margin = i > 0 ? inner : indent;
-    unsigned width = width_of(margin, (FoSpan){0, strlen(margin)});
+    unsigned width = fo_width_of(margin, (FoSpan){0, strlen(margin)});
     unsigned from = i > 0 ? gaps[i - 1].span.end : span.begin;
     for (unsigned k = i; k <= count && (k == i || width <= FO_LINE_WIDTH); k++) {
       unsigned to = k < count ? gaps[k].span.begin : span.end;
-      width += width_of(wrapper->text, (FoSpan){from, to});
+      width += fo_width_of(wrapper->text, (FoSpan){from, to});
       from = to;
       long cost = (k < count ? COST_OF_LINE + gaps[k].cost + costs[k + 1] : 0) +
                   (width > FO_LINE_WIDTH ? COST_OF_OVERFLOW + width : 0);
@@ -182,7 +182,7 @@ void fo_wrap_lines(GString *text, GBytes *original) {
     g_autofree char *words = g_strstrip(g_strndup(text->str + line.begin, line.end - line.begin));
     const char *first = words + (g_str_has_prefix(words, "\xEF\xBB\xBF") ? 3 : 0);
     bool may_be_directive = *first == '#' || *first == '%' || (*first == '/' && strchr(first, '#'));
-    if (width_of(text->str, line) > FO_LINE_WIDTH && !may_be_directive && !strchr(words, '\n') &&
+    if (fo_width_of(text->str, line) > FO_LINE_WIDTH && !may_be_directive && !strchr(words, '\n') &&
         !g_hash_table_contains(old, words))
       write_line(&wrapper, line);
     else

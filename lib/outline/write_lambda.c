@@ -200,7 +200,15 @@ static void prevent_tail_call(const FoSite *site) {
                           fo_layout_gap(output, offset)));
 }
 
-static void add_body(const FoSite *site, FoText *text) {
+/* Only in place does the user's text move to the right: elsewhere its columns are kept. */
+static const char *margin(const FoOutput *output, int steps) {
+  GString *text = fo_arena_string(output->arena);
+  for (; steps > 0 && output->config->in_place; steps--)
+    g_string_append(text, fo_layout_step(output));
+  return text->str;
+}
+
+static void add_body(const FoSite *site, FoText *text, bool has_braces) {
   FoOutput *output = site->output;
   const FoRegion *region = site->boundary->region;
   const char *end =
@@ -214,12 +222,14 @@ static void add_body(const FoSite *site, FoText *text) {
       fo_text_add(text, "%s#pragma STDC FENV_ACCESS ON\n%s",
                   output->config->gcc ? fo_emit_unless_gcc(output->source) : "",
                   output->config->gcc ? "#endif\n" : "");
-    fo_text_add(text, "%s", site->indent);
+    fo_text_add(text, "%s%s", site->indent, margin(output, 1));
   }
   fo_text_inner(text);
+  fo_text_set_margin(text, margin(output, has_braces + !is_block));
   if (!is_block) {
-    fo_text_fresh_line(text);
-    fo_text_add(text, "%s%s%s}", site->indent, end ? end : "", end ? " " : "");
+    if (end)
+      fo_site_add(site, text, "%s%s", margin(output, 1), end);
+    fo_site_add(site, text, "}");
   } else if (end) {
     end_block(site, end);
   } else if (site->boundary->returning == FO_RETURNS_CODE && !site->codes) {
@@ -238,9 +248,10 @@ static bool needs_braces(const FoSite *site) {
 static void wrap_rest(const FoSite *site, const char *type) {
   FoOutput *output = site->output;
   FoNode *rest = site->boundary->lambda->rest;
-  FoText *text =
-      fo_text_of(output->editor, "return %s{\n%s", heading(site, type, rest), site->indent);
+  FoText *text = fo_text_of(output->editor, "return %s{\n%s%s", heading(site, type, rest),
+                            site->indent, margin(output, 1));
   fo_text_inner(text);
+  fo_text_set_margin(text, margin(output, 1));
   fo_text_fresh_line(text);
   fo_text_add(text, "%s}();", site->indent);
   fo_edit_span(output->editor, tail_span(output, rest), FO_LAYER_LOOP, text);
@@ -282,7 +293,7 @@ void fo_write_lambda(FoOutput *output, FoBoundary *boundary) {
   }
   fo_text_locate(text, span.begin);
   fo_text_add(text, "%s%s", call.head, heading(&site, call.type, boundary->first));
-  add_body(&site, text);
+  add_body(&site, text, has_braces);
   fo_text_add(text, "%s", call.tail);
   fo_text_append(text, site.after);
   fo_site_add_macros(&site, text, false);

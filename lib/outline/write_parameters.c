@@ -65,7 +65,7 @@ static void pass_by_pointer(FoInterface *interface, const FoCapture *capture, Fo
   FoOutput *output = interface->site.output;
   const FoVariable *variable = capture->variable;
   const char *pointer = fo_arena_printf(output->arena, "%s_ptr", variable->name);
-  if (fo_unit_count_word(output->tree->unit, pointer) > 0) /* It might hide a global. */
+  if (fo_name_may_hide(output, pointer))
     pointer = fo_arena_printf(output->arena, "fenv_%s", pointer);
   pointer = fo_name_local(output, pointer);
   const char *declarator = fo_arena_printf(

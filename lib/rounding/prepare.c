@@ -24,7 +24,7 @@ static void show_range_conversion(FoEditor *editor, FoNode *variable) {
   unsigned depth = 0;
   for (const FoNode *around = loop->parent; around; around = around->parent)
     depth += around->kind == FO_RANGE_FOR_STMT;
-  const char *element = fo_round_name(editor->source, "fenv_element", depth);
+  const char *element = fo_round_name(editor->source, loop->tree, "fenv_element", depth);
   FoSpan span = {fo_node_span(variable).begin,
                  editor->source->tokens[fo_node_name_token(variable)].span.end};
   fo_edit_span(editor, span, FO_LAYER_JUMP, fo_text_of(editor, "auto &&%s", element));

@@ -30,7 +30,8 @@ static const FoType *type_named(const FoConstruct *construct, const FoToken *nam
 
 static const char *declare_combiner(const Reducer *reducer, const FoType *type, bool multiplies) {
   FoEditor *editor = reducer->editor;
-  const char *name = fo_round_name(editor->source, "fenv_combine", reducer->step->combiners++);
+  const char *name =
+      fo_round_name(editor->source, NULL, "fenv_combine", reducer->step->combiners++);
   const char *real =
       editor->source->config->in_place ? fo_round_type_name(type) : fo_type_spelling(type->bare);
   fo_round_insert_lines(

@@ -2,10 +2,29 @@
 #include "rounding/text.h"
 #include "syntax/macro.h"
 
-const char *fo_round_name(FoSource *source, const char *wish, unsigned number) {
+/* What other functions call their variables does not matter, and differs from unit to unit. */
+static bool is_taken(FoSource *source, FoTree *tree, const char *name) {
+  if (fo_unit_count_word(source->unit, name) == 0)
+    return false;
+  if (!tree || fo_macro_named(source->unit, name))
+    return true;
+  FO_FOR_TOKENS (token, source, fo_node_span(tree->root))
+    if (fo_token_is(token, name))
+      return true;
+  FO_FOR_SUBTREE (node, tree->root)
+    if (node->decl && g_str_equal(fo_decl_name(node->decl), name))
+      return true;
+  FO_FOR_EACH (FoSource, other, source->unit->sources)
+    FO_FOR_EACH (FoItem, item, other->items)
+      if (g_str_equal(fo_decl_name(item->decl), name))
+        return true;
+  return false;
+}
+
+const char *fo_round_name(FoSource *source, FoTree *tree, const char *wish, unsigned number) {
   FoArena *arena = source->unit->arena;
   const char *name = number ? fo_arena_printf(arena, "%s_%u", wish, number + 1) : wish;
-  while (fo_unit_count_word(source->unit, name) > 0)
+  while (is_taken(source, tree, name))
     name = fo_arena_printf(arena, "%s_", name);
   return name;
 }

@@ -4,8 +4,9 @@
 
 #include "edit/output.h"
 
-/* `wish`, with a number unless that is 0, such that nothing in the unit has the name. */
-const char *fo_round_name(FoSource *source, const char *wish, unsigned number);
+/* `wish`, with a number unless that is 0, such that it means nothing in the tree. With no tree,
+ * nothing in the unit has the name. */
+const char *fo_round_name(FoSource *source, FoTree *tree, const char *wish, unsigned number);
 
 const char *fo_round_text(FoNode *node);
 

@@ -6,7 +6,7 @@
 
 const char *fo_round_variable(const FoRoundWriter *writer, const char *wish, unsigned number) {
   unsigned depth = writer->scope->depth;
-  return fo_round_name(writer->source,
+  return fo_round_name(writer->source, writer->scope->node->tree,
                        depth ? fo_arena_printf(writer->arena, "%s%u", wish, depth + 1) : wish,
                        number);
 }

@@ -142,15 +142,24 @@ static bool includes(const FoSource *source, const char *ending, unsigned before
   return false;
 }
 
+/* Before the item, and outside any namespace or class. */
+static void insert_at_file_scope(FoEditor *editor, const FoItem *item, const char *lines) {
+  const FoItem *outer = fo_item_at_file_scope(item);
+  FoEditor other = fo_editor_new(editor->edits, outer->source);
+  fo_source_scan(outer->source);
+  fo_round_insert_lines(outer == item ? editor : &other, fo_layout_before(outer, true), lines);
+  fo_editor_finish(&other);
+}
+
 void fo_emit_round_include(FoEditor *editor, const FoItem *item, const char *header,
                            GHashTable *given) {
   g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-  unsigned offset = fo_layout_before(item, true);
+  const FoItem *outer = fo_item_at_file_scope(item);
   if (g_hash_table_add(given, (char *)header) &&
-      !includes(item->source, fo_arena_printf(editor->arena, "/%s", header), offset, seen) &&
+      !includes(outer->source, fo_arena_printf(editor->arena, "/%s", header), outer->outer_begin,
+                seen) &&
       !fo_module_include(editor, header))
-    fo_round_insert_lines(editor, offset,
-                          fo_arena_printf(editor->arena, "#include <%s>\n\n", header));
+    insert_at_file_scope(editor, item, fo_arena_printf(editor->arena, "#include <%s>\n\n", header));
 }
 
 void fo_emit_round_support(FoEditor *editor, const FoItem *item, const FoRoundScope *scope,
@@ -163,5 +172,5 @@ void fo_emit_round_support(FoEditor *editor, const FoItem *item, const FoRoundSc
   for (size_t i = 0; i < G_N_ELEMENTS(parts); i++)
     if (parts[i] && !fo_runtime_may_include(source) && g_hash_table_add(given, (char *)parts[i]))
       g_string_append_printf(text, "%s\n\n", fo_runtime_part(source, parts[i]));
-  fo_round_insert_lines(editor, fo_layout_before(item, true), text->str);
+  insert_at_file_scope(editor, item, text->str);
 }

@@ -300,7 +300,7 @@ static void write_stretch(FoOutput *output, const FoStretch *stretch, GHashTable
     fo_text_inner(lines.text);
   if (needs_block || is_nested) {
     FO_LINE(&lines, -is_nested, "}");
-    fo_layout_deepen(output->editor, span, fo_layout_step(output));
+    fo_text_set_margin(lines.text, fo_layout_step(output));
   }
   if (has_more_on_line(output->source, stretch->last))
     fo_line_end(&lines, -is_nested, NULL);

@@ -3,8 +3,9 @@
 
 typedef struct {
   FoUnit *unit;
-  unsigned outer_begin;
-  bool is_nested;
+  FoSource *source;     /* Of the innermost container; NULL at file scope. */
+  unsigned outer_begin; /* Of the outermost one in that file. */
+  const FoItem *scope;  /* The outermost namespace or class. */
   bool has_own_system_text;
 } Walk;
 
@@ -86,6 +87,21 @@ static bool is_name_for_lambda(FoUnit *unit, CXCursor cursor) {
                   : *fo_decl_name(fo_decl_of(unit, cursor)) == '[';
 }
 
+static Walk enter(const Walk *walk, CXCursor cursor, FoSource *source, FoSpan span) {
+  Walk inner = *walk;
+  inner.source = source;
+  inner.outer_begin = source == walk->source ? walk->outer_begin : span.begin;
+  if (walk->scope && walk->scope->source != source)
+    source->enclosure = walk->scope;
+  if (!walk->scope && holds_items(cursor.kind) && cursor.kind != CXCursor_LinkageSpec &&
+      cursor.kind != CXCursor_UnexposedDecl) {
+    FoItem *scope = FO_NEW(walk->unit->arena, FoItem);
+    *scope = (FoItem){NULL, source, span, MIN(inner.outer_begin, span.begin)};
+    inner.scope = scope;
+  }
+  return inner;
+}
+
 static void add_declaration(Walk *walk, CXCursor cursor) {
   FoUnit *unit = walk->unit;
   bool is_function = fo_kind_is_function(fo_cursor_kind(cursor));
@@ -100,8 +116,7 @@ static void add_declaration(Walk *walk, CXCursor cursor) {
   FoSource *source = is_container || may_hold_code ? locate_extent(unit, cursor, &span) : NULL;
   if (!source)
     return;
-  Walk inner = {unit, walk->is_nested ? walk->outer_begin : span.begin, true,
-                walk->has_own_system_text};
+  Walk inner = enter(walk, cursor, source, span);
   if (is_container && is_export(cursor)) {
     unit->has_exports = true;
     return;
@@ -143,8 +158,11 @@ static void add_unvisited(CXClientData data, const CXIdxDeclInfo *info) {
     is_exported |= is_export(parent);
   }
   FoSpan outer;
-  if (is_exported && !holds_items(info->cursor.kind) && locate_extent(unit, outermost, &outer))
-    add_declaration(&(Walk){unit, outer.begin, true, false}, info->cursor);
+  FoSource *source = is_exported && !holds_items(info->cursor.kind)
+                         ? locate_extent(unit, outermost, &outer)
+                         : NULL;
+  if (source)
+    add_declaration(&(Walk){unit, source, outer.begin, NULL, false}, info->cursor);
 }
 
 static gboolean holds_code(G_GNUC_UNUSED void *place, void *item, G_GNUC_UNUSED void *data) {
@@ -249,7 +267,7 @@ void fo_unit_index(FoUnit *unit) {
   FO_FOR_EACH (FoSource, source, unit->sources)
     source->is_system &= !fo_unit_has_adopted(source);
   /* An earlier rewrite leaves a line marker where it writes out a system header. */
-  Walk walk = {unit, 0, false,
+  Walk walk = {unit, NULL, 0, NULL,
                g_hash_table_size(unit->parser->adopted) > 0 ||
                    memmem(unit->main->text, unit->main->size, "\n# 1 \"", 6)};
   clang_visitChildren(clang_getTranslationUnitCursor(unit->tu), visit, &walk);

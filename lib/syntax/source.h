@@ -7,6 +7,7 @@
 
 typedef struct FoUnit FoUnit;
 typedef struct FoSource FoSource;
+typedef struct FoItem FoItem;
 typedef struct FoMacro FoMacro;
 typedef struct FoMacroCall FoMacroCall;
 typedef struct FoDirective FoDirective;
@@ -81,11 +82,12 @@ struct FoSource {
   const char *text;
   unsigned size;
   bool is_system;
-  bool is_runtime;                 /* The header of --runtime, which counts as a system header. */
-  unsigned entries;                /* How often the preprocessor read it. */
-  GPtrArray *includes;             /* FoInclude, those in this file. */
-  GPtrArray *items;                /* FoItem, by position. */
-  FoDraftFile *draft;              /* NULL unless it is patched. */
+  bool is_runtime;         /* The header of --runtime, which counts as a system header. */
+  unsigned entries;        /* How often the preprocessor read it. */
+  GPtrArray *includes;     /* FoInclude, those in this file. */
+  GPtrArray *items;        /* FoItem, by position. */
+  const FoItem *enclosure; /* The outermost class or namespace that it is included in, or NULL. */
+  FoDraftFile *draft;      /* NULL unless it is patched. */
   GArray *expansions, *insertions; /* Private to this folder. */
 
   /* Filled by fo_source_scan. */

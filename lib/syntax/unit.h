@@ -41,12 +41,18 @@ typedef struct {
 
 /* A declaration outside functions, in one of the user's files, that may hold code: a function
  * definition, a variable or a field. */
-typedef struct {
+struct FoItem {
   FoDecl *decl;
   FoSource *source;
   FoSpan span;
-  unsigned outer_begin; /* Where the outermost namespace or class around it, or else it, starts. */
-} FoItem;
+  unsigned outer_begin; /* Where the file's outermost namespace or class around it, or else it,
+                           starts. */
+};
+
+/* The item, or what stands for it in the nearest file that is read at file scope. */
+static inline const FoItem *fo_item_at_file_scope(const FoItem *item) {
+  return item->source->enclosure ? item->source->enclosure : item;
+}
 
 struct FoUnit {
   FoArena *arena;

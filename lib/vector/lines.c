@@ -2,7 +2,7 @@
  * into lines. A statement breaks at its outermost places first. */
 #include "vector/write.h"
 
-enum { LINE_WIDTH = 100, CONTINUATION = 4 };
+enum { CONTINUATION = 4 };
 
 static void add_piece(FoLoopWriter *writer, FoLinePiece piece) {
   g_array_append_val(writer->pieces, piece);
@@ -109,10 +109,12 @@ static size_t width_of_run(const FoLinePiece *start, const FoLinePiece *end) {
 /* Returns the column. */
 static size_t start_line(FoLoopWriter *writer, int depth, int extra) {
   const char *step = fo_layout_step(writer->output);
-  size_t column = writer->indent.end - writer->indent.begin + (size_t)extra;
+  size_t column = fo_width_of(writer->output->source->text, writer->indent) + (size_t)extra;
   fo_text_add(writer->text, "\n");
   fo_text_quote(writer->text, writer->indent, 0);
-  for (depth += writer->depth; depth > 0; depth--, column += strlen(step))
+  depth += writer->depth;
+  column += (size_t)MAX(depth + writer->margin, 0) * fo_width_of(step, (FoSpan){0, strlen(step)});
+  for (; depth > 0; depth--)
     fo_text_add(writer->text, "%s", step);
   fo_text_add(writer->text, "%*s", extra, "");
   return column;
@@ -132,7 +134,7 @@ void fo_line_end(FoLoopWriter *writer, int depth, FoNode *origin) {
       fo_text_add(writer->text, "%s", piece->literal);
     else if (!is_break(piece))
       fo_text_quote(writer->text, piece->span, FO_LAYER_NAME);
-    else if (column - 1 + width_of_run(piece, first + writer->pieces->len) > LINE_WIDTH)
+    else if (column - 1 + width_of_run(piece, first + writer->pieces->len) > FO_LINE_WIDTH)
       column = start_line(writer, depth, CONTINUATION + (2 * CLAMP(nesting - 1, 0, 12)));
     else
       fo_text_add(writer->text, " ");

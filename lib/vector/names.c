@@ -4,7 +4,7 @@
 
 const char *fo_value_name(FoOutput *output, const char *wish) {
   const char *name = fo_name_local(output, wish);
-  for (unsigned i = 2; fo_unit_count_word(output->source->unit, name) > 0; i++)
+  for (unsigned i = 2; fo_name_may_hide(output, name); i++)
     name = fo_name_local(output, fo_arena_printf(output->arena, "%s_%u", wish, i));
   return name;
 }

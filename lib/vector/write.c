@@ -182,8 +182,8 @@ static void write_vector_loop(FoLoopWriter *writer, bool is_nested) {
 }
 
 /* Starts the block that will take the statement's place. */
-static FoLoopWriter open_block(FoOutput *output, FoNode *statement, int depth) {
-  FoLoopWriter writer = fo_line_writer(output, statement, depth);
+static FoLoopWriter open_block(FoOutput *output, FoNode *statement) {
+  FoLoopWriter writer = fo_line_writer(output, statement, 1);
   fo_text_add(writer.text, "{");
   return writer;
 }
@@ -191,8 +191,7 @@ static FoLoopWriter open_block(FoOutput *output, FoNode *statement, int depth) {
 static void close_block(FoLoopWriter *writer, FoNode *statement) {
   FO_LINE(writer, -1, "}");
   fo_edit_span(writer->output->editor, fo_statement_span(statement), FO_LAYER_LOOP, writer->text);
-  fo_layout_deepen(writer->output->editor, fo_statement_span(statement),
-                   fo_layout_step(writer->output));
+  fo_text_set_margin(writer->text, fo_layout_step(writer->output));
 }
 
 /* The `;` or `(` before the condition. */
@@ -268,7 +267,7 @@ static void write_resumption(FoLoopWriter *writer, const FoLoopPlan *plan, GHash
 
   FoNode *body = fo_node_loop(plan->node).body;
   unsigned after_brace = fo_node_span(body).begin + 1;
-  FoLoopWriter jump = fo_line_writer(output, plan->node, writer->depth + 1);
+  FoLoopWriter jump = fo_line_writer(output, plan->node, 1);
   fo_text_add(jump.text, "%s", test);
   FO_LINE(&jump, 0, "if (++$redone > %d * FENV_VECTOR_SIZE) goto %s;",
           fo_stages_parts(vector) / fo_number_type(vector->widest).size, label);
@@ -286,7 +285,8 @@ static void vectorise(FoOutput *output, const FoLoopPlan *plan, GHashTable *labe
   bool is_nested = plan->nest != plan->node;
   unsigned first = fo_node_first_token(loop->node);
   unsigned semicolon = loop->count.parts.init ? before_condition(loop) : 0;
-  FoLoopWriter writer = open_block(output, plan->node, 1 + is_nested);
+  FoLoopWriter writer = open_block(output, plan->node);
+  writer.margin = is_nested;
   if (!loop->count.counter)
     skip_done(&writer, loop);
   if (semicolon) {
@@ -316,7 +316,7 @@ static void vectorise(FoOutput *output, const FoLoopPlan *plan, GHashTable *labe
 }
 
 static void open_nest(FoOutput *output, FoNode *nest) {
-  FoLoopWriter writer = open_block(output, nest, 1);
+  FoLoopWriter writer = open_block(output, nest);
   fo_text_add(writer.text, "\n#if FENV_VECTOR_SIZE");
   FO_LINE(&writer, 0, "FENV_COUNT $waited __attribute__((__unused__)) = 0;");
   FO_LINE(&writer, 0, "int $traps_off __attribute__((__unused__)) = 0;");

@@ -33,6 +33,7 @@ typedef struct {
   FoText *text;
   FoSpan indent; /* Of the loop. As a copy, it shrinks when the loop is moved. */
   int depth;     /* The steps of indentation that are added to it. */
+  int margin;    /* Those that blocks around it will add. */
   const FoVectorLoop *vector;
   const FoCountedLoop *loop;
   unsigned stage;     /* The one at hand. */

@@ -57,7 +57,7 @@ FENV_NOINLINE void evaluate(double *out, const double *x, int count, int directi
 #endif
         for (; i < count; i++) {
           weight = FENV_FENCE(weight);
-      double step = FENV_FENCE(x[i]) * weight;
+          double step = FENV_FENCE(x[i]) * weight;
           double scaled = FENV_FENCE(out[i]) * step;
           out[i] = FENV_FENCE(scaled + 1);
         }
