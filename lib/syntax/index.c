@@ -87,11 +87,33 @@ static bool is_name_for_lambda(FoUnit *unit, CXCursor cursor) {
                   : *fo_decl_name(fo_decl_of(unit, cursor)) == '[';
 }
 
+/* One header may open a namespace, and another close it. */
+static FoSource *locate_container(FoUnit *unit, CXCursor cursor, FoSpan *span) {
+  FoSource *source = locate_extent(unit, cursor, span);
+  if (source)
+    return source;
+  source = fo_unit_locate(unit, clang_getCursorLocation(cursor), &span->end);
+  CXSourceLocation start = clang_getRangeStart(clang_getCursorExtent(cursor));
+  return source == fo_unit_locate(unit, start, &span->begin) ? source : NULL;
+}
+
+static const FoInclude *first_include_of(const FoSource *source, const FoSource *header) {
+  if (header != source)
+    FO_FOR_EACH (FoInclude, include, source->includes)
+      if (include->to == header && include->enters)
+        return include;
+  return NULL;
+}
+
 static Walk enter(const Walk *walk, CXCursor cursor, FoSource *source, FoSpan span) {
   Walk inner = *walk;
   inner.source = source;
   inner.outer_begin = source == walk->source ? walk->outer_begin : span.begin;
-  if (walk->scope && walk->scope->source != source)
+  const FoSource *opener = walk->scope ? walk->scope->source : source;
+  const FoInclude *opening = first_include_of(source, opener);
+  if (opening && opening->offset < span.begin)
+    inner.outer_begin = MIN(inner.outer_begin, opening->offset);
+  else if (opener != source)
     source->enclosure = walk->scope;
   if (!walk->scope && holds_items(cursor.kind) && cursor.kind != CXCursor_LinkageSpec &&
       cursor.kind != CXCursor_UnexposedDecl) {
@@ -113,7 +135,9 @@ static void add_declaration(Walk *walk, CXCursor cursor) {
                        cursor.kind == CXCursor_FieldDecl ||
                        (is_function && (unit->is_cxx || clang_isCursorDefinition(cursor)));
   FoSpan span;
-  FoSource *source = is_container || may_hold_code ? locate_extent(unit, cursor, &span) : NULL;
+  FoSource *source = is_container    ? locate_container(unit, cursor, &span)
+                     : may_hold_code ? locate_extent(unit, cursor, &span)
+                                     : NULL;
   if (!source)
     return;
   Walk inner = enter(walk, cursor, source, span);

@@ -188,6 +188,9 @@ bool fo_vector_is_dependent(FoNode *code) {
 
 GPtrArray *fo_vector_instances(const FoFacts *facts, const FoCode *code) {
   GPtrArray *instances = fo_arena_list(code->tree->arena);
+  /* Each source would write its own instances into the one header. */
+  if (facts->config->in_place && code->item->source != facts->unit->main)
+    return instances;
   FO_FOR_EACH (FoDecl, instance, fo_summaries_instances(facts->summaries, code->item))
     if (instances->len < MAX_INSTANCES && fo_decl_instance_test(code->item->decl, instance) &&
         g_str_equal(fo_decl_name(instance), fo_decl_name(code->item->decl)))
