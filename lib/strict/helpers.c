@@ -386,6 +386,14 @@ FoOutcome fo_strict_helpers(const FoFacts *facts, FoHelping *helping, GPtrArray 
   return helping->is_untried || work.has_adopted ? FO_PARSE_AGAIN : FO_DONE;
 }
 
+bool fo_strict_reconsider(FoHelping *helping, GPtrArray *remarks) {
+  if (!helping->is_done || helping->failures > 0)
+    return false;
+  helping->is_done = false;
+  g_ptr_array_set_size(remarks, (int)helping->earlier_remarks);
+  return true;
+}
+
 void fo_strict_retry(FoHelping *helping, FoArena *arena, const GPtrArray *errors,
                      GPtrArray *remarks) {
   helping->is_done = helping->failures++ == MAX_FAILURES;

@@ -71,6 +71,10 @@ typedef struct {
   GPtrArray *errors; /* FoDiagnostic: the path and line of each that the pragmas caused. */
 } FoHelping;
 
+/* For when a region has grown, and so calls more. Returns whether the helpers will be chosen again.
+ */
+bool fo_strict_reconsider(FoHelping *helping, GPtrArray *remarks);
+
 /* Patches the draft so that the functions which strict code calls are strict too, or first asks for
  * what that needs. FO_DONE if that has been done. `remarks` outlast the parse. */
 FoOutcome fo_strict_helpers(const FoFacts *facts, FoHelping *helping, GPtrArray *remarks);
