@@ -20,7 +20,8 @@ static bool calls(FoNode *statement, const char *name) {
 bool fo_call_is_unobserved(const FoFacts *facts, const FoFunction *function, FoNode *statement) {
   FoNode *next = fo_node_next(statement);
   if (!next || !calls(statement, "fesetround") || !calls(next, "fesetround") ||
-      statement->parent->kind != FO_COMPOUND_STMT || fo_loop_has_directives(statement, next))
+      statement->parent->kind != FO_COMPOUND_STMT || fo_loop_has_directives(statement, next) ||
+      fo_node_first_token(next) != fo_statement_last_token(statement) + 1)
     return false;
   FoNode *mode = fo_node_strip(fo_call_argument(statement, 0));
   if ((mode->kind != FO_NAME_EXPR && mode->kind != FO_INTEGER_LITERAL) ||

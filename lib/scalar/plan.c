@@ -162,11 +162,22 @@ static Attempt attempt(Finder *finder, FoNode *first, FoNode *last, bool is_loop
   return (Attempt){.is_served = stretch->paths->len > 0};
 }
 
+/* Also by text that this parse leaves out, and by a macro that may change. */
+static bool may_be_named_after(const FoNode *variable, FoNode *last) {
+  FoSource *source = last->tree->source;
+  FoSpan rest = {fo_statement_span(last).end, fo_node_span(last->parent).end};
+  FO_FOR_TOKENS (token, source, rest)
+    if (fo_token_is(token, fo_node_name(variable)) || (token->call && source->config->in_place))
+      return true;
+  return false;
+}
+
 /* Whether the statement declares something that is still needed after `last`. */
-static bool outlasts(const Finder *finder, FoNode *statement, const FoNode *last) {
+static bool outlasts(const Finder *finder, FoNode *statement, FoNode *last) {
   if (statement->kind == FO_DECL_STMT)
     FO_FOR_CHILDREN (variable, statement)
       if ((FoNode *)g_hash_table_lookup(finder->last_uses, variable) >= fo_node_end(last) ||
+          may_be_named_after(variable, last) ||
           (fo_node_next(last) && fo_type_may_have_destructor(variable->type)))
         return true;
   return false;
