@@ -47,7 +47,9 @@ FoConfig fo_config_resolve(const FoRequest *request, const GPtrArray *flags) {
       .strict = request->strict,
       .force = request->force,
       .no_calls = request->no_calls,
-      .gcc = !compiler || compiler->kind == FO_COMPILER_GCC,
+      /* Shipped source meets GCC, whichever compiler its maintainer's database names. */
+      .gcc =
+          !compiler || compiler->kind == FO_COMPILER_GCC || (request->in_place && request->runtime),
       .clang = !compiler || compiler->kind == FO_COMPILER_CLANG,
       .is_for_one_build = compiler && !request->in_place,
       .openmp = request->in_place || fo_flags_find(flags, "-fopenmp"),

@@ -151,7 +151,8 @@ static FoQuestions find_questions(FoUnit *unit, const char *name) {
   if (from_flag && !from_flag->is_system)
     FO_FOR_EACH (const char, word, from_flag->body)
       questions |= name_questions(unit, word);
-  return questions;
+  /* The parser has its own definitions of these, so the compiler's arms for them must not count. */
+  return fo_macro_is_own(name) ? questions & ~(FO_ASKS_HEADER | FO_ASKS_FEATURE) : questions;
 }
 
 static FoQuestions name_questions(FoUnit *unit, const char *name) {
