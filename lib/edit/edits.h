@@ -85,7 +85,7 @@ void fo_text_inner(FoText *text);
 void fo_text_set_margin(FoText *text, const char *margin);
 
 /* Source text with its edits in `layers`, and with its line numbers. Each line loses up to
- * `dedent` bytes of its indentation. */
+ * `dedent` columns of its indentation. */
 void fo_text_copy(FoText *text, FoSpan span, FoLayer layers, unsigned dedent);
 
 /* Likewise, for a piece of an expression: it counts as standing on the line where it is put. */
@@ -112,6 +112,13 @@ typedef struct {
   GString *text;
   GArray *origins; /* Private. */
 } FoRendering;
+
+/* False if a token has a line end in it: white space in a raw string is part of its value. */
+bool fo_span_may_be_indented(const FoSource *source, FoSpan span);
+
+/* The width of some white space; and a copy that is `dedent` columns narrower, to be freed. */
+unsigned fo_indent_columns(const char *indent, size_t size);
+char *fo_indent_less(const char *indent, size_t size, unsigned dedent);
 
 bool fo_edits_change(const FoEdits *edits, const FoSource *source);
 

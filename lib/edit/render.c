@@ -2,6 +2,9 @@
  * #line wherever the user's text would otherwise get another number. */
 #include "edit/edits_private.h"
 
+/* A file that mixes tabs with blanks, as in the GNU style, counts on this. */
+enum { TAB_STOP = 8 };
+
 typedef struct {
   unsigned output, source;
   bool is_copy;
@@ -95,12 +98,32 @@ static void number_line(Writer *writer, FoSource *source, unsigned offset) {
         g_hash_table_add(writer->unsure, end);
 }
 
+unsigned fo_indent_columns(const char *indent, size_t size) {
+  unsigned columns = 0;
+  for (size_t i = 0; i < size; i++)
+    columns = indent[i] == '\t' ? (columns / TAB_STOP + 1) * TAB_STOP : columns + 1;
+  return columns;
+}
+
+char *fo_indent_less(const char *indent, size_t size, unsigned dedent) {
+  size_t skipped = 0;
+  while (skipped < size && fo_indent_columns(indent, skipped) < dedent)
+    skipped++;
+  unsigned columns = MAX(fo_indent_columns(indent, size), dedent) - dedent;
+  return fo_indent_columns(indent + skipped, size - skipped) == columns
+             ? g_strndup(indent + skipped, size - skipped)
+             : g_strnfill(columns, ' ');
+}
+
 static void write_dedented(Writer *writer, Copy copy, FoSpan span) {
   const char *text = copy.source->text;
   while (span.begin < span.end) {
     unsigned at = span.begin;
-    if (copy.dedent && at > 0 && text[at - 1] == '\n' && !follows_splice(text, at))
-      span.begin += MIN(MIN(copy.dedent, strspn(text + at, " \t")), span.end - at);
+    if (copy.dedent && at > 0 && text[at - 1] == '\n' && !follows_splice(text, at)) {
+      span.begin += MIN(strspn(text + at, " \t"), span.end - at);
+      g_autofree char *indent = fo_indent_less(text + at, span.begin - at, copy.dedent);
+      write_bytes(writer, indent, strlen(indent));
+    }
     const char *line_end =
         copy.dedent ? memchr(text + span.begin, '\n', span.end - span.begin) : NULL;
     unsigned end = line_end ? line_end + 1 - text : span.end;
@@ -170,16 +193,15 @@ static unsigned first_edit_in(const GArray *edits, FoSpan span) {
   return i;
 }
 
-/* White space in a raw string is part of its value. */
-static bool has_token_with_lines(const FoSource *source, FoSpan span) {
+bool fo_span_may_be_indented(const FoSource *source, FoSpan span) {
   FO_FOR_TOKENS (token, source, span)
-    if (memchr(token->text, '\n', token->length))
-      return true;
-  return false;
+    if (memchr(source->text + token->span.begin, '\n', token->span.end - token->span.begin))
+      return false;
+  return true;
 }
 
 static void add_margin(Writer *writer, const FoSource *source, const FoEdit *edit) {
-  if (edit->text->margin && !has_token_with_lines(source, edit->span))
+  if (edit->text->margin && fo_span_may_be_indented(source, edit->span))
     writer->margin =
         fo_arena_printf(source->unit->arena, "%s%s", writer->margin, edit->text->margin);
 }

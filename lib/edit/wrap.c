@@ -3,7 +3,13 @@
  */
 #include "edit/output.h"
 
-enum { TAB_WIDTH = 4, COST_OF_LINE = 20, COST_OF_LEVEL = 12, COST_OF_OVERFLOW = 1000 };
+enum {
+  TAB_WIDTH = 4,
+  COST_OF_LINE = 20,
+  COST_OF_LEVEL = 12,
+  COST_OF_ANGLE = 60,
+  COST_OF_OVERFLOW = 1000
+};
 
 /* White space between two tokens. */
 typedef struct {
@@ -85,6 +91,7 @@ static unsigned find_gaps(Wrapper *wrapper, unsigned begin) {
   const char *end = text + wrapper->size;
   const char *at = text + begin + strspn(text + begin, " \t");
   Gap gap = {0};
+  int angles = 0; /* Those of template arguments, which have no blank before them. */
   g_array_set_size(wrapper->gaps, 0);
   while (at < end && *at != '\n') {
     const char *token = at;
@@ -93,6 +100,9 @@ static unsigned find_gaps(Wrapper *wrapper, unsigned begin) {
     bool opens = *token == '{' && gap.depth == 0 && at[strcspn(at, ";}\n")] == ';';
     bool closes = *token == '}' && gap.depth == 0 && gap.blocks > 0;
     gap.blocks += opens - closes;
+    angles += *token == '<' && token > text && fo_is_word_byte(token[-1]) &&
+              token[strcspn(token, ">;\n")] == '>';
+    angles -= *token == '>' && angles > 0 && token[-1] != '-';
     gap.depth += opens || closes ? 0 : !!strchr("([{", *token) - !!strchr(")]}", *token);
     if ((at == stop && !(*token == '(' && is_own_call(text + begin, token))) ||
         strchr("\r\n\\#", *at) || (at[0] == '/' && strchr("/*", at[1])))
@@ -101,7 +111,8 @@ static unsigned find_gaps(Wrapper *wrapper, unsigned begin) {
     gap.parts_statements = opens || (gap.depth == 0 && *token == ';') ||
                            (closes && (fo_is_word_byte(*at) || *at == '}') &&
                             !g_str_has_prefix(at, "else") && !g_str_has_prefix(at, "while"));
-    gap.cost = (COST_OF_LEVEL * gap.depth) + (at == stop ? 16 : cost_between(stop - 1, at));
+    gap.cost = (COST_OF_LEVEL * gap.depth) + (COST_OF_ANGLE * angles) +
+               (at == stop ? 16 : cost_between(stop - 1, at));
     g_array_append_val(wrapper->gaps, gap);
   }
   return at - text;
@@ -171,7 +182,8 @@ void fo_wrap_lines(GString *text, GBytes *original) {
   g_auto(GStrv) lines = g_strsplit(before, "\n", 0);
   g_autoptr(GHashTable) old = g_hash_table_new(g_str_hash, g_str_equal);
   for (char **line = lines; line && *line; line++)
-    g_hash_table_add(old, g_strstrip(*line));
+    if (fo_width_of(*line, (FoSpan){0, strlen(*line)}) > FO_LINE_WIDTH)
+      g_hash_table_add(old, g_strstrip(*line));
   g_autofree char *step = fo_layout_step_of(before, strlen(before));
   g_autoptr(GArray) gaps = g_array_new(FALSE, FALSE, sizeof(Gap));
   g_autoptr(GString) out = g_string_sized_new(text->len);

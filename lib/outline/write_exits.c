@@ -54,7 +54,8 @@ typedef struct {
 
 static const char *indent_at(const FoSite *site, unsigned offset) {
   const char *indent = fo_layout_indent(site->output, offset);
-  return indent + MIN(site->dedent, strlen(indent));
+  return fo_arena_own(site->output->arena, fo_indent_less(indent, strlen(indent), site->dedent),
+                      g_free);
 }
 
 /* A jump on a line of its own becomes several lines, with braces where a person would put them. In

@@ -59,13 +59,6 @@ static bool needs_block(const FoInterface *interface) {
   return false;
 }
 
-static bool has_token_with_line_end(const FoOutput *output, FoSpan span) {
-  FO_FOR_TOKENS (token, output->source, span)
-    if (!token->is_word && memchr(token->text, '\n', token->length))
-      return true;
-  return false;
-}
-
 /* The offset of the region's first statement, whose line shows how it is indented. */
 static unsigned first_statement(FoNode *region) {
   return fo_node_span(region->kind == FO_COMPOUND_STMT && region->size > 1 ? region + 1 : region)
@@ -77,11 +70,11 @@ static void add_body(FoInterface *interface, FoText *text, FoSpan span) {
   const char *step = fo_layout_step(output);
   bool has_block = needs_block(interface);
   const char *indent = fo_arena_printf(output->arena, "%s%s", step, has_block ? step : "");
-  size_t old_indent =
-      strlen(fo_layout_indent(output, first_statement(interface->site.boundary->region->node)));
-  unsigned dedent = old_indent > strlen(indent) && !has_token_with_line_end(output, span)
-                        ? old_indent - strlen(indent)
-                        : 0;
+  const char *old =
+      fo_layout_indent(output, first_statement(interface->site.boundary->region->node));
+  unsigned from = fo_indent_columns(old, strlen(old));
+  unsigned to = fo_indent_columns(indent, strlen(indent));
+  unsigned dedent = from > to && fo_span_may_be_indented(output->source, span) ? from - to : 0;
   interface->site.dedent = dedent;
   const char *source = output->source->text;
   while (span.begin < span.end &&

@@ -11,6 +11,8 @@ static bool sees_results(const FoInterface *interface, FoNode *jump) {
   const FoHost *host = interface->site.boundary->host;
   const FoToken *tokens = host->source->tokens;
   bool sees = !tokens[fo_node_first_token(jump)].call;
+  if (!sees && jump->kind == FO_GOTO_STMT)
+    return true; /* It finds its label at the function's end. */
   FO_FOR_EACH (FoCapture, capture, interface->returned) {
     const FoToken name = {.text = capture->variable->name,
                           .length = strlen(capture->variable->name)};
@@ -232,6 +234,13 @@ static void list_value(const FoInterface *interface, FoNode *jump, const char *l
                fo_text_wrap(editor, "", after_code + strlen(interface->value)));
 }
 
+/* Gives each statement a line, at the function's top level. */
+static const char *on_lines(FoOutput *output, const char *statements) {
+  GString *text = g_string_append(fo_arena_string(output->arena), statements);
+  g_string_replace(text, "; ", fo_arena_printf(output->arena, ";\n%s", fo_layout_step(output)), 0);
+  return text->str;
+}
+
 /* A goto in a macro keeps its text, and finds its label among `labels`. Returns how many jumps have
  * been removed. */
 static unsigned edit_jumps(const FoInterface *interface, const FoExit *exit, const char *statements,
@@ -253,7 +262,7 @@ static unsigned edit_jumps(const FoInterface *interface, const FoExit *exit, con
       fo_exits_replace(site, jump, store.open, store.close, statements);
   if (needs_label)
     fo_text_add(labels, "%s:\n%s%s;\n", fo_node_name(exit->target), fo_layout_step(site->output),
-                statements);
+                on_lines(site->output, statements));
   return removed;
 }
 
@@ -280,12 +289,10 @@ void fo_results_return(const FoInterface *interface, FoText *text) {
     fo_text_add(text, "%s:\n", done);
   /* A variable for the results starts with the code for the end. */
   bool has_variable = interface->structure && !interface->lists_results;
-  GString *end = g_string_append(
-      fo_arena_string(site->output->arena),
-      give_back(interface, site->codes && !has_variable ? site->codes->pdata[0] : NULL, false));
-  g_string_replace(end, "; ", fo_arena_printf(site->output->arena, ";\n%s", step), 0);
-  if ((reaches_end || meets) && !g_str_equal(end->str, "return"))
-    fo_text_add(text, "%s%s;\n", step, end->str);
+  const char *end =
+      give_back(interface, site->codes && !has_variable ? site->codes->pdata[0] : NULL, false);
+  if ((reaches_end || meets) && !g_str_equal(end, "return"))
+    fo_text_add(text, "%s%s;\n", step, on_lines(site->output, end));
   fo_text_append(text, labels);
 }
 
