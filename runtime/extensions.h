@@ -21,6 +21,14 @@
 #define FENV_EQUAL(a, b) ((double)(a) == (double)(b))
 #endif
 
+#ifndef FENV_ZEROS /* For a structure in a header. C++ compilers warn of the members after {0}. */
+#ifdef __cplusplus
+#define FENV_ZEROS {}
+#else
+#define FENV_ZEROS {0}
+#endif
+#endif
+
 #ifndef FENV_MEMCPY /* Needs no header. */
 #define FENV_MEMCPY __builtin_memcpy
 #endif

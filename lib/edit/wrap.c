@@ -22,7 +22,8 @@ typedef struct {
 typedef struct {
   const char *text, *line_end, *step;
   unsigned size;
-  GArray *gaps; /* Of the line in hand. */
+  GArray *gaps;   /* Of the line in hand. */
+  FoSpan aligned; /* Its indentation for further lines, if its statement has such; else empty. */
   GString *out;
 } Wrapper;
 
@@ -125,7 +126,11 @@ static void append(Wrapper *wrapper, FoSpan span) {
 /* Writes the text of `span` with the cheapest breaks among its `count` gaps. */
 static void write_statement(Wrapper *wrapper, const char *indent, FoSpan span, const Gap *gaps,
                             unsigned count) {
-  g_autofree char *inner = g_strconcat(indent, wrapper->step, wrapper->step, NULL);
+  FoSpan aligned = wrapper->aligned;
+  g_autofree char *inner =
+      aligned.begin < aligned.end
+          ? g_strndup(wrapper->text + aligned.begin, aligned.end - aligned.begin)
+          : g_strconcat(indent, wrapper->step, wrapper->step, NULL);
   /* For the line that starts at each place: the cost of the rest, and the gap that ends it. */
   g_autofree long *costs = g_new0(long, count + 2);
   g_autofree unsigned *ends = g_new0(unsigned, count + 1);
@@ -154,10 +159,27 @@ static void write_statement(Wrapper *wrapper, const char *indent, FoSpan span, c
   append(wrapper, span);
 }
 
+static bool ends_in_condition(const char *text, unsigned end) {
+  end -= end > 0 && text[end - 1] == '\r';
+  return end >= 2 &&
+         (g_str_has_prefix(text + end - 2, "&&") || g_str_has_prefix(text + end - 2, "||"));
+}
+
+/* The parts of a condition that has several lines already stay aligned. */
+static FoSpan find_alignment(const Wrapper *wrapper, FoSpan line) {
+  const char *text = wrapper->text;
+  bool goes_on = line.end < wrapper->size && ends_in_condition(text, line.end);
+  if (!goes_on && !(line.begin > 0 && ends_in_condition(text, line.begin - 1)))
+    return (FoSpan){0, 0};
+  unsigned begin = goes_on ? line.end + 1 : line.begin;
+  return (FoSpan){begin, begin + strspn(text + begin, " \t")};
+}
+
 /* Each statement gets a line of its own. */
 static void write_line(Wrapper *wrapper, FoSpan line) {
   const Gap *gaps = (Gap *)wrapper->gaps->data;
   unsigned count = wrapper->gaps->len;
+  wrapper->aligned = find_alignment(wrapper, line);
   unsigned margin = strspn(wrapper->text + line.begin, " \t");
   g_autoptr(GString) indent = g_string_new_len(wrapper->text + line.begin, margin);
   line.begin += margin;
@@ -187,7 +209,7 @@ void fo_wrap_lines(GString *text, GBytes *original) {
   g_autofree char *step = fo_layout_step_of(before, strlen(before));
   g_autoptr(GArray) gaps = g_array_new(FALSE, FALSE, sizeof(Gap));
   g_autoptr(GString) out = g_string_sized_new(text->len);
-  Wrapper wrapper = {text->str, "\n", step, text->len, gaps, out};
+  Wrapper wrapper = {text->str, "\n", step, text->len, gaps, {0, 0}, out};
   for (FoSpan line = {0, 0}; line.begin < text->len; line.begin = line.end + 1) {
     line.end = find_gaps(&wrapper, line.begin);
     wrapper.line_end = line.end > 0 && text->str[line.end - 1] == '\r' ? "\r\n" : "\n";

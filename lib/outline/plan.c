@@ -161,6 +161,18 @@ static FoReason find_own_options(const FoFunction *function) {
               : (FoReason){0};
 }
 
+static FoReason find_c_readers(const FoFunction *function) {
+  const FoSource *source = function->code->tree->source;
+  static const char MARK[] = "extern \"C\"";
+  if (!source->unit->is_cxx || !fo_source_is_shared(source) ||
+      !memmem(source->text, source->size, MARK, strlen(MARK)) ||
+      function->node->kind != FO_FUNCTION_DECL ||
+      !memmem(source->text, source->size, "__cplusplus", strlen("__cplusplus")))
+    return (FoReason){0};
+  return fo_reason("unseen-code", function->body,
+                   "C may include this header too, and has no lambdas; rewrite it from a C source");
+}
+
 static void refuse(FoChoice *choice, FoReason reason) {
   choice->plan.action = FO_LEAVE;
   choice->plan.reason = reason;
@@ -261,6 +273,8 @@ static void plan_regions(const FoFacts *facts, FoOutlining *outlining) {
     obstacle = find_unseen_hazard(plan->function);
   if (!obstacle.rule && plan->regions->len > 0)
     obstacle = find_own_options(plan->function);
+  if (!obstacle.rule && plan->regions->len > 0)
+    obstacle = find_c_readers(plan->function);
   if (!obstacle.rule)
     obstacle = plan->vetoes->of[FO_FEATURE_OUTLINES];
   if (obstacle.rule) {

@@ -70,6 +70,10 @@ static bool needs_variable_for_value(const FoBoundary *boundary) {
   return false;
 }
 
+static const char *zeros(FoOutput *output) {
+  return fo_source_is_shared(output->source) ? fo_runtime_use(output, "FENV_ZEROS") : "{0}";
+}
+
 void fo_results_declare(FoInterface *interface, FoText *text) {
   FoOutput *output = interface->site.output;
   const FoBoundary *boundary = interface->site.boundary;
@@ -107,8 +111,9 @@ void fo_results_declare(FoInterface *interface, FoText *text) {
   interface->lists_results = can_list_results(interface);
   if (!interface->lists_results)
     g_ptr_array_insert(interface->locals, 0,
-                       fo_arena_printf(output->arena, "%s %s%s;", interface->structure,
-                                       interface->result, has_code ? " = {0}" : ""));
+                       fo_arena_printf(output->arena, "%s %s%s%s;", interface->structure,
+                                       interface->result, has_code ? " = " : "",
+                                       has_code ? zeros(output) : ""));
   else if (needs_variable_for_value(boundary))
     g_ptr_array_add(
         interface->locals,
