@@ -30,7 +30,16 @@ char *fo_runtime_header(void) {
   return g_string_free(header, FALSE);
 }
 
+static bool has_code(const char *at, const char *end) {
+  return memchr(at, '#', end - at) || memchr(at, ';', end - at);
+}
+
+/* A library that is joined into one file may start with the header, and is still the user's. */
 bool fo_text_is_runtime(const char *text, size_t size) {
-  return g_strstr_len(text, (gssize)MIN(size, strlen(fo_runtime_frame)),
-                      "#define FENV_OUTLINE_RUNTIME_H") != NULL;
+  static const char LAST[] = "endif /* FENV_OUTLINE_RUNTIME_H */";
+  if (!g_strstr_len(text, (gssize)MIN(size, strlen(fo_runtime_frame)),
+                    "#define FENV_OUTLINE_RUNTIME_H"))
+    return false;
+  const char *last = g_strstr_len(text, (gssize)size, LAST);
+  return !last || !has_code(last, text + size);
 }

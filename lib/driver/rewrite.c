@@ -168,6 +168,8 @@ static FoOutcome rewrite_unit(FoRun *run, const FoFacts *facts, FoEmitter *emitt
 
 static bool is_relevant(const FoUnit *unit) {
   FoStrictness strict = unit->config->strict;
+  if (unit->main->is_runtime)
+    return false; /* As in `-i --runtime support.h *.h`. */
   return strict == FO_STRICT_ALL || unit->config->always_strict || fo_pragmas_may_exist(unit) ||
          (strict == FO_STRICT_USED && fo_exposure_is_possible(unit));
 }

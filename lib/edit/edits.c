@@ -239,3 +239,14 @@ bool fo_editor_finish(FoEditor *editor) {
       g_array_append_val(all, g_array_index(pending, FoEdit, i));
   return true;
 }
+
+bool fo_edits_insert(const FoEdits *edits, const FoSource *source, unsigned offset,
+                     const char *prefix) {
+  const GArray *all = g_hash_table_lookup(edits->by_source, source);
+  for (unsigned i = 0; all && i < all->len; i++) {
+    const FoEdit *edit = &g_array_index(all, FoEdit, i);
+    if (edit->span.begin == offset && fo_text_starts_with(edit->text, prefix))
+      return true;
+  }
+  return false;
+}

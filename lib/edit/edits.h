@@ -58,6 +58,10 @@ void fo_editor_fix_counters(FoEditor *editor, FoNode *function, FoSpan span);
 /* An edit with an empty span goes before all others there, and is in no copy that starts there. */
 void fo_edit_span(FoEditor *editor, FoSpan span, FoLayer layer, FoText *text);
 
+/* Whether a finished editor has put text that starts with `prefix` at the offset. */
+bool fo_edits_insert(const FoEdits *edits, const FoSource *source, unsigned offset,
+                     const char *prefix);
+
 /* Where a macro repeats its argument, each copy of the node must get the same edit. */
 void fo_edit_node(FoEditor *editor, FoNode *node, FoLayer layer, FoText *text);
 void fo_edit_token(FoEditor *editor, FoTree *tree, unsigned token, FoLayer layer, FoText *text);

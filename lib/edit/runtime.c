@@ -164,7 +164,6 @@ void fo_runtime_include(FoEdits *edits, const FoItem *first, const FoItem *last)
   if (includes_before(source, first->span.begin))
     return;
   unsigned offset = place_for(source, first, last);
-  FoEditor editor = fo_editor_new(edits, source);
   const FoDirective *arm = fo_source_arm_at(source, offset);
   unsigned code = source->tokens[fo_source_live_token(source, 0, 1)].span.begin;
   unsigned after_includes = 0;
@@ -172,6 +171,9 @@ void fo_runtime_include(FoEdits *edits, const FoItem *first, const FoItem *last)
     if (directive->kind == FO_INCLUDE && directive->arm == arm)
       after_includes = fo_source_whole_lines(source, directive->span).end;
   offset = after_includes ? after_includes : offset;
+  if (fo_edits_insert(edits, source, offset, INCLUDE_LINE))
+    return;
+  FoEditor editor = fo_editor_new(edits, source);
   bool starts_line =
       fo_source_line_start(source, offset) == offset || offset == fo_source_start(source);
   FoText *text = fo_text_of(&editor, "%s" INCLUDE_LINE "\n%s", starts_line ? "" : "\n",

@@ -145,10 +145,15 @@ static bool includes(const FoSource *source, const char *ending, unsigned before
 /* Before the item, and outside any namespace or class. */
 static void insert_at_file_scope(FoEditor *editor, const FoItem *item, const char *lines) {
   const FoItem *outer = fo_item_at_file_scope(item);
-  FoEditor other = fo_editor_new(editor->edits, outer->source);
   fo_source_scan(outer->source);
-  fo_round_insert_lines(outer == item ? editor : &other, fo_layout_before(outer, true), lines);
-  fo_editor_finish(&other);
+  unsigned offset = fo_layout_before(outer, true);
+  if (outer == item) {
+    fo_round_insert_lines(editor, offset, lines);
+  } else if (!fo_edits_insert(editor->edits, outer->source, offset, lines)) {
+    FoEditor other = fo_editor_new(editor->edits, outer->source);
+    fo_round_insert_lines(&other, offset, lines);
+    fo_editor_finish(&other);
+  }
 }
 
 void fo_emit_round_include(FoEditor *editor, const FoItem *item, const char *header,
