@@ -105,13 +105,15 @@ static unsigned find_gaps(Wrapper *wrapper, unsigned begin) {
               token[strcspn(token, ">;\n")] == '>';
     angles -= *token == '>' && angles > 0 && token[-1] != '-';
     gap.depth += opens || closes ? 0 : !!strchr("([{", *token) - !!strchr(")]}", *token);
+    if (!g_str_has_prefix(token, "/*")) /* A comment goes with the statement before it. */
+      gap.parts_statements = opens || (gap.depth == 0 && *token == ';') ||
+                             (closes && (fo_is_word_byte(*at) || *at == '}') &&
+                              !g_str_has_prefix(at, "else") && !g_str_has_prefix(at, "while"));
     if ((at == stop && !(*token == '(' && is_own_call(text + begin, token))) ||
         strchr("\r\n\\#", *at) || (at[0] == '/' && strchr("/*", at[1])))
       continue;
     gap.span = (FoSpan){stop - text, at - text};
-    gap.parts_statements = opens || (gap.depth == 0 && *token == ';') ||
-                           (closes && (fo_is_word_byte(*at) || *at == '}') &&
-                            !g_str_has_prefix(at, "else") && !g_str_has_prefix(at, "while"));
+
     gap.cost = (COST_OF_LEVEL * gap.depth) + (COST_OF_ANGLE * angles) +
                (at == stop ? 16 : cost_between(stop - 1, at));
     g_array_append_val(wrapper->gaps, gap);
