@@ -201,7 +201,7 @@
 #if defined __cplusplus && !defined FENV_OBJECT_OF /* The object that these numbers make up. */
 extern "C++" {
 namespace fenv_outline {
-template <class Number, int Count> struct numbers {
+template <class Number, unsigned Count> struct numbers {
   Number parts[Count];
   template <class Ty> operator Ty() const noexcept {
     static_assert(sizeof(Ty) == sizeof parts, "the class has other members now");

@@ -191,6 +191,20 @@ static void assume_of_result(FoCountedLoop *loop, FoNode *function) {
   assume_of_written_type(loop, function);
 }
 
+/* A variable that only its name reaches in this parse may have its address taken in another. */
+static void check_addresses(FoCountedLoop *loop) {
+  FoSource *source = loop->node->tree->source;
+  FO_FOR_TOKENS (token, source, fo_node_span(loop->function->body)) {
+    bool may_be_unseen = token->dead || (token->call && token->argument >= 0);
+    if (!token->is_word || !may_be_unseen || fo_token_is_one_of(token + 1, "[ ->") ||
+        (!fo_token_is(token - 1, "&") && !fo_macro_varies(source, token, "&")))
+      continue;
+    FO_FOR_LOOP_NODES (node, loop)
+      if (fo_loop_private_variable(node) && fo_token_is(token, fo_node_name(node)))
+        fo_loop_decline(loop, node, "another build may take the address of this");
+  }
+}
+
 void fo_loop_find_assumptions(FoCountedLoop *loop) {
   FoSource *source = loop->node->tree->source;
   FoUnit *unit = source->unit;
@@ -212,6 +226,8 @@ void fo_loop_find_assumptions(FoCountedLoop *loop) {
   }
   FO_FOR_EACH (FoNode, node, loop->relied_on)
     assume_of_type(loop, node);
+  if (!unit->config->is_for_one_build)
+    check_addresses(loop);
   if (loop->result && unit->config->in_place)
     assume_of_result(loop, fo_node_function(loop->node));
 }

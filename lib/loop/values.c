@@ -251,6 +251,13 @@ FoValue *fo_value_select(FoCountedLoop *loop, FoValue *test, FoValue *yes, FoVal
   return fo_value_make(loop, (FoValue){FO_VALUE_SELECT, yes->type, .operands = {test, yes, no}});
 }
 
+static bool is_named_in_dead_arm(const FoCountedLoop *loop, const FoNode *variable) {
+  FO_FOR_TOKENS (token, variable->tree->source, fo_node_span(loop->function->body))
+    if (token->dead && fo_token_is(token, fo_node_name(variable)))
+      return true;
+  return false;
+}
+
 /* Whether the variable that the access is may be read by other code than the typed form. */
 static bool outlives(const FoCountedLoop *loop, const FoAccess *access) {
   if (!access->variable || !fo_variable_is_private(access->variable) ||
@@ -264,7 +271,7 @@ static bool outlives(const FoCountedLoop *loop, const FoAccess *access) {
       node = fo_node_skip(node);
     else if (node->target == access->variable)
       return true;
-  return false;
+  return !loop->facts->config->is_for_one_build && is_named_in_dead_arm(loop, access->variable);
 }
 
 static bool is_needed(const FoCountedLoop *loop, const FoValue *value) {

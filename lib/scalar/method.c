@@ -231,15 +231,29 @@ static bool is_plain_range(FoNode *loop) {
          fo_type_same(fo_type_referent(loop[1].type), fo_loop_element(range));
 }
 
+/* An assertion that is turned off is void. */
 static bool may_become_arithmetic(FoNode *clause) {
   FO_FOR_SUBTREE (node, clause)
-    if (fo_type_is_floating(node->type))
+    if (fo_type_is_floating(node->type) || node->type->kind == FO_TYPE_VOID)
       return fo_loop_may_change(clause);
+  return false;
+}
+
+static bool has_empty_macro(FoNode *loop) {
+  FoSource *source = loop->tree->source;
+  FO_FOR_TOKENS (token, source, fo_statement_span(loop)) {
+    const FoMacro *macro = token->call ? fo_macro_called(source->unit, token->call) : NULL;
+    if (macro && macro->body->len == 0)
+      return true;
+  }
   return false;
 }
 
 static void check_clauses(FoCountedLoop *code, FoNode *loop) {
   static const char CLAUSES[] = "the loop's clauses compute, or call a function";
+  static const char MACRO[] = "a macro in its clauses may compute in another build";
+  if (code->facts->config->in_place && has_empty_macro(loop))
+    fo_loop_decline(code, loop, MACRO);
   if (loop->kind == FO_RANGE_FOR_STMT && !is_plain_range(loop))
     fo_loop_decline(code, loop, CLAUSES);
   FO_FOR_SUBTREE (node, loop)
@@ -248,7 +262,7 @@ static void check_clauses(FoCountedLoop *code, FoNode *loop) {
     else if (!ignores_mode(node))
       fo_loop_decline(code, node, CLAUSES);
     else if (node->parent == loop && fo_node_is_placed(node) && may_become_arithmetic(node))
-      fo_loop_decline(code, node, "a macro in its clauses may compute in another build");
+      fo_loop_decline(code, node, MACRO);
 }
 
 bool fo_path_lifts(FoNode *loop) {
