@@ -6,6 +6,8 @@
 
 /* No higher level will do: even -Og merges operations across a call. */
 static const char OPTIMISER_OFF[] = "#pragma GCC optimize(\"O0\", " OPTIONS;
+/* Even then GCC may write out __builtin_floor with a conversion that raises FE_INEXACT. */
+static const char EXACT_FLOOR[] = "#pragma GCC optimize(\"no-fp-int-builtin-inexact\")\n";
 static const char UNOPTIMISED[] = "\"rounding-math\" , \"no-fast-math\"";
 
 /* With __OPTIMIZE__ these intrinsics are functions that need the optimiser to fold their constant
@@ -91,7 +93,7 @@ static void turn_off(FoRun *run, FoEditor *editor, FoSpan span, bool has_attribu
     return;
   GString *before = fo_arena_string(editor->arena);
   GString *after = g_string_append(fo_arena_string(editor->arena), "#pragma GCC pop_options\n");
-  g_string_printf(before, "#pragma GCC push_options\n%s\n", OPTIMISER_OFF);
+  g_string_printf(before, "#pragma GCC push_options\n%s%s\n", EXACT_FLOOR, OPTIMISER_OFF);
   if (source->config->gcc &&
       needs_intrinsic_macros(source->text + span.begin, span.end - span.begin))
     ask_for_intrinsic_macros(run, editor);
@@ -180,7 +182,8 @@ static GBytes *with_optimiser_off(const FoRun *run, GBytes *original) {
   GString *out = g_string_new_len(text + mark, (gssize)(start - mark));
   bool is_gcc = run->parser->config.gcc;
   g_string_append_printf(
-      out, "%s\n%s#line %u ", is_gcc ? OPTIMISER_OFF : "#pragma clang optimize off",
+      out, "%s%s\n%s#line %u ", is_gcc ? EXACT_FLOOR : "",
+      is_gcc ? OPTIMISER_OFF : "#pragma clang optimize off",
       is_gcc && needs_intrinsic_macros(text, size) ? "#undef __OPTIMIZE__\n" : "", line);
   fo_append_literal(out, run->request->path);
   /* The file's own pragmas would turn it on again. */
