@@ -22,8 +22,8 @@ void fo_locals_assign(FoMarker *marker, FoLocal *local, FoNode *write, FoFence h
     g_ptr_array_set_size(local->survivors, (int)local->survivors->len - 1);
   if (producer)
     g_ptr_array_add(local->survivors, producer);
-  *local = (FoLocal){marker->run,     held_by,          producer,         write,
-                     local->last_use, local->survivors, local->read_until};
+  *local = (FoLocal){marker->run,     held_by,          producer,          write,
+                     local->last_use, local->survivors, local->read_until, ++marker->values};
 }
 
 void fo_locals_note_read(FoMarker *marker, FoNode *name) {
@@ -123,15 +123,19 @@ void fo_locals_define(FoMarker *marker, FoLocal *local, FoNode *write, FoNode *v
     return;
   FoNode *source = value ? fo_fence_source(value) : NULL;
   const FoLocal *other = source ? fo_locals_named(marker, source) : NULL;
-  if (fo_locals_is_fresh(marker, other, FO_FENCE))
+  if (fo_locals_is_fresh(marker, other, FO_FENCE)) {
+    unsigned copied = other->value;
     fo_locals_assign(marker, local, write, other->held_by, NULL);
-  else if (source && (source == write || !fo_node_is_write(source)) &&
-           fo_type_is_floating(source->type) && !fo_operands_converts_integer(source))
+    local->value = copied;
+  } else if (source && (source == write || !fo_node_is_write(source)) &&
+             fo_type_is_floating(source->type) && !fo_operands_converts_integer(source)) {
     fo_locals_assign(marker, local, write,
                      MAX(fo_notes(marker, source)->held_by, fo_node_fence(source)),
                      fo_notes(marker, source)->held_by ? source : NULL);
-  else
+  } else {
     fo_locals_assign(marker, local, write, FO_NO_FENCE, NULL);
+  }
+
   /* The value of an assignment may be used on the spot too. */
   if (local->producer && write->kind != FO_VAR_DECL && !fo_node_is_discarded(write))
     fo_notes(marker, local->producer)->leaks++;

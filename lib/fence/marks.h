@@ -67,6 +67,7 @@ typedef struct {
   FoNode *code, *statement, *loop;
   FoNode *store; /* The last write of the run, if it put a fenced result behind a pointer. */
   unsigned run, statement_run;
+  unsigned values; /* How many the locals have been given. */
   bool has_label, has_barriers;
 } FoMarker;
 

@@ -208,6 +208,22 @@ static bool stays_integer(FoNode *operand) {
          fo_type_is_integer(without_unwritten(fo_fence_source(operand))->type);
 }
 
+/* GCC knows that `x < x` is false, and would lose the flag that a NaN raises. */
+static void tell_apart(FoMarker *marker, const FoOperand *operands, FoFence fence) {
+  FoNode *left = fo_fence_source(operands[0].node);
+  FoNode *right = fo_fence_source(operands[1].node);
+  while (fo_node_is_unary(left, FO_OP_MINUS) && fo_node_is_unary(right, FO_OP_MINUS)) {
+    left = fo_fence_source(left + 1);
+    right = fo_fence_source(right + 1);
+  }
+  const FoLocal *one = fo_locals_named(marker, left);
+  const FoLocal *other = fo_locals_named(marker, right);
+  if (fo_locals_is_fresh(marker, one, fence) && fo_locals_is_fresh(marker, other, fence) &&
+      one->value == other->value)
+
+    fo_mark(marker, right, FO_FORM_WRAP, fence);
+}
+
 /* Fast-math would also reassociate one operation with the next. A comparison has no identities, so
  * one operand is enough, and `a < b ? a : b` can stay one instruction. */
 void fo_operands_hold(FoMarker *marker, FoNode *operation, const FoOperand *operands,
@@ -226,6 +242,8 @@ void fo_operands_hold(FoMarker *marker, FoNode *operation, const FoOperand *oper
              fo_node_is_implicit(fo_fence_source(operands[i].node)))
       is_unknown |= fo_operands_hide(marker, operands[i], fence, settles);
   }
+  if (compares && count == 2 && (operation->op & (FO_OP_LT | FO_OP_GT | FO_OP_LE | FO_OP_GE)))
+    tell_apart(marker, operands, fence);
   if (constant && !is_unknown)
     fo_operands_hide(marker, *constant, fence, false);
   fo_notes(marker, operation)->held_by = fence;

@@ -14,6 +14,7 @@ typedef struct FoLocal {
   FoNode *last_write, *last_use;
   GPtrArray *survivors; /* The producers whose value it still had when their run ended. */
   FoNode *read_until;   /* A value that is written before here may be read in a later run. */
+  unsigned value;       /* The same in a variable and its copy. */
 } FoLocal;
 
 /* folding.c */

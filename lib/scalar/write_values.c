@@ -50,7 +50,8 @@ static void write_input(FoPathWriter *writer, const FoValue *user, unsigned inde
     fo_line_add(writer->lines, is_negated ? ")" : "");
     return;
   }
-  bool is_held = is_fresh(writer, value) ||
+  bool is_repeated = index == 1 && fo_value_compares_itself(user);
+  bool is_held = (is_fresh(writer, value) && !is_repeated) ||
                  (other && other->kind != FO_VALUE_NUMBER && fo_value_is_harmless(user, value));
   if (!hides && (is_held || !fo_value_is_operation(user) || !fo_path_needs_fences(writer->path))) {
     write_operand(writer, value);

@@ -16,6 +16,12 @@ bool fo_value_is_harmless(const FoValue *user, const FoValue *value) {
          value->number != 1;
 }
 
+/* GCC knows that `x < x` is false, and would lose the flag that a NaN raises. */
+bool fo_value_compares_itself(const FoValue *value) {
+  return value->kind == FO_VALUE_COMPARE && fo_value_is_operation(value) &&
+         value->operands[0] == value->operands[1] && !(value->op & (FO_OP_EQ | FO_OP_NE));
+}
+
 /* Its macro repeats an argument, or declares a variable and so must not nest. */
 static bool takes_names(const FoVectorLoop *vector, const FoValue *user, const FoValue *input) {
   return fo_value_is_call(user) || user->kind == FO_VALUE_EXTREMUM || user->kind == FO_VALUE_LANE ||

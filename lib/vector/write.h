@@ -97,6 +97,7 @@ const char *fo_value_new_name(FoOutput *output, GHashTable *taken, const char *s
 const char *fo_value_stem(FoArena *arena, const FoValue *value);
 void fo_value_name_all(FoLoopWriter *writer);
 bool fo_value_is_harmless(const FoValue *user, const FoValue *value);
+bool fo_value_compares_itself(const FoValue *value);
 
 static inline FoValueUse *fo_value_use(const FoLoopWriter *writer, const FoValue *value) {
   return g_hash_table_lookup(writer->uses, value);

@@ -144,7 +144,10 @@ static void write_binary(FoLoopWriter *writer, const FoValue *value) {
   fo_line_add(writer, is_vector && precedence == COMPARISON ? "(%t)(" : "", value->type);
   write_operand(writer, value, 0, precedence < SUM ? PREFIX : precedence);
   fo_line_add(writer, " %s~", fo_value_sign(value->op));
-  write_operand(writer, value, 1, precedence < SUM ? PREFIX : precedence + 1);
+  if (writer->output->config->gcc && fo_value_compares_itself(value))
+    fo_line_add(writer, "FENV_FENCE(%v)", value->operands[1]);
+  else
+    write_operand(writer, value, 1, precedence < SUM ? PREFIX : precedence + 1);
   fo_line_add(writer, is_vector && precedence == COMPARISON ? ")" : "");
 }
 
