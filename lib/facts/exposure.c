@@ -335,7 +335,7 @@ static const FoCause *sweep(FoExposures *all, const FoCfg *cfg, const Effect *ef
 static bool is_called_from_unknown(const FoSummary *function) {
   const FoDecl *decl = function->definition;
   bool is_hook = decl->kind == FO_FUNCTION_DECL && function->has_address_taken &&
-                 !(function->effects & FO_COMPUTES);
+                 !(function->effects & FO_HAS_ARITHMETIC);
   return is_hook || decl->kind == FO_VAR_DECL || has_attribute(function, "constructor") ||
          (fo_decl_is(decl, FO_HAS_EXTERNAL_LINKAGE) && !fo_decl_is(decl, FO_IS_INLINE) &&
           !function->has_dependent_calls && function->callers->len == 0 &&

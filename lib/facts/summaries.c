@@ -136,6 +136,8 @@ static FoSummary *discover(FoSummaries *summaries, FoDecl *function) {
 }
 
 static void add_effects(FoSummaries *summaries, FoSummary *callee, FoEffects effects) {
+  if (effects & FO_COMPUTES)
+    effects |= FO_HAS_ARITHMETIC;
   if (callee->has_pragma)
     effects &= ~FO_LOOSE;
   if (callee->is_strict)
@@ -342,8 +344,7 @@ static void explore(FoSummaries *summaries, FoSummary *callee) {
   FO_FOR_SUBTREE (node, tree->root)
     add_node(summaries, callee, node);
 
-  if (!callee->is_strict)
-    add_effects(summaries, callee, operation_effects(tree));
+  add_effects(summaries, callee, operation_effects(tree) & ~(callee->is_strict ? FO_NEGATES : 0));
   const char *assembly = fo_tree_asm_text(tree);
   callee->asm_sets_mode = fo_target_asm_writes_control(assembly);
   if (callee->asm_sets_mode)

@@ -18,6 +18,7 @@ typedef enum {
   FO_NOTICES_MODE = 64, /* It may round, read the mode, throw, or run code that is not in sight. */
   FO_NEGATES = 128, /* With the next, a compiler may move the sign from an operand to a result. */
   FO_SCALES = 256,  /* Multiplies or divides, in ordinary code. */
+  FO_HAS_ARITHMETIC = 512, /* As FO_COMPUTES, but in strict code too. */
 } FoEffects;
 
 typedef struct {
