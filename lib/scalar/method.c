@@ -93,6 +93,17 @@ static bool may_fuse(const FoCountedLoop *code, const FoValue *sum) {
   return false;
 }
 
+/* Even with no fma to use, Clang makes `-a * b + c` of `c - a * b`, which rounds the other way. It
+ * takes the left product if there are two. */
+static bool negates_factor(const FoCountedLoop *code, const FoValue *sum) {
+  if (!code->facts->config->clang || !code->state.contracts || !(sum->op & (FO_OP_ADD | FO_OP_SUB)))
+    return false;
+  bool is_right = !fo_value_is_fused(sum->operands[0]);
+  const FoValue *term = sum->operands[is_right];
+  return fo_value_is_fused(term) &&
+         (term->kind == FO_VALUE_NEGATE) != (is_right && sum->op == FO_OP_SUB);
+}
+
 static void keep_apart(FoPath *path, const FoAccess *stored, const FoAccess *loaded) {
   FO_FOR_EACH (FoOverlap, known, path->apart)
     if (known->first == stored && known->second == loaded)
@@ -158,7 +169,7 @@ static bool can_correct(FoPath *path) {
     if (!fo_path_corrects(path, value))
       continue;
     if ((value->kind != FO_VALUE_BINARY && value->kind != FO_VALUE_SQRT) ||
-        value->type == FO_TYPE_LONG_DOUBLE)
+        value->type == FO_TYPE_LONG_DOUBLE || negates_factor(code, value))
       return false;
     cost += cost_of(code, value);
     path->may_fuse |= may_fuse(code, value);
