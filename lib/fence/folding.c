@@ -31,7 +31,11 @@ static bool is_given_constant(const FoMarker *marker, const FoNode *parameter) {
   if (!fo_type_is_floating(parameter->type) || !function || !function->decl ||
       !fo_kind_is_function(function->kind))
     return false;
-  fo_summaries_explore(marker->facts->summaries);
+  /* To read every definition costs too much in C++, where headers hold so many. */
+  if (marker->facts->unit->is_cxx)
+    fo_summaries_explore(marker->facts->summaries);
+  else
+    fo_summaries_all(marker->facts->summaries);
   const FoSummary *summary = fo_summaries_get(marker->facts->summaries, function->decl);
   unsigned index = 0;
   return g_ptr_array_find((GPtrArray *)fo_decl_parameters(function->decl), parameter->decl,

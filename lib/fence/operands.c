@@ -106,7 +106,7 @@ void fo_operands_note_write(FoMarker *marker, FoNode *write) {
   const FoNode *value = fo_fence_source(fo_node_last_child(write));
   bool is_fenced = fo_node_is_binary(write, FO_OP_ASSIGN) && fo_type_is_floating(value->type) &&
                    !fo_node_is_cast(value) && !fo_node_is_write(value);
-    /* An earlier rewrite may have put `x = FENV_FENCE(x);` between a store and its use. */
+  /* An earlier rewrite may have put `x = FENV_FENCE(x);` between a store and its use. */
   if (!fo_node_fence(value) || !fo_locals_named(marker, write + 1))
     marker->store = is_fenced ? write : NULL;
   fo_notes(marker, write)->stored_by = MAX(fo_notes(marker, value)->held_by, fo_node_fence(value));

@@ -87,13 +87,6 @@ static void hold_update(FoMarker *marker, FoNode *update, FoFence fence) {
   fo_locals_define(marker, fo_locals_named(marker, fo_node_strip(update + 1)), update, update);
 }
 
-static bool holds_operation(const FoNode *from, const FoNode *to) {
-  for (; from < to; from++)
-    if (fo_operation_is_real(fo_operation_of(from)))
-      return true;
-  return false;
-}
-
 /* Whether one of the siblings makes an operation before it meets a branch of its own, which the
  * compiler might decide from what it knows. */
 static bool surely_computes(const FoNode *from, const FoNode *to) {
@@ -123,13 +116,24 @@ static bool compares_copy(const FoMarker *marker, FoNode *comparison) {
   return false;
 }
 
+/* As in `a < b ? a : b`. A compiler may know any other two arms to be equal, and drop the test. */
+static bool chooses_operand(FoNode *comparison, FoNode *choice) {
+  const FoNode *first = fo_node_strip(fo_node_child(choice, 1));
+  const FoNode *second = fo_node_strip(fo_node_last_child(choice));
+  FO_FOR_CHILDREN (operand, comparison) {
+    const FoNode *variable = fo_node_strip(operand)->target;
+    if (variable && (first->target == variable) != (second->target == variable))
+      return true;
+  }
+  return false;
+}
+
 /* A comparison cannot be dropped or delayed if it decides whether a fence is reached. */
 static void settle_condition(FoMarker *marker, FoNode *comparison, FoFence fence) {
   FoNode *value = comparison;
   FoNode *user = fo_node_user(value);
   while (fo_node_is_unary(user, FO_OP_NOT) ||
-         (fo_node_is_binary(user, FO_OP_AND | FO_OP_OR) &&
-          !holds_operation(fo_node_end(value), fo_node_end(user))) ||
+
          (user->kind == FO_CALL_EXPR && g_str_equal(fo_node_name(user), "__builtin_expect"))) {
     value = user;
     user = fo_node_user(value);
@@ -140,7 +144,7 @@ static void settle_condition(FoMarker *marker, FoNode *comparison, FoFence fence
       ((user->kind == FO_IF_STMT || fo_node_is_loop(user)) && !fo_node_is_discarded(value));
   if (decides && surely_computes(fo_node_end(value), fo_node_end(user))) {
     fo_operands_settle(marker, comparison);
-  } else if (chooses && !compares_copy(marker, comparison) &&
+  } else if (chooses && chooses_operand(comparison, user) && !compares_copy(marker, comparison) &&
              (user->type->kind == FO_TYPE_FLOAT || user->type->kind == FO_TYPE_DOUBLE) &&
              (user->category == FO_PRVALUE || fo_fence_is_read(user))) {
     fo_operands_settle(marker, comparison);

@@ -26,7 +26,8 @@ def run_commands(block):
 
 def main():
     commands = 0
-    for name, block in re.findall(r"(?ms)^```\w* ?(\S*)\n(.*?)^```$", Path(sys.argv[1]).read_text()):
+    page = Path(sys.argv[1]).read_text()
+    for name, block in re.findall(r"(?ms)^```\w* ?(\S*)\n(.*?)^```$", page):
         if name:
             Path(name).parent.mkdir(parents=True, exist_ok=True)
             Path(name).write_text(block)

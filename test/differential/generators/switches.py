@@ -19,8 +19,9 @@ STRICT = in_original('_Pragma("STDC FENV_ACCESS ON") ')
 
 def library_call(c, x, y):
     suffix = "f" * (c.element == "float" and not c.c89)
+    extremum = f"{c.pick(['fmin', 'fmax'])}{suffix}({x}, {c.pick([2, -3])})"  # C89 has neither.
     return c.pick([f"exp{suffix}({x})", f"log{suffix}({x})", f"pow{suffix}({x}, {y})",
-                   f"{c.pick(['fmin', 'fmax'])}{suffix}({x}, {c.pick([2, -3])})"])
+                   f"fabs({x})" if c.c89 else extremum])
 
 
 def formula(c, values, depth=2):
@@ -47,7 +48,7 @@ def least_of_products(c, values):
 
 def assignment(c, place, values):
     value = least_of_products(c, values) if c.wants("helpers", .3) else formula(c, values)
-    text = f"{place} = {value};"
+    text = f"{place} = {f'-{value}' if value == place else value};"
     if c.wants("branches", .3):
         text += f" if ({test(c, values)}) {place} {operator(c)}= {c.pick(values)};"
     return text
