@@ -269,5 +269,6 @@ void fo_operations_hold_hidden_conversion(FoMarker *marker, FoNode *value) {
     return;
   FoFence fence = fo_marker_fence_at(marker, value);
   fo_operands_hide(marker, (FoOperand){value, FO_FACTOR}, fence, true);
-  fo_mark(marker, value, FO_FORM_CAST, fence);
+  fo_mark(marker, value, FO_FORM_CAST,
+          MAX(fence, (FoFence)fo_notes(marker, fo_fence_source(value))->held_by));
 }

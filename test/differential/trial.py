@@ -24,6 +24,12 @@ DIAGNOSTIC = re.compile(r"^([^\s:]+):(\d+):(?:\d+:)? (warning|error): (.*)$", re
 
 
 @dataclass(frozen=True)
+def kind_of_warning(text):
+    """Clang has two names for a function that nothing calls, by whether a template resolves it."""
+    kind = (re.findall(r"\[-W[^\]]*\]$", text) or [""])[0]
+    return kind.replace("unneeded-internal-declaration", "unused-function")
+
+
 class Compiler:
     family: str  # clang or gcc.
     c: str
@@ -238,7 +244,7 @@ class Trial:
 
     def warnings(self, done):
         """Maps each case and kind of warning to an example."""
-        return {(case, (re.findall(r"\[-W[^\]]*\]$", text) or [""])[0]): text
+        return {(case, kind_of_warning(text)): text
                 for severity, case, text in self.diagnostics(done)
                 if severity == "warning" and not RULE.search(text)}
 
