@@ -23,13 +23,13 @@ FOLDED_ZERO = re.compile(r"^[^:]*: expected \S+=-?0x0p\+0, printed \S+=-?0x0p\+0
 DIAGNOSTIC = re.compile(r"^([^\s:]+):(\d+):(?:\d+:)? (warning|error): (.*)$", re.M)
 
 
-@dataclass(frozen=True)
 def kind_of_warning(text):
     """Clang has two names for a function that nothing calls, by whether a template resolves it."""
     kind = (re.findall(r"\[-W[^\]]*\]$", text) or [""])[0]
     return kind.replace("unneeded-internal-declaration", "unused-function")
 
 
+@dataclass(frozen=True)
 class Compiler:
     family: str  # clang or gcc.
     c: str
