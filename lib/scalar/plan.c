@@ -373,7 +373,7 @@ FoScalarPlan *fo_scalar_plan(const FoFacts *facts, FoPlan *plan, const GPtrArray
   if (veto.rule)
     g_array_append_val(scalar->obstacles, veto);
   if ((!function->is_strict && plan->regions->len == 0) || veto.rule ||
-      !fo_kind_is_function(function->node->kind))
+      !fo_kind_is_function(function->node->kind) || fo_vector_is_gcc_coroutine(function))
     return scalar;
   Finder finder = {facts,
                    plan,

@@ -261,6 +261,15 @@ static void plan_code(Chooser *chooser, FoNode *root) {
       node = fo_node_skip(node);
 }
 
+bool fo_vector_is_gcc_coroutine(const FoFunction *function) {
+  FoTree *tree = function->code->tree;
+  if (tree->unit->is_cxx && tree->config->gcc)
+    FO_FOR_TOKENS (token, tree->source, fo_node_span(function->body))
+      if (fo_token_is_one_of(token, "co_await co_yield co_return"))
+        return true;
+  return false;
+}
+
 GPtrArray *fo_vector_plan(const FoFacts *facts, const FoPlan *plan) {
   GPtrArray *loops = fo_arena_list(plan->function->code->tree->arena);
   if (!plan->function->is_strict && plan->regions->len == 0)
@@ -268,13 +277,14 @@ GPtrArray *fo_vector_plan(const FoFacts *facts, const FoPlan *plan) {
   g_autoptr(GHashTable) verdicts = g_hash_table_new(NULL, NULL);
   Chooser chooser = {facts, plan, loops, fo_vector_host(plan->function), verdicts, NULL};
   const FoRegion *previous = NULL;
-  if (plan->function->is_strict)
+  bool is_coroutine = fo_vector_is_gcc_coroutine(plan->function);
+  if (plan->function->is_strict && !is_coroutine)
     plan_code(&chooser, plan->function->body);
   FO_FOR_EACH (FoRegionPlan, region, plan->regions) {
     FoNode *node = region->region->node;
     /* A loop around a region is strict only once it has moved. */
     if (region->region != previous && region->action != FO_FENCE_IN_LINE &&
-        (region->action == FO_OUTLINE || !fo_node_is_loop(node)))
+        (region->action == FO_OUTLINE || (!fo_node_is_loop(node) && !is_coroutine)))
       plan_code(&chooser, node);
     previous = region->region;
   }

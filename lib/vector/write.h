@@ -53,6 +53,9 @@ bool fo_vector_follows(FoNode *statement, const char *macro);
 
 bool fo_vector_is_dependent(FoNode *code);
 
+/* In a coroutine GCC 12 warns of the types of a vector loop, and crashes on a fast path. */
+bool fo_vector_is_gcc_coroutine(const FoFunction *function);
+
 /* FoTree: the instances of the template that a test at compile time can tell apart. */
 GPtrArray *fo_vector_instances(const FoFacts *facts, const FoCode *code);
 
