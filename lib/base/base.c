@@ -1,4 +1,4 @@
-/* The arena and the small searches of base.h. */
+/* The arena of base.h. */
 #include "base/base.h"
 #include <stdio.h>
 
@@ -14,38 +14,6 @@ struct FoArena {
   char *free_space;
   size_t free_size;
 };
-
-bool fo_words_hold(const char *words, const char *word, size_t length) {
-  while (*words) {
-    const char *end = words;
-    while (*end && *end != ' ')
-      end++;
-    if ((size_t)(end - words) == length && memcmp(words, word, length) == 0)
-      return true;
-    words = *end ? end + 1 : end;
-  }
-  return false;
-}
-
-const char *fo_next_word(const char *text, const char *end, char *quote, size_t *length) {
-  while (text < end && !fo_is_word_byte(*text)) {
-    char c = *text++;
-    if (!*quote && c == '/' && text < end && (*text == '*' || *text == '/')) {
-      const char *closer = *text == '*' ? "*/" : "\n";
-      const char *found = memmem(text + 1, end - text - 1, closer, strlen(closer));
-      text = found ? found + strlen(closer) : end;
-    } else if (*quote && c == '\\') {
-      text += text < end && !fo_is_word_byte(*text);
-    } else if (c == *quote || c == '\n') {
-      *quote = 0;
-    } else if (!*quote && (c == '"' || c == '\'')) {
-      *quote = c;
-    }
-  }
-  for (*length = 0; text + *length < end && fo_is_word_byte(text[*length]);)
-    ++*length;
-  return text < end ? text : NULL;
-}
 
 FoArena *fo_arena_new(void) {
   FoArena *arena = g_new0(FoArena, 1);

@@ -116,7 +116,8 @@ static FoOutcome rewrite_source(FoRun *run, const FoFacts *facts, FoEmitter *emi
 static FoOutcome rewrite_unit(FoRun *run, const FoFacts *facts, FoEmitter *emitter) {
   FoUnit *unit = facts->unit;
   GPtrArray *diagnostics = run->result->diagnostics;
-  if (fo_strict_adopt(unit) || fo_emit_init_statements(facts))
+  if (fo_checksums_drop_stale(unit, run->lowering.remarks) || fo_strict_adopt(unit) ||
+      fo_emit_init_statements(facts))
     return FO_PARSE_AGAIN;
   if (!fo_unparsed_is_bounded(facts, diagnostics))
     return FO_FAILED;

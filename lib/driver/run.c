@@ -54,6 +54,8 @@ static void add_file(FoRun *run, FoSource *source, GString *after) {
   /* Elsewhere each token must keep the number of its line. */
   if (after && run->request->in_place)
     fo_wrap_lines(after, original);
+  if (after)
+    fo_checksums_renew(after);
   FoFile file = {g_strdup(source == source->unit->main ? run->request->path : source->path),
                  g_bytes_new(text, size), NULL};
   file.after = after ? g_bytes_new(after->str, after->len) : g_bytes_ref(file.before);

@@ -154,6 +154,17 @@ unsigned fo_width_of(const char *text, FoSpan span);
 /* Breaks the lines that are too long, other than those that the original has too. */
 void fo_wrap_lines(GString *text, GBytes *original);
 
+/* checksums.c */
+
+#define FO_CHECKSUM_LABEL "fenv-checksum="
+#define FO_BLANK_CHECKSUM FO_CHECKSUM_LABEL "00000000"
+
+/* Removes from the draft each vector loop that an edit has outdated. True if there were any. */
+bool fo_checksums_drop_stale(FoUnit *unit, GPtrArray *diagnostics);
+
+/* Fills in the checksums of a finished text, which has no such loop. */
+void fo_checksums_renew(GString *text);
+
 /* pragmas.c */
 
 /* The line that hides what follows from GCC, up to an #endif. */

@@ -34,37 +34,6 @@ unsigned fo_width_of(const char *text, FoSpan span) {
   return width;
 }
 
-static const char *after(const char *at, const char *end, const char *closer) {
-  const char *found = memmem(at, end - at, closer, strlen(closer));
-  return found ? found + strlen(closer) : end;
-}
-
-static const char *word_end(const char *at, const char *end) {
-  const char *start = at;
-  while (at < end && (fo_is_word_byte(*at) || (*at == '\'' && g_ascii_isdigit(*start))))
-    at++;
-  if (at == end || *at != '"' || at[-1] != 'R' || at - start > 3)
-    return at;
-  g_autofree char *closer = g_strdup_printf(")%.*s\"", (int)strcspn(at + 1, "(\n"), at + 1);
-  return after(at, end, closer);
-}
-
-/* The end of the token, comment or spliced line end at `at`. */
-static const char *token_end(const char *at, const char *end) {
-  if (fo_is_word_byte(*at))
-    return word_end(at, end);
-  if (at[0] == '/' && at[1] == '*')
-    return after(at + 2, end, "*/");
-  if (*at == '\\')
-    return MIN(end, at + 2 + (at[1] == '\r'));
-  if (*at != '"' && *at != '\'' && !(at[0] == '/' && at[1] == '/'))
-    return at + 1;
-  const char *next = at + 1;
-  while (next < end && *next != '\n' && (*next != *at || *at == '/'))
-    next = *next == '\\' ? token_end(next, end) : next + 1;
-  return next + (next < end && *next != '\n');
-}
-
 /* A break after a looser operator reads better. */
 static int cost_between(const char *before, const char *next) {
   static const char *const LOOSEST_FIRST[] = {",;", "=", "?:", "|", "&", "<>", "+-", "*/%"};
@@ -96,7 +65,7 @@ static unsigned find_gaps(Wrapper *wrapper, unsigned begin) {
   g_array_set_size(wrapper->gaps, 0);
   while (at < end && *at != '\n') {
     const char *token = at;
-    const char *stop = token_end(token, end);
+    const char *stop = fo_token_end(token, end);
     at = stop + strspn(stop, " \t");
     bool opens = *token == '{' && gap.depth == 0 && at[strcspn(at, ";}\n")] == ';';
     bool closes = *token == '}' && gap.depth == 0 && gap.blocks > 0;

@@ -151,8 +151,7 @@ static bool is_users_typedef(const FoType *type) {
 static void assume_of_written_type(FoCountedLoop *loop, FoNode *node) {
   const FoToken *tokens = node->tree->source->tokens;
   FoNode *name = node + 1;
-  const FoType *type =
-      fo_kind_is_function(node->kind) ? fo_decl_result(node->decl) : fo_type_referent(node->type);
+  const FoType *type = fo_type_referent(node->type);
   if (type->sugar == FO_BY_OTHER_SUGAR ||
       (is_users_typedef(type) &&
        (name->kind != FO_TYPE_REF || fo_token_is(&tokens[fo_node_last_token(name) + 1], "::"))))
@@ -181,14 +180,6 @@ static void assume_of_type(FoCountedLoop *loop, FoNode *node) {
   else if (in_place && node->tree->unit->is_cxx &&
            (is_users_typedef(type) || type->kind == FO_TYPE_RECORD))
     fo_loop_decline(loop, node, "this may be another kind of container in another build");
-}
-
-static void assume_of_result(FoCountedLoop *loop, FoNode *function) {
-  FoSpan heading = {fo_node_span(function).begin, fo_node_span(fo_node_body(function)).begin};
-  FO_FOR_TOKENS (token, function->tree->source, heading)
-    if (may_change(loop->facts->unit, token) || fo_token_is_one_of(token, "auto ->"))
-      fo_loop_decline(loop, loop->last, "its result may have another type in another build");
-  assume_of_written_type(loop, function);
 }
 
 /* A variable that only its name reaches in this parse may have its address taken in another. */
@@ -228,6 +219,4 @@ void fo_loop_find_assumptions(FoCountedLoop *loop) {
     assume_of_type(loop, node);
   if (!unit->config->is_for_one_build)
     check_addresses(loop);
-  if (loop->result && unit->config->in_place)
-    assume_of_result(loop, fo_node_function(loop->node));
 }

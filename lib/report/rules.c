@@ -55,6 +55,7 @@ static const struct {
 
     /* Other warnings. */
     {"unoptimised", "A function cannot be fenced, so GCC must not optimise it."},
+    {"stale-loop", "A loop has been edited since its vector loop was written in place."},
     {"no-environment", "The target has no rounding modes or exception flags."},
 
     /* --lint */

@@ -250,21 +250,10 @@ static bool may_become_arithmetic(FoNode *clause) {
   return false;
 }
 
-static bool has_empty_macro(FoNode *loop) {
-  FoSource *source = loop->tree->source;
-  FO_FOR_TOKENS (token, source, fo_statement_span(loop)) {
-    const FoMacro *macro = token->call ? fo_macro_called(source->unit, token->call) : NULL;
-    if (macro && macro->body->len == 0)
-      return true;
-  }
-  return false;
-}
-
 static void check_clauses(FoCountedLoop *code, FoNode *loop) {
   static const char CLAUSES[] = "the loop's clauses compute, or call a function";
   static const char MACRO[] = "a macro in its clauses may compute in another build";
-  if (code->facts->config->in_place && has_empty_macro(loop))
-    fo_loop_decline(code, loop, MACRO);
+
   if (loop->kind == FO_RANGE_FOR_STMT && !is_plain_range(loop))
     fo_loop_decline(code, loop, CLAUSES);
   FO_FOR_SUBTREE (node, loop)

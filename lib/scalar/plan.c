@@ -119,7 +119,9 @@ static bool takes_action(const FoPlan *plan, FoAction action) {
 
 static void check_place(Finder *finder, FoCountedLoop *code, const FoStretch *stretch) {
   const char *obstacle = fo_vector_obstacle_around(&finder->host, stretch->first, stretch->last);
-  if (!has_own_text(stretch->first, stretch->last))
+  if (finder->facts->config->in_place)
+    obstacle = "-i writes no fast path, which would be a second copy to keep in step";
+  else if (!has_own_text(stretch->first, stretch->last))
     obstacle = "it starts or ends inside a macro";
   else if (may_be_governed(stretch->first) || may_be_continued(code, stretch->last))
     obstacle = "text beside it may belong to it in another build";
@@ -192,12 +194,12 @@ static Attempt attempt(Finder *finder, FoNode *first, FoNode *last, bool is_loop
   return (Attempt){.is_served = stretch->paths->len > 0};
 }
 
-/* Also by text that this parse leaves out, and by a macro that may change. */
+/* Also by text that this parse leaves out. */
 static bool may_be_named_after(const FoNode *variable, FoNode *last) {
   FoSource *source = last->tree->source;
   FoSpan rest = {fo_statement_span(last).end, fo_node_span(last->parent).end};
   FO_FOR_TOKENS (token, source, rest)
-    if (fo_token_is(token, fo_node_name(variable)) || (token->call && source->config->in_place))
+    if (fo_token_is(token, fo_node_name(variable)))
       return true;
   return false;
 }

@@ -19,29 +19,12 @@ static FENV_ATTRIBUTE(noinline) Interval solve_fenv_1(double spacing, double hot
 #pragma STDC FENV_ACCESS ON
 #endif
   Interval flux = {0};
-#if FENV_FAST_PATHS > 1
-  /* The code below with no change of mode: each result is corrected by its error. */
-  if (FENV_HAS_TYPE(double, hot) && FENV_HAS_TYPE(double, beside) &&
-      FENV_HAS_TYPE(double, spacing) && FENV_HAS_TYPE(double, flux.lower) &&
-      FENV_HAS_TYPE(double, flux.upper) && FENV_MODE_UNSEEN()) {
-    double difference_down, quotient_down, difference_up, quotient_up;
-    if (!FENV_SUB(difference_down, (double)hot, (double)beside, FE_DOWNWARD)) goto slow_path;
-    if (!FENV_DIV(quotient_down, difference_down, (double)spacing, FE_DOWNWARD)) goto slow_path;
-    if (!FENV_SUB(difference_up, (double)hot, (double)beside, FE_UPWARD)) goto slow_path;
-    if (!FENV_DIV(quotient_up, difference_up, (double)spacing, FE_UPWARD)) goto slow_path;
-    flux.lower = (__typeof__(flux.lower))quotient_down;
-    flux.upper = (__typeof__(flux.upper))quotient_up;
-  } else
-  slow_path:
-#endif
-  {
-    int mode = fegetround();
-    fesetround(FE_DOWNWARD);
-    flux.lower = FENV_FENCE((FENV_FENCE(hot) - FENV_FENCE(beside)) / FENV_FENCE(spacing));
-    fesetround(FE_UPWARD);
-    flux.upper = FENV_FENCE((FENV_FENCE(hot) - FENV_FENCE(beside)) / FENV_FENCE(spacing));
-    fesetround(mode);
-  }
+  int mode = fegetround();
+  fesetround(FE_DOWNWARD);
+  flux.lower = FENV_FENCE((FENV_FENCE(hot) - FENV_FENCE(beside)) / FENV_FENCE(spacing));
+  fesetround(FE_UPWARD);
+  flux.upper = FENV_FENCE((FENV_FENCE(hot) - FENV_FENCE(beside)) / FENV_FENCE(spacing));
+  fesetround(mode);
   return flux;
 }
 

@@ -33,6 +33,7 @@ FENV_NOINLINE void evaluate(double *out, const double *x, int count, int directi
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Warray-bounds"
         /* The loop below, several iterations at a time. */
+        /* Run fenv-outline after you edit either. fenv-checksum=90893e1d */
         if (i < count) {
           enum { lanes = FENV_VECTOR_SIZE / 8 };
           typedef FENV_VEC(double, lanes) doubles;
@@ -74,6 +75,7 @@ int main(void) {
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Warray-bounds"
     /* The loop below, several iterations at a time. */
+    /* Run fenv-outline after you edit either. fenv-checksum=04b5548f */
     if (i < POINTS) {
       enum { lanes = FENV_VECTOR_SIZE / 8 };
       typedef FENV_VEC(double, lanes) doubles;
