@@ -39,6 +39,16 @@ static bool lends_literal(FoNode *node) {
   return false;
 }
 
+/* GCC keeps the `const` of a complex value in `__auto_type`, and an asm cannot set that. */
+static bool may_stay_const(FoNode *node) {
+  if (!node->tree->unit->is_cxx && node->type->kind == FO_TYPE_COMPLEX &&
+      !fo_node_is_binary(fo_node_strip(node), FO_OPS_ARITHMETIC))
+    FO_FOR_SUBTREE (part, node)
+      if (part->type->kind == FO_TYPE_COMPLEX && fo_type_is_const(part->type))
+        return true;
+  return false;
+}
+
 /* A fence on its value would put that in a register, only to test it again. */
 static bool decides_branch(FoNode *node) {
   const FoNode *user = fo_node_user(node);
@@ -82,14 +92,15 @@ static void wrap(FoOutput *output, FoMark mark, FoText *prefix) {
       has_open_comma(node) ||
       (prefix && (!binds_tightly(node) || fo_text_starts_with(prefix, "FENV_")));
 
-  bool is_split = (fence == FO_FENCE || fence == FO_FENCE_ALWAYS) &&
-                  fo_fence_holds_directive(node) && !lends_literal(node);
+  bool is_open = lends_literal(node) || may_stay_const(node);
+  bool is_split =
+      (fence == FO_FENCE || fence == FO_FENCE_ALWAYS) && fo_fence_holds_directive(node) && !is_open;
   const char *macro = is_split ? "FENV_FENCE_BEGIN" : fo_fence_name(fence);
   if (!is_split && !prefix && fence == FO_FENCE && decides_branch(node))
     macro = "FENV_FENCE_TEST";
   if (node->type->kind == FO_TYPE_SCALABLE)
     macro = "FENV_FENCE_SCALABLE";
-  macro = fo_runtime_use(output, lends_literal(node) ? "FENV_FENCE_OPEN" : macro);
+  macro = fo_runtime_use(output, is_open ? "FENV_FENCE_OPEN" : macro);
   if (mark.is_outermost && !prefix && !needs_parentheses && !is_split &&
       !is_converted_truth(node) && has_own_parentheses(node)) {
     const char *name =
