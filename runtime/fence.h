@@ -6,9 +6,13 @@
 
 #ifndef FENV_FENCE_ASM /* Fences a variable in the kind of register that it lives in. */
 #if defined __SSE2_MATH__ && defined __AVX__ && !defined __is_identifier && __GNUC__ >= 9
-#define FENV_FENCE_REGISTER(v) /* GCC's own copy would be a vmovsd, which takes a cycle. */ \
-  __inline__(".ifnc %0,%1\n\t%vmovaps {%1,%0|%0,%1}\n\t.endif" : "=x"(v) : "x"(v))
-#elif defined __SSE2_MATH__
+#define FENV_FENCE_SCALAR(v) /* GCC's own copy would be a vmovsd, which takes a cycle. */ \
+  if (sizeof(v) <= 8) __asm__ __volatile__ __inline__( \
+    ".ifnc %0,%1\n\t%vmovaps {%1,%0|%0,%1}\n\t.endif" : "=x"(v) : "x"(v)); else
+#else
+#define FENV_FENCE_SCALAR(v)
+#endif
+#ifdef __SSE2_MATH__
 #define FENV_FENCE_REGISTER(v) ("" : "+x"(v))
 #elif defined __aarch64__ || (defined __ARM_FP && (__ARM_FP & 8))
 #define FENV_FENCE_REGISTER(v) ("" : "+w"(v))
@@ -44,7 +48,8 @@
 #define FENV_FENCE_FITS(v) (FENV_FENCE_KIND(v) == 8 ? sizeof(v) == 4 || sizeof(v) == 8 : \
   FENV_FENCE_KIND(v) >= 19 && sizeof(v) >= 16 && sizeof(v) <= FENV_FENCE_WIDEST)
 #define FENV_FENCE_ASM(v, fitting) \
-  if (FENV_FENCE_FITS(v)) __asm__ __volatile__ FENV_FENCE_REGISTER(fitting); \
+  if (FENV_FENCE_FITS(v)) { \
+    FENV_FENCE_SCALAR(fitting) __asm__ __volatile__ FENV_FENCE_REGISTER(fitting); } \
   else if (FENV_FENCE_KIND(v) <= 5 && sizeof(v) <= sizeof(long)) \
     __asm__ __volatile__("" : "+r"(v)); \
   FENV_FENCE_X87(v) else __asm__ __volatile__("" : "+m"(v))
