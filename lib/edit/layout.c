@@ -94,6 +94,22 @@ const char *fo_layout_step(const FoOutput *output) {
   return output->step;
 }
 
+void fo_layout_end_block(FoOutput *output, FoNode *block, const char *statement) {
+  FoSpan brace = output->source->tokens[fo_node_last_token(block)].span;
+  bool starts_line = fo_source_indent(output->source, brace.begin).end == brace.begin;
+  const char *indent = fo_layout_indent(output, brace.begin);
+  /* GCC finds `if (a) b; c;` misleading. */
+  FoNode *last = fo_node_last_child(block);
+  const char *before = starts_line ? fo_layout_step(output) : "";
+  if (!starts_line && last && (last->kind == FO_IF_STMT || fo_node_is_loop(last)))
+    before =
+        fo_arena_printf(output->arena, "\n%s", fo_layout_indent(output, fo_node_span(last).begin));
+  FoText *end = fo_text_of(output->editor, "%s%s%s%s", before, statement, starts_line ? "\n" : " ",
+                           starts_line ? indent : "");
+  fo_text_inner(end);
+  fo_edit_span(output->editor, brace, FO_LAYER_JUMP, end);
+}
+
 const char *fo_layout_list(const FoOutput *output, const char *indent, const char *head,
                            const GPtrArray *items, const char *tail) {
   GString *text = g_string_append(fo_arena_string(output->arena), head);

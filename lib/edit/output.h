@@ -84,6 +84,9 @@ const char *fo_layout_list(const FoOutput *output, const char *indent, const cha
 
 const char *fo_layout_text(const FoOutput *output, FoSpan span);
 
+/* Puts a statement before the block's closing brace. */
+void fo_layout_end_block(FoOutput *output, FoNode *block, const char *statement);
+
 /* names.c */
 
 /* HOST_fenv_N, for the next N that is free. */
@@ -153,6 +156,19 @@ unsigned fo_width_of(const char *text, FoSpan span);
 
 /* Breaks the lines that are too long, other than those that the original has too. */
 void fo_wrap_lines(GString *text, GBytes *original);
+
+/* tails.c */
+
+/* What a block does to the environment last of all. */
+typedef enum { FO_ENDS_PLAINLY, FO_ENDS_WITH_CALL, FO_ENDS_WITH_GUARD } FoEnding;
+
+FoEnding fo_tail_ending(FoSummaries *summaries, FoNode *block);
+
+/* A statement that keeps the call before it from becoming a jump. */
+const char *fo_tail_barrier(FoOutput *output);
+
+/* Puts that or the like in a function's block, whose braces are written in the file. */
+void fo_tail_prevent(FoOutput *output, FoNode *block, FoEnding ending);
 
 /* checksums.c */
 

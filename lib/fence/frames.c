@@ -98,18 +98,48 @@ static void fence_parameters(FoOutput *output) {
                           : fo_text_of(output->editor, "%s", fences->str));
 }
 
-void fo_frames_write(FoOutput *output) {
+/* To its caller such a function is like fesetround itself, inlined or not. A guard, too, leaves the
+ * mode changed, so nothing of its caller's could be kept out of that. */
+static bool only_accesses(FoNode *function, const FoFencing *fencing) {
+  if (function->kind == FO_CONSTRUCTOR_DECL || function->kind == FO_DESTRUCTOR_DECL)
+    return fencing->fences->len == 0;
+  FO_FOR_SUBTREE (node, function) {
+    const FoSummary *callee =
+        node->kind == FO_CALL_EXPR ? fo_summaries_of_call(fencing->facts->summaries, node) : NULL;
+    bool is_access = callee && (callee->effects & (FO_TOUCHES | FO_HAS_ARITHMETIC)) == FO_TOUCHES;
+    if ((node->kind == FO_CALL_EXPR && !is_access) || fo_type_is_floating(node->type) ||
+        node->type->kind == FO_TYPE_RECORD || fo_type_is_dependent(node->type))
+      return false;
+  }
+  return true;
+}
+
+static void prevent_tail_call(FoOutput *output, FoSummaries *summaries) {
+  FoNode *body = output->function->body;
+  const FoToken *tokens = output->source->tokens;
+  if (body->kind == FO_COMPOUND_STMT && !tokens[fo_node_first_token(body)].call &&
+      !tokens[fo_node_last_token(body)].call &&
+      !tokens[fo_node_last_token(body) - 1].in_directive &&
+      fo_decl_result(output->function->node->decl)->kind == FO_TYPE_VOID)
+    fo_tail_prevent(output, body, fo_tail_ending(summaries, body));
+}
+
+void fo_frames_write(FoOutput *output, const FoFencing *fencing) {
   FoNode *function = output->function->node;
   const FoToken *first = &output->source->tokens[fo_node_first_token(function)];
-  if (fo_function_says(function, "FENV_NOINLINE noinline __noinline__") ||
+  if (only_accesses(function, fencing) ||
+      fo_function_says(function, "FENV_NOINLINE noinline __noinline__") ||
       fo_decl_attribute(function->decl, "noinline") ||
       (first > output->source->tokens && fo_token_is(first - 1, "FENV_NOINLINE")))
     return;
   const FoToken *place =
       may_be_noinline(output, function) ? fo_frames_attribute_place(function) : NULL;
-  if (place)
-    fo_edit_span(output->editor, (FoSpan){place->span.begin, place->span.begin}, FO_LAYER_FENCE,
-                 fo_text_of(output->editor, "%s ", fo_runtime_use(output, "FENV_NOINLINE")));
-  else
+  if (!place) {
     fence_parameters(output);
+    return;
+  }
+  fo_edit_span(output->editor, (FoSpan){place->span.begin, place->span.begin}, FO_LAYER_FENCE,
+               fo_text_of(output->editor, "%s ", fo_runtime_use(output, "FENV_NOINLINE")));
+  if (function->kind != FO_LAMBDA_EXPR)
+    prevent_tail_call(output, fencing->facts->summaries);
 }

@@ -206,7 +206,7 @@ void fo_teams_write(FoOutput *output);
 
 /* frames.c */
 
-void fo_frames_write(FoOutput *output);
+void fo_frames_write(FoOutput *output, const FoFencing *fencing);
 
 /* Where an attribute can go in the heading; NULL if nowhere. */
 const FoToken *fo_frames_attribute_place(FoNode *function);

@@ -130,12 +130,8 @@ unsigned fo_fence_write(FoOutput *output, const FoFencing *fencing, GPtrArray *d
       remove_pragmas(output, region->region);
   if (!fencing->fallback.rule)
     fo_teams_write(output);
-  FoKind kind = output->function->node->kind;
-  /* A guard leaves the mode changed, so nothing of its caller's could be kept out of that. */
-  bool is_guard =
-      (kind == FO_CONSTRUCTOR_DECL || kind == FO_DESTRUCTOR_DECL) && fencing->fences->len == 0;
-  if (fencing->needs_own_frame && !is_guard)
-    fo_frames_write(output);
+  if (fencing->needs_own_frame)
+    fo_frames_write(output, fencing);
   const FoDirective *pragma = output->function->pragma;
   bool is_added = pragma && fo_source_is_added(output->source, pragma->span);
   if (is_added || g_hash_table_size(written) > 0)

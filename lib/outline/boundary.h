@@ -6,7 +6,7 @@
 #ifndef FO_OUTLINE_BOUNDARY_H
 #define FO_OUTLINE_BOUNDARY_H
 
-#include "facts/plan.h"
+#include "edit/output.h"
 #include "facts/variables.h"
 #include "syntax/declarator.h"
 #include "syntax/macro.h"
@@ -85,9 +85,6 @@ typedef enum {
   FO_RETURNS_RESULT, /* The host's result: there is no other way out. */
   FO_RETURNS_IF_ANY, /* Likewise; or nothing, where `if constexpr` discards every return. */
 } FoReturning;
-
-/* What the block does to the environment last of all. */
-typedef enum { FO_ENDS_PLAINLY, FO_ENDS_WITH_CALL, FO_ENDS_WITH_GUARD } FoEnding;
 
 /* A name that no lambda can capture: a structured binding, or a member of an anonymous union. */
 typedef struct {

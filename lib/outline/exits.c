@@ -56,20 +56,6 @@ static void find_last_statement(FoBoundary *boundary) {
     boundary->fallthrough = last;
 }
 
-static FoEnding find_ending(const FoHost *host, FoNode *block) {
-  FO_FOR_CHILDREN (statement, block) {
-    const FoSummary *cleanup = statement->kind == FO_DECL_STMT && statement[1].kind == FO_VAR_DECL
-                                   ? fo_summaries_of_cleanup(host->summaries, statement[1].decl)
-                                   : NULL;
-    if (cleanup && (cleanup->effects & FO_TOUCHES))
-      return FO_ENDS_WITH_GUARD;
-  }
-  FoNode *last = block->size > 1 ? fo_node_strip(fo_node_last_child(block)) : block;
-  const FoSummary *callee =
-      last->kind == FO_CALL_EXPR ? fo_summaries_of_call(host->summaries, last) : NULL;
-  return callee && (callee->effects & FO_TOUCHES) ? FO_ENDS_WITH_CALL : FO_ENDS_PLAINLY;
-}
-
 void fo_exits_find(FoBoundary *boundary) {
   g_autoptr(GHashTable) exits = g_hash_table_new(NULL, NULL);
   FO_FOR_BOUNDARY (node, boundary) {
@@ -80,7 +66,7 @@ void fo_exits_find(FoBoundary *boundary) {
       add_exit(boundary, exits, node, target);
   }
   find_last_statement(boundary);
-  boundary->ending = find_ending(boundary->host, boundary->first);
+  boundary->ending = fo_tail_ending(boundary->host->summaries, boundary->first);
   fo_cfg_search(boundary->host->cfg, boundary->first, note_end, boundary);
   boundary->falls_through |= boundary->yield || may_vary(boundary);
   FO_FOR_EACH (FoExit, exit, boundary->exits) {

@@ -60,12 +60,6 @@ static void inherit_attributes(const FoDecl *declaration, GPtrArray *attributes)
       g_ptr_array_add(attributes, (char *)attribute->text);
 }
 
-const char *fo_write_no_tail_call(FoOutput *output) {
-  const char *macro = fo_runtime_spell(output, "FENV_NO_TAIL_CALL", NULL);
-  return macro ? "FENV_NO_TAIL_CALL;"
-               : "__asm__ __volatile__(\"\"); /* A tail call would be slow. */";
-}
-
 GPtrArray *fo_write_attributes(FoOutput *output) {
   const FoUnit *unit = output->tree->unit;
   const FoDecl *host = output->function->node->decl;

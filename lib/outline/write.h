@@ -50,10 +50,6 @@ bool fo_write_reach(FoOutput *output, unsigned first, unsigned last);
 /* The text of each attribute of the new function or lambda. */
 GPtrArray *fo_write_attributes(FoOutput *output);
 
-/* A statement to end it. Some processors take several times as long over fesetround when it is
- * reached by a jump. */
-const char *fo_write_no_tail_call(FoOutput *output);
-
 /* Like fo_type_declare for the type of a declaration, or of the host's result; but from its text,
  * if that has been read. */
 const char *fo_write_declaration(FoOutput *output, const FoHost *host, const FoNode *declaration,

@@ -127,7 +127,7 @@ static void define_function(FoInterface *interface, FoText *text, FoSpan span) {
 
   if (boundary->ending == FO_ENDS_WITH_CALL && boundary->exits->len == 0 && !boundary->yield &&
       interface->returned->len == 0)
-    fo_text_add(text, "%s%s\n", step, fo_write_no_tail_call(output));
+    fo_text_add(text, "%s%s\n", step, fo_tail_barrier(output));
   fo_site_add_macros(&interface->site, text, false);
   fo_text_add(text, "}\n");
 }

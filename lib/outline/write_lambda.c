@@ -156,48 +156,9 @@ static void add_plain_twin(const FoSite *site, FoText *text, FoSpan span) {
                    fo_text_of(site->output->editor, "false"));
 }
 
-/* Puts a statement before the block's closing brace. */
-static void end_block(const FoSite *site, const char *statement) {
-  FoOutput *output = site->output;
-  FoSpan brace = output->source->tokens[fo_node_last_token(site->boundary->first)].span;
-  bool starts_line = fo_source_indent(output->source, brace.begin).end == brace.begin;
-  const char *indent = fo_layout_indent(output, brace.begin);
-  /* GCC finds `if (a) b; c;` misleading. */
-  FoNode *last = fo_node_last_child(site->boundary->first);
-  const char *before = starts_line ? fo_layout_step(output) : "";
-  if (!starts_line && last && (last->kind == FO_IF_STMT || fo_node_is_loop(last)))
-    before =
-        fo_arena_printf(output->arena, "\n%s", fo_layout_indent(output, fo_node_span(last).begin));
-  FoText *end = fo_text_of(output->editor, "%s%s%s%s", before, statement, starts_line ? "\n" : " ",
-                           starts_line ? indent : "");
-  fo_text_inner(end);
-  fo_edit_span(output->editor, brace, FO_LAYER_JUMP, end);
-}
-
-/* A guard's destructor comes after the last statement, but before that of an earlier variable. */
 static void prevent_tail_call(const FoSite *site) {
-  FoOutput *output = site->output;
-  const FoBoundary *boundary = site->boundary;
-  if (boundary->ending == FO_ENDS_PLAINLY || boundary->lambda->statics->len > 0 ||
-      fo_function_says(output->function->node, "constexpr consteval"))
-    return;
-  if (boundary->ending == FO_ENDS_WITH_CALL) {
-    end_block(site, fo_write_no_tail_call(output));
-    return;
-  }
-  const FoToken *first = &output->source->tokens[fo_node_first_token(boundary->first + 1)];
-  unsigned offset =
-      first->call ? output->source->tokens[fo_macro_call_outermost(first->call)->first].span.begin
-                  : first->span.begin;
-  if (fo_source_arm_at(output->source, offset) !=
-          fo_source_arm_at(output->source, fo_node_span(boundary->first).begin) ||
-      boundary->host->constructs->len > 0)
-    return;
-
-  fo_edit_span(output->editor, (FoSpan){offset, offset}, FO_LAYER_JUMP,
-               fo_text_of(output->editor, "%s;%s",
-                          fo_runtime_use(output, "FENV_NO_TAIL_CALL_AT_END"),
-                          fo_layout_gap(output, offset)));
+  if (site->boundary->lambda->statics->len == 0)
+    fo_tail_prevent(site->output, site->boundary->first, site->boundary->ending);
 }
 
 /* Only in place does the user's text move to the right: elsewhere its columns are kept. */
@@ -231,7 +192,7 @@ static void add_body(const FoSite *site, FoText *text, bool has_braces) {
       fo_site_add(site, text, "%s%s", margin(output, 1), end);
     fo_site_add(site, text, "}");
   } else if (end) {
-    end_block(site, end);
+    fo_layout_end_block(output, site->boundary->first, end);
   } else if (site->boundary->returning == FO_RETURNS_CODE && !site->codes) {
     prevent_tail_call(site);
   }

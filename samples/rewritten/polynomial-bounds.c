@@ -66,6 +66,7 @@ FENV_NOINLINE void evaluate(double *out, const double *x, int count, int directi
     }
   }
   fesetround(mode);
+  FENV_NO_TAIL_CALL;
 }
 
 int main(void) {
