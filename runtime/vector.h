@@ -96,7 +96,7 @@
 #ifndef FENV_VEC_FILL /* 0, 1, 2...; and x in every lane. */
 #define FENV_VEC_FILL(V, x) __extension__({ V fenv_f = {0}; int fenv_k = 0; \
   for (; fenv_k < (int)(sizeof(V) / sizeof fenv_f[0]); fenv_k++) { fenv_f[fenv_k] = x; } fenv_f; })
-#define FENV_VEC_RAMP(V) FENV_VEC_FILL(V, fenv_k)
+#define FENV_VEC_RAMP(V) FENV_VEC_FILL(V, (unsigned char)fenv_k)
 #define FENV_VEC_SPLAT(V, x) __extension__({ const __typeof__(((V){0})[0]) fenv_x = (x); \
   __typeof__(((V){0} < (V){1})[0]) fenv_i; __builtin_memcpy(&fenv_i, &fenv_x, sizeof fenv_x); \
   (V)(FENV_VEC_BITS(V, (V){0}) + fenv_i); })
@@ -104,6 +104,17 @@
 
 #ifndef FENV_VEC_CONVERT /* The cast makes Clang 19 apply the pragma to the built-in. */
 #define FENV_VEC_CONVERT(V, x) ((V)__builtin_convertvector(x, V))
+#endif
+
+#ifndef FENV_VEC_WIDEN /* Likewise, by the one instruction that GCC 12 does not find. */
+#if defined __AVX2__ && !defined __clang__ && __GNUC__ < 16
+#define FENV_VEC_WIDEN(V, x, code) __extension__({ V fenv_r; \
+  if (sizeof(V) < 16) fenv_r = FENV_VEC_CONVERT(V, x); \
+  else __asm__ __volatile__("v" code " {%1, %0|%0, %1}" : "=x"(fenv_r) : "xm"(x)); \
+  fenv_r; })
+#else
+#define FENV_VEC_WIDEN(V, x, code) FENV_VEC_CONVERT(V, x)
+#endif
 #endif
 
 #ifndef FENV_VEC_BITS /* These only move bits. */

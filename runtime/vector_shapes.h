@@ -45,8 +45,8 @@
 #endif
 #endif
 
-#ifndef FENV_VEC_PICK /* Pairs are split and joined within runs of h lanes, which may be all. */
-#ifdef __clang__
+#ifndef FENV_VEC_PICK  /* Lane fenv_k is the one at `index` among those of a and then b. */
+#ifdef __is_identifier /* Clang, also where it parses as GCC would. */
 #define FENV_VEC_PICK(V, a, b, index) __extension__({ V fenv_g = {0}; FENV_VEC_EACH(V, \
   fenv_g[fenv_k] = ((index) < FENV_VEC_LANES(V) ? a : b)[(index) % FENV_VEC_LANES(V)]) fenv_g; })
 #else
@@ -55,18 +55,70 @@
   typedef FENV_VEC(int, FENV_VEC_LANES(V)) fenv_n; fenv_c fenv_r; fenv_n fenv_k; \
   __builtin_memcpy(&fenv_r, "\0\1\2\3\4\5\6\7\10\11\12\13\14\15\16\17", sizeof fenv_r); \
   fenv_k = __builtin_convertvector(fenv_r, fenv_n); \
-  __builtin_shuffle(a, b, __builtin_convertvector(index, __typeof__((a) < (b)))); })
+  __builtin_shuffle(a, b, __builtin_convertvector(index, __typeof__(FENV_VEC_BITS(V, a)))); })
 #endif
-#define FENV_VEC_NEXT(V, x) FENV_PART(__typeof__(((V){0})[0]), x, FENV_VEC_LANES(V))
+#endif
+
+#ifndef FENV_VEC_NEXT /* The number that lies n vectors after x. */
+#define FENV_VEC_NEXT(V, x, n) FENV_PART(__typeof__(((V){0})[0]), x, (n) * FENV_VEC_LANES(V))
+#endif
+
+#ifndef FENV_VEC_CYCLE /* The first n of a, b, c and d over and over, from the i-th vector on. */
+#define FENV_VEC_CYCLE(V, i, n, a, b, c, d) __extension__({ \
+  const __typeof__(((V){0})[0]) fenv_m[4] = {a, b, c, d}; V fenv_g = {0}; \
+  FENV_VEC_EACH(V, fenv_g[fenv_k] = fenv_m[((i) * FENV_VEC_LANES(V) + fenv_k) % (n)]) fenv_g; })
+#endif
+
+#ifndef FENV_VEC_READ_BACK /* Elements from x downward. */
+#define FENV_VEC_LAST(V, x) FENV_PART(__typeof__(((V){0})[0]), x, 1 - FENV_VEC_LANES(V))
+#define FENV_VEC_BACK(V, a) FENV_VEC_PICK(V, a, a, FENV_VEC_LANES(V) - 1 - fenv_k)
+#define FENV_VEC_READ_BACK(V, x) __extension__({ \
+  const V fenv_p = FENV_VEC_READ(V, FENV_VEC_LAST(V, x)); FENV_VEC_BACK(V, fenv_p); })
+#define FENV_VEC_STORE_BACK(V, x, a) FENV_VEC_STORE(V, FENV_VEC_LAST(V, x), FENV_VEC_BACK(V, a))
+#endif
+
+#ifndef FENV_VEC_HALF /* Pairs are split and joined within runs of h lanes, which may be all. */
+#define FENV_VEC_HALF(V, h, a, b, odd) FENV_VEC_PICK(V, a, b, \
+  fenv_k % (h) / ((h) / 2) * FENV_VEC_LANES(V) + fenv_k / (h) * (h) + fenv_k * 2 % (h) + (odd))
 #define FENV_VEC_READ_HALF(V, x, h, odd) __extension__({ \
-  const V fenv_p = FENV_VEC_READ(V, x), fenv_q = FENV_VEC_READ(V, FENV_VEC_NEXT(V, x)); \
-  FENV_VEC_PICK(V, fenv_p, fenv_q, fenv_k % (h) / ((h) / 2) * FENV_VEC_LANES(V) + \
-                fenv_k / (h) * (h) + fenv_k % ((h) / 2) * 2 + (odd)); })
+  const V fenv_p = FENV_VEC_READ(V, x), fenv_q = FENV_VEC_READ(V, FENV_VEC_NEXT(V, x, 1)); \
+  FENV_VEC_HALF(V, h, fenv_p, fenv_q, odd); })
 #define FENV_VEC_JOIN(V, h, a, b, half) FENV_VEC_PICK(V, a, b, \
   fenv_k % 2 * FENV_VEC_LANES(V) + fenv_k / (h) * (h) + (half) * (h) / 2 + fenv_k % (h) / 2)
 #define FENV_VEC_STORE_PAIRS(V, x, h, a, b) __extension__({ \
   FENV_VEC_STORE(V, x, FENV_VEC_JOIN(V, h, a, b, 0)); \
-  FENV_VEC_STORE(V, FENV_VEC_NEXT(V, x), FENV_VEC_JOIN(V, h, a, b, 1)); })
+  FENV_VEC_STORE(V, FENV_VEC_NEXT(V, x, 1), FENV_VEC_JOIN(V, h, a, b, 1)); })
+#endif
+
+#ifndef FENV_VEC_READ_QUARTER /* Groups of four are pairs of pairs. */
+#define FENV_VEC_READ_QUARTER(V, x, h, m) __extension__({ \
+  const V fenv_a = FENV_VEC_READ_HALF(V, x, h, (m) % 2); \
+  const V fenv_b = FENV_VEC_READ_HALF(V, FENV_VEC_NEXT(V, x, 2), h, (m) % 2); \
+  FENV_VEC_HALF(V, h, fenv_a, fenv_b, (m) / 2); })
+#define FENV_VEC_STORE_QUADS(V, x, h, a, b, c, d) __extension__({ \
+  const V fenv_p = FENV_VEC_JOIN(V, h, a, c, 0), fenv_q = FENV_VEC_JOIN(V, h, b, d, 0); \
+  const V fenv_a = FENV_VEC_JOIN(V, h, a, c, 1), fenv_b = FENV_VEC_JOIN(V, h, b, d, 1); \
+  FENV_VEC_STORE_PAIRS(V, x, h, fenv_p, fenv_q); \
+  FENV_VEC_STORE_PAIRS(V, FENV_VEC_NEXT(V, x, 2), h, fenv_a, fenv_b); })
+#endif
+
+#ifndef FENV_VEC_READ_THIRD /* In three vectors of triples, each lane has each member once. */
+#define FENV_VEC_BLEND(V, a, b, i, m) FENV_VEC_PICK(V, a, b, /* b where vector i has member m. */ \
+  fenv_k + ((i) * FENV_VEC_LANES(V) + fenv_k + 5 - (m)) % 3 / 2 * FENV_VEC_LANES(V))
+#define FENV_VEC_READ_THIRD(V, x, m) __extension__({ \
+  V fenv_p = FENV_VEC_READ(V, x), fenv_q = FENV_VEC_READ(V, FENV_VEC_NEXT(V, x, 1)); \
+  fenv_p = FENV_VEC_BLEND(V, fenv_p, fenv_q, 1, m); \
+  fenv_q = FENV_VEC_READ(V, FENV_VEC_NEXT(V, x, 2)); \
+  fenv_p = FENV_VEC_BLEND(V, fenv_p, fenv_q, 2, m); \
+  FENV_VEC_PICK(V, fenv_p, fenv_p, (3 * fenv_k + (m)) % FENV_VEC_LANES(V)); })
+#define FENV_VEC_SPREAD(V, a, m) /* 3 * 11 is 1 modulo the number of lanes. */ \
+  FENV_VEC_PICK(V, a, a, (fenv_k + 32 - (m)) * 11 % FENV_VEC_LANES(V))
+#define FENV_VEC_STORE_THIRD(V, x, i) fenv_p = FENV_VEC_BLEND(V, fenv_a, fenv_b, i, 1); \
+  FENV_VEC_STORE(V, FENV_VEC_NEXT(V, x, i), FENV_VEC_BLEND(V, fenv_p, fenv_q, i, 2))
+#define FENV_VEC_STORE_TRIPLES(V, x, a, b, c) __extension__({ V fenv_p; \
+  const V fenv_a = FENV_VEC_SPREAD(V, a, 0), fenv_b = FENV_VEC_SPREAD(V, b, 1); \
+  const V fenv_q = FENV_VEC_SPREAD(V, c, 2); \
+  FENV_VEC_STORE_THIRD(V, x, 0); FENV_VEC_STORE_THIRD(V, x, 1); FENV_VEC_STORE_THIRD(V, x, 2); })
 #endif
 
 #ifndef FENV_VEC_COUNT /* How many lanes of a mask are set. */

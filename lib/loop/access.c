@@ -342,6 +342,17 @@ bool fo_loop_steps_pointer(const FoNode *lvalue) {
   return fo_node_is_unary(lvalue, FO_OP_DEREF) && fo_node_is_unary(lvalue + 1, FO_OP_POST_STEP);
 }
 
+FoNode *fo_loop_stepped_index(const FoNode *lvalue) {
+  if (lvalue->kind != FO_SUBSCRIPT_EXPR && fo_loop_container(lvalue) != lvalue + 1)
+    return NULL;
+  FoNode *index = fo_node_last_child(lvalue);
+  index += fo_node_is_implicit(index) && fo_number_type(index->type->kind).size == 8;
+  return fo_node_is_unary(index, FO_OP_POST_STEP) && fo_loop_is_index(index->type->kind) &&
+                 index[1].kind == FO_NAME_EXPR
+             ? index + 1
+             : NULL;
+}
+
 FoSpan fo_loop_span(FoNode *node) {
   return (FoSpan){fo_node_span(node).begin,
                   fo_node_span(fo_loop_steps_pointer(node) ? node + 2 : node).end};
@@ -353,6 +364,17 @@ static bool is_own_member(const FoNode *node) {
          fo_decl_parent(node->decl) == fo_decl_parent(node->tree->root->decl);
 }
 
+/* The element of an address, or of a container, that `index` selects. */
+static bool add_element(FoCountedLoop *loop, FoNode *node, FoNode *index, FoAffine *sum) {
+  FoNode *base = node + 1;
+  if (node->kind == FO_SUBSCRIPT_EXPR)
+    return is_address(base) && add_affine(loop, base, 1, sum) &&
+           add_index(loop, index, element_of(loop, base, false), 1, sum);
+  g_ptr_array_add(loop->relied_on, base);
+  return fo_loop_is_invariant(loop, base) && add_term(sum, fo_node_strip(base), 1) &&
+         add_index(loop, index, element_of(loop, node, true), 1, sum);
+}
+
 static bool add_address(FoCountedLoop *loop, FoNode *node, FoAffine *sum) {
   FoNode *base = node + 1;
   FoOperands operands = fo_loop_operands(node);
@@ -361,14 +383,8 @@ static bool add_address(FoCountedLoop *loop, FoNode *node, FoAffine *sum) {
     return add_address(loop, base, sum);
   if (operands.op == FO_OP_DEREF)
     return is_address(operands.left) && add_affine(loop, operands.left, 1, sum);
-  if (node->kind == FO_SUBSCRIPT_EXPR)
-    return is_address(base) && add_affine(loop, base, 1, sum) &&
-           add_index(loop, fo_node_last_child(node), element_of(loop, base, false), 1, sum);
-  if (fo_loop_container(node) == base) {
-    g_ptr_array_add(loop->relied_on, base);
-    return fo_loop_is_invariant(loop, base) && add_term(sum, fo_node_strip(base), 1) &&
-           add_index(loop, fo_node_last_child(node), element_of(loop, node, true), 1, sum);
-  }
+  if (node->kind == FO_SUBSCRIPT_EXPR || fo_loop_container(node) == base)
+    return add_element(loop, node, fo_node_last_child(node), sum);
   if (whole_of(node)) {
     sum->offset += fo_decl_offset(node->decl);
     return is_address(base) ? add_affine(loop, base, 1, sum) : add_address(loop, base, sum);
@@ -392,4 +408,12 @@ bool fo_loop_read_address(FoCountedLoop *loop, FoNode *lvalue, FoAffine *address
            add_affine(loop, lvalue + 2, 1, address);
   return (fo_node_has_address(lvalue) || fo_loop_private_variable(lvalue)) &&
          add_address(loop, lvalue, address);
+}
+
+bool fo_loop_read_stepped(FoCountedLoop *loop, FoNode *lvalue, FoAffine *address) {
+  FoNode *index = fo_loop_stepped_index(lvalue);
+  const FoInduction *induction = index ? fo_loop_induction(loop, index->target) : NULL;
+  *address = (FoAffine){.terms = fo_arena_array(loop->arena, sizeof(FoTerm))};
+  return induction && induction->update == index->parent && fo_node_has_address(lvalue) &&
+         add_element(loop, lvalue, index, address);
 }

@@ -228,10 +228,13 @@ static FoObject read_helper(FoReader *reader, FoNode *call) {
 FoObject fo_read_call(FoReader *reader, FoNode *call) {
   if (!call->decl)
     return fo_read_refuse_object(reader, call, "it calls a function through a pointer");
+  FoObject result;
+  if (fo_complex_read_call(reader, call, &result))
+    return result;
   FoValue *value = read_library(reader, call);
   if (!value)
     return read_helper(reader, call);
-  FoObject result = fo_object_new(reader, call->type, NULL);
+  result = fo_object_new(reader, call->type, NULL);
   fo_object_store(reader, result, value);
   result.copied_at = call->category == FO_GLVALUE ? reader->assignments : 0;
   return result;
@@ -273,6 +276,10 @@ static void read_members(FoReader *reader, FoNode *root, FoFrame *frame, FoObjec
 void fo_read_constructor(FoReader *reader, FoNode *call, FoObject object) {
   bool is_defaulted = fo_decl_is(call->decl, FO_IS_DEFAULTED);
   FoNode *first = fo_call_argument(call, 0);
+  if (fo_loop_complex_part(object.type)) {
+    fo_complex_construct(reader, call, object);
+    return;
+  }
   if (is_defaulted && first) {
     fo_object_copy(reader, object, fo_read_object(reader, first));
     return;

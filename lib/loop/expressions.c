@@ -106,7 +106,8 @@ bool fo_loop_has_reciprocal(double divisor) {
 static FoValue *read_binary(FoReader *reader, FoNode *node) {
   FoNode *last = fo_node_last_child(node);
   FoTypeKind type = node[1].type->kind;
-  if (last->type->kind != type || !fo_number_type(type).size || node->op == FO_OP_THREE_WAY)
+  if ((last->type->kind != type && !(node->op & FO_OPS_SHIFT)) || !fo_number_type(type).size ||
+      node->op == FO_OP_THREE_WAY)
     return fo_read_refuse(reader, node, "this expression is not of a kind that the tool follows");
   FoValue *left = fo_read_as(reader, node + 1, type);
   FoValue *right = fo_read_as(reader, last, type);

@@ -185,8 +185,14 @@ static bool follows_continue(const FoCountedLoop *loop, const FoNode *statement)
   return false;
 }
 
-/* `p++;` and `*p++` in the body count as if they stood in the third clause, unless they are in a
- * choice: `x < y ? *p++ : *q++` steps each pointer in some iterations only. */
+static bool is_in_address(const FoNode *step) {
+  const FoNode *user = fo_node_is_implicit(step->parent) ? step->parent->parent : step->parent;
+  return ((step->op & FO_OP_POST_STEP) && step->parent->op == FO_OP_DEREF) ||
+         fo_loop_stepped_index(user) == step + 1;
+}
+
+/* `p++;`, `*p++` and `a[k++]` in the body count as if they stood in the third clause, unless they
+ * are in a choice: `x < y ? *p++ : *q++` steps each pointer in some iterations only. */
 static void read_steps_in_body(FoCountedLoop *loop, FoNode *statement) {
   if (follows_continue(loop, statement))
     return;
@@ -197,8 +203,7 @@ static void read_steps_in_body(FoCountedLoop *loop, FoNode *statement) {
     FO_FOR_SUBTREE (node, statement) {
       bool is_step = fo_node_is_write(node) && !node->is_unevaluated &&
                      !fo_type_is_floating(node->type) &&
-                     (node == fo_node_strip(statement) ||
-                      ((node->op & FO_OP_POST_STEP) && node->parent->op == FO_OP_DEREF));
+                     (node == fo_node_strip(statement) || is_in_address(node));
       if (is_step && is_last_use(loop, statement, node))
         add_induction(loop, node, 1);
       if (node->kind == FO_CONDITIONAL_OPERATOR)
@@ -370,6 +375,7 @@ static void read_range(FoCountedLoop *loop) {
   else if (fo_type_is_array(range->type) && fo_type_length(range->type) < FO_MIN_ITERATIONS)
     fo_loop_decline(loop, range, "it has too few iterations to gain");
   g_ptr_array_add(loop->ranges, range);
+  read_steps_in_body(loop, loop->count.parts.body);
 }
 
 FoCountedLoop *fo_loop_new(const FoFacts *facts, const FoFunction *function, FoNode *node,

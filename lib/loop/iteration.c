@@ -76,9 +76,11 @@ static FoValue *counts(FoCountedLoop *loop, FoValue *value, const FoAccess *acce
   while (step->kind == FO_VALUE_CONVERT && !fo_loop_is_real(step->operands[0]->type))
     step = step->operands[0];
   FoValue *one = fo_value_number(loop, 1, step->type);
-  if (step->kind == FO_VALUE_SELECT && step->operands[1] == one &&
-      step->operands[2] == fo_value_number(loop, 0, step->type))
+  FoValue *zero = fo_value_number(loop, 0, step->type);
+  if (step->kind == FO_VALUE_SELECT && step->operands[1] == one && step->operands[2] == zero)
     return step->operands[0];
+  if (step->kind == FO_VALUE_SELECT && step->operands[1] == zero && step->operands[2] == one)
+    return fo_value_not(loop, step->operands[0]);
   return step == one ? loop->yes : NULL;
 }
 

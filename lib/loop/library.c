@@ -59,6 +59,11 @@ bool fo_loop_is_container(const FoType *type) {
   return is_standard_class(type, "vector array span");
 }
 
+const FoType *fo_loop_complex_part(const FoType *type) {
+  const FoType *part = is_standard_class(type, "complex") ? fo_type_argument(type->bare, 0) : NULL;
+  return part && fo_loop_is_real(part->kind) ? part : NULL;
+}
+
 FoNode *fo_loop_container(const FoNode *call) {
   FoDecl *method = call->decl;
   if (call->kind != FO_CALL_EXPR || fo_decl_kind(method) != FO_METHOD_DECL ||

@@ -19,6 +19,8 @@
 /* A shorter loop gains nothing. */
 enum { FO_MIN_ITERATIONS = 8 };
 
+enum { FO_MAX_OPERANDS = 4 }; /* Only the vector form has more than three. */
+
 typedef struct FoValue FoValue;
 typedef struct FoAccess FoAccess;
 
@@ -81,7 +83,7 @@ struct FoAccess {
   unsigned last_load, first_store; /* They tell the order of the scalar loop's accesses. */
   unsigned version;                /* In a stretch, how many stores may have changed it so far. */
   unsigned cell;                   /* Private to objects.c. */
-  FoAccess *leader, *partner;      /* See fo_vector_find_streams. */
+  FoAccess *leader;                /* See fo_vector_find_streams. */
 };
 
 typedef enum {
@@ -115,6 +117,7 @@ typedef enum {
   FO_VALUE_LANE,
   FO_VALUE_MASK,   /* A truth value, or a mask of another width, as a mask for this type. */
   FO_VALUE_WHERE,  /* The second operand where the first, a mask, is set; else zero. */
+  FO_VALUE_CYCLE,  /* Its operands in turn, for the lanes of the vector `number` in a run. */
   FO_VALUE_BEYOND, /* Its sign is set where the first operand's magnitude exceeds the second. */
   FO_VALUE_FENCE,  /* One for every compiler. */
   /* Statements. */
@@ -144,7 +147,7 @@ enum { FO_BEFORE_INNER, FO_IN_INNER, FO_AFTER_INNER };
 struct FoValue {
   FoValueKind kind;
   FoTypeKind type;
-  FoValue *operands[3];
+  FoValue *operands[FO_MAX_OPERANDS];
   FoOperator op;
   double number;
   FoNode *node;
@@ -269,6 +272,9 @@ bool fo_loop_library_checks(FoUnit *unit);
 FoNode *fo_loop_container(const FoNode *call);
 bool fo_loop_is_container(const FoType *type);
 
+/* The floating type of the parts of a std::complex; NULL for any other type. */
+const FoType *fo_loop_complex_part(const FoType *type);
+
 /* Whether it is a pointer, an array, or an iterator of such a container. */
 bool fo_loop_is_address(const FoType *type);
 
@@ -305,6 +311,12 @@ bool fo_loop_add_index(FoCountedLoop *loop, FoNode *index, const FoType *element
 
 /* Whether it is `*p++`. */
 bool fo_loop_steps_pointer(const FoNode *lvalue);
+
+/* The `k`, if it is `a[k++]` or `a[k--]`; else NULL. */
+FoNode *fo_loop_stepped_index(const FoNode *lvalue);
+
+/* False if the address of such an lvalue is not affine. */
+bool fo_loop_read_stepped(FoCountedLoop *loop, FoNode *lvalue, FoAffine *address);
 
 /* The text of a node of the typed form. For `*p++` it is `*p`. */
 FoSpan fo_loop_span(FoNode *node);
@@ -392,15 +404,15 @@ bool fo_value_is_fused(const FoValue *value);     /* Also the negation of such a
 void fo_loop_sweep(FoCountedLoop *loop);
 
 #define FO_FOR_OPERANDS(operand, value)                                                            \
-  for (FoValue *const *operand = (value)->operands; operand < (value)->operands + 3 && *operand;   \
-       operand++)
+  for (FoValue *const *operand = (value)->operands;                                                \
+       operand < (value)->operands + FO_MAX_OPERANDS && *operand; operand++)
 
 /* Its operands and its mask. */
 #define FO_FOR_INPUTS(input, value)                                                                \
   for (FoValue * input##_all[] = {(value)->operands[0], (value)->operands[1],                      \
-                                  (value)->operands[2], (value)->mask},                            \
+                                  (value)->operands[2], (value)->operands[3], (value)->mask},      \
                  **input = input##_all;                                                            \
-       input < input##_all + 4; input++)                                                           \
+       input < input##_all + FO_MAX_OPERANDS + 1; input++)                                         \
     if (*input)
 
 #define FO_FOR_LOOP_NODES(part, loop)                                                              \

@@ -207,6 +207,9 @@ static void add_numbers(FoReader *reader, FoObject object, GArray *numbers) {
     for (long long i = 0; i < fo_type_length(type); i++)
       add_numbers(reader, fo_object_part(reader, object, i * fo_type_size(element), element),
                   numbers);
+  } else if (fo_loop_complex_part(type)) {
+    for (int i = 0; i < 2; i++)
+      add_numbers(reader, fo_complex_part(reader, object, i), numbers);
   } else if (type->kind == FO_TYPE_RECORD && is_plain_class(type)) {
     FO_FOR_EACH (FoDecl, field, fo_type_fields(type))
       add_numbers(reader, fo_object_field(reader, object, field), numbers);

@@ -131,6 +131,20 @@ static bool read_own_lvalue(FoReader *reader, FoNode *node, FoObject *object) {
   return true;
 }
 
+/* `a[k++]` is named `a[k]`. Source that is rewritten in place could not test the type of that. */
+static bool read_stepped(FoReader *reader, FoNode *node, FoObject *object) {
+  FoNode *index = fo_loop_stepped_index(node);
+  *object = (FoObject){node->type, .anchor = {FO_ANCHOR_POINTEE, node + 1, index}};
+  if (!fo_read_is_own(reader) || !fo_read_is_certain(reader) ||
+      reader->loop->facts->config->in_place ||
+      !fo_loop_read_stepped(reader->loop, node, &object->address))
+    return false;
+  fo_loop_induction(reader->loop, index->target)->is_reached = true;
+  fo_read_quote(reader, node + 1);
+  fo_read_quote(reader, index);
+  return true;
+}
+
 FoObject fo_read_object(FoReader *reader, FoNode *node) {
   FoObject object;
   node = unwrap(node);
@@ -138,7 +152,7 @@ FoObject fo_read_object(FoReader *reader, FoNode *node) {
     return (FoObject){.type = node->type};
   if (binding_of(reader, node) && !is_pointer(node->target))
     return *binding_of(reader, node);
-  if (read_own_lvalue(reader, node, &object))
+  if (read_own_lvalue(reader, node, &object) || read_stepped(reader, node, &object))
     return object;
   if (node->kind == FO_MEMBER_EXPR && fo_decl_kind(node->decl) == FO_FIELD_DECL)
     return read_member(reader, node);

@@ -7,6 +7,7 @@
  *   expressions.c  numbers;
  *   statements.c   statements and inner loops;
  *   calls.c        helpers, constructors and the library;
+ *   complex.c      std::complex;
  *   environment.c  the functions of <fenv.h>;
  *   iteration.c    the start and the end;
  *   stretch.c      what differs for statements that will run as scalar code.
@@ -132,6 +133,14 @@ FoFrame fo_frame_new(FoReader *reader, const char *helper, FoState state);
 FoObject fo_read_call(FoReader *reader, FoNode *call);
 void fo_read_constructor(FoReader *reader, FoNode *call, FoObject object);
 void fo_read_destructor(FoReader *reader, FoObject object);
+
+/* complex.c */
+
+FoObject fo_complex_part(FoReader *reader, FoObject whole, int index);
+void fo_complex_construct(FoReader *reader, FoNode *call, FoObject object);
+
+/* False if the call is not one of those that the reader knows. */
+bool fo_complex_read_call(FoReader *reader, FoNode *call, FoObject *result);
 
 /* environment.c */
 

@@ -139,7 +139,7 @@ static bool is_short(FoLoop parts) {
   return first && parts.condition && fo_node_is_binary(parts.condition, FO_OPS_COMPARISON) &&
          fo_loop_literal(fo_node_strip(first), &start) &&
          fo_loop_literal(fo_node_strip(fo_node_last_child(parts.condition)), &bound) &&
-         ABS(bound - start) < MAX_UNROLLED;
+         ABS(bound - start) <= MAX_UNROLLED;
 }
 
 static void unroll(FoReader *reader, FoNode *node, FoLoop parts) {

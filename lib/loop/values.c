@@ -10,7 +10,7 @@ FoNumberType fo_number_type(FoTypeKind type) {
       [FO_TYPE_BOOL] = {"int", "ints", 0, true},
       [FO_TYPE_UCHAR] = {"unsigned char", "uchars", 1, true},
       [FO_TYPE_USHORT] = {"unsigned short", "ushorts", 2, true},
-      [FO_TYPE_UINT] = {"unsigned", NULL, 4, true},
+      [FO_TYPE_UINT] = {"unsigned", "uints", 4, true},
       [FO_TYPE_ULONG] = {"unsigned long", NULL, 8, true},
       [FO_TYPE_ULONGLONG] = {"unsigned long long", NULL, 8, true},
       [FO_TYPE_SCHAR] = {"signed char", "schars", 1, false},
@@ -200,7 +200,9 @@ static FoValue *fold(FoCountedLoop *loop, FoOperator op, FoValue *left, FoValue 
 FoValue *fo_value_binary(FoCountedLoop *loop, FoOperator op, FoValue *left, FoValue *right) {
   bool compares = op & FO_OPS_COMPARISON;
   if (!fo_loop_is_real(left->type)) {
-    if (op & (FO_OP_DIV | FO_OP_REM | FO_OP_SHIFT))
+    bool is_plain_shift =
+        !loop->is_stretch && is_number(right) && right->number >= 0 && right->number < 32;
+    if ((op & (FO_OP_DIV | FO_OP_REM)) || ((op & FO_OPS_SHIFT) && !is_plain_shift))
       return fo_value_refuse(loop, "this integer operation is not of a kind that the tool follows");
     FoValue *folded = fold(loop, op, left, right);
     if (folded)

@@ -2,6 +2,7 @@
  *
  *   legality.c  decides whether its iterations can run side by side, and whether that pays;
  *   overlap.c   finds which of its accesses belong together, and what must be checked of them;
+ *   flat.c      finds whether the members of its elements need to be told apart;
  *   lower.c     makes the vector form;
  *   write.c     writes that.
  *
@@ -24,7 +25,9 @@ typedef struct {
 typedef enum {
   FO_CONSECUTIVE,
   FO_MASKED,   /* Likewise, but idle lanes must not touch it. */
-  FO_PAIRED,   /* They alternate with those of its partner. */
+  FO_REVERSED, /* They are consecutive, but in the opposite order. */
+  FO_FLAT,     /* The vector holds all members of a few elements: see flat.c. */
+  FO_GROUPED,  /* They alternate with those of the other members of its stream. */
   FO_REPEATED, /* All are the same. */
   FO_SCATTERED,
 } FoShape;
@@ -38,12 +41,15 @@ typedef struct {
   long long direction; /* 1 if lanes are in the order of iterations, and -1 if against it. */
   GPtrArray *overlaps; /* FoOverlap */
 
+  /* flat.c */
+  GHashTable *peers; /* Each varying value to a GPtrArray of it and its like; NULL if not flat. */
+
   /* legality.c */
   unsigned weight;
   FoTypeKind widest;   /* Of its floating types. */
   bool needs_width;    /* Two lanes would gain nothing. */
   bool keeps_extremum; /* Its serial part changes nothing unless a comparison says so. */
-  bool shuffles_lanes; /* They may be in the order that is cheapest for pairs. */
+  bool shuffles_lanes; /* They may be in the order that is cheapest for groups. */
 
   /* lower.c */
   GPtrArray *values; /* FoValue, each after its operands. */
@@ -56,9 +62,22 @@ void fo_vector_check_legality(FoVectorLoop *vector);
 void fo_vector_check_overlaps(FoVectorLoop *vector);
 
 /* A stream is the accesses to one element of an array of structures, or to a group of interleaved
- * numbers. Its first is their `leader`. Two that make up a whole element are `partner`s. */
+ * numbers. Its first is their `leader`. */
 void fo_vector_find_streams(FoVectorLoop *vector);
+
+/* How many numbers of its type the access moves by, in the direction of the lanes. */
+int fo_vector_group_size(const FoVectorLoop *vector, const FoAccess *access);
+int fo_vector_member_index(const FoAccess *access);
+
+/* The access of the same stream and type that lies so many numbers after the leader; or NULL. */
+FoAccess *fo_vector_member(const FoVectorLoop *vector, const FoAccess *access, int index);
+bool fo_vector_has_gaps(const FoVectorLoop *vector, const FoAccess *access);
 FoShape fo_vector_shape(const FoVectorLoop *vector, const FoValue *load_or_store);
+
+void fo_vector_find_peers(FoVectorLoop *vector);
+
+/* Whether the peers of a flat loop's value have different invariants as that operand. */
+bool fo_vector_peers_differ(const GPtrArray *peers, unsigned operand);
 
 void fo_vector_lower(FoVectorLoop *vector);
 

@@ -9,11 +9,14 @@ enum {
   SERIAL_FACTOR = 4,      /* Likewise for an operation. */
 };
 
+static const char NO_CONVERSION[] = "this integer has no exact vector conversion";
+
 /* Weights are about the cycles that the operations take. */
 typedef struct {
   unsigned always, in_arms, serial;
-  unsigned scattered, paired, other; /* Loads and stores. */
-  const FoValue *carried;            /* The first load of what an earlier iteration has set. */
+  unsigned scattered, grouped, other; /* Loads and stores. */
+  const FoValue *carried;             /* The first load of what an earlier iteration has set. */
+  unsigned group_sizes;               /* A bit for each. */
   bool has_result, has_index;
 } Tally;
 
@@ -80,7 +83,7 @@ static void check_type(FoCountedLoop *loop, const FoValue *user, FoTypeKind type
   FoNumberType number = fo_number_type(type);
   if (type && user->variation != FO_UNIFORM &&
       !(user->variation == FO_SERIAL ? number.scalar : number.vector))
-    fo_loop_decline(loop, user->origin, "this integer has no exact vector conversion");
+    fo_loop_decline(loop, user->origin, NO_CONVERSION);
 }
 
 static bool has_fixed_part(const FoValue *mask, unsigned depth) {
@@ -105,8 +108,12 @@ static void count_access(FoVectorLoop *vector, Tally *tally, const FoValue *valu
   if (value->mask && !value->access->is_always_used && has_fixed_part(value->mask, 0))
     fo_loop_decline(vector->loop, anchor->node, "an array that only some calls use may be null");
   tally->scattered += shape == FO_SCATTERED;
-  tally->paired += shape == FO_PAIRED;
-  tally->other += shape != FO_REPEATED && (shape != FO_PAIRED || value->type != vector->widest);
+  tally->other += shape != FO_REPEATED && (shape != FO_GROUPED || value->type != vector->widest);
+  if (shape == FO_GROUPED) {
+    tally->grouped++;
+    tally->group_sizes |= 1U << fo_vector_group_size(vector, value->access);
+    vector->batch.leaves_last |= fo_vector_has_gaps(vector, value->access);
+  }
   vector->needs_width |= shape == FO_MASKED || shape == FO_SCATTERED;
 }
 
@@ -115,6 +122,9 @@ static void check_value(FoVectorLoop *vector, Tally *tally, const FoValue *value
   check_type(loop, value, value->type);
   FO_FOR_OPERANDS (operand, value)
     check_type(loop, value, (*operand)->type);
+  /* Compilers convert to unsigned lanes by way of operations that raise other flags. */
+  if (value->type == FO_TYPE_UINT && fo_value_is_operation(value) && value->variation == FO_VARYING)
+    fo_loop_decline(loop, value->origin, NO_CONVERSION);
   if (value->access && fo_access_moves(value->access))
     count_access(vector, tally, value);
   tally->has_result |= value->kind == FO_VALUE_STORE || value->kind == FO_VALUE_COUNT;
@@ -157,7 +167,7 @@ static void check_gain(FoVectorLoop *vector, Tally tally) {
     fo_loop_decline(loop, loop->node, "it does too little with elements that are not consecutive");
   if (tally.in_arms > MAX_WEIGHT_IN_ARMS + tally.always)
     fo_loop_decline(loop, loop->node, "the arms of its branches cost too much to take them all");
-  vector->needs_width |= tally.in_arms > 0 || tally.carried || weight < tally.paired;
+  vector->needs_width |= tally.in_arms > 0 || tally.carried || weight < tally.grouped;
 }
 
 void fo_vector_check_legality(FoVectorLoop *vector) {
@@ -165,6 +175,7 @@ void fo_vector_check_legality(FoVectorLoop *vector) {
   Tally tally = {0};
   find_variations(vector);
   fo_vector_find_streams(vector);
+  fo_vector_find_peers(vector);
   vector->widest = FO_TYPE_FLOAT;
   FO_FOR_EACH (FoValue, value, loop->values)
     FO_FOR_OPERANDS (operand, value)
@@ -175,7 +186,9 @@ void fo_vector_check_legality(FoVectorLoop *vector) {
     check_value(vector, &tally, value);
   vector->weight = tally.always + tally.in_arms + tally.serial;
   vector->keeps_extremum = tally.carried && keeps_extremum(loop);
-  vector->shuffles_lanes = !tally.other && !tally.has_index && !tally.carried;
+  vector->shuffles_lanes = !tally.other && !tally.has_index && !tally.carried &&
+                           (tally.group_sizes == 1U << 2 ||
+                            (tally.group_sizes == 1U << 4 && vector->widest == FO_TYPE_FLOAT));
   if (vector->weight == 0)
     fo_loop_decline(loop, loop->node, "it makes no floating-point operation");
   if (!tally.has_result)

@@ -77,7 +77,7 @@ static FoValue *scalar_of(Lowering *lowering, FoValue *value) {
   if (made)
     return made;
   FoValue copy = *value;
-  for (unsigned i = 0; i < 3 && value->operands[i]; i++)
+  for (unsigned i = 0; i < FO_MAX_OPERANDS && value->operands[i]; i++)
     copy.operands[i] = scalar_of(lowering, value->operands[i]);
   copy.mask = value->mask ? scalar_of(lowering, value->mask) : NULL;
   if (needs_fence(value))
@@ -113,8 +113,27 @@ static bool is_quiet(const FoValue *user, unsigned index) {
          (index == 0 || user->op != FO_OP_DIV);
 }
 
+/* In a flat loop, each lane gets the invariant of the member that it holds. */
+static FoValue *cycle_of(Lowering *lowering, const FoValue *user, unsigned index) {
+  const GPtrArray *peers =
+      lowering->vector->peers ? g_hash_table_lookup(lowering->vector->peers, user) : NULL;
+  if (!peers || user->operands[index]->variation != FO_UNIFORM ||
+      !fo_vector_peers_differ(peers, index))
+    return NULL;
+  FoValue cycle = {FO_VALUE_CYCLE, .type = user->operands[index]->type};
+  for (unsigned i = 0; i < peers->len; i++) {
+    const FoValue *peer = peers->pdata[i];
+    cycle.operands[i] = scalar_of(lowering, peer->operands[index]);
+    cycle.number = peer == user ? i : cycle.number;
+  }
+  return emit(lowering, cycle, FO_UNIFORM);
+}
+
 static FoValue *lower_operand(Lowering *lowering, const FoValue *user, unsigned index) {
   FoValue *operand = user->operands[index];
+  FoValue *cycle = cycle_of(lowering, user, index);
+  if (cycle)
+    return cycle;
   if (fo_value_is_operation(user) && user->mask && !is_quiet(user, index)) {
     FoValue *mask = mask_of(lowering, user->mask, operand->type);
     FoValue active = {FO_VALUE_WHERE, operand->type,
@@ -127,7 +146,9 @@ static FoValue *lower_operand(Lowering *lowering, const FoValue *user, unsigned 
   }
   if (operand->type == FO_TYPE_BOOL)
     return mask_of(lowering, operand, user->kind == FO_VALUE_SELECT ? user->type : FO_TYPE_NONE);
-  bool may_stay_scalar = user->kind == FO_VALUE_BINARY && fo_loop_is_real(user->type) &&
+  bool may_stay_scalar = user->kind == FO_VALUE_BINARY &&
+                         (fo_loop_is_real(user->type) ||
+                          (index == 1 && (user->op & (FO_OPS_SHIFT | FO_OP_DIV | FO_OP_REM)))) &&
                          (index == 1 || user->operands[1]->variation != FO_UNIFORM);
   return operand->variation == FO_UNIFORM && may_stay_scalar ? scalar_of(lowering, operand)
                                                              : vector_of(lowering, operand);
@@ -149,9 +170,65 @@ static void guard_call(Lowering *lowering, const FoValue *call) {
   emit(lowering, (FoValue){FO_VALUE_EXIT, .operands = {sign}}, FO_VARYING);
 }
 
+static bool is_zero(const FoValue *value) {
+  return value->kind == FO_VALUE_NUMBER && value->number == 0 && !signbit(value->number);
+}
+
+/* A choice of a value or zero takes one instruction. NULL if it is another value. */
+static FoValue *lower_value_or_zero(Lowering *lowering, const FoValue *value) {
+  FoValue *const *operands = value->operands;
+  if (value->kind != FO_VALUE_SELECT || lowering->vector->peers ||
+      is_zero(operands[1]) == is_zero(operands[2]) || !fo_loop_is_real(value->type))
+    return NULL;
+  FoValue *mask = mask_of(lowering, operands[0], value->type);
+  if (is_zero(operands[1]))
+    mask = emit(lowering, (FoValue){FO_VALUE_NOT, mask->type, .operands = {mask}}, FO_VARYING);
+  FoValue *other = vector_of(lowering, operands[is_zero(operands[1]) ? 2 : 1]);
+  return emit(lowering, (FoValue){FO_VALUE_WHERE, value->type, {mask, other}, .name = value->name},
+              FO_VARYING);
+}
+
+static FoValue *apply(Lowering *lowering, FoValueKind kind, FoTypeKind type, FoValue *operand) {
+  return emit(lowering, (FoValue){kind, type, .operands = {operand}}, FO_VARYING);
+}
+
+static FoValue *with_number(Lowering *lowering, FoValue *left, FoOperator op, double number) {
+  FoValue *right =
+      emit(lowering, (FoValue){FO_VALUE_NUMBER, left->type, .number = number}, FO_UNIFORM);
+  return emit(lowering, (FoValue){FO_VALUE_BINARY, left->type, {left, right}, .op = op},
+              FO_VARYING);
+}
+
+/* Only signed lanes have an instruction. The sum that makes up for that, ours or the compiler's,
+ * gives -0 for zero when it rounds downward. */
+static FoValue *convert_unsigned(Lowering *lowering, FoValue *value, FoTypeKind type) {
+  if (type == FO_TYPE_DOUBLE) {
+    value = apply(lowering, FO_VALUE_CONVERT, FO_TYPE_INT,
+                  with_number(lowering, value, FO_OP_BIT_XOR, 0x1p31));
+    value =
+        with_number(lowering, apply(lowering, FO_VALUE_CONVERT, type, value), FO_OP_ADD, 0x1p31);
+  } else {
+    value = apply(lowering, FO_VALUE_FENCE, type, apply(lowering, FO_VALUE_CONVERT, type, value));
+  }
+  return apply(lowering, FO_VALUE_ABS, type, value);
+}
+
+static FoValue *lower_conversion(Lowering *lowering, FoValue conversion) {
+  FoValue **operand = conversion.operands;
+  if (fo_loop_is_real(conversion.type) && (*operand)->type == FO_TYPE_UINT)
+    return convert_unsigned(lowering, *operand, conversion.type);
+  /* GCC 12 would make bytes of ints one at a time. */
+  if (fo_number_type(conversion.type).size == 1)
+    *operand = apply(lowering, FO_VALUE_CONVERT, FO_TYPE_SHORT, *operand);
+  return emit(lowering, conversion, FO_VARYING);
+}
+
 static FoValue *lower_vector(Lowering *lowering, FoValue *value) {
+  FoValue *masked = lower_value_or_zero(lowering, value);
+  if (masked)
+    return masked;
   FoValue copy = *value;
-  for (unsigned i = 0; i < 3 && value->operands[i]; i++)
+  for (unsigned i = 0; i < FO_MAX_OPERANDS && value->operands[i]; i++)
     copy.operands[i] = lower_operand(lowering, value, i);
   copy.mask = value->access && value->mask ? mask_of(lowering, value->mask, value->type) : NULL;
   if (value->type == FO_TYPE_BOOL)
@@ -159,17 +236,20 @@ static FoValue *lower_vector(Lowering *lowering, FoValue *value) {
   if (value->op & (FO_OP_AND | FO_OP_OR))
     copy.operands[1] = mask_of(lowering, value->operands[1], copy.type);
   if (value->kind == FO_VALUE_INDEX)
-    copy.operands[0] = emit(lowering, (FoValue){FO_VALUE_RAMP, .type = FO_TYPE_INT}, FO_UNIFORM);
-  if (value->kind == FO_VALUE_STORE && fo_vector_shape(lowering->vector, value) == FO_PAIRED) {
+    copy.operands[0] = emit(lowering, (FoValue){FO_VALUE_RAMP, .type = value->type}, FO_UNIFORM);
+  if (value->kind == FO_VALUE_STORE && fo_vector_shape(lowering->vector, value) == FO_GROUPED) {
     if (value->access->leader != value->access)
       return NULL;
-    copy.operands[1] = vector_of(lowering, value->access->partner->store->operands[0]);
+    for (int i = 1; i < fo_vector_group_size(lowering->vector, value->access); i++)
+      copy.operands[i] = vector_of(
+          lowering, fo_vector_member(lowering->vector, value->access, i)->store->operands[0]);
   }
   copy.variation = FO_VARYING;
   if (needs_fence(value))
     fence_operand(lowering, &copy);
   guard_call(lowering, &copy);
-  return emit(lowering, copy, FO_VARYING);
+  return value->kind == FO_VALUE_CONVERT ? lower_conversion(lowering, copy)
+                                         : emit(lowering, copy, FO_VARYING);
 }
 
 /* A load is made again in each stage that uses it. */

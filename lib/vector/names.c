@@ -22,11 +22,22 @@ bool fo_value_compares_itself(const FoValue *value) {
          value->operands[0] == value->operands[1] && !(value->op & (FO_OP_EQ | FO_OP_NE));
 }
 
+const char *fo_value_widening(const FoVectorLoop *vector, const FoValue *value) {
+  static const char *const CODES[] = {[FO_TYPE_UCHAR] = "pmovzxbd",  [FO_TYPE_SCHAR] = "pmovsxbd",
+                                      [FO_TYPE_USHORT] = "pmovzxwd", [FO_TYPE_SHORT] = "pmovsxwd",
+                                      [FO_TYPE_INT] = "cvtdq2pd",    [FO_TYPE_FLOAT] = "cvtps2pd"};
+  if (value->kind != FO_VALUE_CONVERT || value->variation != FO_VARYING ||
+      !vector->loop->facts->config->gcc)
+    return NULL;
+  FoTypeKind from = value->operands[0]->type;
+  return fo_number_type(from).size < fo_number_type(value->type).size ? CODES[from] : NULL;
+}
+
 /* Its macro repeats an argument, or declares a variable and so must not nest. */
 static bool takes_names(const FoVectorLoop *vector, const FoValue *user, const FoValue *input) {
   return fo_value_is_call(user) || user->kind == FO_VALUE_EXTREMUM || user->kind == FO_VALUE_LANE ||
          user->kind == FO_VALUE_EXIT || user->kind == FO_VALUE_COUNT ||
-         (user->access && user->mask) ||
+         (user->access && user->mask) || fo_value_widening(vector, user) ||
          (user->kind == FO_VALUE_STORE && user->variation == FO_VARYING &&
           fo_vector_shape(vector, user) != FO_CONSECUTIVE) ||
          (user->kind == FO_VALUE_SELECT && input == user->operands[0]);
@@ -53,10 +64,11 @@ static bool needs_name(const FoVectorLoop *vector, const FoValue *user, const Fo
 }
 
 static const char *word_for_operation(const FoValue *value) {
-  static const char *const WORDS[] = {
-      [FO_VALUE_SELECT] = "choice", [FO_VALUE_ABS] = "magnitude", [FO_VALUE_SQRT] = "root",
-      [FO_VALUE_FMA] = "sum",       [FO_VALUE_RAMP] = "ramp",     [FO_VALUE_MASK] = "test",
-      [FO_VALUE_NOT] = "test",      [FO_VALUE_COMPARE] = "test",  [FO_VALUE_BEYOND] = "beyond"};
+  static const char *const WORDS[] = {[FO_VALUE_SELECT] = "choice", [FO_VALUE_ABS] = "magnitude",
+                                      [FO_VALUE_SQRT] = "root",     [FO_VALUE_FMA] = "sum",
+                                      [FO_VALUE_RAMP] = "ramp",     [FO_VALUE_MASK] = "test",
+                                      [FO_VALUE_NOT] = "test",      [FO_VALUE_COMPARE] = "test",
+                                      [FO_VALUE_CYCLE] = "cycle",   [FO_VALUE_BEYOND] = "beyond"};
   if (value->kind == FO_VALUE_EXTREMUM)
     return value->op == FO_OP_LT ? "least" : "most";
   if (value->kind == FO_VALUE_LIBRARY)
@@ -170,7 +182,7 @@ static void name_copies(FoLoopWriter *writer, GHashTable *taken) {
 static GHashTable *own_names(FoOutput *output) {
   g_auto(GStrv) words =
       g_strsplit("lanes lane parts part remaining done first waited redone traps_off entry_mode "
-                 "flags_before doubles floats ints shorts ushorts schars uchars",
+                 "flags_before doubles floats ints uints shorts ushorts schars uchars",
                  " ", 0);
   GHashTable *names = g_hash_table_new(g_str_hash, g_str_equal);
   for (char **word = words; *word; word++)

@@ -29,26 +29,68 @@ void fo_vector_find_streams(FoVectorLoop *vector) {
               ABS(access->address.stride))
         leader = other;
     access->leader = leader;
-    if (leader != access && leader->type == access->type &&
-        access->address.stride * vector->direction == 2 * size_of(access)) {
-      access->partner = leader;
-      leader->partner = access;
-    }
   }
+}
+
+int fo_vector_group_size(const FoVectorLoop *vector, const FoAccess *access) {
+  return (int)(access->address.stride * vector->direction / size_of(access));
+}
+
+int fo_vector_member_index(const FoAccess *access) {
+  return (int)((access->address.offset - access->leader->address.offset) / size_of(access));
+}
+
+FoAccess *fo_vector_member(const FoVectorLoop *vector, const FoAccess *access, int index) {
+  FO_FOR_EACH (FoAccess, member, vector->loop->accesses)
+    if (member->leader == access->leader && member->type == access->type &&
+        member->address.offset == access->leader->address.offset + index * size_of(access))
+      return member;
+  return NULL;
+}
+
+bool fo_vector_has_gaps(const FoVectorLoop *vector, const FoAccess *access) {
+  for (int i = 0; i < fo_vector_group_size(vector, access); i++) {
+    const FoAccess *member = fo_vector_member(vector, access, i);
+    if (!member || !member->is_always_used)
+      return true;
+  }
+  return false;
+}
+
+static bool stores_all(const FoVectorLoop *vector, const FoAccess *access) {
+  for (int i = 0; i < fo_vector_group_size(vector, access); i++) {
+    const FoAccess *member = fo_vector_member(vector, access, i);
+    if (!member || !member->store || member->store->mask)
+      return false;
+  }
+  return true;
+}
+
+/* The gaps of an element lie in the array if the next iteration is sure to use the leader beyond
+ * them. The scalar loop then takes the last element. */
+static bool is_grouped(const FoVectorLoop *vector, const FoValue *value) {
+  const FoAccess *access = value->access;
+  int size = fo_vector_group_size(vector, access);
+  if (size < 2 || size > FO_MAX_OPERANDS || access->leader->type != access->type ||
+      fo_vector_member(vector, access, fo_vector_member_index(access)) != access)
+    return false;
+  if (value->kind != FO_VALUE_LOAD)
+    return stores_all(vector, access);
+  return !fo_vector_has_gaps(vector, access) ||
+         (vector->direction > 0 && access->leader->is_always_used &&
+          !vector->loop->environment.tested && vector->loop->wrapping->len == 0);
 }
 
 FoShape fo_vector_shape(const FoVectorLoop *vector, const FoValue *load_or_store) {
   const FoAccess *access = load_or_store->access;
-  const FoAccess *partner = access->partner;
-  bool is_consecutive = access->address.stride * vector->direction == size_of(access);
+  int size = fo_vector_group_size(vector, access);
   if (load_or_store->mask)
-    return is_consecutive && size_of(access) >= 4 ? FO_MASKED : FO_SCATTERED;
-  if (is_consecutive || access->address.stride == 0)
-    return is_consecutive ? FO_CONSECUTIVE : FO_REPEATED;
-  bool is_whole =
-      partner && (load_or_store->kind == FO_VALUE_LOAD ? partner->is_always_used
-                                                       : partner->store && !partner->store->mask);
-  return is_whole ? FO_PAIRED : FO_SCATTERED;
+    return size == 1 && size_of(access) >= 4 ? FO_MASKED : FO_SCATTERED;
+  if (ABS(size) <= 1)
+    return size == 0 ? FO_REPEATED : size > 0 ? FO_CONSECUTIVE : FO_REVERSED;
+  if (vector->peers)
+    return FO_FLAT;
+  return is_grouped(vector, load_or_store) ? FO_GROUPED : FO_SCATTERED;
 }
 
 static bool is_same(const FoAccess *left, const FoAccess *right) {

@@ -21,7 +21,7 @@ static void add_needs(Needs *needs, const FoVectorLoop *vector, const FoValue *v
   bool converts = value->kind == FO_VALUE_CONVERT;
   needs->types |= G_GUINT64_CONSTANT(1) << value->type;
   needs->computes_floats |=
-      converts ? (from == FO_TYPE_INT && value->type == FO_TYPE_FLOAT) ||
+      converts ? (fo_loop_is_index(from) && value->type == FO_TYPE_FLOAT) ||
                      (from == FO_TYPE_FLOAT && value->type == FO_TYPE_INT)
                : fo_number_type(fo_value_is_call(value) ? from : value->type).size == 4 &&
                      (is_masked || fo_value_is_operation(value) || value->kind == FO_VALUE_COMPARE);

@@ -100,6 +100,9 @@ const char *fo_value_new_name(FoOutput *output, GHashTable *taken, const char *s
 const char *fo_value_stem(FoArena *arena, const FoValue *value);
 void fo_value_name_all(FoLoopWriter *writer);
 bool fo_value_is_harmless(const FoValue *user, const FoValue *value);
+
+/* The instruction that widens the vector where GCC 12 would do that in parts; or NULL. */
+const char *fo_value_widening(const FoVectorLoop *vector, const FoValue *value);
 bool fo_value_compares_itself(const FoValue *value);
 
 static inline FoValueUse *fo_value_use(const FoLoopWriter *writer, const FoValue *value) {
@@ -108,7 +111,8 @@ static inline FoValueUse *fo_value_use(const FoLoopWriter *writer, const FoValue
 
 static inline bool fo_value_is_vector(const FoValue *value) {
   return value->variation == FO_VARYING || value->kind == FO_VALUE_SPLAT ||
-         value->kind == FO_VALUE_RAMP || value->kind == FO_VALUE_MASK;
+         value->kind == FO_VALUE_RAMP || value->kind == FO_VALUE_CYCLE ||
+         value->kind == FO_VALUE_MASK;
 }
 
 /* write_values.c */

@@ -66,24 +66,38 @@ static void write_first_lane(FoLoopWriter *writer, const FoAccess *access) {
                   ITERATIONS[writer->stage + 1 < vector->batch.stages][vector->direction < 0]);
 }
 
-/* The arguments that a load and a store have in common. */
+/* The macro, and the arguments that a load and a store have in common. */
 static void write_place(FoLoopWriter *writer, const FoValue *value, FoShape shape) {
+  static const char *const MACROS[][2] = {
+      [FO_CONSECUTIVE] = {"FENV_VEC_READ", "FENV_VEC_STORE"},
+      [FO_MASKED] = {"FENV_VEC_READ_IF", "FENV_VEC_STORE_IF"},
+      [FO_REVERSED] = {"FENV_VEC_READ_BACK", "FENV_VEC_STORE_BACK"},
+      [FO_FLAT] = {"FENV_VEC_READ", "FENV_VEC_STORE"},
+      [FO_SCATTERED] = {"FENV_VEC_GATHER", "FENV_VEC_SCATTER"}};
+  static const char *const GROUP_MACROS[][2] = {
+      [2] = {"FENV_VEC_READ_HALF", "FENV_VEC_STORE_PAIRS"},
+      [3] = {"FENV_VEC_READ_THIRD", "FENV_VEC_STORE_TRIPLES"},
+      [4] = {"FENV_VEC_READ_QUARTER", "FENV_VEC_STORE_QUADS"}};
   const FoAccess *access = value->access;
-  fo_line_add(writer, "(%t,~", value->type);
-  write_first_lane(writer, shape == FO_PAIRED ? access->leader : access);
+  int size = fo_vector_group_size(writer->vector, access);
+  bool is_later = shape == FO_FLAT && access != access->leader;
+  fo_line_add(writer, (shape == FO_GROUPED ? GROUP_MACROS[size]
+                                           : MACROS[shape])[value->kind != FO_VALUE_LOAD]);
+  fo_line_add(writer, is_later ? "(%t,~FENV_VEC_NEXT(%t, " : "(%t,~", value->type, value->type);
+  write_first_lane(writer, shape == FO_GROUPED || shape == FO_FLAT ? access->leader : access);
+  if (is_later)
+    fo_line_add(writer, ", %d)", fo_vector_member_index(access));
   if (shape == FO_MASKED)
     fo_line_add(writer, ",~%v", value->mask);
-  if (shape == FO_PAIRED)
+  if (shape == FO_GROUPED && size != 3)
     fo_line_add(writer, writer->vector->shuffles_lanes ? ", %d" : ", (int)$lanes",
                 16 / fo_number_type(value->type).size);
   if (shape == FO_SCATTERED)
-    fo_line_add(writer, value->mask ? ", %d,~FENV_VEC_IS_SET(%t, %v)" : ", %d, 1",
-                stride_of(access) * (int)writer->vector->direction, value->type, value->mask);
+    fo_line_add(writer, value->mask ? ", %d,~FENV_VEC_IS_SET(%t, %v)" : ", %d, 1", size,
+                value->type, value->mask);
 }
 
 void fo_access_write_load(FoLoopWriter *writer, const FoValue *load) {
-  static const char *const MACROS[] = {"FENV_VEC_READ", "FENV_VEC_READ_IF", "FENV_VEC_READ_HALF",
-                                       "FENV_VEC_SPLAT", "FENV_VEC_GATHER"};
   const char *cast = writer->loop->assumptions->len > 0 ? "(%s)" : "";
   FoShape shape = fo_value_is_vector(load) ? fo_vector_shape(writer->vector, load) : FO_REPEATED;
   if (shape == FO_REPEATED) {
@@ -92,9 +106,8 @@ void fo_access_write_load(FoLoopWriter *writer, const FoValue *load) {
     fo_line_add(writer, fo_value_is_vector(load) ? "%a)" : "%a", load->access);
     return;
   }
-  fo_line_add(writer, MACROS[shape]);
   write_place(writer, load, shape);
-  fo_line_add(writer, shape == FO_PAIRED ? ", %d)" : ")", load->access != load->access->leader);
+  fo_line_add(writer, shape == FO_GROUPED ? ", %d)" : ")", fo_vector_member_index(load->access));
 }
 
 static void write_variable(FoLoopWriter *writer, const FoValue *store) {
@@ -114,15 +127,11 @@ static void write_variable(FoLoopWriter *writer, const FoValue *store) {
 }
 
 void fo_access_write_store(FoLoopWriter *writer, const FoValue *store) {
-  static const char *const MACROS[] = {"FENV_VEC_STORE", "FENV_VEC_STORE_IF",
-                                       "FENV_VEC_STORE_PAIRS", NULL, "FENV_VEC_SCATTER"};
   if (!fo_access_moves(store->access)) {
     write_variable(writer, store);
     return;
   }
-  FoShape shape = fo_vector_shape(writer->vector, store);
-  fo_line_add(writer, MACROS[shape]);
-  write_place(writer, store, shape);
+  write_place(writer, store, fo_vector_shape(writer->vector, store));
   FO_FOR_OPERANDS (operand, store)
     fo_line_add(writer, ",~%v", *operand);
   fo_line_add(writer, ");");

@@ -10,12 +10,23 @@ static const struct {
   const char *sign;
   FoOperator op;
   Precedence precedence;
-} OPERATORS[] = {
-    {"*", FO_OP_MUL, PRODUCT},    {"/", FO_OP_DIV, PRODUCT},    {"+", FO_OP_ADD, SUM},
-    {"-", FO_OP_SUB, SUM},        {"<", FO_OP_LT, COMPARISON},  {">", FO_OP_GT, COMPARISON},
-    {"<=", FO_OP_LE, COMPARISON}, {">=", FO_OP_GE, COMPARISON}, {"==", FO_OP_EQ, COMPARISON},
-    {"!=", FO_OP_NE, COMPARISON}, {"&", FO_OP_BIT_AND, CHOICE}, {"|", FO_OP_BIT_OR, CHOICE},
-    {"^", FO_OP_BIT_XOR, CHOICE}, {"&&", FO_OP_AND, CHOICE},    {"||", FO_OP_OR, CHOICE}};
+} OPERATORS[] = {{"*", FO_OP_MUL, PRODUCT},
+                 {"/", FO_OP_DIV, PRODUCT},
+                 {"+", FO_OP_ADD, SUM},
+                 {"-", FO_OP_SUB, SUM},
+                 {"<", FO_OP_LT, COMPARISON},
+                 {">", FO_OP_GT, COMPARISON},
+                 {"<=", FO_OP_LE, COMPARISON},
+                 {">=", FO_OP_GE, COMPARISON},
+                 {"==", FO_OP_EQ, COMPARISON},
+                 {"!=", FO_OP_NE, COMPARISON},
+                 {"&", FO_OP_BIT_AND, CHOICE},
+                 {"|", FO_OP_BIT_OR, CHOICE},
+                 {"^", FO_OP_BIT_XOR, CHOICE},
+                 {"&&", FO_OP_AND, CHOICE},
+                 {"||", FO_OP_OR, CHOICE},
+                 {"<<", FO_OP_SHIFT_LEFT, CHOICE},
+                 {">>", FO_OP_SHIFT_RIGHT, CHOICE}};
 
 /* For double or any type, for float if that differs, and a last argument. */
 static const char *const MACROS[][3] = {
@@ -104,7 +115,7 @@ static Precedence precedence_of(const FoValue *value) {
 static bool needs_fence(const FoLoopWriter *writer, const FoValue *value) {
   bool is_plain = value->kind <= FO_VALUE_LOAD || value->kind == FO_VALUE_NEGATE ||
                   value->kind == FO_VALUE_CONVERT || value->kind == FO_VALUE_SELECT ||
-                  value->kind == FO_VALUE_ABS;
+                  value->kind == FO_VALUE_ABS || value->kind == FO_VALUE_WHERE;
   if (!writer->output->config->gcc || fo_value_is_call(value) || value->kind == FO_VALUE_EXTREMUM ||
       (value->op & (FO_OP_AND | FO_OP_OR)))
     return false;
@@ -171,12 +182,26 @@ static void write_call(FoLoopWriter *writer, const FoValue *value) {
   fo_line_add(writer, ")");
 }
 
+static void write_cycle(FoLoopWriter *writer, const FoValue *value) {
+  int count = 0;
+  FO_FOR_OPERANDS (operand, value)
+    count++;
+  fo_line_add(writer, "FENV_VEC_CYCLE(%t, %d, %d", value->type, (int)value->number, count);
+  for (int i = 0; i < FO_MAX_OPERANDS; i++)
+    fo_line_add(writer, i < count ? ",~%v" : ", 0", value->operands[i]);
+  fo_line_add(writer, ")");
+}
+
 static void write_index(FoLoopWriter *writer, const FoValue *value) {
   bool is_ahead = writer->stage + 1 < writer->vector->batch.stages;
   fo_value_write_as(writer, value->type, value->node, true);
   fo_line_add(writer, value->number < 0 ? " - " : " + ");
   fo_line_add(writer, fabs(value->number) == 1 ? "" : "%d * ", (int)fabs(value->number));
-  fo_line_add(writer, is_ahead ? "(%v + $part * $lanes)" : "%v", value->operands[0]);
+  fo_line_add(writer,
+              !is_ahead                    ? "%v"
+              : value->type == FO_TYPE_INT ? "(%v + $part * $lanes)"
+                                           : "(%v + (unsigned)($part * $lanes))",
+              value->operands[0]);
 }
 
 /* What only a scalar can be. False if the value is none of those. */
@@ -223,6 +248,11 @@ static void write_unfenced(FoLoopWriter *writer, const FoValue *value) {
     write_extremum(writer, value);
   } else if (value->kind == FO_VALUE_INDEX) {
     write_index(writer, value);
+  } else if (value->kind == FO_VALUE_CYCLE) {
+    write_cycle(writer, value);
+  } else if (fo_value_widening(writer->vector, value)) {
+    fo_line_add(writer, "FENV_VEC_WIDEN(%t, %v, \"%s\")", value->type, first,
+                fo_value_widening(writer->vector, value));
   } else if (value->kind == FO_VALUE_RAMP) {
     fo_line_add(writer, writer->vector->direction < 0 ? "$lanes - 1 - " : "");
     fo_line_add(writer, "FENV_VEC_RAMP(%t)", value->type);

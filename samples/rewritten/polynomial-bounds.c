@@ -76,7 +76,7 @@ int main(void) {
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Warray-bounds"
     /* The loop below, several iterations at a time. */
-    /* Run fenv-outline after you edit either. fenv-checksum=04b5548f */
+    /* Run fenv-outline after you edit either. fenv-checksum=584be856 */
     if (i < POINTS) {
       enum { lanes = FENV_VECTOR_SIZE / 8 };
       typedef FENV_VEC(double, lanes) doubles;
@@ -89,9 +89,10 @@ int main(void) {
         const double fixed_points = FENV_FENCE((double)(int)POINTS);
 #pragma GCC unroll 4
         for (remaining /= lanes; remaining > 0; remaining--, i += lanes) {
+          const ints i_lanes = FENV_FENCE((int)i + ramp);
           FENV_VEC_STORE(doubles, xs[i],
-              FENV_FENCE(FENV_FENCE(FENV_FENCE(FENV_VEC_CONVERT(doubles,
-                      FENV_FENCE((int)i + ramp))) + one) / fixed_points));
+              FENV_FENCE(FENV_FENCE(FENV_FENCE(FENV_VEC_WIDEN(doubles, i_lanes, "cvtdq2pd")) +
+                  one) / fixed_points));
         }
       }
     }

@@ -18,7 +18,7 @@ void refuse(double *out, double *a, volatile double *port, int *whole, double to
     out[i] = a[i] * total, a[i] = out[i - 1];
   // CHECK: it does too little with elements that are not consecutive
   for (int i = 0; i < n; i++)
-    out[i] *= a[n - i];
+    out[i] *= a[5 * i];
   // CHECK: its condition does not compare the counter with a fixed bound
   for (int i = 0; i < n;)
     i++, out[i] *= a[i];

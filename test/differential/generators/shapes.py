@@ -33,6 +33,11 @@ def plain_header(c, count="n"):
         ("unsigned", f"i = 0; i < (unsigned)({count}); ++i")]))
 
 
+def group_count(c, size):
+    """As many groups as the arrays hold, since a vector loop needs some dozens."""
+    return beyond_n(c, f"(n < {192 // size} ? n : {192 // size})")
+
+
 @LOOPS.add("branches", weight=20)
 def masked(c):
     """Some elements are read or stored in some iterations only."""
@@ -98,6 +103,8 @@ def stepping_pointers(c):
     c.declare(f"{c.element} *to = out; const {c.element} *from = a; int left = n;")
     c.line(c.pick([
         f"while (to != out + left) *to++ = *from++ {operator(c)} p;",
+        f"for (k = 0; from < a + n; from++) to[k++] = *from {operator(c)} p;",
+        f"for (left--; from < a + n; from++) to[left--] {operator(c)}= *from;",
         f"while (left--) *to++ = *from++ {operator(c)} {literal(c)};",
         f"for (; to < out + left; to++, from++) *to {operator(c)}= *from;",
         f"for (to += n; left > 0; left--) *--to = from[left - 1] {operator(c)} p;",
@@ -155,6 +162,65 @@ def interleaved(c):
         c.scope.values += ["a[2 * i]", "a[2 * i + 1]", "b[i]"]
         for target in c.pick([["2 * i", "2 * i + 1"], ["i"], ["2 * i + 1"]]):
             c.line(f"out[{target}] = {c.pick([real(c), plain(c, c.scope.values)])};")
+
+
+@LOOPS.add("structures", weight=12)
+def alike_members(c):
+    """One formula serves each member, or all but one."""
+    size = c.pick([2, 3, 3, 4, 4, 5])
+    formula = plain(c, [f"a[{size} * i + J]", f"out[{size} * i + J]", "b[J]", "p"])
+    statement = f"out[{size} * i + J] {c.pick(['', operator(c)])}= {formula};"
+    with c.block(plain_header(c, group_count(c, size))):
+        if not c.c89 and c.chance(.5):
+            c.line(f"for (int j = 0; j < {size}; j++) {statement.replace('J', 'j')}")
+            return
+        for member in range(size):
+            c.line(statement.replace("J", str(c.weighted((12, member), (1, 0)))))
+
+
+@LOOPS.add("structures", weight=12)
+def groups(c):
+    """Groups are read with or without gaps, or backward, and stored whole."""
+    array = c.pick(["a", "a", "other", "ints", "shorts", "bytes"])
+    read, stored = c.pick([1, 2, 3, 4]), c.pick([1, 1, 2, 3, 4])
+    count = group_count(c, max(read, stored))
+    place = "i" if read > 1 else f"({count} - 1 - (int)i)"
+    members = c.random.sample(range(read), c.random.randint(1, read))
+    with c.block(plain_header(c, count)):
+        values = [f"({c.element}){array}[{read} * {place} + {member}]" for member in members]
+        for member in range(stored):
+            c.line(f"out[{stored} * i + {member}] = "
+                   f"{' + '.join(values)} {operator(c)} {plain(c, values + ['p'], 1)};")
+
+
+@LOOPS.add("casts", weight=12)
+def integer_lanes(c):
+    whole = c.pick(["ints[i]", "shorts[i]", "bytes[i]", "(unsigned)ints[i]", "(unsigned)i"])
+    value = c.pick([whole, f"({whole} >> {c.pick([0, 3, 31])})", f"((unsigned){whole} << 30)"])
+    with c.block(plain_header(c)):
+        c.line(c.pick([f"out[i] = ({c.element}){value} {operator(c)} p;",
+                       f"out[i] = a[i] > 2 ? ({c.element}){value} : 0;",
+                       f"k += !a[i]; out[i] = ({c.element}){value};"]))
+
+
+@LOOPS.add("standard-library", weight=12, when=is_cxx)
+def complex_numbers(c):
+    c.shared.append("#include <complex>")
+    kind = f"std::complex<{c.element}>"
+    c.declare(f"{kind} to[96], from[96], z(p, 3);")
+    c.line(f"for (int i = 0; i < n; i++) to[i] = {kind}(b[i], p), from[i] = {kind}(a[i], b[i]);")
+
+    def value(depth):
+        if depth == 0:
+            return c.pick(["from[i]", "from[i]", "to[i]", "z", f"{kind}(a[i])"])
+        x, y = value(depth - 1), value(depth - 1)
+        real = c.pick(["p", "p", "a[i]", f"{y}.real()", f"std::imag({y})"])
+        return c.pick([f"({x} {c.pick('+-')} {y})", f"({x} {c.pick('+-*/')} {real})",
+                       f"({real} {c.pick('+-*')} {x})", f"(-{x})", f"std::conj({x})"])
+    with c.block(plain_header(c)):
+        c.line(c.pick([f"to[i] {c.pick(['', '+', '-'])}= {value(c.pick([1, 2]))};",
+                       f"to[i] {c.pick('+-*/')}= {value(1)}.imag();"]))
+    c.line("for (int i = 0; i < n; i++) out[i] = to[i].real(), other[i] = to[i].imag();")
 
 
 @LOOPS.add("reductions")

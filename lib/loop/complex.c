@@ -1,0 +1,131 @@
+/* Reads what std::complex does to each part by itself. Its objects are arrays of two numbers
+ * (C++20 [complex.numbers]). Products and quotients of two complex numbers are not read: libraries
+ * compute them in their own ways, and again if they get a NaN. */
+#include "loop/reader.h"
+
+enum { REAL, IMAGINARY };
+
+typedef struct {
+  FoValue *parts[2]; /* A real operand has no imaginary part, which is not the same as zero. */
+} Complex;
+
+static const struct {
+  const char *names;
+  FoOperator op;
+} OPERATORS[] = {{"operator+ operator+=", FO_OP_ADD},
+                 {"operator- operator-=", FO_OP_SUB},
+                 {"operator* operator*=", FO_OP_MUL},
+                 {"operator/ operator/=", FO_OP_DIV}};
+
+FoObject fo_complex_part(FoReader *reader, FoObject whole, int index) {
+  const FoType *type = fo_loop_complex_part(whole.type);
+  if (reader->loop->is_stretch)
+    fo_read_refuse(reader, NULL, "it computes in a type that the tool does not follow");
+  reader->loop->has_helpers = true;
+  FoObject part = fo_object_part(reader, whole, index * fo_type_size(type), type);
+  part.anchor.is_part = true;
+  if (whole.name)
+    part.name = fo_arena_printf(reader->loop->arena, index ? "%s_im" : "%s_re", whole.name);
+  return part;
+}
+
+static Complex load(FoReader *reader, FoObject object) {
+  if (!fo_loop_complex_part(object.type))
+    return (Complex){{fo_object_load(reader, object)}};
+  FoValue *real = fo_object_load(reader, fo_complex_part(reader, object, REAL));
+  return (Complex){{real, fo_object_load(reader, fo_complex_part(reader, object, IMAGINARY))}};
+}
+
+static FoObject store(FoReader *reader, FoObject object, Complex value) {
+  for (int i = REAL; i <= IMAGINARY && !reader->loop->obstacle.rule; i++)
+    fo_object_store(reader, fo_complex_part(reader, object, i),
+                    value.parts[i] ?: fo_value_number(reader->loop, 0, FO_TYPE_INT));
+  return object;
+}
+
+/* C17 G.5 */
+static Complex combine(FoReader *reader, FoOperator op, Complex left, Complex right) {
+  FoCountedLoop *loop = reader->loop;
+  FoValue *a = left.parts[IMAGINARY];
+  FoValue *b = right.parts[IMAGINARY];
+  if (b && (op == FO_OP_DIV || (a && op == FO_OP_MUL)))
+    fo_read_refuse(reader, NULL, "it multiplies two complex numbers, or divides by one");
+  FoValue *real = fo_value_binary(loop, op, left.parts[REAL], right.parts[REAL]);
+  if ((a && b) || (op & (FO_OP_MUL | FO_OP_DIV)))
+    return (Complex){
+        {real, fo_value_binary(loop, op, a ?: left.parts[REAL], b ?: right.parts[REAL])}};
+  return (Complex){{real, b && op == FO_OP_SUB ? fo_value_negate(loop, b) : a ?: b}};
+}
+
+/* Whether the operand is of the complex type, or of the type of its parts. */
+static bool is_operand(const FoNode *node, const FoType *complex) {
+  return node && (fo_type_same(node->type, complex) ||
+                  node->type->kind == fo_loop_complex_part(complex)->kind);
+}
+
+static bool read_binary(FoReader *reader, FoNode *call, FoObject *result) {
+  const char *name = fo_decl_name(call->decl);
+  FoOperator op = g_str_equal(name, "operator=") ? FO_OP_ASSIGN : FO_OP_NONE;
+  for (size_t i = 0; i < G_N_ELEMENTS(OPERATORS); i++)
+    op = fo_is_one_of(name, OPERATORS[i].names) ? OPERATORS[i].op : op;
+  if (!op || !is_operand(fo_call_argument(call, 0), call->type) ||
+      !is_operand(fo_call_argument(call, 1), call->type))
+    return false;
+  FoObject right = fo_read_object(reader, fo_call_argument(call, 1));
+  FoObject left = fo_read_object(reader, fo_call_argument(call, 0));
+  Complex value = load(reader, right);
+  if (op != FO_OP_ASSIGN)
+    value = combine(reader, op, load(reader, left), value);
+  bool assigns = g_str_has_suffix(name, "=");
+  *result = store(reader, assigns ? left : fo_object_new(reader, call->type, NULL), value);
+  reader->assignments += assigns;
+  return true;
+}
+
+static bool read_unary(FoReader *reader, FoNode *call, FoNode *operand, FoObject *result) {
+  const char *name = fo_decl_name(call->decl);
+  if (!operand || !fo_loop_complex_part(operand->type) ||
+      !fo_is_one_of(name, "real imag conj operator-") || call->category != FO_PRVALUE)
+    return false;
+  FoObject whole = fo_read_object(reader, operand);
+  *result = fo_object_new(reader, call->type, NULL);
+  if (reader->loop->obstacle.rule)
+    return true;
+  if (fo_is_one_of(name, "real imag")) {
+    fo_object_copy(reader, *result, fo_complex_part(reader, whole, g_str_equal(name, "imag")));
+    return true;
+  }
+  Complex value = load(reader, whole);
+  for (int i = g_str_equal(name, "conj") ? IMAGINARY : REAL; i <= IMAGINARY; i++)
+    value.parts[i] = fo_value_negate(reader->loop, value.parts[i]);
+  store(reader, *result, value);
+  return true;
+}
+
+bool fo_complex_read_call(FoReader *reader, FoNode *call, FoObject *result) {
+  bool is_member = call->decl->kind == FO_METHOD_DECL &&
+                   fo_loop_complex_part(fo_decl_type(fo_decl_parent(call->decl)));
+  int count = fo_call_argument_count(call);
+  if (!is_member && !fo_loop_calls_standard(call, fo_decl_name(call->decl)))
+    return false;
+  if (count == 2)
+    return fo_loop_complex_part(call->type) && !fo_call_object(call) &&
+           read_binary(reader, call, result);
+  return count == !is_member &&
+         read_unary(reader, call, is_member ? fo_call_object(call) : fo_call_argument(call, 0),
+                    result);
+}
+
+void fo_complex_construct(FoReader *reader, FoNode *call, FoObject object) {
+  Complex value = {0};
+  for (int i = REAL; i <= IMAGINARY; i++) {
+    FoNode *argument = fo_call_defaulted(call, i) ? NULL : fo_call_argument(call, i);
+    if (argument && !is_operand(argument, object.type))
+      fo_read_refuse(reader, call, "it converts a structure");
+    else if (argument && fo_loop_complex_part(argument->type))
+      value = load(reader, fo_read_object(reader, argument));
+    else if (argument)
+      value.parts[i] = fo_read_value(reader, argument);
+  }
+  store(reader, object, value);
+}
