@@ -7,6 +7,7 @@ typedef struct {
   unsigned outer_begin; /* Of the outermost one in that file. */
   const FoItem *scope;  /* The outermost namespace or class. */
   bool has_own_system_text;
+  bool is_past_directives;
 } Walk;
 
 static enum CXChildVisitResult visit(CXCursor cursor, CXCursor parent, void *data);
@@ -186,7 +187,7 @@ static void add_unvisited(CXClientData data, const CXIdxDeclInfo *info) {
                          ? locate_extent(unit, outermost, &outer)
                          : NULL;
   if (source)
-    add_declaration(&(Walk){unit, source, outer.begin, NULL, false}, info->cursor);
+    add_declaration(&(Walk){unit, source, outer.begin, NULL, false, true}, info->cursor);
 }
 
 static gboolean holds_code(G_GNUC_UNUSED void *place, void *item, G_GNUC_UNUSED void *data) {
@@ -225,6 +226,31 @@ static bool is_read_as_own(const Walk *walk, CXSourceLocation location) {
   return source && !source->is_system;
 }
 
+/* An #include enters its file if the file's stack of inclusions starts with it. */
+static void mark_entering(CXFile file, CXSourceLocation *stack, unsigned depth, void *data) {
+  FoUnit *unit = data;
+  unsigned offset = 0;
+  FoSource *from = depth ? fo_unit_locate(unit, stack[0], &offset) : NULL;
+  if (!from || fo_unit_is_reentry(unit, file, stack, depth))
+    return;
+  FoInclude *nearest = NULL;
+  FO_FOR_EACH (FoInclude, include, from->includes)
+    if (include->offset <= offset && clang_File_isEqual(include->to->file, file) &&
+        !include->enters && (!nearest || include->offset > nearest->offset))
+      nearest = include;
+  if (nearest)
+    nearest->enters = true;
+}
+
+/* The preprocessor's cursors all come before the first declaration. */
+static void end_directives(Walk *walk) {
+  if (walk->is_past_directives)
+    return;
+  walk->is_past_directives = true;
+  walk->unit->is_cxx = g_hash_table_contains(walk->unit->macros, "__cplusplus");
+  clang_getInclusions(walk->unit->tu, mark_entering, walk->unit);
+}
+
 static enum CXChildVisitResult visit(CXCursor cursor, CXCursor parent, void *data) {
   (void)parent;
   Walk *walk = data;
@@ -246,27 +272,10 @@ static enum CXChildVisitResult visit(CXCursor cursor, CXCursor parent, void *dat
     if (source)
       g_array_append_val(source->expansions, cursor);
   } else if (clang_isDeclaration(cursor.kind)) {
-    /* The preprocessor's cursors all come before the first declaration. */
-    unit->is_cxx = g_hash_table_contains(unit->macros, "__cplusplus");
+    end_directives(walk);
     add_declaration(walk, cursor);
   }
   return CXChildVisit_Continue;
-}
-
-/* An #include enters its file if the file's stack of inclusions starts with it. */
-static void mark_entering(CXFile file, CXSourceLocation *stack, unsigned depth, void *data) {
-  FoUnit *unit = data;
-  unsigned offset = 0;
-  FoSource *from = depth ? fo_unit_locate(unit, stack[0], &offset) : NULL;
-  if (!from || fo_unit_is_reentry(unit, file, stack, depth))
-    return;
-  FoInclude *nearest = NULL;
-  FO_FOR_EACH (FoInclude, include, from->includes)
-    if (include->offset <= offset && clang_File_isEqual(include->to->file, file) &&
-        !include->enters && (!nearest || include->offset > nearest->offset))
-      nearest = include;
-  if (nearest)
-    nearest->enters = true;
 }
 
 static int compare_items(const void *left, const void *right) {
@@ -291,13 +300,17 @@ void fo_unit_index(FoUnit *unit) {
   FO_FOR_EACH (FoSource, source, unit->sources)
     source->is_system &= !fo_unit_has_adopted(source);
   /* An earlier rewrite leaves a line marker where it writes out a system header. */
-  Walk walk = {unit, NULL, 0, NULL,
+  Walk walk = {unit,
+               NULL,
+               0,
+               NULL,
                g_hash_table_size(unit->parser->adopted) > 0 ||
-                   memmem(unit->main->text, unit->main->size, "\n# 1 \"", 6)};
+                   memmem(unit->main->text, unit->main->size, "\n# 1 \"", 6),
+               false};
   clang_visitChildren(clang_getTranslationUnitCursor(unit->tu), visit, &walk);
+  end_directives(&walk);
   if (needs_indexer(unit))
     run_indexer(unit);
-  clang_getInclusions(unit->tu, mark_entering, unit);
   FO_FOR_EACH (FoSource, source, unit->sources)
     g_ptr_array_sort(source->items, compare_items);
   unit->target = fo_target_of(unit->macros, (int)macro_value(unit, "__clang_major__", INT_MAX));
