@@ -135,6 +135,18 @@
 #endif
 #endif
 
+#ifndef FENV_VEC_REDUCE /* Takes each lane of a into the integer x. */
+#define FENV_VEC_REDUCE(V, x, assign, a) __extension__({ unsigned fenv_r = (unsigned)(x); \
+  FENV_VEC_EACH(V, fenv_r assign (a)[fenv_k]) (void)((x) = (__typeof__(x))fenv_r); })
+#endif
+
+#ifndef FENV_VEC_SIGNBIT /* These only move bits. The sign of the last tells if |x| > limit. */
+#define FENV_VEC_SIGNBIT(V, x) ((V)(FENV_VEC_BITS(V, x) < 0))
+#define FENV_VEC_COPYSIGN(V, x, y) FENV_VEC_SELECT(V, -(V){0}, y, x)
+#define FENV_VEC_BEYOND(V, x, limit) \
+  ((V)(FENV_VEC_BITS(V, limit) - FENV_VEC_BITS(V, FENV_VEC_ABS(V, x))))
+#endif
+
 #ifndef FENV_VEC_ROUND /* To a whole number, where the processor can. Only rint is inexact. */
 #ifdef __aarch64__
 #define FENV_VEC_ROUND(V, x, as) FENV_VEC_ROOT(V, x, "+w", "frint" as " %0.2d, %0.2d")
@@ -154,7 +166,7 @@
 #endif
 #endif
 
-#ifndef FENV_VEC_LRINT /* To the ints I; and a test of the range that raises nothing. */
+#ifndef FENV_VEC_LRINT /* To the ints I. */
 #define FENV_VEC_INTS(I, V, x, place, code) \
   __extension__({ const V fenv_w = FENV_VEC_ROOT(V, x, place, code); FENV_VEC_READ(I, fenv_w); })
 #ifdef __aarch64__
@@ -167,8 +179,6 @@
   FENV_VEC_INTS(I, V, x, "+x", FENV_VEC_PREFIX "cvtpd2dq {%0, %x0|%x0, %0}")
 #define FENV_VEC_LRINTF(I, V, x) FENV_VEC_INTS(I, V, x, "+x", FENV_VEC_PREFIX "cvtps2dq %0, %0")
 #endif
-#define FENV_VEC_BEYOND(V, x, limit) \
-  ((V)(FENV_VEC_BITS(V, limit) - FENV_VEC_BITS(V, FENV_VEC_ABS(V, x))))
 #endif
 
 #ifndef FENV_IS_MODE /* fesetround would take it. */

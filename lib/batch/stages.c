@@ -96,7 +96,7 @@ FoBatch fo_batch_plan(FoCountedLoop *loop) {
   plan_flags(loop, &batch);
   batch.stages += batch.stages > 1 || loop->environment.tested;
   FO_FOR_EACH (FoValue, value, loop->values)
-    if (value->kind == FO_VALUE_STORE || value->kind == FO_VALUE_COUNT)
+    if (fo_value_sets_access(value))
       value->stage = batch.stages - 1;
   return batch;
 }

@@ -11,6 +11,7 @@ static const struct {
   int arguments;
 } FUNCTIONS[] = {
     {"fabs abs", FO_VALUE_ABS, 1},
+    {"copysign", FO_VALUE_COPYSIGN, 2},
     {"sqrt", FO_VALUE_SQRT, 1},
     {"fma", FO_VALUE_FMA, 3},
     {"lrint llrint", FO_VALUE_LRINT, 1},
@@ -73,16 +74,26 @@ static FoValue *read_extremum(FoReader *reader, FoNode *call) {
   return fo_loop_calls_standard(call, "max") ? value : choose(loop, limit, value, limit, value);
 }
 
+static FoValue *read_integer_abs(FoReader *reader, FoNode *call) {
+  FoCountedLoop *loop = reader->loop;
+  FoValue *value = fo_read_as(reader, fo_call_argument(call, 0), FO_TYPE_INT);
+  return choose(loop, value, fo_value_number(loop, 0, FO_TYPE_INT), fo_value_negate(loop, value),
+                value);
+}
+
 static FoValue *read_library(FoReader *reader, FoNode *call) {
   const char *name = fo_loop_callee(call);
+  if (g_str_equal(name, "abs") && call->type->kind == FO_TYPE_INT && !reader->loop->is_stretch &&
+      fo_call_argument_count(call) == 1)
+    return read_integer_abs(reader, call);
   for (size_t i = 0; *name && i < G_N_ELEMENTS(FUNCTIONS); i++)
     if (fo_is_one_of(name, FUNCTIONS[i].names) &&
-        (FUNCTIONS[i].kind != FO_VALUE_LIBRARY || reader->loop->is_stretch))
+        FUNCTIONS[i].kind != (reader->loop->is_stretch ? FO_VALUE_COPYSIGN : FO_VALUE_LIBRARY))
       return read_math(reader, call, FUNCTIONS[i].kind, FUNCTIONS[i].arguments);
   if (g_str_equal(name, "expect") && fo_call_argument(call, 1) &&
       !fo_call_argument(call, 1)->has_side_effects)
     return fo_read_value(reader, fo_call_argument(call, 0));
-  return fo_read_environment(reader, call) ?: read_extremum(reader, call);
+  return fo_read_environment(reader, call) ?: fo_read_classification(reader, call) ?: read_extremum(reader, call);
 }
 
 static FoTree *tree_of(FoReader *reader, FoDecl *decl, FoSource *source) {

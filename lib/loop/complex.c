@@ -1,6 +1,6 @@
-/* Reads what std::complex does to each part by itself. Its objects are arrays of two numbers
- * (C++20 [complex.numbers]). Products and quotients of two complex numbers are not read: libraries
- * compute them in their own ways, and again if they get a NaN. */
+/* Reads the operations on complex numbers that treat each part by itself. Such a number is an array
+ * of two (C17 6.2.5, C++20 [complex.numbers]). Products and quotients of two complex numbers are
+ * not read: compilers and libraries compute them in their own ways, and again if they get a NaN. */
 #include "loop/reader.h"
 
 enum { REAL, IMAGINARY };
@@ -50,6 +50,8 @@ static Complex combine(FoReader *reader, FoOperator op, Complex left, Complex ri
   FoValue *b = right.parts[IMAGINARY];
   if (b && (op == FO_OP_DIV || (a && op == FO_OP_MUL)))
     fo_read_refuse(reader, NULL, "it multiplies two complex numbers, or divides by one");
+  if (loop->obstacle.rule)
+    return (Complex){{loop->no, loop->no}};
   FoValue *real = fo_value_binary(loop, op, left.parts[REAL], right.parts[REAL]);
   if ((a && b) || (op & (FO_OP_MUL | FO_OP_DIV)))
     return (Complex){
@@ -61,6 +63,12 @@ static Complex combine(FoReader *reader, FoOperator op, Complex left, Complex ri
 static bool is_operand(const FoNode *node, const FoType *complex) {
   return node && (fo_type_same(node->type, complex) ||
                   node->type->kind == fo_loop_complex_part(complex)->kind);
+}
+
+static Complex negate(FoCountedLoop *loop, Complex value, int first_part) {
+  for (int i = first_part; i <= IMAGINARY && !loop->obstacle.rule; i++)
+    value.parts[i] = fo_value_negate(loop, value.parts[i]);
+  return value;
 }
 
 static bool read_binary(FoReader *reader, FoNode *call, FoObject *result) {
@@ -83,22 +91,19 @@ static bool read_binary(FoReader *reader, FoNode *call, FoObject *result) {
 }
 
 static bool read_unary(FoReader *reader, FoNode *call, FoNode *operand, FoObject *result) {
-  const char *name = fo_decl_name(call->decl);
+  const char *name = *fo_loop_callee(call) ? fo_loop_callee(call) : fo_decl_name(call->decl);
   if (!operand || !fo_loop_complex_part(operand->type) ||
-      !fo_is_one_of(name, "real imag conj operator-") || call->category != FO_PRVALUE)
+      !fo_is_one_of(name, "real imag creal cimag conj operator-") || call->category != FO_PRVALUE)
     return false;
   FoObject whole = fo_read_object(reader, operand);
   *result = fo_object_new(reader, call->type, NULL);
   if (reader->loop->obstacle.rule)
     return true;
-  if (fo_is_one_of(name, "real imag")) {
-    fo_object_copy(reader, *result, fo_complex_part(reader, whole, g_str_equal(name, "imag")));
-    return true;
-  }
-  Complex value = load(reader, whole);
-  for (int i = g_str_equal(name, "conj") ? IMAGINARY : REAL; i <= IMAGINARY; i++)
-    value.parts[i] = fo_value_negate(reader->loop, value.parts[i]);
-  store(reader, *result, value);
+  if (fo_loop_complex_part(call->type))
+    store(reader, *result,
+          negate(reader->loop, load(reader, whole), g_str_equal(name, "conj") ? IMAGINARY : REAL));
+  else
+    fo_object_copy(reader, *result, fo_complex_part(reader, whole, g_str_has_suffix(name, "imag")));
   return true;
 }
 
@@ -106,7 +111,7 @@ bool fo_complex_read_call(FoReader *reader, FoNode *call, FoObject *result) {
   bool is_member = call->decl->kind == FO_METHOD_DECL &&
                    fo_loop_complex_part(fo_decl_type(fo_decl_parent(call->decl)));
   int count = fo_call_argument_count(call);
-  if (!is_member && !fo_loop_calls_standard(call, fo_decl_name(call->decl)))
+  if (!is_member && !*fo_loop_callee(call))
     return false;
   if (count == 2)
     return fo_loop_complex_part(call->type) && !fo_call_object(call) &&
@@ -128,4 +133,53 @@ void fo_complex_construct(FoReader *reader, FoNode *call, FoObject object) {
       value.parts[i] = fo_read_value(reader, argument);
   }
   store(reader, object, value);
+}
+
+static Complex refuse(FoReader *reader, FoNode *node) {
+  FoValue *nothing =
+      fo_read_refuse(reader, node, "this expression is not of a kind that the tool follows");
+  return (Complex){{nothing, nothing}};
+}
+
+/* Compilers differ in where they give a real operand a zero part, so no conversion is read. */
+static Complex read_operand(FoReader *reader, FoNode *node, const FoType *type) {
+  FoNode *last = fo_node_last_child(node);
+  if (!fo_read_goes_on(reader) || !fo_loop_complex_part(type) || !is_operand(node, type))
+    return refuse(reader, node);
+  if (node->type->kind != FO_TYPE_COMPLEX)
+    return (Complex){{fo_read_as(reader, node, node->type->kind)}};
+  if (fo_loop_cast_operand(node) && last->type->kind == FO_TYPE_COMPLEX)
+    return read_operand(reader, last, type);
+  if (fo_node_is_unary(node, FO_OP_MINUS))
+    return negate(reader->loop, read_operand(reader, last, type), REAL);
+  if (fo_node_is_binary(node, FO_OPS_ARITHMETIC)) {
+    Complex left = read_operand(reader, node + 1, type);
+    return combine(reader, node->op, left, read_operand(reader, last, type));
+  }
+  if (node->kind == FO_NAME_EXPR || node->kind == FO_MEMBER_EXPR || node->kind == FO_CALL_EXPR ||
+      node->kind == FO_SUBSCRIPT_EXPR || fo_node_is_unary(node, FO_OP_DEREF))
+    return load(reader, fo_read_object(reader, node));
+  return refuse(reader, node);
+}
+
+static Complex read_assigned(FoReader *reader, FoNode *node, const FoType *type) {
+  bool is_real = fo_node_is_implicit(node) && node[1].type->kind != FO_TYPE_COMPLEX;
+  return read_operand(reader, node + is_real, type);
+}
+
+void fo_complex_read_into(FoReader *reader, FoNode *node, const FoObject *target) {
+  store(reader, *target, read_assigned(reader, node, target->type));
+}
+
+FoObject fo_complex_write(FoReader *reader, FoNode *assignment) {
+  bool is_plain = fo_node_is_binary(assignment, FO_OP_ASSIGN);
+  if (fo_node_is_increment(assignment))
+    refuse(reader, assignment);
+  Complex value = (is_plain ? read_assigned : read_operand)(reader, fo_node_last_child(assignment),
+                                                            assignment->type);
+  FoObject target = fo_read_object(reader, assignment + 1);
+  if (!is_plain)
+    value = combine(reader, assignment->op, load(reader, target), value);
+  reader->assignments++;
+  return store(reader, target, value);
 }

@@ -116,13 +116,16 @@ static FoValue *read_binary(FoReader *reader, FoNode *node) {
   return combine(reader, node->op, left, right, last);
 }
 
-/* C17 6.5.16.2: the operation is made in the wider type. Integers wrap alike in any. */
+/* C17 6.5.16.2: the operation is made in the wider type. Integers wrap alike in any, but the
+ * sign of a divisor's type matters. */
 static FoValue *read_update(FoReader *reader, FoNode *node, FoValue *old, FoValue *change) {
   FoCountedLoop *loop = reader->loop;
   FoTypeKind common = MAX(old->type, change->type);
   if (!fo_loop_is_real(common))
     common = fo_loop_is_index(old->type) ? old->type : FO_TYPE_INT;
-  if (old->type == FO_TYPE_BOOL || change->type == FO_TYPE_ENUM)
+  bool changes_sign = (node->op & (FO_OP_DIV | FO_OP_REM)) && !fo_loop_is_real(common) &&
+                      change->type != common && fo_number_type(change->type).is_unsigned;
+  if (old->type == FO_TYPE_BOOL || change->type == FO_TYPE_ENUM || changes_sign)
     return fo_read_refuse(reader, node, "this expression is not of a kind that the tool follows");
   old = fo_value_convert(loop, old, common);
   return combine(reader, node->op & ~FO_OPS_STEP, old, fo_value_convert(loop, change, common),
@@ -132,6 +135,10 @@ static FoValue *read_update(FoReader *reader, FoNode *node, FoValue *old, FoValu
 FoValue *fo_read_write(FoReader *reader, FoNode *node, FoObject *target) {
   FoCountedLoop *loop = reader->loop;
   FoNode *right = fo_node_last_child(node);
+  if (node->type->kind == FO_TYPE_COMPLEX) {
+    *target = fo_complex_write(reader, node);
+    return loop->no;
+  }
   if (node->type->kind == FO_TYPE_RECORD) {
     FoObject source = fo_read_object(reader, right);
     *target = fo_read_object(reader, node + 1);

@@ -84,6 +84,23 @@ static FoValue *counts(FoCountedLoop *loop, FoValue *value, const FoAccess *acce
   return step == one ? loop->yes : NULL;
 }
 
+/* Integers give the same in any order, so each lane can have a result of its own. NULL if the value
+ * is not the old one combined with another. */
+static FoValue *reduce(FoCountedLoop *loop, FoValue *value, FoAccess *access, FoValue *stored) {
+  if ((access->type != FO_TYPE_INT && access->type != FO_TYPE_UINT) ||
+      value->kind != FO_VALUE_BINARY ||
+      !(value->op & (FO_OP_ADD | FO_OP_BIT_AND | FO_OP_BIT_OR | FO_OP_BIT_XOR)) ||
+      value->operands[0]->access != access)
+    return NULL;
+  FoValue *identity =
+      fo_value_number(loop, value->op == FO_OP_BIT_AND ? G_MAXUINT32 : 0, FO_TYPE_UINT);
+  FoValue *term = fo_value_select(
+      loop, stored, fo_value_convert(loop, value->operands[1], FO_TYPE_UINT), identity);
+  return fo_value_make(
+      loop,
+      (FoValue){FO_VALUE_REDUCE, FO_TYPE_UINT, {term, identity}, value->op, .access = access});
+}
+
 static void add_store(FoReader *reader, FoAccess *access) {
   FoCountedLoop *loop = reader->loop;
   FoValue *stored = fo_cell_get(reader, access->cell + FO_CELL_STORED);
@@ -96,6 +113,8 @@ static void add_store(FoReader *reader, FoAccess *access) {
   }
   loop->at.origin = value->operands[0] ? value->origin : loop->node;
   FoValue *counted = fo_access_moves(access) ? NULL : counts(loop, value, access);
+  if (!fo_access_moves(access) && !counted && (access->store = reduce(loop, value, access, stored)))
+    return;
   if (!fo_access_moves(access))
     stored = fo_value_binary(loop, FO_OP_AND, stored, counted ?: changes(loop, value, access, 0));
   if (counted)

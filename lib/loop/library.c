@@ -60,7 +60,9 @@ bool fo_loop_is_container(const FoType *type) {
 }
 
 const FoType *fo_loop_complex_part(const FoType *type) {
-  const FoType *part = is_standard_class(type, "complex") ? fo_type_argument(type->bare, 0) : NULL;
+  const FoType *part = type->kind == FO_TYPE_COMPLEX        ? fo_type_inner(type->canonical)
+                       : is_standard_class(type, "complex") ? fo_type_argument(type->bare, 0)
+                                                            : NULL;
   return part && fo_loop_is_real(part->kind) ? part : NULL;
 }
 

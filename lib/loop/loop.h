@@ -99,8 +99,11 @@ typedef enum {
   FO_VALUE_NOT,
   FO_VALUE_CONVERT,
   FO_VALUE_SELECT, /* The second operand where the first holds; else the third. */
-  /* The library's functions. */
+  /* The library's functions. The first four only move bits. */
   FO_VALUE_ABS,
+  FO_VALUE_COPYSIGN,
+  FO_VALUE_SIGNBIT,
+  FO_VALUE_BEYOND, /* Its sign is set where the first operand's magnitude exceeds the second. */
   FO_VALUE_SQRT,
   FO_VALUE_FMA,
   FO_VALUE_LRINT, /* It gives an int, and is right only where that holds the result. */
@@ -115,17 +118,18 @@ typedef enum {
   FO_VALUE_RAMP, /* For each lane, how many iterations it is after the first. */
   FO_VALUE_SPLAT,
   FO_VALUE_LANE,
-  FO_VALUE_MASK,   /* A truth value, or a mask of another width, as a mask for this type. */
-  FO_VALUE_WHERE,  /* The second operand where the first, a mask, is set; else zero. */
-  FO_VALUE_CYCLE,  /* Its operands in turn, for the lanes of the vector `number` in a run. */
-  FO_VALUE_BEYOND, /* Its sign is set where the first operand's magnitude exceeds the second. */
-  FO_VALUE_FENCE,  /* One for every compiler. */
+  FO_VALUE_MASK,  /* A truth value, or a mask of another width, as a mask for this type. */
+  FO_VALUE_WHERE, /* The second operand where the first, a mask, is set; else zero. */
+  FO_VALUE_CYCLE, /* Its operands in turn, for the lanes of the vector `number` in a run. */
+
+  FO_VALUE_FENCE, /* One for every compiler. */
   /* Statements. */
   FO_VALUE_SKIP, /* Goes on to the next vector unless the operand holds in some lane. */
   FO_VALUE_EXIT, /* Where the operand holds or has its sign set, the scalar loop must take over. */
   FO_VALUE_UPDATE, /* Sets the first operand, a running variable, to the second. */
   FO_VALUE_STORE,
-  FO_VALUE_COUNT, /* Adds one to `access` where the operand holds. */
+  FO_VALUE_COUNT,  /* Adds one to `access` where the operand holds. */
+  FO_VALUE_REDUCE, /* Applies `op` to `access` and the first operand. The second is its identity. */
   /* Only at the end of a stretch. */
   FO_VALUE_RESULT, /* The next number in what it returns. */
   FO_VALUE_BREAK,  /* Leaves the loop that it is the body of, if the operand holds. */
@@ -272,7 +276,7 @@ bool fo_loop_library_checks(FoUnit *unit);
 FoNode *fo_loop_container(const FoNode *call);
 bool fo_loop_is_container(const FoType *type);
 
-/* The floating type of the parts of a std::complex; NULL for any other type. */
+/* The floating type of the parts of a complex type or a std::complex; NULL for any other type. */
 const FoType *fo_loop_complex_part(const FoType *type);
 
 /* Whether it is a pointer, an array, or an iterator of such a container. */
@@ -428,8 +432,16 @@ static inline bool fo_value_is_call(const FoValue *value) {
   return value->kind >= FO_VALUE_SQRT && value->kind <= FO_VALUE_LIBRARY;
 }
 
+static inline bool fo_value_moves_bits(const FoValue *value) {
+  return value->kind >= FO_VALUE_ABS && value->kind <= FO_VALUE_BEYOND;
+}
+
 static inline bool fo_value_is_statement(const FoValue *value) {
   return value->kind >= FO_VALUE_SKIP;
+}
+
+static inline bool fo_value_sets_access(const FoValue *value) {
+  return value->access && fo_value_is_statement(value);
 }
 
 static inline bool fo_access_moves(const FoAccess *access) {

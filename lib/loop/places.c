@@ -32,7 +32,8 @@ static FoObject read_temporary(FoReader *reader, FoNode *node) {
   if (node->type->kind == FO_TYPE_RECORD && !fo_type_is_trivial(node->type))
     return fo_read_refuse_object(reader, node, "it has a temporary with a destructor");
   FoObject temporary = fo_object_new(reader, node->type, NULL);
-  if (node->type->kind != FO_TYPE_RECORD && !fo_type_is_array(node->type))
+  if (node->type->kind != FO_TYPE_RECORD && node->type->kind != FO_TYPE_COMPLEX &&
+      !fo_type_is_array(node->type))
     fo_object_store(reader, temporary, fo_read_value(reader, node));
   else
     fo_read_into(reader, node, &temporary);
@@ -218,7 +219,9 @@ void fo_read_into(FoReader *reader, FoNode *node, const FoObject *target) {
   node = is_number ? node : unwrap(node);
   if (!fo_read_goes_on(reader))
     return;
-  if (node->kind == FO_INIT_LIST_EXPR) {
+  if (target->type->kind == FO_TYPE_COMPLEX) {
+    fo_complex_read_into(reader, node, target);
+  } else if (node->kind == FO_INIT_LIST_EXPR) {
     bool is_sole = node->size > 1 && !fo_node_next(node + 1);
     if (is_sole && (is_number || fo_type_same(target->type, node[1].type)))
       fo_read_into(reader, node + 1, target);

@@ -2,15 +2,16 @@
  * FoValue. Both arms of a branch are run, and their cells are then merged. The reader knows the
  * forms that these files list, and declines all others:
  *
- *   objects.c      cells, structures and branches;
- *   places.c       lvalues, pointers and initializers;
- *   expressions.c  numbers;
- *   statements.c   statements and inner loops;
- *   calls.c        helpers, constructors and the library;
- *   complex.c      std::complex;
- *   environment.c  the functions of <fenv.h>;
- *   iteration.c    the start and the end;
- *   stretch.c      what differs for statements that will run as scalar code.
+ *   objects.c         cells, structures and branches;
+ *   places.c          lvalues, pointers and initializers;
+ *   expressions.c     numbers;
+ *   statements.c      statements and inner loops;
+ *   calls.c           helpers, constructors and the library;
+ *   complex.c         complex numbers;
+ *   classification.c  isnan and its kin;
+ *   environment.c     the functions of <fenv.h>;
+ *   iteration.c       the start and the end;
+ *   stretch.c         what differs for statements that will run as scalar code.
  *
  * Once there is an obstacle, results are harmless and mean nothing. */
 #ifndef FO_LOOP_READER_H
@@ -139,13 +140,18 @@ void fo_read_destructor(FoReader *reader, FoObject object);
 FoObject fo_complex_part(FoReader *reader, FoObject whole, int index);
 void fo_complex_construct(FoReader *reader, FoNode *call, FoObject object);
 
+/* For the types of C, whose operators are built in. */
+FoRead fo_complex_read_into;
+FoObject fo_complex_write(FoReader *reader, FoNode *assignment);
+
 /* False if the call is not one of those that the reader knows. */
 bool fo_complex_read_call(FoReader *reader, FoNode *call, FoObject *result);
 
-/* environment.c */
+/* environment.c and classification.c */
 
 /* The result of the call, or NULL if it is not one of those that the reader knows. */
 FoValue *fo_read_environment(FoReader *reader, FoNode *call);
+FoValue *fo_read_classification(FoReader *reader, FoNode *call);
 
 static inline bool fo_read_is_own(const FoReader *reader) {
   return !reader->frame->helper;

@@ -186,7 +186,8 @@ static FoValue *fold(FoCountedLoop *loop, FoOperator op, FoValue *left, FoValue 
                                                                                              : left;
   if (is_number(right) && b == 0 && (op & (FO_OP_ADD | FO_OP_SUB)))
     return left;
-  if (!is_number(left) || !is_number(right) || !(op & (FO_OPS_COMPARISON | FO_OPS_ARITHMETIC)))
+  if (!is_number(left) || !is_number(right) ||
+      !(op & (FO_OPS_COMPARISON | FO_OP_MUL | FO_OP_ADD | FO_OP_SUB)))
     return NULL;
   FoOperator holding = a == b  ? FO_OP_EQ | FO_OP_LE | FO_OP_GE
                        : a < b ? FO_OP_NE | FO_OP_LE | FO_OP_LT
@@ -197,12 +198,18 @@ static FoValue *fold(FoCountedLoop *loop, FoOperator op, FoValue *left, FoValue 
   return fits(result, left->type) ? fo_value_number(loop, result, left->type) : NULL;
 }
 
+/* Whether the operation is defined for every left operand, as that of an idle lane may be any. */
+static bool is_total(const FoCountedLoop *loop, FoOperator op, const FoValue *right) {
+  if (!(op & (FO_OP_DIV | FO_OP_REM | FO_OPS_SHIFT)))
+    return true;
+  return !loop->is_stretch && is_number(right) &&
+         (op & FO_OPS_SHIFT ? right->number >= 0 && right->number < 32 : right->number > 0);
+}
+
 FoValue *fo_value_binary(FoCountedLoop *loop, FoOperator op, FoValue *left, FoValue *right) {
   bool compares = op & FO_OPS_COMPARISON;
   if (!fo_loop_is_real(left->type)) {
-    bool is_plain_shift =
-        !loop->is_stretch && is_number(right) && right->number >= 0 && right->number < 32;
-    if ((op & (FO_OP_DIV | FO_OP_REM)) || ((op & FO_OPS_SHIFT) && !is_plain_shift))
+    if (!is_total(loop, op, right))
       return fo_value_refuse(loop, "this integer operation is not of a kind that the tool follows");
     FoValue *folded = fold(loop, op, left, right);
     if (folded)

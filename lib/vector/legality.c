@@ -21,9 +21,10 @@ typedef struct {
 } Tally;
 
 static unsigned weight_of(const FoValue *value) {
-  if (value->op == FO_OP_DIV || value->kind == FO_VALUE_SQRT)
+  if ((value->op == FO_OP_DIV && fo_value_is_operation(value)) || value->kind == FO_VALUE_SQRT)
     return DIVISION_WEIGHT;
-  return fo_value_is_operation(value) ||
+  return fo_value_is_operation(value) || value->kind == FO_VALUE_SIGNBIT ||
+         value->kind == FO_VALUE_COPYSIGN ||
          (value->kind == FO_VALUE_CONVERT && fo_loop_is_real(value->type));
 }
 
@@ -36,7 +37,7 @@ static FoVariation least_variation(const FoCountedLoop *loop, const FoValue *val
     return value->mask || access->is_loaded ? FO_SERIAL : FO_VARYING;
   return access || value->mask || fo_value_is_call(value) || fo_value_is_statement(value) ||
          value->kind == FO_VALUE_INDEX || value->kind == FO_VALUE_RUNNING ||
-         value->kind == FO_VALUE_ABS ||
+         fo_value_moves_bits(value) ||
          (fo_value_is_operation(value) && fo_loop_uses_environment(loop));
 }
 
@@ -75,7 +76,7 @@ static bool can_be_serial(const FoVectorLoop *vector, const FoValue *value) {
   if (fo_value_is_operation(value) &&
       (vector->loop->environment.tested || (value->mode && vector->batch.modes[0])))
     return false;
-  return !fo_value_is_call(value) && !fo_value_is_statement(value) && value->kind != FO_VALUE_ABS &&
+  return !fo_value_is_call(value) && !fo_value_is_statement(value) && !fo_value_moves_bits(value) &&
          value->kind != FO_VALUE_RUNNING;
 }
 
@@ -86,8 +87,18 @@ static void check_type(FoCountedLoop *loop, const FoValue *user, FoTypeKind type
     fo_loop_decline(loop, user->origin, NO_CONVERSION);
 }
 
+/* Bits are moved in the loop, even those of an invariant. */
+static bool is_fixed(const FoValue *value) {
+  if (!fo_value_moves_bits(value) && value->kind != FO_VALUE_COMPARE)
+    return value->variation == FO_UNIFORM;
+  FO_FOR_OPERANDS (operand, value)
+    if (!is_fixed(*operand))
+      return false;
+  return true;
+}
+
 static bool has_fixed_part(const FoValue *mask, unsigned depth) {
-  if (mask->variation == FO_UNIFORM || depth > MAX_CONDITION_DEPTH)
+  if (is_fixed(mask) || depth > MAX_CONDITION_DEPTH)
     return true;
   FO_FOR_OPERANDS (operand, mask)
     if ((*operand)->type == FO_TYPE_BOOL && has_fixed_part(*operand, depth + 1))
@@ -127,7 +138,8 @@ static void check_value(FoVectorLoop *vector, Tally *tally, const FoValue *value
     fo_loop_decline(loop, value->origin, NO_CONVERSION);
   if (value->access && fo_access_moves(value->access))
     count_access(vector, tally, value);
-  tally->has_result |= value->kind == FO_VALUE_STORE || value->kind == FO_VALUE_COUNT;
+  tally->has_result |= fo_value_sets_access(value);
+  vector->needs_width |= value->kind == FO_VALUE_SIGNBIT;
   tally->has_index |= value->kind == FO_VALUE_INDEX;
   if (value->variation != FO_SERIAL) {
     *(value->mask ? &tally->in_arms : &tally->always) += weight_of(value);

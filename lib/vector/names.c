@@ -64,11 +64,11 @@ static bool needs_name(const FoVectorLoop *vector, const FoValue *user, const Fo
 }
 
 static const char *word_for_operation(const FoValue *value) {
-  static const char *const WORDS[] = {[FO_VALUE_SELECT] = "choice", [FO_VALUE_ABS] = "magnitude",
-                                      [FO_VALUE_SQRT] = "root",     [FO_VALUE_FMA] = "sum",
-                                      [FO_VALUE_RAMP] = "ramp",     [FO_VALUE_MASK] = "test",
-                                      [FO_VALUE_NOT] = "test",      [FO_VALUE_COMPARE] = "test",
-                                      [FO_VALUE_CYCLE] = "cycle",   [FO_VALUE_BEYOND] = "beyond"};
+  static const char *const WORDS[] = {
+      [FO_VALUE_SELECT] = "choice", [FO_VALUE_ABS] = "magnitude", [FO_VALUE_SQRT] = "root",
+      [FO_VALUE_FMA] = "sum",       [FO_VALUE_RAMP] = "ramp",     [FO_VALUE_MASK] = "test",
+      [FO_VALUE_NOT] = "test",      [FO_VALUE_COMPARE] = "test",  [FO_VALUE_SIGNBIT] = "test",
+      [FO_VALUE_CYCLE] = "cycle",   [FO_VALUE_BEYOND] = "beyond"};
   if (value->kind == FO_VALUE_EXTREMUM)
     return value->op == FO_OP_LT ? "least" : "most";
   if (value->kind == FO_VALUE_LIBRARY)
@@ -83,6 +83,8 @@ static const char *word_for_operation(const FoValue *value) {
     return value->op == FO_OP_MUL ? "product" : "quotient";
   if (value->op & (FO_OP_ADD | FO_OP_SUB))
     return value->op == FO_OP_ADD ? "sum" : "difference";
+  if (value->op == FO_OP_REM)
+    return "rest";
   return value->op & (FO_OP_AND | FO_OP_OR) ? "test" : "bits";
 }
 
@@ -220,7 +222,8 @@ void fo_value_name_all(FoLoopWriter *writer) {
     use->is_array = use->outlasts_stage && value->variation == FO_VARYING;
     bool is_cheap = value->kind == FO_VALUE_LANE ||
                     (value->variation == FO_UNIFORM && value->kind <= FO_VALUE_LOAD);
-    if (!fo_value_is_statement(value) && (use->needs_name || (use->count != 1 && !is_cheap)))
+    if (fo_value_is_statement(value) ? value->kind == FO_VALUE_REDUCE
+                                     : use->needs_name || (use->count != 1 && !is_cheap))
       use->name = new_name(writer->output, taken, value);
   }
 }

@@ -113,6 +113,10 @@ void fo_access_write_load(FoLoopWriter *writer, const FoValue *load) {
 static void write_variable(FoLoopWriter *writer, const FoValue *store) {
   const FoAccess *access = store->access;
   const FoValue *value = store->operands[0];
+  if (store->kind == FO_VALUE_REDUCE) {
+    fo_line_add(writer, "%v %s=~%v;", store, fo_value_sign(store->op), value);
+    return;
+  }
   if (store->kind == FO_VALUE_COUNT) {
     fo_line_add(writer, "%a +=~(__typeof__(%a))FENV_VEC_COUNT(%v);", access, access, value);
     return;

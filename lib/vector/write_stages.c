@@ -51,7 +51,8 @@ static void write_variables(FoLoopWriter *writer, int depth) {
   const FoValue *previous = NULL;
   FO_FOR_EACH (FoValue, value, writer->vector->values) {
     const FoValueUse *use = fo_value_use(writer, value);
-    if (value->variation == FO_UNIFORM || !use->name || is_declared_in_place(writer, value))
+    if (value->variation == FO_UNIFORM || !use->name || fo_value_is_statement(value) ||
+        is_declared_in_place(writer, value))
       continue;
     if (previous && previous->type == value->type && previous->variation == value->variation) {
       fo_line_add(writer, ",~");
@@ -250,6 +251,19 @@ static void write_copies_back(FoLoopWriter *writer) {
   }
 }
 
+static void write_partial_results(FoLoopWriter *writer) {
+  FO_FOR_EACH (FoValue, value, writer->vector->values)
+    if (value->kind == FO_VALUE_REDUCE)
+      FO_LINE(writer, 2, "%t %v = %v;", value->type, value, value->operands[1]);
+}
+
+static void write_reductions(FoLoopWriter *writer) {
+  FO_FOR_EACH (FoValue, value, writer->vector->values)
+    if (value->kind == FO_VALUE_REDUCE)
+      FO_LINE(writer, 2, "FENV_VEC_REDUCE(%t, %a, %s=, %v);", value->type, value->access,
+              fo_value_sign(value->op), value);
+}
+
 static bool names_entry_mode(const FoVectorLoop *vector) {
   const FoCountedLoop *loop = vector->loop;
   bool restores = loop->environment.final == loop->entry && loop->environment.modes->len > 0;
@@ -267,6 +281,7 @@ void fo_stages_write(FoLoopWriter *writer) {
     FO_LINE(writer, 2, "const int $entry_mode = fegetround();");
   write_hoisted(writer);
   write_copies(writer);
+  write_partial_results(writer);
   if (tested)
     FO_LINE(writer, 2, "int $flags_before =~(FENV_CLEAR_FLAGS(%s),~fetestexcept(FE_ALL_EXCEPT));",
             fo_loop_flag_names(loop->arena, tested));
@@ -278,6 +293,7 @@ void fo_stages_write(FoLoopWriter *writer) {
   (batch->stages > 1 ? write_blocks : write_vectors)(writer);
   writer->uses_copies = false;
   write_copies_back(writer);
+  write_reductions(writer);
   if (tested || batch->hidden)
     FO_LINE(writer, 2,
             strchr(undone, '|') ? "FENV_CLEAR_FLAGS((%s) & %s$flags_before);"

@@ -25,6 +25,7 @@ static const struct {
                  {"^", FO_OP_BIT_XOR, CHOICE},
                  {"&&", FO_OP_AND, CHOICE},
                  {"||", FO_OP_OR, CHOICE},
+                 {"%", FO_OP_REM, PRODUCT},
                  {"<<", FO_OP_SHIFT_LEFT, CHOICE},
                  {">>", FO_OP_SHIFT_RIGHT, CHOICE}};
 
@@ -34,6 +35,8 @@ static const char *const MACROS[][3] = {
     [FO_VALUE_CONVERT] = {"FENV_VEC_CONVERT"},
     [FO_VALUE_SELECT] = {"FENV_VEC_SELECT"},
     [FO_VALUE_ABS] = {"FENV_VEC_ABS"},
+    [FO_VALUE_COPYSIGN] = {"FENV_VEC_COPYSIGN"},
+    [FO_VALUE_SIGNBIT] = {"FENV_VEC_SIGNBIT"},
     [FO_VALUE_SQRT] = {"FENV_VEC_SQRT", "FENV_VEC_SQRTF"},
     [FO_VALUE_FMA] = {"FENV_VEC_FMA", "FENV_VEC_FMAF"},
     [FO_VALUE_LRINT] = {"FENV_VEC_LRINT", "FENV_VEC_LRINTF"},
@@ -115,7 +118,8 @@ static Precedence precedence_of(const FoValue *value) {
 static bool needs_fence(const FoLoopWriter *writer, const FoValue *value) {
   bool is_plain = value->kind <= FO_VALUE_LOAD || value->kind == FO_VALUE_NEGATE ||
                   value->kind == FO_VALUE_CONVERT || value->kind == FO_VALUE_SELECT ||
-                  value->kind == FO_VALUE_ABS || value->kind == FO_VALUE_WHERE;
+                  value->kind == FO_VALUE_ABS || value->kind == FO_VALUE_COPYSIGN ||
+                  value->kind == FO_VALUE_WHERE;
   if (!writer->output->config->gcc || fo_value_is_call(value) || value->kind == FO_VALUE_EXTREMUM ||
       (value->op & (FO_OP_AND | FO_OP_OR)))
     return false;

@@ -196,31 +196,65 @@ def groups(c):
 @LOOPS.add("casts", weight=12)
 def integer_lanes(c):
     whole = c.pick(["ints[i]", "shorts[i]", "bytes[i]", "(unsigned)ints[i]", "(unsigned)i"])
-    value = c.pick([whole, f"({whole} >> {c.pick([0, 3, 31])})", f"((unsigned){whole} << 30)"])
+    value = c.pick([whole, f"({whole} >> {c.pick([0, 3, 31])})", f"((unsigned){whole} << 30)",
+                    f"({whole} {c.pick('/%')} {c.pick([1, 2, 7])})", "__builtin_abs(shorts[i])"])
     with c.block(plain_header(c)):
         c.line(c.pick([f"out[i] = ({c.element}){value} {operator(c)} p;",
                        f"out[i] = a[i] > 2 ? ({c.element}){value} : 0;",
                        f"k += !a[i]; out[i] = ({c.element}){value};"]))
 
 
-@LOOPS.add("standard-library", weight=12, when=is_cxx)
+@LOOPS.add("reductions", weight=12)
+def integer_reduction(c):
+    values = ["a[i]", "b[i]", "p"]
+    term = c.pick(["shorts[i]", "bytes[i] / 3", f"({test(c, values)} ? 6 : -3)"])
+    update = c.pick([f"k {c.pick('+|&^')}= {term};", f"seen {c.pick('+|&^')}= (unsigned)({term});"])
+    with c.block(plain_header(c)):
+        c.line(c.pick([update, f"if ({test(c, values)}) {update}"]))
+        c.line(f"out[i] = {c.weighted((5, plain(c, values)), (1, f'({c.element})k'))};")
+
+
+@LOOPS.add("library", weight=12, when=is_modern)
+def classified(c):
+    """The sign of a NaN that an operation gives may differ, so only those of elements are read."""
+    scope = "std::" * c.cxx
+    if c.cxx:
+        c.shared.append("#include <cmath>")
+    value = plain(c, ["a[i]", "b[i]", "p"], 1)
+    asked = c.pick([f"{scope}{c.pick(['isnan', 'isinf', 'isfinite'])}(a[i] {operator(c)} b[i])",
+                    f"{scope}signbit(a[i])"])
+    with c.block(plain_header(c)):
+        c.line(c.pick([f"out[i] = {asked} ? p : {value};", f"if (!{asked}) out[i] = {value};",
+                       f"if ({asked}) k++;",
+                       f"out[i] = copysign{c.scope.suffix}({value}, {c.pick(['b[i]', 'p'])});"]))
+
+
+@LOOPS.add("standard-library", weight=12, when=is_modern)
 def complex_numbers(c):
-    c.shared.append("#include <complex>")
-    kind = f"std::complex<{c.element}>"
-    c.declare(f"{kind} to[96], from[96], z(p, 3);")
-    c.line(f"for (int i = 0; i < n; i++) to[i] = {kind}(b[i], p), from[i] = {kind}(a[i], b[i]);")
+    if c.cxx:
+        c.shared.append("#include <complex>")
+        kind = make = f"std::complex<{c.element}>"
+        part, other_part, conjugate = "{}.real()", "std::imag({})", "std::conj"
+    else:
+        kind, make, conjugate = (f"_Complex {c.element}", "__builtin_complex",
+                                 f"__builtin_conj{c.scope.suffix}")
+        part, other_part = (f"__builtin_{name}{c.scope.suffix}({{}})" for name in ("creal", "cimag"))
 
     def value(depth):
         if depth == 0:
-            return c.pick(["from[i]", "from[i]", "to[i]", "z", f"{kind}(a[i])"])
+            return c.pick(["from[i]", "from[i]", "to[i]", "z"] + [f"{kind}(a[i])"] * c.cxx)
         x, y = value(depth - 1), value(depth - 1)
-        real = c.pick(["p", "p", "a[i]", f"{y}.real()", f"std::imag({y})"])
-        return c.pick([f"({x} {c.pick('+-')} {y})", f"({x} {c.pick('+-*/')} {real})",
-                       f"({real} {c.pick('+-*')} {x})", f"(-{x})", f"std::conj({x})"])
+        number = c.pick(["p", "p", "a[i]", part.format(y), other_part.format(y)])
+        return c.pick([f"({x} {c.pick('+-')} {y})", f"({x} {c.pick('+-*/')} {number})",
+                       f"({number} {c.pick('+-*')} {x})", f"(-{x})", f"{conjugate}({x})"])
+    c.declare(f"{kind} to[96], from[96], z = {make}(p, -p);")
+    c.line(f"for (int i = 0; i < n; i++) to[i] = {make}(b[i], p), from[i] = {make}(a[i], b[i]);")
     with c.block(plain_header(c)):
         c.line(c.pick([f"to[i] {c.pick(['', '+', '-'])}= {value(c.pick([1, 2]))};",
-                       f"to[i] {c.pick('+-*/')}= {value(1)}.imag();"]))
-    c.line("for (int i = 0; i < n; i++) out[i] = to[i].real(), other[i] = to[i].imag();")
+                       f"to[i] {c.pick(['', *'+-*/'])}= {other_part.format(value(1))};"]))
+    c.line(f"for (int i = 0; i < n; i++) out[i] = {part.format('to[i]')}, "
+           f"other[i] = {other_part.format('to[i]')};")
+    c.line("(void)z, (void)from;")
 
 
 @LOOPS.add("reductions")
