@@ -96,6 +96,7 @@ FEATURES = {
     "root": os.geteuid() == 0,
     "sanitizer": config.sanitize.upper() not in ("", "OFF"),
     "coverage": config.coverage,
+    "long": "long" in lit_config.params,
     **{name: installed(name)
        for name in ("autoconf", "automake", "ccache", "clang-14", "git", "make", "meson", "ninja",
                     "pre-commit", "tcc")},
