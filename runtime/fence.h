@@ -236,7 +236,7 @@ constexpr typename when<rounds<To, Ty>::value, typename as<To>::type>::type oper
 #endif
 
 #if defined __cplusplus && !defined FENV_FENCE_RESULT /* Goes before `return x;`. */
-#if __cplusplus >= 201703 && !(FENV_CLANG_IS_STRICT)
+#if !(FENV_CLANG_IS_STRICT) && (__GNUC__ >= 7 || defined __is_identifier)
 extern "C++" {
 namespace fenv_outline {
 namespace fence {
@@ -244,10 +244,18 @@ template <class To, class Ty> rounds<To &, Ty> returned(const volatile Ty &);
 } // namespace fence
 } // namespace fenv_outline
 }
+#if __cplusplus < 201703 && (__GNUC__ >= 12 || defined __is_identifier)
+#define FENV_FENCE_IF _Pragma("GCC diagnostic push") \
+  _Pragma("GCC diagnostic ignored \"-Wc++17-extensions\"") if constexpr
+#define FENV_FENCE_THEN _Pragma("GCC diagnostic pop")
+#else
+#define FENV_FENCE_IF if constexpr
+#define FENV_FENCE_THEN
+#endif
 #define FENV_FENCE_RESULT(To, x) /* An object must be returned bare, or it would be copied. */ \
-  if constexpr (decltype(::fenv_outline::fence::returned<To>(x))::value) \
+  FENV_FENCE_IF (decltype(::fenv_outline::fence::returned<To>(x))::value) { FENV_FENCE_THEN \
     return FENV_FENCE_AS(To, x); \
-  else
+  } else
 #else
 #define FENV_FENCE_RESULT(To, x)
 #endif

@@ -79,6 +79,37 @@ struct less {
 #define FENV_ORDERED(...) __VA_ARGS__, ::fenv_outline::fence::less()
 #endif
 
+#ifndef FENV_SIGNALLING /* Is x, and signals for a NaN where Clang's `<` would not. */
+#if !defined __is_identifier || FENV_CLANG_IS_STRICT
+#define FENV_SIGNALLING(x) (x)
+#elif defined __cplusplus
+extern "C++" {
+namespace fenv_outline {
+namespace fence {
+struct order {};
+constexpr order ordered() noexcept {
+  return order();
+}
+template <class Ty> struct real {
+  static const bool value = __builtin_classify_type(*static_cast<Ty *>(nullptr)) == 8;
+};
+template <class Ty> inline Ty invalid(Ty v) noexcept {
+  return static_cast<void>(FENV_FENCE_ALWAYS(FENV_FENCE_ALWAYS(0.0f) / FENV_FENCE_ALWAYS(0.0f))), v;
+}
+template <class Ty>
+constexpr typename when<real<Ty>::value, Ty>::type operator,(order, Ty v) noexcept {
+  return !__builtin_is_constant_evaluated() && __builtin_isnan(v) ? fence::invalid(v) : v;
+}
+} // namespace fence
+} // namespace fenv_outline
+}
+#define FENV_SIGNALLING(x) (::fenv_outline::fence::ordered(), (x))
+#else
+#define FENV_SIGNALLING(x) __extension__({ FENV_FENCE_LOCAL (x); if (__builtin_isnan(fenv_v)) \
+  (void)FENV_FENCE_ALWAYS(FENV_FENCE_ALWAYS(0.0f) / FENV_FENCE_ALWAYS(0.0f)); fenv_v; })
+#endif
+#endif
+
 #ifndef FENV_FLT_ROUNDS /* GCC's FLT_ROUNDS is always 1. */
 #define FENV_FLT_ROUNDS (fegetround() == FE_TONEAREST ? 1 : fegetround() == FE_UPWARD ? 2 : \
   fegetround() == FE_DOWNWARD ? 3 : 0)

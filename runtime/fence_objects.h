@@ -75,3 +75,29 @@ constexpr typename when<route<Way, Ty>::number, Ty>::type operator,(tag<Way>, Ty
 #if defined __cplusplus && !defined FENV_FENCE_OPERAND /* For a dependent type. */
 #define FENV_FENCE_OPERAND(...) FENV_FENCE(FENV_FENCE_CLASS(__VA_ARGS__))
 #endif
+
+#if defined __cplusplus && !defined FENV_FENCE_ARGUMENT /* Also pins what the callee stores. */
+extern "C++" {
+namespace fenv_outline {
+namespace fence {
+struct ending { /* It lives to the end of the full expression, and so past the call. */
+  ~ending() {
+    __asm__ __volatile__("" : : : "memory");
+  }
+  explicit operator bool() const noexcept {
+    return true;
+  }
+};
+constexpr bool needs_no_ending() noexcept {
+#if FENV_CLANG_IS_STRICT
+  return true;
+#else
+  return __builtin_is_constant_evaluated();
+#endif
+}
+} // namespace fence
+} // namespace fenv_outline
+}
+#define FENV_FENCE_ARGUMENT(...) (static_cast<void>(::fenv_outline::fence::needs_no_ending() || \
+  ::fenv_outline::fence::ending()), FENV_FENCE_OBJECT(__VA_ARGS__))
+#endif

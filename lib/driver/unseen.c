@@ -294,12 +294,32 @@ static void protect_macro_users(FoRun *run, const FoFacts *facts, FoEmitter *emi
   }
 }
 
+/* After a pragma that GCC is given too, one that only Clang sees leaves the code strict for GCC. */
+static void report_endings(Unseen *unseen) {
+  FoSource *source = unseen->editor.source;
+  bool is_on_for_gcc = false;
+  FO_FOR_DIRECTIVES (pragma, source, ((FoSpan){0, source->size})) {
+    if (!fo_pragma_is_floating(pragma) || !g_str_has_prefix(pragma->words, "STDC FENV_ACCESS"))
+      continue;
+    bool is_on = fo_pragma_apply(pragma, (FoState){0}).access;
+    bool is_hidden = fo_directive_depends_on_compiler(source, pragma->arm);
+    if (is_on_for_gcc && !is_on && is_hidden)
+      fo_explain_at(unseen->run->result->diagnostics, FO_WARNING, "unseen-code", source,
+                    pragma->span.begin,
+                    "GCC may not see this pragma, but the code after it gets no fences; remove the "
+                    "condition, or name the compiler with --compiler");
+    is_on_for_gcc = is_on && !is_hidden;
+  }
+}
+
 static void protect_source(Unseen *unseen) {
   FoSource *source = unseen->editor.source;
   fo_source_scan(source);
   FO_FOR_DIRECTIVES (arm, source, ((FoSpan){0, source->size}))
     if (fo_arm_is_unseen(source, arm) && arm->closer)
       protect_arm(unseen, arm);
+  if (!source->config->is_for_one_build)
+    report_endings(unseen);
   FO_FOR_EACH (FoItem, item, source->items)
     if (source->config->in_place && source->config->gcc &&
         fo_pragmas_concern(unseen->pragmas, item))

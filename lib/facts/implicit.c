@@ -1,5 +1,7 @@
 /* Finds the functions that run where libclang's tree names none. */
 #include "facts/implicit.h"
+#include "facts/conversions.h"
+#include "facts/library.h"
 #include "facts/operations.h"
 
 enum { MAX_CLASS_DEPTH = 8, MAX_TABLE_DEPTH = 2 };
@@ -8,7 +10,41 @@ enum { MAX_CLASS_DEPTH = 8, MAX_TABLE_DEPTH = 2 };
  * are written, its own parts are built. */
 static void add_part(GPtrArray *found, const FoType *type, unsigned count, unsigned depth);
 
+static bool may_be_floating(const FoDecl *field, const FoSource *source, const FoToken *token) {
+  g_autofree char *word = g_strndup(token->text, token->length);
+  if (!token->is_word)
+    return g_regex_match_simple("^(\\d[\\d']*[.eE]|\\.\\d|0[xX].*[pP])", word, 0, 0);
+  bool is_floating = fo_role_computes(fo_library_role(word)) || fo_is_one_of(word, "float double");
+  FO_FOR_EACH (FoDecl, other, fo_decl_written_fields(fo_decl_parent(field)))
+    is_floating |=
+        g_str_equal(fo_decl_name(other), word) && fo_type_is_floating(fo_decl_type(other));
+  FO_FOR_EACH (FoItem, item, source->items)
+    is_floating |=
+        g_str_equal(fo_decl_name(item->decl), word) &&
+        fo_type_is_floating(fo_kind_is_function(item->decl->kind) ? fo_decl_result(item->decl)
+                                                                  : fo_decl_type(item->decl));
+  return is_floating;
+}
+
+bool fo_implicit_hides_arithmetic(const FoDecl *field) {
+  unsigned offset;
+  FoSource *source = fo_decl_is(field, FO_IS_BIT_FIELD) ? fo_decl_locate(field, &offset) : NULL;
+  if (!source || fo_decl_is_in_std(field))
+    return false;
+  fo_source_scan(source);
+  bool has_begun = false;
+  for (const FoToken *token = &source->tokens[fo_source_token_at(source, offset)];
+       token->length > 0 && !fo_token_is(token, ";"); token++) {
+    if (has_begun && may_be_floating(field, source, token))
+      return true;
+    has_begun |= fo_token_is_one_of(token, "= {");
+  }
+  return false;
+}
+
 static bool initializer_acts(const FoDecl *field) {
+  if (fo_decl_is(field, FO_IS_BIT_FIELD))
+    return fo_implicit_hides_arithmetic(field);
   g_autoptr(FoTree) tree = fo_decl_is_in_std(field) ? NULL : fo_tree_new(field, NULL);
   FoNode *value = tree ? fo_node_last_child(tree->root) : NULL;
   if (value && fo_kind_is_expression(value->kind))
@@ -191,6 +227,28 @@ void fo_implicit_callees(const FoNode *node, GPtrArray *found) {
     add_copies(found, whole);
   else if (!has_parameters || fo_node_body(node))
     add_parts(found, whole, 0, 0);
+}
+
+static bool takes_anything(const FoDecl *parameter) {
+  return fo_conversions_may_be_number(fo_type_referent(fo_decl_type(parameter)));
+}
+
+static bool takes_any_left_operand(const FoItem *item) {
+  if (item->decl->kind != FO_FUNCTION_TEMPLATE_DECL || fo_decl_is(item->decl, FO_IS_SYSTEM) ||
+      !g_str_equal(fo_decl_name(item->decl), "operator,"))
+    return false;
+  const GPtrArray *parameters = fo_decl_parameters(item->decl);
+  return parameters->len == 2 && takes_anything(parameters->pdata[0]) &&
+         /* A library's own tag on the right, as in its type traits, is never fenced. */
+         (takes_anything(parameters->pdata[1]) || !fo_decl_parent(item->decl));
+}
+
+bool fo_implicit_takes_commas(const FoUnit *unit) {
+  FO_FOR_EACH (FoSource, source, unit->sources)
+    FO_FOR_EACH (FoItem, item, source->items)
+      if (takes_any_left_operand(item))
+        return true;
+  return false;
 }
 
 static bool passes_numbers(const FoType *function) {

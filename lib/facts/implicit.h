@@ -8,6 +8,12 @@
  * destructor, and of each field whose initializer it runs, if that computes or names a function. */
 void fo_implicit_callees(const FoNode *node, GPtrArray *found);
 
+/* Whether it is a bit-field whose initializer seems to compute. libclang shows no tree for that. */
+bool fo_implicit_hides_arithmetic(const FoDecl *field);
+
+/* Whether the user has an `operator,` for any left operand, which would take a fence's. */
+bool fo_implicit_takes_commas(const FoUnit *unit);
+
 /* Whether it is a static variable whose initializer may name functions that its users call. */
 bool fo_implicit_is_table(const FoDecl *variable);
 

@@ -24,6 +24,12 @@ static inline bool fo_operation_is_real(FoOperation operation) {
   return operation != FO_NO_OPERATION && operation != FO_EXACT_CONVERSION;
 }
 
+/* Whether it is `<` or one of its kin, which signal for a quiet NaN (C17 F.9.3). */
+static inline bool fo_operation_orders(const FoNode *node) {
+  return fo_operation_of(node) == FO_COMPARISON &&
+         (node->op & (FO_OP_LT | FO_OP_GT | FO_OP_LE | FO_OP_GE));
+}
+
 /* Whether the expression is a number that takes no operation to compute, as `-2` or `(0.5f)`. */
 bool fo_operation_literal(const FoNode *node, double *value);
 

@@ -4,6 +4,7 @@
 #define FO_FACTS_PLAN_H
 
 #include "facts/exposure.h"
+#include "facts/implicit.h"
 #include "facts/openmp.h"
 #include "facts/operations.h"
 #include "facts/reason.h"
@@ -15,11 +16,20 @@ typedef struct {
   const FoPragmas *pragmas;
   FoSummaries *summaries;
   FoInterpreter *interpreter;
+  bool tests_invalid; /* The user's code may look at that flag, or trap on it. */
+  bool takes_commas;  /* See fo_implicit_takes_commas. */
 } FoFacts;
 
 static inline FoFacts fo_facts_of(FoUnit *unit, const FoPragmas *pragmas) {
   FoSummaries *summaries = fo_summaries_new(unit, pragmas);
-  return (FoFacts){unit, unit->config, pragmas, summaries, fo_interpreter_new(unit, summaries)};
+  return (FoFacts){
+      unit,
+      unit->config,
+      pragmas,
+      summaries,
+      fo_interpreter_new(unit, summaries),
+      fo_unit_user_matches(unit, "FE_INVALID|fe(test|enable)except\\s*\\(\\s*FE_ALL_EXCEPT"),
+      fo_implicit_takes_commas(unit)};
 }
 
 /* How an attempt at a unit ends. */
@@ -65,14 +75,17 @@ typedef struct {
   bool is_refusal; /* It would have paid to move it, so the user is warned. */
 } FoRegionPlan;
 
+typedef enum { FO_RETURN_KEPT, FO_RETURN_STORED, FO_RETURN_DEFERRED } FoReturn;
+
 /* Outlining makes it, and the other features work within it. */
 typedef struct {
   FoFunction *function;
   const FoVetoes *vetoes;
-  GPtrArray *regions; /* FoRegionPlan */
-  bool has_hazard;    /* Code outside the regions depends on the environment. */
-  bool is_settled;    /* It is a lambda that was made for its regions. */
-  GHashTable *seams;  /* The offsets at which a fast path leaves and rejoins the code; or NULL. */
+  GPtrArray *regions;  /* FoRegionPlan */
+  bool has_hazard;     /* Code outside the regions depends on the environment. */
+  bool is_settled;     /* It is a lambda that was made for its regions. */
+  GHashTable *seams;   /* The offsets at which a fast path leaves and rejoins the code; or NULL. */
+  GHashTable *returns; /* The offset of each `return` that outlining rewrites, to a FoReturn. */
 } FoPlan;
 
 #endif

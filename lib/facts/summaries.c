@@ -303,7 +303,7 @@ static void read_pragmas(FoSummaries *summaries, FoSummary *callee, const FoTree
 }
 
 static FoEffects operation_effects(const FoTree *tree) {
-  if (tree->is_too_deep)
+  if (tree->is_too_deep || fo_implicit_hides_arithmetic(tree->root->decl))
     return FO_COMPUTES | FO_CONVERTS;
   /* No node names the instances of these, so their templates are judged. */
   const FoDecl *decl = tree->root->decl;

@@ -1,6 +1,7 @@
 /* Fences calls. A function of the library or an intrinsic is one more operation in a run. A strict
  * function has its own fences. What is left is ordinary code that could not be made strict: all
  * that goes into it is hidden, and what comes out is fenced, so it stays where it is called. */
+#include "facts/conversions.h"
 #include "facts/variables.h"
 #include "fence/marks.h"
 #include "syntax/macro.h"
@@ -134,6 +135,20 @@ void fo_calls_shield(FoMarker *marker, FoNode *argument, bool may_copy) {
     shield_object(marker, source, may_copy);
 }
 
+void fo_calls_shield_converted(FoMarker *marker, FoNode *argument) {
+  fo_calls_shield(marker, argument, false);
+  FoNode *source = marker->is_instance ? fo_node_strip(argument) : fo_fence_source(argument);
+  while (forwarded(source))
+    source = fo_fence_source(forwarded(source));
+  bool is_object = fo_notes(marker, source)->fences[FO_FORM_WRAP] == FO_FENCE_OBJECT;
+  bool is_number = !fo_type_is_dependent(source->type) && !may_be_named_constant(source) &&
+                   (source->category == FO_PRVALUE || fo_node_has_address(source));
+  if (marker->facts->config->gcc && fo_conversions_is_number(source->type) &&
+      (is_object || is_number) && !fo_fence_holds_directive(source) &&
+      fo_node_user(source)->kind != FO_INIT_LIST_EXPR && fo_node_fence(source) <= FO_FENCE)
+    fo_mark(marker, source, FO_FORM_WRAP, FO_FENCE_ARGUMENT);
+}
+
 /* A temporary whose copying could be observed is fenced in whatever takes it. */
 static void shield_result(FoMarker *marker, FoNode *call) {
   const FoType *type = call->type;
@@ -145,7 +160,7 @@ static void shield_result(FoMarker *marker, FoNode *call) {
     return;
   }
   bool has_no_text = is_arrow(call);
-  has_no_text |= fo_call_constructs(call) &&
+  has_no_text |= (fo_call_constructs(call) || fo_call_is_elided(call)) &&
                  (fo_call_is_implicit(call) || !fo_kind_is_expression(user->kind) ||
                   user->kind == FO_NEW_EXPR || user->kind == FO_FUNCTIONAL_CAST_EXPR);
   if (call->category == FO_GLVALUE)
@@ -195,6 +210,12 @@ bool fo_calls_lacks_order(const FoFacts *facts, FoNode *call) {
              : count == 3 && g_str_equal(callee->name, "clamp");
 }
 
+/* A template cannot name the parameter's type, so the conversion counts as part of the callee. */
+static bool is_converted_unnamed(const FoMarker *marker, FoNode *argument) {
+  return marker->is_instance && marker->facts->config->gcc && fo_node_is_implicit(argument) &&
+         fo_operation_of(fo_fence_source(argument)) == FO_CONVERSION;
+}
+
 static void shield_call(FoMarker *marker, FoNode *call, const FoSummary *callee) {
   FoNode *name = call->size > 1 ? fo_fence_source(call + 1) : call;
   int count = fo_call_argument_count(call);
@@ -210,9 +231,11 @@ static void shield_call(FoMarker *marker, FoNode *call, const FoSummary *callee)
   for (int i = 0; i < count; i++) {
     FoNode *argument = fo_call_argument(call, i);
     long long value;
+    if (argument && is_converted_unnamed(marker, argument))
+      fo_calls_shield_converted(marker, argument);
     /* An integer constant may have to stay one, for an `asm` in the callee. */
-    if (argument && (!fo_type_is_integer(argument->type) || (callee->effects & FO_CONVERTS) ||
-                     !fo_node_integer(argument, &value)))
+    else if (argument && (!fo_type_is_integer(argument->type) || (callee->effects & FO_CONVERTS) ||
+                          !fo_node_integer(argument, &value)))
       fo_calls_shield(marker, argument, is_blind_to_copies(callee, call, argument));
   }
   shield_result(marker, call);
@@ -377,12 +400,11 @@ static void settle_arguments(FoMarker *marker, FoNode *call) {
   }
 }
 
-/* A template cannot name the parameter's type, so the conversion counts as part of the callee. */
-static bool converts_unnamed(const FoMarker *marker, FoNode *call, const FoSummary *callee) {
-  if (marker->is_instance && callee->has_body && !callee->role && marker->facts->config->gcc)
+bool fo_calls_converts_unnamed(const FoMarker *marker, FoNode *call) {
+  const FoSummary *callee = fo_summaries_of_call(marker->facts->summaries, call);
+  if (callee && callee->has_body && !callee->role)
     FO_FOR_CHILDREN (argument, call)
-      if (fo_node_is_implicit(argument) &&
-          fo_operation_of(fo_fence_source(argument)) == FO_CONVERSION)
+      if (is_converted_unnamed(marker, argument))
         return true;
   return false;
 }
@@ -401,7 +423,7 @@ bool fo_calls_mark(FoMarker *marker, FoNode *call) {
     hold_library_call(marker, call, callee);
   else if (compares && fo_type_is_floating(fo_node_last_child(call)->type))
     fo_mark(marker, fo_node_strip(fo_node_last_child(call)), FO_FORM_WRAP, FO_FENCE);
-  else if ((fo_calls_is_loose(marker->facts, call) || converts_unnamed(marker, call, callee)) &&
+  else if ((fo_calls_is_loose(marker->facts, call) || fo_calls_converts_unnamed(marker, call)) &&
            !fo_node_starts_with(call, "co_yield co_await") &&
            !g_str_has_prefix(callee->name, "operator\"\""))
     shield_call(marker, call, callee);

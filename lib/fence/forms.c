@@ -444,14 +444,17 @@ static FoText *target_type(FoOutput *output, FoNode *value) {
 }
 
 static void write_conversion(FoOutput *output, FoNode *value) {
-
   FoText *text = fo_text_of(output->editor, "%s%s(", fo_forms_gap_before(value),
                             fo_runtime_use(output, "FENV_FENCE_AS"));
   fo_text_append(text, target_type(output, value));
   fo_text_add(text, ", ");
   fo_text_inner(text);
   fo_text_add(text, ")");
-  fo_places_edit(output, value, text);
+  /* It goes around the cast that moves a variable. */
+  if (fo_unwritten_is_stored(output, value) && fo_node_strip(value)->kind == FO_NAME_EXPR)
+    fo_edit_any_use(output->editor, fo_node_span(value), FO_LAYER_LOOP, text);
+  else
+    fo_places_edit(output, value, text);
 }
 
 bool fo_forms_has_no_text(FoOutput *output, FoMark mark) {
@@ -497,6 +500,10 @@ void fo_forms_write(FoOutput *output, FoMark mark) {
   case FO_FORM_TEST:
     fo_unwritten_write_test(output, node);
     break;
+  case FO_FORM_SIGNAL:
+    fo_runtime_use(output, "FENV_SIGNALLING");
+    wrap_argument(output, node, "FENV_SIGNALLING(");
+    break;
   case FO_FORM_WRAP:
     wrap(output, mark,
          fo_node_is_bit_field(node) && !node->tree->unit->is_cxx ? fo_text_of(editor, "+") : NULL);
@@ -505,7 +512,10 @@ void fo_forms_write(FoOutput *output, FoMark mark) {
     wrap(output, mark, cast_for(output, node));
     break;
   case FO_FORM_RESULT:
-    fo_unwritten_write_result(output, node, target_type(output, node));
+    if (fo_unwritten_is_stored(output, node))
+      write_conversion(output, node);
+    else
+      fo_unwritten_write_result(output, node, target_type(output, node));
     break;
   case FO_FORM_AS:
     write_conversion(output, node);

@@ -122,10 +122,12 @@ static bool may_be_moved(const FoMarker *marker, FoNode *node) {
 
 void fo_mark(FoMarker *marker, FoNode *node, FoForm form, FoFence fence) {
   if ((form == FO_FORM_AS || form == FO_FORM_WRAP) && may_be_moved(marker, node)) {
-    fo_notes(marker, node)->fences[FO_FORM_RESULT] |= form == FO_FORM_AS ? FO_FENCE : 0;
+    if (form == FO_FORM_AS)
+      fo_unwritten_mark_result(marker, node);
     return;
   }
-  fence = form == FO_FORM_WRAP && is_lent(marker, node) ? FO_FENCE_OBJECT : needed(marker, fence);
+  fence = form == FO_FORM_WRAP && is_lent(marker, node) ? MAX(fence, FO_FENCE_OBJECT)
+                                                        : needed(marker, fence);
   /* No reference binds to a bit-field, or to a packed member. */
   if (fence != FO_FENCE_ALWAYS && node->kind == FO_MEMBER_EXPR && fo_node_is_placed(node) &&
       g_hash_table_contains(marker->unbound, fo_marker_key(node)))
@@ -176,15 +178,44 @@ void fo_mark(FoMarker *marker, FoNode *node, FoForm form, FoFence fence) {
   *slot = MAX(*slot, fence);
 }
 
+bool fo_mark_is_plain(FoMark mark) {
+  return mark.form != FO_FORM_THIS && mark.form != FO_FORM_ELEMENT && mark.form != FO_FORM_RESULT &&
+         mark.form != FO_FORM_AS && mark.form != FO_FORM_STORE && mark.form != FO_FORM_LIBRARY &&
+         mark.form != FO_FORM_ORDERED && mark.form != FO_FORM_SIGNAL &&
+         (mark.fence == FO_FENCE || mark.fence == FO_FENCE_ALWAYS) &&
+         (fo_type_is_floating(mark.node->type) || fo_type_is_integer(mark.node->type));
+}
+
 void fo_mark_hidden_conversion(FoMarker *marker, FoNode *operand, FoFence fence) {
   if (fo_notes(marker, operand)->fences[FO_FORM_CAST])
     fo_mark(marker, operand, FO_FORM_CAST, fence);
+}
+
+void fo_mark_ordered(FoMarker *marker, FoNode *operand) {
+  const FoFacts *facts = marker->facts;
+  FoNode *value = fo_node_strip(operand);
+  if (!facts->config->clang || facts->unit->target.clang_is_strict || facts->config->fast_math ||
+      !fo_conversions_is_number(value->type) || fo_type_is_integer(value->type) ||
+      fo_type_is_vector(value->type) || fo_operation_literal(value, &(double){0}) ||
+      !fo_calls_can_wrap(value) || fo_fence_holds_directive(value))
+    return;
+  FO_FOR_TOKENS (token, value->tree->source, fo_node_span(operand))
+    if (fo_token_is(token, "FENV_SIGNALLING"))
+      return;
+  fo_mark(marker, value, FO_FORM_SIGNAL, FO_FENCE);
 }
 
 void fo_mark_fallback(FoMarker *marker, FoReason reason) {
   marker->fencing->is_incomplete = true;
   if (!marker->fencing->fallback.rule && marker->facts->config->gcc)
     marker->fencing->fallback = reason;
+}
+
+void fo_mark_loose_test(FoMarker *marker, FoNode *test) {
+  if (marker->facts->tests_invalid)
+    fo_mark_fallback(marker, fo_reason("unoptimised", test,
+                                       "this test may raise the invalid flag, and has no room for "
+                                       "a fence; give its outcome a variable"));
 }
 
 FoFence fo_marker_fence_at(const FoMarker *marker, FoNode *node) {

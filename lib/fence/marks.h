@@ -11,6 +11,7 @@ typedef enum {
   FO_FORM_ELEMENT, /* The variable of a range-based for gets an initializer. */
   FO_FORM_RESULT,  /* FENV_FENCE_RESULT(T, x) return x; where x may also be an object. */
   FO_FORM_TEST,    /* FENV_FENCE_TEST(x != 0), for a number that is tested for truth. */
+  FO_FORM_SIGNAL,  /* FENV_SIGNALLING(x), for an operand of `<` where that would be quiet. */
   FO_FORM_CAST,    /* F((T)x), for an implicit conversion. */
   FO_FORM_AS,      /* FENV_FENCE_AS(T, x), for one that only some instances may make. */
   FO_FORM_WRAP,    /* F(x) */
@@ -85,11 +86,17 @@ static inline void *fo_marker_key(FoNode *node) {
 /* Asks for a fence, unless the text has one that is as strong. */
 void fo_mark(FoMarker *marker, FoNode *node, FoForm form, FoFence fence);
 
+/* Whether it is on a number whose type is known, and so is sure to compile. */
+bool fo_mark_is_plain(FoMark mark);
+
 /* Fences what an operation gives: its value, or what it stores. */
 void fo_mark_result(FoMarker *marker, FoNode *operation, FoFence fence);
 
 /* A conversion that has no node comes last, so it needs the fence that the operand's user does. */
 void fo_mark_hidden_conversion(FoMarker *marker, FoNode *operand, FoFence fence);
+
+/* Makes an operand of `<` or its kin signal for a NaN, under a Clang that ignores the pragma. */
+void fo_mark_ordered(FoMarker *marker, FoNode *operand);
 
 /* Fences an object after its declaration, if a statement can go there. */
 void fo_mark_variable(FoMarker *marker, FoNode *variable, FoFence fence);
@@ -99,6 +106,9 @@ bool fo_update_can_repeat(const FoMarker *marker, FoNode *update);
 
 /* Gives up on fences for the function. */
 void fo_mark_fallback(FoMarker *marker, FoReason reason);
+
+/* Likewise for a comparison that can have no fence, if the program may notice its flag. */
+void fo_mark_loose_test(FoMarker *marker, FoNode *test);
 
 /* The fence that a built-in operation at this place needs. */
 FoFence fo_marker_fence_at(const FoMarker *marker, FoNode *node);
@@ -184,11 +194,18 @@ bool fo_calls_is_loose(const FoFacts *facts, const FoNode *call);
 /* Whether it is a call of std::max or its kin that could take an order as one more argument. */
 bool fo_calls_lacks_order(const FoFacts *facts, FoNode *call);
 
+/* Whether an instance rounds an argument for a callee that may be inlined. */
+bool fo_calls_converts_unnamed(const FoMarker *marker, FoNode *call);
+
 /* Fences an object whose members have initializers that compute. */
 void fo_calls_mark_defaults(FoMarker *marker, FoNode *variable);
 
 /* Hides all that ordinary code can learn from an argument. */
 void fo_calls_shield(FoMarker *marker, FoNode *argument, bool may_copy);
+
+/* Likewise for one that the call may convert to a type that has no name here. The callee may do no
+ * more than store it, so the store must not be delayed either. */
+void fo_calls_shield_converted(FoMarker *marker, FoNode *argument);
 
 /* Whether the node's text is an expression that can be put in parentheses. */
 bool fo_calls_can_wrap(FoNode *node);
@@ -198,8 +215,15 @@ bool fo_calls_can_wrap(FoNode *node);
 /* Marks a node whose type a template leaves open. False if it is not one. */
 bool fo_templates_mark(FoMarker *marker, FoNode *node);
 
-/* unwritten.c: whether it is a number that is tested for truth. */
-bool fo_unwritten_tests_number(const FoNode *value);
+/* Gives up on fences if the instance's code has a conversion whose result none can reach. */
+void fo_templates_check_instance(FoMarker marker, FoNode *code);
+
+/* unwritten.c */
+
+bool fo_unwritten_tests_number(const FoNode *value); /* For truth. */
+
+/* Fences the conversion of a returned variable, which another instance may make an object. */
+void fo_unwritten_mark_result(FoMarker *marker, FoNode *value);
 
 /* teams.c */
 void fo_teams_write(FoOutput *output);

@@ -244,7 +244,7 @@ void fo_operands_hold(FoMarker *marker, FoNode *operation, const FoOperand *oper
              fo_node_is_implicit(fo_fence_source(operands[i].node)))
       is_unknown |= fo_operands_hide(marker, operands[i], fence, settles);
   }
-  if (compares && count == 2 && (operation->op & (FO_OP_LT | FO_OP_GT | FO_OP_LE | FO_OP_GE)))
+  if (compares && count == 2 && fo_operation_orders(operation))
     tell_apart(marker, operands, fence);
   if (constant && !is_unknown)
     fo_operands_hide(marker, *constant, fence, false);

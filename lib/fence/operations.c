@@ -1,6 +1,7 @@
 /* What each kind of built-in operation needs. */
 #include "facts/conversions.h"
 #include "fence/runs.h"
+#include "fence/write.h"
 #include <math.h>
 
 static FoRole role_in(const FoNode *operation, bool is_left) {
@@ -243,6 +244,11 @@ void fo_operations_hold(FoMarker *marker, FoNode *node, FoOperation operation) {
   } else if (operation == FO_COMPARISON) {
     fo_operands_hold(marker, node, operands, 2, fence, false);
     settle_condition(marker, node, fence);
+    if (fo_places_is_shut_in(node))
+      fo_mark_loose_test(marker, node);
+    if (fo_operation_orders(node))
+      FO_FOR_CHILDREN (operand, node)
+        fo_mark_ordered(marker, operand);
   } else if (operation != FO_EXACT_CONVERSION || is_widening(marker, node) ||
              fo_fence_may_convert(node)) {
     fo_operands_hold(marker, node, &(FoOperand){operands[1].node, FO_FACTOR}, 1, fence, false);

@@ -16,6 +16,13 @@ static bool is_comparison_or_operand(const FoNode *node) {
          fo_operation_of(fo_node_user(node)) == FO_COMPARISON;
 }
 
+bool fo_places_is_shut_in(FoNode *node) {
+  const FoMacroCall *obstacle = fo_node_obstacle(node);
+  return !node->tree->config->is_for_one_build && fo_places_is_system_call(node, obstacle) &&
+         fo_node_first_token(node) > obstacle->first && fo_node_last_token(node) < obstacle->last &&
+         is_comparison_or_operand(node);
+}
+
 FoNode *fo_places_reach(FoOutput *output, FoNode *node) {
   const FoMacroCall *obstacle = fo_node_obstacle(node);
   FoNode *outer = node;
@@ -36,10 +43,7 @@ FoNode *fo_places_reach(FoOutput *output, FoNode *node) {
   if (!fo_places_is_system_call(node, obstacle))
     return fo_editor_reach(output->editor, node) ? node : NULL;
   if (fo_node_first_token(node) > obstacle->first && fo_node_last_token(node) < obstacle->last)
-    return (output->config->is_for_one_build || !is_comparison_or_operand(node)) &&
-                   fo_editor_reach(output->editor, node)
-               ? node
-               : NULL;
+    return !fo_places_is_shut_in(node) && fo_editor_reach(output->editor, node) ? node : NULL;
   outer = outer->parent;
   return fo_node_is_cast(outer) && outer->type->kind != FO_TYPE_VOID &&
                  node->category == FO_PRVALUE && !fo_node_is_implicit(node)

@@ -94,7 +94,8 @@ static bool is_outside_macros(FoMark mark) {
   if (mark.form == FO_FORM_BEFORE)
     return !node->tree->source->tokens[fo_node_first_token(fo_fence_statement(node))]
                 .stands_for_call;
-  if (mark.form != FO_FORM_WRAP && mark.form != FO_FORM_CAST && mark.form != FO_FORM_AS)
+  if (mark.form != FO_FORM_WRAP && mark.form != FO_FORM_CAST && mark.form != FO_FORM_AS &&
+      mark.form != FO_FORM_SIGNAL)
     FO_FOR_CHILDREN (child, node)
       if (fo_node_is_placed(child) && !is_own_text(child))
         return false;
@@ -116,6 +117,12 @@ static void collect(FoMarker *marker, bool needs_fences) {
           (mark.fence == FO_FENCE && !needs_fences) ||
           (marker->fencing->is_partial && !is_outside_macros(mark)))
         continue;
+      if (marker->facts->takes_commas && (marker->is_instance || !fo_mark_is_plain(mark))) {
+        marker->fencing->fallback = fo_reason(
+            "unoptimised", mark.node, "a template 'operator,' of yours would take this fence");
+        marker->fencing->is_incomplete = true;
+        continue;
+      }
       g_array_append_val(marker->fencing->fences, mark);
       if (++nesting[i] <= MAX_NESTING)
         continue;
@@ -256,6 +263,9 @@ static void mark_function(FoMarker marker, const GPtrArray *pieces, bool needs_f
     FoTree *own = fo_tree_new_in(tree->arena, instance, tree->source);
     find_lent(own->root, marker.lent);
     find_exceptions(&marker, own->root);
+    FO_FOR_EACH (FoNode, piece, pieces)
+      if (counterpart(own->root, piece))
+        fo_templates_check_instance(marker, counterpart(own->root, piece));
     if (!tree->config->in_place)
       g_ptr_array_add(roots, own->root);
   }

@@ -90,6 +90,10 @@ static void mark_operator(FoMarker *marker, FoNode *node, FoDependent operation)
   FoNode *right = operation.right;
   if (!right || is_address(left) || is_address(right))
     return;
+  if (marker->is_blind && fo_is_one_of(operation.sign, "< > <= >=")) {
+    fo_mark_ordered(marker, left);
+    fo_mark_ordered(marker, right);
+  }
   if (fo_is_one_of(operation.sign, "+= -= *= /=")) {
     mark_store(marker, node, operation);
   } else if (g_str_equal(operation.sign, "=")) {
@@ -121,6 +125,17 @@ static bool is_taken_by_value(FoNode *call) {
   return !fo_type_is_reference(type) && !strstr(fo_type_spelling(type), "decltype");
 }
 
+/* For `f(x)`, all of `f(x).low` or `c ? f(x)[0] : y`. */
+static FoNode *with_selections(FoNode *value) {
+  FoNode *user = fo_node_user(value);
+  bool is_first = fo_node_holds(user + 1, value);
+  bool selects =
+      user->kind == FO_CONDITIONAL_OPERATOR
+          ? !is_first
+          : is_first && (user->kind == FO_MEMBER_EXPR || user->kind == FO_SUBSCRIPT_EXPR);
+  return selects ? with_selections(user) : value;
+}
+
 /* An object that is built in a variable must not be copied, so the variable is fenced instead. */
 static void mark_result(FoMarker *marker, FoNode *value, FoFence fence) {
   FoNode *user = fo_node_user(value);
@@ -128,6 +143,23 @@ static void mark_result(FoMarker *marker, FoNode *value, FoFence fence) {
   if (is_built_there)
     fo_mark_variable(marker, user, FO_FENCE_CLASS);
   fo_mark(marker, value, FO_FORM_WRAP, is_built_there ? FO_FENCE : fence);
+}
+
+/* It may store the argument in a variable that it has captured. */
+static bool is_lambda_that_converts(FoNode *call) {
+  const FoNode *variable = fo_node_strip(call + 1)->target;
+  FoNode *lambda = variable && variable->kind == FO_VAR_DECL ? fo_node_initializer(variable) : NULL;
+  unsigned index = 0;
+  if (lambda && (lambda = fo_call_strip(lambda))->kind == FO_LAMBDA_EXPR)
+    FO_FOR_CHILDREN (parameter, lambda) {
+      const FoNode *argument =
+          parameter->kind == FO_PARAM_DECL ? fo_call_argument(call, index++) : NULL;
+      const FoType *type = fo_type_referent(parameter->type);
+      if (argument && fo_conversions_is_number(type) && !fo_type_is_integer(type) &&
+          !strstr(fo_type_spelling(type), "auto") && !fo_type_same(type, argument->type))
+        return true;
+    }
+  return false;
 }
 
 /* `T(x)` has no callee among its children. */
@@ -143,12 +175,16 @@ static void mark_call(FoMarker *marker, FoNode *call) {
   bool is_exact = constructs;
   if (!constructs && fo_call_object(call))
     fo_calls_shield(marker, fo_call_object(call), false);
+  else if (!constructs && is_lambda_that_converts(call))
+    fo_calls_shield(marker, call + 1, false);
   FO_FOR_CHILDREN (argument, call) {
     if (!fo_kind_is_expression(argument->kind) || (!constructs && argument == call + 1) ||
         (constructs && is_exact_literal(argument)))
       continue;
     is_exact = false;
-    if (marker->is_blind && (constructs || !fo_type_is_integer(argument->type)))
+    if (marker->is_blind && !constructs && !is_math && fo_type_is_dependent(argument->type))
+      fo_calls_shield_converted(marker, argument);
+    else if (marker->is_blind && (constructs || !fo_type_is_integer(argument->type)))
       fo_calls_shield(marker, argument, false);
     else if (!marker->is_blind && may_be_rounded(argument))
       fo_mark(marker, fo_fence_source(argument), FO_FORM_WRAP, FO_FENCE);
@@ -160,10 +196,14 @@ static void mark_call(FoMarker *marker, FoNode *call) {
     mark_result(marker, call, marker->is_blind ? FO_FENCE_OBJECT : FO_FENCE);
     return;
   }
-  if (marker->is_blind)
-    fo_mark_variable(marker, fo_node_user(call), FO_FENCE_CLASS);
+  FoNode *whole = with_selections(call);
   if (is_math || is_taken_by_value(call))
     fo_mark(marker, call, FO_FORM_WRAP, marker->is_blind ? FO_FENCE_OBJECT : FO_FENCE);
+  else if (is_taken_by_value(whole))
+    fo_mark(marker, whole, FO_FORM_WRAP, FO_FENCE);
+  if (marker->is_blind)
+    fo_mark_variable(marker, fo_node_user(whole),
+                     is_taken_by_value(whole) ? FO_FENCE_CLASS : FO_FENCE_OBJECT);
   const char *family = fo_library_family(call->tree->arena, name);
   fo_notes(marker, call)->family = family;
   if (marker->is_blind && marker->facts->config->gcc && (fo_library_traits(name) & FO_NEEDS_SSE4) &&
@@ -205,12 +245,14 @@ static void mark_fold(FoMarker *marker, FoNode *fold) {
 static bool mark_variable(FoMarker *marker, FoNode *variable) {
   FoNode *initializer = fo_node_initializer(variable);
   const FoType *to = variable->type;
-  if (!initializer || (!fo_type_is_dependent(to) && !fo_type_is_dependent(initializer->type)))
+  if (!initializer || (!fo_type_is_dependent(to) && !fo_type_is_dependent(initializer->type) &&
+                       !(to->kind == FO_TYPE_RECORD && initializer->type->kind <= FO_TYPE_VOID)))
     return false;
   FoNode *value = fo_node_strip(initializer);
   bool is_list = value->type->kind == FO_TYPE_NONE || value->kind == FO_INIT_LIST_EXPR;
   if (!marker->is_blind || value->is_constant || to->kind == FO_TYPE_UNDEDUCED ||
-      fo_type_is_reference(to) || (!fo_type_is_dependent(to) && !fo_type_is_floating(to)))
+      fo_type_is_reference(to) ||
+      (!fo_type_is_dependent(to) && !fo_type_is_floating(to) && to->kind != FO_TYPE_RECORD))
     return true;
   if (is_list && value->size > 1) {
     FO_FOR_CHILDREN (element, value)
@@ -218,7 +260,13 @@ static bool mark_variable(FoMarker *marker, FoNode *variable) {
         fo_calls_shield(marker, element, false);
     fo_mark_variable(marker, variable, FO_FENCE_CLASS);
   } else if (!is_list && may_be_rounded(value) && !fo_type_same(value->type, to)) {
-    fo_mark(marker, initializer, FO_FORM_AS, fo_marker_fence_at(marker, variable));
+    if (fo_conversions_is_class(to) && !fo_dependent_operator(value).sign &&
+        value->kind != FO_CALL_EXPR) {
+      fo_calls_shield(marker, value, false);
+      fo_mark_variable(marker, variable, FO_FENCE_CLASS);
+    } else {
+      fo_mark(marker, initializer, FO_FORM_AS, fo_marker_fence_at(marker, variable));
+    }
   }
   return true;
 }
@@ -279,4 +327,26 @@ bool fo_templates_mark(FoMarker *marker, FoNode *node) {
   else if (fo_dependent_may_compute(node))
     mark_call(marker, node);
   return true;
+}
+
+/* As in `: Base(x)`, or in `return x;` for a class. */
+static bool builds_unnamed(FoNode *call) {
+  if (!fo_call_constructs(call))
+    return false;
+  FoNode *user = fo_node_user(call);
+  while (fo_call_is_elided(user) || (fo_call_constructs(user) && fo_call_is_implicit(user)))
+    user = fo_node_user(user);
+  return user->kind == FO_CONSTRUCTOR_DECL ||
+         (user->kind == FO_RETURN_STMT &&
+          (fo_call_is_implicit(call) || !fo_type_is_trivial(call->type)));
+}
+
+void fo_templates_check_instance(FoMarker marker, FoNode *code) {
+  marker.is_instance = true;
+  FO_FOR_SUBTREE (node, code)
+    if (builds_unnamed(node) && fo_node_is_placed(node) && fo_calls_converts_unnamed(&marker, node))
+      fo_mark_fallback(&marker,
+                       fo_reason("unoptimised", node,
+                                 "an instance rounds this argument for a constructor, to "
+                                 "a type that the template does not name; write the cast"));
 }

@@ -52,17 +52,64 @@ static bool can_reach_test(const FoConfig *config, FoNode *value) {
                                (config->is_for_one_build && fo_node_obstacle(value)));
 }
 
+/* What runs if a variable that is declared in a condition is not zero. */
+static FoNode *body_after(FoNode *value) {
+  FoNode *statement = fo_node_user(value);
+  return fo_node_is_loop(statement) ? fo_node_loop(statement).body
+                                    : fo_node_branches(statement).yes;
+}
+
+/* The test comes after a fence on the initializer, and decides whether another is reached. */
+static void mark_declared_test(FoMarker *marker, FoNode *value) {
+  FoNode *variable = fo_node_strip(value)->target;
+  FoNode *initializer = fo_node_initializer(variable);
+  const FoNode *first = body_after(value) + 1;
+  if (fo_type_is_reference(variable->type) || !fo_calls_can_wrap(initializer)) {
+    fo_mark_loose_test(marker, value);
+    return;
+  }
+  fo_mark(marker, fo_node_strip(initializer), FO_FORM_WRAP, FO_FENCE);
+  if (body_after(value)->size < 3 || first->kind != FO_C_CAST_EXPR || !fo_fence_written(first + 1))
+    fo_mark(marker, value, FO_FORM_TEST, FO_FENCE);
+}
+
 /* A signalling NaN raises the invalid flag. */
 void fo_unwritten_mark_test(FoMarker *marker, FoNode *value) {
-  if (marker->is_instance || !may_test_number(marker, value) || is_declared_there(value) ||
-      !can_reach_test(marker->facts->config, value) || fo_fence_holds_directive(value))
+  if (marker->is_instance || !may_test_number(marker, value))
     return;
+  if (!can_reach_test(marker->facts->config, value) || fo_fence_holds_directive(value)) {
+    fo_mark_loose_test(marker, value);
+    return;
+  }
+  if (is_declared_there(value)) {
+    mark_declared_test(marker, value);
+    return;
+  }
   if (!fo_conversions_is_dependent(value))
     fo_operands_hide(marker, (FoOperand){value, FO_TERM}, fo_marker_fence_at(marker, value), true);
   fo_mark(marker, value, FO_FORM_TEST, FO_FENCE);
 }
 
+static void start_with(FoOutput *output, FoNode *body, const char *statement) {
+  FoEditor *editor = output->editor;
+  const FoToken *first = fo_places_first_token(body);
+  /* A pragma must stay first in its block. */
+  if (fo_token_is(first, "{") && !first[1].in_directive && !first[1].call)
+    fo_edit_span(
+        editor, first->span, FO_LAYER_FENCE,
+        fo_text_of(editor, "{%s%s", fo_layout_gap(output, first[1].span.begin), statement));
+  else
+    fo_edit_span(editor, fo_statement_span(body), FO_LAYER_GUARD,
+                 fo_text_wrap(editor, fo_arena_printf(output->arena, "{ %s ", statement), " }"));
+}
+
 void fo_unwritten_write_test(FoOutput *output, FoNode *value) {
+  if (is_declared_there(value)) {
+    if (fo_editor_reach(output->editor, body_after(value)))
+      start_with(output, body_after(value),
+                 fo_arena_printf(output->arena, "(void)%s(0);", fo_fence_macro(output, FO_FENCE)));
+    return;
+  }
   if (fo_conversions_is_dependent(value)) { /* Another instance may have a class there. */
     const char *macro = fo_runtime_use(output, "FENV_FENCE_AS");
     output->editor->needs_check = true;
@@ -126,24 +173,32 @@ void fo_unwritten_write_element(FoOutput *output, FoNode *variable) {
       output->arena, "%s = %s(decltype(%s), %s);", fo_layout_text(output, head),
       fo_runtime_use(output, "FENV_FENCE_AS"), name, as_number(output, variable, element));
   fo_edit_span(editor, head, FO_LAYER_FENCE, fo_text_of(editor, "auto &&%s", element));
-  const FoToken *first = &tokens[fo_node_first_token(body)];
-  /* A pragma must stay first in its block. */
-  if (fo_token_is(first, "{") && !first[1].in_directive && !first[1].call)
-    fo_edit_span(
-        editor, first->span, FO_LAYER_FENCE,
-        fo_text_of(editor, "{%s%s", fo_layout_gap(output, first[1].span.begin), declaration));
-  else
-    fo_edit_span(editor, fo_statement_span(body), FO_LAYER_GUARD,
-                 fo_text_wrap(editor, fo_arena_printf(output->arena, "{ %s ", declaration), " }"));
+  start_with(output, body, declaration);
 }
 
-/* The macro has a `return` of its own, which must not come to lie in a region's lambda. */
+static FoReturn fate_of(FoOutput *output, FoNode *statement) {
+  return GPOINTER_TO_UINT(
+      g_hash_table_lookup(output->plan->returns, GUINT_TO_POINTER(fo_node_span(statement).begin)));
+}
+
+bool fo_unwritten_is_stored(FoOutput *output, FoNode *value) {
+  FoNode *user = fo_node_user(value);
+  return user->kind == FO_RETURN_STMT && fate_of(output, user) == FO_RETURN_STORED;
+}
+
+/* In C++11, a constexpr function can have no other statement. */
+void fo_unwritten_mark_result(FoMarker *marker, FoNode *value) {
+  if (fo_unit_cxx_year(value->tree->unit) < 2014 &&
+      fo_decl_is(fo_node_function(value)->decl, FO_IS_CONSTEXPR))
+    fo_mark_fallback(marker, fo_reason("unoptimised", value,
+                                       "this variable may be converted or moved; write the cast"));
+  else
+    fo_notes(marker, value)->fences[FO_FORM_RESULT] = FO_FENCE;
+}
+
 bool fo_unwritten_can_write_result(FoOutput *output, FoNode *statement) {
   const FoToken *first = fo_places_first_token(statement);
-  FO_FOR_EACH (FoRegionPlan, region, output->plan->regions)
-    if (region->action != FO_LEAVE)
-      return false;
-  return fo_unit_cxx_year(output->tree->unit) >= 2017 && !first->call &&
+  return fate_of(output, statement) != FO_RETURN_DEFERRED && !first->call &&
          !(first[-1].call &&
            fo_token_is(&output->source->tokens[first[-1].call->first], "FENV_FENCE_RESULT"));
 }
@@ -154,7 +209,9 @@ void fo_unwritten_write_result(FoOutput *output, FoNode *value, FoText *type) {
   FoText *text = fo_text_of(output->editor, "%s%s(", is_in_block ? "" : "{ ",
                             fo_runtime_use(output, "FENV_FENCE_RESULT"));
   fo_text_append(text, type);
-  fo_text_add(text, ", %s) ", fo_node_name(fo_node_strip(value)));
+  fo_text_add(text, ", ");
+  fo_text_quote(text, fo_node_span(fo_node_strip(value)), FO_LAYER_NAME);
+  fo_text_add(text, ") ");
   fo_text_inner(text);
   fo_text_add(text, "%s", is_in_block ? "" : " }");
   fo_edit_span(output->editor, fo_statement_span(statement), FO_LAYER_GUARD, text);

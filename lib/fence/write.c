@@ -86,15 +86,6 @@ static void remove_pragmas(FoOutput *output, const FoRegion *region) {
   }
 }
 
-/* A fence on a number whose type is known is sure to compile. */
-static bool is_plain(FoMark mark) {
-  return mark.form != FO_FORM_THIS && mark.form != FO_FORM_ELEMENT && mark.form != FO_FORM_RESULT &&
-         mark.form != FO_FORM_AS && mark.form != FO_FORM_STORE && mark.form != FO_FORM_LIBRARY &&
-         mark.form != FO_FORM_ORDERED &&
-         (mark.fence == FO_FENCE || mark.fence == FO_FENCE_ALWAYS) &&
-         (fo_type_is_floating(mark.node->type) || fo_type_is_integer(mark.node->type));
-}
-
 unsigned fo_fence_write(FoOutput *output, const FoFencing *fencing, GPtrArray *diagnostics) {
   GHashTable *written = fo_arena_table(output->arena, g_str_hash, g_str_equal);
   GHashTable *fenced = fo_arena_table(output->arena, NULL, NULL);
@@ -122,7 +113,7 @@ unsigned fo_fence_write(FoOutput *output, const FoFencing *fencing, GPtrArray *d
     fo_forms_write(output, mark);
     if (fo_unit_is_c89(output->tree->unit))
       excuse_initializer(output, mark.node, excused);
-    output->editor->needs_check |= !is_plain(mark) || mark.node->tree != output->tree;
+    output->editor->needs_check |= !fo_mark_is_plain(mark) || mark.node->tree != output->tree;
   }
   output->editor->owner = owner;
   FO_FOR_EACH (FoRegionPlan, region, output->plan->regions)

@@ -10,6 +10,9 @@ const FoToken *fo_places_first_token(FoNode *node);
 
 bool fo_places_is_system_call(FoNode *node, const FoMacroCall *call);
 
+/* Whether it is a comparison or its operand in a call such as `assert(a < b)` that must stay. */
+bool fo_places_is_shut_in(FoNode *node);
+
 /* The body of a system's macro may not suit the other compiler, so the macro is written out only if
  * it quotes arithmetic that the user passed it, or a comparison if there is no other compiler. A
  * fence in its body goes around the call instead, if that has the same value; and else nowhere. */
@@ -25,6 +28,9 @@ void fo_places_edit(FoOutput *output, FoNode *node, FoText *text);
 
 void fo_unwritten_write_test(FoOutput *output, FoNode *value);
 void fo_unwritten_write_element(FoOutput *output, FoNode *variable);
+
+/* Whether the value is returned from a region, whose lambda will store it. */
+bool fo_unwritten_is_stored(FoOutput *output, FoNode *value);
 
 /* For the conversion of a returned variable, which is an object in other instances. */
 bool fo_unwritten_can_write_result(FoOutput *output, FoNode *statement);

@@ -141,7 +141,9 @@ static bool can_defer(const FoBoundary *boundary, const Return *statement) {
       return false;
   }
   /* A dependent conversion may round. */
-  return jump->size == 1 || !fo_type_is_dependent(boundary->result) ||
+  return jump->size == 1 ||
+         !(fo_type_is_dependent(boundary->result) ||
+           (fo_type_is_floating(boundary->result) && fo_type_is_dependent(jump[1].type))) ||
          boundary->lambda->is_deduced || fo_type_same(jump[1].type, boundary->result) ||
          fo_operation_literal(jump + 1, &(double){0});
 }

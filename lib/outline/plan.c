@@ -290,9 +290,11 @@ static void plan_regions(const FoFacts *facts, FoOutlining *outlining) {
 FoPlan *fo_outline_plan(const FoFacts *facts, FoFunction *function, const FoVetoes *vetoes) {
   FoArena *arena = function->code->tree->arena;
   FoOutlining *outlining = FO_NEW(arena, FoOutlining);
-  *outlining =
-      (FoOutlining){{.function = function, .vetoes = vetoes, .regions = fo_arena_list(arena)},
-                    .boundaries = fo_arena_list(arena)};
+  *outlining = (FoOutlining){{.function = function,
+                              .vetoes = vetoes,
+                              .regions = fo_arena_list(arena),
+                              .returns = fo_arena_table(arena, NULL, NULL)},
+                             .boundaries = fo_arena_list(arena)};
   FO_FOR_EACH (FoRegion, region, function->regions) {
     FoChoice *choice = FO_NEW(arena, FoChoice);
     choice->plan = (FoRegionPlan){.region = region, .pragma = region->pragma};

@@ -76,6 +76,9 @@ static void edit_jumps(const FoSite *site, const FoExit *exit, const char *store
   const char *leave = code ? fo_arena_printf(site->output->arena, "return %s", code) : "return";
   FO_FOR_EACH (FoNode, jump, exit->jumps) {
     const char *open = fo_return_has_value(site->boundary, jump) ? store : "static_cast<void>(";
+    g_hash_table_insert(
+        site->output->plan->returns, GUINT_TO_POINTER(fo_node_span(jump).begin),
+        GUINT_TO_POINTER(exit->is_deferred ? FO_RETURN_DEFERRED : FO_RETURN_STORED));
     if (exit->is_deferred)
       fo_edit_node(editor, jump, FO_LAYER_JUMP, fo_text_of(editor, "%s", leave));
     else

@@ -108,3 +108,11 @@ bool fo_fragile_is_surely(FoSummaries *summaries, const FoSummary *function) {
       return true;
   return may_move_sign(function);
 }
+
+bool fo_fragile_orders(const FoSummary *function) {
+  g_autoptr(FoTree) tree = fo_tree_new(function->definition, NULL);
+  FO_FOR_SUBTREE (node, tree->root)
+    if (fo_operation_orders(node))
+      return true;
+  return false;
+}

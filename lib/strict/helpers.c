@@ -72,12 +72,25 @@ static const char *why_not_edited(const Work *work, const FoBody *body) {
   return fo_headers_problem(source);
 }
 
+/* Clang's ordinary code compares quietly. The calls of std::max and its kin get an order that
+ * signals, and some reach it by a class outside std. */
+static bool must_signal(const FoFacts *facts, const FoSummary *function) {
+  const FoConfig *config = facts->config;
+  return config->clang && facts->tests_invalid && !config->fast_math &&
+         !fo_is_one_of(function->name, "min max minmax clamp") &&
+         (fo_decl_is_in_std(function->decl) ||
+          (config->is_for_one_build && g_str_equal(function->name, "operator()"))) &&
+         fo_fragile_orders(function);
+}
+
 /* Most of the standard library does well with fences around its calls, and to copy its headers
  * slows a build. */
 static bool is_left_to_library(const Work *work, const FoSummary *function, const FoBody *body) {
   if (!fo_source_is_toolchain(body->source))
     return false;
   const FoConfig *config = work->facts->config;
+  if (!body->is_strict && must_signal(work->facts, function))
+    return false;
   if (body->is_strict || !fo_decl_is_in_std(function->decl) ||
       (config->rounding_math && !config->clang))
     return true;
@@ -147,11 +160,24 @@ static const FoItem *item_of_field(const FoSource *source, const FoDecl *field, 
   return fo_source_item_at(source, offset);
 }
 
+/* Such a constructor has no text for an ABI tag. With -i, all files see the same initializer. */
+static bool may_lose_constructor(const FoSource *source, const FoSummary *field) {
+  if (source != source->unit->main && !source->config->in_place)
+    FO_FOR_EACH (FoSummary, caller, field->callers)
+      if (fo_decl_is(caller->decl, FO_IS_DEFAULTED) &&
+          fo_decl_is(caller->decl, FO_HAS_EXTERNAL_LINKAGE))
+        return true;
+  return false;
+}
+
 /* A member's default initializer has no body for a pragma, so it gets a lambda. */
 static void open_initializer(Work *work, FoSummary *field) {
   const FoFacts *facts = work->facts;
   unsigned offset;
   FoSource *source = fo_decl_locate(field->decl, &offset);
+  if (fo_decl_is(field->decl, FO_IS_BIT_FIELD) && g_hash_table_add(work->initializers, field->decl))
+    warn(work, source, offset, "runs the initializer of", field->name,
+         "it is a bit-field; compute it in a constructor");
   if (!source || fo_source_is_toolchain(source) || !fo_fragile_is(facts->summaries, field))
     return;
   const char *problem =
@@ -177,6 +203,8 @@ static void open_initializer(Work *work, FoSummary *field) {
   if (!problem && !fo_strict_open_initializer(facts->summaries, &editor, initializer, false))
     problem = "no lambda can hold it; compute it in a constructor";
   fo_editor_finish(&editor);
+  if (!problem && may_lose_constructor(source, field))
+    problem = "the linker may take another file's copy of the implicit constructor; write one";
   if (problem)
     warn(work, source, offset, "runs the initializer of", field->name, problem);
 }

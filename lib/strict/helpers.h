@@ -44,6 +44,9 @@ bool fo_fragile_is(FoSummaries *summaries, const FoSummary *function);
 /* Whether they would leave its value to the compiler, by a sign or by an operation on literals. */
 bool fo_fragile_is_surely(FoSummaries *summaries, const FoSummary *function);
 
+/* Whether it has a comparison that must signal for a quiet NaN. */
+bool fo_fragile_orders(const FoSummary *function);
+
 /* copies.c */
 
 /* A name in the source that is to stand for a private copy. */

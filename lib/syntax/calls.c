@@ -141,6 +141,11 @@ bool fo_call_constructs(const FoNode *node) {
   return node->kind == FO_CALL_EXPR && fo_decl_kind(node->decl) == FO_CONSTRUCTOR_DECL;
 }
 
+bool fo_call_is_elided(const FoNode *node) {
+  return node->kind == FO_CALL_EXPR && !node->decl && node->type->kind == FO_TYPE_RECORD &&
+         fo_call_argument(node, 0) == node + 1;
+}
+
 FoNode *fo_call_object(const FoNode *call) {
   const FoNode *callee = call->size > 1 ? fo_node_strip(call + 1) : NULL;
   if (!callee || callee->kind != FO_MEMBER_EXPR || callee->size == 1 ||

@@ -230,6 +230,9 @@ FoDecl *fo_call_defaulted(const FoNode *call, unsigned index);
 
 bool fo_call_constructs(const FoNode *node);
 
+/* Whether it is the copy of a temporary, before C++17. libclang names no constructor for that. */
+bool fo_call_is_elided(const FoNode *node);
+
 /* The object of a call such as `object.f()`. NULL if there is none, or it is an implicit `this`. */
 FoNode *fo_call_object(const FoNode *call);
 
@@ -278,12 +281,13 @@ bool fo_node_is_narrowed(const FoNode *value);
 /* The kinds of fence. Where one is called for, any later one will do. */
 typedef enum {
   FO_NO_FENCE,
-  FO_FENCE,         /* On a number, where the compiler ignores the pragma. */
-  FO_FENCE_OPERAND, /* Likewise, and on an object under every compiler. */
-  FO_FENCE_CLASS,   /* On an object only. */
-  FO_FENCE_ALWAYS,  /* On a number, under every compiler. */
-  FO_FENCE_COPY,    /* On a copy of an object. */
-  FO_FENCE_OBJECT,  /* On anything. An lvalue stays itself. */
+  FO_FENCE,          /* On a number, where the compiler ignores the pragma. */
+  FO_FENCE_OPERAND,  /* Likewise, and on an object under every compiler. */
+  FO_FENCE_CLASS,    /* On an object only. */
+  FO_FENCE_ALWAYS,   /* On a number, under every compiler. */
+  FO_FENCE_COPY,     /* On a copy of an object. */
+  FO_FENCE_OBJECT,   /* On anything. An lvalue stays itself. */
+  FO_FENCE_ARGUMENT, /* Likewise, and on what the rest of the full expression stores. */
 } FoFence;
 
 const char *fo_fence_name(FoFence fence); /* Of its macro. */

@@ -2,7 +2,34 @@
 // object. So is the element of a range-based for that a reference is bound to.
 // RUN: %check %s -- -std=c++17
 // RUN: %check --compiler=%gxx --only=gcc %s -- -std=c++17
+// RUN: %check --only=gcc %s -- -std=c++11
 #include "test.h"
+#include <string>
+
+struct Down {
+  Down() { fesetround(FE_DOWNWARD); }
+  ~Down() { fesetround(FE_TONEAREST); }
+};
+
+template <class T, class U> T outlined(U x) {
+  {
+#pragma STDC FENV_ACCESS ON
+    Down down;
+    U y = x;
+    return y;
+  }
+}
+
+template <class U> float stored(U x, bool returns) {
+  {
+#pragma STDC FENV_ACCESS ON
+    Down down;
+    if (returns)
+      return x;
+  }
+  return 0;
+}
+
 #pragma STDC FENV_ACCESS ON
 
 struct Pinned {
@@ -16,6 +43,11 @@ template <class T, class U> T passed(U x) {
   if (x)
     return x;
   return T();
+}
+
+template <class T, class U> T guarded(U x) {
+  Down down;
+  return x;
 }
 
 template <class T, class U> T made() {
@@ -44,12 +76,14 @@ int main() {
   float down = passed<float>(x), third_down = third<float>(x);
   fesetround(FE_TONEAREST);
   EXPECT(down < up && third_down < third_up && widened(3.0) == 6);
+  EXPECT(guarded<float>(x) == down && outlined<float>(x) == down && stored(x, true) == down);
+  EXPECT(outlined<std::string>(std::string("a")) == "a");
   Pinned moved = passed<Pinned>(Pinned()), built = made<Pinned, Pinned>();
   float zero = made<float, double>();
   EXPECT(moved.was_moved && !built.was_moved && zero == 0);
 
   const double wide[] = {0.3, 0.1};
   const void *place;
-  EXPECT(last<float>(wide, &place) == 0x1.999998p-4f);
+  EXPECT(last<float>(wide, &place) == down);
   EXPECT(last<double>(wide, &place) == 0.1 && place == wide + 1);
 }

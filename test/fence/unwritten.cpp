@@ -34,6 +34,16 @@ template <class T> bool instance_signals(T x) {
   return fetestexcept(FE_INVALID);
 }
 
+static int declared_signals(double x) {
+  int count = 0;
+  if (double y = x)
+    count = y != 1;
+  feclearexcept(FE_ALL_EXCEPT);
+  if (double y = x)
+    count += sizeof y;
+  return fetestexcept(FE_INVALID) ? count : 0;
+}
+
 struct Wide {
   operator double() const { return 0.1; }
 };
@@ -85,6 +95,7 @@ template <class T> T passed(double wide) {
 int main() {
   volatile double signalling = std::numeric_limits<double>::signaling_NaN();
   EXPECT(signals(signalling, 0) && signals(signalling, 1));
+  EXPECT(declared_signals(signalling));
   EXPECT(instance_signals(signalling) && !instance_signals(&signalling));
   EXPECT(odd_forms() == 0x1.999998p-4f);
   EXPECT(last_of_range() == 0x1.999998p-4f);
