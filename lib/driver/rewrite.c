@@ -29,7 +29,8 @@ static void explain_system_header(FoSource *source, GPtrArray *diagnostics) {
       }
 }
 
-static void rewrite_function(FoRun *run, const FoFacts *facts, FoEmitter *emitter, FoEditor *editor,
+/* False if a result would be wrong. */
+static bool rewrite_function(FoRun *run, const FoFacts *facts, FoEmitter *emitter, FoEditor *editor,
                              FoFunction *function) {
   const FoItem *item = function->code->item;
   FoPlan *plan = fo_outline_plan(facts, function, fo_vetoes_of(run, item));
@@ -37,6 +38,9 @@ static void rewrite_function(FoRun *run, const FoFacts *facts, FoEmitter *emitte
   const GPtrArray *loops = fo_vector_plan(facts, plan);
   const FoScalarPlan *scalar = fo_scalar_plan(facts, plan, loops);
   FoFencing *fencing = fo_fence_plan(facts, plan);
+  if (fencing->fault.rule && fo_lint_wrong_result(item->source, fencing->fault.offset,
+                                                  fencing->fault.message, run->result->diagnostics))
+    return false;
   /* The earlier rewrite has written those that it could. */
   if (fencing->fences->len > 0 && fo_fallback_is_in_force(run, item)) {
     g_array_set_size(fencing->fences, 0);
@@ -66,6 +70,7 @@ static void rewrite_function(FoRun *run, const FoFacts *facts, FoEmitter *emitte
   fo_scalar_explain(output, scalar, diagnostics);
   if (fencing->fallback.rule)
     fo_fallback_explain(output->source, function->name, fencing->fallback, diagnostics);
+  return true;
 }
 
 static FoOutcome rewrite_item(FoRun *run, const FoFacts *facts, FoEmitter *emitter,
@@ -82,12 +87,15 @@ static FoOutcome rewrite_item(FoRun *run, const FoFacts *facts, FoEmitter *emitt
       return FO_FAILED;
   fo_regions_add_initializers(code);
   FoEditor editor = fo_editor_new(emitter->edits, item->source);
+  bool is_right = true;
   FO_FOR_EACH (FoFunction, function, code->functions)
-    rewrite_function(run, facts, emitter, &editor, function);
+    is_right &= rewrite_function(run, facts, emitter, &editor, function);
   editor.owner = FO_FEATURE_STATICS;
   if (!fo_vetoes_of(run, item)->of[FO_FEATURE_STATICS].rule)
     fo_statics_write(facts, emitter, &editor, code);
-  return fo_vetoes_finish(run, item, &editor) ? FO_DONE : FO_PLAN_AGAIN;
+  if (!fo_vetoes_finish(run, item, &editor))
+    return FO_PLAN_AGAIN;
+  return is_right ? FO_DONE : FO_FAILED;
 }
 
 static FoOutcome rewrite_source(FoRun *run, const FoFacts *facts, FoEmitter *emitter,

@@ -79,6 +79,7 @@ typedef enum { FO_RETURN_KEPT, FO_RETURN_STORED, FO_RETURN_DEFERRED } FoReturn;
 
 /* Outlining makes it, and the other features work within it. */
 typedef struct {
+  const FoFacts *facts;
   FoFunction *function;
   const FoVetoes *vetoes;
   GPtrArray *regions;  /* FoRegionPlan */

@@ -202,17 +202,6 @@ static void add_overriders(FoSummaries *summaries, FoSummary *caller, const FoNo
       add_call(summaries, caller, function);
 }
 
-static void note_constants(FoSummaries *summaries, const FoNode *call) {
-  FO_FOR_CHILDREN (argument, (FoNode *)call) {
-    if (!fo_type_is_floating(argument->type) || !fo_kind_is_function(fo_decl_kind(call->decl)) ||
-        !fo_operation_literal(argument, &(double){0}))
-      continue;
-    for (int i = 0; i < MIN(fo_call_argument_count(call), 32); i++)
-      if (fo_call_argument(call, i) == argument)
-        discover(summaries, call->decl)->constant_parameters |= 1U << i;
-  }
-}
-
 /* Of the library's functions, a pointer to one matters only if it can change the environment. */
 static bool matters_by_name(const FoSummary *function) {
   return !function->role || (function->effects & FO_LOOSE);
@@ -234,7 +223,6 @@ static void add_node(FoSummaries *summaries, FoSummary *caller, const FoNode *no
   switch (node->kind) {
   case FO_CALL_EXPR:
     add_call(summaries, caller, node->decl);
-    note_constants(summaries, node);
     summaries->converts_generic_lambda |=
         !caller->is_system && fo_decl_kind(node->decl) == FO_CONVERSION_DECL &&
         fo_decl_is(node->decl, FO_IS_INSTANCE) && node->type->kind == FO_TYPE_POINTER &&

@@ -35,9 +35,12 @@ typedef struct {
   bool is_barrier; /* It only passes its argument through a fence of its own. */
   bool asm_sets_mode;
   FoTrapBits asm_traps;
-  bool has_dependent_calls;    /* It is a template, and what it does is not all known. */
-  bool has_address_taken;      /* Or it is a lambda. It is known after fo_summaries_all. */
-  guint32 constant_parameters; /* A bit for each that some call passes a floating literal. */
+  bool has_dependent_calls; /* It is a template, and what it does is not all known. */
+  bool has_address_taken;   /* Or it is a lambda. It is known after fo_summaries_all. */
+  struct {
+    guint64 inputs; /* A bit for the object, and one for each parameter. */
+    bool result, is_traced, is_queued;
+  } known; /* Private to fence/known.c. */
   GPtrArray *callers;
   GPtrArray *callees; /* Without the guesses for dependent calls. */
   FoSource *source;   /* Of its body; or NULL. */

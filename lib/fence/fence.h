@@ -12,6 +12,7 @@ typedef struct {
   bool is_partial;      /* Only the fences outside macro calls are listed. */
   bool is_incomplete;   /* A fence that is needed cannot be written. */
   FoReason fallback;    /* Why it cannot be fenced, so that GCC must not optimise it. */
+  FoReason fault;       /* A result that will be wrong all the same. */
 } FoFencing;
 
 FoFencing *fo_fence_plan(const FoFacts *facts, const FoPlan *plan);

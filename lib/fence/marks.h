@@ -176,10 +176,16 @@ void fo_contraction_forbid(FoMarker *marker);
 /* excess.c: whether a fence would round an intermediate result, as in `-(a * b) * c`. */
 bool fo_excess_is_lost(const FoFacts *facts, const FoNode *node);
 
-/* folding.c: notes the values under the node that a compiler may come to know. */
-void fo_folding_find(FoMarker *marker, FoNode *node);
+/* known.c: notes the values under the root that a compiler may come to know. */
+void fo_known_find(const FoMarker *marker);
 
-/* Whether the fence is for `0.7 - 0.7`, and so worth writing a macro call out for even with -i. */
+/* Whether it is a sum or a difference of such values that may be zero. */
+bool fo_known_may_cancel(const FoMarker *marker, const FoNode *node);
+
+/* folding.c: whether the fence is for `0.7 - 0.7`, which Clang surely gets wrong without it. */
+bool fo_folding_is_sure(FoMark mark);
+
+/* Whether it is one of those, and its macro call can be written out even with -i. */
 bool fo_folding_opens_macro(FoMark mark);
 
 /* calls.c */

@@ -244,7 +244,7 @@ void fo_operations_hold(FoMarker *marker, FoNode *node, FoOperation operation) {
   } else if (operation == FO_COMPARISON) {
     fo_operands_hold(marker, node, operands, 2, fence, false);
     settle_condition(marker, node, fence);
-    if (fo_places_is_shut_in(node))
+    if (fo_places_is_shut_in(marker->facts, node))
       fo_mark_loose_test(marker, node);
     if (fo_operation_orders(node))
       FO_FOR_CHILDREN (operand, node)

@@ -16,9 +16,11 @@ static bool is_comparison_or_operand(const FoNode *node) {
          fo_operation_of(fo_node_user(node)) == FO_COMPARISON;
 }
 
-bool fo_places_is_shut_in(FoNode *node) {
+bool fo_places_is_shut_in(const FoFacts *facts, FoNode *node) {
   const FoMacroCall *obstacle = fo_node_obstacle(node);
-  return !node->tree->config->is_for_one_build && fo_places_is_system_call(node, obstacle) &&
+  bool may_open =
+      facts->config->is_for_one_build || (facts->tests_invalid && !facts->config->in_place);
+  return !may_open && fo_places_is_system_call(node, obstacle) &&
          fo_node_first_token(node) > obstacle->first && fo_node_last_token(node) < obstacle->last &&
          is_comparison_or_operand(node);
 }
@@ -43,7 +45,9 @@ FoNode *fo_places_reach(FoOutput *output, FoNode *node) {
   if (!fo_places_is_system_call(node, obstacle))
     return fo_editor_reach(output->editor, node) ? node : NULL;
   if (fo_node_first_token(node) > obstacle->first && fo_node_last_token(node) < obstacle->last)
-    return !fo_places_is_shut_in(node) && fo_editor_reach(output->editor, node) ? node : NULL;
+    return !fo_places_is_shut_in(output->plan->facts, node) && fo_editor_reach(output->editor, node)
+               ? node
+               : NULL;
   outer = outer->parent;
   return fo_node_is_cast(outer) && outer->type->kind != FO_TYPE_VOID &&
                  node->category == FO_PRVALUE && !fo_node_is_implicit(node)

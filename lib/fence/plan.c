@@ -102,6 +102,24 @@ static bool is_outside_macros(FoMark mark) {
   return true;
 }
 
+static bool can_write(FoMarker *marker, FoMark mark) {
+  FoFencing *fencing = marker->fencing;
+  if (fencing->is_partial && !is_outside_macros(mark)) {
+    if (fo_folding_is_sure(mark) && fo_unit_user_matches(marker->facts->unit, "FE_DOWNWARD"))
+      fencing->fault = fo_reason("wrong-result", mark.node,
+                                 "Clang makes this difference of equal constants +0 where -0 is "
+                                 "due, and -i cannot fence it in this macro; use -o");
+    return false;
+  }
+  if (marker->facts->takes_commas && (marker->is_instance || !fo_mark_is_plain(mark))) {
+    fencing->fallback = fo_reason("unoptimised", mark.node,
+                                  "a template 'operator,' of yours would take this fence");
+    fencing->is_incomplete = true;
+    return false;
+  }
+  return true;
+}
+
 static void collect(FoMarker *marker, bool needs_fences) {
   FoNode *root = marker->root;
   unsigned *nesting = fo_arena_alloc(root->tree->arena, root->size * sizeof *nesting);
@@ -114,15 +132,8 @@ static void collect(FoMarker *marker, bool needs_fences) {
       if (form == FO_FORM_CAST && mark.fence && fences[FO_FORM_WRAP] == FO_FENCE_ALWAYS)
         mark.fence = FO_FENCE_ALWAYS;
       if (!mark.fence || (form == FO_FORM_ASSIGN && fences[FO_FORM_SUM]) ||
-          (mark.fence == FO_FENCE && !needs_fences) ||
-          (marker->fencing->is_partial && !is_outside_macros(mark)))
+          (mark.fence == FO_FENCE && !needs_fences) || !can_write(marker, mark))
         continue;
-      if (marker->facts->takes_commas && (marker->is_instance || !fo_mark_is_plain(mark))) {
-        marker->fencing->fallback = fo_reason(
-            "unoptimised", mark.node, "a template 'operator,' of yours would take this fence");
-        marker->fencing->is_incomplete = true;
-        continue;
-      }
       g_array_append_val(marker->fencing->fences, mark);
       if (++nesting[i] <= MAX_NESTING)
         continue;
@@ -187,7 +198,7 @@ static FoNode *counterpart(FoNode *root, FoNode *code) {
 static void mark_tree(FoMarker marker, const GPtrArray *pieces, bool needs_fences) {
   marker.notes = fo_arena_alloc(marker.root->tree->arena, marker.root->size * sizeof(FoNotes));
   if (marker.facts->config->clang)
-    fo_folding_find(&marker, marker.root);
+    fo_known_find(&marker);
   FO_FOR_EACH (FoNode, piece, pieces) {
     FoNode *code = marker.is_instance ? counterpart(marker.root, piece) : piece;
     if (code)

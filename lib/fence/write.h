@@ -11,11 +11,12 @@ const FoToken *fo_places_first_token(FoNode *node);
 bool fo_places_is_system_call(FoNode *node, const FoMacroCall *call);
 
 /* Whether it is a comparison or its operand in a call such as `assert(a < b)` that must stay. */
-bool fo_places_is_shut_in(FoNode *node);
+bool fo_places_is_shut_in(const FoFacts *facts, FoNode *node);
 
 /* The body of a system's macro may not suit the other compiler, so the macro is written out only if
- * it quotes arithmetic that the user passed it, or a comparison if there is no other compiler. A
- * fence in its body goes around the call instead, if that has the same value; and else nowhere. */
+ * it quotes arithmetic that the user passed it, or a comparison if there is no other compiler or
+ * the program tests its flag. A fence in its body goes around the call instead, if that has the
+ * same value; and else nowhere. */
 FoNode *fo_places_reach(FoOutput *output, FoNode *node);
 
 /* For the forms that cannot go around parentheses. */

@@ -53,4 +53,8 @@ void fo_lint_disabled(FoLinter *linter, FoSource *source);
 /* unmendable.c: reports each as an error, and returns whether there are any. */
 bool fo_lint_unmendable(const FoFunction *function, GPtrArray *diagnostics);
 
+/* Gives that error for the fault and its remedy. False if a comment there accepts it. */
+bool fo_lint_wrong_result(FoSource *source, unsigned offset, const char *fault,
+                          GPtrArray *diagnostics);
+
 #endif

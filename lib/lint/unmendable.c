@@ -50,6 +50,15 @@ static const char *fault_of(FoUnit *unit, const FoNode *node) {
   return NULL;
 }
 
+bool fo_lint_wrong_result(FoSource *source, unsigned offset, const char *fault,
+                          GPtrArray *diagnostics) {
+  if (fo_lint_is_silenced(source, offset, "wrong-result"))
+    return false;
+  fo_explain_at(diagnostics, FO_ERROR, "wrong-result", source, offset,
+                "%s, or accept it with the comment 'fenv-outline: ignore wrong-result'", fault);
+  return true;
+}
+
 bool fo_lint_unmendable(const FoFunction *function, GPtrArray *diagnostics) {
   FoSource *source = function->code->tree->source;
   FoUnit *unit = source->unit;
@@ -60,10 +69,8 @@ bool fo_lint_unmendable(const FoFunction *function, GPtrArray *diagnostics) {
     if (!fault || !fo_node_is_placed(node) ||
         !(function->is_strict || fo_regions_at(function, node)) ||
         fo_unit_count_word(unit, "fesetround") < 2 ||
-        fo_lint_is_silenced(source, fo_node_span(node).begin, "wrong-result"))
+        !fo_lint_wrong_result(source, fo_node_span(node).begin, fault, diagnostics))
       continue;
-    fo_explain_at(diagnostics, FO_ERROR, "wrong-result", source, fo_node_span(node).begin,
-                  "%s, or accept it with the comment 'fenv-outline: ignore wrong-result'", fault);
     is_found = true;
     node = fo_node_skip(node);
   }

@@ -290,7 +290,8 @@ static void plan_regions(const FoFacts *facts, FoOutlining *outlining) {
 FoPlan *fo_outline_plan(const FoFacts *facts, FoFunction *function, const FoVetoes *vetoes) {
   FoArena *arena = function->code->tree->arena;
   FoOutlining *outlining = FO_NEW(arena, FoOutlining);
-  *outlining = (FoOutlining){{.function = function,
+  *outlining = (FoOutlining){{.facts = facts,
+                              .function = function,
                               .vetoes = vetoes,
                               .regions = fo_arena_list(arena),
                               .returns = fo_arena_table(arena, NULL, NULL)},

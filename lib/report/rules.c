@@ -13,7 +13,7 @@ static const struct {
     {"crash", "The tool crashed, or ran out of memory."},
     {"reserved-name", "The source defines a macro that the output needs."},
     {"round-unsupported", "FENV_ROUND cannot be given its meaning here."},
-    {"wrong-result", "A library routine will make this operation in the wrong rounding mode."},
+    {"wrong-result", "This operation will give a wrong result, and no fence can mend it."},
     {"out-of-date", "A file differs from what the rewrite gives."},
 
     /* What was done. */

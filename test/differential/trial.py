@@ -114,6 +114,9 @@ class Trial:
         try:
             return list(self.stages())
         except Fault as fault:
+            if self.setup.way == "in-place" and "equal constants" in fault.detail:
+                self.rules["refused: LLVM would fold a zero in a macro"] += 1
+                return []
             return [fault]
 
     def stages(self):

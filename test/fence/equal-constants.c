@@ -10,10 +10,22 @@ static double difference(double a, double b) { return a - b; }
 #define SPAN(x) ((x) * (0.7 - 0.7))
 static double scaled(double x) { return SPAN(x); }
 static double nothing(double x) { return x - x; }
+static double passed_on(double a, double b) { return a - b; }
+static double passes(double a) { return passed_on(a, 2 * a); }
+static double half(void) { return 0.5; }
+static double pointed(const double *pair) { return pair[0] - pair[1]; }
+struct pair {
+  double low, high;
+};
+static double width(struct pair pair) { return pair.high - pair.low; }
+static const double table[] = {3, 3};
 
 int main(void) {
   double one = 1, other = -1;
   fesetround(FE_DOWNWARD);
   EXPECT(signbit(one + other) && signbit(difference(0.5, 0.5)) && signbit(nothing(3)));
   EXPECT(signbit(scaled(opaque(2))));
+  double returned = half() - half(), listed = table[0] - table[1];
+  EXPECT(signbit(passes(0)) && signbit(returned) && signbit(listed));
+  EXPECT(signbit(pointed((double[]){2, 2})) && signbit(width((struct pair){1, 1})));
 }

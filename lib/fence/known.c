@@ -1,0 +1,202 @@
+/* Finds the values that a compiler may come to know, also by inlining. The order of statements is
+ * ignored, an object counts as a whole with the pointers to it, and a function has the constants of
+ * all its callers. To take a value for known costs no more than a fence. */
+#include "fence/runs.h"
+
+enum { OBJECT = 1, LAST_INPUT = 63 };
+
+typedef struct {
+  const FoMarker *marker;
+  FoSummary *function;
+  GPtrArray *queue; /* FoSummary: those to be read. Both are NULL once all have been. */
+} Trace;
+
+static bool is_known(const FoMarker *marker, const FoNode *node) {
+  return fo_notes(marker, node)->may_be_known;
+}
+
+bool fo_known_may_cancel(const FoMarker *marker, const FoNode *node) {
+  const FoNode *left = node + 1;
+  const FoNode *right = fo_node_last_child(node);
+  if (!fo_operation_of(node) || !(node->op & (FO_OP_ADD | FO_OP_SUB)) || !is_known(marker, left) ||
+      !is_known(marker, right))
+    return false;
+  double a;
+  double b;
+  return left == right || !fo_operation_literal(left, &a) || !fo_operation_literal(right, &b) ||
+         a == (node->op & FO_OP_SUB ? b : -b);
+}
+
+/* The declaration of the variable that the lvalue is, or is part of. */
+static FoNode *variable_of(const FoMarker *marker, const FoNode *place) {
+  place = fo_node_strip(place);
+  if (place->kind == FO_SUBSCRIPT_EXPR || (place->kind == FO_MEMBER_EXPR && place->size > 1))
+    return variable_of(marker, place + 1);
+  return place->target && fo_node_holds(marker->root, place->target) ? place->target : NULL;
+}
+
+static guint64 input_bit(FoDecl *function, const FoDecl *parameter) {
+  unsigned index = 0;
+  g_ptr_array_find((GPtrArray *)fo_decl_parameters(function), parameter, &index);
+  return (guint64)1 << MIN(index + 1, LAST_INPUT);
+}
+
+/* `node` is a parameter, or else stands for the object. */
+static bool is_given_known(const Trace *trace, const FoNode *node) {
+  const FoNode *owner = node->kind == FO_PARAM_DECL ? node->parent : trace->marker->root;
+  if (!owner->decl || !fo_kind_is_function(owner->kind))
+    return false;
+  return fo_summaries_get(trace->marker->facts->summaries, owner->decl)->known.inputs &
+         (node->kind == FO_PARAM_DECL ? input_bit(owner->decl, node->decl) : OBJECT);
+}
+
+static void enqueue(GPtrArray *queue, FoSummary *function) {
+  if (!queue || function->known.is_queued || !function->has_body || function->is_system)
+    return;
+  function->known.is_queued = true;
+  g_ptr_array_add(queue, function);
+}
+
+static guint64 known_inputs(const Trace *trace, const FoNode *call) {
+  const FoMarker *marker = trace->marker;
+  const FoNode *object = fo_call_object(call);
+  bool is_object_known = object ? is_known(marker, object)
+                                : call->decl->kind == FO_METHOD_DECL && is_given_known(trace, call);
+  guint64 inputs = is_object_known ? OBJECT : 0;
+  for (int i = 0; i < fo_call_argument_count(call); i++) {
+    const FoNode *argument = fo_call_argument(call, i);
+    const FoDecl *parameter = fo_call_parameter(call, i);
+    /* A default argument has no node. */
+    if (!argument || is_known(marker, argument))
+      inputs |= parameter ? input_bit(call->decl, parameter) : OBJECT;
+  }
+  return inputs;
+}
+
+/* Hands the callee its constants, and tells whether it may give one back. */
+static bool follow_call(const Trace *trace, const FoNode *call) {
+  int count = fo_call_argument_count(call);
+  bool has_only_known = true;
+  for (int i = 0; i < count; i++)
+    has_only_known &=
+        !fo_call_argument(call, i) || is_known(trace->marker, fo_call_argument(call, i));
+  if (!fo_kind_is_function(fo_decl_kind(call->decl)))
+    return fo_call_is_elided(call) && has_only_known;
+  FoSummary *callee = fo_summaries_get(trace->marker->facts->summaries, call->decl);
+  guint64 inputs = known_inputs(trace, call);
+  if (callee->role || callee->is_system) /* As `fabs`, `std::max` and `std::array::operator[]`. */
+    return (callee->has_body || callee->role == FO_EXACT_MATH) && has_only_known &&
+           (fo_call_object(call) ? inputs & OBJECT : count > 0) &&
+           !(fo_call_constructs(call) && !fo_type_is_trivial(call->type));
+  if (trace->queue && (!callee->known.is_traced || (inputs & ~callee->known.inputs))) {
+    callee->known.inputs |= inputs;
+    enqueue(trace->queue, callee);
+  }
+  return fo_call_constructs(call) ? has_only_known : callee->known.result;
+}
+
+static bool is_known_place(const Trace *trace, const FoNode *node, bool all) {
+  const FoMarker *marker = trace->marker;
+  if (fo_type_is_volatile(node->type) || (node->kind == FO_SUBSCRIPT_EXPR && !all))
+    return false;
+  if (variable_of(marker, node))
+    return is_known(marker, variable_of(marker, node));
+  if (node->kind == FO_NAME_EXPR)
+    return fo_node_fold(node).kind ||
+           (fo_decl_is(node->decl, FO_HAS_STATIC_STORAGE) && fo_type_is_const(node->type));
+  return fo_member_has_default(node) ||
+         (node->size > 1 ? is_known(marker, node + 1) : is_given_known(trace, node));
+}
+
+static bool may_be_known(const Trace *trace, FoNode *node, bool all, bool any) {
+  const FoMarker *marker = trace->marker;
+  switch (node->kind) {
+  case FO_PARAM_DECL:
+  case FO_THIS_EXPR:
+    return is_given_known(trace, node);
+  case FO_NAME_EXPR:
+  case FO_SUBSCRIPT_EXPR:
+  case FO_MEMBER_EXPR:
+    return is_known_place(trace, node, all);
+  case FO_VAR_DECL:
+    return fo_node_initializer(node) && is_known(marker, fo_node_initializer(node));
+  case FO_INIT_LIST_EXPR:
+    return any;
+  case FO_CONDITIONAL_OPERATOR:
+    return is_known(marker, fo_node_next(node + 1)) || is_known(marker, fo_node_last_child(node));
+  case FO_CALL_EXPR:
+    return follow_call(trace, node);
+  default:
+    if (fo_node_is_cast(node) || node->kind == FO_COMPOUND_LITERAL ||
+        fo_node_is_binary(node, FO_OP_ASSIGN | FO_OP_COMMA))
+      return node->size > 1 && is_known(marker, fo_node_last_child(node));
+    /* An earlier rewrite has judged what it fenced. Other functions may be ordinary code. */
+    return all && (trace->queue || (!fo_node_fence(node) && !fo_known_may_cancel(marker, node) &&
+                                    !fo_operands_is_flt_rounds(marker, node)));
+  }
+}
+
+static void note_result(const Trace *trace) {
+  if (!trace->function->known.result)
+    FO_FOR_EACH (FoSummary, caller, trace->function->callers)
+      enqueue(trace->queue, caller);
+  trace->function->known.result = true;
+}
+
+static void visit(const Trace *trace, FoNode *node) {
+  const FoMarker *marker = trace->marker;
+  bool all = true;
+  bool any = false;
+  FO_FOR_CHILDREN (child, node) {
+    visit(trace, child);
+    all &= is_known(marker, child);
+    any |= is_known(marker, child);
+  }
+  bool is_value =
+      fo_kind_is_expression(node->kind) || node->kind == FO_VAR_DECL || node->kind == FO_PARAM_DECL;
+  fo_notes(marker, node)->may_be_known = is_value && may_be_known(trace, node, all, any);
+  FoNode *variable = fo_node_is_binary(node, FO_OP_ASSIGN) ? variable_of(marker, node + 1) : NULL;
+  if (variable)
+    fo_notes(marker, variable)->may_be_known |= is_known(marker, node);
+  if (trace->queue && node->kind == FO_RETURN_STMT && any)
+    note_result(trace);
+}
+
+/* Reads the function, its callers and its callees, until none has more to learn. */
+static void trace_around(const FoFacts *facts, FoSummary *start) {
+  g_autoptr(GPtrArray) queue = g_ptr_array_new();
+  if (!start->known.is_traced)
+    enqueue(queue, start);
+  FO_FOR_EACH (FoSummary, function, queue) {
+    function->known.is_queued = false;
+    function->known.is_traced = true;
+    FO_FOR_EACH (FoSummary, caller, function->callers)
+      if (!caller->known.is_traced)
+        enqueue(queue, caller);
+    g_autoptr(FoTree) tree = fo_tree_new(function->definition, NULL);
+    FoMarker marker = {facts, .root = tree->root,
+                       .notes = fo_arena_alloc(tree->arena, tree->root->size * sizeof(FoNotes))};
+    if (!tree->is_too_deep)
+      visit(&(Trace){&marker, function, queue}, tree->root);
+  }
+}
+
+static bool has_sum(FoNode *root) {
+  FO_FOR_SUBTREE (node, root)
+    if (fo_operation_of(node) && (node->op & (FO_OP_ADD | FO_OP_SUB)))
+      return true;
+  return false;
+}
+
+void fo_known_find(const FoMarker *marker) {
+  const FoFacts *facts = marker->facts;
+  if (fo_kind_is_function(marker->root->kind) && has_sum(marker->root)) {
+    /* To read every definition costs too much in C++, where headers hold so many. */
+    if (facts->unit->is_cxx)
+      fo_summaries_explore(facts->summaries);
+    else
+      fo_summaries_all(facts->summaries);
+    trace_around(facts, fo_summaries_get(facts->summaries, marker->root->decl));
+  }
+  visit(&(Trace){.marker = marker}, marker->root);
+}
