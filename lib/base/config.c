@@ -80,6 +80,7 @@ FoConfig fo_config_resolve(const FoRequest *request, const GPtrArray *flags) {
                         is_given(request, "-Werror=old-style-cast") ||
                         is_given(request, "-Weverything"),
       .standard_excess = is_given(request, "-fexcess-precision=standard"),
+      .recodes = is_given(request, "-fexec-charset") || is_given(request, "-fwide-exec-charset"),
       .aliases_freely = fo_flags_find(flags, "-fno-strict-aliasing") != NULL,
       .single_constants = fo_flags_find(flags, "-cl-single-precision-constant"),
       .names_compiler_rt =

@@ -22,6 +22,7 @@ typedef struct {
   bool warns_of_casts;     /* The flags warn of C's casts in C++. */
   bool standard_excess;    /* The flags ask GCC for ISO C's rules on excess precision. */
   bool single_constants;   /* A literal with no suffix is a float; Clang shows a conversion. */
+  bool recodes;            /* Characters may have other values than Clang gives them. */
   bool aliases_freely;     /* The flags let a store of any type change an object of any other. */
   bool names_compiler_rt; /* The flags choose it for the routines that stand in for instructions. */
   bool flags_hold_pragma; /* A macro that they define may be a floating-point pragma. */

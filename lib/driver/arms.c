@@ -324,8 +324,9 @@ bool fo_arms_settle(FoRun *run, FoUnit *unit, bool has_new_headers) {
   GHashTable *askers = settles ? find_askers(unit) : NULL;
   FO_FOR_EACH (FoSource, source, unit->sources) {
     bool is_strict = source == unit->main || fo_text_may_hold_pragma(source->text, source->size);
-    bool asks = settles && (g_hash_table_contains(askers, source) ||
-                            (!source->is_system && fo_source_asks_header(source)));
+    bool asks = settles &&
+                (g_hash_table_contains(askers, source) ||
+                 (!source->is_system && (unit->config->recodes || fo_source_asks_header(source))));
     if (source->is_runtime || (!is_strict && !asks))
       continue;
     fo_source_scan(source);

@@ -15,9 +15,30 @@ static bool shows_sign(const FoNode *value) {
            fo_node_is_binary(user, FO_OPS_COMPARISON | FO_OP_AND | FO_OP_OR));
 }
 
+static bool may_lose_sign(const FoMarker *marker, const FoNode *sum) {
+  return fo_known_may_cancel(marker, sum) && !fo_fence_written(sum) && shows_sign(sum);
+}
+
+/* A fence between a product and its sum would stop their fusing, so its factors are hidden. */
+static const FoNode *product_in(const FoNode *sum) {
+  FO_FOR_CHILDREN (operand, (FoNode *)sum) {
+    const FoNode *term = fo_node_strip(operand);
+    while (fo_node_is_unary(term, FO_OP_MINUS | FO_OP_PLUS))
+      term = fo_node_strip(term + 1);
+    if (fo_node_is_binary(term, FO_OP_MUL) && fo_operation_of(term) == FO_ARITHMETIC)
+      return term;
+  }
+  return NULL;
+}
+
 bool fo_folding_is_wrong(const FoMarker *marker, const FoNode *node) {
   if (fo_known_may_cancel(marker, node))
-    return !fo_fence_written(node) && shows_sign(node);
+    return may_lose_sign(marker, node) && !product_in(node);
+  const FoNode *sum = fo_node_user(node);
+  while (fo_node_is_unary(sum, FO_OP_MINUS | FO_OP_PLUS))
+    sum = fo_node_user(sum);
+  if (product_in(sum) == node && may_lose_sign(marker, sum))
+    return true;
   if (!fo_notes(marker, node + 1)->may_be_known && !fo_type_is_const(fo_node_strip(node + 1)->type))
     return false;
   const FoNode *user = node->parent;

@@ -167,6 +167,8 @@ static FoQuestions name_questions(FoUnit *unit, const char *name) {
 }
 
 FoQuestions fo_token_questions(FoSource *source, const FoToken *token) {
+  if (source->config->recodes && !source->is_system && memchr(token->text, '\'', token->length))
+    return FO_ASKS_FEATURE;
   if (!token->is_word || fo_token_is(token, "defined"))
     return 0;
   /* Both compilers define it; only its value differs. */
