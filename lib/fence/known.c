@@ -50,8 +50,13 @@ static bool is_given_known(const Trace *trace, const FoNode *node) {
          (node->kind == FO_PARAM_DECL ? input_bit(owner->decl, node->decl) : OBJECT);
 }
 
+/* An installed library is read like the user's own code. */
+static bool is_standard(const FoSummary *function) {
+  return function->is_system && (!function->source || fo_source_is_toolchain(function->source));
+}
+
 static void enqueue(GPtrArray *queue, FoSummary *function) {
-  if (!queue || function->known.is_queued || !function->has_body || function->is_system)
+  if (!queue || function->known.is_queued || !function->has_body || is_standard(function))
     return;
   function->known.is_queued = true;
   g_ptr_array_add(queue, function);
@@ -84,7 +89,7 @@ static bool follow_call(const Trace *trace, const FoNode *call) {
     return fo_call_is_elided(call) && has_only_known;
   FoSummary *callee = fo_summaries_get(trace->marker->facts->summaries, call->decl);
   guint64 inputs = known_inputs(trace, call);
-  if (callee->role || callee->is_system) /* As `fabs`, `std::max` and `std::array::operator[]`. */
+  if (callee->role || is_standard(callee)) /* As `fabs`, `std::max` and `std::array::operator[]`. */
     return (callee->has_body || callee->role == FO_EXACT_MATH) && has_only_known &&
            (fo_call_object(call) ? inputs & OBJECT : count > 0) &&
            !(fo_call_constructs(call) && !fo_type_is_trivial(call->type));
