@@ -158,6 +158,17 @@ FoValue *fo_object_load(FoReader *reader, FoObject object) {
   return peek(reader, object) ?: fo_read_refuse(reader, NULL, "it reads what it has not set");
 }
 
+/* The automatic array in which the address lies at a known place; or NULL. */
+static FoNode *local_array(const FoAffine *address) {
+  FoNode *base = address->terms->len == 1 && address->stride == 0
+                     ? g_array_index(address->terms, FoTerm, 0).node
+                     : NULL;
+  FoNode *variable = base ? fo_node_strip(base)->target : NULL;
+  return variable && variable->kind == FO_VAR_DECL && variable->type->kind == FO_TYPE_CONSTANT_ARRAY
+             ? fo_loop_local_variable(base)
+             : NULL;
+}
+
 void fo_object_store(FoReader *reader, FoObject object, FoValue *value) {
   FoCountedLoop *loop = reader->loop;
   if (object.copied_at || (!value && object.anchor.node))
@@ -172,6 +183,8 @@ void fo_object_store(FoReader *reader, FoObject object, FoValue *value) {
     return;
   }
   FoAccess *access = access_for(reader, object);
+  if (!loop->is_stretch && !access->variable)
+    access->variable = local_array(&access->address);
   if (loop->is_stretch)
     fo_read_store_in_order(reader, access, value);
   else if (access->address.is_inner || (!fo_access_moves(access) && !access->variable))

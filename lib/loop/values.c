@@ -270,7 +270,8 @@ static bool is_named_in_dead_arm(const FoCountedLoop *loop, const FoNode *variab
 /* Whether the variable that the access is may be read by other code than the typed form. */
 static bool outlives(const FoCountedLoop *loop, const FoAccess *access) {
   if (!access->variable || !fo_variable_is_private(access->variable) ||
-      fo_loop_is_read_at_end(access->variable) || loop->has_branch || loop->environment.tested)
+      fo_type_is_array(access->variable->type) || fo_loop_is_read_at_end(access->variable) ||
+      loop->has_branch || loop->environment.tested)
     return true;
   /* An assertion may read it in another build, unless FENV_ROUND has brought it. */
   if (loop->facts->config->in_place && !g_str_has_prefix(fo_node_name(access->variable), "fenv_"))

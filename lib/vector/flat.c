@@ -4,12 +4,16 @@
  *
  * It does not matter there which member a lane holds. So the first statement takes the first vector
  * of each array as it lies in memory, the second the next, and nothing is shuffled. Together they
- * make the same operations on the same numbers. */
+ * make the same operations on the same numbers.
+ *
+ * Each member may also have a variable of its own, as in a sum that is unrolled by hand. If whole
+ * vectors hold those variables, each gets the terms of its member in order. */
 #include "vector/form.h"
 
 typedef struct {
   FoVectorLoop *vector;
   GHashTable *peers;
+  GPtrArray *carried;
   int size; /* Of every group. */
 } Matcher;
 
@@ -21,12 +25,15 @@ bool fo_vector_peers_differ(const GPtrArray *peers, unsigned operand) {
 }
 
 static bool is_like(const Matcher *matcher, const FoValue *value, const FoValue *first, int index) {
-  if (value->variation != FO_VARYING || value->kind != first->kind || value->type != first->type ||
-      value->op != first->op || value->is_fused != first->is_fused || value->kind == FO_VALUE_INDEX)
+  if (value->kind != first->kind || value->type != first->type || value->op != first->op ||
+      value->is_fused != first->is_fused || value->kind == FO_VALUE_INDEX)
     return false;
-  return !value->access ||
-         (!value->mask && fo_vector_group_size(matcher->vector, value->access) == matcher->size &&
-          value->access == fo_vector_member(matcher->vector, first->access, index));
+  if (!value->access || value->mask)
+    return !value->access;
+  if (!fo_access_moves(value->access))
+    return matcher->carried->len > 0 && value->access == matcher->carried->pdata[index];
+  return fo_vector_group_size(matcher->vector, value->access) == matcher->size &&
+         value->access == fo_vector_member(matcher->vector, first->access, index);
 }
 
 static bool match(Matcher *matcher, GPtrArray *peers);
@@ -78,16 +85,37 @@ static bool match_stores(Matcher *matcher, const FoAccess *leader) {
   return matcher->size > 1 && match(matcher, stores);
 }
 
+static bool match_carried(Matcher *matcher) {
+  const FoCountedLoop *loop = matcher->vector->loop;
+  GPtrArray *stores = fo_arena_list(loop->arena);
+  FO_FOR_EACH (FoAccess, access, loop->accesses) {
+    if (!access->store || fo_access_moves(access))
+      continue;
+    if (access->store->kind != FO_VALUE_STORE || !access->is_loaded)
+      return false;
+    g_ptr_array_add(matcher->carried, access);
+    g_ptr_array_add(stores, access->store);
+  }
+  matcher->size = (int)stores->len;
+  return stores->len == 0 || (stores->len % FO_CARRIED_LANES == 0 &&
+                              matcher->vector->direction > 0 && match(matcher, stores));
+}
+
 void fo_vector_find_peers(FoVectorLoop *vector) {
   const FoCountedLoop *loop = vector->loop;
-  Matcher matcher = {vector, fo_arena_table(loop->arena, NULL, NULL), 0};
-  if (loop->inner.counter || fo_loop_uses_environment(loop))
+  Matcher matcher = {vector, fo_arena_table(loop->arena, NULL, NULL), fo_arena_list(loop->arena),
+                     0};
+  if (loop->inner.counter || fo_loop_uses_environment(loop) || !match_carried(&matcher))
     return;
   FO_FOR_EACH (FoAccess, access, loop->accesses)
-    if (access->store && access->leader == access && !match_stores(&matcher, access))
+    if (access->store && fo_access_moves(access) && access->leader == access &&
+        !match_stores(&matcher, access))
       return;
   FO_FOR_EACH (FoValue, value, loop->values)
     if (value->variation != FO_UNIFORM && !g_hash_table_contains(matcher.peers, value))
       return;
+  FO_FOR_EACH (FoValue, value, loop->values)
+    value->variation = MIN(value->variation, FO_VARYING);
   vector->peers = matcher.peers;
+  vector->carried = matcher.carried->len > 0 ? matcher.carried : NULL;
 }

@@ -14,6 +14,9 @@
 
 #include "batch/batch.h"
 
+/* In a flat loop that carries values, the lanes tell which vector continues which. */
+enum { FO_CARRIED_LANES = 4 };
+
 /* What must be checked at run time: that two streams share no byte, with these exceptions. */
 typedef struct {
   const FoAccess *first, *second;
@@ -42,7 +45,8 @@ typedef struct {
   GPtrArray *overlaps; /* FoOverlap */
 
   /* flat.c */
-  GHashTable *peers; /* Each varying value to a GPtrArray of it and its like; NULL if not flat. */
+  GHashTable *peers;  /* Each varying value to a GPtrArray of it and its like; NULL if not flat. */
+  GPtrArray *carried; /* FoAccess: the variable of each member; or NULL. */
 
   /* legality.c */
   unsigned weight;
@@ -52,9 +56,10 @@ typedef struct {
   bool shuffles_lanes; /* They may be in the order that is cheapest for groups. */
 
   /* lower.c */
-  GPtrArray *values; /* FoValue, each after its operands. */
-  FoValue *needed;   /* A truth value without which the rest of an iteration does nothing. */
-  FoValue *changes;  /* The lanes for which the serial part must run; NULL for all. */
+  GPtrArray *values;  /* FoValue, each after its operands. */
+  GPtrArray *running; /* FoValue: the vectors that hold the carried variables. */
+  FoValue *needed;    /* A truth value without which the rest of an iteration does nothing. */
+  FoValue *changes;   /* The lanes for which the serial part must run; NULL for all. */
 } FoVectorLoop;
 
 /* Each of these may decline the loop. */

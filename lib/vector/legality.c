@@ -179,7 +179,8 @@ static void check_gain(FoVectorLoop *vector, Tally tally) {
     fo_loop_decline(loop, loop->node, "it does too little with elements that are not consecutive");
   if (tally.in_arms > MAX_WEIGHT_IN_ARMS + tally.always)
     fo_loop_decline(loop, loop->node, "the arms of its branches cost too much to take them all");
-  vector->needs_width |= tally.in_arms > 0 || tally.carried || weight < tally.grouped;
+  vector->needs_width |=
+      tally.in_arms > 0 || tally.carried || vector->carried || weight < tally.grouped;
 }
 
 void fo_vector_check_legality(FoVectorLoop *vector) {

@@ -252,8 +252,49 @@ static FoValue *lower_vector(Lowering *lowering, FoValue *value) {
                                          : emit(lowering, copy, FO_VARYING);
 }
 
+static void start_running(Lowering *lowering) {
+  FoVectorLoop *vector = lowering->vector;
+  vector->running = fo_arena_list(vector->loop->arena);
+  for (unsigned i = 0; vector->carried && i < vector->carried->len; i += FO_CARRIED_LANES) {
+    FoValue start = {.kind = FO_VALUE_CYCLE};
+    for (unsigned lane = 0; lane < FO_CARRIED_LANES; lane++) {
+      FoAccess *access = vector->carried->pdata[i + lane];
+      lowering->at = access->store;
+      start.type = access->type;
+      start.operands[lane] =
+          emit(lowering, (FoValue){FO_VALUE_LOAD, access->type, .access = access}, FO_UNIFORM);
+    }
+    FoValue running = {
+        FO_VALUE_RUNNING, start.type, {emit(lowering, start, FO_UNIFORM)}, .name = "running"};
+    g_ptr_array_add(vector->running, emit(lowering, running, FO_UNIFORM));
+  }
+}
+
+/* What a vector of a flat loop continues: the last one before it that held the same members. */
+static FoValue *carried_into(Lowering *lowering, unsigned index) {
+  const GPtrArray *running = lowering->vector->running;
+  if (index < running->len)
+    return running->pdata[index];
+  const FoAccess *earlier = lowering->vector->carried->pdata[index - running->len];
+  return vector_of(lowering, earlier->store->operands[0]);
+}
+
+/* It comes last, as a store may take the old value. */
+static void update_running(Lowering *lowering) {
+  const FoVectorLoop *vector = lowering->vector;
+  for (unsigned i = 0; i < vector->running->len; i++) {
+    FoValue *next = carried_into(lowering, vector->carried->len + i);
+    emit(lowering, (FoValue){FO_VALUE_UPDATE, .operands = {vector->running->pdata[i], next}},
+         FO_VARYING);
+  }
+}
+
 /* A load is made again in each stage that uses it. */
 static FoValue *vector_of(Lowering *lowering, FoValue *value) {
+  unsigned member;
+  if (lowering->vector->carried &&
+      g_ptr_array_find(lowering->vector->carried, value->access, &member))
+    return value->kind == FO_VALUE_LOAD ? carried_into(lowering, member) : NULL;
   if (value->variation == FO_UNIFORM)
     return splat(lowering, scalar_of(lowering, value));
   if (value->kind == FO_VALUE_LOAD && !value->mask)
@@ -301,6 +342,7 @@ void fo_vector_lower(FoVectorLoop *vector) {
   Lowering lowering = {vector, scalars, vectors, NULL};
   vector->values = fo_arena_list(vector->loop->arena);
   vector->needed = find_needed(vector);
+  start_running(&lowering);
   FO_FOR_EACH (FoValue, value, vector->loop->values) {
     lowering.at = value;
     if (value->kind <= FO_VALUE_LOAD && !value->mask)
@@ -312,4 +354,5 @@ void fo_vector_lower(FoVectorLoop *vector) {
     if (vector->keeps_extremum && value->kind == FO_VALUE_STORE && value->variation == FO_SERIAL)
       add_change(&lowering, value);
   }
+  update_running(&lowering);
 }

@@ -81,6 +81,8 @@ static void write_declarations(FoLoopWriter *writer, Needs needs) {
   const FoCountedLoop *loop = writer->loop;
   const char *lanes = needs.computes_floats ? "4" : "FENV_VECTOR_SIZE / 8";
   lanes = writer->vector->widest == FO_TYPE_DOUBLE ? lanes : "FENV_VECTOR_SIZE / 4";
+  if (writer->vector->carried)
+    lanes = fo_arena_printf(loop->arena, "%d", FO_CARRIED_LANES);
   FO_LINE(writer, 1, "enum { $lanes = %s };", lanes);
   for (FoTypeKind type = FO_TYPE_DOUBLE; type > FO_TYPE_BOOL; type--)
     if (needs.types >> type & 1)

@@ -111,8 +111,8 @@ static inline FoValueUse *fo_value_use(const FoLoopWriter *writer, const FoValue
 
 static inline bool fo_value_is_vector(const FoValue *value) {
   return value->variation == FO_VARYING || value->kind == FO_VALUE_SPLAT ||
-         value->kind == FO_VALUE_RAMP || value->kind == FO_VALUE_CYCLE ||
-         value->kind == FO_VALUE_MASK;
+         value->kind == FO_VALUE_RAMP || value->kind == FO_VALUE_RUNNING ||
+         value->kind == FO_VALUE_CYCLE || value->kind == FO_VALUE_MASK;
 }
 
 /* write_values.c */

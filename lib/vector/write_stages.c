@@ -33,7 +33,7 @@ static void write_hoisted(FoLoopWriter *writer) {
   FO_FOR_EACH (FoValue, value, writer->vector->values)
     if (value->variation == FO_UNIFORM && fo_value_use(writer, value)->name) {
       const FoValueUse *use = fo_value_use(writer, value);
-      fo_line_add(writer, "const ");
+      fo_line_add(writer, value->kind == FO_VALUE_RUNNING ? "" : "const ");
       write_type(writer, value);
       fo_line_add(writer, use->count ? " %s =~" : " %s __attribute__((__unused__)) =~", use->name);
       fo_value_write_out(writer, value);
@@ -239,15 +239,25 @@ static void write_copies(FoLoopWriter *writer) {
   }
 }
 
+static void start_assignment(FoLoopWriter *writer, const FoAccess *access) {
+  fo_line_add(writer,
+              writer->loop->assumptions->len > 0 ? "%a = (__typeof__(%a))" : "%a = ", access,
+              access);
+}
+
 static void write_copies_back(FoLoopWriter *writer) {
+  const FoVectorLoop *vector = writer->vector;
   FO_FOR_EACH (FoAccess, access, writer->loop->accesses) {
     const char *copy = g_hash_table_lookup(writer->copies, access);
     if (!copy)
       continue;
-    fo_line_add(writer,
-                writer->loop->assumptions->len > 0 ? "%a = (__typeof__(%a))" : "%a = ", access,
-                access);
+    start_assignment(writer, access);
     FO_LINE(writer, 2, access->is_negated ? "-%s;" : "%s;", copy);
+  }
+  for (unsigned i = 0; vector->carried && i < vector->carried->len; i++) {
+    start_assignment(writer, vector->carried->pdata[i]);
+    FO_LINE(writer, 2, "%v[%d];", vector->running->pdata[i / FO_CARRIED_LANES],
+            (int)(i % FO_CARRIED_LANES));
   }
 }
 

@@ -178,6 +178,24 @@ def alike_members(c):
             c.line(statement.replace("J", str(c.weighted((12, member), (1, 0)))))
 
 
+@LOOPS.add("reductions", weight=12)
+def unrolled_sums(c):
+    """Each member has a sum of its own, or now and then its neighbour's."""
+    size = c.pick([2, 4, 4, 4, 8])
+    in_array = c.chance(.5)
+    sums = [f"sums[{j}]" if in_array else f"sum{j}" for j in range(size)]
+    c.declare(f"{c.element} {f'sums[{size}]' if in_array else ', '.join(sums)};")
+    c.line(" ".join(f"{name} = p;" for name in sums))
+    term = plain(c, [f"a[{size} * i + J]", f"b[{size} * i + J]", "p"], c.pick([1, 1, 2]))
+    statement = c.pick([f"SUM {operator(c)}= {term};", f"SUM = SUM * p + {term};"])
+    store = f"out[{size} * i + J] = SUM;"
+    statement = c.pick([statement, statement, f"{store} {statement}", f"{statement} {store}"])
+    with c.block(plain_header(c, group_count(c, size))):
+        for j in range(size):
+            c.line(statement.replace("J", str(j)).replace("SUM", sums[j - c.chance(.03)]))
+    c.line(" ".join(f"other[{j}] = ({c.other_element}){name}, total += {name};" for j, name in enumerate(sums)))
+
+
 @LOOPS.add("structures", weight=12)
 def groups(c):
     """Groups are read with or without gaps, or backward, and stored whole."""
