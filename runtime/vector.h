@@ -107,13 +107,16 @@
 #endif
 
 #ifndef FENV_VEC_WIDEN /* Likewise, by the one instruction that GCC 12 does not find. */
-#if defined __AVX2__ && !defined __clang__ && __GNUC__ < 16
+#if defined __AVX2__ && !defined __is_identifier && __GNUC__ < 16
 #define FENV_VEC_WIDEN(V, x, code) __extension__({ V fenv_r; \
   if (sizeof(V) < 16) fenv_r = FENV_VEC_CONVERT(V, x); \
   else __asm__ __volatile__("v" code " {%1, %0|%0, %1}" : "=x"(fenv_r) : "xm"(x)); \
   fenv_r; })
+#define FENV_VEC_WIDEN_UNSIGNED(V, x, code) \
+  (FENV_VEC_WIDEN(V, (x) ^ 0x80000000U, code) + 2147483648.0)
 #else
 #define FENV_VEC_WIDEN(V, x, code) FENV_VEC_CONVERT(V, x)
+#define FENV_VEC_WIDEN_UNSIGNED FENV_VEC_WIDEN
 #endif
 #endif
 

@@ -1,4 +1,5 @@
-/* Reads signbit, isnan, isinf and isfinite as tests of bits, which raise no flag (C17 F.3). */
+/* Reads signbit, isnan, isinf and isfinite as tests of bits, which raise no flag (C17 F.3). The
+ * isinf of glibc's <math.h> is another built-in, for which Clang compares; it is not read. */
 #include "loop/reader.h"
 #include <math.h>
 
@@ -32,8 +33,8 @@ FoValue *fo_read_classification(FoReader *reader, FoNode *call) {
   FoCountedLoop *loop = reader->loop;
   const char *name = fo_loop_callee(call);
   FoNode *argument = fo_call_argument(call, 0);
-  if (!fo_is_one_of(name, "signbit isnan isinf isinf_sign isfinite") || loop->is_stretch ||
-      !argument || !fo_loop_is_real(argument->type->kind) ||
+  if (!fo_is_one_of(name, "signbit isnan isinf isfinite") || loop->is_stretch || !argument ||
+      !fo_loop_is_real(argument->type->kind) ||
       fo_node_strip(argument)->type->kind != argument->type->kind ||
       (!gives_one(call) && !is_tested(call)))
     return NULL;
@@ -45,7 +46,7 @@ FoValue *fo_read_classification(FoReader *reader, FoNode *call) {
   FoValue *is_finite =
       exceeds(loop, infinity,
               fo_value_make(loop, (FoValue){FO_VALUE_ABS, value->type, .operands = {value}}));
-  if (g_str_has_prefix(name, "isinf"))
+  if (g_str_equal(name, "isinf"))
     return fo_value_not(loop, fo_value_binary(loop, FO_OP_OR, is_nan, is_finite));
   return g_str_equal(name, "isnan") ? is_nan : is_finite;
 }

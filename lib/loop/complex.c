@@ -82,6 +82,11 @@ static bool read_binary(FoReader *reader, FoNode *call, FoObject *result) {
   FoObject right = fo_read_object(reader, fo_call_argument(call, 1));
   FoObject left = fo_read_object(reader, fo_call_argument(call, 0));
   Complex value = load(reader, right);
+  /* The libraries write `x - z` as `-z + x`. */
+  if (op == FO_OP_SUB && !fo_loop_complex_part(left.type)) {
+    value = negate(reader->loop, value, REAL);
+    op = FO_OP_ADD;
+  }
   if (op != FO_OP_ASSIGN)
     value = combine(reader, op, load(reader, left), value);
   bool assigns = g_str_has_suffix(name, "=");

@@ -192,35 +192,17 @@ static FoValue *apply(Lowering *lowering, FoValueKind kind, FoTypeKind type, FoV
   return emit(lowering, (FoValue){kind, type, .operands = {operand}}, FO_VARYING);
 }
 
-static FoValue *with_number(Lowering *lowering, FoValue *left, FoOperator op, double number) {
-  FoValue *right =
-      emit(lowering, (FoValue){FO_VALUE_NUMBER, left->type, .number = number}, FO_UNIFORM);
-  return emit(lowering, (FoValue){FO_VALUE_BINARY, left->type, {left, right}, .op = op},
-              FO_VARYING);
-}
-
-/* Only signed lanes have an instruction. The sum that makes up for that, ours or the compiler's,
- * gives -0 for zero when it rounds downward. */
-static FoValue *convert_unsigned(Lowering *lowering, FoValue *value, FoTypeKind type) {
-  if (type == FO_TYPE_DOUBLE) {
-    value = apply(lowering, FO_VALUE_CONVERT, FO_TYPE_INT,
-                  with_number(lowering, value, FO_OP_BIT_XOR, 0x1p31));
-    value =
-        with_number(lowering, apply(lowering, FO_VALUE_CONVERT, type, value), FO_OP_ADD, 0x1p31);
-  } else {
-    value = apply(lowering, FO_VALUE_FENCE, type, apply(lowering, FO_VALUE_CONVERT, type, value));
-  }
-  return apply(lowering, FO_VALUE_ABS, type, value);
-}
-
 static FoValue *lower_conversion(Lowering *lowering, FoValue conversion) {
   FoValue **operand = conversion.operands;
-  if (fo_loop_is_real(conversion.type) && (*operand)->type == FO_TYPE_UINT)
-    return convert_unsigned(lowering, *operand, conversion.type);
   /* GCC 12 would make bytes of ints one at a time. */
   if (fo_number_type(conversion.type).size == 1)
     *operand = apply(lowering, FO_VALUE_CONVERT, FO_TYPE_SHORT, *operand);
-  return emit(lowering, conversion, FO_VARYING);
+  FoValue *made = emit(lowering, conversion, FO_VARYING);
+  if (!fo_loop_is_real(made->type) || (*operand)->type != FO_TYPE_UINT)
+    return made;
+  /* Unsigned lanes are converted by way of a sum, which gives -0 for zero if it rounds downward. */
+  return apply(lowering, FO_VALUE_ABS, made->type,
+               apply(lowering, FO_VALUE_FENCE, made->type, made));
 }
 
 static FoValue *lower_vector(Lowering *lowering, FoValue *value) {

@@ -25,7 +25,8 @@ bool fo_value_compares_itself(const FoValue *value) {
 const char *fo_value_widening(const FoVectorLoop *vector, const FoValue *value) {
   static const char *const CODES[] = {[FO_TYPE_UCHAR] = "pmovzxbd",  [FO_TYPE_SCHAR] = "pmovsxbd",
                                       [FO_TYPE_USHORT] = "pmovzxwd", [FO_TYPE_SHORT] = "pmovsxwd",
-                                      [FO_TYPE_INT] = "cvtdq2pd",    [FO_TYPE_FLOAT] = "cvtps2pd"};
+                                      [FO_TYPE_INT] = "cvtdq2pd",    [FO_TYPE_UINT] = "cvtdq2pd",
+                                      [FO_TYPE_FLOAT] = "cvtps2pd"};
   if (value->kind != FO_VALUE_CONVERT || value->variation != FO_VARYING ||
       !vector->loop->facts->config->gcc)
     return NULL;

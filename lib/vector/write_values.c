@@ -255,7 +255,8 @@ static void write_unfenced(FoLoopWriter *writer, const FoValue *value) {
   } else if (value->kind == FO_VALUE_CYCLE) {
     write_cycle(writer, value);
   } else if (fo_value_widening(writer->vector, value)) {
-    fo_line_add(writer, "FENV_VEC_WIDEN(%t, %v, \"%s\")", value->type, first,
+    fo_line_add(writer, first->type == FO_TYPE_UINT ? "FENV_VEC_WIDEN_UNSIGNED" : "FENV_VEC_WIDEN");
+    fo_line_add(writer, "(%t, %v, \"%s\")", value->type, first,
                 fo_value_widening(writer->vector, value));
   } else if (value->kind == FO_VALUE_RAMP) {
     fo_line_add(writer, writer->vector->direction < 0 ? "$lanes - 1 - " : "");

@@ -1,5 +1,6 @@
 // What std::complex does to each part by itself, and a range whose elements are converted.
 // RUN: %check %s -- -I%S/Inputs
+// RUN: %fenv-outline --verify %s -o %t.cpp -- -I%S/Inputs -I%root/test/support
 #include "compare.h"
 #include <complex>
 #pragma STDC FENV_ACCESS ON

@@ -1,6 +1,7 @@
 // Integer lanes: unsigned ones, shifts, quotients, reductions, and subscripts that step.
 // RUN: %check %s -- -I%S/Inputs
 // RUN: %if avx2 %{ %check %s -- -I%S/Inputs -mavx2 %}
+// RUN: %fenv-outline --verify %s -o %t.c -- -I%S/Inputs -I%root/test/support
 #include "compare.h"
 #include <stdlib.h>
 #pragma STDC FENV_ACCESS ON
