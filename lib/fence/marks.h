@@ -241,6 +241,9 @@ void fo_frames_write(FoOutput *output, const FoFencing *fencing);
 /* Where an attribute can go in the heading; NULL if nowhere. */
 const FoToken *fo_frames_attribute_place(FoNode *function);
 
+/* inlining.c: false if the function cannot always be inlined. */
+bool fo_inlining_force(FoOutput *output, const FoFencing *fencing);
+
 /* symbols.c */
 void fo_symbols_keep_apart(FoOutput *output, const FoFencing *fencing, bool is_helper,
                            GPtrArray *diagnostics);

@@ -1,6 +1,6 @@
 /* Keeps the linker from putting another file's copy in the place of an inline function or a
  * template that has changed. It gets an ABI tag, which becomes part of its symbol, or in C it
- * becomes static. Where the symbol must stay, it is always inlined. */
+ * becomes static. Where the symbol must stay, it is always inlined: see inlining.c. */
 #include "fence/marks.h"
 #include "strict/helpers.h"
 #include "syntax/macro.h"
@@ -118,20 +118,6 @@ static void tag(FoOutput *output) {
   fo_editor_finish(&editor);
 }
 
-static bool may_recurse(const FoSummary *function, FoArena *arena) {
-  GHashTable *seen = fo_arena_table(arena, NULL, NULL);
-  GPtrArray *queue = fo_arena_list(arena);
-  g_ptr_array_add(queue, (FoSummary *)function);
-  FO_FOR_EACH (FoSummary, caller, queue)
-    FO_FOR_EACH (FoSummary, callee, caller->callees) {
-      if (callee->source == function->source && callee->body.begin == function->body.begin)
-        return true;
-      if (callee->has_body && g_hash_table_add(seen, callee))
-        g_ptr_array_add(queue, callee);
-    }
-  return false;
-}
-
 /* C leaves it open whether a call goes to an inline definition or to the external one, so it can as
  * well be static. But then no other inline definition may name it (C17 6.7.4p3, p7). */
 static bool can_be_static(FoOutput *output, FoSummaries *summaries) {
@@ -155,49 +141,6 @@ static bool can_be_static(FoOutput *output, FoSummaries *summaries) {
     if (caller != function && !caller->is_system && fo_decl_is(caller->definition, FO_IS_INLINE) &&
         fo_decl_is(caller->definition, FO_HAS_EXTERNAL_LINKAGE))
       return false;
-  return true;
-}
-
-/* Clang does not know all of GCC's attributes. */
-static bool has_plain_attributes(FoNode *function) {
-  FO_FOR_EACH (FoAttribute, attribute, fo_decl_attributes(function->decl))
-    if (!fo_is_one_of(attribute->name,
-                      "nodiscard warn_unused_result unused maybe_unused deprecated nonnull nothrow "
-                      "gnu_inline hot visibility"))
-      return false;
-  return !fo_function_says(function, "noipa __noipa__ noclone __noclone__ optimize __optimize__");
-}
-
-/* A caller for another processor. */
-static const char OTHER_TARGET[] = "\\b_*target(_clones)?_*\\s*\\(\\s*\"[^)]*(=|no-|general-regs)";
-
-/* GCC gives an error for a call that it must inline and cannot. */
-static bool can_always_inline(FoOutput *output, const FoFencing *fencing) {
-  FoNode *function = output->function->node;
-  FoSummaries *summaries = fencing->facts->summaries;
-  if (fencing->needs_own_frame || fo_type_is_variadic(function->type) ||
-      !has_plain_attributes(function) ||
-      (output->config->gcc && fo_unit_user_matches(output->tree->unit, OTHER_TARGET)) ||
-      may_recurse(fo_summaries_get(summaries, function->decl), output->arena))
-    return false;
-  FO_FOR_EACH (FoDecl, instance, fo_summaries_instances(summaries, output->function->code->item))
-    if (may_recurse(fo_summaries_get(summaries, instance), output->arena))
-      return false;
-  FO_FOR_TOKENS (token, output->source, fo_node_span(function))
-    if (fo_token_is_one_of(token, "goto setjmp sigsetjmp vfork co_await co_yield co_return"))
-      return false;
-  return true;
-}
-
-static bool force_inline(FoOutput *output, const FoFencing *fencing) {
-  FoNode *function = output->function->node;
-  const FoToken *place = fo_frames_attribute_place(function);
-  if (!place || !can_always_inline(output, fencing))
-    return false;
-  bool is_inline = fo_decl_is(function->decl, FO_IS_INLINE) || fo_function_says(function, "inline");
-  fo_edit_span(output->editor, (FoSpan){place->span.begin, place->span.begin}, FO_LAYER_FENCE,
-               fo_text_of(output->editor, "__attribute__((__always_inline__)) %s",
-                          is_inline ? "" : "inline "));
   return true;
 }
 
@@ -226,7 +169,7 @@ void fo_symbols_keep_apart(FoOutput *output, const FoFencing *fencing, bool is_h
       (unit->is_cxx ? can_have_tag(output)
                     : is_helper && can_be_static(output, fencing->facts->summaries)))
     tag(output);
-  else if (is_helper && (is_indirect || !force_inline(output, fencing)) &&
+  else if (is_helper && (is_indirect || !fo_inlining_force(output, fencing)) &&
            fo_fragile_is(fencing->facts->summaries,
                          fo_summaries_get(fencing->facts->summaries, function->decl)))
     fo_explain_at(

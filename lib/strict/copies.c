@@ -42,13 +42,8 @@ static bool has_identity(const FoTree *tree) {
   return false;
 }
 
-static bool has_plain_attributes(const FoDecl *decl) {
-  FO_FOR_EACH (FoAttribute, attribute, fo_decl_attributes(decl))
-    if (!fo_is_one_of(attribute->name, "noinline always_inline unused maybe_unused nodiscard "
-                                       "warn_unused_result target hot cold nonnull"))
-      return false;
-  return true;
-}
+static const char PLAIN_ATTRIBUTES[] = "noinline always_inline unused maybe_unused nodiscard "
+                                       "warn_unused_result target hot cold nonnull";
 
 /* Whether the linker or the loader may choose another definition. `#pragma weak` leaves an
  * attribute that is not written. */
@@ -72,7 +67,8 @@ bool fo_copies_can_make(const FoBody *body, const FoSummary *function) {
   if (body->source->config->in_place || !body->item || body->item->decl != definition ||
       definition->kind != FO_FUNCTION_DECL || g_str_has_prefix(function->name, "operator") ||
       fo_decl_is(definition, FO_IS_INSTANCE) || fo_decl_is(definition, FO_SAYS_EXTERN) ||
-      !has_plain_attributes(definition) || !has_plain_attributes(function->decl) ||
+      !fo_decl_has_only_attributes(definition, PLAIN_ATTRIBUTES) ||
+      !fo_decl_has_only_attributes(function->decl, PLAIN_ATTRIBUTES) ||
       fo_strict_may_be_replaced(function))
     return false;
   g_autoptr(FoTree) tree = fo_tree_new(definition, body->source);

@@ -66,6 +66,8 @@ static bool may_move_sign(const FoSummary *function) {
 }
 
 bool fo_fragile_is(FoSummaries *summaries, const FoSummary *function) {
+  if ((function->effects & FO_TOUCHES) || may_move_sign(function))
+    return true;
   g_autoptr(FoTree) tree = fo_tree_new(function->definition, NULL);
   FO_FOR_SUBTREE (node, tree->root) {
     FoOperation operation = fo_operation_of(node);
@@ -84,7 +86,7 @@ bool fo_fragile_is(FoSummaries *summaries, const FoSummary *function) {
       if (fo_macro_varies(source, token, NULL))
         return true;
   }
-  return (function->effects & FO_TOUCHES) || may_move_sign(function);
+  return false;
 }
 
 /* As in `log(10.0)`. */
@@ -101,12 +103,14 @@ static bool has_only_literals(FoNode *operation) {
 }
 
 bool fo_fragile_is_surely(FoSummaries *summaries, const FoSummary *function) {
+  if (may_move_sign(function))
+    return true;
   g_autoptr(FoTree) tree = fo_tree_new(function->definition, NULL);
   FO_FOR_SUBTREE (node, tree->root)
     if (fo_summaries_computes(summaries, node) && has_only_literals(node) &&
         (node->kind != FO_CALL_EXPR || fo_summaries_role(summaries, node)))
       return true;
-  return may_move_sign(function);
+  return false;
 }
 
 bool fo_fragile_orders(const FoSummary *function) {

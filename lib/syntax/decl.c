@@ -240,6 +240,13 @@ const FoAttribute *fo_decl_attribute(const FoDecl *decl, const char *name) {
   return NULL;
 }
 
+bool fo_decl_has_only_attributes(const FoDecl *decl, const char *names) {
+  FO_FOR_EACH (FoAttribute, attribute, fo_decl_attributes(decl))
+    if (!fo_is_one_of(attribute->name, names))
+      return false;
+  return true;
+}
+
 const char *fo_decl_default_argument(const FoDecl *parameter) {
   const char *text = fo_cursor_print(parameter->unit->arena, fo_decl_cursor(parameter), true);
   text = strstr(text, " = ");

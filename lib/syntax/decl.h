@@ -72,6 +72,7 @@ const GPtrArray *fo_decl_parameters(const FoDecl *function);
 /* FoAttribute: those of this declaration alone, and not of its parameters. */
 const GPtrArray *fo_decl_attributes(const FoDecl *decl);
 const FoAttribute *fo_decl_attribute(const FoDecl *decl, const char *name);
+bool fo_decl_has_only_attributes(const FoDecl *decl, const char *names);
 
 /* Whether GCC gives the function this attribute, here or in another declaration, and Clang has
  * dropped it. `function` may be NULL. */

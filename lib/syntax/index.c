@@ -299,6 +299,7 @@ void fo_unit_index(FoUnit *unit) {
 
   FO_FOR_EACH (FoSource, source, unit->sources)
     source->is_system &= !fo_unit_has_adopted(source);
+  g_hash_table_remove_all(unit->matches);
   /* An earlier rewrite leaves a line marker where it writes out a system header. */
   Walk walk = {unit,
                NULL,

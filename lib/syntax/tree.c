@@ -70,6 +70,13 @@ FoNode *fo_node_function(const FoNode *node) {
   return function;
 }
 
+bool fo_node_holds_coroutine(FoNode *node) {
+  FO_FOR_SUBTREE (part, node)
+    if (part->kind == FO_AWAIT_EXPR || part->kind == FO_CO_RETURN_STMT)
+      return true;
+  return false;
+}
+
 FoNode *fo_node_body(const FoNode *function) {
   FoNode *body = fo_node_last_child(function);
   if (body && body->kind == FO_WRAPPER_STMT && body->size > 1)

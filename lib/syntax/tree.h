@@ -137,6 +137,7 @@ FoNode *fo_node_user(const FoNode *node);
 /* The nearest function or lambda around the node, or NULL. */
 FoNode *fo_node_function(const FoNode *node);
 FoNode *fo_node_body(const FoNode *function); /* NULL if it has none. */
+bool fo_node_holds_coroutine(FoNode *node);
 FoNode *fo_node_initializer(const FoNode *variable);
 
 /* What a list in braces gives to a field of its structure: by a designator, or by its position.

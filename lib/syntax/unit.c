@@ -199,7 +199,10 @@ static bool any_matches(const FoUnit *unit, const char *pattern, bool is_system)
 }
 
 bool fo_unit_user_matches(const FoUnit *unit, const char *pattern) {
-  return any_matches(unit, pattern, false);
+  if (!g_hash_table_contains(unit->matches, pattern))
+    g_hash_table_insert(unit->matches, fo_arena_copy(unit->arena, pattern, strlen(pattern)),
+                        GINT_TO_POINTER(any_matches(unit, pattern, false)));
+  return g_hash_table_lookup(unit->matches, pattern);
 }
 
 /* Only the draft's files are parsed with their literals respelt. Returns whether one was added. */
@@ -249,6 +252,7 @@ static FoUnit *unit_new(FoParser *parser, FoDraft *draft, CXTranslationUnit tu, 
                    .config = &parser->config,
                    .draft = draft,
                    .sources = fo_arena_list(arena),
+                   .matches = fo_arena_table(arena, g_str_hash, g_str_equal),
                    .errors = fo_arena_list(arena),
                    .is_skimmed = parser->skims,
                    .parser = parser,

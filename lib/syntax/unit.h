@@ -81,6 +81,7 @@ struct FoUnit {
   GPtrArray *obstacles;
   GHashTable *definers;     /* A name, to the user's FoSource that may #define or #undef it. */
   GHashTable *system_names; /* Those that a system header may. */
+  GHashTable *matches;      /* A pattern, to whether one of the user's sources has it. */
   bool has_target_pragma, may_drop_target, has_optimize_pragma;
   bool has_exports, may_have_twins;
 };

@@ -263,11 +263,7 @@ static void plan_code(Chooser *chooser, FoNode *root) {
 
 bool fo_vector_is_gcc_coroutine(const FoFunction *function) {
   FoTree *tree = function->code->tree;
-  if (tree->unit->is_cxx && tree->config->gcc)
-    FO_FOR_TOKENS (token, tree->source, fo_node_span(function->body))
-      if (fo_token_is_one_of(token, "co_await co_yield co_return"))
-        return true;
-  return false;
+  return tree->unit->is_cxx && tree->config->gcc && fo_node_holds_coroutine(function->body);
 }
 
 GPtrArray *fo_vector_plan(const FoFacts *facts, const FoPlan *plan) {

@@ -13,13 +13,15 @@ struct Task {
   };
 };
 
+#define PAUSE co_await std::suspend_never()
+
 static Task upper_thirds(double *x, int n, double *third) {
 #pragma STDC FENV_ACCESS ON
   feclearexcept(FE_OVERFLOW);
   fesetround(FE_UPWARD);
   *third = *third / 3;
   fesetround(FE_TONEAREST);
-  co_await std::suspend_never();
+  PAUSE;
   for (int i = 0; i < n; i++) {
     fesetround(FE_UPWARD);
     x[i] = x[i] > 0 ? x[i] / 3 : 0;
