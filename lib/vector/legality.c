@@ -7,6 +7,7 @@ enum {
   MAX_WEIGHT_IN_ARMS = 8, /* Every lane pays for every arm, however rarely it is taken. */
   SCATTERED_WEIGHT = 2,   /* What repays an access that is made a lane at a time. */
   SERIAL_FACTOR = 4,      /* Likewise for an operation. */
+  MAX_SPARSE_STRIDE = 16, /* In bytes. */
 };
 
 static const char NO_CONVERSION[] = "this integer has no exact vector conversion";
@@ -123,7 +124,11 @@ static void count_access(FoVectorLoop *vector, Tally *tally, const FoValue *valu
   if (shape == FO_GROUPED) {
     tally->grouped++;
     tally->group_sizes |= 1U << fo_vector_group_size(vector, value->access);
-    vector->batch.leaves_last |= fo_vector_has_gaps(vector, value->access);
+    bool has_gaps = fo_vector_has_gaps(vector, value->access);
+    vector->batch.leaves_last |= has_gaps;
+    /* Clang's scalar loop, which has no fences, is as quick as the shuffles for wide gaps. */
+    tally->scattered += has_gaps && value->access->address.stride > MAX_SPARSE_STRIDE &&
+                        !vector->loop->facts->config->gcc;
   }
   vector->needs_width |= shape == FO_MASKED || shape == FO_SCATTERED;
 }

@@ -36,7 +36,7 @@ TWINS(partial, int, float sums[8] = {1}; for (i = 0; i < n * 4; i += 8) for (int
 
 static void thirds(double *out, const double *a, int n) {
   for (int i = 0; i < n; i++)
-    out[i] = a[3 * i] * 3;
+    out[i] = a[3 * i] * 2 + 2;
 }
 // SAYS-COUNT-9: loop vectorised
 
@@ -49,7 +49,7 @@ static int keeps_within_array(void) {
     return 0;
   *last = 2;
   thirds(out, last - 3 * 127, 128);
-  return out[0] == 0 && out[127] == 6;
+  return out[0] == 2 && out[127] == 6;
 }
 
 int main(void) {
