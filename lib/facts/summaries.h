@@ -39,7 +39,9 @@ typedef struct {
   bool has_address_taken;   /* Or it is a lambda. It is known after fo_summaries_all. */
   struct {
     guint64 inputs; /* A bit for the object, and one for each parameter. */
-    bool result, is_traced, is_queued;
+    bool result;
+    bool outputs; /* It may store a constant for its caller. */
+    bool is_traced, is_queued;
   } known; /* Private to fence/known.c. */
   GPtrArray *callers;
   GPtrArray *callees; /* Without the guesses for dependent calls. */

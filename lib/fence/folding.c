@@ -37,7 +37,7 @@ bool fo_folding_is_wrong(const FoMarker *marker, const FoNode *node) {
   const FoNode *sum = fo_node_user(node);
   while (fo_node_is_unary(sum, FO_OP_MINUS | FO_OP_PLUS))
     sum = fo_node_user(sum);
-  if (product_in(sum) == node && may_lose_sign(marker, sum))
+  if (node->op == FO_OP_MUL && product_in(sum) == node && may_lose_sign(marker, sum))
     return true;
   if (!fo_notes(marker, node + 1)->may_be_known && !fo_type_is_const(fo_node_strip(node + 1)->type))
     return false;

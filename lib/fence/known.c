@@ -30,7 +30,8 @@ bool fo_known_may_cancel(const FoMarker *marker, const FoNode *node) {
 /* The declaration of the variable that the lvalue is, or is part of. */
 static FoNode *variable_of(const FoMarker *marker, const FoNode *place) {
   place = fo_node_strip(place);
-  if (place->kind == FO_SUBSCRIPT_EXPR || (place->kind == FO_MEMBER_EXPR && place->size > 1))
+  if (place->kind == FO_SUBSCRIPT_EXPR || (place->kind == FO_MEMBER_EXPR && place->size > 1) ||
+      fo_node_is_unary(place, FO_OP_DEREF | FO_OP_ADDRESS))
     return variable_of(marker, place + 1);
   return place->target && fo_node_holds(marker->root, place->target) ? place->target : NULL;
 }
@@ -60,6 +61,40 @@ static void enqueue(GPtrArray *queue, FoSummary *function) {
     return;
   function->known.is_queued = true;
   g_ptr_array_add(queue, function);
+}
+
+/* Sets a fact about the function that is being read, for its callers to learn. */
+static void tell_callers(const Trace *trace, bool *fact) {
+  if (!*fact)
+    FO_FOR_EACH (FoSummary, caller, trace->function->callers)
+      enqueue(trace->queue, caller);
+  *fact = true;
+}
+
+/* The place, or what it points to, is given a constant. */
+static void note_store(const Trace *trace, const FoNode *place) {
+  const FoNode *variable = variable_of(trace->marker, place);
+  if (variable)
+    fo_notes(trace->marker, variable)->may_be_known = true;
+  bool is_own = variable && variable->type->kind != FO_TYPE_POINTER &&
+                !fo_type_is_reference(variable->type) &&
+                !(variable->kind == FO_PARAM_DECL && fo_type_is_array(variable->type));
+  if (trace->queue && !is_own && !fo_type_is_integer(place->type))
+    tell_callers(trace, &trace->function->known.outputs);
+}
+
+static void note_outputs(const Trace *trace, const FoNode *call) {
+  if (fo_call_object(call))
+    note_store(trace, fo_call_object(call));
+  for (int i = 0; i < fo_call_argument_count(call); i++) {
+    const FoNode *argument = fo_call_argument(call, i);
+    const FoType *type = argument && argument->type->kind == FO_TYPE_POINTER
+                             ? fo_type_inner(argument->type)
+                         : argument && argument->category != FO_PRVALUE ? argument->type
+                                                                        : NULL;
+    if (type && !fo_type_is_const(type))
+      note_store(trace, argument);
+  }
 }
 
 static guint64 known_inputs(const Trace *trace, const FoNode *call) {
@@ -97,7 +132,9 @@ static bool follow_call(const Trace *trace, const FoNode *call) {
     callee->known.inputs |= inputs;
     enqueue(trace->queue, callee);
   }
-  return fo_call_constructs(call) ? has_only_known : callee->known.result;
+  if (callee->known.outputs)
+    note_outputs(trace, call);
+  return fo_call_constructs(call) ? has_only_known || callee->known.outputs : callee->known.result;
 }
 
 static bool is_known_place(const Trace *trace, const FoNode *node, bool all) {
@@ -141,11 +178,9 @@ static bool may_be_known(const Trace *trace, FoNode *node, bool all, bool any) {
   }
 }
 
-static void note_result(const Trace *trace) {
-  if (!trace->function->known.result)
-    FO_FOR_EACH (FoSummary, caller, trace->function->callers)
-      enqueue(trace->queue, caller);
-  trace->function->known.result = true;
+static bool initializes_member(const FoNode *node) {
+  return fo_kind_is_expression(node->kind) && !fo_type_is_integer(node->type) && node->parent &&
+         node->parent->kind == FO_CONSTRUCTOR_DECL;
 }
 
 static void visit(const Trace *trace, FoNode *node) {
@@ -160,11 +195,12 @@ static void visit(const Trace *trace, FoNode *node) {
   bool is_value =
       fo_kind_is_expression(node->kind) || node->kind == FO_VAR_DECL || node->kind == FO_PARAM_DECL;
   fo_notes(marker, node)->may_be_known = is_value && may_be_known(trace, node, all, any);
-  FoNode *variable = fo_node_is_binary(node, FO_OP_ASSIGN) ? variable_of(marker, node + 1) : NULL;
-  if (variable)
-    fo_notes(marker, variable)->may_be_known |= is_known(marker, node);
+  if (fo_node_is_binary(node, FO_OP_ASSIGN) && is_known(marker, node))
+    note_store(trace, node + 1);
   if (trace->queue && node->kind == FO_RETURN_STMT && any)
-    note_result(trace);
+    tell_callers(trace, &trace->function->known.result);
+  if (trace->queue && is_known(marker, node) && initializes_member(node))
+    tell_callers(trace, &trace->function->known.outputs);
 }
 
 /* Reads the function, its callers and its callees, until none has more to learn. */

@@ -19,6 +19,7 @@ struct pair {
 };
 static double width(struct pair pair) { return pair.high - pair.low; }
 static double fused(double a, double b) { return b - a * a; }
+static void fill(double *place) { *place = 4; }
 static const double table[] = {3, 3};
 
 int main(void) {
@@ -29,5 +30,8 @@ int main(void) {
   double returned = half() - half(), listed = table[0] - table[1];
   EXPECT(signbit(passes(0)) && signbit(returned) && signbit(listed));
   EXPECT(signbit(pointed((double[]){2, 2})) && signbit(width((struct pair){1, 1})));
-  EXPECT(signbit(fused(2, 4)));
+  double filled;
+  fill(&filled);
+  filled -= 4;
+  EXPECT(signbit(fused(2, 4)) && signbit(filled));
 }
