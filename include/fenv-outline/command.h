@@ -141,6 +141,9 @@ bool fo_command_guess_headers(const FoCompile *compile, GString *text, FoHeaderV
  * unless this holds for one of its files or flags. */
 bool fo_text_may_hold_pragma(const char *text, size_t size);
 
+/* Likewise for a vector loop that -i has written, which an edit may have outdated. */
+bool fo_text_may_hold_stored_loop(const char *text, size_t size);
+
 /* Likewise for a change of the floating-point environment, or a test of its flags. */
 bool fo_text_may_use_environment(const char *text, size_t size);
 

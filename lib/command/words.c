@@ -79,3 +79,7 @@ bool fo_text_may_hold_pragma(const char *text, size_t size) {
         return true;
   return false;
 }
+
+bool fo_text_may_hold_stored_loop(const char *text, size_t size) {
+  return memmem(text, size, "FENV_VEC", strlen("FENV_VEC"));
+}

@@ -179,6 +179,10 @@ static bool is_relevant(const FoUnit *unit) {
   FoStrictness strict = unit->config->strict;
   if (unit->main->is_runtime)
     return false; /* As in `-i --runtime support.h *.h`. */
+  FO_FOR_EACH (FoSource, source, unit->sources)
+    if (source->text && !source->is_system &&
+        fo_text_may_hold_stored_loop(source->text, source->size))
+      return true;
   return strict == FO_STRICT_ALL || unit->config->always_strict || fo_pragmas_may_exist(unit) ||
          (strict == FO_STRICT_USED && fo_exposure_is_possible(unit));
 }

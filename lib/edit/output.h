@@ -170,8 +170,17 @@ const char *fo_tail_barrier(FoOutput *output);
 /* Puts that or the like in a function's block, whose braces are written in the file. */
 void fo_tail_prevent(FoOutput *output, FoNode *block, FoEnding ending);
 
+/* openings.c */
+
+/* The block's first statement, apart from declarations of local labels; or NULL. */
+FoNode *fo_opening_statement(FoNode *block);
+
+/* Puts `code`, which has a line for each statement, before that one and what belongs to it. */
+void fo_opening_insert(FoOutput *output, FoNode *block, FoLayer layer, const char *code);
+
 /* checksums.c */
 
+#define FO_VECTOR_LOOP_TITLE "The loop below, several iterations at a time."
 #define FO_CHECKSUM_LABEL "fenv-checksum="
 #define FO_BLANK_CHECKSUM FO_CHECKSUM_LABEL "00000000"
 

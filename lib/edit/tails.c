@@ -25,17 +25,10 @@ const char *fo_tail_barrier(FoOutput *output) {
 
 /* A guard's destructor comes after the last statement, but before that of an earlier variable. */
 static void start_block(FoOutput *output, FoNode *block) {
-  const FoToken *first = &output->source->tokens[fo_node_first_token(block + 1)];
-  unsigned offset =
-      first->call ? output->source->tokens[fo_macro_call_outermost(first->call)->first].span.begin
-                  : first->span.begin;
-  if (fo_source_arm_at(output->source, offset) ==
-          fo_source_arm_at(output->source, fo_node_span(block).begin) &&
-      fo_openmp_constructs(output->function)->len == 0)
-    fo_edit_span(output->editor, (FoSpan){offset, offset}, FO_LAYER_JUMP,
-                 fo_text_of(output->editor, "%s;%s",
-                            fo_runtime_use(output, "FENV_NO_TAIL_CALL_AT_END"),
-                            fo_layout_gap(output, offset)));
+  if (fo_openmp_constructs(output->function)->len == 0)
+    fo_opening_insert(output, block, FO_LAYER_JUMP,
+                      fo_arena_printf(output->arena, "%s;\n",
+                                      fo_runtime_use(output, "FENV_NO_TAIL_CALL_AT_END")));
 }
 
 void fo_tail_prevent(FoOutput *output, FoNode *block, FoEnding ending) {

@@ -56,6 +56,17 @@ const FoToken *fo_frames_attribute_place(FoNode *function) {
                                                                                         : token;
 }
 
+/* A build that leaves out the `static` of `#if ... static #endif` must keep the attribute. */
+static const FoToken *skip_arms(FoNode *function, const FoToken *place) {
+  const FoSource *source = function->tree->source;
+  const FoToken *name = &source->tokens[fo_node_name_token(function)];
+  const FoDirective *outer = fo_source_arm_at(source, name->span.begin);
+  for (const FoToken *token = place; token <= name; token++)
+    if (!token->in_directive && fo_source_arm_at(source, token->span.begin) == outer)
+      return token;
+  return place;
+}
+
 /* GCC warns of `noinline` after a declaration as inline; in C, on any inline function. */
 static bool may_be_noinline(const FoOutput *output, FoNode *function) {
   bool may_be_c = !function->tree->unit->is_cxx ||
@@ -68,34 +79,59 @@ static bool may_be_noinline(const FoOutput *output, FoNode *function) {
          !(says_inline && (may_be_c || fo_decl_first(function->decl) != function->decl));
 }
 
+/* In place, a parameter that an #if adds may be absent from another build. */
+static bool is_always_declared(const FoOutput *output, FoNode *parameter) {
+  const FoSource *source = output->source;
+  FoSpan body = fo_node_span(output->function->body);
+  const FoDirective *arm = fo_source_arm_at(source, body.begin);
+  if (!output->config->in_place || fo_source_arm_at(source, fo_node_span(parameter).end - 1) == arm)
+    return true;
+  FO_FOR_TOKENS (token, source, body)
+    if (fo_token_is(token, fo_node_name(parameter)) && !fo_token_is_one_of(token - 1, ". ->") &&
+        fo_source_arm_at(source, token->span.begin) == arm)
+      return true;
+  return false;
+}
+
+static bool has_entry_fences(const FoToken *first) {
+  return fo_token_is(first + 1, "void")
+             ? fo_token_is_one_of(first + 3, "FENV_FENCE FENV_FENCE_OBJECT")
+             : fo_token_is(first + 1, "fenv_entry");
+}
+
+static bool may_open_with_declaration(FoNode *body, FoNode *first) {
+  FoSpan opening = {fo_node_span(body).begin, fo_node_span(first).begin};
+  FO_FOR_DIRECTIVES (directive, body->tree->source, opening)
+    if (fo_directive_is_conditional(directive))
+      return true;
+  return first->kind == FO_DECL_STMT;
+}
+
 /* The next best thing: all that the caller passes, or points to, has been computed on entry. */
 static void fence_parameters(FoOutput *output) {
   const FoFunction *function = output->function;
   FoNode *body = function->body;
-  const FoToken *tokens = output->source->tokens;
-  if (body->kind != FO_COMPOUND_STMT || body->size == 1 ||
-      !fo_editor_reach(output->editor, body + 1))
+  FoNode *first = body->kind == FO_COMPOUND_STMT ? fo_opening_statement(body) : NULL;
+  if (!first || !fo_editor_reach(output->editor, first) ||
+      has_entry_fences(&output->source->tokens[fo_node_first_token(first)]))
     return;
-  const FoToken *first = &tokens[fo_node_first_token(body + 1)];
-  bool declares = body[1].kind == FO_DECL_STMT &&
-                  (fo_unit_is_c89(output->tree->unit) || output->config->declarations_first);
-  const char *gap = fo_layout_gap(output, first->span.begin);
-  if (fo_token_is(first + 1, "void") ? fo_token_is_one_of(first + 3, "FENV_FENCE FENV_FENCE_OBJECT")
-                                     : fo_token_is(first + 1, "fenv_entry"))
-    return;
+  bool declares = (fo_unit_is_c89(output->tree->unit) || output->config->declarations_first) &&
+                  may_open_with_declaration(body, first);
   GString *fences = fo_arena_string(output->arena);
   FO_FOR_CHILDREN (parameter, function->node)
     if (parameter->kind == FO_PARAM_DECL && !fo_type_is_integer(parameter->type) &&
-        *fo_node_name(parameter) && !strstr(fo_type_spelling(parameter->type), "..."))
+        *fo_node_name(parameter) && !strstr(fo_type_spelling(parameter->type), "...") &&
+        is_always_declared(output, parameter))
       g_string_append_printf(
-          fences, "(void)%s(%s)%s%s",
+          fences, "(void)%s(%s)%s",
           fo_fence_macro(output, fo_type_is_floating(parameter->type) ? FO_FENCE : FO_FENCE_OBJECT),
-          fo_node_name(parameter), declares ? "," : ";", declares ? " " : gap);
+          fo_node_name(parameter), declares ? ", " : ";\n");
   if (fences->len > 0)
-    fo_edit_span(output->editor, (FoSpan){first->span.begin, first->span.begin}, FO_LAYER_FENCE,
-                 declares ? fo_text_of(output->editor, "int fenv_entry %s = (%s0);%s",
-                                       fo_name_one_attribute(output, "unused"), fences->str, gap)
-                          : fo_text_of(output->editor, "%s", fences->str));
+    fo_opening_insert(output, body, FO_LAYER_FENCE,
+                      declares
+                          ? fo_arena_printf(output->arena, "int fenv_entry %s = (%s0);\n",
+                                            fo_name_one_attribute(output, "unused"), fences->str)
+                          : fences->str);
 }
 
 /* To its caller such a function is like fesetround itself, inlined or not. A guard, too, leaves the
@@ -138,6 +174,8 @@ void fo_frames_write(FoOutput *output, const FoFencing *fencing) {
     fence_parameters(output);
     return;
   }
+  if (function->kind != FO_LAMBDA_EXPR && output->config->in_place)
+    place = skip_arms(function, place);
   fo_edit_span(output->editor, (FoSpan){place->span.begin, place->span.begin}, FO_LAYER_FENCE,
                fo_text_of(output->editor, "%s ", fo_runtime_use(output, "FENV_NOINLINE")));
   if (function->kind != FO_LAMBDA_EXPR)

@@ -144,7 +144,7 @@ static bool silence_warnings(FoLoopWriter *writer) {
 static void write_opening(FoLoopWriter *writer) {
   const FoCountedLoop *loop = writer->loop;
   FoCount count = loop->count;
-  FO_LINE(writer, 0, "/* The loop below, several iterations at a time. */");
+  FO_LINE(writer, 0, "/* " FO_VECTOR_LOOP_TITLE " */");
   if (writer->output->config->in_place)
     FO_LINE(writer, 0, "/* Run fenv-outline after you edit either. " FO_BLANK_CHECKSUM " */");
   fo_line_add(writer, writer->vector->instance ? "if constexpr (%s)~if (" : "if (",

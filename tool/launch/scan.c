@@ -30,6 +30,7 @@ static bool may_be_strict(const Scan *scan, const char *text, size_t size) {
     if (memmem(text, size, *word, strlen(*word)))
       return true;
   return scan->strict == FO_STRICT_ALL || fo_text_may_hold_pragma(text, size) ||
+         fo_text_may_hold_stored_loop(text, size) ||
          (scan->strict == FO_STRICT_USED && fo_text_may_use_environment(text, size));
 }
 
