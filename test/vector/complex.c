@@ -1,5 +1,5 @@
 // The operations on complex numbers that treat each part by itself.
-// RUN: %check %s -- -I%S/Inputs -fno-strict-aliasing
+// RUN: %check %s -- -I%S/Inputs -fno-strict-aliasing -ffp-contract=off
 #include "compare.h"
 #include <complex.h>
 #pragma STDC FENV_ACCESS ON
