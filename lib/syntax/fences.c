@@ -36,7 +36,7 @@ static const struct {
     MACRO("FENV_LIBRARY", "(name,call,x)=call(x)", FO_NO_FENCE),
     MACRO("FENV_AS_TYPE_OF", "(x)=(__typeof__(x))", FO_NO_FENCE),
     MACRO("FENV_ORDERED", "(...)=__VA_ARGS__", FO_NO_FENCE),
-    MACRO("FENV_FLT_ROUNDS", "=1", FO_NO_FENCE),
+    MACRO("FENV_FLT_ROUNDS", "=(__builtin_flt_rounds())", FO_NO_FENCE),
     MACRO("FENV_SET_WORKERS", "=", FO_NO_FENCE),
     MACRO("FENV_RESET_WORKERS", "=", FO_NO_FENCE),
     MACRO("FENV_NOINLINE", "=", FO_NO_FENCE),
@@ -52,8 +52,12 @@ static const struct {
     MACRO("FENV_FAST_PATHS", "=0", FO_NO_FENCE),
 };
 
-const char *fo_own_macro_flag(size_t index) {
-  return index < G_N_ELEMENTS(MACROS) ? MACROS[index].flag : NULL;
+/* A second rewrite must see what the first did, and GCC's FLT_ROUNDS is a constant. */
+const char *fo_own_macro_flag(size_t index, bool is_gcc) {
+  if (index >= G_N_ELEMENTS(MACROS))
+    return NULL;
+  return is_gcc && g_str_equal(MACROS[index].name, "FENV_FLT_ROUNDS") ? "-DFENV_FLT_ROUNDS=1"
+                                                                      : MACROS[index].flag;
 }
 
 bool fo_macro_is_own(const char *name) {

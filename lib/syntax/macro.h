@@ -51,7 +51,8 @@ bool fo_macro_argument_is_plain(FoSource *source, const FoMacroCall *call, int a
 /* fences.c: the macros of the runtime that the parser must see through. */
 
 bool fo_macro_is_own(const char *name);
-const char *fo_own_macro_flag(size_t index); /* The flag that defines one; NULL past the last. */
+const char *fo_own_macro_flag(size_t index,
+                              bool is_gcc); /* The flag that defines one; NULL past the last. */
 
 /* One of them that the unit defines for itself, or NULL. */
 const char *fo_macro_conflict(FoUnit *unit);

@@ -108,9 +108,10 @@ static GPtrArray *command_line(const FoParser *parser, FoParseMode mode) {
     add(line, "-fno-fast-math");
   if (has_openmp && !identity)
     add(line, "-D_OPENMP=202011");
+  bool is_gcc = !parser->config.clang;
   if (mode != FO_PARSE_CHECK)
-    for (size_t i = 0; fo_own_macro_flag(i); i++)
-      add(line, fo_own_macro_flag(i));
+    for (size_t i = 0; fo_own_macro_flag(i, is_gcc); i++)
+      add(line, fo_own_macro_flag(i, is_gcc));
   /* A later build may optimise, and then compiles the fast paths. */
   if (mode == FO_PARSE_CHECK)
     add(line, "-DFENV_AT_ANY_LEVEL");
