@@ -145,7 +145,8 @@ static void write_opening(FoLoopWriter *writer) {
   const FoCountedLoop *loop = writer->loop;
   FoCount count = loop->count;
   FO_LINE(writer, 0, "/* " FO_VECTOR_LOOP_TITLE " */");
-  if (writer->output->config->in_place)
+  /* A loop that tests types and has no checksum would count as one that has lost it. */
+  if (writer->output->config->in_place || loop->assumptions->len > 0)
     FO_LINE(writer, 0, "/* Run fenv-outline after you edit either. " FO_BLANK_CHECKSUM " */");
   fo_line_add(writer, writer->vector->instance ? "if constexpr (%s)~if (" : "if (",
               writer->vector->instance);
