@@ -25,10 +25,21 @@ static bool may_follow(const FoDirective *directive) {
 
 /* A macro on a line of its own may be a floating-point pragma in another build. */
 static bool macro_may_follow(FoSource *source, const FoToken *name, const FoToken *next) {
-  const FoExpansions *expansions = fo_macro_expansions(source->unit, name);
-  return !fo_expansions_hold(expansions, "_Pragma __pragma") &&
-         fo_source_line_start(source, next[-1].span.begin) ==
-             fo_source_line_start(source, next->span.begin);
+  FoMacroTraits traits = fo_macro_call_traits(source, name->call);
+  if (traits & FO_MACRO_FP_WORD)
+    return false;
+  return fo_token_is(next, "for") ||
+         (!fo_expansions_hold(fo_macro_expansions(source->unit, name), "_Pragma __pragma") &&
+          fo_source_line_start(source, next[-1].span.begin) ==
+              fo_source_line_start(source, next->span.begin));
+}
+
+/* So may what ends an arm that is off, unless it is a statement or the head of one. */
+static bool ends_statement_or_head(const FoToken *last) {
+  const FoToken *first = last;
+  while (!fo_token_is_one_of(first, "; { } if else for while") && !first->in_directive)
+    first--;
+  return first == last || fo_token_is_one_of(first, "if for while");
 }
 
 /* The first token of what precedes `token`, if the code may come before that too; else NULL. */
@@ -39,7 +50,7 @@ static const FoToken *step_back(FoSource *source, const FoToken *token) {
     return may_follow(directive) && !before->call ? &source->tokens[directive->first] : NULL;
   }
   if (before->dead)
-    return !token->in_directive || fo_token_is_one_of(before, "; { }") ? before : NULL;
+    return !token->in_directive || ends_statement_or_head(before) ? before : NULL;
   if (before->call)
     return macro_may_follow(source, start_of_call(source, before), token)
                ? start_of_call(source, before)

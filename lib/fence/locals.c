@@ -107,7 +107,7 @@ bool fo_locals_can_fence_in_place(const FoMarker *marker, FoNode *name, const Fo
   const FoToken *first = &source->tokens[fo_node_first_token(statement)];
   const FoDirective *next = fo_source_directive_at(source, span.begin);
   return !first->call && !source->tokens[fo_node_first_token(name)].call &&
-         next->span.begin > fo_node_span(name).begin &&
+         next->span.begin > fo_node_span(name).begin && !fo_statement_may_be_governed(statement) &&
          !fo_token_is_one_of(first - 1, "__extension__ FENV_EXTENSION") &&
          (!first[-1].in_directive || next[-1].kind != FO_PRAGMA || fo_pragma_is_floating(next - 1));
 }

@@ -67,6 +67,8 @@ static void pass_seam(FoMarker *marker, FoNode *statement, bool is_after) {
 /* The destructor of a temporary runs at the end of its statement, and has no node. */
 static void visit_child(FoMarker *marker, FoNode *child) {
   pass_seam(marker, child, false);
+  if (child->parent->kind == FO_COMPOUND_STMT && fo_statement_follows_arm(child))
+    end_run(marker); /* Another build may lack the fences on one side. */
   unsigned run = marker->run;
   FoKind around = child->parent->kind;
   if (around == FO_COMPOUND_STMT) {

@@ -83,27 +83,11 @@ static bool has_own_text(FoNode *first, FoNode *last) {
           tokens + fo_node_first_token(next) > end);
 }
 
-/* The nearest token that is in no directive, even if it is in an #if arm that is off. */
-static const FoToken *neighbour(const FoSource *source, unsigned token, int step) {
-  do
-    token += step;
-  while (source->tokens[token].in_directive);
-  return &source->tokens[token];
-}
-
-/* Whether another build may put the statement under a condition, which this parse leaves out. */
-static bool may_be_governed(FoNode *statement) {
-  FoSource *source = statement->tree->source;
-  const FoToken *before = neighbour(source, fo_node_first_token(statement), -1);
-  return !source->config->is_for_one_build &&
-         ((before->dead && !fo_token_is_one_of(before, "; { }")) ||
-          fo_macro_prefix(source, fo_node_first_token(statement)));
-}
-
-/* Likewise for an `else`, or for more of a block whose end runs destructors or returns. */
+/* Whether another build may add an `else`, or more of a block whose end runs destructors or
+ * returns. */
 static bool may_be_continued(const FoCountedLoop *code, FoNode *last) {
   const FoSource *source = last->tree->source;
-  const FoToken *after = neighbour(source, fo_statement_last_token(last), 1);
+  const FoToken *after = fo_source_neighbour(source, fo_statement_last_token(last), 1);
   bool relies_on_end = !fo_node_next(last) && !fo_node_is_loop(last) &&
                        (code->result ? last->kind != FO_RETURN_STMT : source->unit->is_cxx);
   return !source->config->is_for_one_build && (after->dead || after->call) &&
@@ -123,7 +107,7 @@ static void check_place(Finder *finder, FoCountedLoop *code, const FoStretch *st
     obstacle = "-i writes no fast path, which would be a second copy to keep in step";
   else if (!has_own_text(stretch->first, stretch->last))
     obstacle = "it starts or ends inside a macro";
-  else if (may_be_governed(stretch->first) || may_be_continued(code, stretch->last))
+  else if (fo_statement_may_be_governed(stretch->first) || may_be_continued(code, stretch->last))
     obstacle = "text beside it may belong to it in another build";
   else if (takes_action(finder->plan, FO_FENCE_IN_LINE))
     obstacle = "a region of its function loses its pragma, for fences";
@@ -320,7 +304,8 @@ static void plan_call(Finder *finder, FoNode *statement) {
   if (call && fo_state_is_strict(fo_regions_state(function->code, call)) &&
       !runs_once(finder, call) && !fo_decl_is(function->node->decl, FO_IS_CONSTEXPR) &&
       ((fo_call_clears_slowly(call) && !is_near_x87(finder, call)) ||
-       (fo_call_is_unobserved(finder->facts, function, call) && !may_be_governed(call))))
+       (fo_call_is_unobserved(finder->facts, function, call) &&
+        !fo_statement_may_be_governed(call))))
     g_ptr_array_add(finder->scalar->calls, call);
 }
 

@@ -353,3 +353,12 @@ void fo_source_scan(FoSource *source) {
   mark_written_out(source);
   read_calls(source);
 }
+
+const FoToken *fo_source_neighbour(const FoSource *source, unsigned token, int step) {
+  while (token > 0 || step > 0) {
+    token += step;
+    if (!source->tokens[token].in_directive)
+      break;
+  }
+  return &source->tokens[token];
+}

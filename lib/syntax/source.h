@@ -117,6 +117,10 @@ unsigned fo_source_token_at(const FoSource *source, unsigned offset);
  * `token` itself. It is token_count if there is none. */
 unsigned fo_source_live_token(const FoSource *source, unsigned token, int step);
 
+/* The nearest other token that is in no directive, even if it is in an #if arm that is off; or the
+ * file's first. */
+const FoToken *fo_source_neighbour(const FoSource *source, unsigned token, int step);
+
 /* The index of the token that closes the parenthesis at `token`. */
 unsigned fo_source_closing(const FoSource *source, unsigned token);
 

@@ -1,5 +1,6 @@
 /* The parts of statements, which libclang leaves to be told from their places and their text. */
 #include "syntax/libclang.h"
+#include "syntax/macro.h"
 
 /* libclang leaves out the clauses that are empty, so the semicolons tell which are there. */
 static FoLoop for_loop(const FoNode *node) {
@@ -105,6 +106,35 @@ unsigned fo_statement_last_token(FoNode *statement) {
 FoSpan fo_statement_span(FoNode *statement) {
   return fo_source_span(statement->tree->source, fo_node_first_token(statement),
                         fo_statement_last_token(statement));
+}
+
+/* The directives just before the statement lie here. */
+static FoSpan gap_before(FoNode *statement) {
+  const FoToken *before =
+      fo_source_neighbour(statement->tree->source, fo_node_first_token(statement), -1);
+  return (FoSpan){before->span.end, fo_node_span(statement).begin};
+}
+
+bool fo_statement_may_be_governed(FoNode *statement) {
+  FoSource *source = statement->tree->source;
+  if (source->config->is_for_one_build)
+    return false;
+  FoSpan gap = gap_before(statement);
+  FO_FOR_DIRECTIVES (directive, source, gap)
+    if (directive->dead && directive->words && g_str_has_prefix(directive->words, "omp "))
+      return true;
+  const FoToken *before = fo_source_neighbour(source, fo_node_first_token(statement), -1);
+  return (before->dead && !fo_token_is_one_of(before, "; { }")) ||
+         fo_macro_prefix(source, fo_node_first_token(statement));
+}
+
+bool fo_statement_follows_arm(FoNode *statement) {
+  const FoSource *source = statement->tree->source;
+  if (source->config->is_for_one_build || !fo_node_is_placed(statement))
+    return false;
+  FoSpan gap = gap_before(statement);
+  return gap.begin < gap.end &&
+         fo_source_arm_at(source, gap.begin - 1) != fo_source_arm_at(source, gap.end);
 }
 
 bool fo_function_has_old_style(FoNode *function) {

@@ -200,6 +200,13 @@ bool fo_node_negates_consteval(const FoNode *statement);
 unsigned fo_statement_last_token(FoNode *statement);
 FoSpan fo_statement_span(FoNode *statement);
 
+/* Whether another build may put it under a condition, an attribute or a pragma of OpenMP that this
+ * parse leaves out. */
+bool fo_statement_may_be_governed(FoNode *statement);
+
+/* Whether an #if arm begins or ends just before it, which another build may treat otherwise. */
+bool fo_statement_follows_arm(FoNode *statement);
+
 /* Whether the definition declares its parameters after a list of their names (C17 6.9.1p6). */
 bool fo_function_has_old_style(FoNode *function);
 
