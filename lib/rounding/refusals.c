@@ -78,8 +78,10 @@ static void check_calls(FoRoundStep *step, FoSource *source, FoSpan span, bool i
 void fo_round_check_unseen(FoRoundStep *step, FoSource *source, FoSpan span, bool is_file) {
   if (step->config->in_place)
     check_calls(step, source, span, is_file);
+  /* A switch of the mode could come between such a word and the statement that it governs. */
+  const char *code = step->config->in_place ? "; if else for while" : ";";
   FO_FOR_DIRECTIVES (arm, source, span) {
-    if (!fo_arm_is_unseen(source, arm) || !fo_span_has_code(source, fo_arm_span(arm), ";") ||
+    if (!fo_arm_is_unseen(source, arm) || !fo_span_has_code(source, fo_arm_span(arm), code) ||
         (is_file && !fo_round_is_directed_at(step, source, arm->span.begin)))
       continue;
     if (step->config->in_place) {
@@ -105,12 +107,32 @@ void fo_round_close_arms(FoRoundStep *step, FoSource *source) {
   fo_editor_finish(&editor);
 }
 
+/* Such an arm may get a switch of the mode that the code after it counts on. */
+static void check_live_arms(FoRoundStep *step, FoSource *source, FoNode *scope) {
+  if (!step->config->in_place)
+    return;
+  FO_FOR_SUBTREE (node, scope) {
+    bool is_statement =
+        node != scope && node->parent->kind == FO_COMPOUND_STMT && fo_node_is_placed(node);
+    const FoDirective *arm =
+        is_statement ? fo_source_arm_at(source, fo_node_span(node).begin) : NULL;
+    if (arm && arm->span.begin > fo_node_span(node->parent).begin && !step->has_failed)
+      fo_round_refuse(step, source, arm->span.begin,
+                      "another build of the output may turn this #if arm off, and lose a change of "
+                      "mode with it; move it out of the pragma's scope, or use -o");
+  }
+}
+
 void fo_round_check_blocks(FoRoundStep *step, const FoCode *code) {
   FoSource *source = code->item->source;
+  if (fo_round_is_directed_at(step, source, code->item->span.begin))
+    check_live_arms(step, source, code->tree->root);
   FO_FOR_SUBTREE (block, code->tree->root)
     if (block->kind == FO_COMPOUND_STMT &&
-        fo_pragmas_block_state(source, fo_node_name_token(block), (FoState){0}, NULL).round)
+        fo_pragmas_block_state(source, fo_node_name_token(block), (FoState){0}, NULL).round) {
       fo_round_check_unseen(step, source, fo_node_span(block), false);
+      check_live_arms(step, source, block);
+    }
   FO_FOR_EACH (FoDirective, pragma, fo_regions_misplaced(code))
     if (fo_round_direction(pragma))
       fo_round_fail(
