@@ -18,6 +18,9 @@ static bool follows_atomic(FoNode *statement) {
       !source->tokens[fo_node_first_token(statement) - 1].in_directive)
     return false;
   const FoDirective *before = fo_source_directive_at(source, fo_node_span(statement).begin) - 1;
+  /* It may stand under `#ifdef _OPENMP`. */
+  if (before->kind == FO_ENDIF && before[-1].last + 1 == before->first)
+    before--;
   return before->words && g_str_has_prefix(before->words, "omp atomic");
 }
 
