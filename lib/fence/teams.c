@@ -69,7 +69,8 @@ void fo_teams_write(FoOutput *output) {
     fo_runtime_use(output, "FENV_SET_WORKERS");
     const char *indent = fo_layout_indent(output, span.begin);
     FoSpan margin = fo_source_indent(source, first->span.begin);
-    bool is_listed = construct->statement->parent->kind == FO_COMPOUND_STMT;
+    bool is_listed = construct->statement->parent->kind == FO_COMPOUND_STMT &&
+                     !fo_statement_may_be_body(construct->statement);
     fo_edit_span(
         output->editor,
         (FoSpan){margin.end == first->span.begin ? margin.begin : first->span.begin, span.end},

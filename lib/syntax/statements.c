@@ -115,6 +115,12 @@ static FoSpan gap_before(FoNode *statement) {
   return (FoSpan){before->span.end, fo_node_span(statement).begin};
 }
 
+bool fo_statement_may_be_body(FoNode *statement) {
+  const FoSource *source = statement->tree->source;
+  const FoToken *before = fo_source_neighbour(source, fo_node_first_token(statement), -1);
+  return !source->config->is_for_one_build && before->dead && !fo_token_is_one_of(before, "; { }");
+}
+
 bool fo_statement_may_be_governed(FoNode *statement) {
   FoSource *source = statement->tree->source;
   if (source->config->is_for_one_build)
@@ -123,8 +129,7 @@ bool fo_statement_may_be_governed(FoNode *statement) {
   FO_FOR_DIRECTIVES (directive, source, gap)
     if (directive->dead && directive->words && g_str_has_prefix(directive->words, "omp "))
       return true;
-  const FoToken *before = fo_source_neighbour(source, fo_node_first_token(statement), -1);
-  return (before->dead && !fo_token_is_one_of(before, "; { }")) ||
+  return fo_statement_may_be_body(statement) ||
          fo_macro_prefix(source, fo_node_first_token(statement));
 }
 

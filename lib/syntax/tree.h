@@ -200,8 +200,10 @@ bool fo_node_negates_consteval(const FoNode *statement);
 unsigned fo_statement_last_token(FoNode *statement);
 FoSpan fo_statement_span(FoNode *statement);
 
-/* Whether another build may put it under a condition, an attribute or a pragma of OpenMP that this
- * parse leaves out. */
+/* Whether another build may put it under a condition that this parse leaves out. */
+bool fo_statement_may_be_body(FoNode *statement);
+
+/* Likewise, or under an attribute or a pragma of OpenMP. */
 bool fo_statement_may_be_governed(FoNode *statement);
 
 /* Whether an #if arm begins or ends just before it, which another build may treat otherwise. */
