@@ -84,12 +84,25 @@ static bool has_own_parentheses(FoNode *node) {
          !tokens[fo_node_first_token(parent)].call && !tokens[fo_node_last_token(parent)].call;
 }
 
+/* Alone in parentheses, `T()` names a function type, and `(T()) - x` is a cast. */
+static bool reads_as_type(FoNode *node) {
+  FoNode *bare = fo_node_strip(node);
+  if (bare->kind == FO_FUNCTIONAL_CAST_EXPR)
+    return reads_as_type(fo_node_last_child(bare));
+  if (!node->tree->unit->is_cxx || !fo_node_is_placed(bare) ||
+      (bare->kind != FO_UNEXPOSED_EXPR &&
+       (bare->kind != FO_CALL_EXPR || fo_call_argument_count(bare) >= 0)))
+    return false;
+  const FoToken *last = &node->tree->source->tokens[fo_node_last_token(bare)];
+  return fo_token_is(last, ")") && fo_token_is(last - 1, "(");
+}
+
 /* `prefix` is a cast or a unary operator, or NULL. */
 static void wrap(FoOutput *output, FoMark mark, FoText *prefix) {
   FoNode *node = mark.node;
   FoFence fence = mark.fence;
   bool needs_parentheses =
-      has_open_comma(node) ||
+      has_open_comma(node) || (!prefix && reads_as_type(node)) ||
       (prefix && (!binds_tightly(node) || fo_text_starts_with(prefix, "FENV_")));
 
   bool is_open = lends_literal(node) || may_stay_const(node);
@@ -320,7 +333,8 @@ static void write_assignment(FoOutput *output, FoNode *node, FoFence of_sum, FoF
     fo_editor_expand(editor, sign->call);
     return;
   }
-  fo_text_add(text, "%c", sign->text[0]);
+  /* Else `x -=-y` would give `--`, and `x /=*p` a comment. */
+  fo_text_add(text, "%c%s", sign->text[0], strchr("+-*/", source->text[sign->span.end]) ? " " : "");
   fo_edit_any_use(editor, sign->span, FO_LAYER_FENCE, text);
   if (of_sum)
     fo_edit_any_use(editor, fo_node_span(node), FO_LAYER_FENCE, fo_text_wrap(editor, "", ")"));

@@ -124,9 +124,11 @@ static bool follow_call(const Trace *trace, const FoNode *call) {
     return fo_call_is_elided(call) && has_only_known;
   FoSummary *callee = fo_summaries_get(trace->marker->facts->summaries, call->decl);
   guint64 inputs = known_inputs(trace, call);
+  if (fo_is_one_of(callee->name, "memset __builtin_memset bzero"))
+    note_outputs(trace, call);
   if (callee->role || is_standard(callee)) /* As `fabs`, `std::max` and `std::array::operator[]`. */
     return (callee->has_body || callee->role == FO_EXACT_MATH) && has_only_known &&
-           (fo_call_object(call) ? inputs & OBJECT : count > 0) &&
+           (fo_call_object(call) ? inputs & OBJECT : count > 0 || fo_node_fold(call).kind) &&
            !(fo_call_constructs(call) && !fo_type_is_trivial(call->type));
   if (trace->queue && (!callee->known.is_traced || (inputs & ~callee->known.inputs))) {
     callee->known.inputs |= inputs;
@@ -150,6 +152,15 @@ static bool is_known_place(const Trace *trace, const FoNode *node, bool all) {
          (node->size > 1 ? is_known(marker, node + 1) : is_given_known(trace, node));
 }
 
+/* What a list leaves out is zero. */
+static bool leaves_zeros(FoNode *list) {
+  long long count = 0;
+  FO_FOR_CHILDREN (element, list)
+    count++;
+  return count < (list->type->kind == FO_TYPE_RECORD ? (long long)fo_type_fields(list->type)->len
+                                                     : MAX(fo_type_length(list->type), 1));
+}
+
 static bool may_be_known(const Trace *trace, FoNode *node, bool all, bool any) {
   const FoMarker *marker = trace->marker;
   switch (node->kind) {
@@ -161,9 +172,10 @@ static bool may_be_known(const Trace *trace, FoNode *node, bool all, bool any) {
   case FO_MEMBER_EXPR:
     return is_known_place(trace, node, all);
   case FO_VAR_DECL:
-    return fo_node_initializer(node) && is_known(marker, fo_node_initializer(node));
+    return fo_node_initializer(node) ? is_known(marker, fo_node_initializer(node))
+                                     : fo_decl_is(node->decl, FO_HAS_STATIC_STORAGE);
   case FO_INIT_LIST_EXPR:
-    return any;
+    return any || leaves_zeros(node);
   case FO_CONDITIONAL_OPERATOR:
     return is_known(marker, fo_node_next(node + 1)) || is_known(marker, fo_node_last_child(node));
   case FO_CALL_EXPR:
@@ -183,13 +195,22 @@ static bool initializes_member(const FoNode *node) {
          node->parent->kind == FO_CONSTRUCTOR_DECL;
 }
 
+/* The variable of a loop over a table takes its constants. */
+static void note_elements(const FoMarker *marker, FoNode *loop) {
+  FO_FOR_CHILDREN (variable, loop)
+    if (variable->kind == FO_VAR_DECL)
+      fo_notes(marker, variable)->may_be_known = true;
+}
+
 static void visit(const Trace *trace, FoNode *node) {
   const FoMarker *marker = trace->marker;
   bool all = true;
   bool any = false;
   FO_FOR_CHILDREN (child, node) {
+    if (node->kind == FO_RANGE_FOR_STMT && child == fo_node_last_child(node) && any)
+      note_elements(marker, node);
     visit(trace, child);
-    all &= is_known(marker, child);
+    all &= is_known(marker, child) || child->kind == FO_TYPE_REF;
     any |= is_known(marker, child);
   }
   bool is_value =

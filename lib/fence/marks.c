@@ -301,6 +301,9 @@ static bool keeps_value(FoNode *cast) {
   if (!operand || !fo_kind_is_expression(operand->kind) || fo_operation_is_real(operation) ||
       fo_fence_may_convert(cast))
     return false;
+  /* In `double{x}` no fence can go around the braces alone. */
+  if (cast->kind == FO_FUNCTIONAL_CAST_EXPR && operand->kind == FO_INIT_LIST_EXPR)
+    return false;
   if (operation)
     return (fo_type_is_integer(operand->type) || fo_type_is_vector(cast->type)) &&
            (fo_node_is_implicit(cast) || (fo_node_is_placed(cast) && fo_node_obstacle(cast)));
