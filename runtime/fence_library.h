@@ -45,7 +45,7 @@ apply(To *, double (*function)(double), Ty x) {
 #if defined __cplusplus && !defined FENV_ORDERED /* Adds a `<` that signals for a NaN. */
 extern "C++" {
 namespace fenv_outline {
-namespace fence {
+namespace fence { /* The one that FENV_FENCE_ALWAYS declares, so that must come first. */
 inline bool unordered() noexcept {
 #if defined __clang__ && __clang_major__ >= 16 && (defined __x86_64__ || defined __aarch64__)
 #pragma clang fp exceptions(strict)

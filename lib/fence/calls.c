@@ -239,8 +239,10 @@ static void shield_call(FoMarker *marker, FoNode *call, const FoSummary *callee)
       fo_calls_shield(marker, argument, is_blind_to_copies(callee, call, argument));
   }
   shield_result(marker, call);
-  /* Clang's ordinary code compares quietly, and so does GCC's where it chooses a pointer. */
-  if ((marker->facts->config->clang || g_str_has_suffix(callee->name, "_element")) &&
+  /* Clang's ordinary code compares quietly, and so does GCC's where it chooses a pointer. GCC
+   * also drops a comparison that decides nothing. */
+  if ((marker->facts->config->clang || !fo_is_one_of(callee->name, "min max clamp") ||
+       fo_node_is_discarded(call)) &&
       !marker->facts->config->fast_math && fo_calls_lacks_order(marker->facts, call) &&
       !g_hash_table_contains(marker->other_calls, fo_marker_key(call)))
     fo_mark(marker, call, FO_FORM_ORDERED, FO_FENCE_ALWAYS);

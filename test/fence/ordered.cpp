@@ -30,6 +30,11 @@ template <class T> T hull(T a, T b) {
   return max(a, b);
 }
 
+static double width(double a, double b) {
+  const auto [low, high] = std::minmax(a, b);
+  return high - low;
+}
+
 static void compare(double x) {
   const double values[] = {1, x, 3};
   SIGNALS(std::max<double>(x, 3));
@@ -38,6 +43,8 @@ static void compare(double x) {
   SIGNALS(std::minmax(x, values[0]).first);
   SIGNALS(*std::max_element(values, values + 3));
   SIGNALS(larger(2.0, x));
+  SIGNALS(0; (void)std::min(x, values[0]));
+  SIGNALS(width(x, opaque(1)));
 }
 
 int main() {
