@@ -135,11 +135,13 @@ bool fo_statement_may_be_governed(FoNode *statement) {
 
 bool fo_statement_follows_arm(FoNode *statement) {
   const FoSource *source = statement->tree->source;
-  if (source->config->is_for_one_build || !fo_node_is_placed(statement))
+  if (source->config->is_for_one_build || !fo_node_is_placed(statement) ||
+      fo_node_first_token(statement) == 0)
     return false;
-  FoSpan gap = gap_before(statement);
-  return gap.begin < gap.end &&
-         fo_source_arm_at(source, gap.begin - 1) != fo_source_arm_at(source, gap.end);
+  unsigned before = fo_source_live_token(source, fo_node_first_token(statement) - 1, -1);
+  return before < source->token_count &&
+         fo_source_arm_at(source, source->tokens[before].span.begin) !=
+             fo_source_arm_at(source, fo_node_span(statement).begin);
 }
 
 bool fo_function_has_old_style(FoNode *function) {

@@ -206,7 +206,8 @@ bool fo_statement_may_be_body(FoNode *statement);
 /* Likewise, or under an attribute or a pragma of OpenMP. */
 bool fo_statement_may_be_governed(FoNode *statement);
 
-/* Whether an #if arm begins or ends just before it, which another build may treat otherwise. */
+/* Whether an #if arm that is on begins or ends just before it, and another build may turn it off.
+ */
 bool fo_statement_follows_arm(FoNode *statement);
 
 /* Whether the definition declares its parameters after a list of their names (C17 6.9.1p6). */
