@@ -120,7 +120,31 @@ static bool may_be_moved(const FoMarker *marker, FoNode *node) {
                              : fo_type_is_dependent(bare->type);
 }
 
+/* The object whose conversion function gives the value; or NULL. */
+static FoNode *converted_object(FoNode *value) {
+  FoNode *call = fo_node_strip(value);
+  return fo_decl_kind(call->decl) == FO_CONVERSION_DECL && fo_call_is_implicit(call)
+             ? fo_call_object(call)
+             : NULL;
+}
+
+/* A template's fences for numbers leave an object alone. So the object is hidden; what is computed
+ * from it has a fence if the template shows an operation, a cast or an assignment. */
+static void mark_converted_object(FoMarker *marker, FoNode *value) {
+  const FoNode *user = fo_node_user(value);
+  if (fo_operation_of(value) == FO_CONVERSION && !fo_node_is_cast(user) &&
+      user->kind != FO_BINARY_OPERATOR && user->kind != FO_COMPOUND_ASSIGNMENT)
+    fo_mark_fallback(marker, fo_reason("unoptimised", value,
+                                       "an instance rounds what a conversion function gives; "
+                                       "write the cast"));
+  else
+    fo_calls_shield(marker, converted_object(value), false);
+}
+
 void fo_mark(FoMarker *marker, FoNode *node, FoForm form, FoFence fence) {
+  if (marker->is_instance && marker->facts->config->gcc && !fo_type_is_dependent(node->type) &&
+      fo_conversions_is_number(node->type) && converted_object(node))
+    mark_converted_object(marker, node);
   if ((form == FO_FORM_AS || form == FO_FORM_WRAP) && may_be_moved(marker, node)) {
     if (form == FO_FORM_AS)
       fo_unwritten_mark_result(marker, node);
