@@ -95,11 +95,20 @@ static bool read_binary(FoReader *reader, FoNode *call, FoObject *result) {
   return true;
 }
 
+static bool holds_product(FoNode *value) {
+  FO_FOR_SUBTREE (node, value)
+    if (node->type->kind == FO_TYPE_COMPLEX && (node->op & FO_OP_MUL))
+      return true;
+  return false;
+}
+
 static bool read_unary(FoReader *reader, FoNode *call, FoNode *operand, FoObject *result) {
   const char *name = *fo_loop_callee(call) ? fo_loop_callee(call) : fo_decl_name(call->decl);
   if (!operand || !fo_loop_complex_part(operand->type) ||
       !fo_is_one_of(name, "real imag creal cimag conj operator-") || call->category != FO_PRVALUE)
     return false;
+  if (!fo_loop_complex_part(call->type) && holds_product(operand))
+    fo_read_refuse(reader, call, "Clang may fuse this part of a complex product with a sum");
   FoObject whole = fo_read_object(reader, operand);
   *result = fo_object_new(reader, call->type, NULL);
   if (reader->loop->obstacle.rule)

@@ -20,6 +20,14 @@ void halved(double *out, const double *a, int n) {
 // IR-NOT: fmuladd
 // IR: constrained.fadd.v2f64
 
+void real_part(double *out, const double _Complex *z, const double *a, int n) {
+  for (int i = 0; i < n; i++)
+    out[i] = __builtin_creal(z[i] * a[i]) + a[i] / 3;
+}
+// IR-LABEL: @real_part
+// IR-NOT: constrained.fadd.v2f64
+// IR: constrained.fmuladd.f64
+
 #include "test.h"
 int main(void) {
   double out[80] = {0}, a[80] = {3};
