@@ -79,6 +79,8 @@ FoConfig fo_config_resolve(const FoRequest *request, const GPtrArray *flags) {
       .warns_of_casts = is_given(request, "-Wold-style-cast") ||
                         is_given(request, "-Werror=old-style-cast") ||
                         is_given(request, "-Weverything"),
+      .warns_of_useless_casts =
+          is_given(request, "-Wuseless-cast") || is_given(request, "-Werror=useless-cast"),
       .standard_excess = is_given(request, "-fexcess-precision=standard"),
       .recodes = is_given(request, "-fexec-charset") || is_given(request, "-fwide-exec-charset"),
       .aliases_freely = fo_flags_find(flags, "-fno-strict-aliasing") != NULL,

@@ -103,7 +103,8 @@ static void wrap(FoOutput *output, FoMark mark, FoText *prefix) {
   FoFence fence = mark.fence;
   bool needs_parentheses =
       has_open_comma(node) || (!prefix && reads_as_type(node)) ||
-      (prefix && (!binds_tightly(node) || fo_text_starts_with(prefix, "FENV_")));
+      (prefix && (!binds_tightly(node) || fo_text_starts_with(prefix, "FENV_") ||
+                  fo_text_starts_with(prefix, "static_cast")));
 
   bool is_open = lends_literal(node) || may_stay_const(node);
   bool is_split =
@@ -155,12 +156,30 @@ static FoText *quoted(FoOutput *output, const char *before, FoNode *node, const 
   return text;
 }
 
+/* Whether the flags warn of C's cast, and a static_cast does the same. */
+static bool needs_static_cast(FoOutput *output, const FoNode *conversion) {
+  return output->config->warns_of_casts && output->tree->unit->is_cxx &&
+         !fo_type_is_vector(conversion->type) &&
+         fo_node_strip(conversion)->type->kind != FO_TYPE_COMPLEX &&
+         conversion->type->kind != FO_TYPE_COMPLEX;
+}
+
+static FoText *cast_to(FoOutput *output, const FoNode *conversion, const char *type) {
+  return needs_static_cast(output, conversion) && !strchr(type, ',')
+             ? fo_text_of(output->editor, "static_cast<%s>", type)
+             : fo_text_of(output->editor, "(%s)", type);
+}
+
 /* A cast to the type of the expression. */
-static FoText *cast_like(FoOutput *output, FoText *expression) {
-  const char *macro = fo_runtime_spell(output, "FENV_AS_TYPE_OF", NULL);
-  FoText *text = fo_text_of(output->editor, "%s(", macro ? macro : "(__typeof__");
+static FoText *cast_like(FoOutput *output, const FoNode *conversion, FoText *expression) {
+  bool is_static = needs_static_cast(output, conversion);
+  const char *macro = is_static ? NULL : fo_runtime_spell(output, "FENV_AS_TYPE_OF", NULL);
+  FoText *text = fo_text_of(output->editor, "%s(",
+                            macro
+                                ?: is_static ? "static_cast<__typeof__"
+                                             : "(__typeof__");
   fo_text_append(text, expression);
-  fo_text_add(text, macro ? ")" : "))");
+  fo_text_add(text, macro ? ")" : is_static ? ")>" : "))");
   return text;
 }
 
@@ -257,7 +276,7 @@ static FoText *cast_for(FoOutput *output, FoNode *conversion) {
       (fo_node_is_implicit(conversion) && fo_operation_of(conversion)) || !destination.type;
   const FoType *type = fo_type_unqualified(has_node ? conversion->type : destination.type);
   if (!output->config->in_place || fo_type_is_vector(type))
-    return fo_text_of(editor, "(%s)", fo_type_cast(output, type));
+    return cast_to(output, conversion, fo_type_cast(output, type));
   bool is_cxx = output->tree->unit->is_cxx;
   FoNode *user = fo_node_user(conversion);
   FoNode *other = NULL;
@@ -269,7 +288,7 @@ static FoText *cast_for(FoOutput *output, FoNode *conversion) {
        fo_name_is_hidden(output, fo_type_declaration(type))))
     return NULL;
   if (destination.name)
-    return fo_text_of(editor, "(%s)", destination.name);
+    return cast_to(output, conversion, destination.name);
   /* Another build may give either operand the wider type. */
   if (other && !fo_node_is_binary(user, FO_OP_ASSIGN) &&
       (may_change_type(conversion) || fo_call_is_implicit(conversion))) {
@@ -277,21 +296,22 @@ static FoText *cast_for(FoOutput *output, FoNode *conversion) {
       return NULL;
     FoText *text = quoted(output, "(", other, ") + (");
     fo_text_append(text, quoted(output, "", conversion, ")"));
-    return cast_like(output, text);
+    return cast_like(output, conversion, text);
   }
   if (other && fo_type_same(fo_node_strip(other)->type, type) &&
       !fo_call_is_implicit(fo_node_strip(other)) && !fo_node_is_bit_field(other) &&
       can_be_quoted(other) && !has_dependent_part(other))
-    return cast_like(output, quoted(output, is_cxx ? "+(" : "", other, is_cxx ? ")" : ""));
+    return cast_like(output, conversion,
+                     quoted(output, is_cxx ? "+(" : "", other, is_cxx ? ")" : ""));
   if (is_cxx && user->kind == FO_INIT_LIST_EXPR && fo_node_user(user)->kind == FO_INIT_LIST_EXPR)
     return NULL;
   if (other && type->sugar == FO_BY_AUTO && fo_type_same(fo_node_yielded(other)->type, type))
     type = fo_type_unqualified(fo_node_yielded(other)->type);
   if (type->sugar == FO_WRITTEN_OUT)
-    return fo_text_of(editor, "(%s)", fo_type_cast(output, type));
+    return cast_to(output, conversion, fo_type_cast(output, type));
   const char *name = is_cxx || type->sugar != FO_BY_TYPEDEF ? fo_conversions_typedef(type)
                                                             : fo_type_spelling(type);
-  return name ? fo_text_of(editor, "(%s)", name) : NULL;
+  return name ? cast_to(output, conversion, name) : NULL;
 }
 
 /* `x += y` becomes `x = F(x) + y`. Neither side has effects, so their order does not matter. */

@@ -156,6 +156,9 @@ bool fo_line_silence(FoLoopWriter *writer, bool is_instance, const char *more) {
   GString *lines = fo_arena_string(writer->output->arena);
   if (writer->output->config->warns_of_casts && writer->output->source->unit->is_cxx)
     g_string_append(lines, "\n#pragma GCC diagnostic ignored \"-Wold-style-cast\"");
+  if (writer->output->config->warns_of_useless_casts)
+    g_string_append(lines, "\n#ifndef __clang__\n#pragma GCC diagnostic ignored "
+                           "\"-Wuseless-cast\"\n#endif");
   if (is_instance)
     g_string_append(lines, "\n#pragma GCC diagnostic ignored \"-Wc++17-extensions\"");
   if (lines->len > 0 || *more)
