@@ -103,15 +103,25 @@ static GHashTable *find_named(const FoPathWriter *writer) {
   return named;
 }
 
+/* A value that raises nothing, and that nothing uses, is not written. */
+static void count_uses(FoPathWriter *writer) {
+  const GPtrArray *values = writer->path->code->values;
+  for (unsigned i = values->len; i-- > 0;) {
+    const FoValue *user = values->pdata[i];
+    if (fo_value_is_statement(user) || fo_value_is_operation(user) ||
+        fo_path_count_uses(writer, user) > 0)
+      FO_FOR_INPUTS (input, user)
+        g_hash_table_insert(writer->counts, *input,
+                            GUINT_TO_POINTER(fo_path_count_uses(writer, *input) + 1));
+  }
+}
+
 void fo_path_choose_names(FoPathWriter *writer) {
   const GPtrArray *values = writer->path->code->values;
   g_autoptr(GHashTable) taken = g_hash_table_new(g_str_hash, g_str_equal);
   g_hash_table_insert(taken, "entry_mode", NULL);
   g_hash_table_insert(taken, "final_mode", NULL);
-  FO_FOR_EACH (FoValue, user, values)
-    FO_FOR_INPUTS (input, user)
-      g_hash_table_insert(writer->counts, *input,
-                          GUINT_TO_POINTER(fo_path_count_uses(writer, *input) + 1));
+  count_uses(writer);
   g_autoptr(GHashTable) named = find_named(writer);
   FO_FOR_EACH (FoValue, value, values)
     if (g_hash_table_contains(named, value))

@@ -93,8 +93,21 @@ static void write_condition(FoPathWriter *writer, FoNode *first) {
   FO_LINE(lines, 0, "{");
 }
 
-static bool needs_entry_mode(const FoPath *path) {
+static bool switches_back(const FoCountedLoop *code) {
+  bool has_left = false;
+  FO_FOR_EACH (FoValue, value, code->values) {
+    if (has_left && value->mode == code->entry)
+      return true;
+    has_left |= value->mode && value->mode != code->entry;
+  }
+  return has_left && code->environment.final == code->entry;
+}
+
+static bool needs_entry_mode(const FoPathWriter *writer) {
+  const FoPath *path = writer->path;
   const FoCountedLoop *code = path->code;
+  if (path->method == FO_BY_MERGING)
+    return fo_path_count_uses(writer, code->entry) > 0 || switches_back(code);
   bool returns_to_it = code->environment.final == code->entry || rounds_in(code, code->entry);
   return g_ptr_array_find(code->values, code->entry, NULL) ||
          (path->method != FO_BY_CORRECTING && returns_to_it);
@@ -180,7 +193,7 @@ static void write_path(FoLoopWriter *lines, const FoStretch *stretch, const FoPa
     FO_LINE(lines, 1, "if constexpr (%s) {", path->instance);
     lines->depth++;
   }
-  if (needs_entry_mode(path))
+  if (needs_entry_mode(&writer))
     FO_LINE(lines, 1, "const int $entry_mode = fegetround();");
   if (path->method == FO_BY_HOISTING)
     write_loop(&writer, stretch->first);
