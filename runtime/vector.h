@@ -83,6 +83,14 @@
 #endif
 #endif
 
+#ifndef FENV_IS_VARIABLE /* Likewise, and that the name has not become a reference. */
+#ifdef __cplusplus
+#define FENV_IS_VARIABLE(T, x) __is_same_as(const T, const decltype(x))
+#else
+#define FENV_IS_VARIABLE FENV_HAS_TYPE
+#endif
+#endif
+
 #ifndef FENV_IS_CONSTANT /* Whether a macro is still a constant, and one operand. */
 #ifdef __cplusplus
 #define FENV_IS_CONSTANT(x) __extension__({ const bool fenv_k = __builtin_constant_p(x); \

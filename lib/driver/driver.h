@@ -85,6 +85,10 @@ bool fo_flags_apply(const FoRun *run, FoUnit *unit);
 /* Rewrites the items that only the flags make strict. */
 FoOutcome fo_flags_rewrite(FoRun *run, const FoFacts *facts, FoEmitter *emitter, FoSource *source);
 
+/* initializers.c: whether GCC must do without rounding-math in this text. */
+bool fo_initializers_need_default_rounding(const FoConfig *config, bool is_cxx_function,
+                                           const char *text, size_t size);
+
 /* fallback.c */
 
 /* Keeps GCC from optimising the functions in `span`, which starts and ends between declarations. */

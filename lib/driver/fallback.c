@@ -8,6 +8,7 @@
 static const char OPTIMISER_OFF[] = "#pragma GCC optimize(\"O0\", " OPTIONS;
 /* Even then GCC may write out __builtin_floor with a conversion that raises FE_INEXACT. */
 static const char EXACT_FLOOR[] = "#pragma GCC optimize(\"no-fp-int-builtin-inexact\")\n";
+static const char DEFAULT_ROUNDING[] = "#pragma GCC optimize(\"no-rounding-math\")\n";
 static const char UNOPTIMISED[] = "\"rounding-math\" , \"no-fast-math\"";
 
 /* With __OPTIMIZE__ these intrinsics are functions that need the optimiser to fold their constant
@@ -94,6 +95,9 @@ static void turn_off(FoRun *run, FoEditor *editor, FoSpan span, bool has_attribu
   GString *before = fo_arena_string(editor->arena);
   GString *after = g_string_append(fo_arena_string(editor->arena), "#pragma GCC pop_options\n");
   g_string_printf(before, "#pragma GCC push_options\n%s%s\n", EXACT_FLOOR, OPTIMISER_OFF);
+  if (fo_initializers_need_default_rounding(source->config, source->unit->is_cxx,
+                                            source->text + span.begin, span.end - span.begin))
+    g_string_append(before, DEFAULT_ROUNDING);
   if (source->config->gcc &&
       needs_intrinsic_macros(source->text + span.begin, span.end - span.begin))
     ask_for_intrinsic_macros(run, editor);
@@ -181,9 +185,12 @@ static GBytes *with_optimiser_off(const FoRun *run, GBytes *original) {
     line += text[i] == '\n';
   GString *out = g_string_new_len(text + mark, (gssize)(start - mark));
   bool is_gcc = run->parser->config.gcc;
+  bool spares = fo_initializers_need_default_rounding(&run->parser->config, false, text, size);
+  const char *off =
+      spares ? "#pragma GCC optimize(\"O0\", \"no-fast-math\", \"signaling-nans\")" : OPTIMISER_OFF;
   g_string_append_printf(
       out, "%s%s\n%s#line %u ", is_gcc ? EXACT_FLOOR : "",
-      is_gcc ? OPTIMISER_OFF : "#pragma clang optimize off",
+      is_gcc ? off : "#pragma clang optimize off",
       is_gcc && needs_intrinsic_macros(text, size) ? "#undef __OPTIMIZE__\n" : "", line);
   fo_append_literal(out, run->request->path);
   /* The file's own pragmas would turn it on again. */
@@ -191,7 +198,7 @@ static GBytes *with_optimiser_off(const FoRun *run, GBytes *original) {
                                       "(optimize[^\\\\/\r\n]*(?=[/\r\n])|reset_options)",
                                       G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
   g_autofree char *rest = g_regex_replace_literal(own, text + start, (gssize)(size - start), 0,
-                                                  is_gcc ? OPTIMISER_OFF : "", 0, NULL);
+                                                  is_gcc ? off : "", 0, NULL);
   g_string_append_printf(out, "\n%s", rest);
   return g_string_free_to_bytes(out);
 }

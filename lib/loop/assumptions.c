@@ -99,15 +99,21 @@ const char *fo_loop_doubt_helper(FoNode *code) {
              : NULL;
 }
 
-static void assume(FoCountedLoop *loop, FoSpan span, FoTypeKind type) {
+static void add_assumption(FoCountedLoop *loop, FoAssumption assumption) {
+  FoSpan span = assumption.span;
   const char *text = loop->node->tree->source->text;
   for (unsigned i = 0; i < loop->assumptions->len; i++) {
     FoAssumption known = g_array_index(loop->assumptions, FoAssumption, i);
-    if (known.type == type && known.span.end - known.span.begin == span.end - span.begin &&
+    if (known.type == assumption.type &&
+        known.span.end - known.span.begin == span.end - span.begin &&
         memcmp(text + known.span.begin, text + span.begin, span.end - span.begin) == 0)
       return;
   }
-  g_array_append_val(loop->assumptions, ((FoAssumption){span, type}));
+  g_array_append_val(loop->assumptions, assumption);
+}
+
+static void assume(FoCountedLoop *loop, FoSpan span, FoTypeKind type) {
+  add_assumption(loop, (FoAssumption){span, type, false});
 }
 
 /* The outermost node that the call is all of, or NULL. */
@@ -160,6 +166,11 @@ static void assume_of_written_type(FoCountedLoop *loop, FoNode *node) {
     assume(loop, fo_node_span(name), type->kind);
 }
 
+static bool names_own_variable(FoNode *node) {
+  return node->tree->unit->is_cxx && node->kind == FO_NAME_EXPR && fo_loop_private_variable(node) &&
+         !fo_type_is_reference(fo_decl_type(node->decl));
+}
+
 static void assume_of_type(FoCountedLoop *loop, FoNode *node) {
   bool in_place = loop->facts->config->in_place;
   double value;
@@ -176,7 +187,8 @@ static void assume_of_type(FoCountedLoop *loop, FoNode *node) {
   else if (fo_kind_is_declaration(node->kind) || fo_node_is_cast(node))
     assume_of_written_type(loop, node);
   else if (is_testable(node->type->kind))
-    assume(loop, fo_loop_span(node), node->type->kind);
+    add_assumption(loop, (FoAssumption){fo_loop_span(node), node->type->kind,
+                                        in_place && names_own_variable(node)});
   else if (in_place && node->tree->unit->is_cxx &&
            (is_users_typedef(type) || type->kind == FO_TYPE_RECORD))
     fo_loop_decline(loop, node, "this may be another kind of container in another build");

@@ -172,6 +172,7 @@ struct FoValue {
 typedef struct {
   FoSpan span;
   FoTypeKind type;
+  bool is_variable; /* It must also not have become a reference, which could name an element. */
 } FoAssumption;
 
 /* What an iteration does with the environment. Flags are sets for fo_loop_flag_names. */

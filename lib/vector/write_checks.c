@@ -13,8 +13,10 @@ static void write_assumptions(FoLoopWriter *writer, bool of_types) {
   for (unsigned i = 0; i < assumptions->len; i++) {
     FoAssumption assumption = g_array_index(assumptions, FoAssumption, i);
     if (of_types && assumption.type)
-      fo_line_add(writer, "FENV_HAS_TYPE(%s, %p) &&~", fo_number_type(assumption.type).scalar,
-                  assumption.span);
+      fo_line_add(writer,
+                  assumption.is_variable ? "FENV_IS_VARIABLE(%s, %p) &&~"
+                                         : "FENV_HAS_TYPE(%s, %p) &&~",
+                  fo_number_type(assumption.type).scalar, assumption.span);
     else if (!of_types && !assumption.type)
       fo_line_add(writer, "FENV_IS_CONSTANT(%p) &&~", assumption.span);
   }
