@@ -31,23 +31,28 @@ FoOutput *fo_output_new(FoEmitter *emitter, FoEditor *editor, const FoPlan *plan
   return output;
 }
 
-/* The names of the macros that the calls which have been written out may have used. */
-static GHashTable *find_written_out(FoSource *source) {
+static void reach_written_out(FoSource *source, GHashTable *reached) {
   FoArena *arena = source->unit->arena;
-  g_autoptr(GHashTable) reached = g_hash_table_new(NULL, NULL);
-  for (unsigned i = 0; i < source->draft->patches->len; i++) {
+  for (unsigned i = 0; source->draft && i < source->draft->patches->len; i++) {
     const char *text = g_array_index(source->draft->patches, FoPatch, i).before;
     const char *end = text + strlen(text);
     char quote = 0;
     for (size_t length = 0; (text = fo_next_word(text + length, end, &quote, &length));)
       fo_macro_reach(source->unit, fo_arena_copy(arena, text, length), reached);
   }
-  for (unsigned i = 0; i < source->calls->len; i++) {
-    const FoMacro *macro =
-        fo_macro_called(source->unit, &g_array_index(source->calls, FoMacroCall, i));
-    g_hash_table_remove(reached, macro);
-  }
-  GHashTable *names = fo_arena_table(arena, g_str_hash, g_str_equal);
+}
+
+/* The names of the macros that the calls which have been written out may have used. */
+static GHashTable *find_written_out(FoUnit *unit) {
+  g_autoptr(GHashTable) reached = g_hash_table_new(NULL, NULL);
+  FO_FOR_EACH (FoSource, source, unit->sources)
+    reach_written_out(source, reached);
+  FO_FOR_EACH (FoSource, source, unit->sources)
+    for (unsigned i = 0; source->calls && g_hash_table_size(reached) > 0 && i < source->calls->len;
+         i++)
+      g_hash_table_remove(reached,
+                          fo_macro_called(unit, &g_array_index(source->calls, FoMacroCall, i)));
+  GHashTable *names = fo_arena_table(unit->arena, g_str_hash, g_str_equal);
   GHashTableIter macros;
   g_hash_table_iter_init(&macros, reached);
   for (void *macro; g_hash_table_iter_next(&macros, &macro, NULL);)
@@ -64,11 +69,11 @@ const char *fo_emit_mention(FoSource *source, const FoDirective *definition) {
 }
 
 /* -Wunused-macros looks only at the main file, which will also hold the headers that change. */
-static void mention_written_out(FoEmitter *emitter, FoSource *source) {
-  if ((source != emitter->unit->main && emitter->config->in_place) || !source->draft ||
-      !fo_edits_change(emitter->edits, source))
+static void mention_written_out(FoEmitter *emitter, FoSource *source, GHashTable *names) {
+  if ((source != emitter->unit->main && emitter->config->in_place) ||
+      g_hash_table_size(names) == 0 || !fo_edits_change(emitter->edits, source))
     return;
-  GHashTable *names = find_written_out(source);
+
   FoEditor editor = fo_editor_new(emitter->edits, source);
   FO_FOR_DIRECTIVES (directive, source, ((FoSpan){0, source->size})) {
     const FoToken *name = &source->tokens[MIN(directive->first + 2, directive->last)];
@@ -141,6 +146,7 @@ static bool is_editable(const FoSource *source) {
 }
 
 void fo_emit_files(FoEmitter *emitter) {
+  GHashTable *written_out = find_written_out(emitter->unit);
   FO_FOR_EACH (FoSource, source, emitter->unit->sources)
     if (is_editable(source))
       fo_runtime_note_changes(emitter, source);
@@ -150,7 +156,7 @@ void fo_emit_files(FoEmitter *emitter) {
     fo_runtime_emit(emitter, source);
     fo_emit_pragma_guards(emitter, source);
     fo_emit_loop_hint_excuse(emitter, source);
-    mention_written_out(emitter, source);
+    mention_written_out(emitter, source, written_out);
     excuse_written_out(emitter, source);
   }
   fo_module_rename_runtime(emitter);

@@ -32,6 +32,11 @@ static void add_loops_around(GHashTable *loops, const FoNode *node) {
     loop = loop_around(loop);
 }
 
+/* An earlier rewrite has judged what it fenced. */
+static bool is_fenced(const FoNode *node) {
+  return fo_node_is_implicit(node) ? is_fenced(node + 1) : fo_node_fence(node);
+}
+
 static Work find_work(const FoFacts *facts, const FoFunction *function) {
   FoArena *arena = function->code->tree->arena;
   Work work = {.around_regions = fo_arena_table(arena, NULL, NULL),
@@ -39,7 +44,7 @@ static Work find_work(const FoFacts *facts, const FoFunction *function) {
   FO_FOR_EACH (FoRegion, region, function->regions)
     add_loops_around(work.around_regions, region->node);
   FO_FOR_SUBTREE (node, function->body) {
-    if (fo_regions_at(function, node) || fo_kind_is_function(node->kind)) {
+    if (fo_regions_at(function, node) || fo_kind_is_function(node->kind) || is_fenced(node)) {
       node = fo_node_skip(node);
     } else if (fo_summaries_computes(facts->summaries, node)) {
       const FoNode *loop = calls_loop(facts, node) ? node : loop_around(node);
