@@ -82,7 +82,7 @@ static bool holds(const FoSource *source, FoSpan span, const char *text) {
   return memmem(source->text + span.begin, span.end - span.begin, text, strlen(text));
 }
 
-/* The loop's comment lies after `from`. Only a loop that was written in place tests types, so one
+/* The loop's comment lies after `from`. Each loop that tests types is given a checksum, so one
  * that does so and has no checksum has lost it. */
 static bool is_stale(const FoSource *source, unsigned from, FoSpan loop) {
   FOR_COMMENTS (comment, source, from, loop.begin) {

@@ -60,7 +60,8 @@ static FoValue *read_leaf(FoReader *reader, FoNode *node) {
   return fo_value_make(loop, leaf);
 }
 
-/* Clang fuses a product that is an operand of a sum, perhaps negated, in the same expression. */
+/* Clang fuses a product that is an operand of a sum, perhaps negated, in the same expression. GCC
+ * goes on to other statements, but a helper has fences around it. */
 static void note_fusing(FoReader *reader, FoNode *node, FoValue *value) {
   FoState state = reader->frame->state;
   FoState around = reader->loop->state;
@@ -75,6 +76,7 @@ static void note_fusing(FoReader *reader, FoNode *node, FoValue *value) {
   if (value->kind != FO_VALUE_BINARY || value->op != FO_OP_MUL || !fo_loop_is_real(value->type) ||
       state.forbids_fusing || (!state.contracts && around.forbids_fusing))
     return;
+  value->is_open |= node->kind == FO_NAME_EXPR && value->written_in == node->tree;
   if (fo_node_is_binary(node, FO_OP_MUL))
     value->is_fused = true;
   else if (node->kind != FO_CONDITIONAL_OPERATOR && node->kind != FO_INIT_LIST_EXPR &&
@@ -95,7 +97,10 @@ static FoValue *combine(FoReader *reader, FoOperator op, FoValue *left, FoValue 
       fo_operation_literal(node, &literal) && fo_loop_has_reciprocal(literal))
     return fo_value_binary(reader->loop, FO_OP_MUL, left,
                            fo_value_number(reader->loop, 1 / right->number, right->type));
-  return fo_value_binary(reader->loop, op, left, right);
+  FoValue *value = fo_value_binary(reader->loop, op, left, right);
+  if (node && op == FO_OP_MUL)
+    value->written_in = node->tree;
+  return value;
 }
 
 bool fo_loop_has_reciprocal(double divisor) {

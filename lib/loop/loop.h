@@ -156,10 +156,12 @@ struct FoValue {
   double number;
   FoNode *node;
   FoAccess *access;
-  FoValue *mask;    /* When an operation, a load or a store is made; NULL for always. */
-  FoValue *mode;    /* In which it rounds; NULL if it does not. */
-  unsigned hides;   /* The flags that it may raise, but that are cleared before anyone sees them. */
-  bool is_fused;    /* It is a product that a compiler may fuse with the sum that uses it. */
+  FoValue *mask;  /* When an operation, a load or a store is made; NULL for always. */
+  FoValue *mode;  /* In which it rounds; NULL if it does not. */
+  unsigned hides; /* The flags that it may raise, but that are cleared before anyone sees them. */
+  bool is_fused;  /* It is a product that a compiler may fuse with the sum that uses it. */
+  bool is_open;   /* Likewise for GCC alone, as a variable holds it. */
+  const FoTree *written_in; /* For a product. */
   unsigned stage;   /* Its place with respect to the inner loop, until lib/batch says more. */
   FoNode *origin;   /* The statement of the loop that makes it. */
   const char *name; /* Of a variable that holds it, or NULL. */

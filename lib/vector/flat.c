@@ -26,7 +26,8 @@ bool fo_vector_peers_differ(const GPtrArray *peers, unsigned operand) {
 
 static bool is_like(const Matcher *matcher, const FoValue *value, const FoValue *first, int index) {
   if (value->kind != first->kind || value->type != first->type || value->op != first->op ||
-      value->is_fused != first->is_fused || value->kind == FO_VALUE_INDEX)
+      value->is_fused != first->is_fused || value->is_open != first->is_open ||
+      value->kind == FO_VALUE_INDEX)
     return false;
   if (!value->access || value->mask)
     return !value->access;

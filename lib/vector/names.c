@@ -12,7 +12,7 @@ const char *fo_value_name(FoOutput *output, const char *wish) {
 /* GCC may know an operand only if it has no identity to apply: it would drop the product in
  * `x * 1`, and turn `y - x * 7` into `y + x * -7`. */
 bool fo_value_is_harmless(const FoValue *user, const FoValue *value) {
-  return !user->is_fused && value->kind == FO_VALUE_NUMBER && value->number > 0 &&
+  return !user->is_fused && !user->is_open && value->kind == FO_VALUE_NUMBER && value->number > 0 &&
          value->number != 1;
 }
 
@@ -195,6 +195,12 @@ static GHashTable *own_names(FoOutput *output) {
   return names;
 }
 
+static bool adds_at_once(const FoValue *user, const FoValue *input) {
+  return user->kind == FO_VALUE_BINARY && (user->op & (FO_OP_ADD | FO_OP_SUB)) &&
+         user->stage == input->stage && user->variation == input->variation &&
+         user->mode == input->mode && !user->mask && !input->mask;
+}
+
 void fo_value_name_all(FoLoopWriter *writer) {
   const FoVectorLoop *vector = writer->vector;
   unsigned stores[FO_MAX_STAGES] = {0};
@@ -211,6 +217,7 @@ void fo_value_name_all(FoLoopWriter *writer) {
       use->count++;
       use->needs_name |= needs_name(vector, user, *input, stores);
       use->outlasts_stage |= (*input)->stage != user->stage;
+      use->has_other_user |= !adds_at_once(user, *input);
     }
   if (vector->changes) {
     FoValueUse *use = fo_value_use(writer, vector->changes);

@@ -24,7 +24,8 @@ typedef struct {
   unsigned count;
   bool needs_name;
   bool outlasts_stage;
-  bool is_array; /* Such a vector is kept for each part of the block. */
+  bool has_other_user; /* Than a sum that is made along with it. */
+  bool is_array;       /* Such a vector is kept for each part of the block. */
 } FoValueUse;
 
 /* Writes one vector loop. */

@@ -278,7 +278,10 @@ static void write_unfenced(FoLoopWriter *writer, const FoValue *value) {
 }
 
 void fo_value_write_out(FoLoopWriter *writer, const FoValue *value) {
-  bool is_fenced = needs_fence(writer, value);
+  const FoValueUse *use = fo_value_use(writer, value);
+  bool may_fuse = value->is_open && use && use->name && !use->has_other_user &&
+                  !writer->output->config->fast_math;
+  bool is_fenced = needs_fence(writer, value) && !may_fuse;
   bool is_guarded = value->mask && fo_value_is_operation(value) && !value->is_fused;
   fo_line_add(writer, is_guarded ? "(%v) ?~" : "", value->mask);
   fo_line_add(writer, is_fenced ? "FENV_FENCE(" : "");
