@@ -92,7 +92,7 @@ static bool is_invariant_call(FoCountedLoop *loop, FoNode *call) {
   if (operands.op == FO_OP_ADD || operands.op == FO_OP_SUB)
     return fo_loop_is_invariant(loop, operands.left) && fo_loop_is_invariant(loop, operands.right);
   if (is_address(call) &&
-      (fo_loop_is_elided(call) || (fo_call_constructs(call) && fo_call_is_implicit(call))))
+      (fo_call_is_elided(call) || (fo_call_constructs(call) && fo_call_is_implicit(call))))
     return is_address(call + 1) && fo_loop_is_invariant(loop, call + 1);
   if (fo_is_one_of(fo_loop_callee(call), "inf huge_val"))
     return true;

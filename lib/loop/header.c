@@ -330,7 +330,7 @@ void fo_loop_read_inner_header(FoCountedLoop *loop, FoNode *node) {
 
 static FoNode *strip_copies(FoNode *node) {
   node = fo_call_strip(node);
-  return fo_loop_is_elided(node) ? strip_copies(node + 1) : node;
+  return fo_call_is_elided(node) ? strip_copies(node + 1) : node;
 }
 
 /* The call of the algorithm that is all of the statement, or NULL. */

@@ -38,11 +38,6 @@ bool fo_loop_calls_standard(const FoNode *call, const char *names) {
   return call->kind == FO_CALL_EXPR && is_standard(call->decl, names);
 }
 
-bool fo_loop_is_elided(const FoNode *node) {
-  return node->kind == FO_CALL_EXPR && !node->decl && node->type->kind == FO_TYPE_RECORD &&
-         node->size > 1 && !fo_node_next(node + 1) && fo_type_same(node->type, node[1].type);
-}
-
 bool fo_loop_library_checks(FoUnit *unit) {
   FoMacro *hardening = fo_macro_named(unit, "_LIBCPP_HARDENING_MODE");
   return fo_macro_named(unit, "_GLIBCXX_ASSERTIONS") ||

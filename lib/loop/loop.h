@@ -268,9 +268,6 @@ bool fo_loop_calls_math(const FoNode *call);
 /* Whether it calls one of these functions of namespace std. */
 bool fo_loop_calls_standard(const FoNode *call, const char *names);
 
-/* Whether it is a copy that compilers leave out. Before C++17 it has a node, with no callee. */
-bool fo_loop_is_elided(const FoNode *node);
-
 /* Whether the standard library checks the preconditions of its functions. */
 bool fo_loop_library_checks(FoUnit *unit);
 

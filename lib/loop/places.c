@@ -20,7 +20,7 @@ static FoNode *unwrap(FoNode *node) {
     bool is_record = node->type->kind == FO_TYPE_RECORD;
     bool wraps = node->kind == FO_PAREN_EXPR || fo_node_is_unary(node, FO_OP_EXTENSION) ||
                  (fo_node_is_implicit(node) && node->category != FO_PRVALUE) ||
-                 (fo_loop_is_elided(node) && fo_type_is_trivial(node->type)) ||
+                 (fo_call_is_elided(node) && fo_type_is_trivial(node->type)) ||
                  (is_record && (fo_node_is_implicit(node) || fo_loop_cast_operand(node)));
     if (!wraps || node->size == 1 || !fo_type_same(node->type, fo_node_last_child(node)->type))
       return node;

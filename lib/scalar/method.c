@@ -221,7 +221,7 @@ static bool is_fixed(const FoValue *mode, FoNode *loop) {
 static bool ignores_mode(FoNode *node) {
   FoOperation operation = fo_operation_of(node);
   if (node->kind == FO_CALL_EXPR)
-    return fo_loop_container(node) || fo_loop_operands(node).op || fo_loop_is_elided(node) ||
+    return fo_loop_container(node) || fo_loop_operands(node).op || fo_call_is_elided(node) ||
            g_str_equal(fo_loop_callee(node), "fabs") ||
            (fo_call_constructs(node) && fo_loop_is_address(node->type));
   if (node->kind == FO_VAR_DECL)

@@ -143,7 +143,7 @@ bool fo_call_constructs(const FoNode *node) {
 
 bool fo_call_is_elided(const FoNode *node) {
   return node->kind == FO_CALL_EXPR && !node->decl && node->type->kind == FO_TYPE_RECORD &&
-         fo_call_argument(node, 0) == node + 1;
+         node->size > 1 && !fo_node_next(node + 1) && fo_type_same(node->type, node[1].type);
 }
 
 FoNode *fo_call_object(const FoNode *call) {
