@@ -92,11 +92,15 @@ static void check_strict_operation(Checker *checker, const FoIrOperation *origin
         "this strict %s is ordinary in the output, and is not between fences", what);
 }
 
+static bool is_in_runtime(const FoIrFunction *function) {
+  return g_regex_match_simple("^_ZNK?12fenv_outline", function->symbol, 0, 0);
+}
+
 /* A copy of strict code, such as a vector loop, must be strict too. Its original is still there, so
  * nothing looks lost. */
 static void check_added_operation(Checker *checker, const FoIrOperation *operation) {
   if (operation->partner || operation->mode || operation->guarded || checker->comparison->for_gcc ||
-      !checker->comparison->clang->honours_pragma)
+      !checker->comparison->clang->honours_pragma || is_in_runtime(operation->function))
     return;
   g_autofree char *what = describe(operation);
   g_autofree char *label = fo_function_label(operation->function);

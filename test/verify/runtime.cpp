@@ -1,0 +1,9 @@
+// The runtime's own arithmetic is no copy of the user's.
+// RUN: fenv-outline --verify %s
+// RUN: fenv-outline %s | grep FENV_ORDERED
+#include <algorithm>
+
+double larger(double a, double b) {
+#pragma STDC FENV_ACCESS ON
+  return std::max(a, b);
+}
