@@ -58,13 +58,29 @@ static bool initializer_acts(const FoDecl *field) {
   return false;
 }
 
+static bool is_class_template(const FoType *type) {
+  return fo_type_is_dependent(type) && !fo_type_is_reference(type) &&
+         fo_decl_kind(fo_type_declaration(type->bare)) == FO_CLASS_TEMPLATE_DECL;
+}
+
+/* An instance shows the bases of its template, where one may be a parameter. */
+static void add_base(GPtrArray *found, const FoType *type, const FoType *base, unsigned count,
+                     unsigned depth) {
+  const FoType *argument;
+  if (base->kind == FO_TYPE_RECORD || is_class_template(base))
+    add_part(found, base, count, depth);
+  else
+    for (unsigned i = 0; (argument = fo_type_argument(type->bare, i)); i++)
+      add_part(found, argument, count, depth);
+}
+
 /* The tree shows only the initializers that are written. A constructor that is inherited passes its
  * arguments on. */
 static void add_parts(GPtrArray *found, const FoType *type, unsigned count, unsigned depth) {
   if (depth > MAX_CLASS_DEPTH)
     return;
   FO_FOR_EACH (FoType, base, fo_type_bases(type))
-    add_part(found, base, count, depth + 1);
+    add_base(found, type, base, count, depth + 1);
   FO_FOR_EACH (FoDecl, field, fo_type_fields(type))
     if (initializer_acts(field))
       g_ptr_array_add(found, field);
@@ -75,7 +91,7 @@ static void add_parts(GPtrArray *found, const FoType *type, unsigned count, unsi
 static void add_part(GPtrArray *found, const FoType *type, unsigned count, unsigned depth) {
   while (fo_type_is_array(type))
     type = fo_type_inner(type);
-  if (type->kind != FO_TYPE_RECORD || fo_type_is_pod(type))
+  if (type->kind == FO_TYPE_RECORD ? fo_type_is_pod(type) : !is_class_template(type))
     return;
   const FoDecl *record = fo_type_declaration(type->bare);
   if (fo_decl_is_in_std(record)) {
@@ -88,10 +104,11 @@ static void add_part(GPtrArray *found, const FoType *type, unsigned count, unsig
   bool is_written = false;
   FO_FOR_EACH (FoDecl, constructor, fo_type_methods(type, NULL)) {
     const GPtrArray *parameters = fo_decl_parameters(constructor);
-    if (parameters->len == count ||
+    bool is_template = constructor->kind != FO_CONSTRUCTOR_DECL;
+    if (parameters->len == count || (is_template && count > 1) || /* It may have a pack. */
         (parameters->len > count && fo_decl_default_argument(parameters->pdata[count]))) {
       g_ptr_array_add(found, constructor);
-      is_written = true;
+      is_written |= !is_template;
     }
   }
   if (!is_written)
@@ -123,8 +140,55 @@ static void add_elements(GPtrArray *found, const FoNode *list) {
 
 /* Such a constructor has its base's name. */
 static bool is_inherited(const FoNode *call) {
-  return fo_call_constructs(call) &&
-         !g_str_has_prefix(fo_node_name(call), fo_decl_name(fo_decl_parent(call->decl)));
+  if (!fo_call_constructs(call))
+    return false;
+  const char *name = fo_node_name(call);
+  const char *owner = fo_decl_name(fo_decl_parent(call->decl));
+  return !g_str_has_prefix(name, owner) || fo_is_word_byte(name[strlen(owner)]);
+}
+
+/* As in `std::optional` and `std::variant`, whose bases build the value from what follows a tag. */
+static bool builds_held(const FoNode *call) {
+  return is_inherited(call) && fo_call_argument_count(call) > 1 &&
+         fo_decl_is_in_std(fo_decl_parent(call->decl));
+}
+
+static void add_inherited(GPtrArray *found, const FoNode *call) {
+  const FoType *held;
+  if (!builds_held(call))
+    add_parts(found, call->type, fo_call_argument_count(call), 0);
+  else
+    for (unsigned i = 0; (held = fo_type_argument(call->type->bare, i)); i++)
+      add_part(found, held, fo_call_argument_count(call) - 1, 0);
+}
+
+/* No node names the instance, so what it does with a number cannot be seen. */
+static bool inherits_template(const FoNode *call) {
+  g_autoptr(GPtrArray) found = g_ptr_array_new();
+  FO_FOR_CHILDREN (argument, (FoNode *)call)
+    if (found->len == 0 && fo_kind_is_expression(argument->kind) &&
+        fo_conversions_is_number(argument->type))
+      add_inherited(found, call);
+  FO_FOR_EACH (FoDecl, constructor, found)
+    if (constructor->kind == FO_FUNCTION_TEMPLATE_DECL)
+      return true;
+  return false;
+}
+
+bool fo_implicit_converts(const FoNode *node) {
+  if (!is_inherited(node))
+    return false;
+  if (inherits_template(node))
+    return true;
+  const FoNode *value = builds_held(node) ? fo_call_argument(node, 1) : NULL;
+  const FoType *held;
+  bool converts = false;
+  for (unsigned i = 0; value && (held = fo_type_argument(node->type->bare, i)); i++) {
+    if (fo_type_same(held, value->type))
+      return false;
+    converts |= fo_type_is_floating(held) || fo_type_is_floating(value->type);
+  }
+  return converts;
 }
 
 static void add_methods(GPtrArray *found, const FoType *type, const char *name) {
@@ -218,7 +282,7 @@ void fo_implicit_callees(const FoNode *node, GPtrArray *found) {
   else if (node->kind == FO_INIT_LIST_EXPR)
     add_elements(found, node);
   else if (is_inherited(node))
-    add_parts(found, node->type, fo_call_argument_count(node), 0);
+    add_inherited(found, node);
   if (node->kind != FO_CONSTRUCTOR_DECL)
     return;
   const FoType *whole = fo_decl_type(fo_decl_parent(node->decl));

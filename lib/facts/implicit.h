@@ -8,6 +8,9 @@
  * destructor, and of each field whose initializer it runs, if that computes or names a function. */
 void fo_implicit_callees(const FoNode *node, GPtrArray *found);
 
+/* Whether the node calls an inherited constructor that may round a number out of sight. */
+bool fo_implicit_converts(const FoNode *node);
+
 /* Whether it is a bit-field whose initializer seems to compute. libclang shows no tree for that. */
 bool fo_implicit_hides_arithmetic(const FoDecl *field);
 

@@ -290,14 +290,22 @@ static void read_pragmas(FoSummaries *summaries, FoSummary *callee, const FoTree
   callee->has_pragma = callee->is_strict || fo_pragmas_strict_within(source, span);
 }
 
+/* It has the name of its class. */
+static bool is_constructor_template(const FoDecl *decl) {
+  const char *owner = fo_decl_name(fo_decl_parent(decl));
+  return decl->kind == FO_FUNCTION_TEMPLATE_DECL && *owner &&
+         strcspn(fo_decl_name(decl), "<") == strlen(owner) &&
+         g_str_has_prefix(fo_decl_name(decl), owner);
+}
+
 static FoEffects operation_effects(const FoTree *tree) {
   if (tree->is_too_deep || fo_implicit_hides_arithmetic(tree->root->decl))
     return FO_COMPUTES | FO_CONVERTS;
   /* No node names the instances of these, so their templates are judged. */
   const FoDecl *decl = tree->root->decl;
   bool stands_for_instances =
-      (decl->kind == FO_CONSTRUCTOR_DECL || decl->kind == FO_DESTRUCTOR_DECL ||
-       fo_decl_is(decl, FO_MAY_BE_VIRTUAL) ||
+      (decl->kind == FO_CONSTRUCTOR_DECL || is_constructor_template(decl) ||
+       decl->kind == FO_DESTRUCTOR_DECL || fo_decl_is(decl, FO_MAY_BE_VIRTUAL) ||
        fo_is_one_of(fo_decl_name(decl), "begin end operator++")) &&
       !fo_decl_is_in_std(decl);
   FoEffects effects = 0;
@@ -306,6 +314,8 @@ static FoEffects operation_effects(const FoTree *tree) {
     double value;
     if (stands_for_instances && fo_dependent_operator(node).sign && fo_dependent_may_compute(node))
       effects |= FO_COMPUTES;
+    if (fo_implicit_converts(node))
+      effects |= FO_COMPUTES | FO_CONVERTS;
     if (fo_operation_is_real(operation))
       effects |= FO_COMPUTES | (node->op & (FO_OP_MUL | FO_OP_DIV) ? FO_SCALES : 0);
     if (fo_node_is_unary(node, FO_OP_MINUS) && fo_type_is_floating(node->type) &&

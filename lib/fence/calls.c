@@ -2,6 +2,7 @@
  * function has its own fences. What is left is ordinary code that could not be made strict: all
  * that goes into it is hidden, and what comes out is fenced, so it stays where it is called. */
 #include "facts/conversions.h"
+#include "facts/implicit.h"
 #include "facts/variables.h"
 #include "fence/marks.h"
 #include "syntax/macro.h"
@@ -366,7 +367,8 @@ bool fo_calls_is_loose(const FoFacts *facts, const FoNode *call) {
       (facts->config->link_time && !callee->has_body && !callee->role && !callee->traits);
   bool is_movable =
       callee->is_strict && (fo_decl_attribute(decl, "const") || fo_decl_attribute(decl, "pure"));
-  return (callee->effects & FO_COMPUTES) || ((is_unseen || is_movable) && has_numbers(call));
+  return (callee->effects & FO_COMPUTES) || fo_implicit_converts(call) ||
+         ((is_unseen || is_movable) && has_numbers(call));
 }
 
 /* The optimiser may find out where a pointer leads, and then inline the function. */
