@@ -138,13 +138,22 @@ static void add_elements(GPtrArray *found, const FoNode *list) {
   }
 }
 
-/* Such a constructor has its base's name. */
+static bool has_base_named(const FoDecl *record, const char *name) {
+  if (!fo_decl_is_in_std(record))
+    FO_FOR_EACH (FoType, base, fo_type_bases(fo_decl_type(record)))
+      if (g_str_equal(fo_decl_name(fo_type_declaration(base->bare)), name))
+        return true;
+  return false;
+}
+
+/* Such a constructor has its base's name, which may be that of its class too. */
 static bool is_inherited(const FoNode *call) {
   if (!fo_call_constructs(call))
     return false;
   const char *name = fo_node_name(call);
   const char *owner = fo_decl_name(fo_decl_parent(call->decl));
-  return !g_str_has_prefix(name, owner) || fo_is_word_byte(name[strlen(owner)]);
+  return !g_str_has_prefix(name, owner) || fo_is_word_byte(name[strlen(owner)]) ||
+         has_base_named(fo_decl_parent(call->decl), owner);
 }
 
 /* As in `std::optional` and `std::variant`, whose bases build the value from what follows a tag. */

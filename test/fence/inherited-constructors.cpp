@@ -27,6 +27,16 @@ template <class Base> struct Mixin : Base {
   using Base::Base;
 };
 
+namespace detail {
+struct Bound {
+  Bound(double a) : low(-(-a * 0.3)) {}
+  double low;
+};
+} // namespace detail
+struct Bound : detail::Bound {
+  using detail::Bound::Bound;
+};
+
 #pragma STDC FENV_ACCESS ON
 int main() {
   const double x = opaque(0.1);
@@ -38,5 +48,6 @@ int main() {
   EXPECT(Product(x, 0.3).low == product);
   EXPECT(Derived<double>(x, 0.3).low == quotient);
   EXPECT(Mixin<Scaled>(x).low == product);
+  EXPECT(Bound(x).low == product);
   EXPECT(*low < *high);
 }
