@@ -33,7 +33,7 @@ FENV_NOINLINE void evaluate(double *out, const double *x, int count, int directi
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Warray-bounds"
         /* The loop below, several iterations at a time. */
-        /* Run fenv-outline after you edit either. fenv-checksum=90893e1d */
+        /* Run fenv-outline after you edit either. fenv-checksum=8fd9664c */
         if (i < count) {
           enum { lanes = FENV_VECTOR_SIZE / 8 };
           typedef FENV_VEC(double, lanes) doubles;
@@ -48,8 +48,7 @@ FENV_NOINLINE void evaluate(double *out, const double *x, int count, int directi
             for (remaining /= lanes; remaining > 0; remaining--, i += lanes) {
               const doubles step_lanes =
                   FENV_FENCE(FENV_FENCE(FENV_VEC_READ(doubles, x[i])) * fixed_weight);
-              const doubles scaled_lanes =
-                  FENV_FENCE(FENV_FENCE(FENV_VEC_READ(doubles, out[i])) * step_lanes);
+              const doubles scaled_lanes = FENV_FENCE(FENV_VEC_READ(doubles, out[i])) * step_lanes;
               FENV_VEC_STORE(doubles, out[i], FENV_FENCE(scaled_lanes + one));
             }
           }
