@@ -31,6 +31,12 @@ bool fo_conversions_is_number(const FoType *type) {
          fo_conversions_may_be_number(type);
 }
 
+bool fo_conversions_hides_constructor(const FoNode *node) {
+  return node->tree->unit->is_cxx && fo_node_is_cast(node) && !fo_node_is_implicit(node) &&
+         node->type->kind == FO_TYPE_RECORD && node->category != FO_GLVALUE &&
+         fo_node_last_child(node)->type->kind != FO_TYPE_RECORD;
+}
+
 FoNode *fo_conversions_cast_operand(const FoNode *node) {
   if (node->kind != FO_CALL_EXPR)
     return fo_node_is_cast(node) && !fo_node_is_implicit(node) ? fo_node_last_child(node) : NULL;

@@ -15,6 +15,10 @@ bool fo_conversions_is_number(const FoType *type); /* Or may be one. */
 /* Whether the type, or what it refers to, is a class in every instantiation. */
 bool fo_conversions_is_class(const FoType *type);
 
+/* Whether it is a cast to a class that shows no constructor, since its operand's value depends on a
+ * template's parameter. */
+bool fo_conversions_hides_constructor(const FoNode *node);
+
 /* The operand of a written cast, or of `T(x)` or `T{x}` with a dependent type; else NULL. */
 FoNode *fo_conversions_cast_operand(const FoNode *node);
 

@@ -105,6 +105,8 @@ static bool list_hides_call(const FoNode *list) {
 }
 
 bool fo_modes_hides_call(const FoNode *node) {
+  if (fo_conversions_hides_constructor(node))
+    return true;
   switch (node->kind) {
   case FO_VAR_DECL:
     return node->parent && (fo_decl_cleanup(node->decl) ||

@@ -161,6 +161,12 @@ static bool leaves_zeros(FoNode *list) {
                                                      : MAX(fo_type_length(list->type), 1));
 }
 
+static bool is_strict(const FoMarker *marker, const FoNode *node) {
+  const FoFunction *function = marker->plan->function;
+  return marker->is_instance || function->is_strict || marker->plan->has_hazard ||
+         fo_regions_at(function, node);
+}
+
 static bool may_be_known(const Trace *trace, FoNode *node, bool all, bool any) {
   const FoMarker *marker = trace->marker;
   switch (node->kind) {
@@ -185,8 +191,10 @@ static bool may_be_known(const Trace *trace, FoNode *node, bool all, bool any) {
         fo_node_is_binary(node, FO_OP_ASSIGN | FO_OP_COMMA))
       return node->size > 1 && is_known(marker, fo_node_last_child(node));
     /* An earlier rewrite has judged what it fenced. Other functions may be ordinary code. */
-    return all && (trace->queue || (!fo_node_fence(node) && !fo_known_may_cancel(marker, node) &&
-                                    !fo_operands_is_flt_rounds(marker, node)));
+    return all &&
+           (trace->queue || (!fo_node_fence(node) &&
+                             !(is_strict(marker, node) && fo_known_may_cancel(marker, node)) &&
+                             !fo_operands_is_flt_rounds(marker, node)));
   }
 }
 

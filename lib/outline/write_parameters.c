@@ -28,6 +28,7 @@ static void dereference(FoOutput *output, FoNode *name, const char *pointer) {
   const FoToken *at = &output->source->tokens[token];
   const FoNode *user = name->parent;
   bool is_plain = token < output->source->token_count && !at->call;
+  bool is_bare = false;
   if (is_plain && fo_node_is_unary(user, FO_OP_ADDRESS) && fo_token_is(at - 1, "&") &&
       !at[-1].call && !fo_is_word_byte(output->source->text[at[-1].span.begin - 1]))
     fo_edit_span(editor, (FoSpan){at[-1].span.begin, at->span.end}, FO_LAYER_NAME,
@@ -38,9 +39,10 @@ static void dereference(FoOutput *output, FoNode *name, const char *pointer) {
   else if (is_plain && !at[1].call &&
            fo_token_is_one_of(at + 1, "; , ) ] = += -= *= /= + - * / < > <= >= == != ? :") &&
            output->source->text[at->span.begin - 1] != '/')
-    fo_edit_span(editor, at->span, FO_LAYER_NAME, fo_text_of(editor, "*%s", pointer));
-  else
-    fo_edit_token(editor, output->tree, token, FO_LAYER_NAME, fo_text_of(editor, "(*%s)", pointer));
+    is_bare = true;
+  /* A fast path may quote the name alone, also out of `&x` or `x.`. */
+  fo_edit_token(editor, output->tree, token, FO_LAYER_NAME,
+                fo_text_of(editor, is_bare ? "*%s" : "(*%s)", pointer));
 }
 
 /* Whether another configuration may leave the capture unread. */

@@ -246,7 +246,8 @@ static void place_alone(Placer *placer, FoNode *statement, FoRounding outside) {
  * expression. A number that is bound to a reference is one too, and may come back from the call. */
 static bool makes_object(const FoNode *value) {
   FO_FOR_SUBTREE (part, (FoNode *)value) {
-    bool is_made = part->kind == FO_CALL_EXPR || part->kind == FO_INIT_LIST_EXPR;
+    bool is_made = part->kind == FO_CALL_EXPR || part->kind == FO_INIT_LIST_EXPR ||
+                   fo_conversions_hides_constructor(part);
     if (part->kind == FO_THROW_EXPR) {
       part = fo_node_skip(part);
       continue;
