@@ -60,6 +60,28 @@ static bool may_go_unused(const FoNode *node, bool computes) {
           (fo_type_is_floating(node->type) && fo_node_is_discarded(node)));
 }
 
+/* As in `pick(a / b, c)`. Once such a callee is inlined, the operation may sink into one arm. */
+static bool may_be_ignored(FoSummaries *summaries, FoNode *call) {
+  const FoSummary *callee =
+      call->kind == FO_CALL_EXPR ? fo_summaries_of_call(summaries, call) : NULL;
+  if (!callee || !callee->has_body || callee->role || callee->is_system)
+    return false;
+  g_autoptr(FoTree) tree = fo_tree_new(callee->definition, NULL);
+  FO_FOR_SUBTREE (node, tree->root)
+    if (is_branch(node) || fo_node_is_loop(node) ||
+        (node->kind == FO_PARAM_DECL && fo_type_is_floating(node->type) &&
+         !(fo_variable_uses(node) & (FO_READS | FO_ESCAPES))))
+      return true;
+  return false;
+}
+
+static bool operates(const FoTree *tree) {
+  FO_FOR_SUBTREE (node, tree->root)
+    if (fo_operation_is_real(fo_operation_of(node)))
+      return true;
+  return false;
+}
+
 /* The negation and the product may lie in two callees, as with expression templates. */
 static bool may_move_sign(const FoSummary *function) {
   return (function->effects & FO_NEGATES) && (function->effects & FO_SCALES);
@@ -69,13 +91,16 @@ bool fo_fragile_is(FoSummaries *summaries, const FoSummary *function) {
   if ((function->effects & FO_TOUCHES) || may_move_sign(function))
     return true;
   g_autoptr(FoTree) tree = fo_tree_new(function->definition, NULL);
+  bool has_results = operates(tree);
   FO_FOR_SUBTREE (node, tree->root) {
     FoOperation operation = fo_operation_of(node);
     bool computes = fo_summaries_computes(summaries, node);
     if (is_known(node) || operation == FO_COMPARISON || may_go_unused(node, computes) ||
         (fo_node_is_unary(node, FO_OP_MINUS) && fo_type_is_floating(node->type)) ||
         fo_dependent_operator(node).sign || is_branch(node) ||
-        (computes && passes_integer(summaries, node)) || fo_conversions_may_become_inexact(node) ||
+        (computes && passes_integer(summaries, node)) ||
+        (has_results && may_be_ignored(summaries, node)) ||
+        fo_conversions_may_become_inexact(node) ||
         (node->kind == FO_CALL_EXPR && fo_summaries_role(summaries, node) == FO_INTEGER_MATH))
       return true;
   }

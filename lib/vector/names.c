@@ -49,8 +49,9 @@ static bool takes_names(const FoVectorLoop *vector, const FoValue *user, const F
 static bool needs_name(const FoVectorLoop *vector, const FoValue *user, const FoValue *input,
                        const unsigned *stores) {
   bool is_leaf = input->kind <= FO_VALUE_LOAD;
-  if (fo_value_is_fused(input) || input->kind == FO_VALUE_FENCE || input->kind == FO_VALUE_LANE ||
-      input->kind == FO_VALUE_MODE)
+  if (input->kind == FO_VALUE_FENCE)
+    return fo_value_is_call(user) && user->variation == FO_VARYING;
+  if (fo_value_is_fused(input) || input->kind == FO_VALUE_LANE || input->kind == FO_VALUE_MODE)
     return false;
   if (input->kind == FO_VALUE_NUMBER)
     return user->variation == FO_VARYING && !fo_value_is_harmless(user, input);
