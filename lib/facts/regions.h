@@ -12,10 +12,11 @@ typedef struct {
   FoCode *code;
   FoNode *node, *body;
   const char *name;
-  bool is_strict;      /* The scope of a pragma takes in its whole body. */
-  FoDirective *pragma; /* The first that its body opens with, or NULL. */
-  GPtrArray *regions;  /* FoRegion, in order. None if it is strict. */
-  struct FoCfg *cfg;   /* Private to fo_cfg_of. */
+  bool is_strict;              /* The scope of a pragma takes in its whole body. */
+  FoDirective *pragma;         /* The first that its body opens with, or NULL. */
+  GPtrArray *regions;          /* FoRegion, in order. None if it is strict. */
+  struct FoCfg *cfg;           /* Private to fo_cfg_of. */
+  GPtrArray *unseen_addresses; /* Private to loop/assumptions.c. */
 } FoFunction;
 
 /* An outermost strict block in a function that is not strict as a whole. */

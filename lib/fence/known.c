@@ -251,16 +251,16 @@ static void trace_around(const FoFacts *facts, FoSummary *start) {
   }
 }
 
-static bool has_sum(FoNode *root) {
-  FO_FOR_SUBTREE (node, root)
-    if (fo_operation_of(node) && (node->op & (FO_OP_ADD | FO_OP_SUB)))
+static bool has_strict_sum(const FoMarker *marker) {
+  FO_FOR_SUBTREE (node, marker->root)
+    if ((node->op & (FO_OP_ADD | FO_OP_SUB)) && fo_operation_of(node) && is_strict(marker, node))
       return true;
   return false;
 }
 
 void fo_known_find(const FoMarker *marker) {
   const FoFacts *facts = marker->facts;
-  if (fo_kind_is_function(marker->root->kind) && has_sum(marker->root)) {
+  if (fo_kind_is_function(marker->root->kind) && has_strict_sum(marker)) {
     /* To read every definition costs too much in C++, where headers hold so many. */
     if (facts->unit->is_cxx)
       fo_summaries_explore(facts->summaries);

@@ -1,4 +1,5 @@
 /* Chooses the code of a function that gets fences, and which of them the compiler needs. */
+#include "facts/barriers.h"
 #include "fence/marks.h"
 #include "syntax/macro.h"
 
@@ -197,6 +198,8 @@ static FoNode *counterpart(FoNode *root, FoNode *code) {
 
 static void mark_tree(FoMarker marker, const GPtrArray *pieces, bool needs_fences) {
   marker.notes = fo_arena_alloc(marker.root->tree->arena, marker.root->size * sizeof(FoNotes));
+  marker.has_barriers =
+      !marker.facts->config->in_place && fo_barriers_are_all_asm(marker.root->tree);
   if (marker.facts->config->clang)
     fo_known_find(&marker);
   FO_FOR_EACH (FoNode, piece, pieces) {

@@ -11,7 +11,6 @@
  *
  * A branch ends a run too: code after it may be speculated, or folded with what the test shows. */
 #include "fence/runs.h"
-#include "facts/barriers.h"
 
 static void end_run(FoMarker *marker) {
   marker->run++;
@@ -163,7 +162,7 @@ static void visit(FoMarker *marker, FoNode *node) {
 void fo_runs_mark(FoMarker *marker, FoNode *code) {
   marker->code = code;
   marker->statement = marker->loop = NULL;
-  marker->has_barriers = !code->tree->config->in_place && fo_barriers_are_all_asm(code->tree);
+
   if (fo_openmp_constructs(marker->plan->function)->len == 0)
     fo_locals_find(marker, code);
   end_run(marker);

@@ -194,18 +194,28 @@ static void assume_of_type(FoCountedLoop *loop, FoNode *node) {
     fo_loop_decline(loop, node, "this may be another kind of container in another build");
 }
 
+/* The FoToken of each name whose address another build of the function may take. */
+static const GPtrArray *unseen_addresses(FoFunction *function) {
+  if (function->unseen_addresses)
+    return function->unseen_addresses;
+  FoSource *source = function->code->tree->source;
+  FoSpan body = fo_node_span(function->body);
+  function->unseen_addresses = fo_arena_list(function->code->tree->arena);
+  FO_FOR_TOKENS (token, source, body) {
+    bool may_be_unseen = token->dead || (token->call && token->argument >= 0);
+    if (token->is_word && may_be_unseen && !fo_token_is_one_of(token + 1, "[ ->") &&
+        (fo_token_is(token - 1, "&") || fo_macro_varies(source, token, "&")))
+      g_ptr_array_add(function->unseen_addresses, token);
+  }
+  return function->unseen_addresses;
+}
+
 /* A variable that only its name reaches in this parse may have its address taken in another. */
 static void check_addresses(FoCountedLoop *loop) {
-  FoSource *source = loop->node->tree->source;
-  FO_FOR_TOKENS (token, source, fo_node_span(loop->function->body)) {
-    bool may_be_unseen = token->dead || (token->call && token->argument >= 0);
-    if (!token->is_word || !may_be_unseen || fo_token_is_one_of(token + 1, "[ ->") ||
-        (!fo_token_is(token - 1, "&") && !fo_macro_varies(source, token, "&")))
-      continue;
+  FO_FOR_EACH (FoToken, token, unseen_addresses((FoFunction *)loop->function))
     FO_FOR_LOOP_NODES (node, loop)
       if (fo_loop_private_variable(node) && fo_token_is(token, fo_node_name(node)))
         fo_loop_decline(loop, node, "another build may take the address of this");
-  }
 }
 
 void fo_loop_find_assumptions(FoCountedLoop *loop) {

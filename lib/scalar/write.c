@@ -289,6 +289,27 @@ static void write_lifted_clause(FoLoopWriter *lines, FoNode *loop) {
               fo_statement_last_token(fo_node_loop(loop).init));
 }
 
+/* To check the output would cost several times as much as the rest of the rewrite. This holds for
+ * a path that takes no address, in a plain function that has <fenv.h> above it. */
+static bool is_sure_to_compile(FoOutput *output, const FoStretch *stretch) {
+  const FoPath *path = stretch->paths->pdata[0];
+  const FoCountedLoop *code = path->code;
+  FoNode *function = fo_node_function(stretch->first);
+  if (stretch->paths->len > 1 || path->method == FO_BY_HOISTING || path->instance ||
+      path->apart->len > 0 || code->has_helpers || code->result || code->assumptions->len > 0 ||
+      function != output->tree->root || function->kind != FO_FUNCTION_DECL ||
+      fo_decl_is(function->decl, FO_IS_CONSTEXPR))
+    return false;
+  FO_FOR_EACH (FoAccess, access, code->accesses)
+    if (access->anchor.is_part)
+      return false;
+  bool has_header = false;
+  for (FoNode *node = stretch->first; node < fo_node_end(stretch->last); node++)
+    has_header |= node->kind == FO_CALL_EXPR && fo_decl_is(node->decl, FO_IS_SYSTEM) &&
+                  g_str_equal(fo_decl_name(node->decl), "fesetround");
+  return has_header;
+}
+
 static void write_stretch(FoOutput *output, const FoStretch *stretch, GHashTable *labels) {
   const FoPath *leader = stretch->paths->pdata[0];
   FoNode *first = stretch->first;
@@ -318,7 +339,7 @@ static void write_stretch(FoOutput *output, const FoStretch *stretch, GHashTable
   if (has_more_on_line(output->source, stretch->last))
     fo_line_end(&lines, -is_nested, NULL);
   fo_edit_span(output->editor, span, FO_LAYER_LOOP, lines.text);
-  output->editor->needs_check = true;
+  output->editor->needs_check |= !is_sure_to_compile(output, stretch);
 }
 
 void fo_scalar_write(FoOutput *output, const FoScalarPlan *scalar) {
