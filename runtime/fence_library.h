@@ -94,7 +94,8 @@ template <class Ty> struct real {
   static const bool value = __builtin_classify_type(*static_cast<Ty *>(nullptr)) == 8;
 };
 template <class Ty> inline Ty invalid(Ty v) noexcept {
-  return static_cast<void>(FENV_FENCE_ALWAYS(FENV_FENCE_ALWAYS(0.0f) / FENV_FENCE_ALWAYS(0.0f))), v;
+  FENV_FENCE_ALWAYS(static_cast<double>(FENV_FENCE_ALWAYS(__builtin_nansf(""))));
+  return v;
 }
 template <class Ty>
 constexpr typename when<real<Ty>::value, Ty>::type operator,(order, Ty v) noexcept {
@@ -106,7 +107,7 @@ constexpr typename when<real<Ty>::value, Ty>::type operator,(order, Ty v) noexce
 #define FENV_SIGNALLING(x) (::fenv_outline::fence::ordered(), (x))
 #else
 #define FENV_SIGNALLING(x) __extension__({ FENV_FENCE_LOCAL (x); if (__builtin_isnan(fenv_v)) \
-  (void)FENV_FENCE_ALWAYS(FENV_FENCE_ALWAYS(0.0f) / FENV_FENCE_ALWAYS(0.0f)); fenv_v; })
+  (void)FENV_FENCE_ALWAYS((double)FENV_FENCE_ALWAYS(__builtin_nansf(""))); fenv_v; })
 #endif
 #endif
 
