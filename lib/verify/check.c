@@ -73,9 +73,15 @@ static void check_host(Checker *checker, const FoIrFunction *function) {
       function->constrained, function->constrained == 1 ? "" : "s");
 }
 
+/* What the runtime computes, as for FENV_FENCE_AS, lies between its own fences. */
+static bool is_in_runtime(const FoIrFunction *function) {
+  return g_regex_match_simple("^_ZNK?12fenv_outline", function->symbol, 0, 0);
+}
+
 static void check_strict_operation(Checker *checker, const FoIrOperation *original) {
   const FoIrOperation *partner = original->partner;
-  if (partner && (partner->guarded || g_strcmp0(partner->mode, original->mode) == 0))
+  if (partner && (partner->guarded || is_in_runtime(partner->function) ||
+                  g_strcmp0(partner->mode, original->mode) == 0))
     return;
   g_autofree char *what = describe(original);
   if (!partner)
@@ -90,10 +96,6 @@ static void check_strict_operation(Checker *checker, const FoIrOperation *origin
   else
     say(checker, FO_ERROR, "verify-operation-lost", &original->place,
         "this strict %s is ordinary in the output, and is not between fences", what);
-}
-
-static bool is_in_runtime(const FoIrFunction *function) {
-  return g_regex_match_simple("^_ZNK?12fenv_outline", function->symbol, 0, 0);
 }
 
 /* A copy of strict code, such as a vector loop, must be strict too. Its original is still there, so
