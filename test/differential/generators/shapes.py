@@ -193,7 +193,8 @@ def unrolled_sums(c):
     with c.block(plain_header(c, group_count(c, size))):
         for j in range(size):
             c.line(statement.replace("J", str(j)).replace("SUM", sums[j - c.chance(.03)]))
-    c.line(" ".join(f"other[{j}] = ({c.other_element}){name}, total += {name};" for j, name in enumerate(sums)))
+    c.line(" ".join(f"other[{j}] = ({c.other_element}){name}, total += {name};"
+                    for j, name in enumerate(sums)))
 
 
 @LOOPS.add("structures", weight=12)
@@ -256,7 +257,8 @@ def complex_numbers(c):
     else:
         kind, make, conjugate = (f"_Complex {c.element}", "__builtin_complex",
                                  f"__builtin_conj{c.scope.suffix}")
-        part, other_part = (f"__builtin_{name}{c.scope.suffix}({{}})" for name in ("creal", "cimag"))
+        part, other_part = (f"__builtin_{name}{c.scope.suffix}({{}})"
+                            for name in ("creal", "cimag"))
 
     def value(depth):
         if depth == 0:
