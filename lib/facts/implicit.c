@@ -63,15 +63,40 @@ static bool is_class_template(const FoType *type) {
          fo_decl_kind(fo_type_declaration(type->bare)) == FO_CLASS_TEMPLATE_DECL;
 }
 
+static bool takes(const FoDecl *constructor, unsigned count) {
+  const GPtrArray *parameters = fo_decl_parameters(constructor);
+  return parameters->len == count ||
+         (constructor->kind != FO_CONSTRUCTOR_DECL && count > 1) || /* It may have a pack. */
+         (parameters->len > count && fo_decl_default_argument(parameters->pdata[count]));
+}
+
+/* libclang does not show which class `Traits<T>::type` is, so it may be any of the user's. */
+static void add_any_class(GPtrArray *found, const FoUnit *unit, unsigned count) {
+  FO_FOR_EACH (FoSource, source, unit->sources)
+    FO_FOR_EACH (FoItem, item, source->items) {
+      FoDecl *member = item->decl;
+      if (fo_decl_is(member, FO_IS_SYSTEM))
+        break;
+      if (member->kind == FO_FIELD_DECL
+              ? initializer_acts(member)
+              : member->kind == FO_CONSTRUCTOR_DECL && takes(member, count))
+        g_ptr_array_add(found, member);
+    }
+}
+
 /* An instance shows the bases of its template, where one may be a parameter. */
 static void add_base(GPtrArray *found, const FoType *type, const FoType *base, unsigned count,
                      unsigned depth) {
   const FoType *argument;
-  if (base->kind == FO_TYPE_RECORD || is_class_template(base))
+  if (base->kind == FO_TYPE_RECORD || is_class_template(base)) {
     add_part(found, base, count, depth);
-  else
-    for (unsigned i = 0; (argument = fo_type_argument(type->bare, i)); i++)
-      add_part(found, argument, count, depth);
+    return;
+  }
+  for (unsigned i = 0; (argument = fo_type_argument(type->bare, i)); i++)
+    add_part(found, argument, count, depth);
+  if (strpbrk(fo_type_spelling(base->canonical), ":(<") &&
+      !fo_decl_is(fo_type_declaration(type->bare), FO_IS_SYSTEM))
+    add_any_class(found, type->unit, count);
 }
 
 /* The tree shows only the initializers that are written. A constructor that is inherited passes its
@@ -81,7 +106,9 @@ static void add_parts(GPtrArray *found, const FoType *type, unsigned count, unsi
     return;
   FO_FOR_EACH (FoType, base, fo_type_bases(type))
     add_base(found, type, base, count, depth + 1);
-  FO_FOR_EACH (FoDecl, field, fo_type_fields(type))
+  FO_FOR_EACH (FoDecl, field,
+               is_class_template(type) ? fo_decl_written_fields(fo_type_declaration(type->bare))
+                                       : fo_type_fields(type))
     if (initializer_acts(field))
       g_ptr_array_add(found, field);
     else
@@ -103,12 +130,9 @@ static void add_part(GPtrArray *found, const FoType *type, unsigned count, unsig
   }
   bool is_written = false;
   FO_FOR_EACH (FoDecl, constructor, fo_type_methods(type, NULL)) {
-    const GPtrArray *parameters = fo_decl_parameters(constructor);
-    bool is_template = constructor->kind != FO_CONSTRUCTOR_DECL;
-    if (parameters->len == count || (is_template && count > 1) || /* It may have a pack. */
-        (parameters->len > count && fo_decl_default_argument(parameters->pdata[count]))) {
+    if (takes(constructor, count)) {
       g_ptr_array_add(found, constructor);
-      is_written |= !is_template;
+      is_written |= constructor->kind == FO_CONSTRUCTOR_DECL;
     }
   }
   if (!is_written)

@@ -303,11 +303,11 @@ static FoEffects operation_effects(const FoTree *tree) {
     return FO_COMPUTES | FO_CONVERTS;
   /* No node names the instances of these, so their templates are judged. */
   const FoDecl *decl = tree->root->decl;
-  bool stands_for_instances =
-      (decl->kind == FO_CONSTRUCTOR_DECL || is_constructor_template(decl) ||
-       decl->kind == FO_DESTRUCTOR_DECL || fo_decl_is(decl, FO_MAY_BE_VIRTUAL) ||
-       fo_is_one_of(fo_decl_name(decl), "begin end operator++")) &&
-      !fo_decl_is_in_std(decl);
+  bool stands_for_instances = (decl->kind == FO_CONSTRUCTOR_DECL || is_constructor_template(decl) ||
+                               decl->kind == FO_DESTRUCTOR_DECL || decl->kind == FO_FIELD_DECL ||
+                               fo_decl_is(decl, FO_MAY_BE_VIRTUAL) ||
+                               fo_is_one_of(fo_decl_name(decl), "begin end operator++")) &&
+                              !fo_decl_is_in_std(decl);
   FoEffects effects = 0;
   FO_FOR_SUBTREE (node, tree->root) {
     FoOperation operation = fo_operation_of(node);
