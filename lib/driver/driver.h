@@ -44,6 +44,10 @@ FoResult *fo_run(const FoRequest *request, FoPass pass);
 /* The features that have failed on the item, in this parse or an earlier one. */
 const FoVetoes *fo_vetoes_of(FoRun *run, const FoItem *item);
 
+/* Gives those that a macro call stood in the way of another chance, once the draft has lost some.
+ */
+void fo_vetoes_forget_macros(FoRun *run);
+
 /* Finishes the item's editor. False if a feature was stuck, and has been vetoed. */
 bool fo_vetoes_finish(FoRun *run, const FoItem *item, FoEditor *editor);
 

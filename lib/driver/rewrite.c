@@ -162,8 +162,10 @@ static FoOutcome rewrite_unit(FoRun *run, const FoFacts *facts, FoEmitter *emitt
     FO_FOR_EACH (FoSource, source, unit->sources)
       outcome = fo_outcome_worse(outcome, fo_flags_rewrite(run, facts, emitter, source));
   bool has_grown = run->growth.is_on_trial;
-  if (outcome != FO_FAILED && fo_growth_settle(&run->growth, unit))
+  if (outcome != FO_FAILED && fo_growth_settle(&run->growth, unit)) {
+    fo_vetoes_forget_macros(run);
     return FO_PARSE_AGAIN;
+  }
   /* Not sooner, as only the last patches can be taken back. */
   if (has_grown && fo_strict_reconsider(&run->helping, run->lowering.remarks))
     outcome = fo_outcome_worse(outcome, FO_PLAN_AGAIN);

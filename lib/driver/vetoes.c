@@ -65,6 +65,15 @@ bool fo_vetoes_finish(FoRun *run, const FoItem *item, FoEditor *editor) {
   return false;
 }
 
+void fo_vetoes_forget_macros(FoRun *run) {
+  GHashTableIter iterator;
+  g_hash_table_iter_init(&iterator, run->items);
+  for (Record *record; g_hash_table_iter_next(&iterator, NULL, (void **)&record);)
+    for (FoFeature feature = 0; feature < FO_FEATURE_COUNT; feature++)
+      if (g_strcmp0(record->vetoes.of[feature].rule, "macro") == 0)
+        record->vetoes.of[feature] = (FoReason){0};
+}
+
 static bool any_needs_check(const FoRun *run) {
   GHashTableIter iterator;
   g_hash_table_iter_init(&iterator, run->items);

@@ -55,6 +55,14 @@ static bool is_own_call(const char *line, const char *open) {
   return g_str_has_prefix(name, "FENV_") || memmem(name, open - name, "_fenv_", 6);
 }
 
+/* Whether the braces around `at` hold a statement on this line, and so no initializer. */
+static bool holds_statement(const char *at) {
+  int depth = 0;
+  for (; depth >= 0 && !strchr(";\n", *at); at++)
+    depth += (*at == '{') - (*at == '}');
+  return depth >= 0 && *at == ';';
+}
+
 /* Reads one line, with any that a splice or a token joins to it. Returns its end. */
 static unsigned find_gaps(Wrapper *wrapper, unsigned begin) {
   const char *text = wrapper->text;
@@ -67,9 +75,9 @@ static unsigned find_gaps(Wrapper *wrapper, unsigned begin) {
     const char *token = at;
     const char *stop = fo_token_end(token, end);
     at = stop + strspn(stop, " \t");
-    bool opens = *token == '{' && gap.depth == 0 && at[strcspn(at, ";}\n")] == ';';
-    bool closes = *token == '}' && gap.depth == 0 && gap.blocks > 0;
-    gap.blocks += opens - closes;
+    bool opens = *token == '{' && gap.depth == 0 && holds_statement(at);
+    bool closes = *token == '}' && gap.depth == 0;
+    gap.blocks = MAX(gap.blocks + opens - closes, 0);
     angles += *token == '<' && token > text && fo_is_word_byte(token[-1]) &&
               token[strcspn(token, ">;\n")] == '>';
     angles -= *token == '>' && angles > 0 && token[-1] != '-';

@@ -91,13 +91,14 @@ static void hold_update(FoMarker *marker, FoNode *update, FoFence fence) {
   fo_locals_define(marker, fo_locals_named(marker, fo_node_strip(update + 1)), update, update);
 }
 
-/* Whether one of the siblings makes an operation before it meets a branch of its own, which the
- * compiler might decide from what it knows. */
+/* Whether one of the siblings makes an operation, or has a fence, before it meets a branch of its
+ * own, which the compiler might decide from what it knows. */
 static bool surely_computes(const FoNode *from, const FoNode *to) {
   for (const FoNode *arm = from; arm < to; arm = fo_node_end(arm)) {
     const FoNode *end = fo_node_end(arm);
     for (const FoNode *node = arm; node < end; node++) {
-      if (fo_operation_is_real(fo_operation_of(node)))
+      if (fo_operation_is_real(fo_operation_of(node)) ||
+          (fo_node_fence(node) && !node->is_unevaluated))
         return true;
       if (node->kind == FO_IF_STMT || node->kind == FO_CONDITIONAL_OPERATOR ||
           fo_node_is_binary(node, FO_OP_AND | FO_OP_OR))

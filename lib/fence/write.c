@@ -33,18 +33,28 @@ static bool is_new(FoOutput *output, FoMark mark, GHashTable *written) {
   return !earlier || (earlier == mark.node->tree && fo_places_first_token(mark.node)->call);
 }
 
+/* The mark that a template may have in place of its instance's: a cast for a conversion, and a
+ * repeated left side for an update. */
+static FoMark as_in_template(FoMark mark) {
+  if (mark.form == FO_FORM_POINTER)
+    return (FoMark){.node = fo_node_user(mark.node), .form = FO_FORM_ASSIGN};
+  return (FoMark){.node = mark.node, .form = mark.form == FO_FORM_AS ? FO_FORM_CAST : mark.form};
+}
+
 /* An instance may need under every compiler what its template needs under some. */
 static void merge_strengths(FoOutput *output, GArray *marks) {
   GHashTable *strong = fo_arena_table(output->arena, g_str_hash, g_str_equal);
   for (FoMark *mark = (FoMark *)marks->data + marks->len; mark-- > (FoMark *)marks->data;) {
-    /* An instance's conversion may be one that the template writes as a cast. */
-    FoMark same = {.node = mark->node,
-                   .form = mark->form == FO_FORM_AS ? FO_FORM_CAST : mark->form};
+    FoMark same = as_in_template(*mark);
+    FoMark inner = {.node = mark->node, .form = FO_FORM_ASSIGN};
     if (mark->fence == FO_FENCE_ALWAYS && mark->node->tree != output->tree)
       g_hash_table_add(strong, key_of(output, same, FO_FENCE));
     else if (g_hash_table_size(strong) > 0 &&
              g_hash_table_contains(strong, key_of(output, same, mark->fence)))
       mark->fence = FO_FENCE_ALWAYS;
+    else if (g_hash_table_size(strong) > 0 && mark->form == FO_FORM_SUM &&
+             g_hash_table_contains(strong, key_of(output, inner, FO_FENCE)))
+      mark->fence = mark->inner = FO_FENCE_ALWAYS;
   }
 }
 

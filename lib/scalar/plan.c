@@ -258,12 +258,14 @@ static bool is_strict(Finder *finder, FoNode *statement) {
          fo_state_is_strict(fo_regions_state(finder->plan->function->code, written->parent));
 }
 
-/* What follows the fast path of an earlier rewrite is its slow path. */
+/* A block with a fast path has been planned by an earlier rewrite. */
 static void plan_block(Finder *finder, FoNode *block) {
   g_autoptr(GPtrArray) statements = g_ptr_array_new();
   FO_FOR_CHILDREN (statement, block) {
-    if (!fo_node_is_placed(statement) || fo_vector_follows(statement, "FENV_FAST_PATHS"))
+    if (!fo_node_is_placed(statement))
       break;
+    if (fo_vector_follows(statement, "FENV_FAST_PATHS"))
+      return;
     g_ptr_array_add(statements, statement);
   }
   FoNode **all = (FoNode **)statements->pdata;
