@@ -37,7 +37,8 @@ bool fo_folding_is_wrong(const FoMarker *marker, const FoNode *node) {
   const FoNode *sum = fo_node_user(node);
   while (fo_node_is_unary(sum, FO_OP_MINUS | FO_OP_PLUS))
     sum = fo_node_user(sum);
-  if (node->op == FO_OP_MUL && product_in(sum) == node && may_lose_sign(marker, sum))
+  if ((node->op == FO_OP_MUL && product_in(sum) == node && may_lose_sign(marker, sum)) ||
+      fo_known_is_held_term(marker, node))
     return true;
   if (!fo_notes(marker, node + 1)->may_be_known && !fo_type_is_const(fo_node_strip(node + 1)->type))
     return false;
@@ -58,19 +59,45 @@ static bool is_in_written_statement(FoNode *node) {
   return !end->call && !end->stands_for_call;
 }
 
-bool fo_folding_is_sure(FoMark mark) {
-  const FoNode *user = fo_node_user(mark.node);
+static bool cancels_literals(const FoNode *sum) {
   double a;
   double b;
-  return mark.fence == FO_FENCE_ALWAYS && fo_node_is_binary(user, FO_OP_ADD | FO_OP_SUB) &&
-         fo_operation_literal(user + 1, &a) && fo_operation_literal(fo_node_last_child(user), &b) &&
-         a == (user->op & FO_OP_SUB ? b : -b);
+  return fo_node_is_binary(sum, FO_OP_ADD | FO_OP_SUB) && fo_operation_literal(sum + 1, &a) &&
+         fo_operation_literal(fo_node_last_child(sum), &b) && a == (sum->op & FO_OP_SUB ? b : -b);
+}
+
+static bool is_inexact_root(const FoNode *call) {
+  double square;
+  return call->kind == FO_CALL_EXPR && fo_is_one_of(fo_node_name(call), "sqrt sqrtf") &&
+         fo_decl_is(call->decl, FO_IS_SYSTEM) &&
+         fo_operation_literal(fo_node_last_child(call), &square) && square > 0 &&
+         fma(sqrt(square), sqrt(square), -square) != 0;
+}
+
+static bool is_surely_folded(FoMark mark) {
+  const FoNode *user = fo_node_user(mark.node);
+  return mark.fence == FO_FENCE_ALWAYS && (cancels_literals(user) || is_inexact_root(user));
+}
+
+FoReason fo_folding_fault(const FoUnit *unit, FoMark mark) {
+  if (!is_surely_folded(mark))
+    return (FoReason){0};
+  if (cancels_literals(fo_node_user(mark.node)) && fo_unit_user_matches(unit, "FE_DOWNWARD"))
+    return fo_reason("wrong-result", mark.node,
+                     "Clang makes this difference of equal constants +0 where -0 is due, and -i "
+                     "cannot fence it in this macro; use -o");
+  if (is_inexact_root(fo_node_user(mark.node)) &&
+      fo_unit_user_matches(unit, "FE_(DOWNWARD|UPWARD|TOWARDZERO)"))
+    return fo_reason("wrong-result", mark.node,
+                     "Clang rounds this root of a constant to nearest, and -i cannot fence it in "
+                     "this macro; use -o");
+  return (FoReason){0};
 }
 
 /* As a rule -i keeps macro calls, and turns the optimiser off. But LLVM folds this even then. */
 bool fo_folding_opens_macro(FoMark mark) {
   FoSource *source = mark.node->tree->source;
-  if (!source->config->in_place || !fo_folding_is_sure(mark) || !is_in_written_statement(mark.node))
+  if (!source->config->in_place || !is_surely_folded(mark) || !is_in_written_statement(mark.node))
     return false;
   FoMacroCall *call = fo_node_obstacle(mark.node);
   const FoMacro *macro = call ? fo_macro_called(source->unit, fo_macro_call_outermost(call)) : NULL;

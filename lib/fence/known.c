@@ -1,14 +1,18 @@
-/* Finds the values that a compiler may come to know, also by inlining. The order of statements is
- * ignored, an object counts as a whole with the pointers to it, and a function has the constants of
- * all its callers. To take a value for known costs no more than a fence. */
+/* Finds the values that a compiler may come to know, also by inlining. A value stays known
+ * whatever is stored over it, an object counts as a whole, and a function has the constants of all
+ * its callers. Pointers are not told apart: once a constant is stored where one could lead, all
+ * such memory may hold it. To take a value for known costs no more than a fence. */
+#include "facts/variables.h"
 #include "fence/runs.h"
 
-enum { OBJECT = 1, LAST_INPUT = 63 };
+enum { OBJECT = 1, GLOBALS = 2, LAST_INPUT = 63 };
 
 typedef struct {
   const FoMarker *marker;
   FoSummary *function;
   GPtrArray *queue; /* FoSummary: those to be read. Both are NULL once all have been. */
+  bool has_stored;  /* A constant has gone into memory that is not private. */
+  bool is_in_loop;
 } Trace;
 
 static bool is_known(const FoMarker *marker, const FoNode *node) {
@@ -27,28 +31,70 @@ bool fo_known_may_cancel(const FoMarker *marker, const FoNode *node) {
          a == (node->op & FO_OP_SUB ? b : -b);
 }
 
+bool fo_known_is_held_term(const FoMarker *marker, const FoNode *node) {
+  if (!fo_node_is_binary(node, FO_OP_MUL) || fo_operation_of(node) != FO_ARITHMETIC ||
+      !is_known(marker, node + 1) || !is_known(marker, fo_node_last_child(node)))
+    return false;
+  const FoNode *user = fo_node_user(node);
+  const FoNode *variable = fo_node_is_binary(user, FO_OP_ASSIGN) ? user[1].target : user;
+  return variable && fo_node_holds(marker->root, variable) && fo_notes(marker, variable)->is_term;
+}
+
 /* The declaration of the variable that the lvalue is, or is part of. */
 static FoNode *variable_of(const FoMarker *marker, const FoNode *place) {
   place = fo_node_strip(place);
   if (place->kind == FO_SUBSCRIPT_EXPR || (place->kind == FO_MEMBER_EXPR && place->size > 1) ||
       fo_node_is_unary(place, FO_OP_DEREF | FO_OP_ADDRESS))
     return variable_of(marker, place + 1);
-  return place->target && fo_node_holds(marker->root, place->target) ? place->target : NULL;
+  FoNode *target = place->target;
+  return target && (target->kind == FO_VAR_DECL || target->kind == FO_PARAM_DECL) &&
+                 fo_node_holds(marker->root, target)
+             ? target
+             : NULL;
+}
+
+/* Whether the lvalue can be reached only by its variable's name, and leads to no other object. */
+static bool is_private(const FoMarker *marker, const FoNode *place) {
+  const FoNode *variable = variable_of(marker, place);
+  return variable && fo_variable_is_private(variable) && fo_type_is_numbers(variable->type) &&
+         !(variable->kind == FO_PARAM_DECL && fo_type_is_array(variable->type));
 }
 
 static guint64 input_bit(FoDecl *function, const FoDecl *parameter) {
   unsigned index = 0;
   g_ptr_array_find((GPtrArray *)fo_decl_parameters(function), parameter, &index);
-  return (guint64)1 << MIN(index + 1, LAST_INPUT);
+  return (guint64)1 << MIN(index + 2, LAST_INPUT);
+}
+
+/* Whether a compiler may find callers that the trace does not: through a pointer or a base, in the
+ * standard library, or in another file. */
+static bool has_other_callers(const FoFacts *facts, const FoSummary *function) {
+  return function->has_address_taken || g_str_equal(function->name, "operator()") ||
+         fo_decl_is(function->decl, FO_IS_VIRTUAL) ||
+         (facts->config->link_time && fo_decl_is(function->decl, FO_HAS_EXTERNAL_LINKAGE) &&
+          !g_str_equal(function->name, "main"));
+}
+
+static bool is_input_known(const FoFacts *facts, const FoNode *function, guint64 input) {
+  if (!function->decl || !fo_kind_is_function(function->kind))
+    return false;
+  const FoSummary *summary = fo_summaries_get(facts->summaries, function->decl);
+  return (summary->known.inputs & input) || function->kind == FO_LAMBDA_EXPR ||
+         has_other_callers(facts, summary);
 }
 
 /* `node` is a parameter, or else stands for the object. */
 static bool is_given_known(const Trace *trace, const FoNode *node) {
-  const FoNode *owner = node->kind == FO_PARAM_DECL ? node->parent : trace->marker->root;
-  if (!owner->decl || !fo_kind_is_function(owner->kind))
-    return false;
-  return fo_summaries_get(trace->marker->facts->summaries, owner->decl)->known.inputs &
-         (node->kind == FO_PARAM_DECL ? input_bit(owner->decl, node->decl) : OBJECT);
+  const FoMarker *marker = trace->marker;
+  if (node->kind != FO_PARAM_DECL)
+    return trace->has_stored || is_input_known(marker->facts, marker->root, OBJECT);
+  const FoNode *owner = node->parent;
+  return owner->decl && fo_kind_is_function(owner->kind) &&
+         is_input_known(marker->facts, owner, input_bit(owner->decl, node->decl));
+}
+
+static bool may_know_globals(const Trace *trace) {
+  return trace->has_stored || is_input_known(trace->marker->facts, trace->marker->root, GLOBALS);
 }
 
 /* An installed library is read like the user's own code. */
@@ -72,18 +118,27 @@ static void tell_callers(const Trace *trace, bool *fact) {
 }
 
 /* The place, or what it points to, is given a constant. */
-static void note_store(const Trace *trace, const FoNode *place) {
+static void note_store(Trace *trace, const FoNode *place) {
   const FoNode *variable = variable_of(trace->marker, place);
   if (variable)
     fo_notes(trace->marker, variable)->may_be_known = true;
   bool is_own = variable && variable->type->kind != FO_TYPE_POINTER &&
                 !fo_type_is_reference(variable->type) &&
                 !(variable->kind == FO_PARAM_DECL && fo_type_is_array(variable->type));
-  if (trace->queue && !is_own && !fo_type_is_integer(place->type))
+  if (fo_type_is_integer(place->type))
+    return;
+  trace->has_stored |= !is_private(trace->marker, place);
+  if (trace->queue && !is_own)
     tell_callers(trace, &trace->function->known.outputs);
 }
 
-static void note_outputs(const Trace *trace, const FoNode *call) {
+/* A constructor is taken to store only in its object. */
+static void note_outputs(Trace *trace, const FoNode *call) {
+  if (!fo_call_constructs(call)) {
+    trace->has_stored = true;
+    if (trace->queue)
+      tell_callers(trace, &trace->function->known.outputs);
+  }
   if (fo_call_object(call))
     note_store(trace, fo_call_object(call));
   for (int i = 0; i < fo_call_argument_count(call); i++) {
@@ -102,7 +157,7 @@ static guint64 known_inputs(const Trace *trace, const FoNode *call) {
   const FoNode *object = fo_call_object(call);
   bool is_object_known = object ? is_known(marker, object)
                                 : call->decl->kind == FO_METHOD_DECL && is_given_known(trace, call);
-  guint64 inputs = is_object_known ? OBJECT : 0;
+  guint64 inputs = (is_object_known ? OBJECT : 0) | (may_know_globals(trace) ? GLOBALS : 0);
   for (int i = 0; i < fo_call_argument_count(call); i++) {
     const FoNode *argument = fo_call_argument(call, i);
     const FoDecl *parameter = fo_call_parameter(call, i);
@@ -113,23 +168,36 @@ static guint64 known_inputs(const Trace *trace, const FoNode *call) {
   return inputs;
 }
 
+/* As `memset`, `std::fill` and `std::vector::push_back` may. */
+static bool may_store_argument(const FoSummary *callee, const FoNode *call, guint64 inputs) {
+  const char *name = callee->name + (g_str_has_prefix(callee->name, "__builtin_") ? 10 : 0);
+  if (fo_is_one_of(name, "memcpy memmove"))
+    return fo_call_parameter(call, 1) && inputs & input_bit(call->decl, fo_call_parameter(call, 1));
+  return fo_is_one_of(name, "memset bzero") ||
+         (is_standard(callee) && callee->has_body && !callee->role && fo_node_is_discarded(call) &&
+          inputs > (OBJECT | GLOBALS));
+}
+
 /* Hands the callee its constants, and tells whether it may give one back. */
-static bool follow_call(const Trace *trace, const FoNode *call) {
+static bool follow_call(Trace *trace, const FoNode *call) {
   int count = fo_call_argument_count(call);
   bool has_only_known = true;
   for (int i = 0; i < count; i++)
     has_only_known &=
         !fo_call_argument(call, i) || is_known(trace->marker, fo_call_argument(call, i));
   if (!fo_kind_is_function(fo_decl_kind(call->decl)))
-    return fo_call_is_elided(call) && has_only_known;
+    return !fo_call_is_elided(call) || has_only_known;
   FoSummary *callee = fo_summaries_get(trace->marker->facts->summaries, call->decl);
   guint64 inputs = known_inputs(trace, call);
-  if (fo_is_one_of(callee->name, "memset __builtin_memset bzero"))
+  if (may_store_argument(callee, call, inputs))
     note_outputs(trace, call);
+  if (fo_is_one_of(callee->name, "calloc __builtin_calloc") ||
+      fo_decl_is(call->decl, FO_IS_VIRTUAL) ||
+      (trace->marker->facts->config->link_time && !callee->has_body && !callee->is_system))
+    return true;
   if (callee->role || is_standard(callee)) /* As `fabs`, `std::max` and `std::array::operator[]`. */
     return (callee->has_body || callee->role == FO_EXACT_MATH) && has_only_known &&
-           (fo_call_object(call) ? inputs & OBJECT : count > 0 || fo_node_fold(call).kind) &&
-           !(fo_call_constructs(call) && !fo_type_is_trivial(call->type));
+           (fo_call_object(call) ? inputs & OBJECT : count > 0 || fo_node_fold(call).kind);
   if (trace->queue && (!callee->known.is_traced || (inputs & ~callee->known.inputs))) {
     callee->known.inputs |= inputs;
     enqueue(trace->queue, callee);
@@ -144,10 +212,14 @@ static bool is_known_place(const Trace *trace, const FoNode *node, bool all) {
   if (fo_type_is_volatile(node->type) || (node->kind == FO_SUBSCRIPT_EXPR && !all))
     return false;
   if (variable_of(marker, node))
-    return is_known(marker, variable_of(marker, node));
-  if (node->kind == FO_NAME_EXPR)
-    return fo_node_fold(node).kind ||
-           (fo_decl_is(node->decl, FO_HAS_STATIC_STORAGE) && fo_type_is_const(node->type));
+    return is_known(marker, variable_of(marker, node)) ||
+           (trace->has_stored && !fo_type_is_integer(node->type) && !is_private(marker, node));
+  /* A compiler sees whether anything writes to a variable with internal linkage. */
+  if (node->kind == FO_NAME_EXPR && fo_decl_is(node->decl, FO_HAS_STATIC_STORAGE))
+    return fo_type_is_const(node->type) || fo_decl_is(node->decl, FO_HAS_INTERNAL_LINKAGE) ||
+           may_know_globals(trace);
+  if (node->kind == FO_NAME_EXPR) /* A structured binding is not followed. */
+    return fo_node_fold(node).kind || fo_decl_kind(node->decl) == FO_UNEXPOSED_DECL;
   return fo_member_has_default(node) ||
          (node->size > 1 ? is_known(marker, node + 1) : is_given_known(trace, node));
 }
@@ -167,7 +239,12 @@ static bool is_strict(const FoMarker *marker, const FoNode *node) {
          fo_regions_at(function, node);
 }
 
-static bool may_be_known(const Trace *trace, FoNode *node, bool all, bool any) {
+static bool will_be_hidden(const FoMarker *marker, const FoNode *node) {
+  return is_strict(marker, node) &&
+         (fo_known_may_cancel(marker, node) || fo_known_is_held_term(marker, node));
+}
+
+static bool may_be_known(Trace *trace, FoNode *node, bool all, bool any) {
   const FoMarker *marker = trace->marker;
   switch (node->kind) {
   case FO_PARAM_DECL:
@@ -191,10 +268,8 @@ static bool may_be_known(const Trace *trace, FoNode *node, bool all, bool any) {
         fo_node_is_binary(node, FO_OP_ASSIGN | FO_OP_COMMA))
       return node->size > 1 && is_known(marker, fo_node_last_child(node));
     /* An earlier rewrite has judged what it fenced. Other functions may be ordinary code. */
-    return all &&
-           (trace->queue || (!fo_node_fence(node) &&
-                             !(is_strict(marker, node) && fo_known_may_cancel(marker, node)) &&
-                             !fo_operands_is_flt_rounds(marker, node)));
+    return all && (trace->queue || !(fo_node_fence(node) || will_be_hidden(marker, node) ||
+                                     fo_operands_is_flt_rounds(marker, node)));
   }
 }
 
@@ -210,10 +285,18 @@ static void note_elements(const FoMarker *marker, FoNode *loop) {
       fo_notes(marker, variable)->may_be_known = true;
 }
 
-static void visit(const Trace *trace, FoNode *node) {
+static void visit(Trace *trace, FoNode *node) {
   const FoMarker *marker = trace->marker;
   bool all = true;
   bool any = false;
+  /* An iteration may find what the one before has stored. */
+  if (fo_node_is_loop(node) && !trace->is_in_loop) {
+    trace->is_in_loop = true;
+    visit(trace, node);
+    visit(trace, node);
+    trace->is_in_loop = false;
+    return;
+  }
   FO_FOR_CHILDREN (child, node) {
     if (node->kind == FO_RANGE_FOR_STMT && child == fo_node_last_child(node) && any)
       note_elements(marker, node);
@@ -247,20 +330,29 @@ static void trace_around(const FoFacts *facts, FoSummary *start) {
     FoMarker marker = {facts, .root = tree->root,
                        .notes = fo_arena_alloc(tree->arena, tree->root->size * sizeof(FoNotes))};
     if (!tree->is_too_deep)
-      visit(&(Trace){&marker, function, queue}, tree->root);
+      visit(&(Trace){&marker, function, queue, false, false}, tree->root);
   }
 }
 
-static bool has_strict_sum(const FoMarker *marker) {
-  FO_FOR_SUBTREE (node, marker->root)
-    if ((node->op & (FO_OP_ADD | FO_OP_SUB)) && fo_operation_of(node) && is_strict(marker, node))
-      return true;
-  return false;
+/* Notes the variables that are terms of strict sums. False if there is no such sum. */
+static bool find_terms(const FoMarker *marker) {
+  bool has_sum = false;
+  FO_FOR_SUBTREE (node, marker->root) {
+    if (!(node->op & (FO_OP_ADD | FO_OP_SUB)) || !fo_operation_of(node) || !is_strict(marker, node))
+      continue;
+    has_sum = true;
+    FO_FOR_CHILDREN (term, node) {
+      const FoNode *name = fo_node_strip(term);
+      if (name->kind == FO_NAME_EXPR && variable_of(marker, name))
+        fo_notes(marker, name->target)->is_term = true;
+    }
+  }
+  return has_sum;
 }
 
 void fo_known_find(const FoMarker *marker) {
   const FoFacts *facts = marker->facts;
-  if (fo_kind_is_function(marker->root->kind) && has_strict_sum(marker)) {
+  if (find_terms(marker) && fo_kind_is_function(marker->root->kind)) {
     /* To read every definition costs too much in C++, where headers hold so many. */
     if (facts->unit->is_cxx)
       fo_summaries_explore(facts->summaries);

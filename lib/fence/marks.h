@@ -41,6 +41,7 @@ typedef struct {
   guint8 held_by;               /* An operation: the FoFence that its operands come out of. */
   guint8 stored_by;             /* An assignment: the FoFence that its value comes out of. */
   bool may_be_known;            /* A compiler may come to know its value; or a variable's. */
+  bool is_term;                 /* A variable: a strict sum has it for an operand. */
   bool is_owed;                 /* Nothing is yet sure to need its result. */
   int leaks; /* The uses of its result, by way of a variable, that are no operations in its run. */
   const char *family;    /* Of the library function that it calls. */
@@ -182,10 +183,14 @@ void fo_known_find(const FoMarker *marker);
 /* Whether it is a sum or a difference of such values that may be zero. */
 bool fo_known_may_cancel(const FoMarker *marker, const FoNode *node);
 
-/* folding.c: whether the fence is for `0.7 - 0.7`, which Clang surely gets wrong without it. */
-bool fo_folding_is_sure(FoMark mark);
+/* Whether the node is a product of known factors that a variable takes to a sum. */
+bool fo_known_is_held_term(const FoMarker *marker, const FoNode *node);
 
-/* Whether it is one of those, and its macro call can be written out even with -i. */
+/* folding.c: the wrong result that Clang gives without the fence, if that is for `0.7 - 0.7` or
+ * `sqrt(2.0)` and the file names a mode that shows it. */
+FoReason fo_folding_fault(const FoUnit *unit, FoMark mark);
+
+/* Whether it is for one of those, and its macro call can be written out even with -i. */
 bool fo_folding_opens_macro(FoMark mark);
 
 /* calls.c */

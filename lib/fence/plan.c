@@ -106,10 +106,8 @@ static bool is_outside_macros(FoMark mark) {
 static bool can_write(FoMarker *marker, FoMark mark) {
   FoFencing *fencing = marker->fencing;
   if (fencing->is_partial && !is_outside_macros(mark)) {
-    if (fo_folding_is_sure(mark) && fo_unit_user_matches(marker->facts->unit, "FE_DOWNWARD"))
-      fencing->fault = fo_reason("wrong-result", mark.node,
-                                 "Clang makes this difference of equal constants +0 where -0 is "
-                                 "due, and -i cannot fence it in this macro; use -o");
+    if (!fencing->fault.rule)
+      fencing->fault = fo_folding_fault(marker->facts->unit, mark);
     return false;
   }
   if (marker->facts->takes_commas && (marker->is_instance || !fo_mark_is_plain(mark))) {

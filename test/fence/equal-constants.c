@@ -19,6 +19,11 @@ struct pair {
 };
 static double width(struct pair pair) { return pair.high - pair.low; }
 static double fused(double a, double b) { return b - a * a; }
+static double held(double a, double b) {
+  double square = a * a;
+  return b - square;
+}
+// TEXT: return FENV_FENCE(FENV_FENCE(b) - square);
 static void fill(double *place) { *place = 4; }
 static const double table[] = {3, 3};
 
@@ -33,5 +38,5 @@ int main(void) {
   double filled;
   fill(&filled);
   filled -= 4;
-  EXPECT(signbit(fused(2, 4)) && signbit(filled));
+  EXPECT(signbit(fused(2, 4)) && signbit(held(2, 4)) && signbit(filled));
 }
