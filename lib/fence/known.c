@@ -60,6 +60,11 @@ static bool is_private(const FoMarker *marker, const FoNode *place) {
          !(variable->kind == FO_PARAM_DECL && fo_type_is_array(variable->type));
 }
 
+static bool is_stepped(const FoMarker *marker, const FoNode *place) {
+  const FoNode *variable = variable_of(marker, place);
+  return variable && fo_type_is_scalar(variable->type) && (fo_variable_uses(variable) & FO_UPDATES);
+}
+
 static guint64 input_bit(FoDecl *function, const FoDecl *parameter) {
   unsigned index = 0;
   g_ptr_array_find((GPtrArray *)fo_decl_parameters(function), parameter, &index);
@@ -75,26 +80,28 @@ static bool has_other_callers(const FoFacts *facts, const FoSummary *function) {
           !g_str_equal(function->name, "main"));
 }
 
-static bool is_input_known(const FoFacts *facts, const FoNode *function, guint64 input) {
+/* Unseen callers are taken to give no known integer: every loop would count as unrolled. */
+static bool is_input_known(const FoFacts *facts, const FoNode *function, const FoNode *parameter,
+                           guint64 input) {
   if (!function->decl || !fo_kind_is_function(function->kind))
     return false;
   const FoSummary *summary = fo_summaries_get(facts->summaries, function->decl);
-  return (summary->known.inputs & input) || function->kind == FO_LAMBDA_EXPR ||
-         has_other_callers(facts, summary);
+  return (summary->known.inputs &
+          (parameter ? input_bit(function->decl, parameter->decl) : input)) ||
+         (has_other_callers(facts, summary) && !(parameter && fo_type_is_integer(parameter->type)));
 }
 
 /* `node` is a parameter, or else stands for the object. */
 static bool is_given_known(const Trace *trace, const FoNode *node) {
   const FoMarker *marker = trace->marker;
-  if (node->kind != FO_PARAM_DECL)
-    return trace->has_stored || is_input_known(marker->facts, marker->root, OBJECT);
-  const FoNode *owner = node->parent;
-  return owner->decl && fo_kind_is_function(owner->kind) &&
-         is_input_known(marker->facts, owner, input_bit(owner->decl, node->decl));
+  return node->kind == FO_PARAM_DECL
+             ? is_input_known(marker->facts, node->parent, node, 0)
+             : trace->has_stored || is_input_known(marker->facts, marker->root, NULL, OBJECT);
 }
 
 static bool may_know_globals(const Trace *trace) {
-  return trace->has_stored || is_input_known(trace->marker->facts, trace->marker->root, GLOBALS);
+  return trace->has_stored ||
+         is_input_known(trace->marker->facts, trace->marker->root, NULL, GLOBALS);
 }
 
 /* An installed library is read like the user's own code. */
@@ -285,6 +292,13 @@ static void note_elements(const FoMarker *marker, FoNode *loop) {
       fo_notes(marker, variable)->may_be_known = true;
 }
 
+/* A loop whose count is not known is not unrolled in full, so neither is its counter. */
+static void forget_counters(const FoMarker *marker, FoNode *condition) {
+  FO_FOR_SUBTREE (name, condition)
+    if (name->kind == FO_NAME_EXPR && fo_type_is_integer(name->type) && is_stepped(marker, name))
+      fo_notes(marker, name->target)->may_be_known = false;
+}
+
 static void visit(Trace *trace, FoNode *node) {
   const FoMarker *marker = trace->marker;
   bool all = true;
@@ -301,6 +315,8 @@ static void visit(Trace *trace, FoNode *node) {
     if (node->kind == FO_RANGE_FOR_STMT && child == fo_node_last_child(node) && any)
       note_elements(marker, node);
     visit(trace, child);
+    if (fo_node_is_loop(node) && child == fo_node_loop(node).condition && !is_known(marker, child))
+      forget_counters(marker, child);
     all &= is_known(marker, child) || child->kind == FO_TYPE_REF;
     any |= is_known(marker, child);
   }

@@ -20,5 +20,5 @@ static double damp(double x, float y, int n) {
 }
 // SAYS: loop not vectorised: {{.*}}; 4 constants simplified
 
-int main(void) { printf("%a\n", damp(opaque(16), 0, 1)); }
+int main(void) { printf("%a\n", damp(opaque(16), (float)opaque(0), 1)); }
 // OUT: 0x1p+2
