@@ -66,6 +66,10 @@
 #define FENV_CAN_RISE(index, count) FENV_CAN_FALL(~(unsigned)(index), count)
 #endif
 
+#ifndef FENV_IS_SMALL /* A wide integer is not negative, and an int can hold it. */
+#define FENV_IS_SMALL(index) ((index) >> 31 == 0)
+#endif
+
 #ifndef FENV_PART /* The number of type T that lies n of them after the start of x. */
 #ifdef __cplusplus
 #define FENV_PART(T, x, n) (((T *)(FENV_COUNT)__builtin_addressof(x))[n])

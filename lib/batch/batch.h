@@ -17,7 +17,7 @@ typedef struct {
   bool needs_entry_mode;         /* The loop must start in the mode that each iteration leaves. */
   unsigned hidden;               /* The flags that the loop must leave as it found them. */
   bool has_extrema; /* An instruction makes them, which may take a subnormal operand for zero. */
-  bool leaves_last; /* The last iteration must be scalar, to clear flags or to end a gap. */
+  bool leaves_last; /* The last iteration must be scalar: for flags, a gap or a `do` loop. */
 } FoBatch;
 
 /* Gives each of the loop's values its stage, and may rewrite its operations for another mode. */

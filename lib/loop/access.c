@@ -303,7 +303,7 @@ static bool may_wrap(const FoCountedLoop *loop, const FoNode *node) {
   return node->type->kind == FO_TYPE_UINT || (operand && node->type->kind == FO_TYPE_INT);
 }
 
-static void note_wrapping(FoCountedLoop *loop, FoTerm part) {
+void fo_loop_note_wrapping(FoCountedLoop *loop, FoTerm part) {
   for (unsigned i = 0; i < loop->wrapping->len; i++)
     if (fo_loop_is_same(g_array_index(loop->wrapping, FoTerm, i).node, part.node))
       return;
@@ -329,7 +329,7 @@ static bool add_affine(FoCountedLoop *loop, FoNode *node, long long factor, FoAf
     return false;
   sum->is_inner |= before.is_inner;
   if (factor != 0 && may_wrap(loop, node))
-    note_wrapping(loop, (FoTerm){node, (sum->stride - before.stride) / factor});
+    fo_loop_note_wrapping(loop, (FoTerm){node, (sum->stride - before.stride) / factor});
   return true;
 }
 

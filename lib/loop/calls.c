@@ -131,8 +131,7 @@ static bool is_in_template(const FoDecl *function) {
   return false;
 }
 
-/* The tree of the function's definition; NULL, with an obstacle, if it cannot be read. */
-static FoNode *helper_for(FoReader *reader, FoNode *call, FoDecl *function) {
+FoNode *fo_read_definition(FoReader *reader, FoNode *call, FoDecl *function) {
   FoCountedLoop *loop = reader->loop;
   const FoSummary *callee = fo_summaries_get(loop->facts->summaries, function);
   const char *why = NULL;
@@ -161,7 +160,7 @@ static FoNode *helper_for(FoReader *reader, FoNode *call, FoDecl *function) {
   return NULL;
 }
 
-static FoFrame frame_for(FoReader *reader, FoNode *root) {
+FoFrame fo_frame_for(FoReader *reader, FoNode *root) {
   FoCountedLoop *loop = reader->loop;
   loop->has_helpers = true;
   return fo_frame_new(
@@ -185,8 +184,8 @@ static void bind_arguments(FoReader *reader, FoFrame *frame, FoNode *root, FoNod
     fo_read_refuse(reader, call, "it passes more arguments than there are parameters");
 }
 
-static void read_in_frame(FoReader *reader, FoFrame *frame, FoRead *read, FoNode *node,
-                          const FoObject *target) {
+void fo_read_in_frame(FoReader *reader, FoFrame *frame, FoRead *read, FoNode *node,
+                      const FoObject *target) {
   FoFrame *caller = reader->frame;
   reader->frame = frame;
   read(reader, node, target);
@@ -219,11 +218,12 @@ static FoObject read_helper(FoReader *reader, FoNode *call) {
     reader->assignments++;
     return target;
   }
-  FoNode *root = helper_for(reader, call, call->decl);
+  FoNode *root = fo_read_definition(reader, call, call->decl);
   if (!root)
     return (FoObject){.type = call->type};
-  FoFrame frame = frame_for(reader, root);
-  if (is_member &&
+  FoFrame frame = fo_frame_for(reader, root);
+  frame.lambda = is_argument ? fo_closure_lambda(reader, fo_call_argument(call, 0)) : NULL;
+  if (is_member && !frame.lambda &&
       (is_argument || fo_call_object(call) || !fo_decl_is(call->decl, FO_IS_STATIC_METHOD)))
     frame.self = read_self(reader, call, is_argument);
   bind_arguments(reader, &frame, root, call, is_argument);
@@ -232,7 +232,7 @@ static FoObject read_helper(FoReader *reader, FoNode *call) {
       !fo_type_is_trivial(call->type))
     fo_read_refuse(reader, call, "it has a temporary with a destructor");
   frame.result = fo_object_new(reader, call->type, NULL);
-  read_in_frame(reader, &frame, fo_read_statement, fo_node_body(root), NULL);
+  fo_read_in_frame(reader, &frame, fo_read_statement, fo_node_body(root), NULL);
   return frame.result;
 }
 
@@ -259,10 +259,10 @@ static void read_default(FoReader *reader, FoDecl *field, FoObject object, bool 
       source && !fo_source_is_toolchain(source) ? tree_of(reader, field, source)->root : NULL;
   FoNode *value = root ? fo_node_last_child(root) : NULL;
   if (value && fo_kind_is_expression(value->kind) && !value->is_constant && !doubt(root)) {
-    FoFrame frame = frame_for(reader, root);
+    FoFrame frame = fo_frame_for(reader, root);
     FoObject member = fo_object_field(reader, object, field);
     frame.self = object;
-    read_in_frame(reader, &frame, fo_read_into, value, &member);
+    fo_read_in_frame(reader, &frame, fo_read_into, value, &member);
   } else if (!root || doubt(root) || !fo_type_is_pod(fo_decl_type(field))) {
     fo_read_refuse(reader, NULL, "it builds a member in a way that is not known");
   } else if (may_be_zero) {
@@ -278,7 +278,7 @@ static void read_members(FoReader *reader, FoNode *root, FoFrame *frame, FoObjec
         value = fo_node_next(child);
     FoObject member = fo_object_field(reader, object, field);
     if (value)
-      read_in_frame(reader, frame, fo_read_into, value, &member);
+      fo_read_in_frame(reader, frame, fo_read_into, value, &member);
     else
       read_default(reader, field, object, !root);
   }
@@ -303,7 +303,7 @@ void fo_read_constructor(FoReader *reader, FoNode *call, FoObject object) {
   if (fo_type_bases(object.type)->len > 0 ||
       (first && fo_type_same(first->type, object.type) && !fo_call_argument(call, 1)))
     fo_read_refuse(reader, call, "it builds a class with a base, or with a copy constructor");
-  FoNode *root = is_defaulted ? NULL : helper_for(reader, call, call->decl);
+  FoNode *root = is_defaulted ? NULL : fo_read_definition(reader, call, call->decl);
   if (!root) {
     read_members(reader, NULL, NULL, object);
     return;
@@ -311,12 +311,12 @@ void fo_read_constructor(FoReader *reader, FoNode *call, FoObject object) {
   FO_FOR_CHILDREN (child, root)
     if (fo_kind_is_expression(child->kind) && child[-1].kind != FO_MEMBER_REF)
       fo_read_refuse(reader, call, "it builds a member in a way that is not known");
-  FoFrame frame = frame_for(reader, root);
+  FoFrame frame = fo_frame_for(reader, root);
   frame.self = object;
   frame.result.type = fo_decl_result(call->decl);
   bind_arguments(reader, &frame, root, call, 0);
   read_members(reader, root, &frame, object);
-  read_in_frame(reader, &frame, fo_read_statement, fo_node_body(root), NULL);
+  fo_read_in_frame(reader, &frame, fo_read_statement, fo_node_body(root), NULL);
 }
 
 void fo_read_destructor(FoReader *reader, FoObject object) {
@@ -329,11 +329,11 @@ void fo_read_destructor(FoReader *reader, FoObject object) {
     fo_read_refuse(reader, NULL, "it destroys an object in a way that is not known");
     return;
   }
-  FoNode *root = helper_for(reader, NULL, destructors->pdata[0]);
+  FoNode *root = fo_read_definition(reader, NULL, destructors->pdata[0]);
   if (!root)
     return;
-  FoFrame frame = frame_for(reader, root);
+  FoFrame frame = fo_frame_for(reader, root);
   frame.self = object;
   frame.result.type = fo_decl_result(root->decl);
-  read_in_frame(reader, &frame, fo_read_statement, fo_node_body(root), NULL);
+  fo_read_in_frame(reader, &frame, fo_read_statement, fo_node_body(root), NULL);
 }

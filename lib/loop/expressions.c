@@ -199,6 +199,13 @@ FoValue *fo_read_value(FoReader *reader, FoNode *node) {
   FoValue *leaf = read_leaf(reader, node);
   if (leaf)
     return leaf;
+  FoNode *captured = fo_closure_captured(reader, node);
+  if (captured) {
+    FoFrame *frame = fo_closure_leave(reader);
+    leaf = fo_read_value(reader, captured);
+    reader->frame = frame;
+    return leaf;
+  }
   reader->has_strict_code |= fo_state_is_strict(reader->frame->state);
   if (node->kind == FO_PAREN_EXPR || fo_node_is_unary(node, FO_OP_EXTENSION))
     return fo_read_value(reader, last);

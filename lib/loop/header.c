@@ -61,8 +61,7 @@ bool fo_loop_can_lift(const FoCountedLoop *loop, const FoNode *declaration) {
   return !loop->count.steps_first;
 }
 
-/* The variable that the node declares, sets, or lets a callee set; or NULL. */
-static FoNode *written_by(FoNode *node) {
+FoNode *fo_loop_written_by(FoNode *node) {
   if (node->kind == FO_VAR_DECL || node->kind == FO_PARAM_DECL)
     return node;
   if (fo_node_is_write(node))
@@ -88,10 +87,12 @@ static const char *obstacle_at(const FoCountedLoop *loop, const FoNode *node) {
 }
 
 static void survey(FoCountedLoop *loop, FoNode *node, unsigned depth) {
+  if (node == loop->count.parts.body && fo_loop_is_generic_lambda(node))
+    return; /* Its instance is read as a helper. */
   const char *obstacle = obstacle_at(loop, node);
   if (obstacle || depth > MAX_NESTING)
     fo_loop_decline(loop, node, obstacle ? obstacle : "it nests too deeply");
-  FoNode *written = written_by(node);
+  FoNode *written = fo_loop_written_by(node);
   if (written)
     g_hash_table_insert(loop->writes, written,
                         GUINT_TO_POINTER(fo_loop_count_writes(loop, written) + 1));
@@ -172,7 +173,7 @@ static void read_step(FoCountedLoop *loop, FoNode *step) {
 /* Whether no statement sees the variable once the update, which is in `statement`, is made. */
 static bool is_last_use(const FoCountedLoop *loop, const FoNode *statement, const FoNode *update) {
   const FoNode *variable = fo_node_strip(update + 1)->target;
-  for (const FoNode *node = statement; node < fo_node_end(loop->node); node++)
+  for (const FoNode *node = statement; node < fo_node_end(loop->count.parts.body); node++)
     if (node->target == variable && !fo_node_holds(update, node))
       return false;
   return variable && !fo_node_holds(loop->count.parts.body, variable);
@@ -237,6 +238,12 @@ static FoInduction *counter_in(FoCountedLoop *loop, FoCount *count, FoNode *side
     count->position = side;
     return counter_in_sum(loop, side);
   }
+  /* A `do` loop that starts where a `for` loop would go on makes at least as many iterations. */
+  if (count == &loop->count && loop->node->kind == FO_DO_STMT && step_of(side)) {
+    FoInduction *counter = add_induction(loop, side, 1);
+    count->position = counter ? counter->name : NULL;
+    return counter;
+  }
   count->steps_first =
       fo_node_is_unary(side, FO_OP_POST_STEP) && fo_loop_is_index(side->type->kind);
   FoInduction *counter =
@@ -277,8 +284,8 @@ static bool read_condition(FoCountedLoop *loop, FoCount *count) {
 
 static void read_clauses(FoCountedLoop *loop) {
   FoCount *count = &loop->count;
-  if (!count->parts.condition || loop->node->kind == FO_DO_STMT) {
-    fo_loop_decline(loop, loop->node, "it is not a 'for' or 'while' loop with a plain condition");
+  if (!count->parts.condition) {
+    fo_loop_decline(loop, loop->node, "it has no plain condition");
     return;
   }
   if (count->parts.step)
@@ -328,40 +335,6 @@ void fo_loop_read_inner_header(FoCountedLoop *loop, FoNode *node) {
     fo_loop_decline(loop, node, "it holds a loop that does not count between fixed bounds");
 }
 
-static FoNode *strip_copies(FoNode *node) {
-  node = fo_call_strip(node);
-  return fo_call_is_elided(node) ? strip_copies(node + 1) : node;
-}
-
-/* The call of the algorithm that is all of the statement, or NULL. */
-static FoNode *algorithm_in(FoNode *node) {
-  FoNode *call = fo_node_strip(node);
-  bool is_algorithm = fo_call_is_dependent(call)
-                          ? fo_is_one_of(fo_call_dependent_name(call), "transform for_each")
-                          : fo_loop_calls_standard(call, "transform for_each");
-  return is_algorithm && strip_copies(fo_node_last_child(call))->kind == FO_LAMBDA_EXPR ? call
-                                                                                        : NULL;
-}
-
-bool fo_loop_is_algorithm(FoNode *node) {
-  return node->tree->unit->is_cxx && fo_kind_is_expression(node->kind) && node->parent &&
-         fo_kind_is_statement(node->parent->kind) && algorithm_in(node) &&
-         fo_node_is_discarded(node) && (!fo_node_is_loop(node->parent) || !fo_node_next(node));
-}
-
-static void read_algorithm(FoCountedLoop *loop) {
-  FoNode *call = algorithm_in(loop->node);
-  for (int i = 0; i < fo_call_argument_count(call) - 1; i++) {
-    FoNode *iterator = fo_call_argument(call, i);
-    if (!iterator || !fo_loop_is_address(iterator->type) || !fo_loop_is_invariant(loop, iterator))
-      fo_loop_decline(loop, call, "its iterators are not plain ones over contiguous elements");
-    else if (i == 1)
-      loop->end = strip_copies(iterator);
-    else
-      g_ptr_array_add(loop->ranges, strip_copies(iterator));
-  }
-}
-
 static void read_range(FoCountedLoop *loop) {
   FoNode *range = fo_node_child(loop->node, 1);
   FoSpan header = {fo_node_span(loop->node).begin, fo_node_span(range).begin};
@@ -406,7 +379,7 @@ FoCountedLoop *fo_loop_read_header(const FoFacts *facts, const FoFunction *funct
   if (fo_node_is_loop(node))
     loop->count.parts = fo_node_loop(node);
   else
-    loop->count.parts.body = strip_copies(fo_node_last_child(algorithm_in(node)));
+    loop->count.parts.body = fo_loop_callable(node);
   fo_loop_survey(loop, node);
   if (loop->obstacle.rule)
     return loop;
@@ -415,6 +388,6 @@ FoCountedLoop *fo_loop_read_header(const FoFacts *facts, const FoFunction *funct
   else if (fo_node_is_loop(node))
     read_clauses(loop);
   else
-    read_algorithm(loop);
+    fo_loop_read_ranges(loop);
   return loop;
 }

@@ -3,59 +3,6 @@
 
 enum { MAX_CHOICES = 4 };
 
-static FoObject element_of(FoReader *reader, FoNode *range) {
-  const FoType *type = fo_loop_element(range->type);
-  FoAffine address = {fo_arena_array(reader->loop->arena, sizeof(FoTerm)),
-                      .stride = fo_type_size(type)};
-  g_array_append_val(address.terms, ((FoTerm){range, 1}));
-  fo_read_quote(reader, range);
-  return (FoObject){type, .anchor = {FO_ANCHOR_ELEMENT, .node = range}, address};
-}
-
-static void bind_element(FoReader *reader, FoNode *declaration, FoNode *range) {
-  FoObject *object = FO_NEW(reader->loop->arena, FoObject);
-  FoObject element = *object = element_of(reader, range);
-  if (!fo_type_is_reference(declaration->type)) {
-    *object = fo_object_new(reader, declaration->type, fo_node_name(declaration));
-    fo_object_copy(reader, *object, element);
-  } else if (!fo_type_same(fo_type_inner(declaration->type), element.type)) {
-    fo_read_refuse(reader, declaration, "it converts a pointer or a reference");
-  }
-  g_ptr_array_add(reader->loop->relied_on, declaration);
-  g_hash_table_insert(reader->frame->bindings, declaration, object);
-}
-
-/* Its body is quoted outside it, so each name that it captures must mean the same there. */
-static void check_lambda(FoReader *reader, FoNode *lambda) {
-  FoSpan heading = {fo_node_span(lambda).begin, fo_node_span(fo_node_body(lambda)).begin};
-  FO_FOR_TOKENS (token, lambda->tree->source, heading)
-    if (fo_token_is_one_of(token, "mutable {") || token->call ||
-        (fo_token_is(token, "=") && token[-1].is_word) ||
-        (fo_token_is(token, "(") && token[-1].is_word) ||
-        (fo_token_is(token, "->") && reader->loop->facts->config->in_place))
-      fo_read_refuse(reader, lambda, "its lambda is not a plain one");
-}
-
-static void read_algorithm(FoReader *reader, FoNode *lambda) {
-  FoCountedLoop *loop = reader->loop;
-  FoFrame *frame = reader->frame;
-  bool transforms = loop->ranges->len > 1;
-  unsigned inputs = 0;
-  check_lambda(reader, lambda);
-  FO_FOR_CHILDREN (parameter, lambda)
-    if (parameter->kind == FO_PARAM_DECL && inputs++ < loop->ranges->len)
-      bind_element(reader, parameter, loop->ranges->pdata[inputs - 1]);
-  if (!lambda->decl || lambda->decl->kind != FO_METHOD_DECL ||
-      inputs + transforms != loop->ranges->len) {
-    fo_read_refuse(reader, lambda, "its lambda is not a plain one");
-    return;
-  }
-  frame->result = fo_object_new(reader, fo_decl_result(lambda->decl), NULL);
-  fo_read_statement(reader, fo_node_body(lambda), NULL);
-  if (transforms)
-    fo_object_copy(reader, element_of(reader, loop->ranges->pdata[inputs]), frame->result);
-}
-
 /* When the value is not simply what the variable held. */
 static FoValue *changes(FoCountedLoop *loop, FoValue *value, const FoAccess *access,
                         unsigned depth) {
@@ -248,7 +195,7 @@ void fo_read_all(FoCountedLoop *loop, void (*read)(FoReader *reader)) {
   loop->at.mode = loop->entry =
       fo_value_make(loop, (FoValue){FO_VALUE_MODE, FO_TYPE_INT, .number = FO_ENTRY_MODE});
   FoFrame frame = fo_frame_new(&reader, NULL, loop->state);
-  reader.frame = &frame;
+  reader.frame = reader.own = &frame;
   read(&reader);
   g_ptr_array_unref(reader.cells);
 }
@@ -258,11 +205,11 @@ static void read_iteration(FoReader *reader) {
   if (loop->count.bound)
     g_ptr_array_add(reader->sure, loop->count.bound);
   if (loop->node->kind == FO_RANGE_FOR_STMT)
-    bind_element(reader, loop->node + 1, loop->ranges->pdata[0]);
+    fo_read_element(reader, reader->frame, loop->node + 1, loop->ranges->pdata[0]);
   if (fo_node_is_loop(loop->node))
     fo_read_statement(reader, loop->count.parts.body, NULL);
   else
-    read_algorithm(reader, loop->count.parts.body);
+    fo_read_algorithm(reader, loop->count.parts.body);
   if (!loop->obstacle.rule)
     fo_read_finish(reader);
 }

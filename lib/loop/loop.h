@@ -205,7 +205,7 @@ typedef struct {
 
   /* access.c */
   GPtrArray *objects;   /* FoNode: the lvalues in memory that are taken to stay as they are. */
-  GArray *wrapping;     /* FoTerm: 32-bit parts of addresses that may wrap, with their strides. */
+  GArray *wrapping;     /* FoTerm: integers that must not wrap in 32 bits, with their strides. */
   GArray *sizes;        /* FoTerm: addresses and containers of aggregates, with their sizes. */
   GPtrArray *relied_on; /* FoNode: those whose types went into the form. */
 
@@ -230,10 +230,19 @@ typedef struct {
   GArray *assumptions; /* FoAssumption */
 } FoCountedLoop;
 
+/* algorithms.c */
+
+/* Whether the node is a statement that calls std::transform or std::for_each. */
+bool fo_loop_is_algorithm(FoNode *node);
+FoNode *fo_loop_callable(FoNode *algorithm);
+bool fo_loop_is_generic_lambda(const FoNode *node);
+FoNode *fo_loop_strip_copies(FoNode *node);
+void fo_loop_read_ranges(FoCountedLoop *loop);
+
 /* header.c */
 
-/* Whether the node is a statement that calls std::transform or std::for_each with a lambda. */
-bool fo_loop_is_algorithm(FoNode *node);
+/* The variable that the node declares, sets, or lets a callee set; or NULL. */
+FoNode *fo_loop_written_by(FoNode *node);
 
 FoCountedLoop *fo_loop_new(const FoFacts *facts, const FoFunction *function, FoNode *node,
                            FoState state);
@@ -312,6 +321,10 @@ bool fo_loop_read_affine(FoCountedLoop *loop, FoNode *node, FoAffine *affine);
 bool fo_loop_read_address(FoCountedLoop *loop, FoNode *lvalue, FoAffine *address);
 bool fo_loop_add_index(FoCountedLoop *loop, FoNode *index, const FoType *element,
                        FoAffine *address);
+
+/* The loop will run only if the integer, which changes by `factor`, stays in the range of an int.
+ */
+void fo_loop_note_wrapping(FoCountedLoop *loop, FoTerm part);
 
 /* Whether it is `*p++`. */
 bool fo_loop_steps_pointer(const FoNode *lvalue);

@@ -71,6 +71,26 @@ static FoObject read_self(FoReader *reader, FoNode *node) {
                                   : fo_read_refuse_object(reader, node, UNEVEN);
 }
 
+static FoObject read_captured(FoReader *reader, FoNode *node,
+                              FoObject (*read)(FoReader *reader, FoNode *node)) {
+  FoFrame *frame = fo_closure_leave(reader);
+  FoObject object = read(reader, node);
+  reader->frame = frame;
+  return object;
+}
+
+/* The first element of a container of the loop's own text. */
+static FoObject read_front(FoReader *reader, FoNode *container) {
+  FoObject front = {fo_loop_element(container->type),
+                    .anchor = {FO_ANCHOR_POINTEE, .node = container},
+                    {.terms = fo_arena_array(reader->loop->arena, sizeof(FoTerm))}};
+  if (!fo_loop_is_invariant(reader->loop, container))
+    return fo_read_refuse_object(reader, NULL, UNEVEN);
+  g_array_append_val(front.address.terms, ((FoTerm){container, 1}));
+  fo_read_quote(reader, container);
+  return front;
+}
+
 FoObject fo_read_pointee(FoReader *reader, FoNode *node) {
   FoObject object = {fo_loop_element(node->type), .anchor = {FO_ANCHOR_POINTEE, .node = node}};
   FoNode *operand = fo_loop_cast_operand(node);
@@ -79,6 +99,8 @@ FoObject fo_read_pointee(FoReader *reader, FoNode *node) {
   if (operand && fo_loop_is_address(operand->type) &&
       fo_type_same(object.type, fo_loop_element(operand->type)))
     return fo_read_pointee(reader, operand);
+  if (fo_closure_captured(reader, node))
+    return read_captured(reader, fo_closure_captured(reader, node), fo_read_pointee);
   if (fo_node_is_unary(node, FO_OP_ADDRESS))
     return fo_read_object(reader, node + 1);
   if (fo_type_is_array(node->type) && node->kind == FO_MEMBER_EXPR && fo_read_is_own(reader) &&
@@ -153,6 +175,14 @@ FoObject fo_read_object(FoReader *reader, FoNode *node) {
     return (FoObject){.type = node->type};
   if (binding_of(reader, node) && !is_pointer(node->target))
     return *binding_of(reader, node);
+  if (fo_closure_captured(reader, node))
+    return read_captured(reader, fo_closure_captured(reader, node), fo_read_object);
+  FoNode *container = fo_loop_container(node) == node + 1
+                          ? fo_closure_captured(reader, fo_node_strip(node + 1))
+                          : NULL;
+  if (container && fo_loop_is_container(container->type))
+    return advance(reader, read_captured(reader, container, read_front),
+                   fo_read_value(reader, fo_node_last_child(node)), 1);
   if (read_own_lvalue(reader, node, &object) || read_stepped(reader, node, &object))
     return object;
   if (node->kind == FO_MEMBER_EXPR && fo_decl_kind(node->decl) == FO_FIELD_DECL)

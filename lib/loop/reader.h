@@ -7,6 +7,8 @@
  *   expressions.c     numbers;
  *   statements.c      statements and inner loops;
  *   calls.c           helpers, constructors and the library;
+ *   algorithms.c      std::transform and std::for_each;
+ *   closures.c        what a lambda captures;
  *   complex.c         complex numbers;
  *   classification.c  isnan and its kin;
  *   environment.c     the functions of <fenv.h>;
@@ -41,6 +43,7 @@ typedef struct {
   unsigned left;  /* The cell that says when it has returned or continued. */
   unsigned loops; /* Around the statement at hand, within the frame. */
   unsigned depth;
+  FoNode *lambda; /* If the helper is one whose captures can be quoted: it, in the loop's tree. */
 } FoFrame;
 
 typedef struct {
@@ -58,6 +61,7 @@ typedef struct {
     unsigned first; /* Of the values that have been made since. */
     FoValue *mode;
   } hold;
+  FoFrame *own; /* That of the loop's text. */
 } FoReader;
 
 /* Reads a node; into `target`, where that has a meaning. */
@@ -131,9 +135,33 @@ FoRead fo_read_rest; /* Reads the statement and those after it in its block or s
 /* calls.c */
 
 FoFrame fo_frame_new(FoReader *reader, const char *helper, FoState state);
+
+/* The tree of the function's definition; NULL, with an obstacle, if it cannot be read. */
+FoNode *fo_read_definition(FoReader *reader, FoNode *call, FoDecl *function);
+FoFrame fo_frame_for(FoReader *reader, FoNode *root);
+void fo_read_in_frame(FoReader *reader, FoFrame *frame, FoRead *read, FoNode *node,
+                      const FoObject *target);
 FoObject fo_read_call(FoReader *reader, FoNode *call);
 void fo_read_constructor(FoReader *reader, FoNode *call, FoObject object);
 void fo_read_destructor(FoReader *reader, FoObject object);
+
+/* algorithms.c */
+
+/* Gives the variable or the parameter the iteration's element of the range. */
+void fo_read_element(FoReader *reader, FoFrame *frame, FoNode *declaration, FoNode *range);
+void fo_read_algorithm(FoReader *reader, FoNode *callable);
+
+/* closures.c */
+
+/* The lambda that the expression is or names, if its captures can be quoted; else NULL. */
+FoNode *fo_closure_lambda(FoReader *reader, FoNode *callable);
+
+/* For a capture or its member in the lambda at hand, the same node of the loop's tree; else NULL.
+ */
+FoNode *fo_closure_captured(const FoReader *reader, FoNode *node);
+
+/* Goes to the loop's own frame, to read such a node. Returns the frame to go back to. */
+FoFrame *fo_closure_leave(FoReader *reader);
 
 /* complex.c */
 

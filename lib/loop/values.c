@@ -128,6 +128,16 @@ static FoValue *as_int(FoCountedLoop *loop, FoValue *value) {
   return is_widened ? value->operands[0] : NULL;
 }
 
+/* Likewise for a wide index, which a check before the loop finds to be small. */
+static FoValue *as_small_index(FoCountedLoop *loop, const FoValue *value) {
+  if (value->kind != FO_VALUE_INDEX || fo_number_type(value->type).size != 8 ||
+      value->stage == FO_IN_INNER)
+    return NULL;
+  fo_loop_note_wrapping(loop, (FoTerm){value->node, (long long)value->number});
+  return fo_value_make(
+      loop, (FoValue){FO_VALUE_INDEX, FO_TYPE_INT, .number = value->number, .node = value->node});
+}
+
 static FoValue *truth_of(FoCountedLoop *loop, FoValue *value) {
   FoValue **operands = value->operands;
   if (is_number(value))
@@ -154,6 +164,8 @@ FoValue *fo_value_convert(FoCountedLoop *loop, FoValue *value, FoTypeKind type) 
   if (is_number(value) && fits(value->number, type))
     return fo_value_number(loop, value->number, type);
   value = as_int(loop, value) ?: value;
+  if (fo_loop_is_real(type))
+    value = as_small_index(loop, value) ?: value;
   if (type != FO_TYPE_INT && (is_narrow(value->type) || is_narrow(type)))
     value = fo_value_convert(loop, value, FO_TYPE_INT);
   return value->type == type

@@ -194,6 +194,7 @@ void fo_vector_check_legality(FoVectorLoop *vector) {
   find_variations(vector);
   fo_vector_find_streams(vector);
   fo_vector_find_peers(vector);
+  vector->batch.leaves_last |= loop->node->kind == FO_DO_STMT;
   vector->widest = FO_TYPE_FLOAT;
   FO_FOR_EACH (FoValue, value, loop->values)
     FO_FOR_OPERANDS (operand, value)

@@ -55,6 +55,29 @@ static bool has_own_pragma(FoNode *loop) {
   return loop->parent->kind == FO_WRAPPER_STMT || follows_pragma_macro(loop);
 }
 
+/* Whether it only asks for speed, and suits the loop that takes the remaining iterations. */
+static bool is_hint(const FoConfig *config, const FoDirective *directive) {
+  return directive->kind == FO_PRAGMA && !directive->is_operator &&
+         (g_regex_match_simple("^(GCC ivdep|GCC unroll|unroll|clang loop)\\b(?!.*(disable|full))",
+                               directive->words, G_REGEX_RAW, 0) ||
+          (!config->openmp && g_str_has_prefix(directive->words, "omp simd")));
+}
+
+const FoDirective *fo_vector_first_hint(FoNode *loop) {
+  const FoDirective *first = NULL;
+  if (!fo_node_is_loop(loop) || loop->tree->config->in_place || follows_pragma_macro(loop))
+    return NULL;
+  bool is_next = true;
+  FOR_DIRECTIVES_BEFORE (directive, loop) {
+    is_next = is_next && is_hint(loop->tree->config, directive);
+    if (is_next)
+      first = directive;
+    else if (directive->kind == FO_PRAGMA && !fo_pragma_is_floating(directive))
+      return NULL;
+  }
+  return first;
+}
+
 /* The width is chosen once for the file, but these may narrow the registers of one function. */
 static bool changes_target(const FoFunction *function) {
   FoSource *source = function->code->item->source;
@@ -90,7 +113,8 @@ const char *fo_vector_obstacle_around(const FoLoopHost *host, FoNode *loop, FoNo
     return "its function is constexpr";
   if (fo_openmp_around(host->constructs, loop))
     return "it is in an OpenMP construct";
-  if (has_own_pragma(loop) || may_be_collapsed(loop))
+  if ((has_own_pragma(loop) && !(host->moves_hints && fo_vector_first_hint(loop))) ||
+      may_be_collapsed(loop))
     return "a pragma or an attribute applies to it";
   return fo_loop_has_directives(loop, last) ? "it holds a preprocessor directive" : NULL;
 }
@@ -122,7 +146,7 @@ static FoVectorLoop *analyse(const FoFacts *facts, const FoLoopHost *host, FoNod
 }
 
 FoLoopHost fo_vector_host(const FoFunction *function) {
-  return (FoLoopHost){function, fo_openmp_constructs(function)};
+  return (FoLoopHost){function, fo_openmp_constructs(function), false};
 }
 
 bool fo_vector_would_vectorise(const FoFacts *facts, const FoLoopHost *host, FoNode *loop) {
@@ -237,7 +261,8 @@ static bool plan_loop(Chooser *chooser, const FoNode *root, FoNode *node) {
     loop->reason = fo_reason("loop-not-widened", node, "it follows its own vector loop");
   if (loop->reason.rule)
     return is_remainder(node);
-  if (fo_vector_is_dependent(node))
+  if (fo_node_is_loop(node) ? fo_vector_is_dependent(node)
+                            : fo_call_is_dependent(fo_node_strip(node)))
     plan_instances(chooser, loop);
   else
     add_vector(chooser, loop, node, NULL);
@@ -254,6 +279,7 @@ static bool plan_loop(Chooser *chooser, const FoNode *root, FoNode *node) {
 
 static void plan_code(Chooser *chooser, FoNode *root) {
   const FoCode *code = chooser->plan->function->code;
+  chooser->host.moves_hints = !fo_node_is_loop(root);
   FO_FOR_SUBTREE (node, root)
     if (is_candidate(node) &&
         (fo_node_is_loop(root) || fo_state_is_strict(fo_regions_state(code, node))) &&

@@ -13,6 +13,7 @@ void fo_vector_explain(const FoOutput *output, const GPtrArray *loops, GPtrArray
 typedef struct {
   const FoFunction *function;
   GPtrArray *constructs; /* FoConstruct */
+  bool moves_hints; /* The second form may go before a loop's `#pragma GCC unroll` and its kin. */
 } FoLoopHost;
 
 FoLoopHost fo_vector_host(const FoFunction *function);

@@ -193,9 +193,16 @@ static FoLoopWriter open_block(FoOutput *output, FoNode *statement) {
   return writer;
 }
 
+/* Hints stay with the scalar loop. */
+static FoSpan span_with_hints(FoNode *statement) {
+  const FoDirective *hint = fo_vector_first_hint(statement);
+  FoSpan span = fo_statement_span(statement);
+  return (FoSpan){hint ? hint->span.begin : span.begin, span.end};
+}
+
 static void close_block(FoLoopWriter *writer, FoNode *statement) {
   FO_LINE(writer, -1, "}");
-  fo_edit_span(writer->output->editor, fo_statement_span(statement), FO_LAYER_LOOP, writer->text);
+  fo_edit_span(writer->output->editor, span_with_hints(statement), FO_LAYER_LOOP, writer->text);
   fo_text_set_margin(writer->text, fo_layout_step(writer->output));
 }
 
@@ -310,7 +317,8 @@ static void vectorise(FoOutput *output, const FoLoopPlan *plan, GHashTable *labe
   }
   fo_line_end(&writer, 0, NULL);
   if (semicolon) {
-    fo_text_copy(writer.text, fo_source_span(source, first, first + 1), FO_LAYER_NAME, 0);
+    FoSpan opening = {span_with_hints(plan->node).begin, source->tokens[first + 1].span.end};
+    fo_text_copy(writer.text, opening, FO_LAYER_NAME, 0);
     fo_text_copy(writer.text,
                  fo_source_span(source, semicolon, fo_statement_last_token(loop->node)),
                  FO_ALL_LAYERS, 0);

@@ -52,6 +52,9 @@ const char *fo_vector_obstacle_around(const FoLoopHost *host, FoNode *loop, FoNo
 /* Whether the statement comes just after code that an earlier rewrite put under `#if macro`. */
 bool fo_vector_follows(FoNode *statement, const char *macro);
 
+/* The first of the loop's pragmas, if all of them only ask for speed; else NULL. */
+const FoDirective *fo_vector_first_hint(FoNode *loop);
+
 bool fo_vector_is_dependent(FoNode *code);
 
 /* In a coroutine GCC 12 warns of the types of a vector loop, and crashes on a fast path. */

@@ -130,6 +130,8 @@ void fo_checks_write(FoLoopWriter *writer, bool is_nested) {
   }
   for (unsigned i = 0; i < loop->wrapping->len; i++) {
     FoTerm part = g_array_index(loop->wrapping, FoTerm, i);
+    if (fo_type_size(part.node->type) > 4)
+      fo_line_add(writer, "FENV_IS_SMALL(%n) &&~", part.node);
     fo_line_add(writer, part.factor < 0 ? "FENV_CAN_FALL(%n, " : "FENV_CAN_RISE(%n, ", part.node);
     fo_line_add(writer, ABS(part.factor) > 1 ? "%d * $remaining) &&~" : "$remaining) &&~",
                 (int)ABS(part.factor));

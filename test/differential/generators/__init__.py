@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from random import Random
 
 # Importing a module adds its forms.
-from . import classes, effects, intervals, macros, shapes  # noqa: F401
+from . import callables, classes, effects, intervals, macros, shapes  # noqa: F401
 from . import fences, loops, precision, regions, rounding, switches
 from .case import Case
 from .hosts import choose_home

@@ -1,9 +1,9 @@
 """Whole loops of the shapes that real code has, for the generator `loops`."""
 
-from .case import body, is_cxx, is_modern
+from .case import body, in_original, is_cxx, is_modern
 from .expressions import literal, operand, operator, real
 from .helpers import function
-from .loops import LOOPS, STEPS, beyond_n, declared, enter_body, upward
+from .loops import LOOPS, STEPS, beyond_n, declared, enter_body, steps, upward
 
 MAY_ALIAS = "__attribute__((may_alias))"  # Arrays may overlap by half a structure.
 
@@ -317,3 +317,37 @@ def algorithm(c):
     c.line(c.pick([
         f"std::transform(a, a + n, out, [=]({kind} x) {body(f'return {value};')});",
         f"std::for_each(out, out + n, [&]({kind} &x) {body(f'x = {value};')});"]))
+
+
+@LOOPS.add("shapes", weight=8)
+def do_loop(c):
+    start, step, condition = c.pick([
+        ("0", "", "++i < n"), ("0", "", "i++ < n - 1"), ("0", "i++;", "i < n"),
+        ("0", "", "(i += 2) < n"), ("n - 1", "", "i--"), ("n - 1", "", "--i >= 0"),
+        ("n - 1", "", "i-- > 0"), ("0", "", "++i != n"), ("n - 1", "i--;", "i > 0")])
+    c.declare(f"int i = {start};")
+    with c.block("if (n > 0)"), c.block("do", f"}} while ({condition});"):
+        enter_body(c)
+        c.line(f"out[i] = {plain(c, ['a[i]', 'b[i]', 'p'])};")
+        if c.chance(.3) and not step:
+            steps(c)
+        c.line(step)
+    c.line("k += i;")
+
+
+@LOOPS.add("shapes", weight=6, when=lambda c: is_modern(c) and not c.scope.in_macro)
+def hinted_loop(c):
+    with c.block(c.pick(["", "if (n != 7)"])):
+        c.line(in_original(f"#pragma GCC unroll {c.pick([1, 2, 4])}"))
+        with c.block(plain_header(c)):
+            enter_body(c)
+            steps(c)
+
+
+@LOOPS.add("casts", weight=8)
+def wide_index(c):
+    kind = c.pick(["long", "unsigned long"])
+    index = c.pick(["i", "(i + 1)", "(3 * i)", "(n - i)", "(i - 40)", "(i + 2147483600)",
+                    "(i + 16777200)", "(i + 4294967290u)"])
+    with c.block(declared(c, kind, f"i = 0; i < ({kind})n; i++")):
+        c.line(f"out[i] = {plain(c, ['a[i]', 'p'], 1)} {operator(c)} ({c.element}){index};")
