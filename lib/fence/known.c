@@ -1,11 +1,12 @@
 /* Finds the values that a compiler may come to know, also by inlining. A value stays known
  * whatever is stored over it, an object counts as a whole, and a function has the constants of all
- * its callers. Pointers are not told apart: once a constant is stored where one could lead, all
- * such memory may hold it. To take a value for known costs no more than a fence. */
+ * its callers. Once a constant is stored where a pointer could lead, all such memory may hold it,
+ * except what other parameters point to. To take a value for known costs a fence, which in a tight
+ * loop can cost half its speed. */
 #include "facts/variables.h"
 #include "fence/runs.h"
 
-enum { OBJECT = 1, GLOBALS = 2, LAST_INPUT = 63 };
+enum { OBJECT = 1, GLOBALS = 2, LAST_INPUT = 63, MAX_UNROLLED = 128 };
 
 typedef struct {
   const FoMarker *marker;
@@ -44,7 +45,8 @@ bool fo_known_is_held_term(const FoMarker *marker, const FoNode *node) {
 static FoNode *variable_of(const FoMarker *marker, const FoNode *place) {
   place = fo_node_strip(place);
   if (place->kind == FO_SUBSCRIPT_EXPR || (place->kind == FO_MEMBER_EXPR && place->size > 1) ||
-      fo_node_is_unary(place, FO_OP_DEREF | FO_OP_ADDRESS))
+      fo_node_is_unary(place, FO_OP_DEREF | FO_OP_ADDRESS) ||
+      (fo_node_is_binary(place, FO_OP_ADD | FO_OP_SUB) && place->type->kind == FO_TYPE_POINTER))
     return variable_of(marker, place + 1);
   FoNode *target = place->target;
   return target && (target->kind == FO_VAR_DECL || target->kind == FO_PARAM_DECL) &&
@@ -53,11 +55,26 @@ static FoNode *variable_of(const FoMarker *marker, const FoNode *place) {
              : NULL;
 }
 
+static bool leads_elsewhere(const FoNode *variable) {
+  return variable->type->kind == FO_TYPE_POINTER || fo_type_is_reference(variable->type) ||
+         (variable->kind == FO_PARAM_DECL && fo_type_is_array(variable->type));
+}
+
+/* For a local pointer or reference, the variable that its first value leads into; else itself. */
+static const FoNode *origin_of(const FoMarker *marker, const FoNode *variable) {
+  bool leads_on =
+      variable->kind == FO_VAR_DECL && fo_node_initializer(variable) &&
+      (variable->type->kind == FO_TYPE_POINTER ? !(fo_variable_uses(variable) & FO_ASSIGNS)
+                                               : fo_type_is_reference(variable->type));
+  const FoNode *origin = leads_on ? variable_of(marker, fo_node_initializer(variable)) : NULL;
+  return origin && origin < variable ? origin_of(marker, origin) : variable;
+}
+
 /* Whether the lvalue can be reached only by its variable's name, and leads to no other object. */
 static bool is_private(const FoMarker *marker, const FoNode *place) {
   const FoNode *variable = variable_of(marker, place);
   return variable && fo_variable_is_private(variable) && fo_type_is_numbers(variable->type) &&
-         !(variable->kind == FO_PARAM_DECL && fo_type_is_array(variable->type));
+         !leads_elsewhere(variable);
 }
 
 static bool is_stepped(const FoMarker *marker, const FoNode *place) {
@@ -127,15 +144,14 @@ static void tell_callers(const Trace *trace, bool *fact) {
 /* The place, or what it points to, is given a constant. */
 static void note_store(Trace *trace, const FoNode *place) {
   const FoNode *variable = variable_of(trace->marker, place);
-  if (variable)
+  if (variable) {
     fo_notes(trace->marker, variable)->may_be_known = true;
-  bool is_own = variable && variable->type->kind != FO_TYPE_POINTER &&
-                !fo_type_is_reference(variable->type) &&
-                !(variable->kind == FO_PARAM_DECL && fo_type_is_array(variable->type));
+    fo_notes(trace->marker, origin_of(trace->marker, variable))->may_be_known = true;
+  }
   if (fo_type_is_integer(place->type))
     return;
   trace->has_stored |= !is_private(trace->marker, place);
-  if (trace->queue && !is_own)
+  if (trace->queue && (!variable || leads_elsewhere(variable)))
     tell_callers(trace, &trace->function->known.outputs);
 }
 
@@ -218,9 +234,14 @@ static bool is_known_place(const Trace *trace, const FoNode *node, bool all) {
   const FoMarker *marker = trace->marker;
   if (fo_type_is_volatile(node->type) || (node->kind == FO_SUBSCRIPT_EXPR && !all))
     return false;
-  if (variable_of(marker, node))
-    return is_known(marker, variable_of(marker, node)) ||
-           (trace->has_stored && !fo_type_is_integer(node->type) && !is_private(marker, node));
+  const FoNode *variable = variable_of(marker, node);
+  if (variable) {
+    const FoNode *origin = origin_of(marker, variable);
+    bool is_callers = origin->kind == FO_PARAM_DECL && leads_elsewhere(origin);
+    return is_known(marker, variable) || is_known(marker, origin) ||
+           (trace->has_stored && !is_callers && !fo_type_is_integer(node->type) &&
+            !is_private(marker, node));
+  }
   /* A compiler sees whether anything writes to a variable with internal linkage. */
   if (node->kind == FO_NAME_EXPR && fo_decl_is(node->decl, FO_HAS_STATIC_STORAGE))
     return fo_type_is_const(node->type) || fo_decl_is(node->decl, FO_HAS_INTERNAL_LINKAGE) ||
@@ -292,11 +313,15 @@ static void note_elements(const FoMarker *marker, FoNode *loop) {
       fo_notes(marker, variable)->may_be_known = true;
 }
 
-/* A loop whose count is not known is not unrolled in full, so neither is its counter. */
+/* Only a loop that is unrolled in full has a known counter. */
 static void forget_counters(const FoMarker *marker, FoNode *condition) {
-  FO_FOR_SUBTREE (name, condition)
-    if (name->kind == FO_NAME_EXPR && fo_type_is_integer(name->type) && is_stepped(marker, name))
-      fo_notes(marker, name->target)->may_be_known = false;
+  long long bound = 0;
+  if (fo_node_is_binary(condition, FO_OPS_COMPARISON))
+    fo_node_integer(fo_node_last_child(condition), &bound);
+  if (!is_known(marker, condition) || bound > MAX_UNROLLED)
+    FO_FOR_SUBTREE (name, condition)
+      if (name->kind == FO_NAME_EXPR && fo_type_is_integer(name->type) && is_stepped(marker, name))
+        fo_notes(marker, name->target)->may_be_known = false;
 }
 
 static void visit(Trace *trace, FoNode *node) {
@@ -315,7 +340,7 @@ static void visit(Trace *trace, FoNode *node) {
     if (node->kind == FO_RANGE_FOR_STMT && child == fo_node_last_child(node) && any)
       note_elements(marker, node);
     visit(trace, child);
-    if (fo_node_is_loop(node) && child == fo_node_loop(node).condition && !is_known(marker, child))
+    if (fo_node_is_loop(node) && child == fo_node_loop(node).condition)
       forget_counters(marker, child);
     all &= is_known(marker, child) || child->kind == FO_TYPE_REF;
     any |= is_known(marker, child);

@@ -75,7 +75,7 @@ int main(void) {
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Warray-bounds"
     /* The loop below, several iterations at a time. */
-    /* Run fenv-outline after you edit either. fenv-checksum=584be856 */
+    /* Run fenv-outline after you edit either. fenv-checksum=a44cfb48 */
     if (i < POINTS) {
       enum { lanes = FENV_VECTOR_SIZE / 8 };
       typedef FENV_VEC(double, lanes) doubles;
@@ -98,7 +98,7 @@ int main(void) {
 #pragma GCC diagnostic pop
 #endif
     for (; i < POINTS; i++)
-      xs[i] = FENV_FENCE((FENV_FENCE_ALWAYS(i) + FENV_FENCE_ALWAYS(1.0)) /
+      xs[i] = FENV_FENCE((FENV_FENCE(i) + FENV_FENCE(1.0)) /
           FENV_FENCE(FENV_AS_TYPE_OF((i + 1.0))(POINTS)));
   }
   for (int repeat = 0; repeat < REPEATS; repeat++) {
