@@ -51,9 +51,7 @@ static bool may_stay_const(FoNode *node) {
 
 /* A fence on its value would put that in a register, only to test it again. */
 static bool decides_branch(FoNode *node) {
-  const FoNode *user = fo_node_user(node);
-  while (fo_node_is_unary(user, FO_OP_NOT))
-    user = fo_node_user(user);
+  const FoNode *user = fo_node_user(fo_fence_condition(node));
   const char *sign = fo_dependent_operator(node).sign;
   bool compares = sign ? fo_is_one_of(sign, "< > <= >=")
                        : fo_operation_of(node) == FO_COMPARISON && fo_type_is_integer(node->type);

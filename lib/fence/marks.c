@@ -263,6 +263,14 @@ bool fo_fence_is_constant_integer(const FoNode *node) {
          (fo_type_is_const(node->type) || fo_node_fold(node).kind);
 }
 
+FoNode *fo_fence_condition(FoNode *test) {
+  FoNode *user = fo_node_user(test);
+  bool is_hint = user->kind == FO_CALL_EXPR &&
+                 g_str_equal(fo_node_name(user), "__builtin_expect") &&
+                 fo_node_holds(fo_call_argument(user, 0), test);
+  return is_hint || fo_node_is_unary(user, FO_OP_NOT) ? fo_fence_condition(user) : test;
+}
+
 FoNode *fo_fence_statement(FoNode *node) {
   while (node->parent->kind != FO_COMPOUND_STMT)
     node = node->parent;

@@ -127,7 +127,10 @@ bool fo_fence_may_change(FoNode *literal);
 /* Such a number draws no -Wconversion, but would if it were hidden and not cast. */
 bool fo_fence_is_constant_integer(const FoNode *node);
 
-FoNode *fo_fence_statement(FoNode *node);   /* The one of a block that holds it. */
+FoNode *fo_fence_statement(FoNode *node); /* The one of a block that holds it. */
+
+/* The test with any `!` and `__builtin_expect` around it. */
+FoNode *fo_fence_condition(FoNode *test);
 bool fo_fence_is_in_argument(FoNode *node); /* Of a macro. */
 
 /* One in a macro's argument is undefined (C17 6.10.3p11). */

@@ -135,14 +135,8 @@ static bool chooses_operand(FoNode *comparison, FoNode *choice) {
 
 /* A comparison cannot be dropped or delayed if it decides whether a fence is reached. */
 static void settle_condition(FoMarker *marker, FoNode *comparison, FoFence fence) {
-  FoNode *value = comparison;
+  FoNode *value = fo_fence_condition(comparison);
   FoNode *user = fo_node_user(value);
-  while (fo_node_is_unary(user, FO_OP_NOT) ||
-
-         (user->kind == FO_CALL_EXPR && g_str_equal(fo_node_name(user), "__builtin_expect"))) {
-    value = user;
-    user = fo_node_user(value);
-  }
   bool chooses = user->kind == FO_CONDITIONAL_OPERATOR && fo_node_holds(user + 1, value);
   bool decides =
       chooses || fo_node_is_binary(user, FO_OP_AND | FO_OP_OR) ||

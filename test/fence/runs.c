@@ -57,6 +57,11 @@ static int flags_of_unused(double a, double b, int use) {
 #endif
 static int is_negative(double x) { return x < 0; }
 // TEXT: return FENV_FENCE_TEST(FENV_FENCE(x) < 0);
+void count_equal(double x, double y, int *count) {
+  if (__builtin_expect(x == y, 1))
+    // TEXT: if (__builtin_expect({{(!!)?}}FENV_FENCE_TEST(
+    ++*count;
+}
 
 static double minus(double x, double y) { return x - y; }
 static double lower_product(double a, double b) { return -(-a * b); }
