@@ -182,8 +182,9 @@
 #endif
 
 #ifndef FENV_IS_MODE /* fesetround would take it. */
-#define FENV_IS_MODE(m) \
-  ((m) == FE_TONEAREST || (m) == FE_UPWARD || (m) == FE_DOWNWARD || (m) == FE_TOWARDZERO)
+#define FENV_IS_MODE(m) __extension__({ const int fenv_q = (m); \
+  fenv_q == FE_TONEAREST || fenv_q == FE_UPWARD || fenv_q == FE_DOWNWARD || \
+  fenv_q == FE_TOWARDZERO; })
 #endif
 
 #ifndef FENV_VEC_LEAST /* a < b ? a : b, and a > b ? a : b. */
