@@ -34,15 +34,17 @@ static bool is_captured_by_reference(FoNode *lambda, const char *name) {
   return fo_token_is(first + 1, "&") && !first[2].is_word;
 }
 
-/* Whether the function declares the name again, other than in a lambda away from the loop. */
-static bool may_be_hidden(const FoCountedLoop *loop, const FoNode *name) {
+/* Whether the function declares the name or its qualifier again, other than in a lambda away from
+ * the loop. */
+static bool may_be_hidden(const FoCountedLoop *loop, FoNode *name) {
   FO_FOR_SUBTREE (node, name->tree->root)
     if (node->kind == FO_LAMBDA_EXPR && !fo_node_holds(node, loop->node) &&
         !fo_node_holds(loop->node, node))
       node = fo_node_skip(node);
-    else if (fo_kind_is_declaration(node->kind) && node != name->target &&
-             g_str_equal(fo_node_name(node), fo_node_name(name)))
-      return true;
+    else if (fo_kind_is_declaration(node->kind) && node != name->target)
+      FO_FOR_TOKENS (token, name->tree->source, fo_node_span(name))
+        if (fo_token_is(token, fo_node_name(node)))
+          return true;
   return false;
 }
 

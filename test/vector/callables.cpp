@@ -17,6 +17,12 @@ struct Running {
   double sum;
   double operator()(double x) { return sum += x / 3; }
 };
+namespace thirds {
+double unit = 3;
+}
+namespace halves {
+double unit = 2;
+}
 static double third(double x) { return x / 3; }
 
 static void expect_all(Numbers &all, double value) {
@@ -56,6 +62,13 @@ static void declined(const Numbers &x, Numbers &out, double by, double expected)
     EXPECT(three == 7);
   }
   expect_all(out, expected);
+  namespace units = thirds;
+  auto qualified = [](double y) { return y / units::unit; };
+  {
+    namespace units = halves;
+    std::transform(x.begin(), x.end(), out.begin(), qualified);
+  }
+  expect_all(out, expected);
   double last = 0;
   auto shifted = [&](double y) { return last += y; };
   for (int i = 0; i < N; i++)
@@ -66,6 +79,7 @@ static void declined(const Numbers &x, Numbers &out, double by, double expected)
 }
 // SAYS: not vectorised: in 'operator()', it cannot follow 'by'
 // SAYS: not vectorised: in 'operator()', it cannot follow 'three'
+// SAYS: not vectorised: in 'operator()', it cannot follow 'unit'
 // SAYS: not vectorised: in 'operator()', it cannot follow 'last'
 // SAYS: not vectorised: its function object has effects, or a state that changes
 
