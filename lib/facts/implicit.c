@@ -6,9 +6,18 @@
 
 enum { MAX_CLASS_DEPTH = 8, MAX_TABLE_DEPTH = 2 };
 
-/* Adds the constructors that take `count` arguments, of a base or a member. If it has none that
- * are written, its own parts are built. */
-static void add_part(GPtrArray *found, const FoType *type, unsigned count, unsigned depth);
+/* How a part of an object is built. libclang shows an instance with the bases of its template. */
+typedef struct {
+  GPtrArray *found;
+  const FoType *instance; /* The nearest class around the part that depends on no parameter. */
+  unsigned count;         /* Of the arguments. */
+  unsigned depth;
+  GHashTable *seen; /* The classes whose parts have been taken; NULL before the first. */
+} Building;
+
+/* Adds the constructors of a base or a member. If it has none that are written, its own parts are
+ * built. */
+static void build_part(Building building, const FoType *type);
 
 static bool may_be_floating(const FoDecl *field, const FoSource *source, const FoToken *token) {
   g_autofree char *word = g_strndup(token->text, token->length);
@@ -70,80 +79,108 @@ static bool takes(const FoDecl *constructor, unsigned count) {
          (parameters->len > count && fo_decl_default_argument(parameters->pdata[count]));
 }
 
-/* libclang does not show which class `Traits<T>::type` is, so it may be any of the user's. */
-static void add_any_class(GPtrArray *found, const FoUnit *unit, unsigned count) {
-  FO_FOR_EACH (FoSource, source, unit->sources)
+bool fo_implicit_is_constructor_template(const FoDecl *decl) {
+  const char *owner = fo_decl_name(fo_decl_parent(decl));
+  return decl->kind == FO_FUNCTION_TEMPLATE_DECL && *owner &&
+         strcspn(fo_decl_name(decl), "<") == strlen(owner) &&
+         g_str_has_prefix(fo_decl_name(decl), owner);
+}
+
+static bool builds(const FoDecl *member, unsigned count) {
+  if (member->kind == FO_FIELD_DECL)
+    return initializer_acts(member);
+  return (member->kind == FO_CONSTRUCTOR_DECL || fo_implicit_is_constructor_template(member)) &&
+         takes(member, count);
+}
+
+/* The part may be any of the user's classes that has the name; or with NULL, any at all. */
+static void build_any(Building building, const char *name) {
+  if (fo_decl_is(fo_type_declaration(building.instance->bare), FO_IS_SYSTEM))
+    return;
+  FO_FOR_EACH (FoSource, source, building.instance->unit->sources)
     FO_FOR_EACH (FoItem, item, source->items) {
-      FoDecl *member = item->decl;
-      if (fo_decl_is(member, FO_IS_SYSTEM))
+      if (fo_decl_is(item->decl, FO_IS_SYSTEM))
         break;
-      if (member->kind == FO_FIELD_DECL
-              ? initializer_acts(member)
-              : member->kind == FO_CONSTRUCTOR_DECL && takes(member, count))
-        g_ptr_array_add(found, member);
+      if ((!name || g_str_equal(fo_decl_name(fo_decl_parent(item->decl)), name)) &&
+          builds(item->decl, building.count))
+        g_ptr_array_add(building.found, item->decl);
     }
 }
 
-/* An instance shows the bases of its template, where one may be a parameter. */
-static void add_base(GPtrArray *found, const FoType *type, const FoType *base, unsigned count,
-                     unsigned depth) {
+/* A parameter may be any of the instance's arguments, and `Traits<T>::type` any class. */
+static void build_unknown(Building building, const FoType *type) {
   const FoType *argument;
-  if (base->kind == FO_TYPE_RECORD || is_class_template(base)) {
-    add_part(found, base, count, depth);
-    return;
+  for (unsigned i = 0; (argument = fo_type_argument(building.instance->bare, i)); i++) {
+    const FoType *held = argument->kind == FO_TYPE_POINTER ? fo_type_inner(argument) : argument;
+    if (held->kind == FO_TYPE_RECORD)
+      build_part(building, held);
   }
-  for (unsigned i = 0; (argument = fo_type_argument(type->bare, i)); i++)
-    add_part(found, argument, count, depth);
-  if (strpbrk(fo_type_spelling(base->canonical), ":(<") &&
-      !fo_decl_is(fo_type_declaration(type->bare), FO_IS_SYSTEM))
-    add_any_class(found, type->unit, count);
+  if (strpbrk(fo_type_spelling(type->canonical), ":(<"))
+    build_any(building, NULL);
 }
 
 /* The tree shows only the initializers that are written. A constructor that is inherited passes its
- * arguments on. */
-static void add_parts(GPtrArray *found, const FoType *type, unsigned count, unsigned depth) {
-  if (depth > MAX_CLASS_DEPTH)
+ * arguments on to the bases, and one that copies to the members too. */
+static void build_parts(Building building, const FoType *type, bool copies) {
+  if (building.depth++ > MAX_CLASS_DEPTH)
+    return;
+  if (!building.instance || !fo_type_is_dependent(type))
+    building.instance = type;
+  g_autoptr(GHashTable) seen =
+      building.seen ? NULL : g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+  building.seen = building.seen ?: seen;
+  if (!g_hash_table_add(building.seen, g_strdup_printf("%p %p %u", (void *)type->bare,
+                                                       (void *)building.instance, building.count)))
     return;
   FO_FOR_EACH (FoType, base, fo_type_bases(type))
-    add_base(found, type, base, count, depth + 1);
+    build_part(building, base);
+  building.count = copies;
   FO_FOR_EACH (FoDecl, field,
                is_class_template(type) ? fo_decl_written_fields(fo_type_declaration(type->bare))
                                        : fo_type_fields(type))
-    if (initializer_acts(field))
-      g_ptr_array_add(found, field);
+    if (!copies && initializer_acts(field))
+      g_ptr_array_add(building.found, field);
     else
-      add_part(found, fo_decl_type(field), 0, depth + 1);
+      build_part(building, fo_decl_type(field));
 }
 
-static void add_part(GPtrArray *found, const FoType *type, unsigned count, unsigned depth) {
+static void build_held(Building building, const FoType *holder) {
+  const FoType *held;
+  if (building.depth++ < MAX_CLASS_DEPTH)
+    for (unsigned i = 0; (held = fo_type_argument(holder->bare, i)); i++)
+      build_part(building, held);
+}
+
+static void build_part(Building building, const FoType *type) {
   while (fo_type_is_array(type))
     type = fo_type_inner(type);
-  if (type->kind == FO_TYPE_RECORD ? fo_type_is_pod(type) : !is_class_template(type))
+  bool is_template = is_class_template(type);
+  if (!is_template && type->canonical->kind == FO_TYPE_DEPENDENT && building.instance)
+    build_unknown(building, type);
+  if (type->kind == FO_TYPE_RECORD ? fo_type_is_pod(type) : !is_template)
     return;
   const FoDecl *record = fo_type_declaration(type->bare);
   if (fo_decl_is_in_std(record)) {
-    const FoType *held;
-    if (fo_is_one_of(fo_decl_name(record), "array pair tuple") && depth < MAX_CLASS_DEPTH)
-      for (unsigned i = 0; (held = fo_type_argument(type->bare, i)); i++)
-        add_part(found, held, count, depth + 1);
+    if (fo_is_one_of(fo_decl_name(record), "array pair tuple"))
+      build_held(building, type);
     return;
   }
   bool is_written = false;
-  FO_FOR_EACH (FoDecl, constructor, fo_type_methods(type, NULL)) {
-    if (takes(constructor, count)) {
-      g_ptr_array_add(found, constructor);
+  FO_FOR_EACH (FoDecl, constructor, fo_type_methods(type, NULL))
+    if (takes(constructor, building.count)) {
+      g_ptr_array_add(building.found, constructor);
       is_written |= constructor->kind == FO_CONSTRUCTOR_DECL;
     }
-  }
-  if (!is_written)
-    add_parts(found, type, count, depth);
+  if (is_template && building.instance)
+    build_any(building, fo_decl_name(record)); /* Its specializations. */
+  /* A template's constructor does not know the instance, so its parts are taken here. */
+  building.count = is_written ? 0 : building.count;
+  if (!is_written || is_template)
+    build_parts(building, type, false);
 }
 
-static void add_copies(GPtrArray *found, const FoType *type) {
-  FO_FOR_EACH (FoType, base, fo_type_bases(type))
-    add_part(found, base, 1, 0);
-  FO_FOR_EACH (FoDecl, field, fo_type_fields(type))
-    add_part(found, fo_decl_type(field), 1, 0);
+static void add_part(GPtrArray *found, const FoType *type, unsigned count) {
+  build_part((Building){found, .count = count}, type);
 }
 
 /* A list in braces shows no constructors, neither for its elements nor for the members that it
@@ -151,14 +188,14 @@ static void add_copies(GPtrArray *found, const FoType *type) {
 static void add_elements(GPtrArray *found, const FoNode *list) {
   if (list->type->kind <= FO_TYPE_VOID || fo_type_is_pod(list->type))
     return;
-  add_part(found, list->type, 0, 0);
+  add_part(found, list->type, 0);
   FO_FOR_CHILDREN (element, (FoNode *)list) {
     const FoType *slot = fo_list_slot(element).type;
     unsigned count = 0;
     FO_FOR_CHILDREN (argument, element)
       count++;
     if (slot && !fo_type_same(slot, element->type))
-      add_part(found, slot, element->kind == FO_INIT_LIST_EXPR ? count : 1, 0);
+      add_part(found, slot, element->kind == FO_INIT_LIST_EXPR ? count : 1);
   }
 }
 
@@ -189,10 +226,10 @@ static bool builds_held(const FoNode *call) {
 static void add_inherited(GPtrArray *found, const FoNode *call) {
   const FoType *held;
   if (!builds_held(call))
-    add_parts(found, call->type, fo_call_argument_count(call), 0);
+    build_parts((Building){found, .count = fo_call_argument_count(call)}, call->type, false);
   else
     for (unsigned i = 0; (held = fo_type_argument(call->type->bare, i)); i++)
-      add_part(found, held, fo_call_argument_count(call) - 1, 0);
+      add_part(found, held, fo_call_argument_count(call) - 1);
 }
 
 /* No node names the instance, so what it does with a number cannot be seen. */
@@ -229,15 +266,24 @@ static void add_methods(GPtrArray *found, const FoType *type, const char *name) 
     g_ptr_array_extend(found, fo_type_methods(type, name), NULL, NULL);
 }
 
-/* The destructor of a standard container or pointer is a template, which names none of this. */
+static bool has_dependent_base(const FoType *type) {
+  FO_FOR_EACH (FoType, base, fo_type_bases(type))
+    if (fo_type_is_dependent(base))
+      return true;
+  return false;
+}
+
+/* The destructor of a standard container or pointer is a template, which names none of this. Nor
+ * does a class name a base that is its parameter. */
 static void add_held(GPtrArray *found, const FoType *type) {
   const FoDecl *holder = type->kind == FO_TYPE_RECORD ? fo_type_declaration(type->bare) : NULL;
-  if (!holder || !fo_decl_is_in_std(holder))
+  if (!holder || !(fo_decl_is_in_std(holder) || has_dependent_base(type)))
     return;
   const FoType *held;
   for (unsigned i = 0; (held = fo_type_argument(type->bare, i)); i++)
     if (held->kind == FO_TYPE_RECORD && !fo_decl_is_in_std(fo_type_declaration(held->bare))) {
       fo_type_destructors(held, found);
+      add_held(found, held);
       if (i == 1 && g_str_equal(fo_decl_name(holder), "unique_ptr"))
         add_methods(found, held, "operator()");
     }
@@ -247,7 +293,7 @@ static void add_held(GPtrArray *found, const FoType *type) {
 static void add_captures(GPtrArray *found, const FoNode *lambda) {
   FO_FOR_CHILDREN (capture, (FoNode *)lambda)
     if (fo_node_is_implicit(capture))
-      add_part(found, capture->type, 1, 0);
+      add_part(found, capture->type, 1);
 }
 
 /* Whoever makes a pointer of a lambda is taken to call it. */
@@ -321,9 +367,9 @@ void fo_implicit_callees(const FoNode *node, GPtrArray *found) {
   const FoType *whole = fo_decl_type(fo_decl_parent(node->decl));
   bool has_parameters = fo_type_parameter(node->type, 0);
   if (has_parameters && fo_decl_is(node->decl, FO_IS_DEFAULTED))
-    add_copies(found, whole);
+    build_parts((Building){found, .count = 1}, whole, true);
   else if (!has_parameters || fo_node_body(node))
-    add_parts(found, whole, 0, 0);
+    build_parts((Building){.found = found}, whole, false);
 }
 
 static bool takes_anything(const FoDecl *parameter) {

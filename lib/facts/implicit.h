@@ -23,4 +23,7 @@ bool fo_implicit_is_table(const FoDecl *variable);
 /* The function that an `alias` attribute names; or NULL. */
 FoDecl *fo_implicit_alias_target(const FoDecl *function);
 
+/* It has the name of its class. */
+bool fo_implicit_is_constructor_template(const FoDecl *decl);
+
 #endif

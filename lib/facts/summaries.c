@@ -290,24 +290,17 @@ static void read_pragmas(FoSummaries *summaries, FoSummary *callee, const FoTree
   callee->has_pragma = callee->is_strict || fo_pragmas_strict_within(source, span);
 }
 
-/* It has the name of its class. */
-static bool is_constructor_template(const FoDecl *decl) {
-  const char *owner = fo_decl_name(fo_decl_parent(decl));
-  return decl->kind == FO_FUNCTION_TEMPLATE_DECL && *owner &&
-         strcspn(fo_decl_name(decl), "<") == strlen(owner) &&
-         g_str_has_prefix(fo_decl_name(decl), owner);
-}
-
 static FoEffects operation_effects(const FoTree *tree) {
   if (tree->is_too_deep || fo_implicit_hides_arithmetic(tree->root->decl))
     return FO_COMPUTES | FO_CONVERTS;
   /* No node names the instances of these, so their templates are judged. */
   const FoDecl *decl = tree->root->decl;
-  bool stands_for_instances = (decl->kind == FO_CONSTRUCTOR_DECL || is_constructor_template(decl) ||
-                               decl->kind == FO_DESTRUCTOR_DECL || decl->kind == FO_FIELD_DECL ||
-                               fo_decl_is(decl, FO_MAY_BE_VIRTUAL) ||
-                               fo_is_one_of(fo_decl_name(decl), "begin end operator++")) &&
-                              !fo_decl_is_in_std(decl);
+  bool stands_for_instances =
+      (decl->kind == FO_CONSTRUCTOR_DECL || fo_implicit_is_constructor_template(decl) ||
+       decl->kind == FO_DESTRUCTOR_DECL || decl->kind == FO_FIELD_DECL ||
+       fo_decl_is(decl, FO_MAY_BE_VIRTUAL) ||
+       fo_is_one_of(fo_decl_name(decl), "begin end operator++")) &&
+      !fo_decl_is_in_std(decl);
   FoEffects effects = 0;
   FO_FOR_SUBTREE (node, tree->root) {
     FoOperation operation = fo_operation_of(node);
