@@ -111,6 +111,43 @@ constexpr typename when<real<Ty>::value, Ty>::type operator,(order, Ty v) noexce
 #endif
 #endif
 
+#ifndef FENV_UNFOLDED /* Is x, hidden only if Clang finds it constant: it would make x - x +0. */
+#ifndef __is_identifier
+#define FENV_UNFOLDED(x) (x)
+#elif defined __cplusplus
+extern "C++" {
+namespace fenv_outline {
+namespace fence {
+struct term {};
+constexpr term unfolded() noexcept {
+  return term();
+}
+template <class Ty> inline Ty unfold(Ty v) noexcept {
+  if (__builtin_constant_p(v))
+    __asm__ FENV_FENCE_REGISTER(v);
+  return v;
+}
+template <class> struct foldable {};
+template <> struct foldable<float> {
+  typedef float type;
+};
+template <> struct foldable<double> {
+  typedef double type;
+};
+template <class Ty> constexpr typename foldable<Ty>::type operator,(term, Ty v) noexcept {
+  return __builtin_is_constant_evaluated() ? v : fence::unfold(v);
+}
+} // namespace fence
+} // namespace fenv_outline
+}
+#define FENV_UNFOLDED(x) (::fenv_outline::fence::unfolded(), (x))
+#else
+#define FENV_UNFOLDED(x) __extension__({ FENV_FENCE_LOCAL (x); \
+  if (FENV_FENCE_FITS(fenv_v) && __builtin_constant_p(fenv_v)) __asm__ FENV_FENCE_REGISTER( \
+    __builtin_choose_expr(FENV_FENCE_FITS(fenv_v), fenv_v, *(double *)0)); fenv_v; })
+#endif
+#endif
+
 #ifndef FENV_FLT_ROUNDS /* GCC's FLT_ROUNDS is always 1. */
 #define FENV_FLT_ROUNDS (fegetround() == FE_TONEAREST ? 1 : fegetround() == FE_UPWARD ? 2 : \
   fegetround() == FE_DOWNWARD ? 3 : 0)

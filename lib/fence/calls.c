@@ -97,6 +97,15 @@ static void shield_object(FoMarker *marker, FoNode *object, bool may_copy) {
     fo_mark(marker, object, FO_FORM_WRAP, FO_FENCE_OBJECT);
 }
 
+/* In place no cast can be written for a template's parameter, so the integer itself is hidden,
+ * unless its conversion would then draw a warning. */
+static void shield_constant(FoMarker *marker, FoNode *argument, FoNode *integer) {
+  fo_mark(marker, argument, FO_FORM_CAST, FO_FENCE_ALWAYS);
+  if (marker->facts->config->in_place && argument->tree->unit->is_cxx &&
+      8 * fo_type_size(integer->type) <= fo_type_precision(argument->type))
+    fo_mark(marker, integer, FO_FORM_WRAP, FO_FENCE_ALWAYS);
+}
+
 void fo_calls_shield(FoMarker *marker, FoNode *argument, bool may_copy) {
   FoNode *source = fo_fence_source(argument);
   const FoType *type = source->type;
@@ -114,7 +123,7 @@ void fo_calls_shield(FoMarker *marker, FoNode *argument, bool may_copy) {
     return;
   if (fo_type_is_floating(argument->type) && fo_fence_is_constant_integer(source) &&
       !marker->is_instance)
-    fo_mark(marker, argument, FO_FORM_CAST, FO_FENCE_ALWAYS);
+    shield_constant(marker, argument, source);
   else if (forwarded(source))
     fo_calls_shield(marker, forwarded(source), false);
   else if (fo_call_is_implicit(source) && fo_call_constructs(source))

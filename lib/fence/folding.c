@@ -15,8 +15,12 @@ static bool shows_sign(const FoNode *value) {
            fo_node_is_binary(user, FO_OPS_COMPARISON | FO_OP_AND | FO_OP_OR));
 }
 
+/* An earlier rewrite has judged a sum that it fenced, unless that is in the body of a macro. */
 static bool may_lose_sign(const FoMarker *marker, const FoNode *sum) {
-  return fo_known_may_cancel(marker, sum) && !fo_fence_written(sum) && shows_sign(sum);
+  return fo_known_may_cancel(marker, sum) && shows_sign(sum) &&
+         (!fo_fence_written(sum) ||
+          (sum->tree->config->in_place && fo_node_is_placed((FoNode *)sum) &&
+           fo_node_obstacle((FoNode *)sum)));
 }
 
 /* A fence between a product and its sum would stop their fusing, so its factors are hidden. */
@@ -31,15 +35,44 @@ static const FoNode *product_in(const FoNode *sum) {
   return NULL;
 }
 
-bool fo_folding_is_wrong(const FoMarker *marker, const FoNode *node) {
+/* The operand whose hiding keeps the sum from being folded: one that is no constant, if there is
+ * such. NULL if the cheap form does not suit it. Before a link, LLVM gives up waiting for
+ * constants.
+ */
+static FoNode *cheap_operand(const FoMarker *marker, FoNode *operation) {
+  if (marker->is_instance || fo_marker_fence_at(marker, operation) > FO_FENCE ||
+      !marker->facts->unit->target.clang_is_strict ||
+      (marker->facts->config->link_time && !marker->loop) || fo_node_is_increment(operation))
+    return NULL;
+  FoNode *chosen = NULL;
+  FO_FOR_CHILDREN (operand, operation) {
+    FoNode *value = fo_node_strip(operand);
+    bool suits = (value->type->kind == FO_TYPE_FLOAT || value->type->kind == FO_TYPE_DOUBLE) &&
+                 fo_type_same(value->type, operation->type) && fo_calls_can_wrap(value) &&
+                 !fo_fence_holds_directive(value) &&
+                 !(fo_node_is_write(operation) && operand == operation + 1);
+    if (suits && (!chosen || fo_operation_literal(chosen, &(double){0})))
+      chosen = value;
+  }
+  return chosen;
+}
+
+static bool may_be_folded(const FoMarker *marker, const FoNode *node) {
   if (fo_known_may_cancel(marker, node))
     return may_lose_sign(marker, node) && !product_in(node);
   const FoNode *sum = fo_node_user(node);
   while (fo_node_is_unary(sum, FO_OP_MINUS | FO_OP_PLUS))
     sum = fo_node_user(sum);
-  if ((node->op == FO_OP_MUL && product_in(sum) == node && may_lose_sign(marker, sum)) ||
-      fo_known_is_held_term(marker, node))
-    return true;
+  return node->op == FO_OP_MUL && product_in(sum) == node && may_lose_sign(marker, sum);
+}
+
+bool fo_folding_needs_fences(FoMarker *marker, FoNode *node) {
+  if (may_be_folded(marker, node)) {
+    FoNode *operand = cheap_operand(marker, node);
+    if (operand)
+      fo_mark(marker, operand, FO_FORM_UNFOLD, FO_FENCE_ALWAYS);
+    return !operand;
+  }
   if (!fo_notes(marker, node + 1)->may_be_known && !fo_type_is_const(fo_node_strip(node + 1)->type))
     return false;
   const FoNode *user = node->parent;
@@ -76,7 +109,7 @@ static bool is_inexact_root(const FoNode *call) {
 
 static bool is_surely_folded(FoMark mark) {
   const FoNode *user = fo_node_user(mark.node);
-  return mark.fence == FO_FENCE_ALWAYS && (cancels_literals(user) || is_inexact_root(user));
+  return cancels_literals(user) || (mark.fence == FO_FENCE_ALWAYS && is_inexact_root(user));
 }
 
 FoReason fo_folding_fault(const FoUnit *unit, FoMark mark) {
@@ -84,7 +117,7 @@ FoReason fo_folding_fault(const FoUnit *unit, FoMark mark) {
     return (FoReason){0};
   if (cancels_literals(fo_node_user(mark.node)) && fo_unit_user_matches(unit, "FE_DOWNWARD"))
     return fo_reason("wrong-result", mark.node,
-                     "Clang makes this difference of equal constants +0 where -0 is due, and -i "
+                     "compilers make this difference of equal constants +0 where -0 is due, and -i "
                      "cannot fence it in this macro; use -o");
   if (is_inexact_root(fo_node_user(mark.node)) &&
       fo_unit_user_matches(unit, "FE_(DOWNWARD|UPWARD|TOWARDZERO)"))
@@ -94,7 +127,7 @@ FoReason fo_folding_fault(const FoUnit *unit, FoMark mark) {
   return (FoReason){0};
 }
 
-/* As a rule -i keeps macro calls, and turns the optimiser off. But LLVM folds this even then. */
+/* As a rule -i keeps macro calls, and turns the optimiser off. But these are folded even then. */
 bool fo_folding_opens_macro(FoMark mark) {
   FoSource *source = mark.node->tree->source;
   if (!source->config->in_place || !is_surely_folded(mark) || !is_in_written_statement(mark.node))

@@ -89,7 +89,8 @@ static bool reads_as_type(FoNode *node) {
     return reads_as_type(fo_node_last_child(bare));
   if (!node->tree->unit->is_cxx || !fo_node_is_placed(bare) ||
       (bare->kind != FO_UNEXPOSED_EXPR &&
-       (bare->kind != FO_CALL_EXPR || fo_call_argument_count(bare) >= 0)))
+       (bare->kind != FO_CALL_EXPR ||
+        (fo_call_argument_count(bare) >= 0 && !fo_call_constructs(bare)))))
     return false;
   const FoToken *last = &node->tree->source->tokens[fo_node_last_token(bare)];
   return fo_token_is(last, ")") && fo_token_is(last - 1, "(");
@@ -535,6 +536,10 @@ void fo_forms_write(FoOutput *output, FoMark mark) {
   case FO_FORM_SIGNAL:
     fo_runtime_use(output, "FENV_SIGNALLING");
     wrap_argument(output, node, "FENV_SIGNALLING(");
+    break;
+  case FO_FORM_UNFOLD:
+    fo_runtime_use(output, "FENV_UNFOLDED");
+    wrap_argument(output, node, "FENV_UNFOLDED(");
     break;
   case FO_FORM_WRAP:
     wrap(output, mark,

@@ -1,8 +1,7 @@
 /* Finds the values that a compiler may come to know, also by inlining. A value stays known
  * whatever is stored over it, an object counts as a whole, and a function has the constants of all
  * its callers. Once a constant is stored where a pointer could lead, all such memory may hold it,
- * except what other parameters point to. To take a value for known costs a fence, which in a tight
- * loop can cost half its speed. */
+ * except what other parameters point to. To take a value for known costs little. */
 #include "facts/variables.h"
 #include "fence/runs.h"
 
@@ -20,25 +19,23 @@ static bool is_known(const FoMarker *marker, const FoNode *node) {
   return fo_notes(marker, node)->may_be_known;
 }
 
+/* A loop that moves with its region becomes strict too. */
+static bool is_strict(const FoMarker *marker, const FoNode *node) {
+  const FoFunction *function = marker->plan->function;
+  return marker->is_instance || function->is_strict || marker->plan->has_hazard ||
+         fo_notes(marker, node)->is_in_region;
+}
+
 bool fo_known_may_cancel(const FoMarker *marker, const FoNode *node) {
   const FoNode *left = node + 1;
   const FoNode *right = fo_node_last_child(node);
   if (!fo_operation_of(node) || !(node->op & (FO_OP_ADD | FO_OP_SUB)) || !is_known(marker, left) ||
-      !is_known(marker, right))
+      !is_known(marker, right) || !is_strict(marker, node))
     return false;
   double a;
   double b;
   return left == right || !fo_operation_literal(left, &a) || !fo_operation_literal(right, &b) ||
          a == (node->op & FO_OP_SUB ? b : -b);
-}
-
-bool fo_known_is_held_term(const FoMarker *marker, const FoNode *node) {
-  if (!fo_node_is_binary(node, FO_OP_MUL) || fo_operation_of(node) != FO_ARITHMETIC ||
-      !is_known(marker, node + 1) || !is_known(marker, fo_node_last_child(node)))
-    return false;
-  const FoNode *user = fo_node_user(node);
-  const FoNode *variable = fo_node_is_binary(user, FO_OP_ASSIGN) ? user[1].target : user;
-  return variable && fo_node_holds(marker->root, variable) && fo_notes(marker, variable)->is_term;
 }
 
 /* The declaration of the variable that the lvalue is, or is part of. */
@@ -218,6 +215,9 @@ static bool follow_call(Trace *trace, const FoNode *call) {
       fo_decl_is(call->decl, FO_IS_VIRTUAL) ||
       (trace->marker->facts->config->link_time && !callee->has_body && !callee->is_system))
     return true;
+  if (fo_call_constructs(call) && fo_decl_is_in_std(call->decl) &&
+      fo_call_defaulted(call, count - 1) && g_str_equal(callee->name, "complex"))
+    return true;
   if (callee->role || is_standard(callee)) /* As `fabs`, `std::max` and `std::array::operator[]`. */
     return (callee->has_body || callee->role == FO_EXACT_MATH) && has_only_known &&
            (fo_call_object(call) ? inputs & OBJECT : count > 0 || fo_node_fold(call).kind);
@@ -261,15 +261,9 @@ static bool leaves_zeros(FoNode *list) {
                                                      : MAX(fo_type_length(list->type), 1));
 }
 
-static bool is_strict(const FoMarker *marker, const FoNode *node) {
-  const FoFunction *function = marker->plan->function;
-  return marker->is_instance || function->is_strict || marker->plan->has_hazard ||
-         fo_regions_at(function, node);
-}
-
-static bool will_be_hidden(const FoMarker *marker, const FoNode *node) {
-  return is_strict(marker, node) &&
-         (fo_known_may_cancel(marker, node) || fo_known_is_held_term(marker, node));
+static bool is_unfolded(FoNode *node) {
+  return node->kind == FO_PAREN_EXPR && fo_node_is_placed(node) &&
+         fo_token_is(&node->tree->source->tokens[fo_node_name_token(node)], "FENV_UNFOLDED");
 }
 
 static bool may_be_known(Trace *trace, FoNode *node, bool all, bool any) {
@@ -292,12 +286,14 @@ static bool may_be_known(Trace *trace, FoNode *node, bool all, bool any) {
   case FO_CALL_EXPR:
     return follow_call(trace, node);
   default:
+    if (fo_fence_makes_complex(node))
+      return true;
     if (fo_node_is_cast(node) || node->kind == FO_COMPOUND_LITERAL ||
         fo_node_is_binary(node, FO_OP_ASSIGN | FO_OP_COMMA))
       return node->size > 1 && is_known(marker, fo_node_last_child(node));
     /* An earlier rewrite has judged what it fenced. Other functions may be ordinary code. */
-    return all && (trace->queue || !(fo_node_fence(node) || will_be_hidden(marker, node) ||
-                                     fo_operands_is_flt_rounds(marker, node)));
+    return all && (trace->queue || !(fo_node_fence(node) || fo_known_may_cancel(marker, node) ||
+                                     is_unfolded(node) || fo_operands_is_flt_rounds(marker, node)));
   }
 }
 
@@ -375,25 +371,20 @@ static void trace_around(const FoFacts *facts, FoSummary *start) {
   }
 }
 
-/* Notes the variables that are terms of strict sums. False if there is no such sum. */
-static bool find_terms(const FoMarker *marker) {
-  bool has_sum = false;
-  FO_FOR_SUBTREE (node, marker->root) {
-    if (!(node->op & (FO_OP_ADD | FO_OP_SUB)) || !fo_operation_of(node) || !is_strict(marker, node))
-      continue;
-    has_sum = true;
-    FO_FOR_CHILDREN (term, node) {
-      const FoNode *name = fo_node_strip(term);
-      if (name->kind == FO_NAME_EXPR && variable_of(marker, name))
-        fo_notes(marker, name->target)->is_term = true;
-    }
-  }
-  return has_sum;
+static bool has_strict_sum(const FoMarker *marker) {
+  FO_FOR_SUBTREE (node, marker->root)
+    if ((node->op & (FO_OP_ADD | FO_OP_SUB)) && fo_operation_of(node) && is_strict(marker, node))
+      return true;
+  return false;
 }
 
 void fo_known_find(const FoMarker *marker) {
   const FoFacts *facts = marker->facts;
-  if (find_terms(marker) && fo_kind_is_function(marker->root->kind)) {
+  FO_FOR_EACH (FoRegionPlan, region, marker->plan->regions)
+    if (!marker->is_instance && !fo_notes(marker, region->region->node)->is_in_region)
+      FO_FOR_SUBTREE (node, region->region->node)
+        fo_notes(marker, node)->is_in_region = true;
+  if (fo_kind_is_function(marker->root->kind) && has_strict_sum(marker)) {
     /* To read every definition costs too much in C++, where headers hold so many. */
     if (facts->unit->is_cxx)
       fo_summaries_explore(facts->summaries);

@@ -71,6 +71,24 @@ static const char *macro_hazard(FoNode *node, FoForm form) {
   return NULL;
 }
 
+/* Whether an #if arm adds an operator just after the token, or if `step` is -1 just before it. */
+static bool meets_arm(const FoSource *source, unsigned token, int step) {
+  const FoToken *next = &source->tokens[token + step];
+  return next->in_directive &&
+         fo_source_directive_at(source, next->span.begin)[step > 0 ? 0 : -1].kind ==
+             (step > 0 ? FO_IF : FO_ENDIF) &&
+         fo_token_is_one_of(fo_source_neighbour(source, token, step), "+ - * /");
+}
+
+/* Another build may then group it otherwise, or convert it to another type. */
+static bool may_be_continued(FoNode *node, FoForm form) {
+  const FoSource *source = node->tree->source;
+  return (form == FO_FORM_CAST || form == FO_FORM_AS ||
+          fo_node_yielded(node)->kind == FO_BINARY_OPERATOR) &&
+         (meets_arm(source, fo_node_last_token(node), 1) ||
+          meets_arm(source, fo_node_first_token(node), -1));
+}
+
 static bool is_barrier_call(const FoMarker *marker, const FoNode *node) {
   const FoSummary *callee =
       node->kind == FO_CALL_EXPR ? fo_summaries_of_call(marker->facts->summaries, node) : NULL;
@@ -180,7 +198,8 @@ void fo_mark(FoMarker *marker, FoNode *node, FoForm form, FoFence fence) {
   const FoSource *source = node->tree->source;
   FoSpan span = fo_node_span(node);
   if (node->tree->config->in_place &&
-      fo_source_arm_at(source, span.begin) != fo_source_arm_at(source, span.end - 1)) {
+      (fo_source_arm_at(source, span.begin) != fo_source_arm_at(source, span.end - 1) ||
+       may_be_continued(node, form))) {
     fo_mark_fallback(marker,
                      fo_reason("unoptimised", node, "this operation is only partly in an #if arm"));
     return;
@@ -206,6 +225,7 @@ bool fo_mark_is_plain(FoMark mark) {
   return mark.form != FO_FORM_THIS && mark.form != FO_FORM_ELEMENT && mark.form != FO_FORM_RESULT &&
          mark.form != FO_FORM_AS && mark.form != FO_FORM_STORE && mark.form != FO_FORM_LIBRARY &&
          mark.form != FO_FORM_ORDERED && mark.form != FO_FORM_SIGNAL &&
+         (mark.form != FO_FORM_UNFOLD || !mark.node->tree->unit->is_cxx) &&
          (mark.fence == FO_FENCE || mark.fence == FO_FENCE_ALWAYS) &&
          (fo_type_is_floating(mark.node->type) || fo_type_is_integer(mark.node->type));
 }
@@ -261,6 +281,11 @@ bool fo_fence_may_change(FoNode *literal) {
 bool fo_fence_is_constant_integer(const FoNode *node) {
   return fo_type_is_integer(node->type) && !node->has_side_effects && !fo_node_fence(node) &&
          (fo_type_is_const(node->type) || fo_node_fold(node).kind);
+}
+
+bool fo_fence_makes_complex(const FoNode *node) {
+  return fo_node_is_cast(node) && node->size > 1 && node->type->kind == FO_TYPE_COMPLEX &&
+         fo_node_last_child(node)->type->kind != FO_TYPE_COMPLEX;
 }
 
 FoNode *fo_fence_condition(FoNode *test) {

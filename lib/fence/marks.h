@@ -12,6 +12,8 @@ typedef enum {
   FO_FORM_RESULT,  /* FENV_FENCE_RESULT(T, x) return x; where x may also be an object. */
   FO_FORM_TEST,    /* FENV_FENCE_TEST(x != 0), for a number that is tested for truth. */
   FO_FORM_SIGNAL,  /* FENV_SIGNALLING(x), for an operand of `<` where that would be quiet. */
+  FO_FORM_UNFOLD,  /* FENV_UNFOLDED(x), for a term that may be the constant that cancels the other.
+                    */
   FO_FORM_CAST,    /* F((T)x), for an implicit conversion. */
   FO_FORM_AS,      /* FENV_FENCE_AS(T, x), for one that only some instances may make. */
   FO_FORM_WRAP,    /* F(x) */
@@ -41,8 +43,8 @@ typedef struct {
   guint8 held_by;               /* An operation: the FoFence that its operands come out of. */
   guint8 stored_by;             /* An assignment: the FoFence that its value comes out of. */
   bool may_be_known;            /* A compiler may come to know its value; or a variable's. */
-  bool is_term;                 /* A variable: a strict sum has it for an operand. */
-  bool is_owed;                 /* Nothing is yet sure to need its result. */
+  bool is_in_region;
+  bool is_owed; /* Nothing is yet sure to need its result. */
   int leaks; /* The uses of its result, by way of a variable, that are no operations in its run. */
   const char *family;    /* Of the library function that it calls. */
   struct FoLocal *local; /* A variable whose value is followed. */
@@ -131,6 +133,9 @@ FoNode *fo_fence_statement(FoNode *node); /* The one of a block that holds it. *
 
 /* The test with any `!` and `__builtin_expect` around it. */
 FoNode *fo_fence_condition(FoNode *test);
+
+/* Whether it converts a real number to a complex one, whose other part is then a known zero. */
+bool fo_fence_makes_complex(const FoNode *node);
 bool fo_fence_is_in_argument(FoNode *node); /* Of a macro. */
 
 /* One in a macro's argument is undefined (C17 6.10.3p11). */
@@ -186,10 +191,7 @@ void fo_known_find(const FoMarker *marker);
 /* Whether it is a sum or a difference of such values that may be zero. */
 bool fo_known_may_cancel(const FoMarker *marker, const FoNode *node);
 
-/* Whether the node is a product of known factors that a variable takes to a sum. */
-bool fo_known_is_held_term(const FoMarker *marker, const FoNode *node);
-
-/* folding.c: the wrong result that Clang gives without the fence, if that is for `0.7 - 0.7` or
+/* folding.c: the wrong result that is given without the fence, if that is for `0.7 - 0.7` or
  * `sqrt(2.0)` and the file names a mode that shows it. */
 FoReason fo_folding_fault(const FoUnit *unit, FoMark mark);
 

@@ -228,7 +228,7 @@ void fo_operations_hold(FoMarker *marker, FoNode *node, FoOperation operation) {
   FoOperand operands[] = {{node + 1, role_in(node, true)},
                           {fo_node_last_child(node), role_in(node, false)}};
   if (!fo_node_is_cast(node) && operation != FO_COMPARISON && marker->facts->config->clang &&
-      fo_folding_is_wrong(marker, node))
+      fo_folding_needs_fences(marker, node))
     fence = FO_FENCE_ALWAYS;
   if (operation == FO_COMPOUND || operation == FO_INCREMENT) {
     hold_update(marker, node, fence);
@@ -250,8 +250,9 @@ void fo_operations_hold(FoMarker *marker, FoNode *node, FoOperation operation) {
   } else if (operation != FO_EXACT_CONVERSION || is_widening(marker, node) ||
              fo_fence_may_convert(node)) {
     fo_operands_hold(marker, node, &(FoOperand){operands[1].node, FO_FACTOR}, 1, fence, false);
-    if ((operation == FO_CONVERSION || fo_fence_may_convert(node)) && fo_node_is_implicit(node) &&
-        !marker->is_instance && is_seen_to_fit(node))
+    if (fo_fence_makes_complex(node) ||
+        ((operation == FO_CONVERSION || fo_fence_may_convert(node)) && fo_node_is_implicit(node) &&
+         !marker->is_instance && is_seen_to_fit(node)))
       fo_mark_result(marker, node, strongest_inside(marker, node));
   }
 }

@@ -96,7 +96,7 @@ static bool is_outside_macros(FoMark mark) {
     return !node->tree->source->tokens[fo_node_first_token(fo_fence_statement(node))]
                 .stands_for_call;
   if (mark.form != FO_FORM_WRAP && mark.form != FO_FORM_CAST && mark.form != FO_FORM_AS &&
-      mark.form != FO_FORM_SIGNAL)
+      mark.form != FO_FORM_SIGNAL && mark.form != FO_FORM_UNFOLD)
     FO_FOR_CHILDREN (child, node)
       if (fo_node_is_placed(child) && !is_own_text(child))
         return false;

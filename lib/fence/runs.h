@@ -17,9 +17,9 @@ typedef struct FoLocal {
   unsigned value;       /* The same in a variable and its copy. */
 } FoLocal;
 
-/* folding.c */
-
-bool fo_folding_is_wrong(const FoMarker *marker, const FoNode *operation);
+/* folding.c: whether Clang would fold the operation wrongly unless its operands have fences. It
+ * marks a cheaper form where one will do. */
+bool fo_folding_needs_fences(FoMarker *marker, FoNode *node);
 
 /* locals.c */
 

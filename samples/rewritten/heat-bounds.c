@@ -22,10 +22,10 @@ static FENV_ATTRIBUTE(noinline) Interval solve_fenv_1(double spacing, double hot
   int mode = fegetround();
   fesetround(FE_DOWNWARD);
   flux.lower =
-      FENV_FENCE((FENV_FENCE_ALWAYS(hot) - FENV_FENCE_ALWAYS(beside)) / FENV_FENCE(spacing));
+      FENV_FENCE((FENV_UNFOLDED(FENV_FENCE(hot)) - FENV_FENCE(beside)) / FENV_FENCE(spacing));
   fesetround(FE_UPWARD);
   flux.upper =
-      FENV_FENCE((FENV_FENCE_ALWAYS(hot) - FENV_FENCE_ALWAYS(beside)) / FENV_FENCE(spacing));
+      FENV_FENCE((FENV_UNFOLDED(FENV_FENCE(hot)) - FENV_FENCE(beside)) / FENV_FENCE(spacing));
   fesetround(mode);
   return flux;
 }

@@ -33,7 +33,7 @@ FENV_NOINLINE void evaluate(double *out, const double *x, int count, int directi
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Warray-bounds"
         /* The loop below, several iterations at a time. */
-        /* Run fenv-outline after you edit either. fenv-checksum=2b60eb8c */
+        /* Run fenv-outline after you edit either. fenv-checksum=2d545f42 */
         if (i < count) {
           enum { lanes = FENV_VECTOR_SIZE / 8 };
           typedef FENV_VEC(double, lanes) doubles;
@@ -57,9 +57,9 @@ FENV_NOINLINE void evaluate(double *out, const double *x, int count, int directi
 #endif
         for (; i < count; i++) {
           weight = FENV_FENCE(weight);
-          double step = FENV_FENCE(FENV_FENCE(x[i]) * weight);
-          double scaled = FENV_FENCE_ALWAYS(out[i]) * FENV_FENCE_ALWAYS(step);
-          out[i] = FENV_FENCE(scaled + 1);
+          double step = FENV_FENCE(x[i]) * weight;
+          double scaled = FENV_FENCE(out[i]) * step;
+          out[i] = FENV_FENCE(FENV_UNFOLDED(scaled) + 1);
         }
       }
     }

@@ -216,12 +216,14 @@ class Trial:
         return original, self.program.write_original(original.folder)
 
     def without_folded_zeros(self, printed):
-        """LLVM makes the difference of equal constants +0 in every mode; see docs/limits.md. A case
-        is excused, and counted, if that is its first fault and the original prints the same."""
+        """Compilers make the difference of equal constants +0 in every mode; see docs/limits.md. A
+        case is excused, and counted, if that is its first fault and the original prints the same.
+        Under GCC the tool must have warned of its function."""
         wanted, got = by_case(self.reference()), by_case(printed)
         suspects = [name for name in wanted if wanted[name] != got[name]
-                    and FOLDED_ZERO.search(difference(wanted[name], got[name]))]
-        if not suspects or self.setup.compiler.family != "clang":
+                    and FOLDED_ZERO.search(difference(wanted[name], got[name]))
+                    and (self.setup.compiler.family == "clang" or name in self.unoptimised)]
+        if not suspects:
             return printed
         original, units = self.original()
         original.run("generator", *self.compile_command(), *units, *self.link_flags())
@@ -230,7 +232,7 @@ class Trial:
             if all(line in (right, old) for line, right, old
                    in zip_longest(got[name], wanted[name], unchanged[name])):
                 got[name] = wanted[name]
-                self.rules["excused: LLVM folds a zero, also in the original"] += 1
+                self.rules["excused: the compiler folds a zero, also in the original"] += 1
         return text_of(got)
 
     def without_dropped_results(self, printed):

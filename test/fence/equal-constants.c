@@ -1,6 +1,6 @@
 // The difference of equal numbers is -0 when rounding downward, also if the compiler knows them.
 // RUN: %check %s
-// RUN: cp %s %t.c && fenv-outline -i %t.c -- -I %S/../Inputs
+// RUN: cp %s %t.c && fenv-outline -i %t.c --
 // RUN: %clang -O2 %t.c -lm -o %t && %t
 #include "test.h"
 #include <math.h>
@@ -23,7 +23,7 @@ static double held(double a, double b) {
   double square = a * a;
   return b - square;
 }
-// TEXT: return FENV_FENCE(FENV_FENCE(b) - square);
+// TEXT: FENV_UNFOLDED({{.*}}b){{.*}} - square);
 static void fill(double *place) { *place = 4; }
 static const double table[] = {3, 3};
 

@@ -1,7 +1,7 @@
 // A compiler also learns that two numbers are equal by way of memory, loops and other files.
 // RUN: %check %s
-// RUN: fenv-outline --launch %clang -O2 -flto -DLIBRARY -I %S/../Inputs -c %s -o %t.library.o
-// RUN: fenv-outline --launch %clang -O2 -flto -DCLIENT -I %S/../Inputs -c %s -o %t.client.o
+// RUN: fenv-outline --launch %clang -O2 -flto -DLIBRARY -c %s -o %t.library.o
+// RUN: fenv-outline --launch %clang -O2 -flto -DCLIENT -c %s -o %t.client.o
 // RUN: %clang -O2 -flto %t.library.o %t.client.o -lm -o %t && %t
 #include "test.h"
 #include <math.h>
