@@ -15,12 +15,21 @@ static bool shows_sign(const FoNode *value) {
            fo_node_is_binary(user, FO_OPS_COMPARISON | FO_OP_AND | FO_OP_OR));
 }
 
+static bool cancels_literals(const FoNode *sum) {
+  double a;
+  double b;
+  return fo_node_is_binary(sum, FO_OP_ADD | FO_OP_SUB) && fo_operation_literal(sum + 1, &a) &&
+         fo_operation_literal(fo_node_last_child(sum), &b) && a == (sum->op & FO_OP_SUB ? b : -b);
+}
+
+static bool is_kept_in_macro(FoNode *node) {
+  return node->tree->config->in_place && fo_node_is_placed(node) && fo_node_obstacle(node);
+}
+
 /* An earlier rewrite has judged a sum that it fenced, unless that is in the body of a macro. */
 static bool may_lose_sign(const FoMarker *marker, const FoNode *sum) {
   return fo_known_may_cancel(marker, sum) && shows_sign(sum) &&
-         (!fo_fence_written(sum) ||
-          (sum->tree->config->in_place && fo_node_is_placed((FoNode *)sum) &&
-           fo_node_obstacle((FoNode *)sum)));
+         (!fo_fence_written(sum) || is_kept_in_macro((FoNode *)sum));
 }
 
 /* A fence between a product and its sum would stop their fusing, so its factors are hidden. */
@@ -68,7 +77,9 @@ static bool may_be_folded(const FoMarker *marker, const FoNode *node) {
 
 bool fo_folding_needs_fences(FoMarker *marker, FoNode *node) {
   if (may_be_folded(marker, node)) {
-    FoNode *operand = cheap_operand(marker, node);
+    /* No edit of an argument would suit all its uses, so this one is asked for, and fails. */
+    FoNode *operand =
+        is_kept_in_macro(node) && !cancels_literals(node) ? node : cheap_operand(marker, node);
     if (operand)
       fo_mark(marker, operand, FO_FORM_UNFOLD, FO_FENCE_ALWAYS);
     return !operand;
@@ -90,13 +101,6 @@ static bool is_in_written_statement(FoNode *node) {
 
   const FoToken *end = &node->tree->source->tokens[fo_statement_last_token(node)];
   return !end->call && !end->stands_for_call;
-}
-
-static bool cancels_literals(const FoNode *sum) {
-  double a;
-  double b;
-  return fo_node_is_binary(sum, FO_OP_ADD | FO_OP_SUB) && fo_operation_literal(sum + 1, &a) &&
-         fo_operation_literal(fo_node_last_child(sum), &b) && a == (sum->op & FO_OP_SUB ? b : -b);
 }
 
 static bool is_inexact_root(const FoNode *call) {
