@@ -43,7 +43,8 @@ def command(*words):
 # A name must come before any other that it starts with.
 config.substitutions += [
     ("%fenv-outline", command(config.tool)),
-    ("%check", command(sys.executable, TESTS / "support/check.py") + " --scratch %t.d"),
+    ("%check", command(sys.executable, TESTS / "support/check.py") + " --scratch %t.d"
+     + " --also-unoptimised" * ("long" in lit_config.params)),
     ("%exits", command(TESTS / "support/exits")),
     ("%enter-project", f"rm -rf %t && cp -R {command(TESTS / 'cli/Inputs/project')} %t && cd %t"),
     ("%database", command(sys.executable, TESTS / "support/database.py")),

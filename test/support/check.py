@@ -115,6 +115,7 @@ def main():
     parser.add_argument("--no-force", action="store_true", help="leave the cost rule on")
     parser.add_argument("--warns", action="store_true", help="the rewrite must give a warning")
     parser.add_argument("--only", choices=DRIVERS, help="build with this compiler alone")
+    parser.add_argument("--also-unoptimised", action="store_true", help="build at -O0 too")
     parser.add_argument("file", type=Path)
     words = sys.argv[1:]
     split = words.index("--") if "--" in words else len(words)
@@ -126,7 +127,7 @@ def main():
         fail("the program checks nothing: give it OUT lines or EXPECT calls")
     test.check_rewrite()
     for compiler in [args.only] if args.only else DRIVERS:
-        for level in ("-O0", "-O2"):
+        for level in ["-O0"] * args.also_unoptimised + ["-O2"]:
             test.check_build(compiler, level)
     if args.only != "gcc":
         test.check_ir()
