@@ -114,7 +114,7 @@ constexpr typename when<real<Ty>::value, Ty>::type operator,(order, Ty v) noexce
 #ifndef FENV_UNFOLDED /* Is x, hidden only if Clang finds it constant: it would make x - x +0. */
 #ifndef __is_identifier
 #define FENV_UNFOLDED(x) (x)
-#elif defined __cplusplus
+#elif defined __cplusplus /* FENV_FENCE_ALWAYS has chosen the namespace. */
 extern "C++" {
 namespace fenv_outline {
 namespace fence {

@@ -113,6 +113,18 @@ bool fo_name_is_hidden(FoOutput *output, FoDecl *declaration) {
          count_declarations(output, fo_decl_name(declaration)) > 0;
 }
 
+const char *fo_name_of_type_at(FoOutput *output, const char *name, const FoNode *place) {
+  const FoNode *nearest = NULL;
+  GHashTableIter iterator;
+  g_hash_table_iter_init(&iterator, output->hoisted);
+  for (FoNode *moved; g_hash_table_iter_next(&iterator, (void **)&moved, NULL);)
+    if (moved && moved->kind == FO_TYPEDEF_DECL && g_str_equal(fo_node_name(moved), name) &&
+        moved < place && fo_node_holds(moved->parent->parent, place) &&
+        (!nearest || moved > nearest))
+      nearest = moved;
+  return nearest ? g_hash_table_lookup(output->hoisted, nearest) : name;
+}
+
 /* A header's names reach files that this unit does not show. */
 const char *fo_name_hoisted(FoOutput *output, const FoNode *declaration) {
   FoUnit *unit = output->emitter->unit;

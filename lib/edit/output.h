@@ -105,6 +105,9 @@ bool fo_name_may_hide(FoOutput *output, const char *name);
 /* Whether a declaration in the function may hide the one at file scope. */
 bool fo_name_is_hidden(FoOutput *output, FoDecl *declaration);
 
+/* What a typedef's name has become there, as a local one may have moved to file scope. */
+const char *fo_name_of_type_at(FoOutput *output, const char *name, const FoNode *place);
+
 /* The name that a local declaration can have at file scope. */
 const char *fo_name_hoisted(FoOutput *output, const FoNode *declaration);
 

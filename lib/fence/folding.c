@@ -44,8 +44,8 @@ static const FoNode *product_in(const FoNode *sum) {
   return NULL;
 }
 
-/* The operand whose hiding keeps the sum from being folded: one that is no constant, if there is
- * such. NULL if the cheap form does not suit it. Before a link, LLVM gives up waiting for
+/* The operand whose hiding keeps the sum from being folded: the shortest that is no constant, if
+ * there is such. NULL if the cheap form does not suit it. Before a link, LLVM gives up waiting for
  * constants.
  */
 static FoNode *cheap_operand(const FoMarker *marker, FoNode *operation) {
@@ -60,7 +60,8 @@ static FoNode *cheap_operand(const FoMarker *marker, FoNode *operation) {
                  fo_type_same(value->type, operation->type) && fo_calls_can_wrap(value) &&
                  !fo_fence_holds_directive(value) &&
                  !(fo_node_is_write(operation) && operand == operation + 1);
-    if (suits && (!chosen || fo_operation_literal(chosen, &(double){0})))
+    if (suits && (!chosen || fo_operation_literal(chosen, &(double){0}) ||
+                  (value->size < chosen->size && !fo_operation_literal(value, &(double){0}))))
       chosen = value;
   }
   return chosen;

@@ -287,7 +287,7 @@ static FoText *cast_for(FoOutput *output, FoNode *conversion) {
        fo_name_is_hidden(output, fo_type_declaration(type))))
     return NULL;
   if (destination.name)
-    return cast_to(output, conversion, destination.name);
+    return cast_to(output, conversion, fo_name_of_type_at(output, destination.name, conversion));
   /* Another build may give either operand the wider type. */
   if (other && !fo_node_is_binary(user, FO_OP_ASSIGN) &&
       (may_change_type(conversion) || fo_call_is_implicit(conversion))) {
@@ -310,7 +310,7 @@ static FoText *cast_for(FoOutput *output, FoNode *conversion) {
     return cast_to(output, conversion, fo_type_cast(output, type));
   const char *name = is_cxx || type->sugar != FO_BY_TYPEDEF ? fo_conversions_typedef(type)
                                                             : fo_type_spelling(type);
-  return name ? cast_to(output, conversion, name) : NULL;
+  return name ? cast_to(output, conversion, fo_name_of_type_at(output, name, conversion)) : NULL;
 }
 
 /* `x += y` becomes `x = F(x) + y`. Neither side has effects, so their order does not matter. */

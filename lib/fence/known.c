@@ -344,7 +344,9 @@ static void visit(Trace *trace, FoNode *node) {
   bool is_value =
       fo_kind_is_expression(node->kind) || node->kind == FO_VAR_DECL || node->kind == FO_PARAM_DECL;
   fo_notes(marker, node)->may_be_known = is_value && may_be_known(trace, node, all, any);
-  if (fo_node_is_binary(node, FO_OP_ASSIGN) && is_known(marker, node))
+  /* An earlier rewrite's `x = FENV_FENCE(x)` stores nothing new. */
+  if (fo_node_is_binary(node, FO_OP_ASSIGN) && is_known(marker, node) &&
+      !(node[1].target && node[1].target == fo_node_strip(fo_node_last_child(node))->target))
     note_store(trace, node + 1);
   if (trace->queue && node->kind == FO_RETURN_STMT && any)
     tell_callers(trace, &trace->function->known.result);

@@ -1,5 +1,6 @@
 // A compiler also learns that two numbers are equal by way of the standard library.
 // RUN: %check %s
+// RUN: %if avx2 %{ %check --only=clang --compiler=%clang %s -- -mavx2 %}
 #include "test.h"
 #include <algorithm>
 #include <cmath>
