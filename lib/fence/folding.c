@@ -49,7 +49,7 @@ static const FoNode *product_in(const FoNode *sum) {
  * constants.
  */
 static FoNode *cheap_operand(const FoMarker *marker, FoNode *operation) {
-  if (marker->is_instance || fo_marker_fence_at(marker, operation) > FO_FENCE ||
+  if (fo_marker_fence_at(marker, operation) > FO_FENCE ||
       !marker->facts->unit->target.clang_is_strict ||
       (marker->facts->config->link_time && !marker->loop) || fo_node_is_increment(operation))
     return NULL;
@@ -58,7 +58,7 @@ static FoNode *cheap_operand(const FoMarker *marker, FoNode *operation) {
     FoNode *value = fo_node_strip(operand);
     bool suits = (value->type->kind == FO_TYPE_FLOAT || value->type->kind == FO_TYPE_DOUBLE) &&
                  fo_type_same(value->type, operation->type) && fo_calls_can_wrap(value) &&
-                 !fo_fence_holds_directive(value) &&
+                 !fo_fence_holds_directive(value) && !fo_call_is_implicit(value) &&
                  !(fo_node_is_write(operation) && operand == operation + 1);
     if (suits && (!chosen || fo_operation_literal(chosen, &(double){0}) ||
                   (value->size < chosen->size && !fo_operation_literal(value, &(double){0}))))
