@@ -45,9 +45,8 @@ static const FoNode *product_in(const FoNode *sum) {
 }
 
 /* The operand whose hiding keeps the sum from being folded: the shortest that is no constant, if
- * there is such. NULL if the cheap form does not suit it. Before a link, LLVM gives up waiting for
- * constants.
- */
+ * there is such. NULL if FENV_UNFOLDED does not suit it. That cannot see what only a link shows,
+ * but in a loop a fence would cost too much. */
 static FoNode *cheap_operand(const FoMarker *marker, FoNode *operation) {
   if (fo_marker_fence_at(marker, operation) > FO_FENCE ||
       !marker->facts->unit->target.clang_is_strict ||
