@@ -12,7 +12,7 @@ typedef struct {
   unsigned depth;     /* Of template arguments and bases, which may lead back to their class. */
 } Search;
 
-enum { MAX_DEPTH = 4 };
+enum { MAX_DEPTH = 4, MAX_LAYERS = 32 };
 
 static bool is_twin(const Search *search, CXType type);
 
@@ -34,21 +34,25 @@ static bool is_instance_for_twin(const Search *outer, CXType type) {
   return clang_visitChildren(clang_getTypeDeclaration(type), find_twin_base, &search);
 }
 
-/* In C, _Float128 is a twin only where it is long double, not __float128. */
+/* In C, _Float128 is a twin only where it is long double, not __float128. In a template, libclang
+ * may give a type as its own part. */
 static bool is_twin(const Search *search, CXType type) {
-  for (;; type = clang_getTypedefDeclUnderlyingType(clang_getTypeDeclaration(type))) {
+  for (int i = 0; i < MAX_LAYERS; i++) {
     const char *name = fo_string(search->unit->arena, clang_getTypeSpelling(type));
     if (strstr(name, "_Float32") || strstr(name, "_Float64"))
       return true;
     if (strstr(name, "_Float128"))
       return search->is_cxx || clang_getCanonicalType(type).kind != CXType_Float128;
-    for (CXType inner;
-         (inner = clang_getPointeeType(type)).kind || (inner = clang_getElementType(type)).kind;)
+    for (CXType inner; i < MAX_LAYERS && ((inner = clang_getPointeeType(type)).kind ||
+                                          (inner = clang_getElementType(type)).kind);
+         i++)
       type = inner;
-    enum CXCursorKind kind = clang_getTypeDeclaration(type).kind;
-    if (kind != CXCursor_TypedefDecl && kind != CXCursor_TypeAliasDecl)
+    CXCursor declaration = clang_getTypeDeclaration(type);
+    if (declaration.kind != CXCursor_TypedefDecl && declaration.kind != CXCursor_TypeAliasDecl)
       return is_instance_for_twin(search, type);
+    type = clang_getTypedefDeclUnderlyingType(declaration);
   }
+  return false;
 }
 
 /* The parse has the literal in another spelling, so the source's own text is read. */
