@@ -93,18 +93,22 @@ static bool builds(const FoDecl *member, unsigned count) {
          takes(member, count);
 }
 
-/* The part may be any of the user's classes that has the name; or with NULL, any at all. */
+/* The part may be any of the user's classes that has the name. With NULL it may be any in the main
+ * file or beside the instance's template: all of a library's would cost too much. */
 static void build_any(Building building, const char *name) {
-  if (fo_decl_is(fo_type_declaration(building.instance->bare), FO_IS_SYSTEM))
+  const FoDecl *owner = fo_type_declaration(building.instance->bare);
+  if (!owner || fo_decl_is(owner, FO_IS_SYSTEM))
     return;
-  FO_FOR_EACH (FoSource, source, building.instance->unit->sources)
-    FO_FOR_EACH (FoItem, item, source->items) {
-      if (fo_decl_is(item->decl, FO_IS_SYSTEM))
-        break;
-      if ((!name || g_str_equal(fo_decl_name(fo_decl_parent(item->decl)), name)) &&
-          builds(item->decl, building.count))
-        g_ptr_array_add(building.found, item->decl);
-    }
+  const FoSource *home = fo_decl_locate(owner, &(unsigned){0});
+  FO_FOR_EACH (FoSource, source, owner->unit->sources)
+    if (name || source == home || source == owner->unit->main)
+      FO_FOR_EACH (FoItem, item, source->items) {
+        if (fo_decl_is(item->decl, FO_IS_SYSTEM))
+          break;
+        if ((!name || g_str_equal(fo_decl_name(fo_decl_parent(item->decl)), name)) &&
+            builds(item->decl, building.count))
+          g_ptr_array_add(building.found, item->decl);
+      }
 }
 
 /* A parameter may be any of the instance's arguments, and `Traits<T>::type` any class. */

@@ -2,7 +2,7 @@
 #include "facts/implicit.h"
 #include "facts/conversions.h"
 
-enum { MAX_TABLE_DEPTH = 2 };
+enum { MAX_HOLDER_DEPTH = 3, MAX_TABLE_DEPTH = 2 };
 
 /* A list in braces shows no constructors, neither for its elements nor for the members that it
  * leaves out. */
@@ -96,15 +96,27 @@ static bool has_dependent_base(const FoType *type) {
 
 /* The destructor of a standard container or pointer is a template, which names none of this. Nor
  * does a class name a base that is its parameter. */
-static void add_held(GPtrArray *found, const FoType *type) {
+static void add_held(GPtrArray *found, const FoType *type, unsigned depth) {
+  while (fo_type_is_array(type))
+    type = fo_type_inner(type);
   const FoDecl *holder = type->kind == FO_TYPE_RECORD ? fo_type_declaration(type->bare) : NULL;
-  if (!holder || !(fo_decl_is_in_std(holder) || has_dependent_base(type)))
+  if (!holder || depth > MAX_HOLDER_DEPTH || fo_type_is_pod(type))
     return;
+  bool is_standard = fo_decl_is_in_std(holder);
+  if (!is_standard) {
+    FO_FOR_EACH (FoType, base, fo_type_bases(type))
+      add_held(found, base, depth + 1);
+    FO_FOR_EACH (FoDecl, field, fo_type_fields(type))
+      add_held(found, fo_decl_type(field), depth + 1);
+  }
   const FoType *held;
-  for (unsigned i = 0; (held = fo_type_argument(type->bare, i)); i++)
-    if (held->kind == FO_TYPE_RECORD && !fo_decl_is_in_std(fo_type_declaration(held->bare))) {
+  if (is_standard || has_dependent_base(type))
+    for (unsigned i = 0; (held = fo_type_argument(type->bare, i)); i++) {
+      held = held->kind == FO_TYPE_POINTER && !is_standard ? fo_type_inner(held) : held;
+      if (held->kind != FO_TYPE_RECORD || fo_decl_is_in_std(fo_type_declaration(held->bare)))
+        continue;
       fo_type_destructors(held, found);
-      add_held(found, held);
+      add_held(found, held, depth + 1);
       if (i == 1 && g_str_equal(fo_decl_name(holder), "unique_ptr"))
         add_methods(found, held, "operator()");
     }
@@ -162,7 +174,7 @@ void fo_implicit_callees(const FoNode *node, GPtrArray *found) {
   if (makes_temporary)
     fo_type_destructors(node->type, found);
   if (makes_temporary || node->kind == FO_VAR_DECL)
-    add_held(found, node->type);
+    add_held(found, node->type, 0);
   if (node->kind == FO_VAR_DECL)
     fo_decl_destructors(node->decl, found);
   else if (node->kind == FO_NEW_EXPR)

@@ -42,6 +42,10 @@ int main() {
   [[maybe_unused]] Mixin<Noisy> copy = original;
   EXPECT(last == product);
   last = 0;
-  { Mixin<Final> ends; }
+  {
+    struct {
+      Mixin<Final> all[2];
+    } ends;
+  }
   EXPECT(last == product);
 }
