@@ -215,7 +215,7 @@ static bool follow_call(Trace *trace, const FoNode *call) {
       fo_decl_is(call->decl, FO_IS_VIRTUAL) ||
       (trace->marker->facts->config->link_time && !callee->has_body && !callee->is_system))
     return true;
-  if (fo_call_constructs(call) && fo_decl_is_in_std(call->decl) &&
+  if (!trace->is_in_loop && fo_call_constructs(call) && fo_decl_is_in_std(call->decl) &&
       fo_call_defaulted(call, count - 1) && g_str_equal(callee->name, "complex"))
     return true;
   if (callee->role || is_standard(callee)) /* As `fabs`, `std::max` and `std::array::operator[]`. */
@@ -286,7 +286,8 @@ static bool may_be_known(Trace *trace, FoNode *node, bool all, bool any) {
   case FO_CALL_EXPR:
     return follow_call(trace, node);
   default:
-    if (fo_fence_makes_complex(node))
+    /* A complex number is fenced in memory, which a loop cannot afford. */
+    if (fo_fence_makes_complex(node) && !trace->is_in_loop)
       return true;
     if (fo_node_is_cast(node) || node->kind == FO_COMPOUND_LITERAL ||
         fo_node_is_binary(node, FO_OP_ASSIGN | FO_OP_COMMA))

@@ -71,22 +71,29 @@ static const char *macro_hazard(FoNode *node, FoForm form) {
   return NULL;
 }
 
-/* Whether an #if arm adds an operator just after the token, or if `step` is -1 just before it. */
+/* Whether an #if arm adds to the expression just after the token, or if `step` is -1 before it. */
 static bool meets_arm(const FoSource *source, unsigned token, int step) {
   const FoToken *next = &source->tokens[token + step];
-  return next->in_directive &&
-         fo_source_directive_at(source, next->span.begin)[step > 0 ? 0 : -1].kind ==
-             (step > 0 ? FO_IF : FO_ENDIF) &&
-         fo_token_is_one_of(fo_source_neighbour(source, token, step), "+ - * /");
+  if (!next->in_directive ||
+      fo_source_directive_at(source, next->span.begin)[step > 0 ? 0 : -1].kind !=
+          (step > 0 ? FO_IF : FO_ENDIF))
+    return false;
+  next = fo_source_neighbour(source, token, step);
+  return !fo_token_is_one_of(next, "; { }") &&
+         fo_source_arm_at(source, next->span.begin) !=
+             fo_source_arm_at(source, source->tokens[token].span.begin);
 }
 
 /* Another build may then group it otherwise, or convert it to another type. */
 static bool may_be_continued(FoNode *node, FoForm form) {
   const FoSource *source = node->tree->source;
-  return (form == FO_FORM_CAST || form == FO_FORM_AS ||
-          fo_node_yielded(node)->kind == FO_BINARY_OPERATOR) &&
-         (meets_arm(source, fo_node_last_token(node), 1) ||
-          meets_arm(source, fo_node_first_token(node), -1));
+  if (form == FO_FORM_BEFORE || (form == FO_FORM_WRAP && node->size == 1))
+    return false;
+  if (node->parent->kind == FO_PAREN_EXPR && fo_node_is_placed(node->parent) &&
+      meets_arm(source, fo_node_first_token(node->parent), -1))
+    return true;
+  return meets_arm(source, fo_node_last_token(node), 1) ||
+         meets_arm(source, fo_node_first_token(node), -1);
 }
 
 static bool is_barrier_call(const FoMarker *marker, const FoNode *node) {
@@ -285,7 +292,7 @@ bool fo_fence_is_constant_integer(const FoNode *node) {
 
 bool fo_fence_makes_complex(const FoNode *node) {
   return fo_node_is_cast(node) && node->size > 1 && node->type->kind == FO_TYPE_COMPLEX &&
-         fo_node_last_child(node)->type->kind != FO_TYPE_COMPLEX;
+         fo_node_strip(fo_node_last_child(node))->type->kind != FO_TYPE_COMPLEX;
 }
 
 FoNode *fo_fence_condition(FoNode *test) {

@@ -227,12 +227,14 @@ void fo_operations_hold(FoMarker *marker, FoNode *node, FoOperation operation) {
   FoFence fence = fo_marker_fence_at(marker, node);
   FoOperand operands[] = {{node + 1, role_in(node, true)},
                           {fo_node_last_child(node), role_in(node, false)}};
+  bool is_atomic = operation == FO_ARITHMETIC ? atomic_operand(node, operands) != NULL
+                                              : fo_node_is_write(node) && is_atomic_update(node);
   if (!fo_node_is_cast(node) && operation != FO_COMPARISON && marker->facts->config->clang &&
-      fo_folding_needs_fences(marker, node))
+      !is_atomic && fo_folding_needs_fences(marker, node))
     fence = FO_FENCE_ALWAYS;
   if (operation == FO_COMPOUND || operation == FO_INCREMENT) {
     hold_update(marker, node, fence);
-  } else if (operation == FO_ARITHMETIC && atomic_operand(node, operands)) {
+  } else if (is_atomic) {
     fo_operands_hold(marker, node, atomic_operand(node, operands), 1, fence, false);
     fo_operands_settle(marker, node);
   } else if (operation == FO_ARITHMETIC) {

@@ -38,7 +38,7 @@ struct Interval {
 #if defined __clang__ || !defined __GNUC__
 #pragma STDC FENV_ACCESS ON
 #endif
-    return {-FENV_FENCE(FENV_UNFOLDED(FENV_FENCE(other.upper)) - FENV_FENCE(lower)),
+    return {-FENV_FENCE(FENV_FENCE(other.upper) - FENV_UNFOLDED(FENV_FENCE(lower))),
         FENV_FENCE(FENV_UNFOLDED(FENV_FENCE(upper)) - FENV_FENCE(other.lower))};
   }
 
