@@ -157,7 +157,7 @@ static bool read_own_lvalue(FoReader *reader, FoNode *node, FoObject *object) {
 /* `a[k++]` is named `a[k]`. Source that is rewritten in place could not test the type of that. */
 static bool read_stepped(FoReader *reader, FoNode *node, FoObject *object) {
   FoNode *index = fo_loop_stepped_index(node);
-  *object = (FoObject){node->type, .anchor = {FO_ANCHOR_POINTEE, node + 1, index}};
+  *object = (FoObject){node->type, .anchor = {FO_ANCHOR_POINTEE, .node = node + 1, .index = index}};
   if (!fo_read_is_own(reader) || !fo_read_is_certain(reader) ||
       reader->loop->facts->config->in_place ||
       !fo_loop_read_stepped(reader->loop, node, &object->address))
