@@ -167,9 +167,11 @@ static bool holds_fence(FoNode *value) {
 
 static FoFence strongest_inside(const FoMarker *marker, FoNode *operation) {
   FoFence fence = FO_NO_FENCE;
-  FO_FOR_SUBTREE (part, operation)
-    fence = MAX(fence, MAX(fo_notes(marker, part)->held_by,
-                           MIN(fo_notes(marker, part)->fences[FO_FORM_WRAP], FO_FENCE_ALWAYS)));
+  FO_FOR_SUBTREE (part, operation) {
+    const FoNotes *notes = fo_notes(marker, part);
+    FoFence around = MAX(notes->fences[FO_FORM_WRAP], notes->fences[FO_FORM_UNFOLD]);
+    fence = MAX(fence, MAX(notes->held_by, MIN(around, FO_FENCE_ALWAYS)));
+  }
   return fence;
 }
 
