@@ -298,6 +298,12 @@ static bool is_near_x87(const Finder *finder, FoNode *call) {
   return false;
 }
 
+/* An ordinary caller's arithmetic could sink past the new branch, and so past the clearing. */
+static bool joins_ordinary_code(const FoFunction *function) {
+  return fo_decl_is(function->node->decl, FO_HAS_ATTRIBUTES) &&
+         fo_decl_attribute(function->node->decl, "always_inline");
+}
+
 static void plan_call(Finder *finder, FoNode *statement) {
   const FoFunction *function = finder->plan->function;
   FoNode *call = statement->kind == FO_CALL_EXPR && fo_node_is_placed(statement)
@@ -305,7 +311,8 @@ static void plan_call(Finder *finder, FoNode *statement) {
                      : NULL;
   if (call && fo_state_is_strict(fo_regions_state(function->code, call)) &&
       !runs_once(finder, call) && !fo_decl_is(function->node->decl, FO_IS_CONSTEXPR) &&
-      ((fo_call_clears_slowly(call) && !is_near_x87(finder, call)) ||
+      ((fo_call_clears_slowly(call) && !is_near_x87(finder, call) &&
+        !joins_ordinary_code(function)) ||
        (fo_call_is_unobserved(finder->facts, function, call) &&
         !fo_statement_may_be_governed(call))))
     g_ptr_array_add(finder->scalar->calls, call);
