@@ -114,8 +114,8 @@ class Trial:
         try:
             return list(self.stages())
         except Fault as fault:
-            if self.setup.way == "in-place" and "equal constants" in fault.detail:
-                self.rules["refused: LLVM would fold a zero in a macro"] += 1
+            if self.setup.way == "in-place" and "cannot fence it in this macro" in fault.detail:
+                self.rules["refused: constants in a macro would be folded"] += 1
                 return []
             return [fault]
 
