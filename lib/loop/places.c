@@ -99,8 +99,9 @@ FoObject fo_read_pointee(FoReader *reader, FoNode *node) {
   if (operand && fo_loop_is_address(operand->type) &&
       fo_type_same(object.type, fo_loop_element(operand->type)))
     return fo_read_pointee(reader, operand);
-  if (fo_closure_captured(reader, node))
-    return read_captured(reader, fo_closure_captured(reader, node), fo_read_pointee);
+  FoNode *captured = fo_closure_captured(reader, node);
+  if (captured)
+    return read_captured(reader, captured, fo_read_pointee);
   if (fo_node_is_unary(node, FO_OP_ADDRESS))
     return fo_read_object(reader, node + 1);
   if (fo_type_is_array(node->type) && node->kind == FO_MEMBER_EXPR && fo_read_is_own(reader) &&
@@ -175,8 +176,9 @@ FoObject fo_read_object(FoReader *reader, FoNode *node) {
     return (FoObject){.type = node->type};
   if (binding_of(reader, node) && !is_pointer(node->target))
     return *binding_of(reader, node);
-  if (fo_closure_captured(reader, node))
-    return read_captured(reader, fo_closure_captured(reader, node), fo_read_object);
+  FoNode *captured = fo_closure_captured(reader, node);
+  if (captured)
+    return read_captured(reader, captured, fo_read_object);
   FoNode *container = fo_loop_container(node) == node + 1
                           ? fo_closure_captured(reader, fo_node_strip(node + 1))
                           : NULL;
