@@ -225,15 +225,18 @@ class Trial:
                     and (self.setup.compiler.family == "clang" or name in self.unoptimised)]
         if not suspects:
             return printed
-        original, units = self.original()
-        original.run("generator", *self.compile_command(), *units, *self.link_flags())
-        unchanged = by_case(original.run("generator", "./a.out").stdout)
+        why = "GCC folds a zero, as the tool warns"
+        if self.setup.compiler.family == "clang":
+            why = "LLVM folds a zero, also in the original"
+            original, units = self.original()
+            original.run("generator", *self.compile_command(), *units, *self.link_flags())
+            unchanged = by_case(original.run("generator", "./a.out").stdout)
+            suspects = [name for name in suspects if all(
+                line in (right, old)
+                for line, right, old in zip_longest(got[name], wanted[name], unchanged[name]))]
         for name in suspects:
-            if self.setup.compiler.family == "gcc" or all(
-                    line in (right, old)
-                    for line, right, old in zip_longest(got[name], wanted[name], unchanged[name])):
-                got[name] = wanted[name]
-                self.rules["excused: the compiler folds a zero, also in the original"] += 1
+            got[name] = wanted[name]
+            self.rules[f"excused: {why}"] += 1
         return text_of(got)
 
     def without_dropped_results(self, printed):
