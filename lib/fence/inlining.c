@@ -50,9 +50,8 @@ bool fo_inlining_force(FoOutput *output, const FoFencing *fencing) {
   const FoToken *place = fo_frames_attribute_place(function);
   if (!place || !can_always_inline(output, fencing))
     return false;
-  bool is_inline = fo_decl_is(function->decl, FO_IS_INLINE) || fo_function_says(function, "inline");
   fo_edit_span(output->editor, (FoSpan){place->span.begin, place->span.begin}, FO_LAYER_FENCE,
                fo_text_of(output->editor, "__attribute__((__always_inline__)) %s",
-                          is_inline ? "" : "inline "));
+                          fo_decl_is(function->decl, FO_IS_INLINE) ? "" : "inline "));
   return true;
 }

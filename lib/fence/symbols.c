@@ -40,7 +40,7 @@ static bool is_template(const FoDecl *decl) {
 /* Whether every file that uses the function also has its body. One that sees only the declaration
  * of a template counts on an explicit instantiation. */
 static bool is_defined_for_its_users(FoOutput *output, const FoDecl *decl) {
-  if (fo_decl_is(decl, FO_IS_INLINE) || fo_function_says(output->function->node, "inline"))
+  if (fo_decl_is(decl, FO_IS_INLINE))
     return true;
   unsigned offset;
   FoSource *source = output->source;

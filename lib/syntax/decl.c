@@ -8,9 +8,8 @@ typedef struct {
   const char *name;
   GPtrArray *parameters;
   GPtrArray *attributes; /* NULL until the heading has been read. */
-  bool is_constexpr;
+  bool is_constexpr, says_inline;
   bool knows_return, never_returns;
-
 } Decl;
 
 FoDecl *fo_decl_of(FoUnit *unit, CXCursor cursor) {
@@ -66,6 +65,7 @@ static const Decl *read_heading(const FoDecl *of) {
     if (at > heading && fo_is_word_byte(at[-1]))
       continue;
     decl->is_constexpr |= g_str_has_prefix(at, "constexpr ") || g_str_has_prefix(at, "consteval ");
+    decl->says_inline |= g_str_has_prefix(at, "inline ");
     if (g_str_has_prefix(at, "_Noreturn "))
       add_attribute(decl, "noreturn");
     for (size_t i = 0; i < G_N_ELEMENTS(OPENERS); i++)
@@ -109,6 +109,8 @@ bool fo_decl_is(const FoDecl *decl, FoTrait trait) {
   if (!decl)
     return false;
   CXCursor cursor = fo_decl_cursor(decl);
+  /* libclang does not look through a template to its function. */
+  bool is_template = decl->kind == FO_FUNCTION_TEMPLATE_DECL;
   switch (trait) {
   case FO_IS_SYSTEM:
     return clang_Location_isInSystemHeader(clang_getCursorLocation(cursor));
@@ -123,7 +125,7 @@ bool fo_decl_is(const FoDecl *decl, FoTrait trait) {
                                             : fo_type_is_const(fo_decl_type(decl))) &&
            read_heading(decl)->is_constexpr;
   case FO_IS_INLINE:
-    return clang_Cursor_isFunctionInlined(cursor);
+    return is_template ? read_heading(decl)->says_inline : clang_Cursor_isFunctionInlined(cursor);
   case FO_IS_BIT_FIELD:
     return clang_Cursor_isBitField(cursor);
   case FO_IS_PUBLIC:
@@ -147,7 +149,7 @@ bool fo_decl_is(const FoDecl *decl, FoTrait trait) {
   case FO_IS_STATIC_METHOD:
     return clang_CXXMethod_isStatic(cursor);
   case FO_HAS_ATTRIBUTES:
-    return clang_Cursor_hasAttrs(cursor);
+    return is_template ? read_heading(decl)->attributes->len > 0 : clang_Cursor_hasAttrs(cursor);
   case FO_HAS_STATIC_STORAGE:
     return clang_Cursor_hasVarDeclGlobalStorage(cursor) == 1;
   case FO_HAS_INTERNAL_LINKAGE:

@@ -17,7 +17,7 @@ typedef enum {
   FO_IS_UNNAMED,          /* A tag or a namespace, with not even a typedef for a name. */
   FO_IS_ANONYMOUS_MEMBER, /* A structure or union whose members belong to the one around it. */
   FO_IS_CONSTEXPR,        /* Or consteval. */
-  FO_IS_INLINE,           /* A function, declared so or implicitly. */
+  FO_IS_INLINE,           /* A function, declared so or implicitly; a template, declared so. */
   FO_IS_BIT_FIELD,
   FO_IS_MUTABLE,
   FO_IS_PUBLIC, /* A member that is neither private nor protected. */

@@ -23,10 +23,10 @@
 
 /* No declaration may precede that of a module. */
 #ifndef __cpp_modules
-/* The control registers. */
 #ifdef __cplusplus
 extern "C" {
 #endif
+/* The control registers. */
 #if defined __aarch64__
 unsigned __builtin_aarch64_get_fpcr(void), __builtin_aarch64_get_fpsr(void);
 unsigned long __builtin_aarch64_get_fpcr64(void), __builtin_aarch64_get_fpsr64(void);
@@ -40,6 +40,26 @@ void __builtin_mtfsf(int, double), __builtin_mtfsb0(int), __builtin_mtfsb1(int);
 #elif defined __mips__
 unsigned __builtin_mips_get_fcsr(void);
 void __builtin_mips_set_fcsr(unsigned);
+#endif
+
+/* The arithmetic of SSE and AVX, which Clang's intrinsics do with operators. */
+#ifdef __SSE2__
+#define __FENV_EACH_FORM(declare)                                                                  \
+  declare(ss, __fenv_v4sf) declare(ps, __fenv_v4sf) declare(ps256, __fenv_v8sf)                    \
+      declare(sd, __fenv_v2df) declare(pd, __fenv_v2df) declare(pd256, __fenv_v4df)
+#define __FENV_ARITHMETIC(form, V)                                                                 \
+  __attribute__((__const__, __nothrow__)) V __builtin_ia32_add##form(V, V),                        \
+      __builtin_ia32_sub##form(V, V), __builtin_ia32_mul##form(V, V),                              \
+      __builtin_ia32_div##form(V, V);
+#define __FENV_ROOT(form, V) __attribute__((__const__, __nothrow__)) V __builtin_ia32_sqrt##form(V);
+typedef float __fenv_v4sf __attribute__((__vector_size__(16)));
+typedef float __fenv_v8sf __attribute__((__vector_size__(32)));
+typedef double __fenv_v2df __attribute__((__vector_size__(16)));
+typedef double __fenv_v4df __attribute__((__vector_size__(32)));
+__FENV_EACH_FORM(__FENV_ARITHMETIC)
+#if !__has_builtin(__builtin_ia32_sqrtsd)
+__FENV_EACH_FORM(__FENV_ROOT)
+#endif
 #endif
 #ifdef __cplusplus
 }
