@@ -5,6 +5,7 @@
 #define FENV_ATTRIBUTE(attribute) __attribute__((attribute))
 #define FENV_SHARED __attribute__((__weak__, __visibility__("hidden")))
 #define FENV_EXTENSION __extension__
+#define FENV_SIGNATURE __extension__ __PRETTY_FUNCTION__
 #define FENV_NO_TAIL_CALL __asm__ __volatile__("") /* A jump to fesetround can be slow. */
 #define FENV_UNREACHABLE __builtin_unreachable()
 #endif
@@ -37,6 +38,7 @@
 #define FENV_IS_OBJECT(T) (__is_class(T) || __is_union(T))
 #define FENV_IS_PLAIN(T) __is_trivially_constructible(T, T &)
 #define FENV_IS_SAME __is_same
+#define FENV_ASSERT_BUILT_IN_VALUE FENV_ASSERT_BUILT_IN
 #define FENV_ADDRESS_OF __builtin_addressof
 #define FENV_LAUNDER __builtin_launder
 #define FENV_IS_CONSTANT_EVALUATED __builtin_is_constant_evaluated

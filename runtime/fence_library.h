@@ -148,6 +148,10 @@ template <class Ty> constexpr typename foldable<Ty>::type operator,(term, Ty v) 
 #endif
 #endif
 
+#ifndef FENV_FENCE_TERM /* The fence for a term that may cancel another. */
+#define FENV_FENCE_TERM(x) FENV_UNFOLDED(FENV_FENCE(x))
+#endif
+
 #ifndef FENV_FLT_ROUNDS /* GCC's FLT_ROUNDS is always 1. */
 #define FENV_FLT_ROUNDS (fegetround() == FE_TONEAREST ? 1 : fegetround() == FE_UPWARD ? 2 : \
   fegetround() == FE_DOWNWARD ? 3 : 0)

@@ -76,7 +76,10 @@ void headers_add(Headers *headers, const Task *task) {
   }
   for (unsigned i = 0; i < task->diagnostics->len && !task->workshop->options->lint; i++) {
     const FoDiagnostic *diagnostic = task->diagnostics->pdata[i];
-    g_autofree char *path = diagnostic->severity == FO_WARNING ? header_of(task, diagnostic) : NULL;
+    /* What one file does not see, such as a header's implementation, is for another to rewrite. */
+    bool objects =
+        diagnostic->severity == FO_WARNING && !g_str_equal(diagnostic->rule, "unseen-code");
+    g_autofree char *path = objects ? header_of(task, diagnostic) : NULL;
     if (path && !g_hash_table_contains(edited, path))
       g_hash_table_insert(headers->left_alone, g_steal_pointer(&path), g_strdup(job->path));
   }

@@ -230,7 +230,8 @@ static void settle_headers(Output *output) {
     if (edit->dissenter)
       error = g_error_new(G_FILE_ERROR, G_FILE_ERROR_FAILED,
                           "'%s' and '%s' need different rewrites of this header, so it is left as "
-                          "it is; use --out-dir or --launch, which give each its own",
+                          "it is; rewrite one file at a time, or use --out-dir or --launch, which "
+                          "give each its own",
                           edit->editor, edit->dissenter);
     else if (settle(output, &(Change){edit->path, edit->before, edit->after}, diagnostics, &error))
       output->changed_headers++;

@@ -60,6 +60,8 @@ static inline bool fo_is_word_byte(char c) {
  * `quote` starts as 0, and keeps the state of string literals from call to call. */
 const char *fo_next_word(const char *text, const char *end, char *quote, size_t *length);
 
+bool fo_word_is_floating_literal(const char *word);
+
 /* The end of the word, literal, comment, spliced line end or other single byte at `at`. */
 const char *fo_token_end(const char *at, const char *end);
 

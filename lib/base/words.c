@@ -62,3 +62,11 @@ const char *fo_token_end(const char *at, const char *end) {
     next = *next == '\\' ? fo_token_end(next, end) : next + 1;
   return next + (next < end && *next != '\n');
 }
+
+bool fo_word_is_floating_literal(const char *word) {
+  bool is_hexadecimal = g_ascii_strncasecmp(word, "0x", 2) == 0;
+  const char *after_digits = word + strspn(word, "0123456789'");
+  if (is_hexadecimal)
+    return strpbrk(word, "pP");
+  return g_ascii_isdigit(word[*word == '.']) && *after_digits && strchr(".eE", *after_digits);
+}

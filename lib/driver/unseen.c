@@ -40,14 +40,35 @@ static bool bears_on_result(const char *word) {
   return fo_word_is_arithmetic(word) || fo_is_one_of(word, "float double") || is_access(word);
 }
 
+static bool converts_or_compares(const char *word) {
+  return fo_is_one_of(word, "= ? return ++ -- < > <= >= == !=");
+}
+
+/* As in `narrow = wide;`, which has no word of arithmetic. */
+static bool moves_floating_value(const FoItem *item, GHashTable *words) {
+  if (!fo_words_any(words, converts_or_compares))
+    return false;
+  if (fo_words_any(words, fo_word_is_floating_literal))
+    return true;
+  g_autoptr(FoTree) tree = fo_tree_new(item->decl, NULL);
+  FO_FOR_SUBTREE (node, tree->root) {
+    const FoType *type = node->decl ? fo_type_referent(node->type) : NULL;
+    while (type && (type->kind == FO_TYPE_POINTER || fo_type_is_array(type)))
+      type = fo_type_inner(type);
+    if (type && fo_type_is_floating(type) && g_hash_table_contains(words, fo_decl_name(node->decl)))
+      return true;
+  }
+  return false;
+}
+
 /* Whether statements that are off may round, use the environment, or call what does. */
-static bool may_bear_on_result(const Unseen *unseen, FoSpan span) {
+static bool may_bear_on_result(const Unseen *unseen, const FoItem *host, FoSpan span) {
   FoSource *source = unseen->editor.source;
   FO_FOR_DIRECTIVES (directive, source, span)
     if (directive->kind == FO_INCLUDE)
       return true;
   g_autoptr(GHashTable) words = fo_words_in(source, span, false);
-  if (fo_words_any(words, bears_on_result))
+  if (fo_words_any(words, bears_on_result) || moves_floating_value(host, words))
     return true;
   FO_FOR_EACH (FoSource, other, source->unit->sources)
     FO_FOR_EACH (FoItem, item, other->items)
@@ -141,7 +162,7 @@ static const char *what_is_missed(const Unseen *unseen, const FoItem *item,
   bool is_strict =
       fo_pragmas_strict_at(unseen->pragmas, source, span.begin) ||
       (item && fo_pragmas_concern(unseen->pragmas, item) && is_in_region(item, span.begin));
-  if (is_strict && (item ? may_bear_on_result(unseen, span)
+  if (is_strict && (item ? may_bear_on_result(unseen, item, span)
                          : fo_span_may_compute(source, span) && may_define_function(source, span)))
     return "strict arithmetic";
   if (item && !fo_pragmas_concern(unseen->pragmas, item) && fo_item_is_function(item) &&

@@ -26,7 +26,7 @@ char *fo_layout_step_of(const char *text, size_t size) {
              : g_strdup("  ");
 }
 
-void fo_layout_spread(FoEditor *editor, FoNode *block) {
+void fo_layout_spread(FoEditor *editor, FoNode *block, bool has_directive) {
   FoSource *source = editor->source;
   g_autofree char *step = fo_layout_step_of(source->text, source->size);
   FoSpan indent = fo_source_indent(source, fo_node_span(block).begin);
@@ -35,11 +35,12 @@ void fo_layout_spread(FoEditor *editor, FoNode *block) {
     const FoToken *first =
         &source->tokens[is_brace ? fo_node_last_token(block) : fo_node_first_token(statement)];
     FoSpan gap = {first[-1].span.end, first->span.begin};
+    bool ends_line = statement > block + 1 || !has_directive;
     if (fo_token_is_one_of(first - 1, "{ ; }") && !first[-1].call && !first[-1].in_directive &&
         gap.begin + strspn(source->text + gap.begin, " \t") == gap.end &&
-        (statement > block + 1 || gap.begin < gap.end))
+        (ends_line || gap.begin < gap.end))
       fo_edit_span(editor, gap, FO_LAYER_GUARD,
-                   fo_text_of(editor, "%s%.*s%s", statement > block + 1 ? "\n" : "",
+                   fo_text_of(editor, "%s%.*s%s", ends_line ? "\n" : "",
                               (int)(indent.end - indent.begin), source->text + indent.begin,
                               is_brace ? "" : step));
     if (is_brace)

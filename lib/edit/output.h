@@ -71,8 +71,9 @@ const char *fo_layout_step(const FoOutput *output);
 /* Likewise, as the first block of a file has it. */
 char *fo_layout_step_of(const char *text, size_t size);
 
-/* For a block on one line that gets a directive after its brace: gives each statement a line. */
-void fo_layout_spread(FoEditor *editor, FoNode *block);
+/* Gives each statement of a block on one line a line of its own. With `has_directive`, one has been
+ * put after its brace, and ends that line. */
+void fo_layout_spread(FoEditor *editor, FoNode *block, bool has_directive);
 
 /* Indents the lines of code in `span`, after the first, by one more step. It is for the draft;
  * output has fo_text_set_margin, which also moves the lines that other edits add. */

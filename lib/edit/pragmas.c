@@ -16,6 +16,19 @@ static void add_pragma(FoOutput *output, FoText *text, const FoDirective *pragma
     fo_text_add(text, "%s\n", line);
 }
 
+/* The blocks of a loop that moves need no FENV_ACCESS of their own, if nothing in it says more. */
+static void remove_inner_pragmas(FoOutput *output, FoNode *loop) {
+  FoSpan span = fo_node_span(loop);
+  FO_FOR_DIRECTIVES (pragma, output->source, span)
+    if (!fo_pragma_is_floating(pragma) || pragma->is_operator ||
+        !g_str_equal(pragma->words, "STDC FENV_ACCESS ON") ||
+        output->source->tokens[pragma->first].call ||
+        fo_source_is_added(output->source, pragma->span))
+      return;
+  FO_FOR_DIRECTIVES (pragma, output->source, span)
+    fo_emit_remove_pragma(output, pragma, "");
+}
+
 void fo_emit_opening_pragmas(FoOutput *output, FoText *text, const FoRegion *region) {
   bool is_guarded = output->config->gcc;
   fo_text_add(text, "%s", is_guarded ? fo_emit_unless_gcc(output->source) : "");
@@ -27,6 +40,8 @@ void fo_emit_opening_pragmas(FoOutput *output, FoText *text, const FoRegion *reg
   }
   if (region->own->len == 0)
     fo_text_add(text, "#pragma STDC FENV_ACCESS ON\n");
+  if (region->own->len == 0 && output->config->in_place)
+    remove_inner_pragmas(output, region->node);
   fo_text_add(text, "%s", is_guarded ? "#endif\n" : "");
 }
 

@@ -167,9 +167,15 @@ void fo_runtime_include(FoEdits *edits, const FoItem *first, const FoItem *last)
   const FoDirective *arm = fo_source_arm_at(source, offset);
   unsigned code = source->tokens[fo_source_live_token(source, 0, 1)].span.begin;
   unsigned after_includes = 0;
-  FO_FOR_DIRECTIVES (directive, source, ((FoSpan){0, MIN(offset, code)}))
-    if (directive->kind == FO_INCLUDE && directive->arm == arm)
+  int packs = 0; /* The header's own includes must keep their layout. */
+  FO_FOR_DIRECTIVES (directive, source, ((FoSpan){0, MIN(offset, code)})) {
+    if (directive->kind == FO_PRAGMA && g_str_has_prefix(directive->words, "pack"))
+      packs = strstr(directive->words, "pop") || g_str_has_suffix(directive->words, "()")
+                  ? MAX(packs - 1, 0)
+                  : packs + 1;
+    if (directive->kind == FO_INCLUDE && directive->arm == arm && packs == 0)
       after_includes = fo_source_whole_lines(source, directive->span).end;
+  }
   offset = after_includes ? after_includes : offset;
   if (fo_edits_insert(edits, source, offset, INCLUDE_LINE))
     return;

@@ -7,6 +7,7 @@ enum {
   TAB_WIDTH = 4,
   COST_OF_LINE = 20,
   COST_OF_LEVEL = 12,
+  COST_OF_SPLIT_CALL = 80,
   COST_OF_ANGLE = 60,
   COST_OF_OVERFLOW = 1000
 };
@@ -92,7 +93,7 @@ static unsigned find_gaps(Wrapper *wrapper, unsigned begin) {
     gap.span = (FoSpan){stop - text, at - text};
 
     gap.cost = (COST_OF_LEVEL * gap.depth) + (COST_OF_ANGLE * angles) +
-               (at == stop ? 16 : cost_between(stop - 1, at));
+               (at == stop ? COST_OF_SPLIT_CALL : cost_between(stop - 1, at));
     g_array_append_val(wrapper->gaps, gap);
   }
   return at - text;
@@ -172,7 +173,11 @@ static void write_line(Wrapper *wrapper, FoSpan line) {
     line.begin = gaps[i].span.end;
     first = i + 1;
     g_string_truncate(indent, margin);
-    for (int level = gaps[i].blocks - (wrapper->text[line.begin] == '}'); level > 0; level--)
+    int level = gaps[i].blocks - (wrapper->text[line.begin] == '}');
+    /* The brace of a block that began on an earlier line. */
+    if (level < 0 && g_str_has_suffix(indent->str, wrapper->step))
+      g_string_truncate(indent, margin -= strlen(wrapper->step));
+    for (; level > 0; level--)
       g_string_append(indent, wrapper->step);
   }
   write_statement(wrapper, indent->str, line, count ? gaps + first : NULL, count - first);

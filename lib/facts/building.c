@@ -22,7 +22,7 @@ static void build_part(Building building, const FoType *type);
 static bool may_be_floating(const FoDecl *field, const FoSource *source, const FoToken *token) {
   g_autofree char *word = g_strndup(token->text, token->length);
   if (!token->is_word)
-    return g_regex_match_simple("^(\\d[\\d']*[.eE]|\\.\\d|0[xX].*[pP])", word, 0, 0);
+    return fo_word_is_floating_literal(word);
   bool is_floating = fo_role_computes(fo_library_role(word)) || fo_is_one_of(word, "float double");
   FO_FOR_EACH (FoDecl, other, fo_decl_written_fields(fo_decl_parent(field)))
     is_floating |=
@@ -99,16 +99,18 @@ static void build_any(Building building, const char *name) {
   const FoDecl *owner = fo_type_declaration(building.instance->bare);
   if (!owner || fo_decl_is(owner, FO_IS_SYSTEM))
     return;
+  if (name) {
+    FO_FOR_EACH (FoDecl, member, fo_unit_members(owner->unit, name))
+      if (builds(member, building.count))
+        g_ptr_array_add(building.found, member);
+    return;
+  }
   const FoSource *home = fo_decl_locate(owner, &(unsigned){0});
   FO_FOR_EACH (FoSource, source, owner->unit->sources)
-    if (name || source == home || source == owner->unit->main)
-      FO_FOR_EACH (FoItem, item, source->items) {
-        if (fo_decl_is(item->decl, FO_IS_SYSTEM))
-          break;
-        if ((!name || g_str_equal(fo_decl_name(fo_decl_parent(item->decl)), name)) &&
-            builds(item->decl, building.count))
+    if (source == home || source == owner->unit->main)
+      FO_FOR_EACH (FoItem, item, source->items)
+        if (builds(item->decl, building.count) && !fo_decl_is(item->decl, FO_IS_SYSTEM))
           g_ptr_array_add(building.found, item->decl);
-      }
 }
 
 /* A parameter may be any of the instance's arguments, and `Traits<T>::type` any class. */

@@ -412,11 +412,10 @@ static void write_order(FoOutput *output, FoNode *call) {
                      ")"));
 }
 
-/* `before` opens a macro's argument. */
-static void wrap_argument(FoOutput *output, FoNode *node, const char *before) {
+static void wrap_argument(FoOutput *output, FoNode *node, const char *macro) {
   bool has_comma = has_open_comma(node);
-  before = fo_arena_printf(output->arena, "%s%s%s", fo_forms_gap_before(node), before,
-                           has_comma ? "(" : "");
+  const char *before = fo_arena_printf(output->arena, "%s%s(%s", fo_forms_gap_before(node),
+                                       fo_runtime_use(output, macro), has_comma ? "(" : "");
   fo_places_edit(output, node, fo_text_wrap(output->editor, before, has_comma ? "))" : ")"));
 }
 
@@ -424,8 +423,7 @@ static void write_store(FoOutput *output, FoNode *store, FoFence fence) {
   if (store->tree->unit->is_cxx &&
       !(fo_type_is_scalar(store->type) && fo_fence_holds_directive(store) &&
         fo_node_is_discarded(store))) {
-    fo_runtime_use(output, "FENV_FENCE_STORE");
-    wrap_argument(output, store, "FENV_FENCE_STORE(");
+    wrap_argument(output, store, "FENV_FENCE_STORE");
     return;
   }
   FoSpan name = fo_node_span(store + 1);
@@ -534,12 +532,10 @@ void fo_forms_write(FoOutput *output, FoMark mark) {
     fo_unwritten_write_test(output, node);
     break;
   case FO_FORM_SIGNAL:
-    fo_runtime_use(output, "FENV_SIGNALLING");
-    wrap_argument(output, node, "FENV_SIGNALLING(");
+    wrap_argument(output, node, "FENV_SIGNALLING");
     break;
   case FO_FORM_UNFOLD:
-    fo_runtime_use(output, "FENV_UNFOLDED");
-    wrap_argument(output, node, "FENV_UNFOLDED(");
+    wrap_argument(output, node, mark.inner ? "FENV_FENCE_TERM" : "FENV_UNFOLDED");
     break;
   case FO_FORM_WRAP:
     wrap(output, mark,

@@ -75,8 +75,9 @@ static bool may_be_noinline(const FoOutput *output, FoNode *function) {
   bool says_inline = function->tree->unit->is_cxx
                          ? fo_function_says(function, "inline __inline __inline__")
                          : fo_decl_is(function->decl, FO_IS_INLINE);
-  return !fo_decl_attribute(function->decl, "always_inline") &&
-         !(says_inline && (may_be_c || fo_decl_first(function->decl) != function->decl));
+  bool was_declared = fo_decl_first(function->decl) != function->decl;
+  return !fo_decl_attribute(function->decl, "always_inline") && !(says_inline && may_be_c) &&
+         !(was_declared && (says_inline || fo_decl_is(function->decl, FO_IS_INLINE)));
 }
 
 /* In place, a parameter that an #if adds may be absent from another build. */

@@ -33,7 +33,8 @@ typedef struct {
   FoForm form;
   FoFence fence;
   const char *family; /* For FO_FORM_LIBRARY. */
-  FoFence inner;      /* For FO_FORM_SUM, that of FO_FORM_ASSIGN, which is written with it. */
+  FoFence inner;      /* Written with it: FO_FORM_ASSIGN's for FO_FORM_SUM, or FO_FORM_WRAP's for
+                         FO_FORM_UNFOLD. */
   bool is_outermost;  /* No other has been written around the same text. */
 } FoMark;
 

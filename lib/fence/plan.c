@@ -119,19 +119,31 @@ static bool can_write(FoMarker *marker, FoMark mark) {
   return true;
 }
 
+/* Whether FENV_FENCE_TERM can stand for both the node's fences. Instances may ask for others. */
+static bool is_plain_term(const FoMarker *marker, FoNode *node) {
+  const guint8 *fences = fo_notes(marker, node)->fences;
+  return fences[FO_FORM_UNFOLD] && fences[FO_FORM_WRAP] == FO_FENCE && !fences[FO_FORM_CAST] &&
+         !fences[FO_FORM_AS] && marker->is_blind && node->kind != FO_CALL_EXPR &&
+         !node->has_side_effects && is_own_text(node) && !fo_fence_is_in_argument(node);
+}
+
 static void collect(FoMarker *marker, bool needs_fences) {
   FoNode *root = marker->root;
   unsigned *nesting = fo_arena_alloc(root->tree->arena, root->size * sizeof *nesting);
   for (unsigned i = 1; i < root->size; i++) {
     nesting[i] = nesting[root[i].parent - root];
+    bool is_term = needs_fences && is_plain_term(marker, root + i);
     for (FoForm form = 0; form < FO_FORM_COUNT; form++) {
       const guint8 *fences = marker->notes[i].fences;
       FoMark mark = {root + i, form, fences[form], marker->notes[i].family, fences[FO_FORM_ASSIGN],
                      false};
       if (form == FO_FORM_CAST && mark.fence && fences[FO_FORM_WRAP] == FO_FENCE_ALWAYS)
         mark.fence = FO_FENCE_ALWAYS;
+      if (form == FO_FORM_UNFOLD)
+        mark.inner = is_term ? FO_FENCE : FO_NO_FENCE;
       if (!mark.fence || (form == FO_FORM_ASSIGN && fences[FO_FORM_SUM]) ||
-          (mark.fence == FO_FENCE && !needs_fences) || !can_write(marker, mark))
+          (form == FO_FORM_WRAP && is_term) || (mark.fence == FO_FENCE && !needs_fences) ||
+          !can_write(marker, mark))
         continue;
       g_array_append_val(marker->fencing->fences, mark);
       if (++nesting[i] <= MAX_NESTING)

@@ -128,6 +128,17 @@ static int compare_captures(const void *left, const void *right) {
   return (a > b) - (a < b);
 }
 
+/* Stored source has new lines and functions, and a failed `assert` tells where it now stands. */
+static bool is_for_stored_assertion(FoNode *name) {
+  FoSource *source = name->tree->source;
+  if (!source->config->in_place || !fo_node_is_placed(name))
+    return false;
+  const FoToken *token = &source->tokens[fo_node_first_token(name)];
+  const FoMacro *macro =
+      token->call && token->argument < 0 ? fo_macro_called(source->unit, token->call) : NULL;
+  return macro && macro->is_system && g_str_equal(macro->name, "assert");
+}
+
 void fo_captures_find(FoBoundary *boundary) {
   const FoHost *host = boundary->host;
   FO_FOR_BOUNDARY (node, boundary)
@@ -138,6 +149,8 @@ void fo_captures_find(FoBoundary *boundary) {
       note_use(boundary, node);
     else if (fo_kind_is_attribute(node->kind) && !host->is_cxx)
       note_attribute(boundary, node);
+    else if (node->kind == FO_FUNCTION_NAME_EXPR && is_for_stored_assertion(node))
+      continue;
     else if (node->kind == FO_FUNCTION_NAME_EXPR && fo_node_function(node) == host->function->node)
       g_ptr_array_add(boundary->function_names, node);
     else if (node->kind == FO_FUNCTION_NAME_EXPR && host->is_cxx)

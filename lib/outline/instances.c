@@ -11,7 +11,7 @@ static bool has_all_instances(const FoFacts *facts, const FoFunction *function) 
          function->node == function->code->tree->root && decl->kind != FO_CONSTRUCTOR_DECL &&
          decl->kind != FO_DESTRUCTOR_DECL && !fo_decl_is(decl, FO_IS_VIRTUAL) &&
          !fo_decl_is(decl, FO_MAY_BE_VIRTUAL) && !fo_module_is_unit(facts->unit->main) &&
-         !fo_unit_instantiates_explicitly(facts->unit);
+         !facts->unit->instantiates_explicitly;
 }
 
 /* The template's function and regions, in the tree of an instance. */

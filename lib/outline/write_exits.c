@@ -34,7 +34,7 @@ const char *fo_exits_name(FoSite *site, const char *prefix, const char *indent) 
     const char *wish = fo_arena_printf(arena, "%s_%s", prefix, keyword_of(exit));
     if (exit->kind == FO_GOTO_STMT)
       wish = fo_arena_printf(arena, "%s_%s", wish, fo_node_name(exit->target));
-    else if (exit->is_deferred)
+    else if (exit->is_deferred && boundary->exits->len > 1)
       wish = fo_arena_printf(arena, "%s_value_%u", wish, ++deferred);
     add_code(site, wish);
   }

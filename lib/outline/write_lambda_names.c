@@ -114,7 +114,10 @@ static void pass_function_name(const FoSite *site, const char *builtin, const ch
   if (!is_used)
     return;
   fo_site_add(site, site->before, "const auto &%s %s = %s;", name,
-              fo_name_one_attribute(output, "unused"), builtin);
+              fo_name_one_attribute(output, "unused"),
+              g_str_equal(builtin, "__PRETTY_FUNCTION__")
+                  ? fo_runtime_spell(output, "FENV_SIGNATURE", builtin)
+                  : builtin);
   if (!site->boundary->lambda->has_inner_names) {
     g_ptr_array_add(site->macros, (char *)builtin);
     g_ptr_array_add(site->macros, (char *)name);

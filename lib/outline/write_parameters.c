@@ -184,7 +184,7 @@ static void pass_function_name(FoInterface *interface, FoNode *use) {
     const char *name = fo_name_local(output, "fenv_signature");
     define_name(interface, "__PRETTY_FUNCTION__", name,
                 fo_arena_printf(arena, "const char *%s %s", name, unused),
-                fo_arena_printf(arena, "%s __PRETTY_FUNCTION__", extension));
+                fo_runtime_spell(output, "FENV_SIGNATURE", "__extension__ __PRETTY_FUNCTION__"));
   } else {
     bool is_standard = fo_node_starts_with(use, "__func__");
     const char *name = fo_name_local(output, is_standard ? "fenv_func" : "fenv_function");

@@ -1,5 +1,5 @@
-/* A constant that is rounded in place cannot follow the macros and typedefs that went into it, so
- * the output checks that they are still the same. */
+/* A constant that is rounded in place cannot follow the macros, typedefs and sizes of types that
+ * went into it, so the output checks that they are still the same. */
 #include "facts/conversions.h"
 #include "rounding/constants.h"
 #include "rounding/write.h"
@@ -134,8 +134,79 @@ static bool can_be_overridden(FoUnit *unit, const FoMacro *macro) {
   return fo_round_sources_match(unit, false, pattern);
 }
 
+/* Whether another target may give the integer another value, as it may LONG_MAX. */
+static bool rests_on_target(FoNode *integer) {
+  const FoToken *tokens = integer->tree->source->tokens;
+  FO_FOR_SUBTREE (part, integer) {
+    bool is_long = part->type->kind == FO_TYPE_LONG || part->type->kind == FO_TYPE_ULONG;
+    if (part->kind == FO_SIZEOF_EXPR || (is_long && fo_node_is_unary(part, FO_OP_COMPLEMENT)) ||
+        (is_long && !fo_node_is_implicit(part) && part->size > 1 && fo_node_is_cast(part)) ||
+        (is_long && part->size == 1 &&
+         (part->decl || !fo_node_is_placed(part) || tokens[fo_node_first_token(part)].call)))
+      return true;
+  }
+  return false;
+}
+
+/* Whether the text means the same before the item. */
+static bool can_be_repeated(const FoItem *item, FoNode *value) {
+  if (!fo_node_is_placed(value) || fo_node_obstacle(value))
+    return false;
+  FO_FOR_SUBTREE (part, value)
+    if (part->decl && (fo_decl_parent(part->decl) || fo_tree_find(part->tree, part->decl)))
+      return false;
+  FO_FOR_TOKENS (token, item->source, fo_node_span(value))
+    if (token->in_directive ||
+        is_defined_in(item, fo_arena_copy(value->tree->arena, token->text, token->length)))
+      return false;
+  return !strpbrk(fo_round_text(value), "\n\"");
+}
+
+static void check_integer_value(GString *checks, const FoItem *item, FoNode *integer) {
+  FoArena *arena = integer->tree->arena;
+  long long value;
+  if (!can_be_repeated(item, integer) || !fo_node_integer(integer, &value)) {
+    const FoMacro *size = fo_macro_named(item->source->unit, "__SIZEOF_LONG__");
+    if (size)
+      add_check(checks, item, "size_of_long", "sizeof(long)", size->body->pdata[0]);
+    return;
+  }
+  const char *text = fo_round_text(integer);
+  const char *name = text;
+  if (fo_node_first_token(integer) != fo_node_last_token(integer))
+    name = fo_arena_printf(arena, "size_%x", g_str_hash(text));
+  bool is_unsigned =
+      integer->type->kind >= FO_TYPE_UCHAR && integer->type->kind <= FO_TYPE_ULONGLONG;
+  add_check(checks, item, name, text,
+            is_unsigned ? fo_arena_printf(arena, "%llu.0", (unsigned long long)value)
+                        : fo_arena_printf(arena, "%lld.0", value));
+}
+
+bool fo_constant_needs_float_h(const FoConstant *constant) {
+  FO_FOR_SUBTREE (part, constant->node)
+    if (part->type->kind == FO_TYPE_LONG_DOUBLE && part->tree->config->in_place)
+      return constant->is_replaced || constant->value != (double)constant->value;
+  return false;
+}
+
+static void check_target(GString *checks, const FoItem *item, const FoConstant *constant) {
+  FoUnit *unit = item->source->unit;
+  if (fo_constant_needs_float_h(constant))
+    add_check(checks, item, "long_double", "LDBL_MANT_DIG",
+              fo_arena_printf(unit->arena, "%d", fo_format_of(unit, FO_TYPE_LONG_DOUBLE).digits));
+  FO_FOR_SUBTREE (part, constant->node) {
+    if (!fo_kind_is_expression(part->kind) || !fo_type_is_integer(part->type))
+      continue;
+    if (constant->is_replaced && rests_on_target(part))
+      check_integer_value(checks, item, part);
+    part = fo_node_skip(part);
+  }
+}
+
 FoReason fo_round_check(GString *checks, const FoItem *item, const FoConstant *constant) {
   FoUnit *unit = item->source->unit;
+  if (unit->config->in_place)
+    check_target(checks, item, constant);
   FO_FOR_SUBTREE (part, constant->node) {
     const FoMacro *macro = macro_of(part);
     const char *type = constant->type || !fo_kind_is_expression(part->kind)

@@ -42,4 +42,7 @@ void fo_emit_constant(FoEditor *editor, const FoConstant *constant);
 /* Whether its text will name HUGE_VAL, of <math.h>. */
 bool fo_constant_needs_math(const FoConstant *constant);
 
+/* Whether its check will name LDBL_MANT_DIG, of <float.h>. */
+bool fo_constant_needs_float_h(const FoConstant *constant);
+
 #endif

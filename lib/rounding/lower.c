@@ -38,6 +38,8 @@ static void lower_constants(FoRoundStep *step, FoEditor *editor, const FoCode *c
   const GPtrArray *constants = find_constants(step, code, demands);
   FO_FOR_EACH (FoConstant, constant, constants) {
     memset(&demands[constant->node - code->tree->root], 0, constant->node->size * sizeof *demands);
+    if (fo_constant_needs_float_h(constant))
+      fo_emit_round_include(editor, code->item, "float.h", step->given);
     if (constant->is_replaced) {
       fo_emit_constant(editor, constant);
       if (fo_constant_needs_math(constant))
@@ -79,8 +81,16 @@ static void lower_operations(FoRoundStep *step, FoEditor *editor, const FoCode *
   FO_FOR_EACH (FoRoundScope, scope, plan.scopes) {
     fo_emit_round_support(editor, code->item, scope, step->given);
     fo_emit_round_scope(editor, code, scope, step->replaced);
+    if (step->config->in_place)
+      fo_round_drop_braces(editor, scope, step->replaced);
     explain_scope(step, editor->source, scope);
   }
+}
+
+static void make_room(FoEditor *editor, const FoCode *code, const FoDemand *demands) {
+  const GPtrArray *scopes = fo_round_plan(code, demands).scopes;
+  FO_FOR_EACH (FoRoundScope, scope, scopes)
+    fo_round_make_room(editor, scope);
 }
 
 static void lower_item(FoRoundStep *step, FoEditor *editor, const FoCode *code) {
@@ -91,6 +101,8 @@ static void lower_item(FoRoundStep *step, FoEditor *editor, const FoCode *code) 
     find_constants(step, code, demands);
     fo_round_fail(step, editor->source, fo_emit_round_forms(editor, code, demands));
     fo_emit_round_reductions(step, editor, code, demands);
+    if (step->config->in_place)
+      make_room(editor, code, demands);
     break;
   case FO_LOWERED_FORMS:
     fo_emit_round_reductions(step, editor, code, demands);
@@ -135,7 +147,7 @@ static void remove_pragmas(FoRoundStep *step, FoSource *source) {
   FoEditor editor = fo_editor_new(step->edits, source);
   FO_FOR_DIRECTIVES (pragma, source, fo_round_whole(source))
     if (fo_round_direction(pragma) && !g_hash_table_contains(step->replaced, pragma))
-      fo_emit_round_comment(&editor, pragma);
+      fo_emit_round_comment(&editor, pragma, step->config->in_place);
   fo_editor_finish(&editor);
 }
 

@@ -50,6 +50,27 @@ static bool is_jump(const FoNode *node) {
   return node->kind >= FO_GOTO_STMT && node->kind <= FO_RETURN_STMT;
 }
 
+/* Whether each way through the statement ends in a jump, in every build. */
+static bool ends_in_jump(const FoNode *node) {
+  if (node->kind == FO_IF_STMT) {
+    FoBranches branches = fo_node_branches(node);
+    return branches.no && ends_in_jump(branches.yes) && ends_in_jump(branches.no);
+  }
+  if (node->kind == FO_COMPOUND_STMT)
+    return node->size > 1 && ends_in_jump(fo_node_last_child(node));
+  return is_jump(node) && !node->tree->source->tokens[fo_node_first_token((FoNode *)node)].call;
+}
+
+static bool never_completes(FoNode *statement) {
+  if (is_jump(statement))
+    return true;
+  if (statement->kind != FO_IF_STMT || !fo_node_is_placed(statement) || !ends_in_jump(statement))
+    return false;
+  FO_FOR_DIRECTIVES (directive, statement->tree->source, fo_node_span(statement))
+    return false;
+  return true;
+}
+
 static bool is_number(const FoNode *node) {
   return fo_conversions_is_number(node->type);
 }
@@ -222,7 +243,7 @@ static void place_block(Placer *placer, FoNode *block, FoRounding outside) {
       if (is_reached)
         add_switch(placer, FO_SWITCH_BEFORE, statement, mode, wanted);
       placer->modes[statement - placer->root] = mode = wanted;
-      is_reached = !is_jump(statement);
+      is_reached = !never_completes(statement);
       if (!is_label(statement)) {
         place(placer, statement, mode);
         break;
@@ -237,8 +258,8 @@ static void place_block(Placer *placer, FoNode *block, FoRounding outside) {
 static void place_alone(Placer *placer, FoNode *statement, FoRounding outside) {
   FoRounding mode =
       statement->kind == FO_COMPOUND_STMT ? outside : wanted_mode(placer, statement, outside);
-  add_switch(placer, is_jump(statement) ? FO_SWITCH_JUMP : FO_SWITCH_AROUND, statement, outside,
-             mode);
+  add_switch(placer, never_completes(statement) ? FO_SWITCH_JUMP : FO_SWITCH_AROUND, statement,
+             outside, mode);
   place(placer, statement, mode);
 }
 

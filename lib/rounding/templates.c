@@ -98,7 +98,10 @@ const char *fo_round_assert_number(FoEditor *editor, const FoNode *scope, FoNode
     declared = branch;
   if (!g_hash_table_add(asserted, fo_arena_printf(editor->arena, "%p %s", (void *)declared, name)))
     return NULL;
-  const char *text = fo_arena_printf(editor->arena, " FENV_ASSERT_BUILT_IN(%s);", name);
+  /* ISO C++ has no one way to take the type of both a type and a value. */
+  bool is_value = !fo_round_has_lasting_name(node) && fo_runtime_may_include(editor->source);
+  const char *text = fo_arena_printf(editor->arena, " FENV_ASSERT_BUILT_IN%s(%s);",
+                                     is_value ? "_VALUE" : "", name);
   if (!declared)
     return text + 1;
   FoNode *statement = declared->parent;

@@ -142,10 +142,17 @@ FoSpan fo_round_span(FoEditor *editor, FoNode *statement, bool with_pragmas) {
 
 void fo_round_wrap(FoEditor *editor, FoNode *first, FoNode *last, const char *declaration) {
   FoSpan span = {statement_begin(editor, first), statement_end(editor, last)};
+  FoSource *source = editor->source;
   const char *indent = fo_round_indent(editor, span.begin);
+  g_autofree char *step =
+      source->config->in_place ? fo_layout_step_of(source->text, source->size) : g_strdup("");
   fo_edit_span(editor, span, FO_LAYER_LOOP,
-               fo_text_wrap(editor, fo_arena_printf(editor->arena, "{%s\n%s", declaration, indent),
+               fo_text_wrap(editor,
+                            fo_arena_printf(editor->arena, "{%s\n%s%s", declaration, indent,
+                                            source->text[span.begin] == '#' ? "" : step),
                             fo_arena_printf(editor->arena, "\n%s}", indent)));
+  if (source->config->in_place)
+    fo_layout_deepen(editor, span, step);
 }
 
 void fo_round_insert(FoEditor *editor, unsigned offset, const char *text) {

@@ -1,6 +1,7 @@
 /* Writes the switches of the rounding mode as plain calls of fegetround and fesetround, which the
  * later stages, and the reader, can follow. */
 #include "rounding/write.h"
+#include "facts/cfg.h"
 #include "facts/conversions.h"
 #include "syntax/macro.h"
 
@@ -38,11 +39,13 @@ bool fo_round_saves_at_once(const FoRoundWriter *writer) {
   const FoRoundScope *scope = writer->scope;
   const FoSwitch *first = &g_array_index(scope->switches, FoSwitch, 0);
   FO_FOR_SUBTREE (node, scope->node) /* A jump could pass the initializer. */
-    if (node->kind == FO_LABEL_STMT)
+    if (node->kind == FO_LABEL_STMT ||
+        ((node->kind == FO_CASE_STMT || node->kind == FO_DEFAULT_STMT) &&
+         !fo_node_holds(scope->node, fo_cfg_switch(node))))
       return false;
   return scope->switches->len > 0 && first->kind == FO_SWITCH_BEFORE &&
          first->node == scope->node + 1 && first->from == FO_DYNAMIC && !scope->is_constexpr &&
-         scope->node->kind == FO_COMPOUND_STMT && fo_kind_is_function(scope->node->parent->kind);
+         scope->node->kind == FO_COMPOUND_STMT;
 }
 
 static void switch_before(FoRoundWriter *writer, const FoSwitch *change) {
@@ -75,6 +78,18 @@ static void switch_at_end(FoRoundWriter *writer, const FoSwitch *change) {
                          : "";
   const char *gap = fo_round_gap(writer->editor, offset);
   const char *separator = fo_arena_printf(writer->arena, ";%s%s", gap, step);
+  /* Compilers warn of a statement that shares its line with the body of an `if` or a loop. */
+  FoNode *last = fo_node_last_child(change->node);
+  if (writer->source->config->in_place && !fo_round_opens_line(writer->editor, offset) &&
+      (last->kind == FO_IF_STMT || fo_node_is_loop(last))) {
+    FoSpan blank = {writer->source->tokens[brace - 1].span.end, offset};
+    blank.begin = blank.end - blank.begin == 1 ? blank.begin : offset;
+    fo_edit_span(writer->editor, blank, FO_LAYER_JUMP,
+                 fo_text_of(writer->editor, "\n%s%s;\n%s", inner,
+                            fo_round_switch_text(writer, change->from, change->to, separator),
+                            fo_round_indent(writer->editor, fo_node_span(change->node).begin)));
+    return;
+  }
   fo_round_insert(writer->editor, offset,
                   fo_arena_printf(writer->arena, "%s%s;%s", step,
                                   fo_round_switch_text(writer, change->from, change->to, separator),
@@ -91,6 +106,10 @@ const char *fo_round_type_name(const FoType *type) {
   /* To GCC, _Float64 is a type of its own. */
   if (fo_type_is_dependent(type) || strstr(fo_type_spelling(type), "_Float"))
     return fo_type_spelling(fo_type_unqualified(type));
+  /* Another target has another type for size_t and its kin. */
+  if (type->unit->config->in_place && !type->unit->is_cxx && fo_type_is_integer(type) &&
+      type->sugar == FO_BY_TYPEDEF && !fo_decl_parent(fo_type_declaration(type)))
+    return fo_decl_name(fo_type_declaration(type));
   return fo_conversions_typedef(type) ?: fo_type_spelling(type->bare);
 }
 
@@ -232,6 +251,13 @@ static bool fits_argument(FoNode *value) {
   return true;
 }
 
+/* Of the text that a switch goes around. With no cast, a conversion comes after the switch. */
+static const char *operand_type(const FoNode *node, const char *cast) {
+  while (!*cast && fo_node_is_implicit(node) && fo_conversions_is_number(node[1].type))
+    node++;
+  return fo_round_type_name(node->type);
+}
+
 /*   a / b   becomes   FENV_IN_DIRECTION(double, fenv_mode, FE_UPWARD, a / b) */
 static Brackets around_by_macro(const FoRoundWriter *writer, const FoSwitch *change,
                                 const char *cast) {
@@ -239,7 +265,7 @@ static Brackets around_by_macro(const FoRoundWriter *writer, const FoSwitch *cha
   bool is_directed = change->from == FO_DYNAMIC;
   const char *head = fo_arena_printf(
       arena, "%s(%s, %s, %s, ", is_directed ? "FENV_IN_DIRECTION" : "FENV_IN_DYNAMIC_MODE",
-      writer->source->unit->is_cxx ? "auto" : fo_round_type_name(change->node->type), writer->saved,
+      writer->source->unit->is_cxx ? "auto" : operand_type(change->node, cast), writer->saved,
       fo_rounding_name(is_directed ? change->to : change->from));
   if (change->kind == FO_SWITCH_ADDRESS)
     return (Brackets){fo_arena_printf(arena, "(*%sFENV_ADDRESS_OF(", head), ")))"};
@@ -259,7 +285,7 @@ static Brackets around_value(const FoRoundWriter *writer, const FoSwitch *change
     return (Brackets){fo_arena_printf(arena, "[&] { auto %s = (%s, %s(", name, there, cast),
                       fo_arena_printf(arena, ")); %s; return %s; }()", back, name)};
   if (uses_macros(writer, change) && fits_argument(change->node) &&
-      (is_cxx || !strchr(fo_round_type_name(change->node->type), '(')))
+      (is_cxx || !strchr(operand_type(change->node, cast), '(')))
     return around_by_macro(writer, change, cast);
   if (change->kind == FO_SWITCH_ADDRESS)
     return (Brackets){fo_arena_printf(arena,

@@ -14,6 +14,15 @@ FoReason fo_emit_round_forms(FoEditor *editor, const FoCode *code, const FoDeman
 /* Puts each C++ operation that has a direction and stands in no function's body into a lambda. */
 void fo_emit_round_lambdas(FoEditor *editor, const FoCode *code, const FoDemand *demands);
 
+/* layout.c */
+
+/* Gives a line to each statement that is to get a switch beside it, ahead of the next parse. */
+void fo_round_make_room(FoEditor *editor, const FoRoundScope *scope);
+
+/* Takes the braces from the scope's blocks that were there only for their FENV_ROUND, and adds
+ * those pragmas to `replaced`. */
+void fo_round_drop_braces(FoEditor *editor, const FoRoundScope *scope, GHashTable *replaced);
+
 /* templates.c */
 
 /* Whether the node lies in the pattern of a pack expansion or of a fold. */
@@ -51,7 +60,7 @@ const char *fo_round_conversion_type(const FoNode *node);
 const char *fo_round_switch_text(const FoRoundWriter *writer, FoRounding from, FoRounding to,
                                  const char *separator);
 
-/* Whether the function starts with a switch, so that its variable can start with the mode. */
+/* Whether the scope starts with a switch, so that its variable can start with the mode. */
 bool fo_round_saves_at_once(const FoRoundWriter *writer);
 
 /* Writes the scope's switches, from the one at `first` on. */
@@ -67,8 +76,8 @@ const char *fo_round_direction(const FoDirective *directive);
 void fo_emit_round_scope(FoEditor *editor, const FoCode *code, const FoRoundScope *scope,
                          GHashTable *replaced);
 
-/* Leaves a comment in place of a FENV_ROUND pragma. */
-void fo_emit_round_comment(FoEditor *editor, const FoDirective *pragma);
+/* Leaves a comment in place of a FENV_ROUND pragma; if `is_indented`, like the code after it. */
+void fo_emit_round_comment(FoEditor *editor, const FoDirective *pragma, bool is_indented);
 
 /* Includes the system's header before the item. `given` has the names of the headers, and of the
  * parts of the runtime, that its file has been given. */

@@ -8,9 +8,12 @@
 
 enum { MAX_QUOTED = 40 };
 
-/* GCC defines __cpp_hex_float also in the dialects where it cannot read 0x1p+0. */
-static bool has_hexadecimal(FoUnit *unit) {
-  return unit->is_cxx ? fo_unit_cxx_year(unit) >= 2017 : !fo_unit_is_c89(unit);
+/* GCC defines __cpp_hex_float also in the dialects where it cannot read 0x1p+0. A header that is
+ * rewritten in place may be read in any of them. */
+static bool has_hexadecimal(const FoSource *source) {
+  FoUnit *unit = source->unit;
+  return !fo_source_is_shared(source) &&
+         (unit->is_cxx ? fo_unit_cxx_year(unit) >= 2017 : !fo_unit_is_c89(unit));
 }
 
 static void append_hexadecimal(GString *text, FoWide size) {
@@ -37,6 +40,7 @@ static void append_decimal(GString *text, FoWide size, int precision) {
   freelocale(plain);
 }
 
+/* tcc misreads a hexadecimal literal of more than 64 bits. */
 static const char *literal(const FoSource *source, FoWide value, const char *suffix,
                            int precision) {
   FoUnit *unit = source->unit;
@@ -48,7 +52,7 @@ static const char *literal(const FoSource *source, FoWide value, const char *suf
     g_string_append_printf(text, "HUGE_VAL%.1s", (char[]){g_ascii_toupper(*lower)});
   else if (isinf(size))
     g_string_append_printf(text, "__builtin_inf%s()", g_str_equal(lower, "q") ? "f128" : lower);
-  else if (has_hexadecimal(unit))
+  else if (has_hexadecimal(source) && !(precision > 53 && fo_round_is_portable(source)))
     append_hexadecimal(text, size);
   else
     append_decimal(text, size, precision);

@@ -14,9 +14,18 @@ static FoSpan words_span(const FoSource *source, const FoDirective *pragma) {
   return fo_source_span(source, pragma->first, pragma->last);
 }
 
-void fo_emit_round_comment(FoEditor *editor, const FoDirective *pragma) {
-  fo_edit_span(editor, words_span(editor->source, pragma), FO_LAYER_JUMP,
-               fo_text_of(editor, "/* Was FENV_ROUND %s. */", fo_round_direction(pragma)));
+void fo_emit_round_comment(FoEditor *editor, const FoDirective *pragma, bool is_indented) {
+  FoSource *source = editor->source;
+  FoSpan span = words_span(source, pragma);
+  const char *indent = "";
+  if (is_indented && fo_round_opens_line(editor, span.begin)) {
+    span.begin = fo_source_indent(source, span.begin).begin;
+    indent = fo_round_indent(
+        editor, source->tokens[fo_source_live_token(source, pragma->last, 1)].span.begin);
+  }
+  fo_edit_span(
+      editor, span, FO_LAYER_JUMP,
+      fo_text_of(editor, "%s/* Was FENV_ROUND %s. */", indent, fo_round_direction(pragma)));
 }
 
 /* Clang refuses FENV_ACCESS in code that is not precise. */

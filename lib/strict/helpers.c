@@ -29,7 +29,6 @@ typedef struct {
   bool has_adopted;
   bool needs_items; /* A header must be adopted and read again before it can be searched or changed.
                      */
-  bool has_explicit_instances;
 } Work;
 
 bool fo_strict_adopt(FoUnit *unit) {
@@ -361,10 +360,11 @@ static void do_task(Work *work, FoSummary *function, Fate fate) {
       has_regions ? fo_reach_regions(work->reach, body, tree) : fo_arena_list(tree->arena);
   if (!has_regions)
     g_ptr_array_add(parts, tree->root);
-  bool is_unseen = body->item &&
-                   (work->has_explicit_instances || body->item->decl->kind == FO_VAR_DECL ||
-                    fo_decl_is(body->item->decl, FO_MAY_BE_VIRTUAL)) &&
-                   fo_summaries_instances(work->facts->summaries, body->item)->len == 0;
+  bool is_unseen =
+      body->item &&
+      (source->unit->instantiates_explicitly || body->item->decl->kind == FO_VAR_DECL ||
+       fo_decl_is(body->item->decl, FO_MAY_BE_VIRTUAL)) &&
+      fo_summaries_instances(work->facts->summaries, body->item)->len == 0;
   FO_FOR_EACH (FoNode, part, parts) {
     choose_callees(work, part, is_own_text, renamings);
     if (is_unseen || fo_summaries_misses_lambdas(work->facts->summaries))
@@ -399,8 +399,7 @@ FoOutcome fo_strict_helpers(const FoFacts *facts, FoHelping *helping, GPtrArray 
                fo_arena_table(arena, g_str_hash, g_str_equal),
                fo_arena_table(arena, NULL, NULL),
                false,
-               false,
-               fo_unit_instantiates_explicitly(unit)};
+               false};
   FO_FOR_EACH (FoSummary, function, fo_reach_strict(work.reach))
     add_task(&work, function, OPENED);
   FO_FOR_EACH (Task, task, work.tasks)

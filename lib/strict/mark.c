@@ -35,7 +35,7 @@ static void open_block(FoEditor *editor, const FoNode *block, bool guarded) {
                           fo_strict_pragma(source, guarded)));
   /* Elsewhere a #line follows, and turns off GCC's warning of `if (a) b; c;`. */
   if (!line_end && source->config->in_place)
-    fo_layout_spread(editor, (FoNode *)block);
+    fo_layout_spread(editor, (FoNode *)block, true);
 }
 
 /* A function-try-block has a block for each handler too. */

@@ -297,3 +297,20 @@ const void *fo_decl_identity(const FoDecl *decl) {
     return GUINT_TO_POINTER(clang_getCursorLocation(fo_decl_cursor(decl)).int_data);
   return fo_decl_first(decl);
 }
+
+static GPtrArray *members_named(FoUnit *unit, const char *name) {
+  if (!g_hash_table_contains(unit->members, name))
+    g_hash_table_insert(unit->members, (char *)name, fo_arena_list(unit->arena));
+  return g_hash_table_lookup(unit->members, name);
+}
+
+const GPtrArray *fo_unit_members(FoUnit *unit, const char *name) {
+  if (unit->members)
+    return members_named(unit, name);
+  unit->members = fo_arena_table(unit->arena, g_str_hash, g_str_equal);
+  FO_FOR_EACH (FoSource, source, unit->sources)
+    FO_FOR_EACH (FoItem, item, source->items)
+      if (!fo_decl_is(item->decl, FO_IS_SYSTEM))
+        g_ptr_array_add(members_named(unit, fo_decl_name(fo_decl_parent(item->decl))), item->decl);
+  return members_named(unit, name);
+}

@@ -114,6 +114,9 @@ void fo_decl_destructors(const FoDecl *variable, GPtrArray *destructors);
  * instance are its template's. */
 GPtrArray *fo_decl_written_fields(const FoDecl *record);
 
+/* FoDecl: the items of each of the user's classes and specializations that has the name. */
+const GPtrArray *fo_unit_members(FoUnit *unit, const char *name);
+
 /* FoDecl: those of a template itself, and not of the class that it belongs to. */
 GPtrArray *fo_decl_type_parameters(const FoDecl *decl);
 

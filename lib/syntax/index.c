@@ -312,8 +312,10 @@ void fo_unit_index(FoUnit *unit) {
   end_directives(&walk);
   if (needs_indexer(unit))
     run_indexer(unit);
-  FO_FOR_EACH (FoSource, source, unit->sources)
+  FO_FOR_EACH (FoSource, source, unit->sources) {
     g_ptr_array_sort(source->items, compare_items);
+    unit->instantiates_explicitly |= !source->is_system && fo_source_may_instantiate(source);
+  }
   unit->target = fo_target_of(unit->macros, (int)macro_value(unit, "__clang_major__", INT_MAX));
 }
 

@@ -1,4 +1,5 @@
-/* What only a complete type or an instance of a template has: its layout, and its arguments. */
+/* What only a complete type or an instance of a template has: its layout, and its arguments.
+ * And whether there may be instances that libclang does not show. */
 #include "syntax/libclang.h"
 
 long long fo_decl_offset(const FoDecl *field) {
@@ -73,4 +74,30 @@ const char *fo_decl_instance_test(const FoDecl *function, const FoDecl *instance
     all.instance = clang_getCursorSemanticParent(all.instance);
   }
   return all.has_failed || all.test->len == 0 ? NULL : all.test->str;
+}
+
+/* The token at or after `at`, past blanks, spliced line ends and comments. */
+static const char *next_token(const char *at, const char *end) {
+  while (at < end &&
+         (g_ascii_isspace(*at) || *at == '\\' || (at[0] == '/' && (at[1] == '/' || at[1] == '*'))))
+    at = fo_token_end(at, end);
+  return at;
+}
+
+/* The keyword has no `<` after it only there and in `x.template f<T>()` (C++17 17.2p4, 17.7.2). */
+bool fo_source_may_instantiate(const FoSource *source) {
+  if (!source->unit->is_cxx || !source->text)
+    return false;
+  const char *end = source->text + source->size;
+  bool is_other_use = false;
+  for (const char *at = next_token(source->text, end); at < end;) {
+    bool is_access = *at == '.' || strncmp(at, "->", 2) == 0 || strncmp(at, "::", 2) == 0;
+    const char *stop = is_access && *at != '.' ? at + 2 : fo_token_end(at, end);
+    const char *next = next_token(stop, end);
+    if (!is_other_use && *next != '<' && fo_words_hold("template", at, stop - at))
+      return true;
+    is_other_use = is_access || fo_words_hold("extern", at, stop - at);
+    at = next;
+  }
+  return false;
 }

@@ -90,6 +90,11 @@ bool fo_errors_read(FoUnit *unit, FoParser *parser, GPtrArray *diagnostics);
 /* Adds an error for each declaration whose meaning may rest on _FloatN being types of their own. */
 void fo_interchange_add_doubts(FoUnit *unit);
 
+/* instances.c */
+
+/* Whether the text may hold an explicit instantiation, other than an `extern` one. */
+bool fo_source_may_instantiate(const FoSource *source);
+
 /* type.c */
 
 const FoType *fo_type_of(FoUnit *unit, CXType handle);

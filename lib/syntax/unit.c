@@ -311,9 +311,3 @@ void fo_unit_free(FoUnit *unit) {
   clang_disposeTranslationUnit(unit->tu);
   fo_arena_free(unit->arena);
 }
-
-bool fo_unit_instantiates_explicitly(const FoUnit *unit) {
-  return unit->is_cxx &&
-         fo_unit_user_matches(unit,
-                              "(?m)(^|;|^[ \\t]*#[ \\t]*define.*)[ \\t]*\\btemplate\\s+[\\w:]");
-}

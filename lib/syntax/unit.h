@@ -76,7 +76,7 @@ struct FoUnit {
   struct CXTranslationUnitImpl *tu;
   unsigned parsed_commit; /* The last commit of the draft that `tu` has seen. */
   GHashTable *by_file, *ways, *types, *declarations, *words[2], *questions, *errors_by_decl;
-  GHashTable *dead_macros, *expansions, *narrowed, *variable_templates;
+  GHashTable *dead_macros, *expansions, *narrowed, *variable_templates, *members;
   bool has_open_macro; /* One of those is an operation without parentheses around it. */
   GPtrArray *obstacles;
   GHashTable *definers;     /* A name, to the user's FoSource that may #define or #undef it. */
@@ -84,6 +84,7 @@ struct FoUnit {
   GHashTable *matches;      /* A pattern, to whether one of the user's sources has it. */
   bool has_target_pragma, may_drop_target, has_optimize_pragma;
   bool has_exports, may_have_twins;
+  bool instantiates_explicitly; /* A template may have instances that no call names. */
 };
 
 /* parser.c */
@@ -110,9 +111,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(FoUnit, fo_unit_free)
 
 /* Whether the regular expression matches in a file that is no system header. */
 bool fo_unit_user_matches(const FoUnit *unit, const char *pattern);
-
-/* Whether a template may have instances that no call names. */
-bool fo_unit_instantiates_explicitly(const FoUnit *unit);
 
 /* The source's file in the draft, which is opened for patches if need be. */
 FoDraftFile *fo_unit_draft_file(FoSource *source);

@@ -21,11 +21,9 @@ static FENV_ATTRIBUTE(noinline) Interval solve_fenv_1(double spacing, double hot
   Interval flux = {0};
   int mode = fegetround();
   fesetround(FE_DOWNWARD);
-  flux.lower =
-      FENV_FENCE((FENV_UNFOLDED(FENV_FENCE(hot)) - FENV_FENCE(beside)) / FENV_FENCE(spacing));
+  flux.lower = FENV_FENCE((FENV_FENCE_TERM(hot) - FENV_FENCE(beside)) / FENV_FENCE(spacing));
   fesetround(FE_UPWARD);
-  flux.upper =
-      FENV_FENCE((FENV_UNFOLDED(FENV_FENCE(hot)) - FENV_FENCE(beside)) / FENV_FENCE(spacing));
+  flux.upper = FENV_FENCE((FENV_FENCE_TERM(hot) - FENV_FENCE(beside)) / FENV_FENCE(spacing));
   fesetround(mode);
   return flux;
 }

@@ -38,8 +38,8 @@ struct Interval {
 #if defined __clang__ || !defined __GNUC__
 #pragma STDC FENV_ACCESS ON
 #endif
-    return {-FENV_FENCE(FENV_FENCE(other.upper) - FENV_UNFOLDED(FENV_FENCE(lower))),
-        FENV_FENCE(FENV_UNFOLDED(FENV_FENCE(upper)) - FENV_FENCE(other.lower))};
+    return {-FENV_FENCE(FENV_FENCE(other.upper) - FENV_FENCE_TERM(lower)),
+        FENV_FENCE(FENV_FENCE_TERM(upper) - FENV_FENCE(other.lower))};
   }
 
   // The divisor is positive.

@@ -23,7 +23,7 @@ static double held(double a, double b) {
   double square = a * a;
   return b - square;
 }
-// TEXT: FENV_UNFOLDED({{.*}}b){{.*}} - square);
+// TEXT: FENV_{{UNFOLDED|FENCE_TERM}}(b) - square);
 static void fill(double *place) { *place = 4; }
 static const double table[] = {3, 3};
 

@@ -13,14 +13,14 @@ static float arms(float x) {
 #if PRECISE
   if (x > 0) {
 #else
-  if (x >= 0) {
+  if (x) {
 #endif
 #ifdef FE_UPWARD
 #pragma STDC FENV_ACCESS ON
 #endif
     fesetround(FE_UPWARD);
 #if !PRECISE
-    x = not even C {;
+    not even C {;
 #elif PRECISE == 1
     x /= 3;
 #endif
