@@ -122,6 +122,10 @@ static bool is_strict_pragma(const char *word) {
   return strstr(word, "STDC FENV_") && !strstr(word, "OFF");
 }
 
+static bool is_integer_literal(const char *word) {
+  return g_ascii_isdigit(*word) && !fo_word_is_floating_literal(word);
+}
+
 /* Whether the definition would make code strict, or give strict code an access or something to
  * round. Source that is rewritten in place follows every definition of the last kind. */
 static bool shapes_strict_code(const Unseen *unseen, const FoDirective *define) {
@@ -133,9 +137,16 @@ static bool shapes_strict_code(const Unseen *unseen, const FoDirective *define) 
   g_autoptr(GHashTable) on = fo_words_in(source, name->span, true);
   if (fo_words_any(off, is_strict_pragma))
     return !g_hash_table_contains(on, "_Pragma");
-  return is_reached(unseen, name) &&
-         (source->config->in_place ? fo_words_any(off, is_access) && !fo_words_any(on, is_access)
-                                   : fo_words_any(off, bears_on_result));
+  if (!is_reached(unseen, name))
+    return false;
+  /* `n * GAIN` has no fence while GAIN is 1. */
+  const FoMacro *live =
+      fo_macro_named(source->unit, fo_arena_copy(source->unit->arena, name->text, name->length));
+  if (live && live->body->len == 1 && is_integer_literal(live->body->pdata[0]) &&
+      fo_words_any(off, fo_word_is_floating_literal))
+    return true;
+  return source->config->in_place ? fo_words_any(off, is_access) && !fo_words_any(on, is_access)
+                                  : fo_words_any(off, bears_on_result);
 }
 
 /* Fences follow a typedef from one floating type to another. */

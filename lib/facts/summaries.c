@@ -1,6 +1,7 @@
 /* Explores the call graph on demand, and passes effects from callees to their callers. */
 #include "facts/summaries.h"
 #include "facts/barriers.h"
+#include "facts/conversions.h"
 #include "facts/guards.h"
 #include "facts/implicit.h"
 #include "facts/modes.h"
@@ -290,6 +291,14 @@ static void read_pragmas(FoSummaries *summaries, FoSummary *callee, const FoTree
   callee->has_pragma = callee->is_strict || fo_pragmas_strict_within(source, span);
 }
 
+/* As `real narrow(double x) { return x; }` does once `real` is float. */
+static bool converts_in_other_build(const FoNode *value) {
+  return value->tree->config->in_place && fo_type_is_floating(value->type) &&
+         fo_kind_is_expression(value->kind) && !value->is_constant && !value->is_unevaluated &&
+         !fo_decl_is(value->tree->root->decl, FO_IS_SYSTEM) && fo_conversions_has_no_node(value) &&
+         fo_conversions_destination(value).name;
+}
+
 static FoEffects operation_effects(const FoTree *tree) {
   if (tree->is_too_deep || fo_implicit_hides_arithmetic(tree->root->decl))
     return FO_COMPUTES | FO_CONVERTS;
@@ -307,7 +316,7 @@ static FoEffects operation_effects(const FoTree *tree) {
     double value;
     if (stands_for_instances && fo_dependent_operator(node).sign && fo_dependent_may_compute(node))
       effects |= FO_COMPUTES;
-    if (fo_implicit_converts(node))
+    if (fo_implicit_converts(node) || converts_in_other_build(node))
       effects |= FO_COMPUTES | FO_CONVERTS;
     if (fo_operation_is_real(operation))
       effects |= FO_COMPUTES | (node->op & (FO_OP_MUL | FO_OP_DIV) ? FO_SCALES : 0);

@@ -147,6 +147,10 @@ static bool can_drop_braces(const FoOutput *output, FoNode *block) {
 static bool can_declare_in_place(const FoInterface *interface) {
   const FoOutput *output = interface->site.output;
   const FoBoundary *boundary = interface->site.boundary;
+  const FoNode *block = boundary->first->parent;
+  if (boundary->first == block + 1 && !fo_node_next(boundary->first) &&
+      block->parent->kind != FO_SWITCH_STMT)
+    return true; /* It is all that its block has. */
   return !fo_unit_is_c89(output->tree->unit) && !output->config->declarations_first &&
          ((const FoOutlining *)output->plan)->boundaries->len == 1 &&
          g_hash_table_size(boundary->host->entered) == 0;

@@ -30,11 +30,11 @@ FoReason fo_round_constants(const FoFacts *facts, const FoCode *code, const FoDe
                             GPtrArray *constants);
 
 /* checks.c: appends lines to go before the item. Returns what is wrong if they could not notice
- * that a macro has changed. */
+ * that one of the constant's inputs has changed. */
 FoReason fo_round_check(GString *checks, const FoItem *item, const FoConstant *constant);
 
-/* Likewise, that a macro whose integer is converted has not become a floating literal. */
-void fo_round_check_integer(GString *checks, const FoItem *item, FoNode *conversion);
+/* Likewise, that a macro for an integer has not become a floating literal. */
+void fo_round_check_integer(GString *checks, const FoItem *item, FoNode *node);
 
 /* write_constants.c */
 void fo_emit_constant(FoEditor *editor, const FoConstant *constant);
