@@ -17,16 +17,22 @@ static void add_check(GString *checks, const FoItem *item, const char *name, con
           ? g_strdup_printf("FENV_EQUAL(%s, %s)", expression, value)
           : g_strdup_printf("%s(double)(%s) == (double)(%s)%s", is_cxx ? "" : "(", expression,
                             value, is_cxx ? "" : ")");
-  g_autofree char *line =
-      is_cxx
-          ? g_strdup_printf("static_assert(%s, \"FENV_ROUND was applied with another %s\");\n",
-                            test, name)
-          : g_strdup_printf("static const int %s_was_rounded_with_this_%s %s = 1 / %s; /* It was "
-                            "rounded with another %s. */\n",
-                            fo_decl_name(item->decl), name, fo_round_unused(item->source), test,
-                            name);
-  if (!strstr(checks->str, line))
-    g_string_append(checks, line);
+  FoArena *arena = item->source->unit->arena;
+  if (strstr(checks->str, test))
+    return;
+  if (is_cxx) {
+    g_string_append_printf(
+        checks, "static_assert(%s, \"FENV_ROUND was applied with another %s\");\n", test, name);
+    return;
+  }
+  const char *ending = name;
+  for (unsigned i = 2; strstr(checks->str, fo_arena_printf(arena, "_with_this_%s ", ending)); i++)
+    ending = fo_arena_printf(arena, "%s_%u", name, i);
+  g_string_append_printf(checks,
+                         "static const int %s_was_rounded_with_this_%s %s = 1 / %s; /* It was "
+                         "rounded with another %s. */\n",
+                         fo_decl_name(item->decl), ending, fo_round_unused(item->source), test,
+                         name);
 }
 
 static bool is_defined_in(const FoItem *item, const char *name) {
@@ -113,18 +119,23 @@ static bool can_be_repeated(const FoItem *item, FoNode *value) {
   return !strchr(fo_round_text(value), '\n');
 }
 
+static const char *last_name_in(FoNode *value) {
+  const char *name = "size";
+  FO_FOR_TOKENS (token, value->tree->source, fo_node_span(value))
+    if (token->is_word && !fo_token_is_one_of(token, "sizeof long"))
+      name = fo_arena_copy(value->tree->arena, token->text, token->length);
+  return name;
+}
+
 /* False if the value cannot be tested before the item. */
 static bool check_value(GString *checks, const FoItem *item, FoNode *value) {
   FoFolded folded = fo_node_fold(value);
   if (!can_be_repeated(item, value) || !folded.kind || !isfinite(folded.value))
     return false;
   const char *text = fo_round_text(value);
-  const char *name = fo_node_first_token(value) == fo_node_last_token(value)
-                         ? text
-                         : fo_arena_printf(value->tree->arena, "value_%x", g_str_hash(text));
   char number[G_ASCII_DTOSTR_BUF_SIZE];
   g_ascii_dtostr(number, sizeof number, (double)folded.value);
-  add_check(checks, item, name, text,
+  add_check(checks, item, last_name_in(value), text,
             fo_arena_printf(value->tree->arena, "%s%s", number, strpbrk(number, ".e") ? "" : ".0"));
   return true;
 }

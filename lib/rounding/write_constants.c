@@ -8,12 +8,13 @@
 
 enum { MAX_QUOTED = 40 };
 
-/* GCC defines __cpp_hex_float also in the dialects where it cannot read 0x1p+0. A header that is
- * rewritten in place may be read in any of them. */
+/* GCC defines __cpp_hex_float also in the dialects where it cannot read 0x1p+0. Source that is
+ * rewritten in place may be read in any dialect of C++. */
 static bool has_hexadecimal(const FoSource *source) {
   FoUnit *unit = source->unit;
-  return !fo_source_is_shared(source) &&
-         (unit->is_cxx ? fo_unit_cxx_year(unit) >= 2017 : !fo_unit_is_c89(unit));
+  if (unit->is_cxx)
+    return !source->config->in_place && fo_unit_cxx_year(unit) >= 2017;
+  return !fo_source_is_shared(source) && !fo_unit_is_c89(unit);
 }
 
 static void append_hexadecimal(GString *text, FoWide size) {

@@ -2,10 +2,11 @@
 
 from .accesses import changed_mode
 from .case import MODES, TYPES, body, has_direction, in_original, in_reference, may_nest
-from .expressions import literal, operand, operator
+from .expressions import condition, literal, operand, operator, real
 from .fences import strict_placement
 from .hosts import formula_host, scalar_host
-from .statements import STATEMENTS, loop, observe, observe_int, statements, switch
+from .statements import (STATEMENTS, loop, observe, observe_int, place, restore_for, statements,
+                         switch)
 
 
 def some_statements(c):
@@ -32,6 +33,43 @@ def dynamic_mode(c):
         observe_int(c, "fegetround()")
     else:
         c.line(in_reference("{ SCOPE(FE_DYNAMIC) ") + f"show_mode({c.tag()});" + in_reference(" }"))
+
+
+def update(c):
+    return f"{place(c)} {operator(c)}= {real(c)};"
+
+
+def update_or_return(c, may_return):
+    if not may_return or restore_for(c, "return"):
+        return update(c)
+    c.jumped.add("return")
+    return f"return {real(c)};"
+
+
+@STATEMENTS.add(weight=2, when=has_direction)
+def bare_branches(c):
+    """No branch has braces, and the later ones may all return."""
+    returns = "return" in c.scope.jumps and c.chance(.6)
+    c.line(f"if (n != {c.random.randint(1, 3)}) {update(c)}")
+    c.line(f"else if ({condition(c)}) {update_or_return(c, returns)}")
+    c.line(f"else {update_or_return(c, returns and c.chance(.7))}")
+    observe(c, place(c))
+
+
+@STATEMENTS.add(weight=1, when=has_direction)
+def statements_on_labels(c):
+    c.line("switch (n % 3) {")
+    c.line(f"case 0: {update(c)} break;")
+    c.line(f"default: {update(c)}")
+    c.line("}")
+    observe(c, place(c))
+
+
+def bounds(c):
+    """Blocks of one statement, side by side."""
+    for _ in range(2):
+        rounded_block(c, lambda c: c.line(update(c)))
+    observe(c, place(c))
 
 
 def converting_template(c):
@@ -83,7 +121,7 @@ def contents(c, whole):
         statements(c, 2, 3)
         return
     statements(c, 0, 1)
-    c.weighted((4, rounded_block), (2, lambda c: loop(c, rounded_block)),
+    c.weighted((4, rounded_block), (1, bounds), (2, lambda c: loop(c, rounded_block)),
                (1, lambda c: switch(c, rounded_block)))(c)
     statements(c, 0, 1)
     if c.cxx and c.home == "main" and c.wants("templates"):
