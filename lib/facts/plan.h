@@ -17,6 +17,7 @@ typedef struct {
   FoSummaries *summaries;
   FoInterpreter *interpreter;
   bool tests_invalid; /* The user's code may look at that flag, or trap on it. */
+  bool tests_flags;   /* Likewise, any flag. */
   bool takes_commas;  /* See fo_implicit_takes_commas. */
 } FoFacts;
 
@@ -29,6 +30,9 @@ static inline FoFacts fo_facts_of(FoUnit *unit, const FoPragmas *pragmas) {
       summaries,
       fo_interpreter_new(unit, summaries),
       fo_unit_user_matches(unit, "FE_INVALID|fe(test|enable)except\\s*\\(\\s*FE_ALL_EXCEPT"),
+      fo_unit_user_matches(
+          unit,
+          "FE_(IN|UNDER|OVER|DIV|ALL)|_MM_\\w*EXCEPT|fe\\w+except|getcsr|mxcsr|fps[cr]|fflags"),
       fo_implicit_takes_commas(unit)};
 }
 

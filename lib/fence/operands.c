@@ -204,13 +204,38 @@ static bool is_hidden(const FoMarker *marker, FoNode *operand, FoFence fence) {
           fo_locals_is_fresh(marker, fo_locals_named(marker, source), fence));
 }
 
+static bool is_held_conversion(const FoMarker *marker, const FoNode *source, FoFence fence) {
+  return fo_node_is_implicit(source) ||
+         (fo_notes(marker, source)->held_by >= fence && !fo_operands_converts_integer(source));
+}
+
 /* No cast can be written for one that <tgmath.h> converts, so another operand is better hidden. */
 static bool stays_integer(FoNode *operand) {
   return !fo_node_is_implicit(operand) &&
          fo_type_is_integer(without_unwritten(fo_fence_source(operand))->type);
 }
 
-/* GCC knows that `x < x` is false, and would lose the flag that a NaN raises. */
+static bool is_same_value(const FoMarker *marker, FoNode *left, FoNode *right, FoFence fence) {
+  const FoLocal *one = fo_locals_named(marker, left);
+  const FoLocal *other = fo_locals_named(marker, right);
+  return fo_locals_is_fresh(marker, one, fence) && fo_locals_is_fresh(marker, other, fence) &&
+         one->value == other->value;
+}
+
+/* Whether `sum` adds a constant to the value, or subtracts one. */
+static bool is_offset_from(const FoMarker *marker, FoNode *sum, FoNode *value, FoFence fence) {
+  double constant;
+  if (!fo_node_is_binary(sum, FO_OP_ADD | FO_OP_SUB))
+    return false;
+  FoNode *terms[] = {sum + 1, fo_node_last_child(sum)};
+  for (unsigned i = 0; i < 2; i++)
+    if (is_same_value(marker, fo_fence_source(terms[i]), value, fence) &&
+        fo_operands_is_constant(marker, terms[1 - i], &constant))
+      return true;
+  return false;
+}
+
+/* GCC knows that `x < x` and `x + 1 < x` are false, and would lose their flags. */
 static void tell_apart(FoMarker *marker, const FoOperand *operands, FoFence fence) {
   FoNode *left = fo_fence_source(operands[0].node);
   FoNode *right = fo_fence_source(operands[1].node);
@@ -218,12 +243,10 @@ static void tell_apart(FoMarker *marker, const FoOperand *operands, FoFence fenc
     left = fo_fence_source(left + 1);
     right = fo_fence_source(right + 1);
   }
-  const FoLocal *one = fo_locals_named(marker, left);
-  const FoLocal *other = fo_locals_named(marker, right);
-  if (fo_locals_is_fresh(marker, one, fence) && fo_locals_is_fresh(marker, other, fence) &&
-      one->value == other->value)
-
+  if (is_same_value(marker, left, right, fence) || is_offset_from(marker, left, right, fence))
     fo_mark(marker, right, FO_FORM_WRAP, fence);
+  else if (is_offset_from(marker, right, left, fence))
+    fo_mark(marker, left, FO_FORM_WRAP, fence);
 }
 
 /* Fast-math would also reassociate one operation with the next. A comparison has no identities, so
@@ -241,7 +264,7 @@ void fo_operands_hold(FoMarker *marker, FoNode *operation, const FoOperand *oper
         is_harmless(marker, operation, operands[i], value, fence))
       constant = constant && !stays_integer(constant->node) ? constant : &operands[i];
     else if (!compares || !is_unknown || is_hidden(marker, operands[i].node, fence) ||
-             fo_node_is_implicit(fo_fence_source(operands[i].node)))
+             is_held_conversion(marker, fo_fence_source(operands[i].node), fence))
       is_unknown |= fo_operands_hide(marker, operands[i], fence, settles);
   }
   if (compares && count == 2 && fo_operation_orders(operation))

@@ -81,6 +81,13 @@ static bool hide_place(FoMarker *marker, FoNode *update, FoFence fence) {
   return fo_type_is_floating(place->type);
 }
 
+static bool names_floating_type(FoNode *value) {
+  FO_FOR_SUBTREE (part, value)
+    if (fo_kind_is_expression(part->kind) && fo_conversions_written_type(part))
+      return true;
+  return false;
+}
+
 static void hold_update(FoMarker *marker, FoNode *update, FoFence fence) {
   FoOperand operand = {fo_node_last_child(update), role_in(update, false)};
   unsigned count = update->kind == FO_COMPOUND_ASSIGNMENT;
@@ -88,6 +95,10 @@ static void hold_update(FoMarker *marker, FoNode *update, FoFence fence) {
   fo_operands_hold(marker, update, &operand, count, fence,
                    !is_atomic && hide_place(marker, update, fence));
   fo_operands_settle(marker, is_atomic ? update : NULL);
+  /* In another build, `x = F(x) * y` may compute in a wider type, and convert as it stores. */
+  if (fo_notes(marker, update)->fences[FO_FORM_ASSIGN] && count &&
+      names_floating_type(operand.node))
+    fo_mark_result(marker, update, fence);
   fo_locals_define(marker, fo_locals_named(marker, fo_node_strip(update + 1)), update, update);
 }
 

@@ -170,7 +170,7 @@ void fo_symbols_keep_apart(FoOutput *output, const FoFencing *fencing, bool is_h
                     : is_helper && can_be_static(output, fencing->facts->summaries)))
     tag(output);
   else if (is_helper && (is_indirect || !fo_inlining_force(output, fencing)) &&
-           fo_fragile_is(fencing->facts->summaries,
+           fo_fragile_is(fencing->facts,
                          fo_summaries_get(fencing->facts->summaries, function->decl)))
     fo_explain_at(
         diagnostics, FO_WARNING, "header", output->source, fo_node_span(function).begin,

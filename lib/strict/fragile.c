@@ -50,13 +50,15 @@ static bool is_known(const FoNode *node) {
           fo_operation_literal(fo_node_last_child(user), &value));
 }
 
-/* Whether a result, or a lane or a member of one, may never be read. Its flags are then lost. */
-static bool may_go_unused(const FoNode *node, bool computes) {
+/* Whether a result, or a lane or a member of one, may never be read. Its flags are then lost.
+ * Each wrapper of an intrinsic has lanes, and a pragma there slows all that a SIMD library does. */
+static bool may_go_unused(const FoFacts *facts, const FoNode *node, bool computes) {
   if (node->kind == FO_VAR_DECL && fo_type_is_floating(node->type))
     return !(fo_variable_uses(node) & (FO_READS | FO_ESCAPES)) ||
            ((fo_variable_uses(node) & FO_ASSIGNS) && fo_node_initializer(node));
   return computes && !fo_node_is_write(node) &&
-         (fo_type_is_vector(node->type) || fo_node_user(node)->kind == FO_INIT_LIST_EXPR ||
+         ((facts->tests_flags && fo_type_is_vector(node->type)) ||
+          fo_node_user(node)->kind == FO_INIT_LIST_EXPR ||
           (fo_type_is_floating(node->type) && fo_node_is_discarded(node)));
 }
 
@@ -87,7 +89,8 @@ static bool may_move_sign(const FoSummary *function) {
   return (function->effects & FO_NEGATES) && (function->effects & FO_SCALES);
 }
 
-bool fo_fragile_is(FoSummaries *summaries, const FoSummary *function) {
+bool fo_fragile_is(const FoFacts *facts, const FoSummary *function) {
+  FoSummaries *summaries = facts->summaries;
   if ((function->effects & FO_TOUCHES) || may_move_sign(function))
     return true;
   g_autoptr(FoTree) tree = fo_tree_new(function->definition, NULL);
@@ -95,7 +98,7 @@ bool fo_fragile_is(FoSummaries *summaries, const FoSummary *function) {
   FO_FOR_SUBTREE (node, tree->root) {
     FoOperation operation = fo_operation_of(node);
     bool computes = fo_summaries_computes(summaries, node);
-    if (is_known(node) || operation == FO_COMPARISON || may_go_unused(node, computes) ||
+    if (is_known(node) || operation == FO_COMPARISON || may_go_unused(facts, node, computes) ||
         (fo_node_is_unary(node, FO_OP_MINUS) && fo_type_is_floating(node->type)) ||
         fo_dependent_operator(node).sign || is_branch(node) ||
         (computes && passes_integer(summaries, node)) ||

@@ -177,7 +177,7 @@ static void open_initializer(Work *work, FoSummary *field) {
   if (fo_decl_is(field->decl, FO_IS_BIT_FIELD) && g_hash_table_add(work->initializers, field->decl))
     warn(work, source, offset, "runs the initializer of", field->name,
          "it is a bit-field; compute it in a constructor");
-  if (!source || fo_source_is_toolchain(source) || !fo_fragile_is(facts->summaries, field))
+  if (!source || fo_source_is_toolchain(source) || !fo_fragile_is(facts, field))
     return;
   const char *problem =
       why_not_edited(work, &(FoBody){.source = source, .span = {offset, offset + 1}});
@@ -229,8 +229,8 @@ static bool choose(Work *work, FoSummary *callee, bool may_copy) {
   }
   if (GPOINTER_TO_UINT(g_hash_table_lookup(work->fates, callee)) & (LEFT | OPENED))
     return false;
-  bool opens = !problem && (!body->is_shared || fo_fragile_is(work->facts->summaries, callee));
-  if (problem && *problem && !body->is_opened && fo_fragile_is(work->facts->summaries, callee)) {
+  bool opens = !problem && (!body->is_shared || fo_fragile_is(work->facts, callee));
+  if (problem && *problem && !body->is_opened && fo_fragile_is(work->facts, callee)) {
     body->is_opened = true;
     if (!fo_headers_separate(body->source))
       warn(work, body->source, body->span.begin, "calls", callee->name, problem);

@@ -39,7 +39,7 @@ GPtrArray *fo_reach_regions(FoReach *reach, const FoBody *body, FoTree *tree);
 
 /* Whether fences around its calls may not be enough: it has an access, a constant, a sign, a
  * branch, an unused result, or a macro that another build defines otherwise. */
-bool fo_fragile_is(FoSummaries *summaries, const FoSummary *function);
+bool fo_fragile_is(const FoFacts *facts, const FoSummary *function);
 
 /* Whether they would leave its value to the compiler, by a sign or by an operation on literals. */
 bool fo_fragile_is_surely(FoSummaries *summaries, const FoSummary *function);

@@ -26,6 +26,7 @@ struct FoIrOperation {
   const char *mode; /* What it respects, such as "round.dynamic fpexcept.strict". NULL: ordinary. */
   bool guarded;     /* Right in any mode: strict in every way, or between fences. */
   bool may_multiply; /* It divides by a power of two. */
+  bool may_subtract; /* It adds -1, as `x--` does, which may be written out as `x - 1`. */
   double factor;     /* What it multiplies by, or then may, if that is a constant; else 0. */
 
   /* Pairing sets the rest. */

@@ -188,6 +188,9 @@ static void read_operation(Reader *reader, LLVMValueRef instruction, const char 
   operation.types = fo_ir_describe_types(ir, name, LLVMTypeOf(LLVMGetOperand(instruction, 0)),
                                          LLVMTypeOf(instruction));
   read_factor(reader, &operation);
+  operation.may_subtract = g_str_equal(name, "fadd") &&
+                           constant_value(reader, LLVMGetOperand(instruction, 1), &number) &&
+                           number == -1;
   g_ptr_array_add(ir->operations, g_memdup2(&operation, sizeof operation));
 }
 

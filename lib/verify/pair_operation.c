@@ -107,24 +107,27 @@ static void take_candidate(GHashTable *candidates, const Round *round, FoIrOpera
   g_queue_delete_link(queue, link);
 }
 
-/* GCC's fences part a multiply-add, which FP_CONTRACT allows. Its product then stands for it. */
-static bool may_become_product(const FoComparison *comparison, const FoIrOperation *original) {
-  return original->may_multiply || (comparison->for_gcc && g_str_equal(original->name, "fmuladd"));
+/* What else it may have become, or NULL. GCC's fences part a multiply-add, which FP_CONTRACT
+ * allows. Its product then stands for it. */
+static const char *other_name(const FoComparison *comparison, const FoIrOperation *original) {
+  if (original->may_multiply || (comparison->for_gcc && g_str_equal(original->name, "fmuladd")))
+    return "fmul";
+  return original->may_subtract ? "fsub" : NULL;
 }
 
-/* What may have become a product chooses last, or it could take the partner of an operation that
+/* What may have become another chooses last, or it could take the partner of an operation that
  * has no choice. */
 static void play_round(const FoComparison *comparison, const Round *round) {
   g_autoptr(GHashTable) candidates = collect_candidates(comparison, round);
   for (int has_choice = 0; has_choice < 2; has_choice++) {
     for (unsigned i = 0; i < comparison->before->operations->len; i++) {
       FoIrOperation *original = comparison->before->operations->pdata[i];
-      if (original->partner || may_become_product(comparison, original) != has_choice ||
+      if (original->partner || (other_name(comparison, original) != NULL) != has_choice ||
           !passes(comparison, original, round->before))
         continue;
       take_candidate(candidates, round, original, original->name);
       if (has_choice && !original->partner)
-        take_candidate(candidates, round, original, "fmul");
+        take_candidate(candidates, round, original, other_name(comparison, original));
     }
   }
 }
