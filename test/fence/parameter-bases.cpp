@@ -26,6 +26,14 @@ struct Noisy {
   Noisy() = default;
   Noisy(const Noisy &) { last = -(-input * 0.3); }
 };
+struct Caught {
+  Caught() = default;
+  Caught(const Caught &) { last = -(-input * 0.3); }
+};
+template <class Base> struct Copying : Base {
+  Copying() = default;
+  Copying(const Copying &other) : Base(other) {}
+};
 struct Final {
   ~Final() { last = -(-input * 0.3); }
 };
@@ -40,6 +48,10 @@ int main() {
   EXPECT(Count<2>().low == product);
   Mixin<Noisy> original;
   [[maybe_unused]] Mixin<Noisy> copy = original;
+  EXPECT(last == product);
+  last = 0;
+  Copying<Caught> captured;
+  [captured] { (void)captured; }();
   EXPECT(last == product);
   last = 0;
   {
