@@ -87,13 +87,17 @@ static unsigned find_gaps(Wrapper *wrapper, unsigned begin) {
       gap.parts_statements = opens || (gap.depth == 0 && *token == ';') ||
                              (closes && (fo_is_word_byte(*at) || *at == '}') &&
                               !g_str_has_prefix(at, "else") && !g_str_has_prefix(at, "while"));
-    if ((at == stop && !(*token == '(' && is_own_call(text + begin, token))) ||
+    bool opens_literal = *token == '{' && token > text && token[-1] == ')' && !opens &&
+                         memmem(text + begin, token - text - begin, "_fenv_", 6);
+    if ((at == stop && !opens_literal && !(*token == '(' && is_own_call(text + begin, token))) ||
         strchr("\r\n\\#", *at) || (at[0] == '/' && strchr("/*", at[1])))
       continue;
     gap.span = (FoSpan){stop - text, at - text};
 
     gap.cost = (COST_OF_LEVEL * gap.depth) + (COST_OF_ANGLE * angles) +
-               (at == stop ? COST_OF_SPLIT_CALL : cost_between(stop - 1, at));
+               (opens_literal ? 0
+                : at == stop  ? COST_OF_SPLIT_CALL
+                              : cost_between(stop - 1, at));
     g_array_append_val(wrapper->gaps, gap);
   }
   return at - text;

@@ -39,20 +39,28 @@ static void leave_label(FoEditor *editor, FoNode *statement, const char *step) {
             fo_arena_printf(editor->arena, "\n%s%s", fo_round_indent(editor, gap.begin), step));
 }
 
-/* `else if ...` becomes `else { if ... }`, with the inner lines one step deeper. */
-static void enclose_branch(FoEditor *editor, FoNode *branch, const char *step) {
+/* A branch or a loop's body gets braces, unless it is all on the line of what governs it. */
+static void enclose(FoEditor *editor, FoNode *body, const char *step) {
   FoSource *source = editor->source;
-  FoSpan span = fo_statement_span(branch);
-  const FoToken *keyword = &source->tokens[fo_node_first_token(branch) - 1];
-  FoSpan gap = {keyword->span.end, span.begin};
-  if (!fo_token_is(keyword, "else") || keyword->call || !is_blank(source, gap) ||
-      has_line_end(source, gap) || !has_line_end(source, span) || count_directives(branch) > 0)
+  FoSpan span = fo_statement_span(body);
+  const FoToken *head = &source->tokens[fo_node_first_token(body) - 1];
+  FoSpan gap = {head->span.end, span.begin};
+  if (!fo_token_is_one_of(head, "else )") || head->call || head->in_directive ||
+      !is_blank(source, gap) || count_directives(body) > 0)
     return;
-  const char *indent = fo_round_indent(editor, span.begin);
-  fo_edit_span(editor, span, FO_LAYER_MOVE,
-               fo_text_wrap(editor, fo_arena_printf(editor->arena, "{\n%s%s", indent, step),
-                            fo_arena_printf(editor->arena, "\n%s}", indent)));
-  fo_layout_deepen(editor, span, step);
+  if (has_line_end(source, gap)) {
+    const char *outer = fo_round_indent(
+        editor, fo_token_is(head, "else") ? head->span.begin : fo_node_span(body->parent).begin);
+    fo_round_insert(editor, gap.begin, " {");
+    fo_edit_span(editor, span, FO_LAYER_MOVE,
+                 fo_text_wrap(editor, "", fo_arena_printf(editor->arena, "\n%s}", outer)));
+  } else if (has_line_end(source, span)) {
+    const char *indent = fo_round_indent(editor, span.begin);
+    fo_edit_span(editor, span, FO_LAYER_MOVE,
+                 fo_text_wrap(editor, fo_arena_printf(editor->arena, "{\n%s%s", indent, step),
+                              fo_arena_printf(editor->arena, "\n%s}", indent)));
+    fo_layout_deepen(editor, span, step);
+  }
 }
 
 void fo_round_make_room(FoEditor *editor, const FoRoundScope *scope) {
@@ -70,8 +78,8 @@ void fo_round_make_room(FoEditor *editor, const FoRoundScope *scope) {
         change.node->parent->kind != FO_COMPOUND_STMT)
       leave_label(editor, change.node, step);
     else if ((change.kind == FO_SWITCH_AROUND || change.kind == FO_SWITCH_JUMP) &&
-             change.node->kind == FO_IF_STMT && is_written(change.node))
-      enclose_branch(editor, change.node, step);
+             change.node != scope->node && is_written(change.node))
+      enclose(editor, change.node, step);
   }
 }
 

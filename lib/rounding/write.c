@@ -43,9 +43,11 @@ bool fo_round_saves_at_once(const FoRoundWriter *writer) {
         ((node->kind == FO_CASE_STMT || node->kind == FO_DEFAULT_STMT) &&
          !fo_node_holds(scope->node, fo_cfg_switch(node))))
       return false;
-  return scope->switches->len > 0 && first->kind == FO_SWITCH_BEFORE &&
-         first->node == scope->node + 1 && first->from == FO_DYNAMIC && !scope->is_constexpr &&
-         scope->node->kind == FO_COMPOUND_STMT;
+  if (scope->switches->len == 0 || first->from != FO_DYNAMIC || scope->is_constexpr)
+    return false;
+  return scope->node->kind == FO_COMPOUND_STMT
+             ? first->kind == FO_SWITCH_BEFORE && first->node == scope->node + 1
+             : first->kind == FO_SWITCH_AROUND && first->node == scope->node;
 }
 
 static void switch_before(FoRoundWriter *writer, const FoSwitch *change) {

@@ -108,13 +108,14 @@ static unsigned add_block(FoRoundWriter *writer, const FoRoundScope *scope) {
   const char *end = fo_arena_printf(arena, ";%s", gap);
   const FoSwitch *first = &g_array_index(scope->switches, FoSwitch, 0);
   bool switches = first->node == scope->node && first->kind == FO_SWITCH_AROUND;
+  FoRounding from = fo_round_saves_at_once(writer) ? FO_ANY_MODE : first->from;
   fo_edit_span(
       writer->editor, span, FO_LAYER_JUMP,
       fo_text_wrap(
           writer->editor,
           fo_arena_printf(arena, "{\n%s%s%s%s%s", access_pragmas(writer), gap,
                           declarations(writer, scope, gap),
-                          switches ? fo_round_switch_text(writer, first->from, first->to, end) : "",
+                          switches ? fo_round_switch_text(writer, from, first->to, end) : "",
                           switches ? end : ""),
           fo_arena_printf(arena, "%s%s%s}", gap,
                           switches ? fo_round_switch_text(writer, first->to, first->from, end) : "",

@@ -50,9 +50,13 @@ def update_or_return(c, may_return):
 def bare_branches(c):
     """No branch has braces, and the later ones may all return."""
     returns = "return" in c.scope.jumps and c.chance(.6)
-    c.line(f"if (n != {c.random.randint(1, 3)}) {update(c)}")
-    c.line(f"else if ({condition(c)}) {update_or_return(c, returns)}")
-    c.line(f"else {update_or_return(c, returns and c.chance(.7))}")
+    branches = [(f"if (n != {c.random.randint(1, 3)})", update(c)),
+                (f"else if ({condition(c)})", update_or_return(c, returns)),
+                ("else", update_or_return(c, returns and c.chance(.7)))]
+    has_lines = c.chance(.5)
+    for head, statement in branches:
+        for line in [head, f"  {statement}"] if has_lines else [f"{head} {statement}"]:
+            c.line(line)
     observe(c, place(c))
 
 
