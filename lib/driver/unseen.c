@@ -10,8 +10,9 @@ typedef struct {
   FoRun *run;
   const FoFacts *facts;
   const FoPragmas *pragmas;
-  FoMentions *strict;    /* Private to strict_code. */
-  GPtrArray *gcc_macros; /* The names of those that GCC may define otherwise. */
+  FoMentions *strict;         /* Private to strict_code. */
+  GPtrArray *gcc_macros;      /* The names of those that GCC may define otherwise. */
+  GHashTable *floating_names; /* Private to floating_names. */
   FoEditor editor;
 } Unseen;
 
@@ -44,20 +45,32 @@ static bool converts_or_compares(const char *word) {
   return fo_is_one_of(word, "= ? return ++ -- < > <= >= == !=");
 }
 
-/* As in `narrow = wide;`, which has no word of arithmetic. */
-static bool moves_floating_value(const FoItem *item, GHashTable *words) {
-  if (!fo_words_any(words, converts_or_compares))
-    return false;
-  if (fo_words_any(words, fo_word_is_floating_literal))
-    return true;
+/* Those in the item that stand for floating values, or lead to such. */
+static GHashTable *floating_names(const Unseen *unseen, const FoItem *item) {
+  GHashTable *names = g_hash_table_lookup(unseen->floating_names, item);
+  if (names)
+    return names;
+  names = fo_arena_table(item->source->unit->arena, g_str_hash, g_str_equal);
+  g_hash_table_insert(unseen->floating_names, (FoItem *)item, names);
   g_autoptr(FoTree) tree = fo_tree_new(item->decl, NULL);
   FO_FOR_SUBTREE (node, tree->root) {
     const FoType *type = node->decl ? fo_type_referent(node->type) : NULL;
     while (type && (type->kind == FO_TYPE_POINTER || fo_type_is_array(type)))
       type = fo_type_inner(type);
-    if (type && fo_type_is_floating(type) && g_hash_table_contains(words, fo_decl_name(node->decl)))
-      return true;
+    if (type && fo_type_is_floating(type))
+      g_hash_table_add(names, (char *)fo_decl_name(node->decl));
   }
+  return names;
+}
+
+/* As in `narrow = wide;`, which has no word of arithmetic. */
+static bool moves_floating_value(const Unseen *unseen, const FoItem *item, GHashTable *words) {
+  g_autoptr(GList) all =
+      fo_words_any(words, converts_or_compares) ? g_hash_table_get_keys(words) : NULL;
+  for (const GList *word = all; word; word = word->next)
+    if (fo_word_is_floating_literal(word->data) ||
+        g_hash_table_contains(floating_names(unseen, item), word->data))
+      return true;
   return false;
 }
 
@@ -68,7 +81,7 @@ static bool may_bear_on_result(const Unseen *unseen, const FoItem *host, FoSpan 
     if (directive->kind == FO_INCLUDE)
       return true;
   g_autoptr(GHashTable) words = fo_words_in(source, span, false);
-  if (fo_words_any(words, bears_on_result) || moves_floating_value(host, words))
+  if (fo_words_any(words, bears_on_result) || moves_floating_value(unseen, host, words))
     return true;
   FO_FOR_EACH (FoSource, other, source->unit->sources)
     FO_FOR_EACH (FoItem, item, other->items)
@@ -127,7 +140,8 @@ static bool is_integer_literal(const char *word) {
 }
 
 /* Whether the definition would make code strict, or give strict code an access or something to
- * round. Source that is rewritten in place follows every definition of the last kind. */
+ * round. Source that is rewritten in place follows one of the last kind, unless it is an integer
+ * now. */
 static bool shapes_strict_code(const Unseen *unseen, const FoDirective *define) {
   FoSource *source = unseen->editor.source;
   if (define->kind != FO_DEFINE || define->last <= define->first + 2)
@@ -365,6 +379,7 @@ void fo_unseen_protect(FoRun *run, const FoFacts *facts, FoEmitter *emitter) {
   FO_FOR_EACH (FoSource, source, facts->unit->sources)
     if (!source->is_system && may_hold_strict_code(run, facts->pragmas, source))
       protect_source(&(Unseen){run, facts, facts->pragmas, &strict, gcc_macros,
+                               fo_arena_table(facts->unit->arena, NULL, NULL),
                                fo_editor_new(emitter->edits, source)});
   protect_macro_users(run, facts, emitter, gcc_macros);
 }

@@ -179,7 +179,8 @@ static void build_part(Building building, const FoType *type) {
     }
   if (is_template && building.instance)
     build_any(building, fo_decl_name(record)); /* Its specializations. */
-  /* A template's constructor does not know the instance, so its parts are taken here. */
+  /* A template's constructor does not know the instance, so its parts are taken here: as a copy
+   * would build them, and by default. */
   if (is_written && building.count == 1 && fo_type_argument(type->bare, 0))
     build_parts(building, type, true);
   building.count = is_written ? 0 : building.count;
