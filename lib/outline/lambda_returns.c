@@ -148,13 +148,7 @@ static bool can_defer(const FoBoundary *boundary, const Return *statement) {
          fo_operation_literal(jump + 1, &(double){0});
 }
 
-static bool always_returns(const FoNode *node) {
-  if (node->kind == FO_IF_STMT) {
-    FoBranches branches = fo_node_branches(node);
-    return branches.no && always_returns(branches.yes) && always_returns(branches.no);
-  }
-  if (node->kind == FO_COMPOUND_STMT)
-    return node->size > 1 && always_returns(fo_node_last_child(node));
+static bool leaves_function(const FoNode *node) {
   return node->kind == FO_RETURN_STMT || fo_node_strip(node)->kind == FO_THROW_EXPR;
 }
 
@@ -169,10 +163,10 @@ static bool returns_always_or_never(FoNode *node) {
       part = fo_node_skip(part);
     else if (part->kind == FO_RETURN_STMT &&
              (part->size == 1 || fo_call_is_dependent(fo_node_strip(part + 1)) ||
-              (!has_parts && !always_returns(node))))
+              (!has_parts && !fo_statement_ends_in(node, leaves_function))))
       return false;
   }
-  if (has_parts && !always_returns(node))
+  if (has_parts && !fo_statement_ends_in(node, leaves_function))
     FO_FOR_CHILDREN (child, node)
       if (!returns_always_or_never(child))
         return false;

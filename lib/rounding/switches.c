@@ -50,21 +50,16 @@ static bool is_jump(const FoNode *node) {
   return node->kind >= FO_GOTO_STMT && node->kind <= FO_RETURN_STMT;
 }
 
-/* Whether each way through the statement ends in a jump, in every build. */
-static bool ends_in_jump(const FoNode *node) {
-  if (node->kind == FO_IF_STMT) {
-    FoBranches branches = fo_node_branches(node);
-    return branches.no && ends_in_jump(branches.yes) && ends_in_jump(branches.no);
-  }
-  if (node->kind == FO_COMPOUND_STMT)
-    return node->size > 1 && ends_in_jump(fo_node_last_child(node));
+/* One from a macro may be missing in another build. */
+static bool is_written_jump(const FoNode *node) {
   return is_jump(node) && !node->tree->source->tokens[fo_node_first_token((FoNode *)node)].call;
 }
 
 static bool never_completes(FoNode *statement) {
   if (is_jump(statement))
     return true;
-  if (statement->kind != FO_IF_STMT || !fo_node_is_placed(statement) || !ends_in_jump(statement))
+  if (statement->kind != FO_IF_STMT || !fo_node_is_placed(statement) ||
+      !fo_statement_ends_in(statement, is_written_jump))
     return false;
   FO_FOR_DIRECTIVES (directive, statement->tree->source, fo_node_span(statement))
     return false;

@@ -159,3 +159,14 @@ bool fo_function_says(FoNode *function, const char *words) {
       return true;
   return false;
 }
+
+bool fo_statement_ends_in(const FoNode *node, bool (*is_end)(const FoNode *)) {
+  if (node->kind == FO_IF_STMT) {
+    FoBranches branches = fo_node_branches(node);
+    return branches.no && fo_statement_ends_in(branches.yes, is_end) &&
+           fo_statement_ends_in(branches.no, is_end);
+  }
+  if (node->kind == FO_COMPOUND_STMT)
+    return node->size > 1 && fo_statement_ends_in(fo_node_last_child(node), is_end);
+  return is_end(node);
+}

@@ -216,6 +216,9 @@ bool fo_function_has_old_style(FoNode *function);
 /* Whether a word stands between the function's start and its body. */
 bool fo_function_says(FoNode *function, const char *words);
 
+/* Whether each way through the statement's blocks and branches ends in such a statement. */
+bool fo_statement_ends_in(const FoNode *node, bool (*is_end)(const FoNode *));
+
 /* lists.c */
 
 /* What a child of a list in braces initializes by its position. */
