@@ -376,6 +376,18 @@ GPtrArray *fo_summaries_callees(FoSummaries *summaries, const FoNode *from, cons
   return part->callees;
 }
 
+/* A host that has been freed shows only by the function or the fences that it was given. */
+bool fo_summary_is_or_was_host(const FoSummary *function) {
+  const FoSource *source = function->source;
+  FoSpan body = function->body;
+  if (function->has_pragma || !source || body.end <= body.begin || body.end > source->size)
+    return function->has_pragma;
+  g_autofree char *outlined = g_strconcat(function->name, "_fenv_", NULL);
+  return memmem(source->text + body.begin, body.end - body.begin, outlined, strlen(outlined)) ||
+         memmem(source->text + body.begin, body.end - body.begin, "FENV_FENCE",
+                strlen("FENV_FENCE"));
+}
+
 bool fo_summaries_is_root(const FoDecl *decl) {
   if (fo_decl_is(decl, FO_IS_SYSTEM))
     return false;

@@ -49,6 +49,9 @@ typedef struct {
   FoSpan body;
 } FoSummary;
 
+/* Of one that is not strict: whether it has regions, or had some before an earlier rewrite. */
+bool fo_summary_is_or_was_host(const FoSummary *function);
+
 typedef struct FoSummaries FoSummaries;
 
 FoSummaries *fo_summaries_new(FoUnit *unit, const FoPragmas *pragmas);

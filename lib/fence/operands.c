@@ -181,6 +181,7 @@ bool fo_operands_hide(FoMarker *marker, FoOperand operand, FoFence fence, bool s
   FoFence held_by = fo_notes(marker, source)->held_by;
   /* In place, the user may be a conversion that only another build makes. */
   settles &= !marker->facts->config->in_place || held_by <= fence ||
+             fo_fence_written(fo_node_user(source)) >= held_by ||
              fo_node_is_binary(fo_node_user(source), FO_OPS_ARITHMETIC | FO_OPS_COMPARISON);
   const FoLocal *local = fo_locals_named(marker, source);
   bool was_integer = fo_type_is_integer(source->type) || fo_operands_converts_integer(source);

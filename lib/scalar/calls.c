@@ -50,6 +50,48 @@ bool fo_call_clears_slowly(FoNode *statement) {
   return fo_macro_named(statement->tree->unit, "__x86_64__");
 }
 
+static bool calls_outside_regions(const FoFacts *facts, const FoSummary *host,
+                                  const FoSummary *callee) {
+  const FoItem *item = host->source ? fo_source_item_at(host->source, host->body.begin) : NULL;
+  if (!item || item->decl != host->definition)
+    return true;
+  FoCode *code = fo_regions_find(facts->pragmas, item);
+  g_autoptr(FoTree) tree = code->tree;
+  FO_FOR_SUBTREE (node, tree->root)
+    if (node->kind == FO_CALL_EXPR && fo_summaries_of_call(facts->summaries, node) == callee &&
+        !fo_state_is_strict(fo_regions_state(code, node)))
+      return true;
+  return false;
+}
+
+/* Clang inlines a strict function into one that has a region, also into one of another file. */
+bool fo_call_may_join_ordinary_code(const FoFacts *facts, const FoFunction *function) {
+  FoDecl *decl = function->node->decl;
+  FoSource *source = function->code->tree->source;
+  if (fo_decl_attribute(decl, "always_inline"))
+    return true;
+  if (!facts->config->clang || !function->is_strict || !fo_kind_is_function(fo_decl_kind(decl)) ||
+      fo_decl_attribute(decl, "noinline"))
+    return false;
+  if ((facts->config->link_time && fo_decl_is(decl, FO_HAS_EXTERNAL_LINKAGE)) ||
+      (facts->config->in_place && source != facts->unit->main))
+    return true;
+  fo_summaries_explore(facts->summaries);
+  GHashTable *seen = fo_arena_table(function->code->tree->arena, NULL, NULL);
+  GPtrArray *inlined = fo_arena_list(function->code->tree->arena);
+  g_ptr_array_add(inlined, fo_summaries_get(facts->summaries, decl));
+  FO_FOR_EACH (FoDecl, instance, fo_summaries_instances(facts->summaries, function->code->item))
+    g_ptr_array_add(inlined, fo_summaries_get(facts->summaries, instance));
+  FO_FOR_EACH (FoSummary, callee, inlined)
+    FO_FOR_EACH (FoSummary, caller, callee->callers)
+      if (caller->is_strict && g_hash_table_add(seen, caller))
+        g_ptr_array_add(inlined, caller);
+      else if (!caller->is_strict && fo_summary_is_or_was_host(caller) &&
+               calls_outside_regions(facts, caller, callee))
+        return true;
+  return false;
+}
+
 /* A variable that names the mode must not become unused. */
 static void write_unobserved(FoOutput *output, FoNode *call) {
   FoNode *mode = fo_node_strip(fo_call_argument(call, 0));

@@ -47,6 +47,10 @@ struct FoScalarPlan {
 
 bool fo_call_is_unobserved(const FoFacts *facts, const FoFunction *function, FoNode *statement);
 bool fo_call_clears_slowly(FoNode *statement);
+
+/* Whether the function may be inlined among ordinary arithmetic. That could sink past the branch in
+ * FENV_CLEAR_FLAGS, and so past the clearing. */
+bool fo_call_may_join_ordinary_code(const FoFacts *facts, const FoFunction *function);
 void fo_call_write(FoOutput *output, FoNode *call);
 const char *fo_call_describe(FoNode *call);
 

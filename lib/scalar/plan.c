@@ -15,6 +15,7 @@ typedef struct {
   GHashTable *last_uses; /* Each declaration in the leading tree, to the last node that names it. */
   GHashTable *places;    /* FoTree to a table of its statements by their first tokens. */
   bool uses_x87; /* Then its flags are mostly set, and to test them first would only add time. */
+  bool knows_callers, is_joined; /* Private to joins_ordinary_code. */
 } Finder;
 
 /* The same statement in another tree of the function; or NULL. */
@@ -298,10 +299,11 @@ static bool is_near_x87(const Finder *finder, FoNode *call) {
   return false;
 }
 
-/* An ordinary caller's arithmetic could sink past the new branch, and so past the clearing. */
-static bool joins_ordinary_code(const FoFunction *function) {
-  return fo_decl_is(function->node->decl, FO_HAS_ATTRIBUTES) &&
-         fo_decl_attribute(function->node->decl, "always_inline");
+static bool joins_ordinary_code(Finder *finder) {
+  if (!finder->knows_callers)
+    finder->is_joined = fo_call_may_join_ordinary_code(finder->facts, finder->plan->function);
+  finder->knows_callers = true;
+  return finder->is_joined;
 }
 
 static void plan_call(Finder *finder, FoNode *statement) {
@@ -312,7 +314,7 @@ static void plan_call(Finder *finder, FoNode *statement) {
   if (call && fo_state_is_strict(fo_regions_state(function->code, call)) &&
       !runs_once(finder, call) && !fo_decl_is(function->node->decl, FO_IS_CONSTEXPR) &&
       ((fo_call_clears_slowly(call) && !is_near_x87(finder, call) &&
-        !joins_ordinary_code(function)) ||
+        !joins_ordinary_code(finder)) ||
        (fo_call_is_unobserved(finder->facts, function, call) &&
         !fo_statement_may_be_governed(call))))
     g_ptr_array_add(finder->scalar->calls, call);

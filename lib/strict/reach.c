@@ -44,12 +44,6 @@ static bool says(const FoBody *body, const char *text) {
                 strlen(text));
 }
 
-/* A host that has been freed shows only by the function or the fences that it was given. */
-static bool was_host(const FoBody *body, const FoSummary *function) {
-  g_autofree char *outlined = g_strconcat(function->name, "_fenv_", NULL);
-  return says(body, outlined) || says(body, "FENV_FENCE");
-}
-
 FoBody *fo_reach_body(FoReach *reach, const FoSummary *function) {
   FoSource *source = function->source;
   if (!source || function->body.end <= function->body.begin || function->body.end > source->size ||
@@ -64,7 +58,7 @@ FoBody *fo_reach_body(FoReach *reach, const FoSummary *function) {
   bool is_nested = body->item && body->item->decl != function->definition;
   body->is_strict =
       function->is_strict || (is_nested && is_covered(reach, body->item, body->span.begin));
-  body->is_host = !body->is_strict && (function->has_pragma || was_host(body, function));
+  body->is_host = !body->is_strict && fo_summary_is_or_was_host(function);
   body->is_shared = source->config->in_place && source != source->unit->main;
   g_hash_table_insert(reach->bodies, (char *)key, body);
   return body;
