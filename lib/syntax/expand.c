@@ -136,12 +136,13 @@ static bool forwards_to_quotes(FoUnit *unit, const FoMacro *macro) {
 }
 
 /* The user's macros that another build may define otherwise must keep their names, or the call
- * cannot be written out. */
+ * cannot be written out. So must FLT_ROUNDS, which GCC defines as 1. */
 static void keep_only_varying(Obstacle *obstacle, const GPtrArray *reached) {
   FoUnit *unit = obstacle->source->unit;
   g_ptr_array_set_size(obstacle->kept, 0);
   FO_FOR_EACH (FoMacro, macro, reached)
-    if (!macro->is_system && fo_macro_may_differ(unit, macro) && unit->config->in_place)
+    if ((!macro->is_system && fo_macro_may_differ(unit, macro) && unit->config->in_place) ||
+        (unit->config->gcc && g_str_equal(macro->name, "FLT_ROUNDS")))
       g_ptr_array_add(obstacle->kept, macro);
   FO_FOR_EACH (FoMacro, macro, reached)
     obstacle->is_hopeless |= obstacle->kept->len > 0 && forwards_to_quotes(unit, macro);
